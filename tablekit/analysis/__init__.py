@@ -1,0 +1,1 @@
+"""State graphs, the solver, bots, reviews and simulations."""

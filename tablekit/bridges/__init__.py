@@ -1,0 +1,1 @@
+"""Games from elsewhere: .efg files and OpenSpiel."""

@@ -1,0 +1,1 @@
+"""The game protocol, and the card table that games are written on. Standard library only."""

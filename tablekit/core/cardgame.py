@@ -1,0 +1,149 @@
+"""The base of every game written on the card table."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from random import Random
+from typing import Any, NamedTuple
+
+from tablekit.core.chance import Deal, shuffled
+from tablekit.core.errors import IllegalMove, unknown
+from tablekit.core.events import Step, event_sentence, move_sentence
+from tablekit.core.facts import Fact
+from tablekit.core.layout import Card, Layout, Zone
+from tablekit.core.protocol import CHANCE, Game
+from tablekit.core.state import TableState
+from tablekit.core.table import Rule, Table
+
+DEAL_TRIES = 50_000
+
+
+class Track(NamedTuple):
+    """A row of face-up cards outside the zones. `marker` is a place in it, counting from 1."""
+
+    label: str
+    cards: Sequence[str]
+    marker: int | None = None
+
+
+class Scene(NamedTuple):
+    """What a drawing of the table shows besides the zones: a line of status, badges by seat, and tracks."""
+
+    status: str = ""
+    badges: Mapping[int, Sequence[str]] = {}
+    tracks: Sequence[Track] = ()
+
+
+class CardGame(Game):
+    """Write `zones` and `rules`; views, beliefs, graphs, replays and widgets follow. The rest is optional."""
+
+    faces: Mapping[str, Card] = {}
+    """How each card is shown."""
+    phrases: Mapping[str, str] = {}
+    """A sentence for each verb. `{mover}` is the seat, `{0}`, `{1}`… the move's words and `{cards}` all of them."""
+    refusals: Mapping[str, str] = {}
+    """For a verb, why a move with it may not be on offer."""
+
+    @abstractmethod
+    def zones(self) -> Iterable[Zone]:
+        """The places for cards, with the cards that start there."""
+
+    @abstractmethod
+    def rules(self, t: Table) -> Rule:
+        """The game from its start. It returns a result, or the next rule and its arguments, such as a turn."""
+
+    def facts(self) -> Mapping[str, Fact]:
+        """The game's own facts, by the words that a query uses for them."""
+        return {}
+
+    def scene(self, board: Mapping[str, Any]) -> Scene:
+        """The board, for drawing."""
+        return Scene(", ".join(f"{name}: {value}" for name, value in board.items()))
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.zones(), self.players)
+
+    def card(self, card: str) -> Card:
+        return self.faces.get(card) or Card(card.replace("-", " ").capitalize())
+
+    def tell(self, step: Step) -> list[str]:
+        """A step in sentences: the move, then each event."""
+        return [move_sentence(self, step.turn, step.move), *(event_sentence(self, event) for event in step.events)]
+
+    def start(self) -> TableState:
+        table = Table(self, self.layout.start, {})
+        table._begin((self.rules,))
+        return TableState(table)
+
+    def reach(self, moves: Iterable[str]) -> TableState:
+        state = super().reach(moves)
+        assert isinstance(state, TableState)
+        return state
+
+    def deal(
+        self, cards: Mapping[int | str, Sequence[str]] | None = None, seed: int = 0, *, chance: Sequence[str] = ()
+    ) -> TableState:
+        """The state at the first decision, with these cards dealt to these seats or zones and the rest at random.
+
+        `chance` fixes other opening chance steps, such as `"first p0"`.
+        """
+        rng, state = Random(seed), self.start()
+        wanted = [(owner, card) for owner, listed in (cards or {}).items() for card in self._listed(owner, listed)]
+        fixed = {move.split()[0]: move for move in chance}
+        while state.turn == CHANCE:
+            question = state._chance()
+            if question.verb in fixed:
+                state = state.after(fixed.pop(question.verb))
+            elif isinstance(question, Deal) and (placed := self._claim(question, wanted)):
+                state = self._place(state, question, placed, rng)
+            else:
+                state = state.after(state.roll(rng))
+        for owner, card in wanted:
+            raise ValueError(f"the opening deal can't give {card} to {owner!r}")
+        for move in fixed.values():
+            raise ValueError(f"{move!r} is not one of the opening chance steps")
+        return state
+
+    def _listed(self, owner: int | str, cards: Sequence[str]) -> Sequence[str]:
+        if isinstance(owner, str):
+            self.layout.zone(owner)
+        else:
+            self.check_seat(owner)
+        cards = cards.split() if isinstance(cards, str) else cards
+        for card in cards:
+            if card not in self.layout.copies:
+                raise ValueError(unknown("card", card, self.layout.copies) + " in this game's deck")
+        return cards
+
+    def _claim(self, deal: Deal, wanted: list[tuple[int | str, str]]) -> dict[str, list[str]]:
+        """Take out of `wanted` the cards that this deal can place."""
+        placed: dict[str, list[str]] = {}
+        for zone in map(self.layout.zone, deal.sizes):
+            for owner, card in list(wanted):
+                if owner in (zone.name, zone.owner) and self.layout.sort_of[card] == zone.sort:
+                    placed.setdefault(zone.name, []).append(card)
+                    wanted.remove((owner, card))
+        return placed
+
+    def _place(self, state: TableState, deal: Deal, placed: Mapping[str, list[str]], rng: Random) -> TableState:
+        pool, asked = Counter(deal.pool(state._zones)), Counter(card for hand in placed.values() for card in hand)
+        for card in asked - pool:
+            raise ValueError(f"{asked[card]} of {card} can't be placed: there are {pool[card]}")
+        for zone, hand in placed.items():
+            if len(hand) > deal.sizes[zone]:
+                raise ValueError(f"{zone} is dealt {deal.sizes[zone]} cards, so {len(hand)} can't be placed there")
+        # The rules may discard at once, and a card that was asked for alone should still be there.
+        single = [(zone, card) for zone, hand in placed.items() for card in hand if hand.count(card) == 1]
+        rest, hands = list((pool - asked).elements()), [(placed.get(z, []), n) for z, n in deal.sizes.items()]
+        for _ in range(DEAL_TRIES):
+            cards = shuffled(rest, rng)
+            dealt = [[*hand, *(cards.pop() for _ in range(size - len(hand)))] for hand, size in hands]
+            if all(map(deal.allows, dealt)):
+                after = state.after(deal.write(dealt))
+                if all(card in after.cards(zone) for zone, card in single):
+                    return after
+        raise IllegalMove(f"no deal that stands was found with these cards placed, in {DEAL_TRIES:,} shuffles")

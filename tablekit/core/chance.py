@@ -1,0 +1,226 @@
+"""The steps that chance takes: a public lot, a blind draw and a deal."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from math import comb, prod
+from random import Random
+from typing import Any
+
+from tablekit.core.errors import IllegalMove, RulesError, unknown
+from tablekit.core.layout import HIDDEN, Layout, Zones, without
+from tablekit.core.protocol import CHANCE
+
+Hands = list[tuple[str, ...]]
+
+
+class Chance(ABC):
+    """A chance step. A subclass that adds nothing to `play` and `mask` is public and moves no card."""
+
+    turn = CHANCE
+    verb: str
+
+    @abstractmethod
+    def outcomes(self, zones: Zones) -> Iterator[tuple[str, Fraction]]:
+        """Lazily, each move with its probability."""
+
+    @abstractmethod
+    def roll(self, zones: Zones, rng: Random) -> str:
+        """One move, drawn with its probability."""
+
+    @abstractmethod
+    def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:
+        """A typed move in its usual form, and what the rules get for it. IllegalMove if it is no outcome."""
+
+    def play(self, answer: Any, zones: Zones, layout: Layout) -> None:  # noqa: B027
+        """Move the cards."""
+
+    def mask(self, move: str, seat: int | None, layout: Layout) -> str:
+        return move
+
+    def words(self, text: str) -> list[str]:
+        verb, *words = text.split() or [""]
+        if verb != self.verb:
+            raise IllegalMove(f"{text!r} can't come now: this is a chance step, written '{self.verb} ...'")
+        return words
+
+
+class Lot(Chance):
+    """One of a few public outcomes."""
+
+    def __init__(self, verb: str, outcomes: Iterable[str] | Mapping[str, Fraction]) -> None:
+        self.verb = verb
+        if not isinstance(outcomes, Mapping):
+            counts = Counter(outcomes)
+            outcomes = {outcome: Fraction(n, counts.total()) for outcome, n in counts.items()}
+        self.odds = {f"{verb} {outcome}": Fraction(p).limit_denominator(10**12) for outcome, p in outcomes.items() if p}
+        self._moves, self._weights = list(self.odds), [float(p) for p in self.odds.values()]
+
+    def outcomes(self, zones: Zones) -> Iterator[tuple[str, Fraction]]:
+        return iter(self.odds.items())
+
+    def roll(self, zones: Zones, rng: Random) -> str:
+        return rng.choices(self._moves, self._weights)[0]
+
+    def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:
+        if text not in self.odds:
+            raise IllegalMove(f"{text!r} is no outcome of this chance step", self._moves)
+        outcome = text[len(self.verb) + 1 :]
+        return text, int(outcome[1:]) if outcome[0] == "p" and outcome[1:].isdecimal() else outcome
+
+
+class Draw(Chance):
+    """A card taken blind from one zone to another, seen by those who see into either."""
+
+    def __init__(self, source: str, to: str, verb: str = "card") -> None:
+        self.source, self.to, self.verb = source, to, verb
+
+    def outcomes(self, zones: Zones) -> Iterator[tuple[str, Fraction]]:
+        cards = zones[self.source]
+        return ((f"{self.verb} {card}", Fraction(n, len(cards))) for card, n in Counter(cards).items())
+
+    def roll(self, zones: Zones, rng: Random) -> str:
+        cards = zones[self.source]
+        return f"{self.verb} {cards[int(rng.random() * len(cards))]}"
+
+    def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:
+        verb, _, card = text.partition(" ")
+        if verb != self.verb or card not in zones[self.source]:
+            self.words(text)
+            kinds = layout.kinds(self.source)
+            reason = f"{layout.zones[self.source].title} holds no {card}"
+            legal = [move for move, _ in self.outcomes(zones)]
+            raise IllegalMove(reason if card in kinds else unknown("card", card, kinds), legal)
+        if self.source in layout.rows:
+            raise RulesError(f"a row keeps its order, so move a card of {self.source} by its place")
+        return text, card
+
+    def play(self, answer: str, zones: Zones, layout: Layout) -> None:
+        cards = zones[self.source]
+        at = cards.index(answer)
+        zones[self.source] = cards[:at] + cards[at + 1 :]
+        joined = (*zones[self.to], answer)
+        zones[self.to] = joined if self.to in layout.rows else tuple(sorted(joined))
+
+    def mask(self, move: str, seat: int | None, layout: Layout) -> str:
+        seen = seat in layout.viewers[self.source] or seat in layout.viewers[self.to]
+        return move if seen else f"{self.verb} {HIDDEN}"
+
+
+class Deal(Chance):
+    """The sources are shuffled together and dealt out. What is left over goes to the first source."""
+
+    def __init__(self, sources: str | Sequence[str], sizes: Mapping[str, int], verb: str = "deal") -> None:
+        self.sources = (sources,) if isinstance(sources, str) else tuple(sources)
+        self.sizes = dict(sizes)
+        self.verb = verb
+
+    def pool(self, zones: Zones) -> list[str]:
+        cards = sorted([card for source in self.sources for card in zones[source]])
+        if len(cards) < sum(self.sizes.values()):
+            raise RulesError(f"a deal of {sum(self.sizes.values())} cards from only {len(cards)}")
+        return cards
+
+    def write(self, hands: Iterable[Iterable[str]]) -> str:
+        return f"{self.verb} {' / '.join([' '.join(sorted(hand)) for hand in hands])}"
+
+    def cut(self, cards: Sequence[str]) -> Hands:
+        hands, start = [], 0
+        for size in self.sizes.values():
+            hands.append(tuple(cards[start : start + size]))
+            start += size
+        return hands
+
+    def allows(self, hand: Sequence[str]) -> bool:
+        """A subclass may redeal some hands. The rules must show all seats enough to tell that each one stands."""
+        return True
+
+    def shuffles(self, cards: int) -> int:
+        """The number of deals that stand, telling copies apart."""
+        ways = 1
+        for size in self.sizes.values():
+            ways *= comb(cards, size)
+            cards -= size
+        return ways
+
+    def outcomes(self, zones: Zones) -> Iterator[tuple[str, Fraction]]:
+        pool = self.pool(zones)
+        total = self.shuffles(len(pool))
+        return ((self.write(hands), Fraction(ways, total)) for hands, ways in self._deals(Counter(pool), 0))
+
+    def _deals(self, pool: Counter[str], dealt: int) -> Iterator[tuple[Hands, int]]:
+        if dealt == len(self.sizes):
+            yield [], 1
+            return
+        for hand in _hands(list(pool.items()), list(self.sizes.values())[dealt]):
+            rest = pool - Counter(hand)
+            if self.allows(hand) and self.may_finish(rest, dealt + 1):
+                ways = prod(comb(pool[card], n) for card, n in Counter(hand).items())
+                for others, more in self._deals(rest, dealt + 1):
+                    yield [hand, *others], ways * more
+
+    def may_finish(self, pool: Counter[str], dealt: int) -> bool:
+        return True
+
+    def roll(self, zones: Zones, rng: Random) -> str:
+        return self.write(self.cut(shuffled(self.pool(zones), rng)))
+
+    def hands(self, text: str, layout: Layout) -> Hands:
+        """The hands of a typed deal, checked for number, size and spelling. A lone `?` is a whole unseen hand."""
+        parts = " ".join(self.words(text)).split("/")
+        if len(parts) != len(self.sizes):
+            raise IllegalMove(f"this deal needs {len(self.sizes)} parts with ' / ' between them, not {len(parts)}")
+        hands = []
+        for part, (zone, size) in zip(parts, self.sizes.items(), strict=True):
+            hand = sorted(part.split())
+            hand = hand * size if hand == [HIDDEN] else hand
+            if zone in layout.rows:
+                raise RulesError(f"a deal has no order, so draw the cards of the row {zone} one by one")
+            for card in hand:
+                if card not in layout.copies and card != HIDDEN:
+                    raise IllegalMove(unknown("card", card, layout.kinds(zone)))
+            if len(hand) != size:
+                raise IllegalMove(f"{layout.zones[zone].title} is dealt {size} cards, not {len(hand)}")
+            hands.append(tuple(hand))
+        return hands
+
+    def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:
+        hands, pool = self.hands(text, layout), self.pool(zones)
+        dealt = sorted([card for hand in hands for card in hand])
+        if dealt != pool:
+            for card in Counter(dealt) - Counter(pool):
+                if card == HIDDEN:
+                    raise IllegalMove("a state needs every card of the deal; only a seat's view can hold a '?'")
+                raise IllegalMove(f"{dealt.count(card)} of {card} are dealt, and there are {pool.count(card)} to deal")
+        return self.write(hands), hands
+
+    def play(self, answer: Hands, zones: Zones, layout: Layout) -> None:
+        pool = [card for source in self.sources for card in zones[source]]
+        zones.update(dict.fromkeys(self.sources, ()))
+        if len(pool) > sum(self.sizes.values()):
+            zones[self.sources[0]] = without(sorted(pool), (card for hand in answer for card in hand))
+        for zone, hand in zip(self.sizes, answer, strict=True):
+            zones[zone] = tuple(sorted(zones[zone] + hand)) if zones[zone] else hand
+
+    def mask(self, move: str, seat: int | None, layout: Layout) -> str:
+        parts = zip(self.sizes.items(), move[len(self.verb) :].split("/"), strict=True)
+        return self.write(part.split() if seat in layout.viewers[zone] else [HIDDEN] * n for (zone, n), part in parts)
+
+
+def shuffled(cards: Iterable[str], rng: Random) -> list[str]:
+    # Three times as quick as Random.shuffle.
+    return sorted(cards, key=lambda _: rng.random())
+
+
+def _hands(pool: list[tuple[str, int]], size: int) -> Iterator[tuple[str, ...]]:
+    if size == 0:
+        yield ()
+    elif sum(n for _, n in pool) >= size:
+        (card, copies), rest = pool[0], pool[1:]
+        # One copy first: where pairs are redealt, the first hands listed then stand.
+        for n in sorted(range(min(copies, size) + 1), key=lambda n: (n != 1, n)):
+            for others in _hands(rest, size - n):
+                yield (card,) * n + others

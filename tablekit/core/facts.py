@@ -1,0 +1,314 @@
+"""Statements about a state. Rules test hidden cards with them, and beliefs weigh and prove them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from tablekit.core.protocol import State
+
+Cards = Callable[[str], Iterable[str]]
+"""From a zone's name to its cards."""
+Terms = tuple[tuple[str, str, int], ...]
+"""Zone, card and weight: each copy of the card in the zone adds the weight."""
+
+
+@dataclass(frozen=True, repr=False)
+class Fact:
+    """Combine facts with `~`, `&` and `|`. A fact has no truth of its own: ask a belief."""
+
+    text: str = field(default="", compare=False, kw_only=True)
+
+    def named(self, text: str) -> Self:
+        """The same fact in other words."""
+        return replace(self, text=text)
+
+    def test(self, cards: Cards) -> bool:
+        """The truth of a fact that depends on the cards alone."""
+        raise TypeError(f"'{self}' depends on more than the cards on the table")
+
+    def settled(self, cards: Cards, hidden: str) -> bool | None:
+        """The same where some cards are hidden: None unless those in sight are plainly enough."""
+        return self.test(cards)
+
+    def inner(self) -> tuple[Fact, ...]:
+        return ()
+
+    def walk(self) -> Iterator[Fact]:
+        yield self
+        for part in self.inner():
+            yield from part.walk()
+
+    @cached_property
+    def about_cards(self) -> bool:
+        return all(isinstance(part, AtLeast | Not | All | AnyOf) for part in self.walk())
+
+    @cached_property
+    def zones(self) -> tuple[str, ...]:
+        return tuple(sorted({term[0] for part in self.walk() if isinstance(part, AtLeast) for term in part.terms}))
+
+    def words(self) -> str:
+        raise NotImplementedError
+
+    def __invert__(self) -> Fact:
+        return self.fact if isinstance(self, Not) else Not(self)
+
+    def __and__(self, other: Fact) -> Fact:
+        return All((self, as_fact(other)))
+
+    def __or__(self, other: Fact) -> Fact:
+        return AnyOf((self, as_fact(other)))
+
+    def __bool__(self) -> bool:
+        raise TypeError("a fact is not true or false by itself: combine facts with ~ & |, and ask a belief about them")
+
+    def __repr__(self) -> str:
+        return self.text or self.words()
+
+
+@dataclass(frozen=True, repr=False)
+class AtLeast(Fact):
+    terms: Terms
+    least: int
+
+    @cached_property
+    def by_zone(self) -> tuple[tuple[str, Counter[str]], ...]:
+        weights: dict[str, Counter[str]] = {}
+        for zone, card, weight in self.terms:
+            weights.setdefault(zone, Counter())[card] += weight
+        return tuple(weights.items())
+
+    def test(self, cards: Cards) -> bool:
+        total = 0
+        for zone, weights in self.by_zone:
+            for card in cards(zone):
+                total += weights.get(card, 0)
+        return total >= self.least
+
+    def settled(self, cards: Cards, hidden: str) -> bool | None:
+        low = high = 0
+        for zone, weights in self.by_zone:
+            for card in cards(zone):
+                values = (0, *weights.values()) if card == hidden else (weights[card],)
+                low, high = low + min(values), high + max(values)
+        return True if low >= self.least else False if high < self.least else None
+
+    def words(self) -> str:
+        return f"{Count(self.terms)} is at least {self.least}"
+
+
+@dataclass(frozen=True, repr=False)
+class Not(Fact):
+    fact: Fact
+
+    def inner(self) -> tuple[Fact, ...]:
+        return (self.fact,)
+
+    def test(self, cards: Cards) -> bool:
+        return not self.fact.test(cards)
+
+    def settled(self, cards: Cards, hidden: str) -> bool | None:
+        return negation(self.fact.settled(cards, hidden))
+
+    def words(self) -> str:
+        return f"not {_grouped(self.fact)}"
+
+
+@dataclass(frozen=True, repr=False)
+class All(Fact):
+    facts: tuple[Fact, ...]
+
+    def inner(self) -> tuple[Fact, ...]:
+        return self.facts
+
+    def test(self, cards: Cards) -> bool:
+        return all(fact.test(cards) for fact in self.facts)
+
+    def settled(self, cards: Cards, hidden: str) -> bool | None:
+        return conjunction(fact.settled(cards, hidden) for fact in self.facts)
+
+    def words(self) -> str:
+        return " and ".join(map(_grouped, self.facts)) or "true"
+
+
+@dataclass(frozen=True, repr=False)
+class AnyOf(Fact):
+    facts: tuple[Fact, ...]
+
+    def inner(self) -> tuple[Fact, ...]:
+        return self.facts
+
+    def test(self, cards: Cards) -> bool:
+        return any(fact.test(cards) for fact in self.facts)
+
+    def settled(self, cards: Cards, hidden: str) -> bool | None:
+        return disjunction(fact.settled(cards, hidden) for fact in self.facts)
+
+    def words(self) -> str:
+        return " or ".join(map(_grouped, self.facts)) or "false"
+
+
+@dataclass(frozen=True, repr=False)
+class Predicate(Fact):
+    function: Callable[[State], object]
+
+    def words(self) -> str:
+        return getattr(self.function, "__name__", "a predicate")
+
+
+@dataclass(frozen=True, repr=False)
+class Knows(Fact):
+    seats: tuple[int | None, ...] | None
+    """Each of these knows; None is every seat."""
+    fact: Fact
+
+    def inner(self) -> tuple[Fact, ...]:
+        return (self.fact,)
+
+    def words(self) -> str:
+        who = "everyone" if self.seats is None else " and ".join(map(_knower, self.seats))
+        return f"{who} knows {_grouped(self.fact)}"
+
+
+@dataclass(frozen=True, repr=False)
+class Common(Fact):
+    seats: tuple[int, ...] | None
+    fact: Fact
+
+    def inner(self) -> tuple[Fact, ...]:
+        return (self.fact,)
+
+    def words(self) -> str:
+        among = "" if self.seats is None else f" among {' '.join(map(_knower, self.seats))}"
+        return f"it is common knowledge{among} that {_grouped(self.fact)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Count:
+    """A number read off the cards. Add and subtract counts, and compare one to get a fact."""
+
+    terms: Terms
+
+    def __add__(self, other: Count) -> Count:
+        return Count(self.terms + other.terms)
+
+    def __neg__(self) -> Count:
+        return Count(tuple((zone, card, -weight) for zone, card, weight in self.terms))
+
+    def __sub__(self, other: Count) -> Count:
+        return self + -other
+
+    def _beyond(self, other: Count | int, margin: int, words: str) -> Fact:
+        text = f"{self} is {words} {other}"
+        if isinstance(other, Count):
+            return AtLeast((self - other).terms, margin, text=text)
+        if not isinstance(other, int):
+            raise TypeError(f"a count compares with a whole number or another count, not {other!r}")
+        return AtLeast(self.terms, other + margin, text=text)
+
+    def __ge__(self, other: Count | int) -> Fact:
+        return self._beyond(other, 0, "at least")
+
+    def __gt__(self, other: Count | int) -> Fact:
+        return self._beyond(other, 1, "more than")
+
+    def __le__(self, other: Count | int) -> Fact:
+        return Not(self > other, text=f"{self} is at most {other}")
+
+    def __lt__(self, other: Count | int) -> Fact:
+        return Not(self >= other, text=f"{self} is less than {other}")
+
+    def __eq__(self, other: Count | int) -> Fact:  # type: ignore[override]
+        return All((self >= other, self <= other), text=f"{self} is {other}")
+
+    def __ne__(self, other: Count | int) -> Fact:  # type: ignore[override]
+        return Not(self == other, text=f"{self} is not {other}")
+
+    def __str__(self) -> str:
+        parts = (f"{'' if weight == 1 else f'{weight} x '}{card} in {zone}" for zone, card, weight in self.terms)
+        return f"the count of {' + '.join(parts) or 'nothing'}"
+
+
+def count(zones: str | Iterable[str], cards: str | Iterable[str] | Mapping[str, int]) -> Count:
+    """How many of these cards lie in these zones. A mapping gives each card a weight, such as its points."""
+    weights = cards if isinstance(cards, Mapping) else dict.fromkeys(_several(cards), 1)
+    if not all(isinstance(weight, int) for weight in weights.values()):
+        raise TypeError(f"the weights of a count are whole numbers, not {dict(weights)}")
+    return Count(tuple((zone, card, weight) for zone in _several(zones) for card, weight in weights.items()))
+
+
+def holds(zone: str, card: str, *, place: int | None = None) -> Fact:
+    """The zone holds at least one copy of the card; with `place`, the row has it there, counting from 1."""
+    where = zone if place is None else f"{zone}#{place}"
+    return AtLeast(((where, card, 1),), 1, text=f"{where} holds {card}")
+
+
+def fact(function: Callable[[State], object], text: str = "") -> Fact:
+    """Any test of a state, as a fact."""
+    return Predicate(function, text=text)
+
+
+def knows(seat: int | None, fact: Fact) -> Fact:
+    """The fact is true in every history that the seat's view allows."""
+    return Knows((seat,), as_fact(fact))
+
+
+def knows_whether(seat: int | None, fact: Fact) -> Fact:
+    """The seat knows the fact, or knows its opposite."""
+    fact = as_fact(fact)
+    return (knows(seat, fact) | knows(seat, ~fact)).named(f"{_knower(seat)} knows whether {_grouped(fact)}")
+
+
+def everyone_knows(fact: Fact) -> Fact:
+    """Every seat knows the fact."""
+    return Knows(None, as_fact(fact))
+
+
+def common(fact: Fact, among: Iterable[int] | None = None) -> Fact:
+    """Everyone knows it, everyone knows that, and so on without end."""
+    return Common(None if among is None else tuple(among), as_fact(fact))
+
+
+def as_fact(thing: object) -> Fact:
+    if isinstance(thing, Fact):
+        return thing
+    if callable(thing):
+        return Predicate(thing)
+    raise TypeError(f"{thing!r} is not a fact; make one with tk.holds, tk.count, tk.fact or tk.query")
+
+
+def negation(truth: bool | None) -> bool | None:
+    """`not`, where None is undecided."""
+    return None if truth is None else not truth
+
+
+def conjunction(truths: Iterable[bool | None]) -> bool | None:
+    """`all`, where None is undecided."""
+    result: bool | None = True
+    for truth in truths:
+        if truth is False:
+            return False
+        if truth is None:
+            result = None
+    return result
+
+
+def disjunction(truths: Iterable[bool | None]) -> bool | None:
+    """`any`, where None is undecided."""
+    return negation(conjunction(map(negation, truths)))
+
+
+def _several(names: str | Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+def _grouped(fact: Fact) -> str:
+    return f"({fact})" if isinstance(fact, All | AnyOf) and not fact.text else str(fact)
+
+
+def _knower(seat: int | None) -> str:
+    return "a spectator" if seat is None else f"p{seat}"

@@ -1,0 +1,111 @@
+"""A view as a flow of cards between zones, with all that the seat saw as constraints on it.
+
+Each card or hand that moves is a pack. What a zone holds at any time is a signed sum of packs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tablekit.core.facts import Fact
+from tablekit.core.layout import Layout
+from tablekit.core.menus import Menu, Offer
+
+Sum = tuple[tuple[int, int], ...]
+"""Packs by number, each with its sign."""
+
+
+class Clue(NamedTuple):
+    """One observation, with the step that brought it, counting from 1."""
+
+    step: int
+    sentence: str
+
+    def __str__(self) -> str:
+        return f"Step {self.step}: {self.sentence}"
+
+
+@dataclass(frozen=True)
+class Pack:
+    """Cards that left `source` together, at random if `blind`. If the seat saw them, `clue` says when.
+
+    With `kits`, the pack is instead the kit that goes with the one card in `source`.
+    """
+
+    sort: str
+    size: int
+    source: Sum | None = None
+    blind: bool = False
+    cards: tuple[str, ...] | None = None
+    clue: int | None = None
+    kits: Mapping[str, Sequence[str]] | None = None
+
+
+class Limit(NamedTuple):
+    """The least and the most copies of some kinds of card in a sum."""
+
+    cards: Sum
+    least: Mapping[str, int]
+    most: Mapping[str, int]
+    clue: int | None
+
+
+class Test(NamedTuple):
+    """A fact that was true of the zones as they then stood."""
+
+    fact: Fact
+    zones: Mapping[str, Sum]
+    clue: int | None
+
+
+class Choice(NamedTuple):
+    """A seat took up one of `offers` and picked these cards. That is likelier the fewer moves it had."""
+
+    menu: Menu
+    offers: tuple[Offer, ...]
+    zones: Mapping[str, Sum]
+    picked: Sum
+
+
+class Slot(NamedTuple):
+    """A step as seen, and how to write it in full from the cards of its unseen packs."""
+
+    move: str
+    packs: tuple[int, ...] = ()
+    write: Callable[[list[tuple[str, ...]]], str] | None = None
+
+
+@dataclass
+class Flow:
+    layout: Layout
+    packs: list[Pack] = field(default_factory=list)
+    limits: list[Limit] = field(default_factory=list)
+    tests: list[Test] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
+    clues: list[Clue] = field(default_factory=list)
+    slots: list[Slot] = field(default_factory=list)
+    zones: dict[str, Sum] = field(default_factory=dict)
+    """What each zone holds now. A row lists its packs in order."""
+
+    def add(self, pack: Pack) -> Sum:
+        self.packs.append(pack)
+        return ((len(self.packs) - 1, 1),)
+
+    def now(self, zone: str) -> Sum:
+        """What a zone, or a place in a row, holds now."""
+        if zone in self.zones:
+            return self.zones[zone]
+        row, place = self.layout.zone(zone).name, int(zone.partition("#")[2])
+        return self.zones[row][place - 1 : place]
+
+    def snapshot(self, zones: Sequence[str]) -> dict[str, Sum]:
+        return {zone: self.now(zone) for zone in zones}
+
+    def size(self, cards: Sum) -> int:
+        return sum(self.packs[pack].size * sign for pack, sign in cards)
+
+
+def less(cards: Sum, taken: Sum) -> Sum:
+    return cards + tuple([(pack, -sign) for pack, sign in taken])

@@ -1,0 +1,113 @@
+"""What lies on a card table: its zones, who sees into each, and the cards that they can hold."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tablekit.core.errors import RulesError, unknown
+
+HIDDEN = "?"
+Zones = dict[str, tuple[str, ...]]
+"""Each zone's cards: in order for a row, else sorted."""
+
+
+@dataclass(frozen=True)
+class Card:
+    """How a card is shown. `note` is a figure for its corner, and `aliases` are other names that players type."""
+
+    name: str
+    note: str = ""
+    text: str = ""
+    aliases: tuple[str, ...] = ()
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A place for cards. A name like `hand:*` makes one for each seat.
+
+    `cards` lie there at the start. A `row` keeps its order. Cards move only between zones of one `sort`.
+    """
+
+    name: str
+    cards: Sequence[str] = ()
+    seen_by: Literal["nobody", "owner", "others", "all"] = "nobody"
+    row: bool = False
+    sort: str = "cards"
+    label: str = ""
+
+    @property
+    def kind(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
+    def owner(self) -> int | None:
+        found = re.search(r":p(\d+)$", self.name)
+        return int(found[1]) if found else None
+
+    @property
+    def title(self) -> str:
+        label = self.label or (self.name.replace(":", " ") if self.owner is None else self.kind)
+        return f"the {label}" if self.owner is None else f"p{self.owner}'s {label}"
+
+
+class Layout:
+    """A game's zones, one for each seat where it asks for that."""
+
+    def __init__(self, zones: Iterable[Zone], players: int) -> None:
+        self.zones = {
+            name: replace(zone, name=name)
+            for zone in zones
+            for name in (zone.name.replace("*", f"p{seat}") for seat in range(players))
+        }
+        self.rows = frozenset(name for name, zone in self.zones.items() if zone.row)
+        self.viewers = {name: _viewers(zone, players) for name, zone in self.zones.items()}
+        """Who sees into each zone; None among them is a spectator."""
+        self.everyone: frozenset[int | None] = frozenset([*range(players), None])
+        self.copies = Counter(card for zone in self.zones.values() for card in zone.cards)
+        self.sort_of = {card: zone.sort for zone in self.zones.values() for card in zone.cards}
+        self.start: Zones = {name: tuple(z.cards if z.row else sorted(z.cards)) for name, z in self.zones.items()}
+        for card in self.copies:
+            if not isinstance(card, str) or not re.fullmatch(r"[^\s?/]+", card) or card != card.lower():
+                raise RulesError(f"a card is written as one lower-case word, such as 'ace', not {card!r}")
+
+    def zone(self, name: str) -> Zone:
+        """The zone of that name, or of that place in a row, as in `embalming#2`."""
+        row, mark, place = str(name).partition("#")
+        if row not in self.zones:
+            raise ValueError(unknown("zone", name, self.zones))
+        if mark and not (row in self.rows and place.isdecimal() and int(place) > 0):
+            raise ValueError(f"there is no place {name!r}: only rows have places, and they count from 1")
+        return self.zones[row]
+
+    def kinds(self, zone: str) -> tuple[str, ...]:
+        """The different cards that a zone could ever hold."""
+        sort = self.zone(zone).sort
+        return tuple(card for card in self.copies if self.sort_of[card] == sort)
+
+    def read(self, zones: Mapping[str, tuple[str, ...]], name: str) -> tuple[str, ...]:
+        if name in zones:
+            return zones[name]
+        row, place = self.zone(name).name, int(name.partition("#")[2])
+        return zones[row][place - 1 : place]
+
+
+def _viewers(zone: Zone, players: int) -> frozenset[int | None]:
+    everyone = frozenset([*range(players), None])
+    owner = frozenset([zone.owner]) - {None}
+    choices = {"nobody": frozenset[int | None](), "owner": owner, "others": everyone - owner - {None}, "all": everyone}
+    if zone.seen_by not in choices:
+        raise RulesError(f"zone {zone.name}: {unknown('audience', zone.seen_by, choices)}")
+    return choices[zone.seen_by]
+
+
+def without(cards: Sequence[str], taken: Iterable[str]) -> tuple[str, ...]:
+    """The cards less one copy of each that is taken. A ValueError if one is missing."""
+    left = list(cards)
+    for card in taken:
+        left.remove(card)
+    return tuple(left)

@@ -1,0 +1,225 @@
+"""What every game offers. Graphs, the solver and the widgets need nothing more."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from enum import IntEnum
+from fractions import Fraction
+from random import Random
+from typing import Any, ClassVar, NamedTuple, Self
+
+from tablekit.core.errors import IllegalMove, unknown
+
+
+class Turn(IntEnum):
+    CHANCE = -1
+
+    def __repr__(self) -> str:
+        return self.name
+
+    __str__ = __repr__
+
+
+CHANCE = Turn.CHANCE
+
+
+class Result(NamedTuple):
+    """How a game came out. `ending` is a short name to count by, and `reason` explains it in sentences."""
+
+    payoffs: tuple[float, ...]
+    ending: str = ""
+    reason: str = ""
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return tuple(seat for seat, payoff in enumerate(self.payoffs) if payoff > 0)
+
+
+class Drawn:
+    """Draws itself in Jupyter. The package supplies the painter, so that `core` imports no drawing code."""
+
+    __slots__ = ()
+    painter: ClassVar[Callable[[Any], str | None]] = staticmethod(lambda thing: None)
+
+    def _repr_html_(self) -> str | None:
+        return Drawn.painter(self)
+
+
+class Game(Drawn, ABC):
+    """A set of rules, with its number of players and its options fixed."""
+
+    name: str = ""
+    title: str = ""
+    players: int = 2
+    options: Mapping[str, Any] = {}
+
+    def __init__(self, players: int | None = None, **options: Any) -> None:
+        self.name = self.name or type(self).__name__.lower()
+        self.title = self.title or self.name
+        self.players = self.players if players is None else players
+        self.options = options
+
+    @abstractmethod
+    def start(self) -> State:
+        """The state before anything has happened."""
+
+    @property
+    def seats(self) -> range:
+        return range(self.players)
+
+    def reach(self, moves: Iterable[str]) -> State:
+        """The state that these moves lead to from the start."""
+        state = self.start()
+        for move in moves:
+            state = state.after(move)
+        return state
+
+    def check_seat(self, seat: object) -> None:
+        if seat is not None and (isinstance(seat, bool | float) or seat not in self.seats):
+            raise ValueError(unknown("seat", seat, map(str, self.seats)))
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Game)
+            and type(self) is type(other)
+            and (self.name, self.players, self.options) == (other.name, other.players, other.options)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.players))
+
+    def __repr__(self) -> str:
+        options = "".join(f", {name}={value!r}" for name, value in self.options.items())
+        return f"{type(self).__name__}(players={self.players}{options})"
+
+
+class State(Drawn, ABC):
+    """One moment of a game, with its history. It never changes; a move is a phrase, and `after` makes it."""
+
+    __slots__ = ()
+    game: Game
+    turn: int | None
+    """A seat, CHANCE, or None once the game is over."""
+    result: Result | None
+
+    @property
+    @abstractmethod
+    def history(self) -> tuple[str, ...]:
+        """Every move so far, those of chance too."""
+
+    @abstractmethod
+    def moves(self) -> Sequence[str]:
+        """The legal moves of the seat whose turn it is. An error at a chance step."""
+
+    @abstractmethod
+    def chances(self) -> Iterator[tuple[str, Fraction]]:
+        """At a chance step: lazily, each outcome with its probability."""
+
+    @abstractmethod
+    def after(self, move: str) -> Self:
+        """The state that follows. IllegalMove says why there is none."""
+
+    @abstractmethod
+    def view(self, seat: int | None) -> View:
+        """All that a seat has seen; None is a spectator."""
+
+    def roll(self, rng: Random) -> str:
+        """At a chance step: one outcome, drawn with its probability."""
+        moves, odds = zip(*self.chances(), strict=True)
+        return str(rng.choices(moves, odds)[0])
+
+    def cards(self, zone: str) -> tuple[str, ...]:
+        """A zone's true cards."""
+        raise ValueError(f"{self.game.name} is not played on the card table, so it has no zone {zone!r}")
+
+    @property
+    def position(self) -> Hashable:
+        """Equal for two states only if play goes on alike from both, however they were reached."""
+        return self.history
+
+    @property
+    def payoffs(self) -> tuple[float, ...]:
+        """One for each seat; empty until the game is over."""
+        return self.result.payoffs if self.result else ()
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats with a positive payoff; empty until the game is over."""
+        return self.result.winners if self.result else ()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, State) and self.game == other.game and self.history == other.history
+
+    def __hash__(self) -> int:
+        return hash(self.history)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.game.reach, (self.history,)
+
+    def __repr__(self) -> str:
+        return f"<{self.game.name} after {len(self.history)} steps: {status(self.turn)}>"
+
+
+class View(Drawn):
+    """All that one seat has seen. Views are equal exactly within an information set, and none leads to its state."""
+
+    def __init__(
+        self, game: Game, seat: int | None, turn: int | None, key: Hashable, legal: Sequence[str] = ()
+    ) -> None:
+        self.game = game
+        self.seat = seat
+        self.turn = turn
+        self.key = key
+        self._legal = tuple(legal)
+
+    def moves(self) -> tuple[str, ...]:
+        """The seat's legal moves, when it is its turn."""
+        if self.seat is None or self.seat != self.turn:
+            raise IllegalMove(f"{seat_name(self.seat)} has no move now: {status(self.turn)}")
+        return self._legal
+
+    def may_follow(self, state: State) -> bool:
+        """Could play from `state` lead to this view? A search for the view's histories skips the states that can't."""
+        return True
+
+    @property
+    def label(self) -> str:
+        """The information set in one line, for tables and figures."""
+        return str(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and (self.seat, self.key, self.game) == (other.seat, other.key, other.game)
+
+    def __hash__(self) -> int:
+        return hash((self.seat, self.key))
+
+    def __repr__(self) -> str:
+        return f"<{self.game.name} as {seat_name(self.seat)} sees it: {status(self.turn)}>"
+
+
+Policy = Callable[[View], "str | Mapping[str, float]"]
+"""A model of play: from a view to a move, or to each move's probability."""
+
+
+def odds(policy: Policy | None, view: View) -> dict[str, float]:
+    """Each legal move's probability under a policy. None plays uniformly."""
+    legal = view.moves()
+    if policy is None:
+        return dict.fromkeys(legal, 1 / len(legal))
+    answer = policy(view)
+    weights = {str(move): p for move, p in answer.items()} if isinstance(answer, Mapping) else {str(answer): 1}
+    for move, p in weights.items():
+        if p and move not in legal:
+            raise IllegalMove(f"the policy plays {move!r}, which {seat_name(view.seat)} can't", legal)
+    if min(weights.values(), default=0) < 0 or not abs(sum(weights.values()) - 1) <= 1e-6:
+        raise ValueError(f"a policy's probabilities must be 0 or more and sum to 1, not {weights}")
+    return {move: weights.get(move, 0) for move in legal}
+
+
+def seat_name(seat: int | None) -> str:
+    return "a spectator" if seat is None else "chance" if seat == CHANCE else f"p{seat}"
+
+
+def status(turn: int | None) -> str:
+    return "the game is over" if turn is None else f"{seat_name(turn)} to move"

@@ -1,0 +1,180 @@
+"""A state of a game on the card table."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from fractions import Fraction
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from tablekit.core.chance import Chance
+from tablekit.core.errors import IllegalMove, RulesError
+from tablekit.core.events import Event, Step, seen_step
+from tablekit.core.layout import HIDDEN
+from tablekit.core.menus import Menu, tidy
+from tablekit.core.protocol import State, status
+from tablekit.core.table import Table
+from tablekit.core.view import TableView
+
+if TYPE_CHECKING:
+    from tablekit.core.cardgame import CardGame
+
+
+class TableState(State):
+    """The first `after` takes over the running rule; any later one reruns that rule from its start."""
+
+    __slots__ = (
+        "_board",
+        "_checkpoint",
+        "_legal",
+        "_move",
+        "_question",
+        "_records",
+        "_running",
+        "_seen",
+        "_since",
+        "_zones",
+        "before",
+        "game",
+        "result",
+        "turn",
+    )
+    game: CardGame
+
+    def __init__(self, table: Table, before: TableState | None = None, move: str = "") -> None:
+        self.game = table._game
+        self.before = before
+        self.result = table._result
+        self._move = move
+        self._records = table._records
+        self._zones = table._zones.copy()
+        self._board = table.board.copy()
+        self._checkpoint = table._checkpoint
+        self._since = table._since
+        self._question = question = table._question
+        self._running = [table]
+        self._legal: tuple[str, ...] | None = None
+        self._seen: dict[int | None, tuple[Step, ...]] | None = None
+        try:
+            self.turn = None if self.result else question.turn  # type: ignore[union-attr]
+        except AttributeError:
+            raise RulesError(f"a rule may yield only choose, deal, draw or lot, not {question!r}") from None
+
+    def moves(self) -> tuple[str, ...]:
+        if self._legal is None:
+            if isinstance(self._question, Menu):
+                self._legal = self._question.legal(self._zones, self.game.layout)
+            elif self._question is None:
+                return ()
+            else:
+                raise IllegalMove("chance moves now: use chances() or roll(rng)")
+        return self._legal
+
+    def chances(self) -> Iterator[tuple[str, Fraction]]:
+        return self._chance().outcomes(self._zones)
+
+    def roll(self, rng: Random) -> str:
+        return self._chance().roll(self._zones, rng)
+
+    def _chance(self) -> Chance:
+        if self._question is None or isinstance(self._question, Menu):
+            raise IllegalMove(f"this is no chance step: {status(self.turn)}")
+        return self._question
+
+    def after(self, move: str) -> TableState:
+        question = self._question
+        if isinstance(question, Menu):
+            legal = self._legal or self.moves()
+            if move not in legal:
+                move = question.read(tidy(move), legal, self._zones, self.game)
+            answer = question.parsed[move][2]
+        elif question is None:
+            raise IllegalMove(f"{move!r} can't come now: the game is over")
+        else:
+            move, answer = question.read(tidy(move), self._zones, self.game.layout)
+        try:
+            table = self._running.pop()
+        except IndexError:
+            table = self._rerun()
+        table._records = []
+        table._since = (*self._since, move)
+        if not isinstance(question, Menu):
+            question.play(answer, table._zones, table._layout)
+        table._resume(answer)
+        return TableState(table, self, move)
+
+    def _rerun(self) -> Table:
+        then, zones, board = self._checkpoint
+        table = Table(self.game, zones, board)
+        table._begin(then)
+        table._checkpoint = self._checkpoint
+        for move in self._since:
+            question, answer = table._question, None
+            if isinstance(question, Menu):
+                question.legal(table._zones, table._layout)
+                answer = question.parsed[move][2]
+            elif question is not None:
+                answer = question.read(move, table._zones, table._layout)[1]
+                question.play(answer, table._zones, table._layout)
+            table._resume(answer)
+        return table
+
+    def cards(self, zone: str) -> tuple[str, ...]:
+        return self.game.layout.read(self._zones, zone)
+
+    @property
+    def board(self) -> dict[str, Any]:
+        """What all can see besides the cards."""
+        return self._board.copy()
+
+    def _line(self) -> list[TableState]:
+        """The states after each step so far."""
+        states, state = [], self
+        while state.before is not None:
+            states.append(state)
+            state = state.before
+        return states[::-1]
+
+    @property
+    def history(self) -> tuple[str, ...]:
+        return tuple(state._move for state in self._line())
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """The history with all cards open, and every event that anyone saw."""
+        return tuple(state._open_step() for state in self._line())
+
+    def _open_step(self) -> Step:
+        assert self.before is not None and self.before._question is not None
+        question, layout = self.before._question, self.game.layout
+        steps = [seen_step(question, self._move, self._records, seat, layout) for seat in layout.everyone]
+        seen = {event for step in steps for event in step.events}
+        events = [Event(*record[:4]) for record in self._records]
+        return Step(question.turn, self._move, tuple(event for event in events if event in seen))
+
+    @property
+    def position(self) -> Hashable:
+        if self.result:
+            return self.result, tuple(self._zones.values()), frozenset(self._board.items())
+        (rule, *arguments), zones, board = self._checkpoint
+        return rule.__name__, *arguments, tuple(zones.values()), frozenset(board.items()), self._since
+
+    def view(self, seat: int | None) -> TableView:
+        self.game.check_seat(seat)
+        viewers = self.game.layout.viewers
+        zones = {z: cards if seat in viewers[z] else (HIDDEN,) * len(cards) for z, cards in self._zones.items()}
+        legal = self.moves() if seat is not None and seat == self.turn else ()
+        return TableView(self.game, seat, self.turn, self._steps(seat), legal, zones, self._board, self.result)
+
+    def _steps(self, seat: int | None) -> tuple[Step, ...]:
+        fresh, state = [], self
+        while state.before is not None and not (state._seen and seat in state._seen):
+            fresh.append((state.before._question, state))
+            state = state.before
+        steps = state._seen.get(seat, ()) if state._seen else ()
+        for question, state in reversed(fresh):
+            assert question is not None
+            steps += (seen_step(question, state._move, state._records, seat, self.game.layout),)
+        if fresh:
+            self._seen = {**(self._seen or {}), seat: steps}
+        return steps

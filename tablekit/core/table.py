@@ -1,0 +1,222 @@
+"""The verbs through which rules touch cards. Each records what it shows, and to whom."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from types import GeneratorType
+from typing import TYPE_CHECKING, Any
+
+from tablekit.core.chance import Chance, Deal, Draw, Lot
+from tablekit.core.errors import RulesError
+from tablekit.core.facts import Fact
+from tablekit.core.layout import Zones, without
+from tablekit.core.menus import Menu, Offer
+from tablekit.core.protocol import Result
+
+if TYPE_CHECKING:
+    from tablekit.core.cardgame import CardGame
+
+Question = Menu | Chance
+Then = Result | tuple[Any, ...]
+"""What a rule returns: the result, or the next rule with its arguments."""
+Rule = Generator[Question, Any, Then]
+Part = Generator[Question, Any, None]
+"""A piece of a rule, for `yield from`."""
+Record = tuple[str, str, tuple[str, ...], str, Collection[int | None]]
+"""An event's fields, then its audience."""
+
+_menu = lru_cache(4096)(Menu)
+_draw = lru_cache(4096)(Draw)
+_lot = lru_cache(256)(Lot)
+
+
+class Table:
+    """The true cards, as a rule gets them.
+
+    A rule yields `choose`, `deal`, `draw` or `lot` for each step of the game and gets the answer back.
+    It may pass an unseen card on to `move`, but may look at one only through `reveal`, `ask`, `find` and the like.
+    `board` holds what all can see besides cards, as hashable values.
+    """
+
+    def __init__(self, game: CardGame, zones: Zones, board: dict[str, Any]) -> None:
+        self._layout = game.layout
+        self._game = game
+        self._zones = zones.copy()
+        self.board = board.copy()
+        self._records: list[Record] = []
+        self._question: Question | None = None
+        self._result: Result | None = None
+
+    def choose(self, seat: int, *offers: Offer | str, any_order: bool = False) -> Menu:
+        """A step: the seat picks one offer. The answer is the verb, seats and places as numbers, then the cards."""
+        return _menu(seat, *offers, any_order=any_order)
+
+    def deal(self, source: str | Sequence[str], sizes: Mapping[str, int], verb: str = "deal") -> Deal:
+        """A step: shuffle, and deal so many cards to each zone."""
+        return Deal(source, sizes, verb)
+
+    def draw(self, source: str, to: str, verb: str = "card") -> Draw:
+        """A step: a blind card goes from one zone to another. The answer is the card."""
+        return _draw(source, to, verb)
+
+    def lot(self, verb: str, outcomes: Iterable[str] | Mapping[str, Fraction]) -> Lot:
+        """A step: chance picks an outcome in public, evenly or by the given odds. A seat comes back as a number."""
+        return Lot(verb, outcomes) if isinstance(outcomes, Mapping) else _lot(verb, tuple(outcomes))
+
+    def size(self, zone: str) -> int:
+        return len(self._zones[zone])
+
+    def face_up(self, zone: str) -> tuple[str, ...]:
+        """The cards of a zone that all see into."""
+        if None not in self._layout.viewers[zone]:
+            raise RulesError(f"{zone} is hidden: test it with ask, find or reveal")
+        return self._zones[zone]
+
+    def move(self, card: str | int, source: str, to: str, place: int | None = None) -> None:
+        """Move a card, or the card at a place in a row, to a zone: in a row, to the end or to `place`."""
+        zones, layout = self._zones, self._layout
+        cards = zones[source]
+        try:
+            at = card - 1 if isinstance(card, int) else cards.index(card)
+            card = cards[at]
+        except (ValueError, IndexError):
+            raise RulesError(f"the rules move {card!r} from {source}, which doesn't hold it") from None
+        zones[source] = cards[:at] + cards[at + 1 :]
+        cards = zones[to]
+        if to not in layout.rows:
+            zones[to] = tuple(sorted((*cards, card)))
+        else:
+            zones[to] = (*cards, card) if place is None else (*cards[: place - 1], card, *cards[place - 1 :])
+        if layout.viewers[to]:
+            self._records.append(("got", to, (card,), source, layout.viewers[to] - layout.viewers[source]))
+
+    def shift(self, routes: Mapping[str, str]) -> None:
+        """All at once, the whole of each zone goes to the zone that it maps to."""
+        zones, viewers = self._zones, self._layout.viewers
+        moving = {source: zones[source] for source in routes}
+        zones.update(dict.fromkeys(routes, ()))
+        for source, to in routes.items():
+            zones[to] = tuple(sorted(zones[to] + moving[source]))
+        for source, to in routes.items():
+            if viewers[to] != viewers[source]:
+                self._look(to, viewers[to] - viewers[source])
+
+    def equip(self, zone: str, by: str, kits: Mapping[str, Sequence[str]], source: str) -> None:
+        """The zone gets from `source` the kit that goes with the one card in the zone `by`."""
+        (role,) = self._zones[by]
+        self._zones[source] = without(self._zones[source], kits[role])
+        self._zones[zone] = tuple(sorted([*self._zones[zone], *kits[role]]))
+        self._look(zone, self._layout.viewers[zone] - self._layout.viewers[by])
+
+    def show(self, zone: str, *seats: int) -> None:
+        """These seats look at a zone."""
+        self._look(zone, seats)
+
+    def reveal(self, *zones: str) -> dict[str, tuple[str, ...]]:
+        """All see these zones, so the rules may too."""
+        everyone = self._layout.everyone
+        self._records += [("saw", zone, self._zones[zone], "", everyone) for zone in zones]
+        return {zone: self._zones[zone] for zone in zones}
+
+    def reveal_mixed(self, name: str, *zones: str) -> tuple[str, ...]:
+        """All see the cards of these zones shuffled together, under a name of one word. The cards stay put."""
+        cards = tuple(sorted([card for zone in zones for card in self._zones[zone]]))
+        self._records.append(("saw", name, cards, "", self._layout.everyone))
+        return cards
+
+    def shed(self, zone: str, to: str, kinds: Collection[str] | None = None) -> tuple[str, ...]:
+        """The zone discards, face up, every card of these kinds, or all that it holds."""
+        return self._drop("shed", zone, to, tuple([c for c in self._zones[zone] if kinds is None or c in kinds]))
+
+    def shed_pairs(self, zone: str, to: str) -> tuple[str, ...]:
+        """The zone discards its pairs face up. Of three alike, one stays."""
+        cards = self._zones[zone]
+        return () if len(set(cards)) == len(cards) else self._drop("pairs", zone, to, pairs_in(cards))
+
+    def find(self, card: str, zones: Iterable[str]) -> int:
+        """All learn which seat's zone holds a card that lies in exactly one of these."""
+        holders = [self._layout.zones[zone].owner for zone in zones if card in self._zones[zone]]
+        if len(holders) != 1 or holders[0] is None:
+            raise RulesError(f"find needs {card} in exactly one seat's zone")
+        self._records.append(("found", card, (f"p{holders[0]}",), "", self._layout.everyone))
+        return holders[0]
+
+    def ask(self, name: str, fact: Fact, yes: str = "", no: str = "") -> bool:
+        """All learn whether a fact is true; `yes` and `no` say so in sentences. Notes mention only a yes."""
+        answer = fact.test(self._cards)
+        self._tell(name, answer, yes, no)
+        return answer
+
+    def say(self, sentence: str) -> None:
+        """Put into words something that all already know."""
+        self._records.append(("said", sentence, (), "", self._layout.everyone))
+
+    def win(self, winners: Collection[int], ending: str = "", reason: str = "") -> Result:
+        """A result with payoff 1 for the winners and 0 for the rest."""
+        return Result(tuple([int(seat in winners) for seat in self._game.seats]), ending, reason)
+
+    def pay(self, payoffs: Iterable[float], ending: str = "", reason: str = "") -> Result:
+        """A result with a payoff for each seat."""
+        return Result(tuple(payoffs), ending, reason)
+
+    def _cards(self, zone: str) -> tuple[str, ...]:
+        return self._layout.read(self._zones, zone)
+
+    def _tell(self, name: str, answer: bool, yes: str, no: str) -> None:
+        self._records.append(("told", name, ("yes" if answer else "no",), yes if answer else no, self._layout.everyone))
+
+    def _look(self, zone: str, seats: Collection[int | None]) -> None:
+        if seats:
+            self._records.append(("saw", zone, self._zones[zone], onlookers(seats), seats))
+
+    def _drop(self, kind: str, zone: str, to: str, cards: tuple[str, ...]) -> tuple[str, ...]:
+        if cards:
+            self._zones[zone] = without(self._zones[zone], cards)
+            self._zones[to] = tuple(sorted(self._zones[to] + cards))
+            self._records.append((kind, zone, cards, "", self._layout.everyone))
+        return cards
+
+    def _begin(self, then: Then | None) -> None:
+        """Run rules up to the next question or the result."""
+        while not isinstance(then, Result):
+            if not isinstance(then, tuple):
+                raise RulesError(f"a rule must return a result, or the next rule and its arguments, not {then!r}")
+            # A generator can't be copied, so a state that branches reruns its rule from here.
+            self._checkpoint = then, self._zones.copy(), self.board.copy()
+            self._since: tuple[str, ...] = ()
+            then = then[0](self, *then[1:])
+            if isinstance(then, GeneratorType):
+                self._rule = then
+                try:
+                    self._question = next(self._rule)
+                    return
+                except StopIteration as stop:
+                    then = stop.value
+        self._question, self._result = None, then
+
+    def _resume(self, answer: Any) -> None:
+        try:
+            self._question = self._rule.send(answer)
+            return
+        except StopIteration as stop:
+            then = stop.value
+        self._begin(then)
+
+
+def pairs_in(cards: Sequence[str]) -> tuple[str, ...]:
+    """The cards of a sorted hand that pair up."""
+    paired: list[str] = []
+    last = None
+    for card in cards:
+        if card == last:
+            paired += card, card
+            last = None
+        else:
+            last = card
+    return tuple(paired)
+
+
+def onlookers(seats: Collection[int | None]) -> str:
+    return "" if None in seats else " and ".join(sorted([f"p{seat}" for seat in seats]))

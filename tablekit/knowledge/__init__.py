@@ -1,0 +1,1 @@
+"""Who knows what: beliefs, proofs and reasons, all from a view alone."""

@@ -1,0 +1,1 @@
+"""The annotated tree of moves, and its file format."""

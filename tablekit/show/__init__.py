@@ -1,0 +1,1 @@
+"""Tables as HTML, plotly figures, widgets and the offline page."""
