@@ -1,0 +1,33 @@
+"""The games that come with tablekit, by name."""
+
+from importlib import import_module
+from inspect import signature
+from typing import Any
+
+from tablekit.core.cardgame import CardGame
+from tablekit.core.errors import unknown
+
+_GAMES = {
+    "embalming": "embalming.rules:Embalming",
+    "jinrou": "jinrou.rules:Jinrou",
+    "baba": "baba.rules:Baba",
+}
+
+
+def list_games() -> list[str]:
+    """The names that `game` takes."""
+    return list(_GAMES)
+
+
+def game(name: str, /, **options: Any) -> CardGame:
+    """A game with its number of players and its options, as in `game("embalming", players=4, chaos=True)`."""
+    if name not in _GAMES:
+        raise ValueError(unknown("game", name, _GAMES))
+    module, _, rules = _GAMES[name].partition(":")
+    make = getattr(import_module(f"{__name__}.{module}"), rules)
+    known = signature(make).parameters
+    for option in options:
+        if option not in known:
+            raise ValueError(f"{name}: {unknown('option', option, known)}")
+    made: CardGame = make(**options)
+    return made

@@ -1,0 +1,166 @@
+"""What each item of Baba does. One with no target, or nothing to act on, is just spent."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Generator
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from tablekit.core.facts import holds
+from tablekit.core.menus import Menu, Offer
+from tablekit.core.table import Part, Question, Table
+from tablekit.games.baba.cards import ANGEL, KING
+from tablekit.games.seating import HAND, going_left, pick_menu, zones
+
+if TYPE_CHECKING:
+    from tablekit.games.baba.rules import Baba
+
+ITEMS, DISCARDS, SPENT = zones("items"), "discards", "spent"
+BIG_HAND = 6
+
+
+def attack(t: Table, target: int) -> Generator[Question, Any, bool]:
+    """Does an attack on the target go through?"""
+    if t.board["shield"] and t.board["shield"][0] == target:
+        t.say(f"p{target} is shielded, so the attack fails")
+        return False
+    if t.size(ITEMS[target]) and (yield block_menu(target)) == ("block",):
+        t.move(ANGEL, ITEMS[target], SPENT)
+        return False
+    return True
+
+
+def zettai_ansei(game: Baba, t: Table, seat: int) -> None:
+    t.board["shield"] = seat, 2
+
+
+def suke_suke(game: Baba, t: Table, seat: int) -> Part:
+    target = rivals(t, seat)[-1]
+    if (yield from attack(t, target)):
+        t.show(HAND[target], seat)
+        _, card = yield take_menu(seat, target)
+        t.move(card, HAND[target], HAND[seat])
+
+
+def renzoku_hassha(game: Baba, t: Table, seat: int) -> None:
+    t.board["actions"] = 2
+
+
+def takusan_choudai(game: Baba, t: Table, seat: int) -> Part:
+    if targets := [other for other in rivals(t, seat) if t.size(HAND[other]) >= BIG_HAND]:
+        _, target = yield pick_menu(seat, *targets)
+        if (yield from attack(t, target)):
+            for _ in range(2):
+                yield t.draw(HAND[target], HAND[seat])
+
+
+def zeitaku_zanmai(game: Baba, t: Table, seat: int) -> Part:
+    for _ in range(min(2, t.size("pile"))):
+        yield t.draw("pile", ITEMS[seat])
+
+
+def rupan_sansei(game: Baba, t: Table, seat: int) -> Part:
+    holder = t.find("baba", [HAND[other] for other in t.board["playing"]])
+    if holder != seat and (yield from attack(t, holder)):
+        t.move("baba", HAND[holder], HAND[seat])
+
+
+def makan_kou_sappou(game: Baba, t: Table, seat: int) -> Part:
+    if targets := [other for other in rivals(t, seat) if t.size(ITEMS[other])]:
+        _, target = yield pick_menu(seat, *targets)
+        if (yield from attack(t, target)):
+            yield t.draw(ITEMS[target], SPENT)
+
+
+def uou_saou(game: Baba, t: Table, seat: int) -> Part:
+    def neighbour(seat: int, side: str) -> int:
+        return rivals(t, seat)[0 if side == "left" else -1]
+
+    if game.uou_saou == "rotate":
+        (side,) = yield t.choose(seat, "left", "right")
+        t.shift({HAND[other]: HAND[neighbour(other, side)] for other in t.board["playing"]})
+        return
+    for speaker in (seat, *rivals(t, seat)):
+        (side,) = yield t.choose(speaker, "left", "right")
+        swap_hands(t, speaker, neighbour(speaker, side))
+
+
+def shiku_hakku(game: Baba, t: Table, seat: int) -> None:
+    purge(t, ("4", "8"))
+
+
+def kyousei_renkou(game: Baba, t: Table, seat: int) -> Part:
+    if t.size(HAND[seat]) == 1:
+        only_baba = holds(HAND[seat], "baba")
+        if t.ask("no-rank", only_baba, f"p{seat} has no rank to name", f"p{seat} has a rank to name"):
+            return
+    _, rank = yield name_menu(seat)
+    purge(t, (rank,))
+
+
+def ouke_kanraku(game: Baba, t: Table, seat: int) -> None:
+    purge(t, ("j", "q", "k"))
+
+
+def tenpen_chii(game: Baba, t: Table, seat: int) -> Part:
+    sizes = {other: t.size(HAND[other]) for other in t.board["playing"]}
+    most, fewest = max(sizes.values()), min(sizes.values())
+    if most > fewest:
+        swaps = [f"swap p{a} p{b}" for a in sizes for b in sizes if (sizes[a], sizes[b]) == (most, fewest)]
+        _, a, b = yield t.choose(seat, *swaps)
+        swap_hands(t, a, b)
+
+
+def tenchi_souzou(game: Baba, t: Table, seat: int) -> Part:
+    order = [HAND[other] for other in (*rivals(t, seat), seat)]
+    dealt = range(sum(map(t.size, order)))
+    yield t.deal(order, {hand: len(dealt[order.index(hand) :: len(order)]) for hand in sorted(order)})
+
+
+def rivals(t: Table, seat: int) -> tuple[int, ...]:
+    return going_left(seat, t.board["playing"])
+
+
+def swap_hands(t: Table, a: int, b: int) -> None:
+    t.shift({HAND[a]: HAND[b], HAND[b]: HAND[a]})
+
+
+def purge(t: Table, ranks: Collection[str]) -> None:
+    for seat in t.board["playing"]:
+        t.shed(HAND[seat], DISCARDS, ranks)
+
+
+@cache
+def block_menu(seat: int) -> Menu:
+    able = holds(ITEMS[seat], ANGEL) & ~holds(ITEMS[seat], KING)
+    return Menu(seat, "allow", Offer("block", when=able, why="a block takes Shugo Tenshi, and no Kingu Binbo"))
+
+
+@cache
+def take_menu(seat: int, target: int) -> Menu:
+    return Menu(seat, Offer("take", HAND[target], secret=True))
+
+
+@cache
+def name_menu(seat: int) -> Menu:
+    return Menu(seat, Offer("name", HAND[seat], but=("baba",), why="the Baba can't be named"))
+
+
+EFFECTS: dict[str, Callable[[Baba, Table, int], Part | None]] = {
+    effect.__name__.replace("_", "-"): effect
+    for effect in (
+        zettai_ansei,
+        suke_suke,
+        renzoku_hassha,
+        takusan_choudai,
+        zeitaku_zanmai,
+        rupan_sansei,
+        makan_kou_sappou,
+        uou_saou,
+        shiku_hakku,
+        kyousei_renkou,
+        ouke_kanraku,
+        tenpen_chii,
+        tenchi_souzou,
+    )
+}

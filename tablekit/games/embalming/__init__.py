@@ -1,0 +1,1 @@
+"""Embalming Girl, designed by Yuo (Kocchiya)."""

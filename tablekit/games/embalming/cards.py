@@ -1,0 +1,40 @@
+"""The thirteen cards of Embalming Girl."""
+
+from typing import NamedTuple
+
+from tablekit.core.layout import Card
+
+
+class Student(NamedTuple):
+    name: str
+    mp: int
+    priority: int
+    copies: tuple[int, int, int]
+    """At 3 players, at 4 or 6, and at 5."""
+    ability: str
+    aliases: tuple[str, ...] = ()
+
+
+STUDENTS = {
+    "alien": Student("Alien", -1, 1, (1, 1, 1), "None. In hand, it lets you signal to a Talent as if you were guilty."),
+    "infected": Student("Infected Person", 0, 2, (1, 1, 1), "Your next turn opens with a blind card from the row."),
+    "criminal": Student("Criminal", 0, 3, (1, 1, 1), "Can't be used on a turn; only an ability moves it."),
+    "accomplice": Student("Accomplice", 0, 3, (0, 1, 1), "Move one suspicion, unseen.", ("Co-workers",)),
+    "president": Student("Student President", 3, 4, (1, 1, 1), "None. Whoever is dealt it starts."),
+    "class": Student("Class Committee", 2, 4, (2, 2, 2), "Trade one card with another seat."),
+    "talent": Student("Talent", 2, 4, (1, 2, 2), "The Criminal's holder must signal to you.", ("Superior",)),
+    "disciplinary": Student("Disciplinary Committee", 1, 4, (1, 2, 2), "See one hand.", ("Public Committee",)),
+    "health": Student("Health Committee", 1, 4, (2, 2, 2), "Take a card that another seat has played."),
+    "lady": Student("Lady", 1, 4, (2, 3, 3), "Draw blind from another hand, then give that seat a card."),
+    "library": Student("Library Committee", 1, 4, (2, 2, 3), "See the embalming row.", ("Book Committee",)),
+    "newspaper": Student("Newspaper Club", 1, 4, (2, 3, 3), "Everyone passes one card to the left."),
+    "homecoming": Student("Homecoming Dept.", 0, 5, (2, 3, 3), "Swap a card of yours with one in the row."),
+}
+MP = {card: student.mp for card, student in STUDENTS.items()}
+BOX = {card: student.copies[2] for card, student in STUDENTS.items()}
+FACES = {card: Card(s.name, f"{s.mp} MP", s.ability, s.aliases) for card, s in STUDENTS.items()}
+
+
+def full_deck(players: int) -> list[str]:
+    column = {3: 0, 5: 2}.get(players, 1)
+    return [card for card, student in STUDENTS.items() for _ in range(student.copies[column])]

@@ -1,0 +1,1 @@
+"""Jinrou, the employee-caring werewolf, designed by Oniyanma."""

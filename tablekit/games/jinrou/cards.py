@@ -1,0 +1,42 @@
+"""Jinrou's roles and skill cards. The role mix, the hands and the project lengths are ours, not the publisher's."""
+
+from tablekit.core.layout import Card
+
+COLOURS = ("blue", "green", "yellow")
+ROLE_BOX = {"ceo": 1, "employee": 3, "lazy": 1, "secretary": 1, "temp": 1}
+DILIGENT = ("ceo", "employee")
+HAND_SIZE = 8
+PROJECT_LENGTHS = {5: 9, 6: 11, 7: 13}
+
+_WORKER = ["blue", "blue", "green", "green", "yellow", "yellow", "vacation", "romance"]
+HANDS = {
+    "ceo": ["blue", "green", "yellow", "blue-x2", "green-x2", "yellow-x2", "vacation", "romance"],
+    "employee": _WORKER,
+    "lazy": ["blue", "blue", "green", "green", "yellow", "vacation", "vacation", "romance"],
+    "secretary": ["blue", "green", "yellow", "vacation", "romance", "romance", "romance", "romance"],
+    "temp": _WORKER,
+}
+
+_SKILLS = {"blue": "Sales talk", "green": "Finance", "yellow": "Marketing"}
+SKILLS = {
+    **{
+        c: Card(c.title(), "", f"{skill}: one step onto a {c} project card.", (skill,), c)
+        for c, skill in _SKILLS.items()
+    },
+    **{
+        f"{c}-x2": Card(f"{c.title()} x2", "", f"Counts as two {c} cards.", (f"{s} x2",), c) for c, s in _SKILLS.items()
+    },
+    "vacation": Card("Vacation", "", "The leader must cancel one colour card."),
+    "romance": Card("Romance", "", "Exactly two, one from the Secretary, can end the game."),
+}
+ROLES = {
+    "ceo": Card("CEO", "", "Diligent. A fourth pick is karoshi, and the Lazy bone wins."),
+    "employee": Card("Employee", "", "Diligent: finish the project, and use up vacations and romance."),
+    "lazy": Card("Lazy bone", "", "Wins unless someone else does."),
+    "secretary": Card("Secretary", "", "Wins by a romance, with no vacation left in hand."),
+    "temp": Card("Temp", "", "Wins when picked for the fourth time."),
+}
+
+
+def usual_roles(players: int) -> list[str]:
+    return ["ceo", *["employee"] * (players - 4), "lazy", "secretary", "temp"]

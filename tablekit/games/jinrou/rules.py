@@ -1,0 +1,248 @@
+"""Jinrou: the set-up, a round, and the endings."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+from tablekit.core.cardgame import CardGame, Scene, Track
+from tablekit.core.errors import unknown
+from tablekit.core.facts import AnyOf, Fact, count, holds
+from tablekit.core.layout import Zone
+from tablekit.core.menus import Menu, Offer
+from tablekit.core.protocol import Result
+from tablekit.core.table import Part, Rule, Table
+from tablekit.games import options
+from tablekit.games.jinrou import cards
+from tablekit.games.jinrou.project import Project
+from tablekit.games.seating import HAND, seat_list, zones
+
+ROLE, SUBMITTED, USED = zones("role"), zones("submitted"), zones("used")
+MOST_PICKS, TEAM_SIZE = 4, 3
+
+
+class Jinrou(CardGame):
+    name = "jinrou"
+    title = "Jinrou"
+    faces = {**cards.ROLES, **cards.SKILLS}
+    phrases = {
+        "deal": "The roles are dealt: {cards}",
+        "project": "The project is laid out: {cards}",
+        "first": "{0} is the first leader",
+        "team": "{mover} picks the team: {cards}",
+        "submit": "{mover} submits {cards}",
+        "cancel": "{mover} cancels a {0} card for a vacation",
+        "lead": "{mover} makes {0} the next leader",
+    }
+    refusals = {
+        "team": "a team is three different seats that were picked fewer than four times, or all that are left",
+        "cancel": "no card of that colour is left",
+        "lead": "the next leader must be a seat that has not led",
+    }
+
+    def __init__(
+        self,
+        players: int = 5,
+        *,
+        roles: Sequence[str] | None = None,
+        hands: Mapping[str, Sequence[str]] | None = None,
+        project_length: int | None = None,
+    ) -> None:
+        if options.whole("players", players, 3, 7) < 5 and (roles is None or project_length is None):
+            raise ValueError(f"Jinrou is for 5 to 7 players; for {players}, give both roles and project_length")
+        self.roles = cards.usual_roles(players) if roles is None else options.cards_from("roles", roles, cards.ROLE_BOX)
+        if len(self.roles) != players:
+            raise ValueError(f"roles must list one role for each of the {players} seats, not {len(self.roles)}")
+        self.hands = _hands(hands)
+        length = cards.PROJECT_LENGTHS[players] if project_length is None else project_length
+        self.project_length = options.whole("project_length", length, 3, 18)
+        super().__init__(players, roles=self.roles, hands=self.hands, project_length=self.project_length)
+
+    def zones(self) -> list[Zone]:
+        return [
+            Zone("deck", self.roles, sort="roles", label="role deck"),
+            Zone("box", [card for role in self.roles for card in self.hands[role]]),
+            Zone("role:*", seen_by="owner", sort="roles"),
+            Zone("hand:*", seen_by="owner"),
+            Zone("submitted:*", seen_by="owner", label="submitted cards"),
+            Zone("used:*", seen_by="owner", label="used cards"),
+        ]
+
+    def rules(self, t: Table) -> Rule:
+        t.board.update(project=(), marker=2, leader=None, led=frozenset(), team=(), opened=())
+        t.board["picks"] = (0,) * self.players
+        yield t.deal("deck", dict.fromkeys(ROLE[: self.players], 1))
+        kits = {role: self.hands[role] for role in self.roles}
+        for seat in self.seats:
+            t.equip(HAND[seat], ROLE[seat], kits, "box")
+        t.board["project"] = yield Project(self.project_length)
+        return self.round, (yield t.lot("first", [f"p{seat}" for seat in self.seats]))
+
+    def round(self, t: Table, leader: int) -> Rule:
+        board, picks = t.board, t.board["picks"]
+        board.update(leader=leader, led=board["led"] | {leader}, team=())
+        _, *team = yield team_menu(leader, *[seat for seat in self.seats if picks[seat] < MOST_PICKS])
+        board["team"] = tuple(team)
+        board["picks"] = picks = tuple([n + (seat in team) for seat, n in enumerate(picks)])
+        if (spent := [seat for seat in team if picks[seat] == MOST_PICKS]) and t.ask(*fourth_pick(*spent)):
+            return self.overwork(t, spent)
+        for seat in team:
+            _, first, second = yield submit_menu(seat, t.size(HAND[seat]) == 2)
+            t.move(first, HAND[seat], SUBMITTED[seat])
+            t.move(second, HAND[seat], SUBMITTED[seat])
+        opened = t.reveal_mixed("opened", *[SUBMITTED[seat] for seat in team])
+        board["opened"] += ((board["team"], opened),)
+        if opened.count("romance") == 2 and t.ask(*wedding(*team)):
+            return self.romance(t, team)
+        t.shift({SUBMITTED[seat]: USED[seat] for seat in team})
+        yield from self.work(t, leader, opened)
+        if waiting := [seat for seat in self.seats if seat not in board["led"]]:
+            _, leader = yield lead_menu(leader, *waiting)
+            return self.round, leader
+        return self.deadline(t)
+
+    def work(self, t: Table, leader: int, opened: tuple[str, ...]) -> Part:
+        project, marker = t.board["project"], t.board["marker"]
+        left = {colour: opened.count(colour) + 2 * opened.count(double) for colour, double in DOUBLES}
+        for _ in range(opened.count("vacation")):
+            if any(left.values()):
+                _, colour = yield t.choose(leader, *[f"cancel {colour}" for colour, n in left.items() if n])
+                left[colour] -= 1
+        while marker < len(project) and left[project[marker]]:
+            left[project[marker]] -= 1
+            marker += 1
+        if opened.count("vacation") + opened.count("romance") >= 3 and marker > 1:
+            marker -= 1
+            t.say("Three or more vacation and romance cards set the project back one card")
+        t.board["marker"] = marker
+        t.say(f"The marker is on card {marker} of {len(project)}")
+
+    def lay_open(self, t: Table) -> tuple[list[str], list[tuple[str, ...]]]:
+        shown = t.reveal(*ROLE[: self.players], *HAND[: self.players])
+        return [shown[ROLE[seat]][0] for seat in self.seats], [shown[HAND[seat]] for seat in self.seats]
+
+    def lazy_bone(self, roles: list[str]) -> tuple[list[int], str]:
+        seats = [seat for seat in self.seats if roles[seat] == "lazy"]
+        return seats, f"the Lazy bone, {seat_list(seats)}, wins." if seats else "with no Lazy bone, nobody gains by it."
+
+    def overwork(self, t: Table, spent: list[int]) -> Result:
+        roles, _ = self.lay_open(t)
+        endings, winners, reasons = [], [], []
+        for seat in sorted(spent, key=lambda seat: roles[seat] != "temp"):
+            if roles[seat] == "temp":
+                endings, winners = ["temp"], [seat]
+                reasons.append(f"The Temp, p{seat}, is picked for the fourth time and wins.")
+            elif roles[seat] == "ceo":
+                lazy, wins = self.lazy_bone(roles)
+                endings, winners = [*endings, "karoshi"], winners + lazy
+                reasons.append(f"Karoshi: the CEO, p{seat}, is picked for the fourth time, and {wins}")
+        return t.win(winners, " and ".join(endings), " ".join(reasons))
+
+    def romance(self, t: Table, team: list[int]) -> Result:
+        roles, hands = self.lay_open(t)
+        secretary = roles.index("secretary")
+        start = f"The Secretary, p{secretary}, has a romance with"
+        for seat in team:
+            # Only a partner who wins is made known.
+            may_win = seat != secretary and (roles[seat] == "lazy" or "vacation" not in hands[seat])
+            if may_win and t.ask(*partner(seat)):
+                if roles[seat] == "lazy":
+                    return t.win([seat], "lazy romance", f"{start} the Lazy bone, p{seat}, who wins alone.")
+                return t.win([secretary, seat], "romance", f"{start} p{seat}, who has no vacation left. Both win.")
+        return t.win([secretary], "romance", f"{start} someone who still holds a vacation, and wins alone.")
+
+    def deadline(self, t: Table) -> Result:
+        roles, hands = self.lay_open(t)
+        diligent = [seat for seat in self.seats if roles[seat] in cards.DILIGENT]
+        kept = [card for seat in diligent for card in hands[seat]]
+        lazy, wins = self.lazy_bone(roles)
+        if (marker := t.board["marker"]) < self.project_length:
+            return t.win(lazy, "unfinished", f"The project stops on card {marker} of {self.project_length}: {wins}")
+        if kept.count("vacation") > 1 or "romance" in kept:
+            held = f"{kept.count('vacation')} vacation and {kept.count('romance')} romance cards"
+            return t.win(lazy, "unrested", f"The project is finished, but the diligent team still holds {held}: {wins}")
+        return t.win(
+            diligent, "finished", f"The project is finished, and the diligent team wins: {seat_list(diligent)}."
+        )
+
+    def facts(self) -> dict[str, Fact]:
+        diligent = [role for role in cards.DILIGENT if role in self.roles]
+        facts = {f"p{seat} is on the diligent team": count(ROLE[seat], diligent) >= 1 for seat in self.seats}
+        return {text: fact.named(text) for text, fact in facts.items()}
+
+    def scene(self, board: Mapping[str, Any]) -> Scene:
+        badges = {
+            seat: [
+                *["leader"] * (seat == board["leader"]),
+                *["has led"] * (seat != board["leader"] and seat in board["led"]),
+                *["in the team"] * (seat in board["team"]),
+                f"picked {picks} of {MOST_PICKS}",
+            ]
+            for seat, picks in enumerate(board["picks"])
+        }
+        project = [Track("Project", board["project"], board["marker"])] if board["project"] else []
+        rounds = [Track(f"Round {n}: {seat_list(team)}", shown) for n, (team, shown) in enumerate(board["opened"], 1)]
+        stage = f"Round {len(board['led'])} of {self.players}" if board["led"] else "Set-up"
+        ours = " (the skill hands are tablekit's own, not the publisher's)" if self.hands == _hands(None) else ""
+        return Scene(stage + ours, badges, project + rounds)
+
+
+DOUBLES = [(colour, f"{colour}-x2") for colour in cards.COLOURS]
+Question = tuple[str, Fact, str, str]
+
+
+def _hands(given: object) -> dict[str, list[str]]:
+    if not isinstance(given, Mapping | None):
+        raise ValueError(f"hands must map each role to its eight cards, not {given!r}")
+    hands = {}
+    for role, hand in {**cards.HANDS, **(given or {})}.items():
+        if role not in cards.HANDS:
+            raise ValueError(f"hands: {unknown('role', role, cards.HANDS)}")
+        hands[role] = options.cards_from(f"hands[{role!r}]", hand, dict.fromkeys(cards.SKILLS, cards.HAND_SIZE))
+        if len(hand) != cards.HAND_SIZE:
+            raise ValueError(f"hands[{role!r}] must hold {cards.HAND_SIZE} cards, not {len(hand)}")
+    return hands
+
+
+@cache
+def team_menu(leader: int, *free: int) -> Menu:
+    teams = combinations([f"p{seat}" for seat in free], min(TEAM_SIZE, len(free)))
+    return Menu(leader, *(" ".join(("team", *team)) for team in teams), any_order=True)
+
+
+@cache
+def lead_menu(leader: int, *waiting: int) -> Menu:
+    return Menu(leader, *(f"lead p{seat}" for seat in waiting))
+
+
+@cache
+def submit_menu(seat: int, last_pair: bool) -> Menu:
+    but = () if last_pair else (("romance", "vacation"),)
+    why = "romance and vacation go together only as the last two cards"
+    return Menu(seat, Offer("submit", HAND[seat], count=2, but=but, why=why, secret=True))
+
+
+@cache
+def fourth_pick(*seats: int) -> Question:
+    fact = count([ROLE[seat] for seat in seats], ("temp", "ceo")) >= 1
+    no = f"The fourth pick of {seat_list(seats)} ends nothing: no Temp and no CEO there"
+    return "overwork", fact, "A fourth pick ends the game", no
+
+
+@cache
+def wedding(*team: int) -> Question:
+    ready = (
+        holds(ROLE[seat], "secretary") & (count(SUBMITTED[seat], "romance") == 1) & ~holds(HAND[seat], "vacation")
+        for seat in team
+    )
+    return "wedding", AnyOf(tuple(ready)), "The two romance cards end the game", "Two romance cards, and no wedding"
+
+
+@cache
+def partner(seat: int) -> Question:
+    return (
+        f"partner p{seat}",
+        holds(SUBMITTED[seat], "romance"),
+        f"p{seat} is the partner",
+        f"p{seat} is not the partner",
+    )

@@ -1,0 +1,19 @@
+"""Seeded random games, for any test."""
+
+from random import Random
+
+import tablekit as tk
+
+FULL_SIZE = [
+    *(("embalming", players) for players in range(3, 7)),
+    *(("jinrou", players) for players in range(5, 8)),
+    *(("baba", players) for players in range(3, 8)),
+]
+
+
+def playout(game, seed):
+    """Every state of one game of uniformly random moves, from the start to the end."""
+    rng, states = Random(seed), [game.start()]
+    while (state := states[-1]).turn is not None:
+        states.append(state.after(state.roll(rng) if state.turn == tk.CHANCE else rng.choice(state.moves())))
+    return states
