@@ -9,6 +9,8 @@ FULL_SIZE = [
     *(("jinrou", players) for players in range(5, 8)),
     *(("baba", players) for players in range(3, 8)),
 ]
+CLASSICS = [("kuhn", 2), ("kuhn", 3), ("leduc", 2), ("monty-hall", 2), *(("muddy-children", n) for n in range(2, 7))]
+EVERY_GAME = FULL_SIZE + CLASSICS
 
 
 def playout(game, seed):

@@ -9,7 +9,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
-from tablekit.core.chance import Deal, shuffled
+from tablekit.core.chance import Deal, Draw, shuffled
 from tablekit.core.errors import IllegalMove, unknown
 from tablekit.core.events import Step, event_sentence, move_sentence
 from tablekit.core.facts import Fact
@@ -98,8 +98,12 @@ class CardGame(Game):
             question = state._chance()
             if question.verb in fixed:
                 state = state.after(fixed.pop(question.verb))
-            elif isinstance(question, Deal) and (placed := self._claim(question, wanted)):
+            elif isinstance(question, Deal) and (placed := self._claim(question.sizes, wanted)):
                 state = self._place(state, question, placed, rng)
+            elif isinstance(question, Draw) and (placed := self._claim([question.to], wanted)):
+                card, *later = placed[question.to]
+                wanted += [(question.to, other) for other in later]
+                state = state.after(f"{question.verb} {card}")
             else:
                 state = state.after(state.roll(rng))
         for owner, card in wanted:
@@ -119,10 +123,10 @@ class CardGame(Game):
                 raise ValueError(unknown("card", card, self.layout.copies) + " in this game's deck")
         return cards
 
-    def _claim(self, deal: Deal, wanted: list[tuple[int | str, str]]) -> dict[str, list[str]]:
-        """Take out of `wanted` the cards that this deal can place."""
+    def _claim(self, zones: Iterable[str], wanted: list[tuple[int | str, str]]) -> dict[str, list[str]]:
+        """Take out of `wanted` the cards that can be dealt to these zones."""
         placed: dict[str, list[str]] = {}
-        for zone in map(self.layout.zone, deal.sizes):
+        for zone in map(self.layout.zone, zones):
             for owner, card in list(wanted):
                 if owner in (zone.name, zone.owner) and self.layout.sort_of[card] == zone.sort:
                     placed.setdefault(zone.name, []).append(card)

@@ -11,6 +11,10 @@ _GAMES = {
     "embalming": "embalming.rules:Embalming",
     "jinrou": "jinrou.rules:Jinrou",
     "baba": "baba.rules:Baba",
+    "kuhn": "classics.kuhn:Kuhn",
+    "leduc": "classics.leduc:Leduc",
+    "monty-hall": "classics.monty_hall:MontyHall",
+    "muddy-children": "classics.muddy_children:MuddyChildren",
 }
 
 
@@ -21,7 +25,7 @@ def list_games() -> list[str]:
 
 def game(name: str, /, **options: Any) -> CardGame:
     """A game with its number of players and its options, as in `game("embalming", players=4, chaos=True)`."""
-    if name not in _GAMES:
+    if not isinstance(name, str) or name not in _GAMES:
         raise ValueError(unknown("game", name, _GAMES))
     module, _, rules = _GAMES[name].partition(":")
     make = getattr(import_module(f"{__name__}.{module}"), rules)

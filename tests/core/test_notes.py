@@ -1,10 +1,10 @@
 import pytest
-from playouts import FULL_SIZE, playout
+from playouts import EVERY_GAME, playout
 
 import tablekit as tk
 
 
-@pytest.mark.parametrize(("name", "players"), FULL_SIZE)
+@pytest.mark.parametrize(("name", "players"), EVERY_GAME)
 def test_a_seats_notes_rebuild_its_view_at_every_step(name, players):
     game = tk.game(name, players=players)
     for seed in range(8):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from tablekit.core.cardgame import CardGame, Scene
+from tablekit.core.cardgame import Scene
 from tablekit.core.errors import IllegalMove
 from tablekit.core.facts import AnyOf, Fact, count, holds
 from tablekit.core.layout import Zone
@@ -15,12 +15,13 @@ from tablekit.games.baba import cards
 from tablekit.games.baba.cards import ANGEL, KING, REBIRTH
 from tablekit.games.baba.items import DISCARDS, EFFECTS, ITEMS, SPENT
 from tablekit.games.baba.redeal import StandingDeal
+from tablekit.games.included import Included
 from tablekit.games.seating import HAND, give_menu, going_left
 
 UNUSABLE = (KING, ANGEL, REBIRTH)
 
 
-class Baba(CardGame):
+class Baba(Included):
     name = "baba"
     title = "Kimi dake no baba de iru kara"
     faces = cards.FACES

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from tablekit.core.cardgame import CardGame, Scene
+from tablekit.core.cardgame import Scene
 from tablekit.core.facts import All, AnyOf, Fact, count
 from tablekit.core.layout import Zone
 from tablekit.core.menus import Menu, Offer
@@ -13,10 +13,11 @@ from tablekit.core.table import Rule, Table
 from tablekit.games import options
 from tablekit.games.embalming.abilities import ABILITIES, PLAYED, ROW, SUSPICION, retrieve
 from tablekit.games.embalming.cards import BOX, FACES, MP, STUDENTS, full_deck
+from tablekit.games.included import Included
 from tablekit.games.seating import HAND, others, seat_list
 
 
-class Embalming(CardGame):
+class Embalming(Included):
     name = "embalming"
     title = "Embalming Girl"
     faces = FACES

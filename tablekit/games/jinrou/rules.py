@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations
 from typing import Any
 
-from tablekit.core.cardgame import CardGame, Scene, Track
+from tablekit.core.cardgame import Scene, Track
 from tablekit.core.errors import unknown
 from tablekit.core.facts import AnyOf, Fact, count, holds
 from tablekit.core.layout import Zone
@@ -13,6 +13,7 @@ from tablekit.core.menus import Menu, Offer
 from tablekit.core.protocol import Result
 from tablekit.core.table import Part, Rule, Table
 from tablekit.games import options
+from tablekit.games.included import Included
 from tablekit.games.jinrou import cards
 from tablekit.games.jinrou.project import Project
 from tablekit.games.seating import HAND, seat_list, zones
@@ -21,7 +22,7 @@ ROLE, SUBMITTED, USED = zones("role"), zones("submitted"), zones("used")
 MOST_PICKS, TEAM_SIZE = 4, 3
 
 
-class Jinrou(CardGame):
+class Jinrou(Included):
     name = "jinrou"
     title = "Jinrou"
     faces = {**cards.ROLES, **cards.SKILLS}

@@ -1,0 +1,1 @@
+"""Small games and puzzles with known answers."""

@@ -1,0 +1,43 @@
+"""Kuhn poker: one card each, an ante of one chip, and at most one bet."""
+
+from tablekit.core.layout import Card, Zone
+from tablekit.core.table import Rule, Table
+from tablekit.games import options
+from tablekit.games.included import Included
+from tablekit.games.seating import HAND, others
+
+RANKS = ("j", "q", "k", "a")
+
+
+class Kuhn(Included):
+    name, title = "kuhn", "Kuhn poker"
+    faces = {"j": Card("Jack"), "q": Card("Queen"), "k": Card("King"), "a": Card("Ace")}
+    phrases = {verb: f"{{mover}} {verb}s" for verb in ("check", "bet", "fold", "call")}
+
+    def __init__(self, players: int = 2) -> None:
+        super().__init__(options.whole("players", players, 2, 3))
+
+    def zones(self) -> list[Zone]:
+        return [Zone("deck", RANKS[: self.players + 1]), Zone("hand:*", seen_by="owner")]
+
+    def rules(self, t: Table) -> Rule:
+        t.board["pot"] = self.players
+        yield t.deal("deck", {HAND[seat]: 1 for seat in self.seats})
+        betting = []
+        for seat in self.seats:
+            if (yield t.choose(seat, "check", "bet")) == ("bet",):
+                betting.append(seat)
+                t.board["pot"] += 1
+                for other in others(seat, self.players):
+                    if (yield t.choose(other, "fold", "call")) == ("call",):
+                        betting.append(other)
+                        t.board["pot"] += 1
+                break
+        if len(betting) == 1:
+            winner, ending, why = betting[0], "fold", "is not called"
+        else:
+            shown = t.reveal(*(HAND[seat] for seat in sorted(betting) or self.seats))
+            winner = max(betting or self.seats, key=lambda seat: RANKS.index(shown[HAND[seat]][0]))
+            ending, why = "showdown", "shows the highest card"
+        payoffs = [t.board["pot"] * (seat == winner) - 1 - (seat in betting) for seat in self.seats]
+        return t.pay(payoffs, ending, f"p{winner} {why} and takes the pot of {t.board['pot']}.")

@@ -1,0 +1,62 @@
+"""The Monty Hall puzzle. The host is a seat, so a policy can give him habits."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tablekit.core.cardgame import Scene
+from tablekit.core.facts import Fact, holds
+from tablekit.core.layout import Zone
+from tablekit.core.menus import Offer
+from tablekit.core.table import Rule, Table
+from tablekit.games import options
+from tablekit.games.included import Included
+
+GUEST, HOST = 0, 1
+DOORS = {1: "door:1", 2: "door:2", 3: "door:3"}
+
+
+class MontyHall(Included):
+    name, title = "monty-hall", "Monty Hall"
+    phrases = {
+        "deal": "The prizes go behind the doors: {cards}",
+        "pick": "{mover} picks door {0}",
+        "open": "{mover} opens door {0}",
+        "stay": "{mover} stays",
+        "switch": "{mover} switches to the other closed door",
+    }
+    refusals = {"pick": "the doors are 1, 2 and 3", "open": "the host opens one of the two doors that were not picked"}
+
+    def __init__(self, players: int = 2) -> None:
+        super().__init__(options.whole("players", players, 2, 2))
+
+    def zones(self) -> list[Zone]:
+        doors = zip(DOORS.values(), ("first door", "second door", "third door"), strict=True)
+        return [Zone("deck", ["car", "goat", "goat"], label="prizes"), *(Zone(z, label=label) for z, label in doors)]
+
+    def rules(self, t: Table) -> Rule:
+        t.board.update(picked=None, opened=None)
+        yield t.deal("deck", dict.fromkeys(DOORS.values(), 1))
+        for door in DOORS.values():
+            t.show(door, HOST)
+        _, picked = yield t.choose(GUEST, *(f"pick {door}" for door in DOORS))
+        t.board["picked"] = picked
+        _, opened = yield t.choose(HOST, *(goat_behind(door) for door in DOORS if door != picked))
+        t.board["opened"] = opened
+        t.reveal(DOORS[opened])
+        if (yield t.choose(GUEST, "stay", "switch")) == ("switch",):
+            (picked,) = DOORS.keys() - {picked, opened}
+            t.board["picked"] = picked
+        (prize,) = t.reveal(*DOORS.values())[DOORS[picked]]
+        return t.win([GUEST if prize == "car" else HOST], prize, f"p{GUEST} gets the {prize} behind door {picked}.")
+
+    def facts(self) -> dict[str, Fact]:
+        facts = {f"the car is behind door {number}": holds(door, "car") for number, door in DOORS.items()}
+        return {text: fact.named(text) for text, fact in facts.items()}
+
+    def scene(self, board: Mapping[str, Any]) -> Scene:
+        status = ", ".join(f"door {door} is {how}" for how, door in board.items() if door)
+        return Scene(status.capitalize() or "No door is picked yet", {GUEST: ["guest"], HOST: ["host"]})
+
+
+def goat_behind(door: int) -> Offer:
+    return Offer(f"open {door}", when=holds(DOORS[door], "goat"), why="the host never shows the car")

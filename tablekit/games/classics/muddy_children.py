@@ -1,0 +1,65 @@
+"""The muddy children puzzle. Each seat is a child who sees every forehead but its own; chance plays the father."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tablekit.core.cardgame import Scene
+from tablekit.core.facts import Fact, count, holds
+from tablekit.core.layout import Card, Zone
+from tablekit.core.menus import Offer
+from tablekit.core.table import Rule, Table
+from tablekit.games import options
+from tablekit.games.included import Included
+from tablekit.games.seating import others, seat_list, zones
+
+FOREHEAD, SPARE = zones("forehead"), zones("spare")
+
+
+class MuddyChildren(Included):
+    name, title = "muddy-children", "Muddy children"
+    faces = {"muddy": Card("Muddy"), "clean": Card("Clean")}
+    phrases = {
+        "card": "The next child comes in from play, with {0} on the forehead",
+        "father": "The father speaks to them all",
+        "step": "{mover} decides to step forward",
+        "wait": "{mover} decides to wait",
+    }
+
+    def __init__(self, players: int = 3) -> None:
+        super().__init__(options.whole("players", players, 2, 6))
+
+    def zones(self) -> list[Zone]:
+        # Each child draws from a pair of its own, so that one forehead says nothing about another.
+        return [Zone("forehead:*", seen_by="others"), Zone("spare:*", ["clean", "muddy"], label="spare card")]
+
+    def rules(self, t: Table) -> Rule:
+        t.board["round"] = 0
+        for child in self.seats:
+            yield t.draw(SPARE[child], FOREHEAD[child])
+        yield t.lot("father", ["speaks"])
+        if not t.ask("someone-muddy", self.someone(), "At least one of you is muddy", "None of you is muddy"):
+            return t.win([], "all clean", "Nobody is muddy.")
+        return self.round, 1
+
+    def round(self, t: Table, number: int) -> Rule:
+        """Whoever knows that they are muddy steps forward, all at the same moment."""
+        t.board["round"] = number
+        sure = [count([FOREHEAD[o] for o in others(child, self.players)], "muddy") < number for child in self.seats]
+        for child in self.seats:
+            step = Offer("step", when=sure[child], why="this child can't know yet", secret=True)
+            wait = Offer("wait", when=~sure[child], why="this child now knows that it is muddy", secret=True)
+            yield t.choose(child, step, wait)
+        forward = [c for c in self.seats if t.ask(f"steps p{c}", sure[c], f"p{c} steps forward", f"p{c} waits")]
+        if forward:
+            return t.win(forward, f"round {number}", f"Muddy, and sure of it in round {number}: {seat_list(forward)}.")
+        return self.round, number + 1
+
+    def someone(self) -> Fact:
+        return count(FOREHEAD[: self.players], "muddy") >= 1
+
+    def facts(self) -> dict[str, Fact]:
+        facts = {f"p{child} is muddy": holds(FOREHEAD[child], "muddy") for child in self.seats}
+        return {text: fact.named(text) for text, fact in {"someone is muddy": self.someone(), **facts}.items()}
+
+    def scene(self, board: Mapping[str, Any]) -> Scene:
+        return Scene(f"Round {board['round']}: who knows that they are muddy?" if board["round"] else "Before round 1")
