@@ -1,0 +1,17 @@
+"""What can go wrong in reading and saving a replay."""
+
+
+class ReplayError(ValueError):
+    """A replay that can't be read. `line` counts from 1, and is 0 where the cause lies in no one line."""
+
+    def __init__(self, cause: str, line: int = 0, file: str = "") -> None:
+        super().__init__(cause, line, file)
+        self.cause, self.line, self.file = cause, line, file
+
+    def __str__(self) -> str:
+        where = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+class FileChanged(ReplayError):
+    """Saving would overwrite changes made to the file since it was read. `overwrite=True` saves all the same."""

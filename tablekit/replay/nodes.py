@@ -1,0 +1,203 @@
+"""One step of a replay, with all that is written about it and the steps that may follow."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from textwrap import dedent
+from typing import Any, Final, Literal, NamedTuple
+
+from tablekit.core.protocol import State, View, seat_name
+from tablekit.core.view import TableView
+
+MARKS = ("!", "?", "!!", "??", "!?", "?!")
+PUBLIC: Final = "public"
+SPECTATOR: Final = "spectator"
+Audience = int | Literal["public"] | None
+"""Whom an annotation is for. A seat's shows only from that seat or with all cards open. The other two show from
+every seat, but only what is PUBLIC goes into another's copy of the game (`Replay.seen_by`)."""
+Onlooker = int | Literal["spectator"] | None
+"""A seat. None and SPECTATOR both mean a spectator."""
+
+
+class Claim(NamedTuple):
+    """A query, such as "p1 knows p2 holds criminal", said to be true once its node's move is made."""
+
+    text: str
+    audience: Audience = None
+
+
+class Question(NamedTuple):
+    """Guess the move that comes after this node. It is put to the seat whose turn it is; any answer is right."""
+
+    prompt: str
+    answers: tuple[str, ...]
+
+
+class Node:
+    """The game after `move`. `children[0]` goes on with this line, and the other children are variations.
+
+    To annotate, set `mark` or `question`, or change `comments` (Markdown, by audience) or `claims`.
+    """
+
+    def __init__(self, at: State | TableView, parent: Node | None = None, move: str = "") -> None:
+        self._at = at
+        self.parent = parent
+        self.move = move
+        """Empty at the root. In a one-chair record it is as the chair saw it, with `?` for unseen cards."""
+        self.notes: tuple[str, ...] = ()
+        """In a one-chair record, the lines that say what else the chair saw in this step."""
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.children: list[Node] = []
+        self.mark = ""
+        self.comments: dict[Audience, str] = {}
+        self.claims: list[Claim] = []
+        self.question: Question | None = None
+        self.audience: Audience = None
+        """Whom the variation that starts here is for."""
+        self.remarks: list[str] = []
+        """The file's own # comments above this move."""
+        self.aside = ""
+        """The file's own # comment on this move's line."""
+
+    @property
+    def turn(self) -> int | None:
+        """Who moves next: a seat, CHANCE, or None once the game is over."""
+        return self._at.turn
+
+    @property
+    def mover(self) -> int | None:
+        """Who made this move; None at the root."""
+        return self.parent.turn if self.parent else None
+
+    @property
+    def state(self) -> State:
+        if isinstance(self._at, TableView):
+            raise ValueError(f"{self._one_chair()}, so it has views but no states; a belief's worlds are possible ones")
+        return self._at
+
+    def view(self, seat: Onlooker) -> View:
+        seat = None if seat == SPECTATOR else seat
+        if isinstance(self._at, State):
+            return self._at.view(seat)
+        self._at.game.check_seat(seat)
+        if seat != self._at.seat:
+            raise ValueError(f"{self._one_chair()}, so what {seat_name(seat)} saw is not known")
+        return self._at
+
+    def _one_chair(self) -> str:
+        assert isinstance(self._at, TableView)
+        return f"this game was recorded from {seat_name(self._at.seat)}'s chair"
+
+    def comments_for(self, seat: Onlooker) -> dict[Audience, str]:
+        """The comments that show from a seat. With all cards open, all of `comments` do."""
+        return {audience: text for audience, text in self.comments.items() if shows(audience, seat)}
+
+    def add(self, move: str, notes: Iterable[str] = ()) -> Node:
+        """The node after a move: the child that has it already, or a new last child. IllegalMove changes nothing."""
+        new = self.following(move, notes)
+        for child in self.children:
+            if (child.move, child.notes) == (new.move, new.notes):
+                return child
+        self.children.append(new)
+        return new
+
+    def following(self, move: str, notes: Iterable[str] = ()) -> Node:
+        """The node that a move would lead to, not yet among the children."""
+        at, notes = self._at, [notes] if isinstance(notes, str) else list(notes)
+        if isinstance(at, TableView):
+            view = at.after(move, notes)
+            node = Node(view, self, view.steps[-1].move)
+            node.notes = tuple(view.notes()[-1]) if notes else ()
+            return node
+        if notes:
+            raise ValueError("notes belong in a one-chair record: with all cards known, the rules say what was seen")
+        state = at.after(move)
+        # A table state knows its last move; its history would take a walk back to the start.
+        return Node(state, self, getattr(state, "_move", None) or state.history[-1])
+
+    def promote(self) -> None:
+        """Make the variation that this node is in change places with the line that it branches from."""
+        for node in reversed(self.line()):
+            if node.parent and node.starts_variation:
+                node.parent.children.remove(node)
+                node.parent.children.insert(0, node)
+                node.audience = None
+                return
+
+    def delete(self) -> None:
+        """Take this move, and all that follows it, out of the replay."""
+        if self.parent is None:
+            raise ValueError("the start of a game can't be deleted")
+        self.parent.children.remove(self)
+        for heir in self.parent.children[:1]:
+            heir.audience = None
+
+    @property
+    def starts_variation(self) -> bool:
+        return self.parent is not None and self.parent.children[0] is not self
+
+    @property
+    def path(self) -> tuple[int, ...]:
+        """Which child leads here at each step. `Replay.at` finds the same place in a copy."""
+        return tuple(node.parent.children.index(node) for node in self.line() if node.parent)
+
+    def line(self) -> list[Node]:
+        """The nodes from the root to this one."""
+        nodes = [self]
+        while parent := nodes[-1].parent:
+            nodes.append(parent)
+        return nodes[::-1]
+
+    def onward(self) -> list[Node]:
+        """This node, and the rest of its line."""
+        nodes = [self]
+        while children := nodes[-1].children:
+            nodes.append(children[0])
+        return nodes
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, each line before its variations."""
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.children)
+
+    def _copy(self, parent: Node | None) -> Node:
+        twin = Node(self._at, parent, self.move)
+        twin.notes, twin.mark, twin.question, twin.audience = self.notes, self.mark, self.question, self.audience
+        twin.comments, twin.claims = self.comments.copy(), self.claims.copy()
+        twin.remarks, twin.aside = self.remarks.copy(), self.aside
+        return twin
+
+    def _content(self) -> tuple[Any, ...]:
+        """All that a file keeps of this node, in the form that it keeps it."""
+        return (
+            (self.move, self.notes, self.mark, len(self.children), self.audience if self.starts_variation else None),
+            {audience: paragraphs(text) for audience, text in self.comments.items() if text.strip()},
+            [(one_line(text), audience) for text, audience in self.claims],
+            self.question and (one_line(self.question.prompt), tuple(self.question.answers)),
+            [one_line(remark) for remark in (*self.remarks, self.aside)],
+        )
+
+    def __repr__(self) -> str:
+        return f"<step {self.depth}: {self.move}{self.mark and f' [{self.mark}]'}>" if self.parent else "<the start>"
+
+
+def shows(audience: Audience, seat: Onlooker) -> bool:
+    """Does an annotation for this audience show from this seat?"""
+    return audience in (None, PUBLIC, seat)
+
+
+def lines_of(text: str) -> list[str]:
+    # str.splitlines also breaks at characters where no editor does, which would put line numbers out.
+    return re.split(r"\r\n|\r|\n", text)
+
+
+def paragraphs(text: str) -> str:
+    """A comment without the spaces round it, which a file doesn't keep."""
+    return dedent("\n".join(line.rstrip() for line in lines_of(text))).strip("\n")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
