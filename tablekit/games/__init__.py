@@ -16,6 +16,25 @@ _GAMES = {
     "monty-hall": "classics.monty_hall:MontyHall",
     "muddy-children": "classics.muddy_children:MuddyChildren",
 }
+_SMALL: dict[str, dict[str, Any]] = {
+    "embalming": {"deck": ["alien", "criminal", "president", "talent", "lady", "homecoming"], "target": 2},
+    "jinrou": {
+        "roles": ["employee", "lazy", "secretary"],
+        "hands": {
+            "employee": ["blue"] * 7 + ["romance"],
+            "lazy": ["green"] * 8,
+            "secretary": ["yellow"] * 7 + ["romance"],
+        },
+        "project_length": 3,
+    },
+    "baba": {
+        "ranks": ["a", "2", "3"],
+        "items": ["suke-suke", "uou-saou", "shugo-tenshi"],
+        "items_each": 1,
+        "min_hand": 2,
+        "rush_below": 2,
+    },
+}
 
 
 def list_games() -> list[str]:
@@ -35,3 +54,8 @@ def game(name: str, /, **options: Any) -> CardGame:
             raise ValueError(f"{name}: {unknown('option', option, known)}")
     made: CardGame = make(**options)
     return made
+
+
+def small_game(name: str) -> CardGame:
+    """A game with under 50,000 positions: a published one cut down for three seats by its options, or a classic."""
+    return game(name, players=3, **_SMALL[name]) if isinstance(name, str) and name in _SMALL else game(name)

@@ -11,7 +11,7 @@ from tablekit.core.facts import AnyOf, Fact, count, holds
 from tablekit.core.layout import Zone
 from tablekit.core.menus import Menu, Offer
 from tablekit.core.protocol import Result
-from tablekit.core.table import Part, Rule, Table
+from tablekit.core.table import Part, Rule, Table, Then
 from tablekit.games import options
 from tablekit.games.included import Included
 from tablekit.games.jinrou import cards
@@ -77,11 +77,14 @@ class Jinrou(Included):
         for seat in self.seats:
             t.equip(HAND[seat], ROLE[seat], kits, "box")
         t.board["project"] = yield Project(self.project_length)
-        return self.round, (yield t.lot("first", [f"p{seat}" for seat in self.seats]))
+        return self.appoint(t, (yield t.lot("first", [f"p{seat}" for seat in self.seats])))
+
+    def appoint(self, t: Table, leader: int) -> Then:
+        t.board.update(leader=leader, led=t.board["led"] | {leader}, team=())
+        return self.round, leader
 
     def round(self, t: Table, leader: int) -> Rule:
         board, picks = t.board, t.board["picks"]
-        board.update(leader=leader, led=board["led"] | {leader}, team=())
         _, *team = yield team_menu(leader, *[seat for seat in self.seats if picks[seat] < MOST_PICKS])
         board["team"] = tuple(team)
         board["picks"] = picks = tuple([n + (seat in team) for seat, n in enumerate(picks)])
@@ -99,7 +102,7 @@ class Jinrou(Included):
         yield from self.work(t, leader, opened)
         if waiting := [seat for seat in self.seats if seat not in board["led"]]:
             _, leader = yield lead_menu(leader, *waiting)
-            return self.round, leader
+            return self.appoint(t, leader)
         return self.deadline(t)
 
     def work(self, t: Table, leader: int, opened: tuple[str, ...]) -> Part:
@@ -153,6 +156,7 @@ class Jinrou(Included):
         return t.win([secretary], "romance", f"{start} someone who still holds a vacation, and wins alone.")
 
     def deadline(self, t: Table) -> Result:
+        t.board.update(leader=None, team=())
         roles, hands = self.lay_open(t)
         diligent = [seat for seat in self.seats if roles[seat] in cards.DILIGENT]
         kept = [card for seat in diligent for card in hands[seat]]
