@@ -1,1 +1,1 @@
-"""Kimi dake no baba de iru kara, the Camui Gakuen card game."""
+"""Kimi dake no baba de iru kara, the Camui♂Gakuen card game."""

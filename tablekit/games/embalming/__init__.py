@@ -1,1 +1,1 @@
-"""Embalming Girl, designed by Yuo (Kocchiya)."""
+"""Embalming Girl (冷たい彼女が目覚める前に), designed by ゆお (こっち屋)."""

@@ -1,1 +1,1 @@
-"""Jinrou, the employee-caring werewolf, designed by Oniyanma."""
+"""Jinrou (人労), the employee-caring werewolf, by おにやんま."""

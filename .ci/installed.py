@@ -1,0 +1,61 @@
+"""Run outside the checkout: `tablekit lab FOLDER` must serve the tour behind a token, and the tour must run."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import nbformat
+from nbclient import NotebookClient
+
+import tablekit
+
+TOUR = "00-tour.ipynb"
+fetch = build_opener(ProxyHandler({})).open
+
+
+def address(lab, runtime):
+    """The server's URL and token, once it has written them down."""
+    for _ in range(600):
+        assert lab.poll() is None, "tablekit lab stopped"
+        time.sleep(0.2)
+        for path in runtime.glob("jpserver-*.json"):
+            if text := path.read_text(encoding="utf-8"):
+                server = json.loads(text)
+                return server["url"], server["token"]
+    raise TimeoutError("JupyterLab didn't start")
+
+
+def status(url):
+    try:
+        return fetch(url, timeout=60).status
+    except HTTPError as error:
+        return error.code
+
+
+def main(folder, home):
+    assert Path(tablekit.__file__).is_relative_to(sys.prefix), "this is not an installed copy"
+    for name in "DATA", "CONFIG", "RUNTIME":
+        os.environ[f"JUPYTER_{name}_DIR"] = str(home / name)
+    os.environ.update(LC_ALL="C", PYTHONCOERCECLOCALE="0", PYTHONUTF8="0")
+    command = [Path(sys.executable).with_name("tablekit"), "lab", folder, "--no-browser", "--ip", "127.0.0.1"]
+    with subprocess.Popen([*command, "--log-level=ERROR"]) as lab:
+        try:
+            url, token = address(lab, home / "RUNTIME")
+            assert status(f"{url}api/contents/{TOUR}") == 403
+            assert status(f"{url}api/contents/{TOUR}?token={token}") == 200
+        finally:
+            lab.terminate()
+    assert list((folder / "replays").glob("*.replay"))
+    tour = NotebookClient(nbformat.read(folder / TOUR, 4), resources={"metadata": {"path": folder}}).execute()
+    print(f"{folder}: the tour ran, {sum(cell.cell_type == 'code' for cell in tour.cells)} code cells")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]), Path(scratch))

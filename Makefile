@@ -1,0 +1,32 @@
+# Each target sets up .venv by itself. It needs only Python 3.11 or newer.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab test notebooks lint
+
+# Flags for `tablekit lab` go in ARGS, as in `make lab ARGS="--solutions --no-browser"`.
+lab: .venv/has-base
+	$(BIN)/tablekit lab $(ARGS)
+
+test: .venv/has-test
+	$(BIN)/python -m pytest --nbval tests notebooks $(ARGS)
+
+notebooks: .venv/has-test
+	$(BIN)/python notebooks/refresh.py $(ARGS)
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+.venv/has-base: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --disable-pip-version-check -e .
+	touch $@
+
+.venv/has-test .venv/has-dev: .venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --disable-pip-version-check -e ".[$*]"
+	touch $@ .venv/has-base
+
+$(BIN)/pip:
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'tablekit needs Python 3.11 or newer: try make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv

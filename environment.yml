@@ -1,0 +1,24 @@
+# From the top of the checkout: conda env create -f environment.yml
+name: tablekit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - cloudpickle>=3
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - loky>=3.4
+  - markdown-it-py>=3
+  - networkx>=3.2
+  - numpy>=2
+  - plotly>=6
+  - pyyaml>=6
+  - scipy>=1.15
+  - tqdm>=4.66
+  - pytest>=8
+  - nbval>=0.11
+  - pip
+  - pip:
+      - -e .
