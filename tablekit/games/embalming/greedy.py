@@ -16,8 +16,12 @@ def greedy(view: TableView, rng: Random) -> str:
 
 def score(view: TableView, move: str) -> float:
     match move.split():
-        case "suspect", _, card:
-            return MP[card] - KEEP.get(card, 0)
+        case "suspect", other, card:  # pile them on one seat, so that it is imprisoned and we aren't
+            return MP[card] + view.size(f"suspicion:{other}") / 2 - KEEP.get(card, 0)
+        case "play", "health" if any("infected" in view.cards(f"played:p{seat}") for seat in view.game.seats):
+            return 9
+        case "play", "newspaper" if "infected" not in view.cards(f"hand:p{view.seat}"):
+            return 8  # fish for a better card
         case "play" | "embalm", card:
             return -1 - KEEP.get(card, 0)
         case ("give", card) | ("swap", _, card):
