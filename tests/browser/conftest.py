@@ -1,0 +1,157 @@
+"""Real JupyterLab in real Chromium: one server and one browser for the whole run."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+
+import nbformat
+import pytest
+
+PATIENCE = 120
+"""Seconds. Only a failing test waits this long."""
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "docmanager-extension/plugin": {"autosave": False},
+}
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """A Playwright browser."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        unavailable("the browser tests need Chromium on the PATH")
+    try:
+        from playwright.sync_api import expect, sync_playwright
+    except ImportError:
+        unavailable("the browser tests need playwright")
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def lab_server(chromium, tmp_path_factory):
+    """The address, token and folder of a JupyterLab that shares no settings with the user's."""
+    home, folder, token = tmp_path_factory.mktemp("jupyter"), tmp_path_factory.mktemp("lab"), secrets.token_hex()
+    for name, values in SETTINGS.items():
+        file = home / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(values), encoding="utf-8")
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    places = (
+        "JUPYTER_CONFIG_DIR",
+        "JUPYTER_DATA_DIR",
+        "JUPYTER_RUNTIME_DIR",
+        "JUPYTERLAB_WORKSPACES_DIR",
+        "IPYTHONDIR",
+    )
+    env = {**os.environ, **{name: str(home / name) for name in places}}
+    env |= {"JUPYTERLAB_SETTINGS_DIR": str(home / "settings"), "JUPYTER_TOKEN": token}
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+    command += [
+        "--ServerApp.port_retries=0",
+        "--LabApp.expose_app_in_browser=True",
+        "--LabApp.extension_manager=readonly",
+    ]
+    address, log = f"http://127.0.0.1:{port}", home / "log.txt"
+    with (
+        log.open("wb") as output,
+        subprocess.Popen(command, cwd=folder, env=env, stdout=output, stderr=output) as server,
+    ):
+        try:
+            wait_for(address, server, log)
+            yield address, token, folder
+        finally:
+            server.terminate()
+
+
+def wait_for(address, server, log):
+    direct, deadline = urllib.request.build_opener(urllib.request.ProxyHandler({})), time.monotonic() + PATIENCE
+    while server.poll() is None and time.monotonic() < deadline:
+        try:
+            return direct.open(f"{address}/api", timeout=PATIENCE).close()
+        except OSError:
+            time.sleep(0.2)
+    pytest.fail(f"JupyterLab did not start:\n{log.read_text(encoding='utf-8', errors='replace')}")
+
+
+class Lab:
+    """`page` is the Playwright page, 1280 by 720, and `folder` is where the notebook runs."""
+
+    def __init__(self, page, address, token, folder):
+        self.page, self.folder = page, folder
+        self._address, self._token = address, token
+        self.received = []
+        """Every message that the kernel has sent to the page."""
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("websocket", lambda channel: channel.on("framereceived", self._receive))
+
+    def _receive(self, frame):
+        self.received.append(frame if isinstance(frame, str) else frame.decode(errors="replace"))
+
+    def run(self, *cells):
+        """Open a fresh notebook of these cells and run them all. An error in one fails the test."""
+        name = f"{secrets.token_hex(4)}.ipynb"
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        nbformat.write(notebook, self.folder / name)
+        self.page.goto(f"{self._address}/lab/workspaces/{name[:8]}/tree/{name}?token={self._token}")
+        self._settle()
+        self.page.evaluate("jupyterapp.shell.collapseLeft()")
+        self.command("notebook:run-all-cells")
+        errors = self.page.locator(".jp-OutputArea-output[data-mime-type='application/vnd.jupyter.stderr']")
+        assert not [text for text in errors.all_inner_texts() if "Traceback" in text]
+        return self.page
+
+    def _settle(self):
+        self.page.wait_for_function(f"{KERNEL}?.status === 'idle'")
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, arguments]
+        )
+
+    def reload(self):
+        self.command("docmanager:save")
+        self.page.reload()
+        self._settle()
+
+    def theme(self, name):
+        """Switch to "light" or "dark"."""
+        title = f"JupyterLab {name.title()}"
+        self.command("apputils:change-theme", theme=title)
+        self.page.wait_for_selector(f"body[data-jp-theme-name='{title}']", state="attached")
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+    def screenshot(self, path, selector=None):
+        """The window, or the first element that matches."""
+        (self.page.locator(selector).first if selector else self.page).screenshot(path=path)
+
+    def close(self):
+        self.page.evaluate(f"async () => {{ await {KERNEL}?.shutdown() }}")
+        self.page.context.close()
+
+
+@pytest.fixture
+def lab(chromium, lab_server):
+    lab = Lab(chromium.new_context(viewport={"width": 1280, "height": 720}).new_page(), *lab_server)
+    yield lab
+    lab.close()
