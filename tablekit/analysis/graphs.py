@@ -9,8 +9,8 @@ from typing import Any
 
 import networkx as nx
 
-from tablekit.analysis import sizes
 from tablekit.analysis.profiles import Number, Policies, Profile, first_state, model, move_odds, profile
+from tablekit.core import walks
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import CHANCE, Game, State
 from tablekit.progress import tracked
@@ -59,16 +59,16 @@ def state_graph(
     """
     root = first_state(start)
     policies = profile(policy, root.game)
-    depth = None if depth is None else sizes.whole("depth", depth, 0)
-    samples = None if samples is None else sizes.whole("samples", samples, 1)
+    depth = None if depth is None else walks.whole("depth", depth, 0)
+    samples = None if samples is None else walks.whole("samples", samples, 1)
     most = MOST_POSITIONS if merge else MOST_HISTORIES
-    limit = most if max_nodes is None else sizes.whole("max_nodes", max_nodes, 1)
+    limit = most if max_nodes is None else walks.whole("max_nodes", max_nodes, 1)
 
     graph: nx.DiGraph[int] = nx.MultiDiGraph() if merge else nx.DiGraph()
     graph.add_node(0, **_attributes(root, 0, merge))
     numbers: dict[Hashable, int] = {root.position: 0} if merge else {}
     rng, guarded = Random(seed), max_nodes is None and not merge
-    unsurveyed = guarded and samples is None
+    unsurveyed, check_at = guarded and samples is None, 8
     for node in tracked(count(), "Building the graph"):
         if node == len(graph):
             break
@@ -79,8 +79,9 @@ def state_graph(
         if here["depth"] == depth or (len(graph) == max_nodes and not merge):
             here["frontier"] = True
             continue
-        if guarded and depth is None and sizes.worth_checking(here["depth"]):
-            sizes.check_line(_line(graph, node), f"Merge them with merge=True. Or: {ADVICE}")
+        if guarded and depth is None and here["depth"] > check_at:
+            walks.check_line(list(_line(graph, node)), f"Join equal positions with merge=True. {ADVICE}")
+            check_at = min(2 * check_at, walks.DEEPEST)
         for move, probability in _branches(state, policies, samples, rng):
             after = state.after(move)
             child = numbers.get(after.position, len(graph)) if merge else len(graph)
@@ -95,8 +96,8 @@ def state_graph(
                     numbers[after.position] = child
             graph.add_edge(node, child, move=move, probability=probability, sampled=probability is None)
             here["frontier"] |= probability is None
-            if unsurveyed and child == sizes.SURVEY_AT:
-                sizes.survey(root, limit, ADVICE, depth)
+            if unsurveyed and child == walks.SURVEY_AT:
+                walks.survey(root, limit, ADVICE, depth)
 
     frontier = sum(here["frontier"] for here in graph.nodes.values())
     name = f"{root.game.name}: {'positions' if merge else 'histories'}"

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from tablekit.core.protocol import Game, Policy, State, odds
+from tablekit.core.errors import RulesError
+from tablekit.core.protocol import Game, Policy, State, View, odds
 
 Policies = Policy | Mapping[int, Policy | None] | Sequence[Policy | None] | None
 """One policy for all, a list with one for each seat, or `{seat: policy}`. A seat without one plays uniformly."""
@@ -36,10 +37,17 @@ def move_odds(policies: Profile, state: State) -> Mapping[str, Number]:
     """Each move's probability at a decision: a Fraction, unless the policy gives a float."""
     assert state.turn is not None
     policy = policies[state.turn]
-    if policy is None:
-        moves = state.moves()
-        return dict.fromkeys(moves, Fraction(1, len(moves)))
-    return {move: exact(p) for move, p in odds(policy, state.view(state.turn)).items()}
+    return _uniform(state.moves()) if policy is None else view_odds(policy, state.view(state.turn))
+
+
+def view_odds(policy: Policy | None, view: View) -> Mapping[str, Number]:
+    return _uniform(view.moves()) if policy is None else {move: exact(p) for move, p in odds(policy, view).items()}
+
+
+def _uniform(moves: Sequence[str]) -> Mapping[str, Number]:
+    if not moves:
+        raise RulesError("a seat has no legal move, yet the game is not over")
+    return dict.fromkeys(moves, Fraction(1, len(moves)))
 
 
 def exact(number: Number) -> Number:

@@ -1,0 +1,147 @@
+"""Equilibria by counterfactual regret minimisation (CFR), on the sequence form."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from numbers import Real
+
+import numpy as np
+
+from tablekit.analysis.sequences import Array, SequenceForm
+from tablekit.analysis.strategies import Strategy
+from tablekit.core.protocol import Game
+from tablekit.core.walks import MOST_NODES, whole
+from tablekit.progress import tracked
+
+REGRET_DISCOUNT = 2.3
+AVERAGE_DISCOUNT = 5
+NEGLIGIBLE = 1e-3
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Solution:
+    """The best profile that `solve` found. It is an equilibrium, to within `tolerance`, only if `converged`."""
+
+    game: Game
+    policy: Strategy
+    values: tuple[float, ...]
+    """Each seat's expected payoff when all follow `policy`."""
+    gains: tuple[float, ...]
+    """What each seat would gain by a best response."""
+    tolerance: float
+    iterations: int
+    nodes: int
+    constant_sum: bool
+
+    @property
+    def nash_conv(self) -> float:
+        return sum(self.gains)
+
+    @property
+    def exploitability(self) -> float:
+        return self.nash_conv / self.game.players
+
+    @property
+    def converged(self) -> bool:
+        return self.nash_conv <= self.tolerance
+
+    def _summary(self) -> list[str]:
+        verdict = f"an equilibrium to within {self.tolerance:g}" if self.converged else "not converged"
+        values = ", ".join(f"p{seat} {round(value, 6) + 0:.6g}" for seat, value in enumerate(self.values))
+        lines = [
+            f"{self.game.title}: {verdict}.",
+            f"Gap (NashConv) {self.nash_conv:.2g} after {self.iterations:,} iterations on {self.nodes:,} nodes.",
+            f"Expected payoffs: {values}.",
+        ]
+        assured = self.game.players == 1 or (self.game.players == 2 and self.constant_sum)
+        if not self.converged:
+            hope = "Raise max_iterations." if assured else "CFR need not converge in a game like this."
+            lines.append(f"The gap is over the tolerance of {self.tolerance:g}. {hope}")
+        elif not assured:
+            lines.append("Other equilibria may pay differently: this is no constant-sum game of two seats.")
+        return lines
+
+    def __repr__(self) -> str:
+        return "\n".join([*self._summary(), repr(self.policy)])
+
+    def _repr_html_(self) -> str:
+        verdict, *rest = map(escape, self._summary())
+        summary = f'<p class="tex2jax_ignore mathjax_ignore"><b>{verdict}</b><br>{"<br>".join(rest)}</p>'
+        return summary + self.policy._repr_html_()
+
+
+def solve(
+    game: Game, tolerance: float = 1e-3, *, max_iterations: int = 10_000, max_nodes: int = MOST_NODES
+) -> Solution:
+    """Look for a Nash equilibrium, until the seats' gains from best responses sum to `tolerance` or less.
+
+    That point is sure to come only in a constant-sum game of two seats. Otherwise, or at `max_iterations`, the result
+    may have `converged` false. A tree that is infinite or over `max_nodes` raises OutOfReach.
+    An iteration takes time in proportion to the number of leaves.
+
+    >>> round(solve(tk.game("kuhn"), tolerance=1e-6).values[0], 4)
+    -0.0556
+    """
+    if isinstance(tolerance, bool) or not isinstance(tolerance, Real) or not float(tolerance) >= 0:
+        raise ValueError(f"tolerance must be a number, 0 or more, not {tolerance!r}")
+    tolerance, limit = float(tolerance), whole("max_iterations", max_iterations, 1)
+    form = SequenceForm(game, max_nodes)
+    learner = Learner(form)
+    best, gap, check_at = learner.current, np.inf, 1
+    for _ in tracked(range(limit), "Solving", limit):
+        learner.iterate()
+        if learner.iterations in (check_at, limit):
+            check_at += 1 + min(check_at // 4, 24)
+            # Theory backs the average, but the latest play often gets there first, and can reach a pure strategy.
+            for candidate in (learner.average(), list(learner.current)):
+                if (found := _gap(form, candidate)) < gap:
+                    best, gap = candidate, found
+            if gap <= tolerance:
+                break
+    if _gap(form, tidy := _tidied(form, best)) <= gap:
+        best = tidy
+    values, gains = form.assess(best)
+    odds = (row for choices, behaviour in zip(form.seats, best, strict=True) for row in choices.split(behaviour))
+    figures = tuple(values), tuple(gains), tolerance, learner.iterations, form.nodes, form.constant_sum
+    return Solution(game, Strategy(game, odds), *figures)
+
+
+class Learner:
+    """Predictive CFR+ with discounted regrets and averages. The seats update in turn."""
+
+    def __init__(self, form: SequenceForm) -> None:
+        self.form = form
+        self.iterations = 0
+        self.current = [choices.uniform for choices in form.seats]
+        self.plans = form.plans(self.current)
+        self.regrets = [np.zeros(choices.size) for choices in form.seats]
+        self.totals = [np.zeros(choices.size) for choices in form.seats]
+
+    def iterate(self) -> None:
+        t = self.iterations = self.iterations + 1
+        kept = t**REGRET_DISCOUNT / (t**REGRET_DISCOUNT + 1)
+        for seat, choices in enumerate(self.form.seats):
+            worth = choices.worth(self.form.takings(seat, self.plans), self.current[seat])
+            regret = worth - choices.by_set(np.add, worth * self.current[seat])
+            self.regrets[seat] = np.maximum(self.regrets[seat] + regret, 0) * kept
+            # The prediction: the next regret will be like this one.
+            self.current[seat] = choices.behaviour(np.maximum(self.regrets[seat] + regret, 0), self.current[seat])
+            self.plans[seat] = choices.plan(self.current[seat])
+            self.totals[seat] = self.totals[seat] * ((t - 1) / t) ** AVERAGE_DISCOUNT + self.plans[seat]
+
+    def average(self) -> list[Array]:
+        return [
+            choices.behaviour(self.totals[seat], self.current[seat]) for seat, choices in enumerate(self.form.seats)
+        ]
+
+
+def _gap(form: SequenceForm, behaviours: Sequence[Array]) -> float:
+    return float(sum(form.assess(behaviours)[1]))
+
+
+def _tidied(form: SequenceForm, behaviours: Sequence[Array]) -> list[Array]:
+    """Without the traces that the first iterations leave on bad moves."""
+    pairs = zip(form.seats, behaviours, strict=True)
+    return [choices.behaviour(np.where(odds < NEGLIGIBLE, 0, odds), odds) for choices, odds in pairs]

@@ -1,0 +1,122 @@
+"""Walking a whole game tree, and telling early that it is endless or too large."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from numbers import Integral
+from random import Random
+from typing import TypeVar
+
+from tablekit.core.errors import OutOfReach
+from tablekit.core.protocol import CHANCE, State
+from tablekit.progress import tracked
+
+T = TypeVar("T")
+
+MOST_NODES = 2_000_000
+SURVEY_AT = 10_000
+"""A walk that has come this far pauses to estimate the whole."""
+DEEPEST = 10_000
+SCOUTS = 300
+COUNTED = 5_000
+"""The most outcomes of one chance step that a survey lists."""
+MARGIN = 1.5
+
+
+def walk(
+    root: State,
+    carried: T,
+    branches: Callable[[State, T], Iterable[tuple[str, T]]],
+    limit: int,
+    advice: str,
+    moves: Callable[[State], Iterable[str]] | None = None,
+) -> Iterator[tuple[State, T]]:
+    """Each state depth first, with what `branches` carried down to it. Only one line of play is held in memory.
+
+    If `branches` leaves moves out, `moves` must list those that it keeps.
+    """
+    nodes = _descend(root, carried, branches, limit, advice)
+    done = 0
+    for node in tracked(islice(nodes, SURVEY_AT), "Walking the tree"):
+        done += 1
+        yield node
+    if done == SURVEY_AT:
+        rest = survey(root, limit, advice, moves=moves) - done
+        yield from tracked(nodes, "Walking the tree (size estimated)", max(rest, 1))
+
+
+def _descend(
+    root: State, carried: T, branches: Callable[[State, T], Iterable[tuple[str, T]]], limit: int, advice: str
+) -> Iterator[tuple[State, T]]:
+    yield root, carried
+    line = [] if root.turn is None else [(root, iter(branches(root, carried)))]
+    nodes, check_at = 1, 16
+    while line:
+        above, rest = line[-1]
+        for move, carried in rest:
+            if (nodes := nodes + 1) > limit:
+                raise too_large(root, limit, advice)
+            state = above.after(move)
+            yield state, carried
+            if state.turn is not None:
+                line.append((state, iter(branches(state, carried))))
+                if len(line) > check_at:
+                    check_line([state for state, _ in line], advice)
+                    check_at = min(2 * check_at, DEEPEST)
+                break
+        else:
+            line.pop()
+
+
+def check_line(line: list[State], advice: str) -> None:
+    """Refuse a line of play that comes back to a position, and so can go round for ever."""
+    name = line[0].game.name
+    if len({state.position for state in line}) < len(line):
+        raise OutOfReach(f"the tree of {name} is infinite, because positions recur. {advice}")
+    if len(line) > DEEPEST:
+        raise OutOfReach(f"a line of {name} goes on past {DEEPEST:,} steps, so its tree may be infinite. {advice}")
+
+
+def too_large(root: State, limit: int, advice: str, likely: bool = False) -> OutOfReach:
+    size = f"{'by a sample, ' if likely else ''}more than {limit:,} nodes"
+    return OutOfReach(f"the tree of {root.game.name} is too large: {size}. {advice}")
+
+
+def every_move(state: State) -> Iterable[str]:
+    return (move for move, _ in state.chances()) if state.turn == CHANCE else state.moves()
+
+
+def survey(
+    root: State,
+    limit: int,
+    advice: str,
+    depth: int | None = None,
+    moves: Callable[[State], Iterable[str]] | None = None,
+) -> int:
+    """An estimate of the tree's nodes, from a random few at each depth. OutOfReach if it is well over the limit."""
+    rng, level, weight, total = Random(0), [root], 1.0, 1.0
+    for _ in range(200 if depth is None else depth):
+        edges: list[tuple[State, str]] = []
+        for done, state in enumerate(level, 1):
+            if state.turn is not None:
+                edges += [(state, move) for move in islice((moves or every_move)(state), COUNTED)]
+            if len(edges) >= 4 * COUNTED:
+                weight *= len(level) / done
+                break
+        total += weight * len(edges)
+        if total > MARGIN * limit:
+            raise too_large(root, limit, advice, likely=True)
+        if not edges:
+            break
+        kept = rng.sample(edges, min(SCOUTS, len(edges)))
+        weight *= len(edges) / len(kept)
+        level = [state.after(move) for state, move in kept]
+    return round(total)
+
+
+def whole(name: str, number: object, least: int) -> int:
+    """A limit that the user gave, checked. 1e6 counts as whole."""
+    if isinstance(number, float) and number.is_integer():
+        number = int(number)
+    if isinstance(number, bool) or not isinstance(number, Integral) or int(number) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {number!r}")
+    return int(number)
