@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tablekit.core.chance import Deal, Draw
 from tablekit.core.errors import IllegalMove, Unwritten, nearest, unknown
-from tablekit.core.events import Step, move_sentence, seen_events
+from tablekit.core.events import Step, move_sentence, names, seen_events
 from tablekit.core.facts import AnyOf, count
 from tablekit.core.flow import Choice, Limit, Pack, Slot, Sum, Test, less
 from tablekit.core.layout import HIDDEN
@@ -97,8 +97,9 @@ class Chair:
             if sum(max(0, pick.count(card) - held.count(card)) for card in set(pick)) <= held.count(HIDDEN):
                 yield pick
 
-    def _clue(self, turn: int, move: str) -> int:
-        return self.sketch.clue(move_sentence(self.game, turn, move))
+    def _clue(self, turn: int, move: str, rule: str = "") -> int:
+        sentence = move_sentence(self.game, turn, move)
+        return self.sketch.clue(f"{sentence[:-1]} ({rule})." if rule else sentence)
 
     def _choose(self, menu: Menu, text: str) -> tuple[Slot, Any]:
         flow, found = self.flow, menu.split(text)
@@ -110,7 +111,8 @@ class Chair:
             menu.read(text, self.expected(), self.sketch._zones, self.game)
         if not found:
             offers = [offer for offer in offers if self.seat not in menu.audience(offer, self.layout)]
-        clue, zones = self._clue(menu.turn, move), flow.snapshot(menu.reads)
+        rule = offers[0].why if found and (offers[0].when is not None or HIDDEN in found[1]) else ""
+        clue, zones = self._clue(menu.turn, move, rule), flow.snapshot(menu.reads)
         guards = tuple(offer.when for offer in offers if offer.when is not None)
         if len(guards) == len(offers):
             flow.tests.append(Test(guards[0] if len(guards) == 1 else AnyOf(guards), zones, clue))
@@ -171,13 +173,16 @@ class Chair:
             if not seen and set(hand) - {HIDDEN}:
                 raise IllegalMove(f"{seat_name(self.seat)} can't have seen {title}: write ? for its cards")
         sketch, move, first = self.sketch, deal.write(hands.values()), deal.sources[0]
+        sights = len(self.flow.sights)
         for cards, packs in [sketch.empty(source) for source in deal.sources]:
             sketch.lay(first, cards, packs)
-        clue, dealt = self._clue(deal.turn, move), {}
+        dealt = {}
         # The hands in sight go first, so that the others are drawn from what is left.
         for zone in sorted(hands, key=lambda zone: HIDDEN in hands[zone]):
+            clue = sketch.clue(f"The deal puts {names(self.game, hands[zone])} in {self.layout.zones[zone].title}.")
             dealt[zone] = self._blind(first, self.flow.zones[first], hands[zone], clue)
             sketch.lift(first, hands[zone], dealt[zone])
+        del self.flow.sights[sights:]  # the shuffle happens out of sight, even where the source is a hand
         if not sketch.size(first):
             sketch.empty(first)
         for zone, hand in hands.items():

@@ -5,7 +5,7 @@ Each card or hand that moves is a pack. What a zone holds at any time is a signe
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -86,6 +86,8 @@ class Flow:
     choices: list[Choice] = field(default_factory=list)
     clues: list[Clue] = field(default_factory=list)
     slots: list[Slot] = field(default_factory=list)
+    sights: list[tuple[Collection[int | None], Sum]] = field(default_factory=list)
+    """Who saw which cards. All know this much, even of cards that they didn't see themselves."""
     zones: dict[str, Sum] = field(default_factory=dict)
     """What each zone holds now. A row lists its packs in order."""
 

@@ -86,10 +86,12 @@ class Sketch(Table):
             else:
                 raise IllegalMove(f"{self._layout.zones[zone].title} doesn't hold {names(self._game, cards)}")
         self._zones[zone] = held
+        self.flow.sights.append((self._layout.viewers[zone], pack))
         self.flow.zones[zone] = less(self.flow.zones[zone], pack)
 
     def lay(self, zone: str, cards: tuple[str, ...], pack: Sum, place: int | None = None) -> None:
         held, packs = self._zones[zone], self.flow.zones[zone]
+        self.flow.sights.append((self._layout.viewers[zone], pack))
         if zone in self._layout.rows:
             at = len(held) if place is None else place - 1
             self._zones[zone], self.flow.zones[zone] = held[:at] + cards + held[at:], packs[:at] + pack + packs[at:]
@@ -120,6 +122,8 @@ class Sketch(Table):
         self._look(zone, self._layout.viewers[zone] - self._layout.viewers[by])
 
     def _look(self, zone: str, seats: Collection[int | None]) -> None:
+        packs = self.flow.zones[zone]
+        self.flow.sights += [(seats, (pack,)) for pack in packs] if zone in self._layout.rows else [(seats, packs)]
         if self.seat in seats:
             cards = self.notes.cards("saw", zone, self._zones[zone], whole=self.seat in self._layout.viewers[zone])
             self._see(zone, cards, onlookers(seats))

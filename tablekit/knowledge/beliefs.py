@@ -1,0 +1,333 @@
+"""What a seat knows and believes, from its view alone."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tablekit.core.errors import OutOfReach, unknown
+from tablekit.core.facts import Fact, conjunction, holds
+from tablekit.core.protocol import Drawn, State, View, seat_name
+from tablekit.core.view import TableView
+from tablekit.knowledge import nested
+from tablekit.knowledge.checks import checked
+from tablekit.knowledge.deduction import SAMPLES, Deduction, Impossible
+from tablekit.knowledge.estimates import ISLANDS, Estimate
+from tablekit.knowledge.horizon import Horizon, shared
+from tablekit.knowledge.policies import Model, Policies
+from tablekit.knowledge.reasons import Why, clues_for
+from tablekit.knowledge.spread import Spread, entropy, spread
+from tablekit.knowledge.worlds import Worlds
+from tablekit.progress import tracked
+
+METHODS = ("auto", "exact", "sample")
+Status = Literal["certain", "impossible", "possible", "undecided"]
+BATCHES, ENOUGH = 6, 1 / 3
+"""Under a policy, batches of histories are drawn until they are worth this share of one batch."""
+WITNESSES = 24
+
+
+class Cell(NamedTuple):
+    """One card in one hidden zone. The status is proved, whatever anyone's strategy."""
+
+    zone: str
+    card: str
+    probability: Estimate
+    status: Status
+
+
+def belief(
+    view: View,
+    method: str = "auto",
+    policy: Policies | None = None,
+    given: Fact | str | None = None,
+    seed: int = 0,
+    *,
+    samples: int | None = None,
+) -> Belief:
+    """What the seat of this view knows and believes.
+
+    `method` "auto" is exact where the worlds can be listed and samples where they can't; "exact" and "sample" insist.
+    `policy` models the other seats' play: one function of a view, or one for each seat. By default they pick evenly
+    among their legal moves. `given` is an assumption about now. The result depends on nothing but the arguments.
+    """
+    if not isinstance(view, View):
+        raise TypeError(f"a belief is worked out from a view, such as state.view(0), not from {view!r}")
+    if method not in METHODS:
+        raise ValueError(unknown("method", method, METHODS))
+    if not isinstance(seed, int) or not (samples is None or (isinstance(samples, int) and samples > 0)):
+        raise ValueError(f"seed must be a whole number and samples a positive one, not {seed!r} and {samples!r}")
+    assumed = None if given is None else checked(given, view.game)
+    return Belief(view, method, policy, assumed, seed, samples or SAMPLES)
+
+
+class Belief(Drawn):
+    """Made by `tk.belief`. Wherever it takes a fact, it takes a query's text too."""
+
+    def __init__(
+        self, view: View, method: str, policy: Policies | None, given: Fact | None, seed: int, samples: int
+    ) -> None:
+        self.view = view
+        self._method, self._given, self._seed, self._samples = method, given, seed, samples
+        self._model = None if policy is None else Model(policy, view)
+        on_cards = given is None or given.about_cards
+        self._filter = None if on_cards else given
+        """An assumption that only a whole history can be checked against."""
+        with self._explained():
+            make = Horizon if method == "exact" else shared
+            self._horizon = make(
+                view, given if given is None or on_cards else nested.needed(given), method, seed, samples
+            )
+            if method == "exact" or policy is not None or given is not None:
+                _ = self.exact
+
+    @property
+    def model(self) -> str:
+        """What the probabilities assume, in words."""
+        play = "the given policy" if self._model else "every seat picks evenly among its legal moves"
+        return play + ("" if self._given is None else f", supposing that {self._given}")
+
+    @property
+    def exact(self) -> bool:
+        """Are the probabilities of the cards exact? Each figure also says so itself."""
+        with self._explained():
+            return self._plain.exact if self._plain else self._worlds.islands is None
+
+    def probability(self, fact: Fact | str) -> Estimate:
+        """How likely the fact is now."""
+        with self._explained():
+            fact = self._read(fact)
+            if self._plain and fact.about_cards:
+                return self._plain.probability(fact)
+            order = nested.depth(fact)
+            if self._listed is None:
+                for sure, value in (nested.enough(fact), 1), (~nested.needed(fact), 0):
+                    if self._horizon.knows(sure):
+                        return Estimate(value)
+                if nested.is_own(fact, self.view.seat) and (own := self._truths(fact, self.worlds(1))[0]) is not None:
+                    return Estimate(own)
+                if order > 1:
+                    raise OutOfReach(
+                        f"'{fact}' nests knowledge {order + 1} deep, counting this seat. Where the histories are too "
+                        "many to list, only two deep can be estimated: ask knows(), or try a small game"
+                    )
+            worlds = self._few if order and self._listed is None else self._worlds
+            return worlds.share(self._truths(fact, worlds.states))
+
+    def knows(self, fact: Fact | str) -> bool | None:
+        """True: proved, whatever anyone's strategy. False: a possible world refutes it. None: undecided."""
+        with self._explained():
+            fact = self._read(fact)
+            if self._filter is not None:
+                fact = ~self._filter | fact
+            if fact.about_cards:
+                return self._horizon.knows(fact)
+            if everything := self._horizon.all:
+                return conjunction(self._each_truth(fact, everything.states))
+            return self._reasoner().beyond_listing(self._horizon, fact, self._witnesses(fact))
+
+    def why(self, fact: Fact | str) -> Why:
+        """For a known fact, the few observations that force it. For any other, a world in which it is false."""
+        asked, known = checked(fact, self.view.game), self.knows(fact)
+        fact, deduction = self._read(asked), self._horizon.deduction
+        if known is False:
+            return Why(self.view.seat, asked, False, world=self._counter_example(fact))
+        if known and deduction and deduction.knows(forcing := nested.enough(fact)):
+            return Why(self.view.seat, asked, True, clues_for(deduction, forcing))
+        count = len(everything.states) if (everything := self._horizon.all) else 0
+        remark = f"It is true in each of the {count:,} histories that look the same." if count else ""
+        inner = clues_for(deduction, nested.needed(fact)) if known and deduction and self._filter is None else ()
+        remark += " What it says of the cards follows from:" if inner else ""
+        return Why(self.view.seat, asked, known, inner, remark=remark.strip() or "It follows from its own view.")
+
+    def worlds(self, n: int) -> list[State]:
+        """States drawn from the belief, each with a whole history that the seat can't tell from the real one."""
+        if not isinstance(n, int) or n < 0:
+            raise ValueError(f"the number of worlds must be a whole number from 0, not {n!r}")
+        with self._explained():
+            if self._plain and n:
+                return self._horizon.sampled(n, by_island=False).states
+            return self._worlds.draw(n, np.random.default_rng(self._seed % 2**64)) if n else []
+
+    def histories(self, limit: int = 20_000) -> list[tuple[State, float]]:
+        """Every history that the belief gives a chance, with that chance. OutOfReach if there are over `limit`."""
+        with self._explained():
+            worlds = self._weighed(self._horizon.listed(limit))
+        return list(zip(worlds.states, (worlds.weights / worlds.weights.sum()).tolist(), strict=True))
+
+    def cells(self) -> list[Cell]:
+        """Every card in every zone that the seat can't see into. A row goes place by place, as in `embalming#2`."""
+        with self._explained():
+            return list(self._cells)
+
+    def positions(self) -> Estimate:
+        """How many ways the cards may lie now. No policy changes this."""
+        if self._horizon.deduction and self._filter is None:
+            return self._spread.positions
+        return Estimate(len(self._by_position(self._filtered(self._horizon.listed()))))
+
+    def entropy(self) -> Estimate:
+        """The entropy of those positions, in bits."""
+        if self._plain:
+            return self._spread.entropy
+        odds = np.array(list(self._by_position(self._weighed(self._horizon.listed())).values()))
+        return Estimate(entropy(odds / odds.sum()))
+
+    def __repr__(self) -> str:
+        kind = "exact" if self.exact else "sampled"
+        return f"<{kind} belief of {seat_name(self.view.seat)} in {self.view.game.name}; model: {self.model}>"
+
+    @property
+    def _plain(self) -> Deduction | None:
+        """The flow, if it alone gives the probabilities."""
+        return self._horizon.deduction if self._model is None and self._filter is None else None
+
+    @cached_property
+    def _spread(self) -> Spread:
+        assert self._horizon.deduction
+        with self._explained():
+            return spread(self._horizon.deduction)
+
+    @cached_property
+    def _cells(self) -> tuple[Cell, ...]:
+        view, deduction = self.view, self._horizon.deduction
+        if not isinstance(view, TableView):
+            return ()
+        pairs = [(zone, card) for zone in _hidden(view) for card in view.game.layout.kinds(zone)]
+        facts = [holds(*pair) for pair in pairs]
+        claims = [*facts, *(~fact for fact in facts)]
+        known = deduction.knows_each(claims) if deduction and self._filter is None else list(map(self.knows, claims))
+        cells = []
+        for pair, fact, yes, no in zip(pairs, facts, known, known[len(facts) :], strict=False):
+            if yes or no:
+                cells.append(Cell(*pair, Estimate(bool(yes)), "certain" if yes else "impossible"))
+            else:
+                cells.append(Cell(*pair, self.probability(fact), "undecided" if None in (yes, no) else "possible"))
+        return tuple(cells)
+
+    @cached_property
+    def _listed(self) -> Worlds | None:
+        if self._method == "exact" or not self._horizon.deduction:
+            return self._weighed(self._horizon.listed())
+        everything = None if self._method == "sample" else self._horizon.all
+        return everything and self._weighed(everything)
+
+    @cached_property
+    def _worlds(self) -> Worlds:
+        if self._listed:
+            return self._listed
+        size = self._batch(120 if self._filter is not None and nested.depth(self._filter) else 12)
+        worlds = self._weighed(self._horizon.sampled(size), allow_none=True)
+        for batch in range(1, BATCHES):
+            if worlds.worth < size * ENOUGH:
+                worlds = worlds.plus(self._weighed(self._horizon.sampled(size, batch), allow_none=True))
+        if not worlds.states:
+            step = f" beyond step {self._model.last_failure[0]}" if self._model else ""
+            raise OutOfReach(
+                f"none of {size * BATCHES:,} sampled histories fits the policy and the assumption{step}. That is no "
+                "proof that none does: give every legal move some chance, or ask for more samples"
+            )
+        return worlds
+
+    @cached_property
+    def _few(self) -> Worlds:
+        """Few enough histories that each can have a belief of its own worked out."""
+        size = self._batch(120)
+        if self._plain:
+            return self._horizon.sampled(size)
+        return self._worlds.thinned(size, np.random.default_rng(self._seed % 2**64))
+
+    def _batch(self, cost: int) -> int:
+        return max(2, self._samples // cost // ISLANDS) * ISLANDS
+
+    def _witnesses(self, fact: Fact) -> int:
+        return max(2, WITNESSES // nested.depth(fact) ** 2) if nested.depth(fact) else self._batch(12)
+
+    def _weighed(self, worlds: Worlds, allow_none: bool = False) -> Worlds:
+        worlds = self._filtered(worlds)
+        if not (worlds.states or allow_none):
+            raise Impossible
+        worlds = self._model.weigh(worlds) if self._model else worlds
+        if self._model and not (worlds.states or allow_none):
+            step, seat = self._model.last_failure
+            raise ValueError(f"what was seen is impossible under this policy: at step {step}, p{seat} never moves so")
+        return worlds
+
+    def _filtered(self, worlds: Worlds) -> Worlds:
+        if self._filter is None:
+            return worlds
+        truths = self._truths(self._filter, worlds.states)
+        if None in truths:
+            raise OutOfReach(f"the assumption '{self._filter}' can't be decided in every history")
+        return worlds.times([bool(truth) for truth in truths])
+
+    def _read(self, fact: Fact | str) -> Fact:
+        fact = checked(fact, self.view.game)
+        return self._reasoner().simplified(fact) if nested.depth(fact) else fact
+
+    def _reasoner(self) -> nested.Reasoner:
+        # A new one for each question, so that no answer depends on what was asked before.
+        return nested.Reasoner(self._any_world)
+
+    @cached_property
+    def _any_world(self) -> State:
+        return self._horizon.sampled(1, by_island=False).states[0]
+
+    def _each_truth(self, fact: Fact, states: list[State]) -> Iterator[bool | None]:
+        reasoner = self._reasoner()
+        return (reasoner.truth(fact, state) for state in tracked(states, "nested knowledge", len(states)))
+
+    def _truths(self, fact: Fact, states: list[State]) -> list[bool | None]:
+        return list(self._each_truth(fact, states))
+
+    def _counter_example(self, fact: Fact) -> State | None:
+        horizon, wrong = self._horizon, ~fact if self._filter is None else self._filter & ~fact
+        if horizon.deduction:
+            packs = horizon.deduction.program.solve(nested.enough(wrong), whole=True)
+            if not isinstance(packs, str):
+                return horizon.replay(packs)
+        states = (horizon.all or horizon.sampled(self._witnesses(wrong), by_island=False)).states
+        return next((state for state, true in zip(states, self._each_truth(wrong, states), strict=True) if true), None)
+
+    def _by_position(self, worlds: Worlds) -> Counter[object]:
+        view, odds = self.view, Counter[object]()
+        for state, weight in zip(worlds.states, worlds.weights, strict=True):
+            odds[tuple(map(state.cards, _hidden(view))) if isinstance(view, TableView) else state.position] += weight
+        return odds
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Where no world fits, say from which step."""
+        try:
+            yield
+        except Impossible:
+            raise ValueError(_no_world(self.view, self._given)) from None
+        except OutOfReach as error:
+            if self._method == "exact" and "sample" not in str(error):
+                raise OutOfReach(f"{error}; use method='sample' or 'auto'") from None
+            raise
+
+
+def _hidden(view: TableView) -> Iterator[str]:
+    layout = view.game.layout
+    for zone in layout.zones:
+        if view.seat not in layout.viewers[zone] and (size := view.size(zone)):
+            yield from [f"{zone}#{place}" for place in range(1, size + 1)] if zone in layout.rows else [zone]
+
+
+def _no_world(view: View, given: Fact | None) -> str:
+    from tablekit.knowledge.proofs import Program
+
+    subject = "what was seen is impossible" + ("" if given is None else f" if {given}")
+    if not isinstance(view, TableView):
+        return subject
+    step = Program(view._chair().flow).first_impossible(None if given is None else nested.needed(given))
+    if step == 0:
+        return f"{subject}: the rules never let that be, from step 0 on"
+    step = step or len(view.steps)
+    return f"{subject}, from step {step} on: {' '.join(view.game.tell(view.steps[step - 1]))}"

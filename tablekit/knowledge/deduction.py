@@ -1,0 +1,240 @@
+"""What a view says about the cards, when every seat picks evenly among its legal moves."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tablekit.core.errors import OutOfReach
+from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not, conjunction, disjunction, negation
+from tablekit.core.flow import Flow
+from tablekit.knowledge.clouds import Cloud, grow
+from tablekit.knowledge.estimates import ISLANDS, Estimate, share
+from tablekit.knowledge.lattice import Lattice, salts
+from tablekit.knowledge.plan import Array, Part, Plan
+from tablekit.knowledge.weights import likelihood, total, truths
+
+if TYPE_CHECKING:
+    from tablekit.knowledge.proofs import Program
+
+SAMPLES = 12_800
+MOST_LISTED = 1_500_000
+"""Worlds that an exact belief may hold at once."""
+LISTING_WORK = 200
+"""Before it samples, a belief lists this many times its samples in worlds, summed over its unseen cards."""
+ENOUGH, MORE_RUNS = 1 / 16, 2
+"""A sample that is worth less than this share of its size gets more runs."""
+BATCH_ROUNDS = 12
+
+
+class Impossible(ValueError):
+    """No world fits."""
+
+
+class Deduction:
+    def __init__(self, flow: Flow, method: str, seed: int, samples: int) -> None:
+        self.flow, self.method, self.seed, self.samples = flow, method, seed, samples
+        self.plan = plan = Plan(flow)
+        self.parts = [part for part in plan.parts if part.zones]
+        """Those that bear on where the cards are now."""
+        self._lattices: dict[Part, Lattice] = {}
+        self._clouds: dict[tuple[Part, bool], Cloud] = {}
+        self._worths: dict[Part, float] = {}
+        self._spans: dict[str, tuple[Array, Array]] = {}
+        self._proved: dict[Fact, bool | None] = {}
+        self._tables: dict[tuple[AtLeast, ...], tuple[Array, Array, list[Part]]] = {}
+        self._part_of = {zone: part for part in self.parts for zone in part.zones}
+        everything = np.arange(len(plan.kinds))
+        for constraint in plan.settled:
+            if not likelihood(constraint, lambda tally: tally.known[:, None], plan.kinds, everything).all():
+                raise Impossible
+
+    def lattice(self, part: Part) -> Lattice:
+        if part not in self._lattices:
+            self._lattices[part] = Lattice(self.plan, part)
+        return self._lattices[part]
+
+    def rng(self, *purpose: int) -> np.random.Generator:
+        return np.random.default_rng([self.seed % 2**64, *purpose])
+
+    def cloud(self, part: Part, histories: bool = False) -> Cloud:
+        if (part, histories) not in self._clouds:
+            self._clouds[part, histories] = self._grow(part, histories)
+        return self._clouds[part, histories]
+
+    def _grow(self, part: Part, histories: bool) -> Cloud:
+        lattice, rng = self.lattice(part), self.rng(self.plan.parts.index(part), histories)
+        kept = max(4, self.samples // ISLANDS)
+        listed = max(self.samples, self.samples * LISTING_WORK // max(len(lattice.edges), 16))
+        if self.method == "exact" and not histories:
+            cloud = grow(lattice, rng, listed=MOST_LISTED, kept=0)
+        else:
+            listed = 0 if self.method == "sample" else self.samples if histories else listed
+            cloud = grow(lattice, rng, listed=listed, kept=kept, histories=histories)
+        while not len(cloud.weights):
+            if cloud.exact or self.program.solve() == "impossible":
+                raise Impossible
+            if (kept := kept * 4) * ISLANDS > MOST_LISTED:
+                raise OutOfReach("what was seen is possible, but too unlikely for any sample to meet it")
+            cloud = grow(lattice, rng, listed=listed, kept=kept, histories=histories)
+        for _ in range(0 if histories else MORE_RUNS):
+            if cloud.exact or _worth(cloud) >= ENOUGH * self.samples:
+                break
+            if len((more := grow(lattice, rng, listed=listed, kept=kept * 2)).weights):
+                cloud = cloud.joined(more)
+        return cloud
+
+    @cached_property
+    def program(self) -> Program:
+        from tablekit.knowledge.proofs import Program  # SciPy is slow to load, and few questions need it
+
+        return Program(self.flow)
+
+    @property
+    def exact(self) -> bool:
+        return self.method != "sample" and all(self.cloud(part).exact for part in self.parts)
+
+    def probability(self, fact: Fact) -> Estimate:
+        true, sums, parts = self._table(fact)
+        hits, totals = sums @ true, sums.sum(axis=1)
+        if all(self.cloud(part).exact for part in parts):
+            return Estimate(1 if true.all() else hits[0] / totals[0])
+        if (true.all() or not true.any()) and self.knows(fact if true[0] else ~fact):
+            return Estimate(int(true[0]))
+        return share(hits, totals, min(map(self.worth, parts)))
+
+    def worth(self, part: Part) -> float:
+        if part not in self._worths:
+            self._worths[part] = np.inf if self.cloud(part).exact else _worth(self.cloud(part))
+        return self._worths[part]
+
+    def knows(self, fact: Fact) -> bool | None:
+        if (plain := self._plainly(fact)) != "open":
+            return bool(plain)
+        if fact not in self._proved:
+            outcome = self.program.solve(~fact)
+            self._proved[fact] = None if outcome == "undecided" else outcome == "impossible"
+        return self._proved[fact]
+
+    def knows_each(self, facts: Sequence[Fact]) -> list[bool | None]:
+        """As `knows`, but one proof serves for all the facts that no sample refutes."""
+        plain = [self._plainly(fact) for fact in facts]
+        answers = [None if answer == "open" else bool(answer) for answer in plain]
+        for _ in range(BATCH_ROUNDS):
+            doubts = {n: ~fact for n, fact in enumerate(facts) if answers[n] is None}
+            outcome = self.program.solve(AnyOf(tuple(doubts.values()))) if doubts else "undecided"
+            if outcome == "undecided":
+                break
+            for n, doubt in doubts.items():
+                if isinstance(outcome, str):
+                    answers[n] = True
+                elif self._worked_out(outcome, doubt.zones) and doubt.test(partial(self.cards, outcome)):
+                    answers[n] = False
+        return answers
+
+    def cards(self, packs: Sequence[tuple[str, ...]], zone: str) -> Iterable[str]:
+        held: Counter[str] = Counter()
+        for pack, sign in self.flow.now(zone):
+            (held.update if sign > 0 else held.subtract)(packs[pack])
+        return held.elements()
+
+    def _worked_out(self, packs: Sequence[tuple[str, ...]], zones: Iterable[str]) -> bool:
+        return all(len(packs[n]) == self.flow.packs[n].size for zone in zones for n, _ in self.flow.now(zone))
+
+    def _plainly(self, fact: Fact) -> bool | str:
+        if (settled := self._settled(fact)) is not None:
+            return settled
+        true, _, parts = self._table(fact)
+        if not true.all():
+            return False
+        return all(self.cloud(part).exact for part in parts) or "open"
+
+    def _places(self, zone: str) -> list[str]:
+        if zone in self.flow.layout.rows:
+            return [f"{zone}#{place}" for place in range(1, len(self.flow.zones[zone]) + 1)]
+        return [zone] if zone in self.plan.zones else []
+
+    def _table(self, fact: Fact) -> tuple[Array, Array, list[Part]]:
+        """The fact's truth in each class of worlds, each island's weight on each class, and the parts that matter."""
+        atoms = tuple(dict.fromkeys(atom for atom in fact.walk() if isinstance(atom, AtLeast)))
+        if atoms not in self._tables:
+            self._tables[atoms] = self._values(atoms)
+        values, sums, parts = self._tables[atoms]
+        true = truths(fact, lambda atom: values[atoms.index(atom)] >= atom.least)
+        return np.broadcast_to(true, sums.shape[1]), sums, parts
+
+    def _values(self, atoms: Sequence[AtLeast]) -> tuple[Array, Array, list[Part]]:
+        terms: dict[Part | None, list[list[tuple[str, str, int]]]] = {None: [[] for _ in atoms]}
+        for n, atom in enumerate(atoms):
+            for zone, card, weight in atom.terms:
+                for place in self._places(zone):
+                    terms.setdefault(self._part_of.get(place), [[] for _ in atoms])[n].append((place, card, weight))
+        zones, seen = self.plan.zones, terms.pop(None)
+        values = np.array([total(some, lambda z: zones[z].known[:, None], self.plan.kinds) for some in seen])
+        values, sums = values.reshape(-1, 1), np.ones((ISLANDS, 1))
+        parts = [part for part in self.parts if part in terms]
+        for part in parts:
+            own, weights = self._classes(part, terms[part])
+            if own.shape[1] * values.shape[1] > MOST_LISTED:
+                raise OutOfReach("this fact ties together too many independent cards")
+            values = (values[:, :, None] + own[:, None, :]).reshape(len(atoms), -1)
+            sums = (sums[:, :, None] * weights[:, None, :]).reshape(ISLANDS, -1)
+        return values, sums, parts
+
+    def _classes(self, part: Part, terms: list[list[tuple[str, str, int]]]) -> tuple[Array, Array]:
+        """The different values that the atoms take in a part, and each island's weight on them."""
+        cloud = self.cloud(part)
+        sums = [total(some, lambda zone: cloud.counts(part.zones[zone]), cloud.lattice.kinds) for some in terms]
+        values = np.array([np.broadcast_to(row, len(cloud.weights)) for row in sums])
+        if len(values) == 1 and np.ptp(values) < 100:
+            labels = values[0] - values.min()
+            met = np.flatnonzero(np.bincount(labels))
+            classes, labels = met[None] + values.min(), np.searchsorted(met, labels)
+        else:
+            _, first, labels = np.unique(salts(len(values)) @ values, return_index=True, return_inverse=True)
+            classes = values[:, first]
+        return classes, cloud.sums(labels, classes.shape[1])
+
+    def _settled(self, fact: Fact) -> bool | None:
+        """The fact's truth where the lattices' bounds on each count decide it."""
+        if isinstance(fact, Not):
+            return negation(self._settled(fact.fact))
+        if not isinstance(fact, AtLeast):
+            return (conjunction if isinstance(fact, All) else disjunction)(map(self._settled, fact.inner()))
+        low = high = 0
+        for zone, card, weight in fact.terms:
+            for place in self._places(zone) if card in self.plan.kinds else ():
+                ends = [weight * int(end[self.plan.kinds[card]]) for end in self._span(place)]
+                low, high = low + min(ends), high + max(ends)
+        return True if low >= fact.least else False if high < fact.least else None
+
+    def _span(self, zone: str) -> tuple[Array, Array]:
+        if zone not in self._spans:
+            tally = self.plan.zones[zone]
+            least, most = tally.known.astype(int), tally.known.astype(int)
+            if part := self._part_of.get(zone):
+                lattice = self.lattice(part)
+                least[lattice.rows], most[lattice.rows] = lattice.span(tally)
+            size = self.flow.size(self.flow.now(zone))
+            self._spans[zone] = (
+                np.maximum(least, size - most.sum() + most),
+                np.minimum(most, size - least.sum() + least),
+            )
+        return self._spans[zone]
+
+
+def _worth(cloud: Cloud) -> float:
+    """The size of an independent sample that would be as good, judged by how far the islands agree on the cards."""
+    held = np.vstack([cloud.counts(tally) > 0 for tally in cloud.lattice.part.zones.values()])
+    by_island = np.zeros((len(cloud.weights), ISLANDS), np.float32)
+    by_island[np.arange(len(cloud.weights)), cloud.islands] = cloud.weights / cloud.weights.sum()
+    hits, totals = (held.astype(np.float32) @ by_island).astype(float), by_island.sum(axis=0).astype(float)
+    if totals.max() > 0.999:
+        return 1
+    p = hits.sum(axis=1)
+    spread = (ISLANDS - 1) * ((p[:, None] - hits) / (1 - totals)).var(axis=1)
+    return float(np.clip(((p * (1 - p)).sum() + 1e-3) / max(spread.sum(), 1e-12), 1, SAMPLES))

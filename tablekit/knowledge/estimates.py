@@ -1,0 +1,69 @@
+"""Figures that say whether they are exact, and if not, how far off they may be."""
+
+from __future__ import annotations
+
+from math import sqrt
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+ISLANDS = 16
+"""Samples come in this many independent groups. The spread between the groups gives the error."""
+STUDENT = 2.131
+"""Student's t for 95%, with ISLANDS - 1 degrees of freedom."""
+UNMET = 1e-5
+
+
+class Estimate(float):
+    """A number. Unless `exact`, the true value lies between `low` and `high` about 95 times in 100."""
+
+    __slots__ = ("exact", "high", "low")
+    exact: bool
+    low: float
+    high: float
+
+    def __new__(cls, value: float, low: float | None = None, high: float | None = None) -> Estimate:
+        self = super().__new__(cls, value)
+        self.exact = low is None
+        self.low = float(value if low is None else min(low, value))
+        self.high = float(value if high is None else max(high, value))
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Estimate, (float(self),) if self.exact else (float(self), self.low, self.high)
+
+    def __repr__(self) -> str:
+        if self.exact:
+            return f"{self:,.0f}" if self.is_integer() else f"{self:.6g}"
+        return f"about {_rough(self)} ({_rough(self.low)} to {_rough(self.high)})"
+
+    __str__ = __repr__
+
+
+def _rough(value: float) -> str:
+    if 0.99 < value < 1:
+        return f"{min(value, 0.9999):.4g}"
+    return f"{value:.2g}" if value < 10 or value >= 1e6 else f"{float(f'{value:.2g}'):,.0f}"
+
+
+def share(hits: NDArray[Any], totals: NDArray[Any], worth: float) -> Estimate:
+    """The share of the weight that hit, from each island's sums. `worth` caps the size of an equally good sample."""
+    total = totals.sum()
+    p = min(1.0, float(hits.sum() / total))
+    rest = total - totals
+    if (rest <= total * 1e-12).any():
+        return Estimate(min(max(p, UNMET), 1 - UNMET), 0, 1)
+    spread = float((len(totals) - 1) * ((hits.sum() - hits) / rest).var())
+    # A rare outcome that few islands met shows too little spread, so there the sample's usual worth counts.
+    n = p * (1 - p) / spread if spread > 1e-18 else worth
+    if min(p, 1 - p) * worth < ISLANDS:
+        n = min(n, worth)
+    # Only a proof may say 0 or 1.
+    return Estimate(min(max(p, UNMET), 1 - UNMET), *_wilson(p, max(n, 1e-9)))
+
+
+def _wilson(p: float, n: float) -> tuple[float, float]:
+    z = STUDENT**2 / n
+    centre, half = (p + z / 2) / (1 + z), sqrt(z * p * (1 - p) + z * z / 4) / (1 + z)
+    return max(0.0, centre - half), min(1.0, centre + half)

@@ -1,0 +1,109 @@
+"""All the histories that one view allows, with nothing assumed about how anyone plays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from tablekit.core.errors import OutOfReach, RulesError
+from tablekit.core.facts import Fact
+from tablekit.core.flow import Clue, Flow, Test
+from tablekit.core.protocol import State, View
+from tablekit.core.view import TableView
+from tablekit.knowledge import worlds
+from tablekit.knowledge.deduction import Deduction
+from tablekit.knowledge.worlds import Replayer, Worlds
+
+LISTED_STEPS = 120_000
+"""Unasked, histories are listed only while they have this many steps in all."""
+MOST_HISTORIES = 200_000
+
+
+class Horizon:
+    """A game on the card table is worked out from its flow. Any other is searched through the protocol."""
+
+    def __init__(self, view: View, given: Fact | None, method: str, seed: int, samples: int) -> None:
+        self.view, self.given = view, given
+        self.deduction: Deduction | None = None
+        self._why_not = "only a game on the card table can be sampled"
+        self._listings: dict[int, Worlds | str] = {}
+        if flow := self._flow():
+            self.deduction = Deduction(flow, method, seed, samples)
+        steps = len(view.steps) if isinstance(view, TableView) else 0
+        self.limit = MOST_HISTORIES if method == "exact" or not self.deduction else LISTED_STEPS // max(steps, 6)
+
+    def _flow(self) -> Flow | None:
+        if not isinstance(self.view, TableView):
+            return None
+        try:
+            flow = self.view._chair().flow
+        except RulesError as error:
+            self._why_not = str(error)
+            return None
+        if self.given is not None:
+            flow.clues.append(Clue(0, f"Suppose that {self.given}."))
+            flow.tests.append(Test(self.given, flow.snapshot(self.given.zones), len(flow.clues) - 1))
+        return flow
+
+    def listed(self, limit: int | None = None) -> Worlds:
+        limit = self.limit if limit is None else limit
+        if limit not in self._listings:
+            try:
+                self._listings[limit] = self._list(limit)
+            except OutOfReach as error:
+                self._listings[limit] = f"{error}" if self.deduction else f"{error}, and {self._why_not}"
+        if isinstance(found := self._listings[limit], str):
+            raise OutOfReach(found)
+        return found
+
+    def _list(self, limit: int) -> Worlds:
+        if self.deduction and isinstance(self.view, TableView):
+            return worlds.listed(self.view, self.deduction, limit)
+        found = worlds.searched(self.view, limit)
+        return found if self.given is None else found.times([self.given.test(state.cards) for state in found.states])
+
+    @property
+    def all(self) -> Worlds | None:
+        """Every history, if there are few enough."""
+        try:
+            return self.listed()
+        except OutOfReach:
+            return None
+
+    def sampled(self, n: int, batch: int = 0, by_island: bool = True) -> Worlds:
+        if self.deduction and isinstance(self.view, TableView):
+            return worlds.sampled(self.view, self.deduction, n, batch, by_island)
+        return self.listed()
+
+    def knows(self, fact: Fact) -> bool | None:
+        """For a fact about the cards."""
+        if self.deduction:
+            return self.deduction.knows(fact)
+        return all(fact.test(state.cards) for state in self.listed().states)
+
+    def replay(self, packs: Sequence[tuple[str, ...]]) -> State:
+        assert self.deduction and isinstance(self.view, TableView)
+        return Replayer(self.view, self.deduction.flow).states(dict(enumerate(packs)))[0][0]
+
+    def sees(self, seat: int | None, zones: Sequence[str]) -> bool:
+        """Does the seat know these zones' cards in every history, because it saw each card that makes them up?"""
+        if not self.deduction:
+            return False
+        flow = self.deduction.flow
+        seen = [cards for seats, cards in flow.sights if seat in seats]
+        seen += [((n, 1),) for n in self._public]
+        sums = np.zeros((len(seen) + len(zones), len(flow.packs)))
+        for row, cards in zip(sums, [*seen, *map(flow.now, zones)], strict=True):
+            for pack, sign in cards:
+                row[pack] += sign
+        return bool(np.linalg.matrix_rank(sums) == np.linalg.matrix_rank(sums[: len(seen)]))
+
+    @cached_property
+    def _public(self) -> list[int]:
+        assert self.deduction and self.view.seat is None, "only a spectator's cards are known to every seat"
+        return [n for n, pack in enumerate(self.deduction.flow.packs) if pack.cards is not None]
+
+
+shared = lru_cache(48)(Horizon)

@@ -1,0 +1,207 @@
+"""Who knows that who knows: the truth of any fact in one history. None is undecided, and nothing is guessed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from tablekit.core.facts import (
+    All,
+    AnyOf,
+    Common,
+    Fact,
+    Knows,
+    Not,
+    Predicate,
+    conjunction,
+    disjunction,
+    negation,
+)
+from tablekit.core.protocol import State, View
+from tablekit.core.state import TableState
+from tablekit.knowledge.checks import checked
+from tablekit.knowledge.horizon import Horizon, shared
+
+QUICK_SAMPLES = 640
+"""Samples serve here only to refute, and a proof follows where they don't."""
+VIEWS = 600
+"""The most views that one question may work out."""
+KEPT = 16
+WITNESSES = 6
+"""Histories to try as counter-examples, where they can't all be listed."""
+
+
+class Reasoner:
+    """For histories that share their public steps with `state`."""
+
+    def __init__(self, state: State, views: int = VIEWS) -> None:
+        self._state, self._views = state, views
+        self._horizons: dict[View, Horizon] = {}
+        self._known: dict[tuple[View, Fact], bool | None] = {}
+        self._common: dict[tuple[State, Fact], bool | None] = {}
+        self._partitions: dict[int | None, dict[View, list[State]]] = {}
+        self._own: dict[tuple[int, int | None], tuple[State, View]] = {}
+
+    @cached_property
+    def public(self) -> Horizon | None:
+        """What a spectator knows, every seat knows, and knows that they all know."""
+        if not isinstance(self._state, TableState):
+            return None
+        return shared(self._state.view(None), None, "auto", 0, QUICK_SAMPLES)
+
+    def simplified(self, fact: Fact) -> Fact:
+        """The same fact, without the "knows" that make no difference because the seat saw those cards."""
+        if fact.about_cards or isinstance(fact, Predicate):
+            return fact
+        if isinstance(fact, All | AnyOf):
+            return replace(fact, facts=tuple(map(self.simplified, fact.facts)))
+        assert isinstance(fact, Not | Knows | Common)
+        inner = self.simplified(fact.fact)
+        if not isinstance(fact, Not) and inner.about_cards and self.public and self.public.deduction:
+            seats = self._seats(fact) if isinstance(fact, Knows) else (None,)
+            if all(self.public.sees(seat, inner.zones) for seat in seats) or self.public.knows(inner):
+                return inner
+        return replace(fact, fact=inner)
+
+    def truth(self, fact: Fact, state: State) -> bool | None:
+        if fact.about_cards:
+            return fact.test(state.cards)
+        if isinstance(fact, Predicate):
+            return bool(fact.function(state))
+        if isinstance(fact, Not):
+            return negation(self.truth(fact.fact, state))
+        if isinstance(fact, All | AnyOf):
+            join = conjunction if isinstance(fact, All) else disjunction
+            return join(self.truth(part, state) for part in fact.facts)
+        assert isinstance(fact, Knows | Common)
+        if self.truth(fact.fact, state) is False:
+            return False
+        if isinstance(fact, Common):
+            return self._commonly(fact, state)
+        return conjunction(self.knows(self._view(state, seat), fact.fact) for seat in self._seats(fact))
+
+    def knows(self, view: View, fact: Fact) -> bool | None:
+        if (view, fact) not in self._known:
+            self._known[view, fact] = self._knows(view, fact)
+        return self._known[view, fact]
+
+    def _knows(self, view: View, fact: Fact) -> bool | None:
+        if isinstance(fact, Knows) and fact.seats == (view.seat,):
+            return self.knows(view, fact.fact)
+        if isinstance(fact, All):
+            return conjunction(self.knows(view, part) for part in fact.facts)
+        if fact.about_cards and not self.listable:
+            return horizon.knows(fact) if (horizon := self._horizon(view)) else None
+        if (alike := self._alike(view)) is not None:
+            return conjunction(self.truth(fact, state) for state in alike)
+        if (horizon := self._horizon(view)) is None or not horizon.deduction:
+            return None
+        return self.beyond_listing(horizon, fact, WITNESSES)
+
+    def beyond_listing(self, horizon: Horizon, fact: Fact, witnesses: int) -> bool | None:
+        """Known if the cards that the seat knows force it, and not known if a sampled history refutes it."""
+        if horizon.knows(enough(fact)):
+            return True
+        if horizon.knows(needed(fact)) is False:
+            return False
+        states = horizon.sampled(witnesses, by_island=False).states
+        if is_own(fact, horizon.view.seat):
+            return self.truth(fact, states[0])
+        return False if any(self.truth(fact, state) is False for state in states) else None
+
+    def _commonly(self, fact: Common, state: State) -> bool | None:
+        """True in every history that a chain of "can't tell apart" links leads to."""
+        if (state, fact) in self._common:
+            return self._common[state, fact]
+        reached, views, answer = [state], set(), self.truth(fact.fact, state)
+        met = {state}
+        for world in reached:
+            for view in (self._view(world, seat) for seat in self._seats(fact)):
+                if view in views or answer is False:
+                    continue
+                views.add(view)
+                answer = conjunction([answer, self.knows(view, fact.fact)])
+                if (alike := self._alike(view)) is None:
+                    answer = conjunction([answer, None])
+                reached += [other for other in alike or () if other not in met]
+                met.update(alike or ())
+            if answer is None and not self.listable:
+                break
+        self._common.update(dict.fromkeys([(world, fact) for world in reached], answer))
+        return answer
+
+    @cached_property
+    def listable(self) -> bool:
+        """Can every history of these public steps be listed? Then any depth is exact and quick."""
+        return bool(self.public and self.public.all)
+
+    def _alike(self, view: View) -> list[State] | None:
+        if self.public and (everything := self.listable and self.public.all):
+            if view.seat not in self._partitions:
+                self._partitions[view.seat] = defaultdict(list)
+                for state in everything.states:
+                    self._partitions[view.seat][self._view(state, view.seat)].append(state)
+            return self._partitions[view.seat][view]
+        horizon = self._horizon(view)
+        if horizon and (listed := horizon.all):
+            self._views -= len(listed.states) // 100
+            return listed.states
+        return None
+
+    def _horizon(self, view: View) -> Horizon | None:
+        if view not in self._horizons and self._views > 0:
+            self._views -= 1
+            if len(self._horizons) >= KEPT:
+                del self._horizons[next(iter(self._horizons))]
+            self._horizons[view] = Horizon(view, None, "auto", 0, QUICK_SAMPLES)
+        return self._horizons.get(view)
+
+    def _view(self, state: State, seat: int | None) -> View:
+        if (id(state), seat) not in self._own:
+            self._own[id(state), seat] = state, state.view(seat)
+        return self._own[id(state), seat][1]
+
+    def _seats(self, fact: Knows | Common) -> Iterable[int | None]:
+        return self._state.game.seats if fact.seats is None else fact.seats
+
+
+def needed(fact: Fact) -> Fact:
+    """A fact about the cards that must hold if this one does: what is known is true."""
+    return _bound(fact, True)
+
+
+def enough(fact: Fact) -> Fact:
+    """A fact about the cards that makes this one hold: what is false is not known."""
+    return _bound(fact, False)
+
+
+def _bound(fact: Fact, upper: bool) -> Fact:
+    if fact.about_cards:
+        return fact
+    if isinstance(fact, Not):
+        return ~_bound(fact.fact, not upper)
+    if isinstance(fact, All | AnyOf):
+        return type(fact)(tuple(_bound(part, upper) for part in fact.facts))
+    if upper:
+        return _bound(fact.fact, True) if isinstance(fact, Knows | Common) else All(())
+    return AnyOf(())
+
+
+def is_own(fact: Fact, seat: int | None) -> bool:
+    """Is the fact only about what this seat knows? Then it is the same in all the seat's histories."""
+    if isinstance(fact, Not | All | AnyOf):
+        return all(is_own(part, seat) for part in fact.inner())
+    return isinstance(fact, Knows) and fact.seats == (seat,)
+
+
+def depth(fact: Fact) -> int:
+    """How deeply "knows" is nested."""
+    return isinstance(fact, Knows | Common) + max(map(depth, fact.inner()), default=0)
+
+
+def truth(fact: Fact, state: State) -> bool | None:
+    """Is the fact true in this history? None if that can't be decided."""
+    reasoner = Reasoner(state, views=60)
+    return reasoner.truth(reasoner.simplified(checked(fact, state.game)), state)

@@ -1,0 +1,213 @@
+"""A flow, compiled: a list of unseen cards, with every constraint as a function of them alone.
+
+Seen cards fold into constants, so each constraint can be applied as soon as its last unseen card is chosen.
+The unseen cards then fall into parts that don't affect each other.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not
+from tablekit.core.flow import Flow, Sum, less
+from tablekit.core.menus import Menu, Offer
+
+Array = NDArray[Any]
+Form = tuple[tuple[int, int], ...]
+"""Unseen cards by number, each with its sign."""
+MANY = 1000
+
+
+@dataclass(eq=False)
+class Tally:
+    """A zone's count of each kind: the cards of `form`, plus `known`, plus a kit for each unseen role."""
+
+    sort: str
+    form: Form
+    known: Array
+    kits: tuple[tuple[Form, Array], ...] = ()
+
+    @property
+    def forms(self) -> list[Form]:
+        return [form for form in (self.form, *(role for role, _ in self.kits)) if form]
+
+
+class Unknown(NamedTuple):
+    """An unseen card of a pack, taken from `source`."""
+
+    pack: int
+    source: Tally
+    blind: bool
+
+
+class Bound(NamedTuple):
+    tally: Tally
+    least: Array
+    most: Array
+
+
+class Drawn(NamedTuple):
+    """These cards came up blind, which is likelier the more copies the source held."""
+
+    source: Tally
+    cards: Array
+
+
+class Tested(NamedTuple):
+    fact: Fact
+    zones: tuple[tuple[str, Tally], ...]
+
+
+class Chosen(NamedTuple):
+    """One of `offers` was taken up, by a seat that picks evenly among its legal moves."""
+
+    menu: Menu
+    offers: tuple[Offer, ...]
+    zones: tuple[tuple[str, Tally], ...]
+
+
+class Unordered(NamedTuple):
+    """These cards were picked as one move, so their orders count once."""
+
+    cards: Tally
+
+
+Constraint = Bound | Drawn | Tested | Chosen | Unordered
+
+
+def tallies(constraint: Constraint) -> list[Tally]:
+    return [tally for _, tally in constraint.zones] if isinstance(constraint, Tested | Chosen) else [constraint[0]]
+
+
+@dataclass(eq=False)
+class Part:
+    """Unseen cards that depend on each other, with their constraints and the zones that they now lie in."""
+
+    unknowns: dict[int, Unknown] = field(default_factory=dict)
+    constraints: list[Constraint] = field(default_factory=list)
+    zones: dict[str, Tally] = field(default_factory=dict)
+
+
+class Plan:
+    def __init__(self, flow: Flow) -> None:
+        self.flow = flow
+        self.kinds = {card: number for number, card in enumerate(flow.layout.copies)}
+        self.unknowns: list[Unknown] = []
+        self.constraints: list[Constraint] = []
+        self.packs: list[Tally] = []
+        self._tallies: dict[tuple[Sum, str], Tally] = {}
+        for number in range(len(flow.packs)):
+            self.packs.append(self._pack(number))
+        for limit in flow.limits:
+            for card in list({**limit.least, **limit.most})[:1]:
+                tally = self.tally(limit.cards, flow.layout.sort_of[card])
+                self.constraints.append(Bound(tally, self.vector(limit.least), self.vector(limit.most, MANY)))
+        for test in flow.tests:
+            zones = self._zones(test.zones)
+            self.constraints += Tested(test.fact, zones), *self._implied(test.fact, dict(zones), True)
+        for choice in flow.choices:
+            self.constraints.append(Chosen(choice.menu, choice.offers, self._zones(choice.zones)))
+            if len(choice.picked) > 1:
+                self.constraints.append(Unordered(self.tally(choice.picked, flow.packs[choice.picked[0][0]].sort)))
+        self.zones = dict(self._zones(flow.snapshot(list(self._places()))))
+        """What each zone holds now; a row goes place by place."""
+        self.parts, self.settled = self._split()
+
+    def vector(self, copies: Mapping[str, int], default: int = 0) -> Array:
+        vector = np.full(len(self.kinds), default, np.int16)
+        for card, n in copies.items():
+            if card in self.kinds:
+                vector[self.kinds[card]] = n
+        return vector
+
+    def tally(self, cards: Sum, sort: str) -> Tally:
+        if (cards, sort) not in self._tallies:
+            signs: Counter[int] = Counter()
+            known, kits = self.vector({}), []
+            for pack, sign in cards:
+                tally = self.packs[pack]
+                if not tally.form or tally.known.any():
+                    known = known + sign * tally.known
+                for unknown, its in tally.form:
+                    signs[unknown] += sign * its
+                kits += [(role, sign * kit) for role, kit in tally.kits]
+            form = tuple(sorted(item for item in signs.items() if item[1]))
+            self._tallies[cards, sort] = Tally(sort, form, known, tuple(kits))
+        return self._tallies[cards, sort]
+
+    def _pack(self, number: int) -> Tally:
+        flow, pack = self.flow, self.flow.packs[number]
+        if pack.kits is not None and pack.source is not None:
+            role = self.tally(pack.source, flow.packs[pack.source[0][0]].sort)
+            kits = np.array([self.vector(Counter(pack.kits.get(card, ()))) for card in self.kinds]).T
+            return Tally(pack.sort, (), kits @ role.known, ((role.form, kits),) if role.form else ())
+        if pack.cards is not None:
+            cards = self.vector(Counter(pack.cards))
+            if pack.source is not None:
+                source = self.tally(pack.source, pack.sort)
+                self.constraints.append(Bound(source, cards, self.vector({}, MANY)))
+                if pack.blind:
+                    self.constraints.append(Drawn(source, cards))
+            return Tally(pack.sort, (), cards)
+        assert pack.source is not None
+        source = self.tally(pack.source, pack.sort)
+        if flow.size(pack.source) == pack.size:
+            return source
+        taken: Form = ()
+        for _ in range(pack.size):
+            left = Tally(pack.sort, less(source.form, taken), source.known, source.kits)
+            taken += ((len(self.unknowns), 1),)
+            self.unknowns.append(Unknown(number, left, pack.blind))
+        return Tally(pack.sort, taken, self.vector({}))
+
+    def _zones(self, sums: Mapping[str, Sum]) -> tuple[tuple[str, Tally], ...]:
+        return tuple((zone, self.tally(cards, self.flow.layout.zone(zone).sort)) for zone, cards in sums.items())
+
+    def _places(self) -> Iterator[str]:
+        for zone, cards in self.flow.zones.items():
+            if zone in self.flow.layout.rows:
+                yield from (f"{zone}#{place}" for place in range(1, len(cards) + 1))
+            elif self.flow.size(cards):
+                yield zone
+
+    def _implied(self, fact: Fact, zones: Mapping[str, Tally], truth: bool) -> Iterator[Bound]:
+        """What a fact says about single kinds of card, which the look-ahead can use."""
+        if isinstance(fact, Not):
+            yield from self._implied(fact.fact, zones, not truth)
+        elif isinstance(fact, All | AnyOf) and (len(fact.facts) == 1 or truth == isinstance(fact, All)):
+            for part in fact.facts:
+                yield from self._implied(part, zones, truth)
+        elif isinstance(fact, AtLeast) and all(weight == 1 for _, _, weight in fact.terms):
+            for zone, card, _ in fact.terms if not truth or len(fact.terms) == 1 else ():
+                least, most = ({card: fact.least}, {}) if truth else ({}, {card: fact.least - 1})
+                yield Bound(zones[zone], self.vector(least), self.vector(most, MANY))
+
+    def _split(self) -> tuple[list[Part], list[Constraint]]:
+        """The independent parts, and the constraints on seen cards alone."""
+        linked = list(range(len(self.unknowns)))
+        touched = [_unknowns(tallies(constraint)) for constraint in self.constraints]
+        groups = {*touched, *(_unknowns([tally]) for tally in self.zones.values())}
+        for group in groups | {(n, *_unknowns([unknown.source])) for n, unknown in enumerate(self.unknowns)}:
+            if len(joined := {linked[number] for number in group}) > 1:
+                first = min(joined)
+                linked = [first if label in joined else label for label in linked]
+        parts: dict[int, Part] = {}
+        settled: list[Constraint] = []
+        for number, unknown in enumerate(self.unknowns):
+            parts.setdefault(linked[number], Part()).unknowns[number] = unknown
+        for constraint, group in zip(self.constraints, touched, strict=True):
+            (parts[linked[group[0]]].constraints if group else settled).append(constraint)
+        for zone, tally in self.zones.items():
+            if group := _unknowns([tally]):
+                parts[linked[group[0]]].zones[zone] = tally
+        return list(parts.values()), settled
+
+
+def _unknowns(some: Iterable[Tally]) -> tuple[int, ...]:
+    return tuple([unknown for tally in some for form in tally.forms for unknown, _ in form])

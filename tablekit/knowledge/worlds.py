@@ -1,0 +1,186 @@
+"""Whole histories that a view allows: all of them, or a sample."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from random import Random
+
+import numpy as np
+
+from tablekit.core.errors import OutOfReach
+from tablekit.core.flow import Flow
+from tablekit.core.layout import HIDDEN
+from tablekit.core.protocol import CHANCE, State, View
+from tablekit.core.view import TableView
+from tablekit.knowledge.clouds import Cloud, grow
+from tablekit.knowledge.deduction import Deduction, Impossible
+from tablekit.knowledge.estimates import ISLANDS, Estimate, share
+from tablekit.knowledge.plan import Array, Form
+from tablekit.progress import tracked
+
+Packs = Mapping[int, tuple[str, ...]]
+SLACK = 10
+"""Half-dealt hands outnumber the deals that they lead to."""
+
+
+@dataclass
+class Worlds:
+    """Weighted histories. A sample has `islands`; without them, these are all that there are."""
+
+    states: list[State]
+    weights: Array
+    islands: Array | None = None
+
+    def share(self, truths: Sequence[bool | None]) -> Estimate:
+        """The weight of the true ones. The undecided ones widen the interval."""
+        low = self._share(np.array([truth is True for truth in truths]))
+        if None not in truths:
+            return low
+        high = self._share(np.array([truth is not False for truth in truths]))
+        return Estimate((low + high) / 2, low.low, high.high)
+
+    def _share(self, hits: Array) -> Estimate:
+        if self.islands is None:
+            return Estimate(self.weights[hits].sum() / self.weights.sum())
+        met, totals = (np.bincount(self.islands, weights, ISLANDS) for weights in (self.weights * hits, self.weights))
+        return share(met, totals, self.worth)
+
+    @property
+    def worth(self) -> float:
+        """The size of an evenly weighted sample that would be as good."""
+        return float(self.weights.sum() ** 2 / (self.weights**2).sum()) if self.states else 0
+
+    def times(self, factors: Sequence[float]) -> Worlds:
+        weights = self.weights * np.array(factors, float)
+        kept = np.flatnonzero(weights)
+        islands = None if self.islands is None else self.islands[kept]
+        return Worlds([self.states[n] for n in kept], weights[kept], islands)
+
+    def plus(self, other: Worlds) -> Worlds:
+        assert self.islands is not None and other.islands is not None
+        weights, islands = np.concatenate([self.weights, other.weights]), np.concatenate([self.islands, other.islands])
+        return Worlds(self.states + other.states, weights, islands)
+
+    def thinned(self, size: int, rng: np.random.Generator) -> Worlds:
+        """A fair part of a sample, with about so many histories."""
+        chances = np.minimum(1, size * self.weights / self.weights.sum())
+        return self.times(((rng.random(len(chances)) < chances) / chances).tolist())
+
+    def draw(self, n: int, rng: np.random.Generator) -> list[State]:
+        return [self.states[n] for n in rng.choice(len(self.states), n, p=self.weights / self.weights.sum())]
+
+
+class Replayer:
+    """Plays a view's steps through the rules, with its unseen cards filled in."""
+
+    def __init__(self, view: TableView, flow: Flow) -> None:
+        self.view, self.flow = view, flow
+        self._start: State = view.game.start()
+        self._next: dict[tuple[int, str], State] = {}
+
+    def states(self, packs: Packs, rng: Random | None = None) -> list[tuple[State, float]]:
+        """A secret answer moves no card, so these packs leave it open: `rng` picks one, or each gets its share."""
+        states = [(self._start, 1.0)]
+        for slot in self.flow.slots:
+            if slot.move != HIDDEN:
+                move = slot.write([packs[pack] for pack in slot.packs]) if slot.write else slot.move
+                states = [(self._after(state, move), part) for state, part in states]
+            elif rng:
+                states = [(rng.choice(self._answers(states[0][0])), 1.0)]
+            else:
+                answers = [(self._answers(state), part) for state, part in states]
+                states = [(state, part / len(some)) for some, part in answers for state in some]
+        return states
+
+    def _after(self, state: State, move: str) -> State:
+        if (id(state), move) not in self._next:
+            self._next[id(state), move] = state.after(move)
+        return self._next[id(state), move]
+
+    def _answers(self, state: State) -> list[State]:
+        following = [self._after(state, move) for move in state.moves()]
+        return [new for new in following if new.view(self.view.seat).key[-1].move == HIDDEN]  # type: ignore[index]
+
+
+def listed(view: TableView, deduction: Deduction, limit: int) -> Worlds:
+    """Every history of a view, from its flow."""
+    rng, parts = deduction.rng(), deduction.plan.parts
+    clouds = [grow(deduction.lattice(part), rng, listed=limit * SLACK, kept=0, histories=True) for part in parts]
+    if not 0 < (count := prod(len(cloud.weights) for cloud in clouds)) <= limit:
+        raise _too_many(view, limit) if count else Impossible
+    picks = np.array(list(product(*(range(len(cloud.weights)) for cloud in clouds))), int).T
+    weights = np.ones(count)
+    for cloud, picked in zip(clouds, picks, strict=True):
+        weights *= cloud.weights[picked]
+    replayer, found = Replayer(view, deduction.flow), []
+    for packs, weight in zip(
+        tracked(_packs(deduction, clouds, picks, count), "histories", count), weights, strict=True
+    ):
+        found += [(state, weight * part) for state, part in replayer.states(packs)]
+        if len(found) > limit:
+            raise _too_many(view, limit)
+    return Worlds([state for state, _ in found], np.array([weight for _, weight in found]))
+
+
+def sampled(view: TableView, deduction: Deduction, n: int, batch: int, by_island: bool = True) -> Worlds:
+    """So many histories: as many from each island, with its weight, or else all of equal weight."""
+    rng, clouds = deduction.rng(batch, n, 0), [deduction.cloud(part, True) for part in deduction.plan.parts]
+    islands, weights, picks = np.arange(n) % ISLANDS, np.ones(n), []
+    for cloud in clouds:
+        odds = cloud.weights / cloud.weights.sum()
+        picks.append(rng.choice(len(odds), n, p=odds))
+        for island in range(ISLANDS if by_island and not cloud.exact else 0):
+            mine, own = islands == island, odds * (cloud.islands == island)
+            weights[mine] *= own.sum()
+            if own.any():
+                picks[-1][mine] = rng.choice(len(own), mine.sum(), p=own / own.sum())
+    replayer, answers = Replayer(view, deduction.flow), Random(int(rng.integers(2**62)))
+    packs = tracked(_packs(deduction, clouds, picks, n), "worlds", n)
+    return Worlds([replayer.states(some, answers)[0][0] for some in packs], weights, islands)
+
+
+def _packs(deduction: Deduction, clouds: list[Cloud], picks: Sequence[Array] | Array, n: int) -> Iterator[Packs]:
+    """The cards of each pack that a step names, in each of the picked worlds."""
+    plan, worlds = deduction.plan, np.arange(n)
+    names, kinds = np.array(list(plan.kinds)), np.zeros((len(plan.unknowns), n), int)
+    for cloud, picked in zip(clouds, picks, strict=True):
+        kinds[list(cloud.lattice.part.unknowns)] = cloud.lattice.rows[cloud.cards[:, picked]]
+
+    def counts(form: Form) -> Array:
+        held = np.zeros((n, len(names)), int)
+        for unknown, sign in form:
+            held[worlds, kinds[unknown]] += sign
+        return held
+
+    cards = {}
+    for pack in (pack for slot in plan.flow.slots for pack in slot.packs):
+        tally = plan.packs[pack]
+        held = counts(tally.form) + tally.known + sum(counts(role) @ kit.T for role, kit in tally.kits)
+        cards[pack] = np.repeat(np.tile(names, n), held.ravel()).reshape(n, -1).tolist()
+    return ({pack: tuple(lists[world]) for pack, lists in cards.items()} for world in range(n))
+
+
+def searched(view: View, limit: int) -> Worlds:
+    """Every history of a view, through the protocol alone."""
+    found, stack, work = [], [(view.game.start(), 1.0)], 0
+    while stack:
+        state, weight = stack.pop()
+        if state.turn == view.turn and state.view(view.seat) == view:
+            found.append((state, weight))
+        elif state.turn is not None:
+            moves = state.chances() if state.turn == CHANCE else ((m, 1 / len(state.moves())) for m in state.moves())
+            for move, p in moves:
+                if (work := work + 1) > limit * SLACK or len(found) > limit:
+                    raise _too_many(view, limit)
+                if view.may_follow(following := state.after(move)):
+                    stack.append((following, weight * float(p)))
+    if not found:
+        raise Impossible
+    return Worlds([state for state, _ in found[::-1]], np.array([weight for _, weight in found[::-1]]))
+
+
+def _too_many(view: View, limit: int) -> OutOfReach:
+    return OutOfReach(f"this view allows too many histories to list (the limit is {limit:,})")
