@@ -53,6 +53,7 @@ class _Script(Random):
     """Answers each `choice` from a script, then with the first option, and notes how many options there were."""
 
     def __init__(self, script: tuple[int, ...]) -> None:
+        super().__init__(0)
         self.script = script
         self.widths: list[int] = []
 
@@ -64,7 +65,7 @@ class _Script(Random):
     def random(self, *_: object) -> NoReturn:
         raise _Unlisted
 
-    getrandbits = gauss = random
+    getrandbits = random
 
 
 def chances_of(choose: Callable[[Random], str]) -> dict[str, float]:

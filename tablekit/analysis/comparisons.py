@@ -10,7 +10,8 @@ from statistics import NormalDist
 
 from tablekit.analysis import rates
 from tablekit.analysis.matches import Tally
-from tablekit.analysis.simulation import Bots, Report, Row, Simulation, _line_up, columns, label, simulate
+from tablekit.analysis.reports import Report, Row, columns, label
+from tablekit.analysis.simulation import Bots, Simulation, _line_up, simulate
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game
 

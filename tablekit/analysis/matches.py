@@ -80,20 +80,20 @@ class Match:
             first, end, faults = self._run(number, names)
         assert end.result is not None
         payoffs = [min(0, *end.payoffs) if seat in faults else end.payoffs[seat] for seat in self.game.seats]
-        groups = [{"seat": [seat], "bot": [names[seat]]} | _holdings(first, end, seat) for seat in self.game.seats]
         ending = end.result.ending or _plain_ending(end)
         won: dict[tuple[str, Any], list[bool]] = {}
         keys: list[tuple[Any, ...]] = [("games",), ("ending", ending)]
         for seat, payoff in enumerate(payoffs):
             keys += ("payoff", "seat", seat, float(payoff)), ("payoff", "bot", names[seat], float(payoff))
-            for by, labels in groups[seat].items():
+            held = _holdings(first, end, seat)
+            for by, labels in (held | {"seat": [seat], "bot": [names[seat]]}).items():
                 for label in labels:
                     won.setdefault((by, label), []).append(payoff > 0)
             if seat in faults:
                 keys.append(("forfeit", names[seat]))
                 tally.forfeits.setdefault(names[seat], Forfeit(number, seat, names[seat], faults[seat]))
             if self.records:
-                cards = {by: " ".join(labels) for by, labels in _holdings(first, end, seat).items()}
+                cards = {by: " ".join(labels) for by, labels in held.items()}
                 outcome = {"won": payoff > 0, "payoff": payoff, "ending": ending, "forfeit": faults.get(seat, "")}
                 tally.records.append({"game": number, "seat": seat, "bot": names[seat]} | cards | outcome)
         tally.counts.update(keys + [("wins", *group, len(seats), sum(seats)) for group, seats in won.items()])

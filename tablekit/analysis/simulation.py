@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
-from html import escape
 from typing import Any
 
 from tablekit.analysis import rates
 from tablekit.analysis.bots import Bot, as_bot, greedy_of, name_of
 from tablekit.analysis.choices import whole
 from tablekit.analysis.matches import Forfeit, Match, Tally
+from tablekit.analysis.reports import Report, Row, columns, label
 from tablekit.analysis.workers import UNKNOWN_WORKERS, batches, processes
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game, Policy
@@ -21,14 +21,6 @@ from tablekit.knowledge.estimates import Estimate
 from tablekit.progress import tracked
 
 Bots = str | Policy | Sequence[str | Policy] | Mapping[str, str | Policy]
-Row = dict[str, Any]
-
-
-class Report:
-    """Prints as plain text, and as the same text in a notebook."""
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{escape(repr(self))}</pre>"
 
 
 class Simulation(Report):
@@ -153,7 +145,7 @@ def simulate(
     games, workers = whole("games", games, 1), whole("workers", workers, 1)
     match, tally = Match(game, *_line_up(game, bots, rotate), whole("seed", seed), rotate, records), Tally()
     try:
-        with closing(_played(match, games, tally, workers, executor)) as played:  # type: ignore[type-var]
+        with closing(_played(match, games, tally, workers, executor)) as played:
             for _ in tracked(played, "Playing games", games):
                 pass
     except KeyboardInterrupt:
@@ -166,7 +158,9 @@ def simulate(
     return simulation
 
 
-def _played(match: Match, games: int, tally: Tally, workers: int, executor: Executor | None) -> Iterator[int]:
+def _played(
+    match: Match, games: int, tally: Tally, workers: int, executor: Executor | None
+) -> Generator[int, None, None]:
     """Fill the tally, and yield once for each game."""
     if executor is None and workers == 1:
         for number in range(games):
@@ -180,7 +174,7 @@ def _played(match: Match, games: int, tally: Tally, workers: int, executor: Exec
             raise ValueError(f"executor must be a concurrent.futures executor or a Dask client, not {executor!r}")
         elif workers == 1:
             workers = UNKNOWN_WORKERS
-        for batch in stack.enter_context(closing(batches(match, games, executor, workers))):  # type: ignore[type-var]
+        for batch in stack.enter_context(closing(batches(match, games, executor, workers))):
             tally.add(batch)
             yield from range(batch.games)
 
@@ -207,15 +201,3 @@ def _line_up(game: Game, bots: Bots, rotate: bool) -> tuple[dict[str, Policy], t
     if any(isinstance(bot, Bot) and bot.name == "greedy" for bot in named.values()):
         greedy_of(game)
     return named, tuple(seating)
-
-
-def label(by: str, row: Row) -> str:
-    return f"p{row[by]}" if by == "seat" else str(row[by])
-
-
-def columns(lines: Sequence[Sequence[str]]) -> str:
-    """A plain table: the first column to the left, and the figures to the right."""
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join(
-        "  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]).rstrip() for line in lines
-    )

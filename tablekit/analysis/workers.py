@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pickle
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
 from time import perf_counter
@@ -40,7 +40,7 @@ def _ignore_interrupts() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def batches(match: Match, games: int, executor: Executor, workers: int) -> Iterator[Tally]:
+def batches(match: Match, games: int, executor: Executor, workers: int) -> Generator[Tally, None, None]:
     import cloudpickle
 
     try:

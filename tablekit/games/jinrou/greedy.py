@@ -14,7 +14,7 @@ def greedy(view: TableView, rng: Random) -> str:
 def score(view: TableView, move: str) -> float:
     me, (verb, *words) = f"p{view.seat}", move.split()
     (role,), board = view.cards(f"role:{me}"), view.board
-    ahead = board["project"][board["marker"] :][:3]
+    ahead = tuple(board["project"][board["marker"] :][:3])
     if verb == "team":
         # A fourth pick can end the game: good for the Temp if it is its own, and for the Lazy bone if the CEO's.
         wear = sum(board["picks"][int(seat[1:])] for seat in words if seat != me)

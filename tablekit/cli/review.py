@@ -1,0 +1,47 @@
+"""`tablekit review FILE`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tablekit.analysis import commentary
+from tablekit.analysis.reviews import PLAYOUTS, review
+from tablekit.cli.simulate import check_outputs, load_bot, write_plot
+from tablekit.core.errors import unknown
+from tablekit.replay.files import read
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE")
+    add("-o", "--output", type=Path, metavar="FILE", help="where the reviewed replay goes (NAME-reviewed.replay)")
+    add("--model", metavar="BOT", help="who makes every later move: greedy, random or FILE.py:FUNCTION")
+    add("--seat", action="append", help="review only this player, by name or as p0; may be repeated")
+    add("--playouts", type=int, default=PLAYOUTS, metavar="N", help="games for each close move (%(default)s)")
+    add("--seed", type=int, default=0)
+    add("--all", action="store_true", help="print every move of every decision")
+    add("--plot", type=Path, metavar="PAGE.html", help="write each seat's chances as a page that works offline")
+
+
+def run(args: Namespace) -> int:
+    replay = read(args.file)
+    output = args.output or args.file.with_name(f"{args.file.stem}-reviewed.replay")
+    if args.output is None and output.exists():
+        raise ValueError(f"{output} exists: name it with -o to replace it, or name another file")
+    check_outputs(output, args.plot)
+    seats = {key: seat for seat, name in enumerate(replay.names) for key in (f"p{seat}", name.lower())}
+    for seat in args.seat or ():
+        if seat.lower() not in seats:
+            raise ValueError(unknown("player", seat, seats))
+    wanted = args.seat and [seats[seat.lower()] for seat in args.seat]
+    model = args.model and load_bot(args.model)
+    found = review(replay, model=model, seats=wanted, playouts=args.playouts, seed=args.seed)
+    for decision in found.decisions if args.all else ():
+        print(commentary.details(found, decision), end="\n\n")
+    print(found)
+    found.replay.save(output)
+    print(f"\nWrote {output}")
+    if args.plot:
+        from tablekit.show.review_figure import plot_review
+
+        write_plot(plot_review(found), args.plot)
+    return 0

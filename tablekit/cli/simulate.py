@@ -1,0 +1,159 @@
+"""`tablekit simulate GAME`"""
+
+import csv
+import runpy
+import warnings
+from argparse import ArgumentParser, Namespace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+import tablekit as tk
+from tablekit.analysis.bots import as_bot
+from tablekit.analysis.comparisons import Comparison, compare
+from tablekit.analysis.simulation import Simulation, simulate
+from tablekit.core.errors import unknown
+from tablekit.core.protocol import Game, Policy
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("game", metavar="GAME", help=f"{', '.join(tk.list_games())}, FILE.efg or FILE.py:CLASS")
+    add("--players", type=int, metavar="N")
+    add("--option", action="append", default=[], metavar="NAME=VALUE", help="an option of the game; may be repeated")
+    add("--versus", action="append", default=[], metavar="NAME=VALUE", help="compare with this option changed")
+    add("--bots", nargs="+", default=["random"], metavar="BOT", help="random, greedy, search or FILE.py[:FUNCTION]")
+    add("--rotate", action="store_true", help="move the bots round the seats; there may then be more bots than seats")
+    add("--games", type=int, default=1000, metavar="N", help="how many games (%(default)s)")
+    add("--seed", type=int, default=0)
+    add("--workers", type=int, default=1, metavar="N", help="how many processes")
+    add("--by", action="append", metavar="GROUPING", help="seat, bot, ending, role, card or 'last card'; repeatable")
+    add("--csv", type=Path, metavar="FILE", help="write one row for each seat of each game")
+    add("--plot", type=Path, metavar="PAGE.html", help="write the first table as a page that works offline")
+
+
+def run(args: Namespace) -> int:
+    options = ({} if args.players is None else {"players": args.players}) | _options(args.option)
+    games = [_game(args.game, options), *([_game(args.game, options | _options(args.versus))] if args.versus else [])]
+    bots = [load_bot(name) for name in args.bots]
+    check_outputs(args.csv, args.plot)
+    for by in args.by or ():
+        _check_grouping(games[0], by)
+    settings = {"games": args.games, "seed": args.seed, "workers": args.workers, "rotate": args.rotate}
+    settings["records"] = args.csv is not None
+    results: Simulation | Comparison
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "interrupted: |(?s:.*) forfeits game ")  # the printout says both
+        if args.versus:
+            results = compare(games[0], games[1], bots, **settings)
+        else:
+            results = simulate(games[0], bots, **settings)
+    groupings = [by for by in args.by or results._usual() if by in results.groupings]
+    print(results._text(groupings))
+    if args.csv:
+        _write_records(results, args.csv)
+    if args.plot:
+        write_plot(tk.plot_wins(results, *groupings[:1]), args.plot)
+    return 130 if (results.second if isinstance(results, Comparison) else results).interrupted else 0
+
+
+def _options(settings: list[str]) -> dict[str, Any]:
+    options = {}
+    for setting in settings:
+        name, sign, value = setting.partition("=")
+        if not sign:
+            raise ValueError(f"write an option as NAME=VALUE, such as chaos=true, not {setting!r}")
+        try:
+            options[name] = yaml.safe_load(value)
+        except yaml.YAMLError:
+            raise ValueError(f"can't read the value of {name}: write a word, a number or a list like [a, b]") from None
+        if isinstance(options[name], list):  # cards such as 2 and 10 are words
+            options[name] = [str(word) for word in options[name]]
+    return options
+
+
+def _game(name: str, options: dict[str, Any]) -> Game:
+    if name.endswith(".efg"):
+        if options:
+            raise ValueError("a game from an .efg file has no options")
+        made = tk.read_efg(name)
+    elif ".py:" in name:
+        try:
+            made = _load(*name.rsplit(":", 1))(**options)
+        except TypeError as error:
+            raise ValueError(f"{name}: {error}") from error
+    else:
+        made = tk.game(name, **options)
+    if not isinstance(made, Game):
+        raise ValueError(f"{name} is not a game")
+    return made
+
+
+def _check_grouping(game: Game, by: str) -> None:
+    """A slip of the pen should show before a long run, not after it."""
+    if by not in (groupings := simulate(game, games=10).groupings):
+        raise ValueError(unknown("grouping", by, groupings))
+
+
+@cache
+def _run_file(path: Path, version: bytes) -> dict[str, Any]:
+    try:
+        return runpy.run_path(str(path))
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"{path} can't be run: {type(error).__name__}: {error}") from error
+
+
+def _load(path: str, name: str) -> Any:
+    defined = _run_file(Path(path), Path(path).read_bytes())
+    if not callable(defined.get(name)):
+        raise ValueError(
+            f"{path}: {unknown('function or class', name, filter(lambda n: callable(defined[n]), defined))}"
+        )
+    return defined[name]
+
+
+@cache
+def _named(function: Policy, name: str) -> Policy:
+    def bot(view: tk.View) -> Any:
+        return function(view)
+
+    bot.__name__ = name
+    return bot
+
+
+def load_bot(name: str) -> Policy:
+    """One of ours, a file's function, or the function `bot` of a file, which then goes by the file's name."""
+    if name.endswith(".py"):
+        return _named(_load(name, "bot"), Path(name).stem)
+    if ".py:" in name:
+        path, function = name.rsplit(":", 1)
+        return _named(_load(path, function), f"{Path(path).stem}:{function}")
+    return as_bot(name)
+
+
+def check_outputs(*paths: Path | None) -> None:
+    for path in filter(None, paths):
+        if path.is_dir() or not path.parent.is_dir():
+            raise ValueError(f"can't write {path}: {'it is a folder' if path.is_dir() else 'there is no such folder'}")
+
+
+def write_plot(figure: Any, path: Path) -> None:
+    from tablekit.show.theme import CONFIG
+
+    path.write_text(figure.to_html(config=CONFIG, include_plotlyjs=True), encoding="utf-8")
+    print(f"Wrote {path}")
+
+
+def _write_records(results: Simulation | Comparison, path: Path) -> None:
+    if isinstance(results, Comparison):
+        sides = zip(results.labels, (results.first, results.second), strict=True)
+        rows = [{"rules": name} | row for name, side in sides for row in side.records]
+    else:
+        rows = results.records
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+    print(f"Wrote {path}")
