@@ -16,7 +16,7 @@ from tablekit.core.protocol import CHANCE, Game, State
 from tablekit.progress import tracked
 
 MOST_HISTORIES = 100_000
-MOST_POSITIONS = 30_000
+MOST_POSITIONS = 50_000
 ADVICE = (
     "Ask for a part with max_nodes=1000, or with depth=3 and samples=3; start from a later state, such as "
     "game.deal(seed=0); browse it with tk.explore; or take a game from tk.small_game"
@@ -107,7 +107,8 @@ def state_graph(
 
 
 def _attributes(state: State, depth: int, merge: bool) -> dict[str, Any]:
-    found = {"state": state, "turn": state.turn, "payoffs": state.payoffs, "depth": depth, "frontier": False}
+    found: dict[str, Any] = {"state": state, "turn": state.turn, "payoffs": state.payoffs}
+    found |= {"depth": depth, "frontier": False}
     if not merge:
         found["information_set"] = None if state.turn in (None, CHANCE) else state.view(state.turn)
     return found

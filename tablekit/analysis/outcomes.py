@@ -110,6 +110,6 @@ def _check_alike(first: State, again: State, policies: Profile) -> None:
     if move_odds(policies, first) != move_odds(policies, again):
         raise ValueError(
             f"the policy is not memoryless: p{first.turn} plays one position differently after "
-            f"{', '.join(first.history[-4:])!r} and after {', '.join(again.history[-4:])!r}. Leave out memoryless=True, "
-            "or estimate with tk.simulate"
+            f"{', '.join(first.history[-4:])!r} and after {', '.join(again.history[-4:])!r}. "
+            "Leave out memoryless=True, or estimate with tk.simulate"
         )

@@ -14,11 +14,12 @@ Number = Fraction | float
 
 def profile(policy: Policies, game: Game) -> Profile:
     """Each seat's policy, or None for uniform play."""
+    each: Profile
     if isinstance(policy, Mapping):
         for seat in policy:
             game.check_seat("None" if seat is None else seat)
         each = tuple(policy.get(seat) for seat in game.seats)
-    elif isinstance(policy, list | tuple):
+    elif isinstance(policy, Sequence) and not isinstance(policy, str):
         each = tuple(policy)
         if len(each) != game.players:
             raise ValueError(f"a list of policies needs one for each of the {game.players} seats, not {len(each)}")
