@@ -26,7 +26,7 @@ def mask(replay: Replay, chair: Onlooker) -> tuple[Replay, list[str]]:
     seat, own = masked.chair_seat, replay.chair is not None
     replay.root.view(seat)  # refuses any other seat of a one-chair record
     # In a one-chair record, whatever is unmarked is the chair's own.
-    readers: set[Audience] = {PUBLIC} | ({None} if own else set()) | (set() if seat is None else {seat})
+    readers: set[Audience] = {PUBLIC, None if own else PUBLIC, PUBLIC if seat is None else seat}
     left = Counter({"# comment": sum(map(len, replay.remarks.values()))})
     waiting = [(replay.root, masked.root, True)]
     while waiting:

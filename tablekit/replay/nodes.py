@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from textwrap import dedent
 from typing import Any, Final, Literal, NamedTuple
 
-from tablekit.core.protocol import State, View, seat_name
+from tablekit.core.protocol import CHANCE, State, View, seat_name
+from tablekit.core.state import TableState
 from tablekit.core.view import TableView
 
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
@@ -89,6 +90,12 @@ class Node:
         assert isinstance(self._at, TableView)
         return f"this game was recorded from {seat_name(self._at.seat)}'s chair"
 
+    def choices(self) -> tuple[str, ...]:
+        """The moves that may come next, as far as the chair can tell; none at a chance step with all cards known."""
+        if isinstance(self._at, TableView):
+            return self._at.expected()
+        return () if self.turn in (CHANCE, None) else tuple(self._at.moves())
+
     def comments_for(self, seat: Onlooker) -> dict[Audience, str]:
         """The comments that show from a seat. With all cards open, all of `comments` do."""
         return {audience: text for audience, text in self.comments.items() if shows(audience, seat)}
@@ -114,7 +121,7 @@ class Node:
             raise ValueError("notes belong in a one-chair record: with all cards known, the rules say what was seen")
         state = at.after(move)
         # A table state knows its last move; its history would take a walk back to the start.
-        return Node(state, self, getattr(state, "_move", None) or state.history[-1])
+        return Node(state, self, state._move if isinstance(state, TableState) else state.history[-1])
 
     def promote(self) -> None:
         """Make the variation that this node is in change places with the line that it branches from."""

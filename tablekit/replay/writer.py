@@ -1,0 +1,143 @@
+"""From a replay to a file's text: every step, every mover and every option."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tablekit import games
+from tablekit.core.protocol import CHANCE, Game
+from tablekit.replay.header import FORMAT, KEYS, TEXTS, as_data
+from tablekit.replay.lines import DEEPEST_VARIATION
+from tablekit.replay.nodes import MARKS, PUBLIC, SPECTATOR, Audience, Node, one_line, paragraphs
+from tablekit.replay.spelling import SEAT, Vocabulary, named, plain
+from tablekit.replay.tree import Replay, checked_names
+
+_NOT_WORDS = ("true", "false", "yes", "no", "on", "off", "null", "none", "y", "n")
+_SIMPLE_MOVE = re.compile(r"[\w?/ -]+", re.ASCII)
+
+
+def write(replay: Replay) -> str:
+    writer = Writer(replay)
+    lines = [*writer.header(), "---", *writer.annotations(replay.root, ""), *writer.run(replay.root.children[:1], 0)]
+    return "\n".join([*lines, *_remarks(replay.remarks.get("end", ()), ""), ""])
+
+
+class Writer:
+    def __init__(self, replay: Replay) -> None:
+        self.replay, self.game = replay, replay.game
+        self.names = checked_names(replay.game, replay.names)
+        self.vocabulary = Vocabulary(self.game, self.names)
+        texts = {text for node in replay.root.walk() for text in (node.move, *node.notes)}
+        self.labels = self.vocabulary.labels({word for text in texts for word in text.lower().split()})
+
+    def header(self) -> Iterator[str]:
+        replay, numbered = self.replay, self.names == checked_names(self.game, None)
+        seat = replay.chair_seat
+        values = {
+            "format": str(FORMAT),
+            "game": _value(self.game.name),
+            "custom": "" if _is_included(self.game) else "true",
+            **{key: _text(one_line(str(getattr(replay, key)))) for key in TEXTS},
+            "players": _value(self.game.players if numbered else list(self.names)),
+            "chair": "" if replay.chair is None else SPECTATOR if seat is None else _value(self.labels[seat]),
+        }
+        options = list(_block(as_data(self.game.options), "  "))
+        for key in KEYS:
+            yield from _remarks(replay.remarks.get(key, ()), "")
+            if values.get(key) or replay.remarks.get(key) or (key == "options" and options):
+                yield f"{key}: {values.get(key, '')}".rstrip()
+        yield from options
+        yield from _remarks(replay.remarks.get("---", ()), "")
+
+    def run(self, first: list[Node], level: int) -> Iterator[str]:
+        if level > DEEPEST_VARIATION:
+            raise ValueError(f"a file may nest variations only {DEEPEST_VARIATION} deep: promote or delete some")
+        indent = "  " * level
+        for node in first[0].onward() if first else ():
+            assert node.parent is not None
+            if node.mark and node.mark not in MARKS:
+                raise ValueError(f"step {node.depth} has the mark {node.mark!r}: the marks are {' '.join(MARKS)}")
+            mover = "chance" if node.mover in (CHANCE, None) else self.labels[node.mover or 0]
+            mark, aside = node.mark and f" [{node.mark}]", one_line(node.aside) and f"  # {one_line(node.aside)}"
+            yield from _remarks(node.remarks, indent)
+            yield f"{indent}{mover}: {self._move(node.move)}{mark}{aside}"
+            yield from (f"{indent}  {self._named(note)}" for note in node.notes)
+            yield from self.annotations(node, indent + "  ")
+            for variation in () if node.starts_variation else node.parent.children[1:]:
+                yield f"{indent}{self._tag(variation.audience)}("
+                yield from self.run([variation], level + 1)
+                yield f"{indent})"
+
+    def annotations(self, node: Node, indent: str) -> Iterator[str]:
+        for audience, text in node.comments.items():
+            for line in paragraphs(text).split("\n") if text.strip() else ():
+                yield f"{indent}{self._tag(audience)}> {line}".rstrip()
+        for claim in node.claims:
+            text = one_line(claim.text)
+            text = _quoted(text) if re.search('^"|[#＃]', text) else text
+            yield f"{indent}{self._tag(claim.audience)}claim: {text}"
+        if node.question:
+            if not node.question.answers:
+                raise ValueError(f"the question after step {node.depth} needs an answer")
+            yield f"{indent}guess: {one_line(node.question.prompt)}".rstrip()
+            yield from (f"{indent}answer: {self._move(answer)}" for answer in node.question.answers)
+
+    def _tag(self, audience: Audience) -> str:
+        if audience is None or audience == PUBLIC:
+            return f"[{audience}] " if audience else ""
+        self.game.check_seat(audience)
+        return f"[{self.labels[audience]}] "
+
+    def _move(self, move: str) -> str:
+        simple = _SIMPLE_MOVE.fullmatch(move) and move == one_line(move)
+        if not self.vocabulary.cards:
+            return move if simple and "?" not in move else _quoted(move)
+        return self._named(move) if simple else _quoted(move)
+
+    def _named(self, text: str) -> str:
+        def whole(word: str) -> bool:
+            return bool(SEAT.fullmatch(word.rpartition(":")[2]))
+
+        return " ".join(named(word, self.labels) if whole(word) else word for word in text.split())
+
+
+def _is_included(game: Game) -> bool:
+    return game.name in games.list_games() and type(game).__module__.startswith(f"{games.__name__}.")
+
+
+def _remarks(remarks: Iterable[str], indent: str) -> list[str]:
+    return [f"{indent}#{' ' * bool(text.strip('#'))}{text}" for text in map(one_line, remarks)]
+
+
+def _quoted(text: str) -> str:
+    """In double quotes, as both JSON and YAML read them."""
+    written = json.dumps(text, ensure_ascii=False)
+    return "".join(char if char.isprintable() or char > "\uffff" else f"\\u{ord(char):04x}" for char in written)
+
+
+def _text(text: str) -> str:
+    simple = re.fullmatch(r"(\w[\w ,.'()/!?-]*)?", text)
+    return text if simple else _quoted(text)
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{_value(key)}: {_value(inner)}' for key, inner in value.items())}}}"
+    if not isinstance(value, str):
+        return json.dumps(value)
+    word = re.fullmatch(r"[^\W\d]([\w .-]*[\w.])?", value) and plain(value) == value and value.lower() not in _NOT_WORDS
+    return value if word else _quoted(value)
+
+
+def _block(options: dict[str, Any], indent: str) -> Iterator[str]:
+    for name, value in options.items():
+        if isinstance(value, dict) and value:
+            yield f"{indent}{_value(name)}:"
+            yield from _block(value, indent + "  ")
+        else:
+            yield f"{indent}{_value(name)}: {_value(value)}"
