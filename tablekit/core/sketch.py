@@ -172,7 +172,9 @@ class Sketch(Table):
         return self._shed("pairs", zone, to, cards, dict.fromkeys(self._layout.kinds(zone), 1))
 
     def _shed(self, kind: str, zone: str, to: str, cards: tuple[str, ...], most: Mapping[str, int]) -> tuple[str, ...]:
-        clue = self._clue(Event(kind, zone, cards))
+        sentence = event_sentence(self._game, Event(kind, zone, cards))
+        asked = f" (asked for: {names(self._game, list(most))})" if kind == "shed" and most else ""
+        clue = self.clue(f"{sentence[:-1]}{asked}.")
         if cards:
             pack = self.seen_pack(zone, cards, clue)
             self.lift(zone, cards, pack)

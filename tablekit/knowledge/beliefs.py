@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tablekit.core.errors import OutOfReach, unknown
-from tablekit.core.facts import Fact, conjunction, holds
+from tablekit.core.facts import Common, Fact, conjunction, holds
 from tablekit.core.protocol import Drawn, State, View, seat_name
 from tablekit.core.view import TableView
 from tablekit.knowledge import nested
@@ -111,6 +111,9 @@ class Belief(Drawn):
                         return Estimate(value)
                 if nested.is_own(fact, self.view.seat) and (own := self._truths(fact, self.worlds(1))[0]) is not None:
                     return Estimate(own)
+                is_among = isinstance(fact, Common) and (fact.seats is None or self.view.seat in fact.seats)
+                if is_among and self.view.seat is not None and self._horizon.knows(nested.needed(fact)) is False:
+                    return Estimate(0)
                 if order > 1:
                     raise OutOfReach(
                         f"'{fact}' nests knowledge {order + 1} deep, counting this seat. Where the histories are too "
@@ -136,14 +139,14 @@ class Belief(Drawn):
         asked, known = checked(fact, self.view.game), self.knows(fact)
         fact, deduction = self._read(asked), self._horizon.deduction
         if known is False:
-            return Why(self.view.seat, asked, False, world=self._counter_example(fact))
+            return Why(self.view, asked, False, world=self._counter_example(fact))
         if known and deduction and deduction.knows(forcing := nested.enough(fact)):
-            return Why(self.view.seat, asked, True, clues_for(deduction, forcing))
+            return Why(self.view, asked, True, clues_for(deduction, forcing))
         count = len(everything.states) if (everything := self._horizon.all) else 0
         remark = f"It is true in each of the {count:,} histories that look the same." if count else ""
         inner = clues_for(deduction, nested.needed(fact)) if known and deduction and self._filter is None else ()
         remark += " What it says of the cards follows from:" if inner else ""
-        return Why(self.view.seat, asked, known, inner, remark=remark.strip() or "It follows from its own view.")
+        return Why(self.view, asked, known, inner, remark=remark.strip() or "It follows from its own view.")
 
     def worlds(self, n: int) -> list[State]:
         """States drawn from the belief, each with a whole history that the seat can't tell from the real one."""

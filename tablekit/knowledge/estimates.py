@@ -42,9 +42,11 @@ class Estimate(float):
 
 
 def _rough(value: float) -> str:
-    if 0.99 < value < 1:
-        return f"{min(value, 0.9999):.4g}"
-    return f"{value:.2g}" if value < 10 or value >= 1e6 else f"{float(f'{value:.2g}'):,.0f}"
+    if value < 0.01 or 0.99 < value < 1:
+        return f"{round(value, 3):g}"
+    if 1 <= value < 100:
+        return f"{value:.3g}"
+    return f"{value:.2g}" if value < 1 or value >= 1e6 else f"{float(f'{value:.2g}'):,.0f}"
 
 
 def share(hits: NDArray[Any], totals: NDArray[Any], worth: float) -> Estimate:

@@ -123,7 +123,7 @@ class Reasoner:
                     continue
                 views.add(view)
                 answer = conjunction([answer, self.knows(view, fact.fact)])
-                if (alike := self._alike(view)) is None:
+                if (alike := [] if answer is False else self._alike(view)) is None:
                     answer = conjunction([answer, None])
                 reached += [other for other in alike or () if other not in met]
                 met.update(alike or ())

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from tablekit.core.cardgame import CardGame
 from tablekit.core.facts import Fact
 from tablekit.core.flow import Clue
-from tablekit.core.protocol import State, seat_name
+from tablekit.core.protocol import Game, State, View, seat_name
 from tablekit.knowledge.deduction import Deduction
 from tablekit.progress import tracked
 
@@ -16,7 +18,7 @@ from tablekit.progress import tracked
 class Why:
     """If `known`, the `clues` force the fact, and none can be spared. If not, it is false in `world`."""
 
-    seat: int | None
+    view: View
     fact: Fact
     known: bool | None
     clues: tuple[Clue, ...] = ()
@@ -24,17 +26,34 @@ class Why:
     remark: str = ""
 
     def __repr__(self) -> str:
-        who = seat_name(self.seat)
+        who, fact = seat_name(self.view.seat), in_words(self.fact, self.view.game)
         if self.known is None:
-            return f"Undecided: no proof that {who} knows that {self.fact}, and no counter-example, was found."
+            return f"Undecided: no proof that {who} knows that {fact}, and no counter-example, was found."
         if not self.known:
             moves = "".join(f"\n  {move}" for move in (self.world.history if self.world else ()))
-            return f"{who} does not know that {self.fact}. It is false in this history, which looks the same:{moves}"
+            return f"{who} does not know that {fact}. It is false in this history, which looks the same:{moves}"
         clues = "".join(f"\n  {clue}" for clue in self.clues)
         remark = self.remark or (
             "Because:" if clues else "The rules and the numbers of cards moved leave no other way."
         )
-        return f"{who} knows that {self.fact}. {remark}{clues}"
+        return f"{who} knows that {fact}. {remark}{clues}"
+
+
+def in_words(fact: Fact, game: Game) -> str:
+    """A fact with its zones and cards as they are called at the table."""
+    if not isinstance(game, CardGame):
+        return str(fact)
+
+    def worded(found: re.Match[str]) -> str:
+        denied, zone, place, card = found.groups()
+        if zone not in game.layout.zones:
+            return found[0]
+        title, name = game.layout.zones[zone].title, game.card(card).name
+        if place:
+            return f"card {place} of {title} is {'not ' * bool(denied)}{name}"
+        return f"{title} {'does not hold' if denied else 'holds'} {name}"
+
+    return re.sub(r"(not )?([\w:-]+)(?:#(\d+))? holds ([\w-]+)", worded, str(fact))
 
 
 def clues_for(deduction: Deduction, fact: Fact) -> tuple[Clue, ...]:

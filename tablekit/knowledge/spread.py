@@ -15,6 +15,8 @@ from tablekit.knowledge.plan import Array
 
 AIMS, KEPT = 96, 64
 """How many sampled positions get their own probability worked out, and with how many worlds each."""
+ALL_MET = 0.005
+"""With less weight than this on positions that one island alone met, the sample gives the entropy directly."""
 
 
 class Spread(NamedTuple):
@@ -38,26 +40,34 @@ def entropy(odds: Array) -> float:
 
 
 def _of_part(cloud: Cloud, rng: np.random.Generator) -> Spread:
-    keys = salts(len(cloud.nodes)) @ (marks := _marks(cloud)).take(cloud.nodes)
+    marks = _marks(cloud)
+    keys = salts(len(cloud.nodes)) @ marks.take(cloud.nodes)
     _, first, position = np.unique(keys, return_index=True, return_inverse=True)
     odds = np.bincount(position, cloud.weights / cloud.weights.sum())
     if cloud.exact:
         return Spread(Estimate(len(odds)), Estimate(entropy(odds)))
     # Positions that only one island met stand in for all those that the others missed.
     lone = np.bincount(np.unique(position * ISLANDS + cloud.islands) // ISLANDS) == 1
-    rest, met, bits = float(odds[lone].sum()), len(odds), entropy(odds[~lone])
-    slack = 0.02 + 2 / np.sqrt(len(cloud.weights))
-    if not lone.any():
-        return Spread(Estimate(met, met, met * 1.05 + 1), Estimate(bits, max(0, bits - slack), bits + slack))
-    aims = first[rng.choice(len(odds), AIMS, p=odds * lone / rest)]
-    logs = _log_odds(cloud, marks, aims, rng)
-    logs = logs if len(logs) > 1 else np.log([odds[lone].min(), odds[lone].max()])
-    bits += rest * -logs.mean() / np.log(2)
-    error = slack + STUDENT * rest * logs.std(ddof=1) / np.sqrt(len(logs)) / np.log(2)
-    # The mean of 1/p has a long tail, so its interval is wide, and wider above.
-    unmet, factor = rest * np.exp(-logs).mean(), float(np.exp(STUDENT * max(logs.var(), 0.5) / np.sqrt(len(logs))))
-    count = max(met + unmet - lone.sum() / ISLANDS, 2**bits)
-    positions = Estimate(count, max(met, count - unmet + unmet / factor**1.5), count + unmet * (factor**3 - 1) + 1)
+    rest, met = float(odds[lone].sum()), len(odds)
+
+    def log_odds(weights: Array) -> Array:
+        logs = _log_odds(cloud, marks, first[rng.choice(met, AIMS, p=weights / weights.sum())], rng)
+        return logs if len(logs) > 1 else np.log([odds.min(), odds.max()])
+
+    if rest < ALL_MET:
+        bits, error = entropy(odds), 0.1
+    else:
+        surprise = -log_odds(odds) / np.log(2)
+        bits, error = surprise.mean(), 0.1 + STUDENT * surprise.std(ddof=1) / np.sqrt(len(surprise))
+    positions = Estimate(met, met, met * 1.05 + 1)
+    if rest:
+        logs = log_odds(odds * lone)
+        # The mean of 1/p has a long tail, so its interval is wide, and wider above.
+        unmet, factor = rest * np.exp(-logs).mean(), np.exp(STUDENT * max(logs.var(), 0.7) / np.sqrt(len(logs)))
+        count = max(met, met + unmet - lone.sum() / ISLANDS)
+        positions = Estimate(
+            count, max(met, count - unmet + unmet / factor**1.5), count + unmet * factor**3 - unmet + 1
+        )
     return Spread(positions, Estimate(bits, max(0, bits - error), bits + error))
 
 
