@@ -1,11 +1,17 @@
 """What the games that come with tablekit add to a card game."""
 
+from inspect import getdoc
 from typing import Any
 
 from tablekit.core.cardgame import CardGame
+from tablekit.games.reference import Manual
 
 
 class Included(CardGame):
+    def _manual(self) -> Manual:
+        """The words of the rules card. A classic is short enough for its docstring."""
+        return Manual(rules={"Rules": " ".join((getdoc(self) or "").split())})
+
     def __repr__(self) -> str:
         """The call that makes this game, without the options that it doesn't need."""
         if not type(self).__module__.startswith(f"{__package__}."):

@@ -13,7 +13,9 @@ from tablekit.core.table import Part, Rule, Table
 from tablekit.games import options
 from tablekit.games.baba import cards
 from tablekit.games.baba.cards import ANGEL, KING, REBIRTH
+from tablekit.games.baba.greedy import greedy
 from tablekit.games.baba.items import DISCARDS, EFFECTS, ITEMS, SPENT
+from tablekit.games.baba.manual import manual
 from tablekit.games.baba.redeal import StandingDeal
 from tablekit.games.included import Included
 from tablekit.games.seating import HAND, give_menu, going_left
@@ -25,6 +27,8 @@ class Baba(Included):
     name = "baba"
     title = "Kimi dake no baba de iru kara"
     faces = cards.FACES
+    greedy = staticmethod(greedy)
+    _manual = manual
     phrases = {
         "items": "The items are dealt: {cards}",
         "draw": "{mover} draws from the right",

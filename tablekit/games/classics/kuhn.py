@@ -10,6 +10,10 @@ RANKS = ("j", "q", "k", "a")
 
 
 class Kuhn(Included):
+    """Each seat antes one chip and gets one card. In turn, each may `check` or `bet` one chip. After a bet, each other
+    seat may `fold` or `call`. The highest card still in takes the pot. Three players add an Ace to the deck.
+    """
+
     name, title = "kuhn", "Kuhn poker"
     faces = {"j": Card("Jack"), "q": Card("Queen"), "k": Card("King"), "a": Card("Ace")}
     phrases = {verb: f"{{mover}} {verb}s" for verb in ("check", "bet", "fold", "call")}

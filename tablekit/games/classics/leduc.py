@@ -16,6 +16,11 @@ FIRST_BET, SECOND_BET = 2, 4
 
 
 class Leduc(Included):
+    """Each seat antes one chip and gets one card. There are two rounds of betting, and p0 opens both: `check` or `bet`,
+    then `fold`, `call` or, once a round, `raise`. Bets are 2 chips in the first round and 4 in the second. One shared
+    card is turned up between them. A pair with it wins, else the higher card; equal cards split the pot.
+    """
+
     name, title = "leduc", "Leduc poker"
     faces = {"j": Card("Jack"), "q": Card("Queen"), "k": Card("King")}
     phrases = {

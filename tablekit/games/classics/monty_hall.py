@@ -16,6 +16,11 @@ DOORS = {1: "door:1", 2: "door:2", 3: "door:3"}
 
 
 class MontyHall(Included):
+    """A car and two goats are hidden behind three doors. The host, p1, knows where. The guest, p0, picks a door,
+    `pick 1`. The host must open another door that hides a goat, `open 3`. The guest may `stay` or `switch`, and wins
+    with the car; otherwise the host wins.
+    """
+
     name, title = "monty-hall", "Monty Hall"
     phrases = {
         "deal": "The prizes go behind the doors: {cards}",

@@ -16,6 +16,11 @@ FOREHEAD, SPARE = zones("forehead"), zones("spare")
 
 
 class MuddyChildren(Included):
+    """Each child is muddy or clean with even odds, and sees every forehead but its own. The father says whether anyone
+    is muddy, `father speaks`. Then, round after round, each child decides in secret: `step` if it knows that it is
+    muddy, else `wait`. All act at once. The game ends when someone steps forward, and those who do win.
+    """
+
     name, title = "muddy-children", "Muddy children"
     faces = {"muddy": Card("Muddy"), "clean": Card("Clean")}
     phrases = {

@@ -13,6 +13,8 @@ from tablekit.core.table import Rule, Table
 from tablekit.games import options
 from tablekit.games.embalming.abilities import ABILITIES, PLAYED, ROW, SUSPICION, retrieve
 from tablekit.games.embalming.cards import BOX, FACES, MP, STUDENTS, full_deck
+from tablekit.games.embalming.greedy import greedy
+from tablekit.games.embalming.manual import manual
 from tablekit.games.included import Included
 from tablekit.games.seating import HAND, others, seat_list
 
@@ -21,6 +23,8 @@ class Embalming(Included):
     name = "embalming"
     title = "Embalming Girl"
     faces = FACES
+    greedy = staticmethod(greedy)
+    _manual = manual
     phrases = {
         "play": "{mover} plays {0}",
         "embalm": "{mover} lays {0} in the embalming row",

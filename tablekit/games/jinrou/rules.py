@@ -15,6 +15,8 @@ from tablekit.core.table import Part, Rule, Table, Then
 from tablekit.games import options
 from tablekit.games.included import Included
 from tablekit.games.jinrou import cards
+from tablekit.games.jinrou.greedy import greedy
+from tablekit.games.jinrou.manual import manual
 from tablekit.games.jinrou.project import Project
 from tablekit.games.seating import HAND, seat_list, zones
 
@@ -26,6 +28,8 @@ class Jinrou(Included):
     name = "jinrou"
     title = "Jinrou"
     faces = {**cards.ROLES, **cards.SKILLS}
+    greedy = staticmethod(greedy)
+    _manual = manual
     phrases = {
         "deal": "The roles are dealt: {cards}",
         "project": "The project is laid out: {cards}",

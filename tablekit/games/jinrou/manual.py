@@ -1,0 +1,75 @@
+"""Jinrou in words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from tablekit.games.jinrou.cards import HANDS, ROLES
+from tablekit.games.reference import ALL_SHOWN, Manual, Point
+
+if TYPE_CHECKING:
+    from tablekit.games.jinrou.rules import Jinrou
+
+CREDIT = (
+    "人労, the employee-caring werewolf, is by おにやんま. This version, for 5 to 7 players, is unofficial. "
+    "**[ours]** **The default role mix, skill hands and project length are tablekit's, not the publisher's.** "
+    "If you own the box, enter the real ones as options."
+)
+OPTIONS = {
+    "roles": "One role for each seat. Given with `project_length`, it also allows 3 or 4 players. If the role that "
+    "would win is absent, nobody wins.",
+    "hands": "From a role to its eight skill cards. Roles left out keep our default.",
+    "project_length": "The number of project cards, from 3 to 18.",
+}
+POINTS = (
+    Point("ours", "Roles", "CEO, Employee, Lazy bone, Secretary and Temp; each seat past five adds an Employee."),
+    Point("ours", "Hands", "The eight skill cards of each role."),
+    Point("ours", "Project", "It has 9, 11 or 13 cards at 5, 6 or 7 players."),
+    Point("found", "Players", "The game is for 5 to 7."),
+    Point("ruling", "Project", "It is drawn again while more than three cards of one colour lie in a row."),
+    Point("found", "Submitting", "Submitted cards never come back, so a seat can be picked four times."),
+    Point("ruling", "Team", "If fewer than three seats can still be picked, the team is all of them."),
+    Point("ruling", "Fourth pick", "The Temp's or the CEO's ends the game before any card is submitted."),
+    Point("ruling", "Fourth pick", "If both come in one team, the Temp and the Lazy bone both win."),
+    Point("ruling", "Submitting", "A romance may go with a vacation when the hand has no other pair."),
+    Point("ruling", "Romance", "It takes exactly two romance cards: three do nothing."),
+    Point("ruling", "Romance", "It ends the game at once."),
+    Point("ruling", "Romance", "A Lazy bone who is the partner wins alone, whatever that hand holds."),
+    Point("ruling", "Vacation", "The leader chooses which colour it cancels."),
+    Point("ruling", "Vacation", "It may cancel half of an x2 card."),
+    Point("ruling", "Work", "A card moves the marker when it matches the next project card, not the present one."),
+    Point("ruling", "Work", "Colour cards that are left over are lost."),
+    Point("ruling", "Setback", "It comes after the marker has advanced."),
+    Point("ruling", "Setback", "It can take the marker off the finish, and never below card 1."),
+    Point("found", "Leader", "The leader names the next, from those who have not led."),
+    Point("ruling", "End", "The one vacation that may be kept is for the whole diligent team, not for each member."),
+    ALL_SHOWN,
+)
+
+
+def manual(game: Jinrou) -> Manual:
+    rules = {
+        "Set-up": "Each seat gets a secret role and that role's eight skill cards. The CEO and the Employees are the "
+        f"diligent team, and don't know each other. The project is a row of {game.project_length} cards, drawn from "
+        "six of each colour; the marker starts on card 2, and the last is the finish. The first leader is drawn.",
+        "A round": "The leader picks three seats, `team pA pB pC`, and may be one of them. No seat is picked more "
+        "than four times. Each member chooses two cards in secret, `submit CARD CARD`, not a romance with a "
+        "vacation. The cards are shuffled together and opened.",
+        "Work": "For each vacation the leader removes one colour card, `cancel COLOUR`. While a card matches the next "
+        "project card, it is spent and the marker advances. Then, if vacations and romances number three or more, "
+        "the marker goes back one. The leader names a seat that has not led, `lead pN`.",
+        "Fourth pick": "When the Temp is picked a fourth time, the Temp wins. When the CEO is, that is karoshi, and "
+        "the Lazy bone wins.",
+        "Romance": "If exactly two romances are opened, from two seats, and one seat is the Secretary with no "
+        "vacation in hand, the game ends. The Secretary wins, and so does a partner with no vacation in hand. But a "
+        "partner who is the Lazy bone wins alone.",
+        "End": "After every seat has led, the diligent team wins if the marker is on the finish and their hands hold "
+        "no romance and at most one vacation in all. Otherwise the Lazy bone wins.",
+    }
+    cards = {}
+    for role, hand in game.hands.items():
+        source = "**[ours]**" if hand == HANDS[role] else "(from the `hands` option)"
+        listed = ", ".join(f"{copies} `{card}`" for card, copies in Counter(hand).items())
+        cards[role] = f"{ROLES[role].text} Hand {source}: {listed}."
+    return Manual(CREDIT, rules, cards, OPTIONS, POINTS)

@@ -1,0 +1,137 @@
+"""A game's rules card: its rules, cards and options, and every point that its rulebook doesn't settle."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from inspect import cleandoc
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from tablekit.core.cardgame import CardGame
+from tablekit.core.protocol import Game
+
+Mark = Literal["found", "ruling", "ours"]
+MARKS: dict[Mark, str] = {
+    "found": "the rulebook is silent, and public reviews or fan implementations agree",
+    "ruling": "the rulebook is silent or ambiguous, and this is our reading",
+    "ours": "we don't have the card that says it, so we made up a default, which an option replaces",
+}
+_MARK_STYLES = {"found": "dotted #0072b2", "ruling": "dashed #e69f00", "ours": "solid #cc79a7"}
+
+
+class Point(NamedTuple):
+    """Something that tablekit plays and the rulebook doesn't say."""
+
+    mark: Mark
+    topic: str
+    text: str
+
+
+class Entry(NamedTuple):
+    """A card: how it is written in a move, its printed name, its copies in this game, and what it does."""
+
+    card: str
+    name: str
+    copies: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Manual:
+    """What a game of ours says of itself. `cards` and `options` describe each by its name."""
+
+    credit: str = ""
+    rules: Mapping[str, str] = field(default_factory=dict)
+    cards: Mapping[str, str] = field(default_factory=dict)
+    options: Mapping[str, str] = field(default_factory=dict)
+    points: Sequence[Point] = ()
+
+
+ALL_SHOWN = Point("ruling", "End", "When the game ends, all hands, roles and face-down rows are turned up.")
+
+
+@dataclass(frozen=True, repr=False)
+class RulesCard:
+    """Draws itself in Jupyter; `str()` gives Markdown. `rules` and `options` map a heading or a name to its text."""
+
+    title: str
+    credit: str
+    rules: Mapping[str, str]
+    cards: tuple[Entry, ...]
+    options: Mapping[str, str]
+    points: tuple[Point, ...]
+
+    def __str__(self) -> str:
+        parts = [f"## {_plain(self.title)}", self.credit]
+        parts += [f"**{heading}.** {text}" for heading, text in self.rules.items()]
+        cards = (_row(list(alike)) for _, alike in groupby(self.cards, lambda entry: (entry.copies, entry.text)))
+        parts += _table("Cards", ("Card", "Written", "Copies", "What it does"), cards)
+        parts += _table("Options", ("Option", "Meaning"), ((f"`{name}`", text) for name, text in self.options.items()))
+        if self.points:
+            used = {point.mark for point in self.points}
+            key = " ".join(f"**[{mark}]**: {meaning}." for mark, meaning in MARKS.items() if mark in used)
+            rows = ((f"**[{mark}]**", topic, text) for mark, topic, text in self.points)
+            heading, table = _table("What the rulebook doesn't settle", ("Mark", "Topic", "How it is played"), rows)
+            parts += heading, key, table
+        return "\n\n".join(filter(None, parts))
+
+    def __repr__(self) -> str:
+        marks = "".join(f", {n} [{mark}]" for mark in MARKS if (n := sum(p.mark == mark for p in self.points)))
+        return f"<rules card of {self.title}: {len(self.cards)} kinds of card{marks}>"
+
+    def _repr_html_(self) -> str:
+        from markdown_it import MarkdownIt
+
+        page = MarkdownIt("zero").enable(["backticks", "emphasis", "escape", "heading", "table"]).render(str(self))
+        for mark, border in _MARK_STYLES.items():
+            chip = f'<strong style="border:2px {border};border-radius:4px;padding:0 3px">'
+            page = page.replace(f"<strong>[{mark}]", f"{chip}[{mark}]")
+        # Styles are inline and colours inherited, so it suits either theme. Headings stay out of Lab's contents.
+        page = re.sub(r"<h(\d)>(.*)</h\d>", r'<p style="font-size:calc(1.9em - \1 * .23em)"><b>\2</b></p>', page)
+        page = page.replace("<table>", '<table style="table-layout:auto;width:100%;font-size:.95em">')
+        frame = "border:1px solid var(--jp-border-color1,#999);border-radius:8px;padding:.8em 1.2em;max-width:62em"
+        return f'<div style="{frame};font-size:15px;line-height:1.45">{page}</div>'
+
+
+def rules_card(game: Game) -> RulesCard:
+    """The rules of a game as it is set up. Your own game's card shows its docstring and its `faces`."""
+    from tablekit.games.included import Included
+
+    if not isinstance(game, Game):
+        raise ValueError(f"rules_card takes a game, such as tk.game('baba'), not {game!r}")
+    if isinstance(game, Included):
+        manual = game._manual()
+    else:
+        manual = Manual(rules={"Rules": _plain(cleandoc(type(game).__doc__ or "The game has no docstring."))})
+    cards = []
+    if isinstance(game, CardGame):
+        copies = game.layout.copies
+        for card in dict.fromkeys([*(card for card in game.faces if card in copies), *copies]):
+            face = game.card(card)
+            text = manual.cards.get(card) or _plain(". ".join(filter(None, (face.note, face.text))))
+            cards.append(Entry(card, face.name, copies[card], text))
+    options = {name: _option(manual.options.get(name, ""), value) for name, value in game.options.items()}
+    title = f"{game.title}, for {game.players} players"
+    return RulesCard(title, manual.credit, manual.rules, tuple(cards), options, tuple(manual.points))
+
+
+def _option(meaning: str, value: object) -> str:
+    # Lists of cards show in the table of cards.
+    return meaning if meaning and isinstance(value, list | dict) else f"{meaning} Here: {_plain(repr(value))}.".strip()
+
+
+def _row(alike: Sequence[Entry]) -> Sequence[object]:
+    """Cards that differ only in name, such as ranks, share a row."""
+    names, written = ", ".join(_plain(e.name) for e in alike), " ".join(f"`{e.card}`" for e in alike)
+    return names, written, f"{alike[0].copies}{' each' * (len(alike) > 1)}", alike[0].text
+
+
+def _table(title: str, head: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    lines = [f"| {' | '.join(' '.join(str(cell).split()) for cell in row)} |" for row in rows]
+    return [f"### {title}", "\n".join([f"| {' | '.join(head)} |", "|:--" * len(head) + "|", *lines])] if lines else []
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"([\\`*_|#<\[])", r"\\\1", text)
