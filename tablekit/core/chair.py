@@ -133,7 +133,9 @@ class Chair:
             return Slot(move), offer.words() + cards
         flow.choices.append(Choice(menu, (offer,), zones, picked))
         self._forbid(offer, picked, clue)
-        slot = Slot(move, tuple(pack for pack, _ in picked), lambda packs: " ".join([offer.phrase, *sum(packs, ())]))
+        slot = Slot(
+            move, tuple(pack for pack, _ in picked), lambda packs: " ".join([offer.phrase, *sorted(sum(packs, ()))])
+        )
         return slot, offer.words() + tuple(Unseen((pack,)) for pack in picked)
 
     def _forbid(self, offer: Offer, picked: Sum, clue: int) -> None:

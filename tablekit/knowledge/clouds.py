@@ -107,7 +107,7 @@ def grow(
         weights = weights[parents] * edges.weight[movers] * boost * (1 if gains is None else gains.take(children))
         paths = paths[parents]
         if histories:
-            paths += salts(size * (edges.unknown.pack + 1))[-size:][kinds] * 3
+            paths += salts(size * (edges.unknown.group + 1))[-size:][kinds] * 3
         keys = salts(len(new.kind) + 1)
         first, weights = _merge(keys[1:].take(nodes).sum(axis=0) + born * keys[0] + paths, weights)
         nodes = nodes.take(first, axis=1)

@@ -39,9 +39,9 @@ class Tally:
 
 
 class Unknown(NamedTuple):
-    """An unseen card of a pack, taken from `source`."""
+    """An unseen card, taken from `source`. The cards of one `group` were dealt or picked together, in no order."""
 
-    pack: int
+    group: int
     source: Tally
     blind: bool
 
@@ -102,6 +102,7 @@ class Plan:
         self.constraints: list[Constraint] = []
         self.packs: list[Tally] = []
         self._tallies: dict[tuple[Sum, str], Tally] = {}
+        self._groups = {pack: choice.picked[0][0] for choice in flow.choices for pack, _ in choice.picked}
         for number in range(len(flow.packs)):
             self.packs.append(self._pack(number))
         for limit in flow.limits:
@@ -163,7 +164,7 @@ class Plan:
         for _ in range(pack.size):
             left = Tally(pack.sort, less(source.form, taken), source.known, source.kits)
             taken += ((len(self.unknowns), 1),)
-            self.unknowns.append(Unknown(number, left, pack.blind))
+            self.unknowns.append(Unknown(self._groups.get(number, number), left, pack.blind))
         return Tally(pack.sort, taken, self.vector({}))
 
     def _zones(self, sums: Mapping[str, Sum]) -> tuple[tuple[str, Tally], ...]:

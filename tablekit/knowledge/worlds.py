@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -115,14 +116,15 @@ def listed(view: TableView, deduction: Deduction, limit: int) -> Worlds:
     weights = np.ones(count)
     for cloud, picked in zip(clouds, picks, strict=True):
         weights *= cloud.weights[picked]
-    replayer, found = Replayer(view, deduction.flow), []
+    replayer, found = Replayer(view, deduction.flow), Counter[State]()
     for packs, weight in zip(
         tracked(_packs(deduction, clouds, picks, count), "histories", count), weights, strict=True
     ):
-        found += [(state, weight * part) for state, part in replayer.states(packs)]
+        for state, part in replayer.states(packs):
+            found[state] += weight * part
         if len(found) > limit:
             raise _too_many(view, limit)
-    return Worlds([state for state, _ in found], np.array([weight for _, weight in found]))
+    return Worlds(list(found), np.array(list(found.values())))
 
 
 def sampled(view: TableView, deduction: Deduction, n: int, batch: int, by_island: bool = True) -> Worlds:
