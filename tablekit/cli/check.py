@@ -1,0 +1,76 @@
+"""`tablekit check`: is every move legal, and is every claim true?"""
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from collections.abc import Iterator
+from glob import glob
+from pathlib import Path
+
+from tablekit.progress import tracked
+from tablekit.replay.errors import ReplayError
+from tablekit.replay.files import load
+from tablekit.replay.spelling import named
+from tablekit.replay.tree import Replay
+
+FINE, WRONG, UNDECIDED = 0, 1, 3
+OUTCOMES = {True: "proved", False: "false", None: "undecided"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a replay, or a folder of them")
+    parser.epilog = f"Exit status: {FINE} all is well, {WRONG} an error or a false claim, {UNDECIDED} an undecided one."
+
+
+def run(args: Namespace) -> int:
+    statuses = {_check(file) for name in args.files for file in _files(name)}
+    return WRONG if WRONG in statuses else max(statuses)
+
+
+def _files(name: str) -> list[str]:
+    if Path(name).is_dir():
+        return sorted(map(str, Path(name).rglob("*.replay"))) or [str(Path(name, "*.replay"))]
+    # Windows shells leave wildcards to the program.
+    return [name] if Path(name).exists() else sorted(glob(name)) or [name]  # noqa: PTH207
+
+
+def _check(file: str) -> int:
+    try:
+        replay, claims = load(file)
+    except (ReplayError, OSError) as error:
+        print(f"{file}: {error.strerror}" if isinstance(error, OSError) else error)
+        return WRONG
+    outcomes: Counter[str] = Counter()
+    for line, node, claim in tracked(claims, "claims", len(claims)):
+        # Files without claims are checked without loading SciPy.
+        from tablekit.replay.claims import judge
+
+        try:
+            true, reasons = judge(replay, node, claim)
+            outcome = OUTCOMES[true]
+        except ValueError as error:
+            outcome, reasons = "not understood", (str(error),)
+        outcomes[outcome] += 1
+        if outcome != "proved":
+            print(f"{file}, line {line}: the claim '{claim.text}' is {outcome}", *reasons, sep="\n  ")
+    status = WRONG if outcomes["false"] + outcomes["not understood"] else UNDECIDED if outcomes["undecided"] else FINE
+    tally = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()) or "none"
+    word = {FINE: "ok", WRONG: "FAILED", UNDECIDED: "undecided"}[status]
+    print(f"{file}: {word}. {'; '.join(_summary(replay))}; claims: {tally}")
+    return status
+
+
+def _summary(replay: Replay) -> Iterator[str]:
+    """Enough for the writer to see that the file was read as it was meant."""
+    last, seat = replay.main_line[-1], replay.chair_seat
+    chair = "" if replay.chair is None else f" from {'a spectator' if seat is None else replay.names[seat]}'s chair"
+    yield f"{replay.game.name}{chair}, {last.depth} step{'s' * (last.depth != 1)}"
+    at = last.state if replay.chair is None else last.view(replay.chair)
+    if result := getattr(at, "result", None):
+        winners = ", ".join(replay.names[seat] for seat in result.winners) or "nobody"
+        yield f"won by {winners}" + (f" ({result.ending})" if result.ending else "")
+    elif last.turn is None:
+        yield named(f"over, but the result needs a line '{getattr(at, 'missing', '')}' filled in", replay.names)
+    else:
+        yield "unfinished"
+    if variations := sum(node.starts_variation for node in replay.root.walk()):
+        yield f"{variations} variation{'s' * (variations > 1)}"
