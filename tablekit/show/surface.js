@@ -6,6 +6,7 @@ function show(el, html) {
   el.innerHTML = html;
   // The focused element has just gone, and the keys would go with it.
   if (focused) el.focus({ preventScroll: true });
+  el.querySelector(".tk-reveal")?.scrollIntoView({ block: "center" });
   const list = el.querySelector(".tk-scroll");
   if (!list) return;
   list.scrollTop = scrolled;

@@ -43,7 +43,9 @@ def table_html(
 def sentences(shown: State | View, names: Sequence[str] | None = None) -> list[str]:
     """The last step in plain sentences, not yet escaped: the move, then what was seen to follow."""
     if isinstance(shown, TableState | TableView):
-        told = shown.game.tell(shown.steps[-1]) if shown.steps else []
+        # A state's `steps` would open every earlier step too.
+        last = shown.steps[-1:] if isinstance(shown, TableView) else [shown._open_step()] if shown.before else []
+        told = shown.game.tell(last[0]) if last else []
         return [named(sentence, names) for sentence in told]
     return list(shown.history[-1:]) if isinstance(shown, State) else []
 

@@ -1,0 +1,111 @@
+"""The viewer's long jobs: a possible world, the explorer and the review."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from threading import RLock
+from typing import Any
+
+import ipywidgets
+
+from tablekit.core.protocol import State, View
+from tablekit.knowledge.beliefs import belief
+from tablekit.show.errands import Errand, Errands
+from tablekit.show.story import link
+from tablekit.show.study import OPEN, Perspective, Study
+from tablekit.show.theme import escape
+from tablekit.show.viewer_beliefs import Guard, progress_line
+from tablekit.show.widgets import Notice, Surface, figure_widget
+
+WORLD_SAMPLES = 400
+
+
+def possible_world(view: View, seed: int) -> State:
+    return belief(view, seed=seed, samples=WORLD_SAMPLES).worlds(1)[0]
+
+
+class Tools(ipywidgets.VBox):  # type: ignore[misc]
+    """Holds what a job made, until the perspective changes. `status` shows progress, and belongs near the buttons."""
+
+    def __init__(self, study: Study, lock: RLock, guard: Guard, notice: Notice) -> None:
+        self.study, self.guard, self.notice = study, guard, notice
+        self.status = Surface(on_click=guard(lambda _: self.errands.want()))
+        self.heading = Surface(on_click=guard(self.click))
+        self.errands = Errands(lock, lambda text: setattr(self.status, "value", progress_line(text, "stop")))
+        self._seat = study.seat
+        self._worlds_drawn = 0
+        super().__init__([self.heading])
+
+    def follow(self) -> None:
+        if self._seat != self.study.seat:
+            self._seat = self.study.seat
+            self.errands.want()
+            self.show("")
+
+    def click(self, spot: str) -> None:
+        if spot == "close":
+            self.show("")
+        else:
+            self.study.leave()
+            line = self.study.replay.main_line
+            self.study.go(line[min(int(spot), len(line) - 1)])
+
+    def show(self, words: str, *widgets: ipywidgets.Widget) -> None:
+        close = link("close", "Close", "tk-chip")
+        self.heading.value = words and f'<div class="tk-banner tk-reveal">{words} {close}</div>'
+        earlier, self.children = self.children[1:], [self.heading, *widgets]
+        for widget in earlier:
+            widget.close()
+
+    def _start(self, label: str, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
+        self.errands.want([Errand(object(), label, work, self.guard(done), self.notice.report)])
+
+    def imagine(self, seat: Perspective) -> None:
+        """Look at a one-chair record from elsewhere, in one of the deals that would explain all of its line."""
+        study, seed = self.study, self._worlds_drawn
+        view = study.home[1][-1].view(study.replay.chair)
+        self._worlds_drawn += 1
+        words = f"the cards that {study.name(view.seat)} never saw are made up, to fit the whole record"
+        self._start(
+            "Finding a possible world",
+            lambda: possible_world(view, seed),
+            lambda world: study.visit(world, words, seat),
+        )
+
+    def explore(self) -> None:
+        from tablekit.show.explorer import explore
+
+        study, now = self.study, self.study.now
+        where = "a possible world, <b>not what happened</b>," if study.world or isinstance(now, View) else "the game"
+        words = f"Exploring {where} from step {study.node.depth}."
+        if isinstance(now, View):
+            words += f" The cards that {escape(study.name(study.seat))} can't see are made up."
+        self._start(
+            "Opening the explorer",
+            lambda: explore(possible_world(now, 0) if isinstance(now, View) else now),
+            lambda explorer: self.show(words, explorer),
+        )
+
+    def review(self) -> None:
+        from tablekit.analysis.reviews import Review, review
+        from tablekit.show.review_figure import plot_review
+
+        study, seat, reviewed = self.study, self.study.seat, self.study.replay.copy()
+        if seat is None:
+            raise ValueError("a spectator makes no decisions: review from a seat, or with all cards open")
+
+        def done(found: Review) -> None:
+            if reviewed != study.replay:
+                raise ValueError("the replay was edited during the review, so review it again")
+            with study.editing():
+                study.adopt(found.replay.copy(), study.node.path)
+            mistakes = [link(str(d.step), f"{d.step} {escape(study.name(d.seat))}", "tk-chip") for d in found.mistakes]
+            turns = [link(str(point.step), str(point.step), "tk-chip") for point in found.turning_points]
+            words = f"Weighed {len(found.decisions)} decisions, and wrote a comment on each; Undo takes them out. "
+            words += f"Mistakes: {' '.join(mistakes) or 'none that was clear'}."
+            words += f" Turning points: {' '.join(turns)}" * bool(turns and seat == OPEN)
+            # The chart has every seat's chances with the true cards.
+            charted = seat == OPEN or study.one_chair
+            self.show(words, *([figure_widget(plot_review(found))] if charted else []))
+
+        self._start("Reviewing", lambda: review(reviewed, seats=None if seat == OPEN else seat), done)
