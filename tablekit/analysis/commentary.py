@@ -28,12 +28,30 @@ def figure(review: Review, value: Estimate) -> str:
     return f"{value:{form}}" if value.exact else f"about {value:{form}} ({value.low:{form}} to {value.high:{form}})"
 
 
-def verdict(review: Review, decision: Decision) -> str:
-    def versus(move: str, values: dict[str, Estimate]) -> str:
-        return f"`{move}` had {figure(review, values[move])}, against {figure(review, values[decision.played])}"
+def spoken(review: Review, move: str) -> str:
+    """A move on one line, with the players' names in it."""
+    names = {f"p{seat}": name for seat, name in enumerate(review._original.names)}
+    return " ".join(names.get(word, word) for word in move.split())
 
-    if decision.better:
-        return f"A mistake: from what was known, {versus(decision.better, decision.chances)}."
+
+def quoted(review: Review, move: str) -> str:
+    return "`" + spoken(review, move).replace("`", "'") + "`"
+
+
+def escaped(text: str) -> str:
+    """Text that stays text in Markdown."""
+    return re.sub(r"[\\`*_\[\]<>$&~]", r"\\\g<0>", text)
+
+
+def verdict(review: Review, decision: Decision) -> str:
+    played = decision.played
+
+    def versus(move: str, values: dict[str, Estimate]) -> str:
+        return f"{quoted(review, move)} had {figure(review, values[move])}, against {figure(review, values[played])}"
+
+    if decision.better and decision.loss:
+        better = versus(decision.better, decision.chances)
+        return f"A mistake: from what was known, {better}. It cost {figure(review, decision.loss)}."
     if decision.better_in_hindsight and decision.hindsight:
         better = versus(decision.better_in_hindsight, decision.hindsight)
         return f"Bad luck: no move was clearly better from what was known, but in hindsight {better}."
@@ -57,13 +75,13 @@ def summary(review: Review) -> str:
         counts.append([names[seat], str(len(own)), str(sum(d.mistake for d in own)), unlucky])
     parts.append(columns(counts) if review.decisions else "There was no decision to weigh.")
     parts += [
-        f"Step {d.step}, {names[d.seat]}: {d.played}\n  {verdict(review, d)}"
+        f"Step {d.step}, {names[d.seat]}: {spoken(review, d.played)}\n  {verdict(review, d)}"
         for d in review.decisions
         if d.mistake or d.unlucky
     ]
     for point in review.turning_points:
         who = line[point.step].mover
-        move = f"{'chance' if who is None or who == CHANCE else names[who]}: {line[point.step].move}"
+        move = f"{'chance' if who is None or who == CHANCE else names[who]}: {spoken(review, line[point.step].move)}"
         parts.append(f"Turning point at step {point.step}, {move}\n  {swing(review, point, names[point.seat])}.")
     return "\n\n".join(parts)
 
@@ -73,7 +91,9 @@ def details(review: Review, decision: Decision) -> str:
     lines = [["move", "from what was known", *["in hindsight"] * bool(decision.hindsight)]]
     for move, chance in decision.chances.items():
         hindsight = [figure(review, decision.hindsight[move])] if decision.hindsight else []
-        lines.append([move + " (played)" * (move == decision.played), figure(review, chance), *hindsight])
+        lines.append(
+            [spoken(review, move) + " (played)" * (move == decision.played), figure(review, chance), *hindsight]
+        )
     return f"Step {decision.step}, {review._original.names[decision.seat]}\n{columns(lines)}"
 
 
@@ -81,24 +101,26 @@ def annotated(review: Review) -> Replay:
     """What is said of a decision is for its seat, because the moves on offer give away that seat's cards."""
     replay = review._original.copy()
     replay.path = None  # so that a bare save() can't replace the author's file
-    line = replay.main_line
+    line, model = replay.main_line, escaped(review.model)
     for decision in review.decisions:
         node = line[decision.step]
         _clear(node, decision.seat)
         words = verdict(review, decision)
         if decision.better:
-            _suggest(node, decision.better, decision.seat)
+            _suggest(review, node, decision.better, decision.seat)
             if not node.mark:
                 node.mark, words = "?", words.replace("A mistake", MARKED, 1)
-        text = f"{words} Each move's {review.measure} if the {review.model} bot plays on, with 95% intervals:"
+        text = f"{words} Each move's {review.measure} if the {model} bot plays on, with 95% intervals:"
         for move, chance in decision.chances.items():
-            text += f"\n- `{move}`{' (played)' * (move == decision.played)}: {figure(review, chance)}"
+            text += f"\n- {quoted(review, move)}{' (played)' * (move == decision.played)}: {figure(review, chance)}"
             text += f"; in hindsight {figure(review, decision.hindsight[move])}" if decision.hindsight else ""
         _say(node, decision.seat, text)
     # Turning points use hindsight and show from every seat, so they wait until the end.
     _unsay(line[-1], None)
-    if points := [f"At step {p.step}, {swing(review, p, f'p{p.seat}')}." for p in review.turning_points]:
-        _say(line[-1], None, f"Turning points, if the {review.model} bot plays on from each step. {' '.join(points)}")
+    if points := [
+        f"At step {p.step}, {swing(review, p, escaped(replay.names[p.seat]))}." for p in review.turning_points
+    ]:
+        _say(line[-1], None, f"Turning points, if the {model} bot plays on from each step. {' '.join(points)}")
     return replay
 
 
@@ -127,7 +149,7 @@ def _clear(node: Node, seat: int) -> None:
             other.delete()
 
 
-def _suggest(node: Node, move: str, seat: int) -> None:
+def _suggest(review: Review, node: Node, move: str, seat: int) -> None:
     before = node.parent
     assert before is not None
     if any(child.move == move for child in before.children):
@@ -140,4 +162,4 @@ def _suggest(node: Node, move: str, seat: int) -> None:
     except IllegalMove:
         return  # from one chair, a move that shows cards can't be written down without having seen them
     variation.audience = seat
-    _say(variation, seat, f"Better than `{node.move}`, from what was known.")
+    _say(variation, seat, f"Better than {quoted(review, node.move)}, from what was known.")

@@ -11,16 +11,14 @@ from typing import NamedTuple
 
 from tablekit.analysis import rates
 from tablekit.analysis.choices import fingerprint
-from tablekit.analysis.playouts import Mover, play_out
+from tablekit.analysis.playouts import Mover, draw_worlds, play_out
 from tablekit.core.protocol import State
-from tablekit.knowledge.beliefs import belief
 from tablekit.knowledge.estimates import Estimate
 from tablekit.replay.nodes import Node
 
 FALSE_ALARMS = 1 / 500
 """How often a decision is marked though no move was better. It is shared among the moves compared."""
 FINALISTS = 2
-SAMPLES_A_WORLD = 4
 Payoffs = dict[str, list[float]]
 """Each move's payoff in one trial after another. Trials with one number share their world and their luck."""
 
@@ -33,11 +31,13 @@ class Decision(NamedTuple):
     played: str
     chances: dict[str, Estimate]
     """Each move's chance of winning, or its mean payoff, from what the seat knew."""
-    hindsight: dict[str, Estimate] | None
-    """The same with the true cards, where those are known."""
     better: str | None
     """A move that was better beyond the noise, from what the seat knew."""
-    better_in_hindsight: str | None
+    loss: Estimate | None
+    """By how much. Both moves met the same worlds, so this is surer than their own intervals suggest."""
+    hindsight: dict[str, Estimate] | None = None
+    """Each move's worth with the true cards, where those are known."""
+    better_in_hindsight: str | None = None
 
     @property
     def mistake(self) -> bool:
@@ -62,20 +62,19 @@ class Judge:
         assert before is not None and seat is not None
         view = before.view(seat)
         moves, rng = sorted(view.moves()), Random(f"{self.seed} {fingerprint(view)}")
-        worlds = belief(view, seed=self.seed, samples=SAMPLES_A_WORLD * self.playouts).worlds(self.playouts)
-        rng.shuffle(worlds := list(worlds))
-        known = self._race(worlds, moves, node.move, rng)
+        known = self._race(draw_worlds(view, self.playouts, rng.getrandbits(32)), moves, node.move, rng)
         chances = {move: estimate(known[move]) for move in sorted(moves, key=lambda move: -fmean(known[move]))}
+        better = _better(known, node.move)
+        loss = None if better is None else rates.mean(Counter(_gains(known, better, node.move)))
+        decision = Decision(node.depth, seat, node.move, chances, better, loss)
         if not cards_known:
-            return Decision(node.depth, seat, node.move, chances, None, _better(known, node.move), None)
+            return decision
         true = self._race([before.state] * (self.playouts // 2), moves, node.move, rng)
         hindsight = {
             move: Estimate(true[move][0]) if before.state.after(move).turn is None else estimate(true[move])
             for move in chances
         }
-        return Decision(
-            node.depth, seat, node.move, chances, hindsight, _better(known, node.move), _better(true, node.move)
-        )
+        return decision._replace(hindsight=hindsight, better_in_hindsight=_better(true, node.move))
 
     def prospects(self, state: State, step: int) -> list[Estimate]:
         """Each seat's chance from a state."""
@@ -118,15 +117,18 @@ def estimate(payoffs: Sequence[float]) -> Estimate:
     return rates.mean(Counter(payoffs))
 
 
+def _gains(payoffs: Payoffs, move: str, played: str) -> list[float]:
+    return [new - old for new, old in zip(payoffs[move], payoffs[played], strict=True)]
+
+
 def _better(payoffs: Payoffs, played: str) -> str | None:
     """The best of the moves that beat the played one by more than luck gives to the best of so many."""
     ours = payoffs[played]
     needed = rates.student(NormalDist().inv_cdf(1 - FALSE_ALARMS / (len(payoffs) - 1)), len(ours))
     for move in sorted(payoffs, key=lambda move: -fmean(payoffs[move])):
         if len(theirs := payoffs[move]) == len(ours):
-            gains = [new - old for new, old in zip(theirs, ours, strict=True)]
             # One imagined trial that goes the other way keeps a few lucky ones from looking sure.
-            gains.append(min(theirs + ours) - max(theirs + ours))
+            gains = [*_gains(payoffs, move, played), min(theirs + ours) - max(theirs + ours)]
             if fmean(gains) > needed * sqrt(variance(gains) / len(gains)):
                 return move
     return None

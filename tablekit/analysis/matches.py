@@ -86,7 +86,8 @@ class Match:
         for seat, payoff in enumerate(payoffs):
             keys += ("payoff", "seat", seat, float(payoff)), ("payoff", "bot", names[seat], float(payoff))
             held = _holdings(first, end, seat)
-            for by, labels in (held | {"seat": [seat], "bot": [names[seat]]}).items():
+            groups: dict[str, list[Any]] = {"seat": [seat], "bot": [names[seat]]}
+            for by, labels in (held | groups).items():
                 for label in labels:
                     won.setdefault((by, label), []).append(payoff > 0)
             if seat in faults:
@@ -128,9 +129,9 @@ class Match:
         raise endless(self.game)
 
 
-def _holdings(first: State, end: State, seat: int) -> dict[str, list[Any]]:
+def _holdings(first: State, end: State, seat: int) -> dict[str, list[str]]:
     """The kinds of card that a seat began with, by zone, and those that it had in hand at the end."""
-    held: dict[str, list[Any]] = {}
+    held = {}
     if isinstance(first.game, CardGame):
         for zone in first.game.layout.zones.values():
             if zone.name.endswith(f":p{seat}") and (cards := first.cards(zone.name)):

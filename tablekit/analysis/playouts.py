@@ -7,10 +7,13 @@ from random import Random
 
 from tablekit.analysis.bots import Bot, Heuristic, ask, greedy_of
 from tablekit.core.errors import OutOfReach
-from tablekit.core.protocol import CHANCE, Game, Policy, State
+from tablekit.core.protocol import CHANCE, Game, Policy, State, View
+from tablekit.progress import listening
 
 LONGEST = 20_000
 """A game that is still going after this many steps is taken to be endless."""
+SAMPLES_A_WORLD = 8
+"""A belief draws its worlds from this many times as many samples, so that they are close to independent."""
 
 Mover = Callable[[State, Random], str]
 """Picks the move in a state. It passes a bot only the mover's view."""
@@ -35,6 +38,15 @@ def mover(player: Policy, game: Game) -> Mover:
     if player.name == "search":
         return lambda state, rng: Bot(player.name, rng.getrandbits(64), player.budget)(state.view(state.turn))
     return at_random if player.name == "random" else following(greedy_of(game))
+
+
+def draw_worlds(view: View, n: int, seed: int) -> list[State]:
+    """Worlds from the view's belief, in random order."""
+    from tablekit.knowledge.beliefs import belief
+
+    with listening(lambda *_: None):  # a small part of longer work, which has its own progress
+        worlds = belief(view, seed=seed, samples=SAMPLES_A_WORLD * n).worlds(n)
+    return Random(seed).sample(worlds, len(worlds))
 
 
 def play_out(state: State, movers: Sequence[Mover], rng: Random) -> tuple[State, int]:

@@ -12,11 +12,10 @@ from math import ceil, log, log2, sqrt
 from random import Random
 from statistics import fmean, pstdev
 
-from tablekit.analysis.playouts import Mover, at_random, following, play_out
+from tablekit.analysis.playouts import Mover, at_random, draw_worlds, following, play_out
 from tablekit.core.protocol import State, View
-from tablekit.knowledge.beliefs import belief
 
-SAMPLES, WORLDS = 400, 100
+WORLDS = 100
 MOST_TRIES = 400
 """For one move in one round, however short the rest of the game is."""
 MARGIN = 1.0
@@ -49,7 +48,7 @@ class Trials:
         assert view.seat is not None
         self.seat, self.rng, self.own = view.seat, rng, own
         self.movers = [own if seat == view.seat else at_random for seat in view.game.seats]
-        self.worlds = cycle(belief(view, seed=rng.getrandbits(32), samples=SAMPLES).worlds(WORLDS))
+        self.worlds = cycle(draw_worlds(view, WORLDS, rng.getrandbits(32)))
 
     def rounds(self, moves: Sequence[str], budget: int) -> Iterator[list[float]]:
         """The moves' payoffs in one world after another, until the budget is spent. All moves get the same luck."""

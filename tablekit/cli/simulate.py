@@ -36,20 +36,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     options = ({} if args.players is None else {"players": args.players}) | _options(args.option)
-    games = [_game(args.game, options), *([_game(args.game, options | _options(args.versus))] if args.versus else [])]
+    game = _game(args.game, options)
+    other = _game(args.game, options | _options(args.versus)) if args.versus else None
     bots = [load_bot(name) for name in args.bots]
     check_outputs(args.csv, args.plot)
     for by in args.by or ():
-        _check_grouping(games[0], by)
+        _check_grouping(game, by)
     settings = {"games": args.games, "seed": args.seed, "workers": args.workers, "rotate": args.rotate}
     settings["records"] = args.csv is not None
-    results: Simulation | Comparison
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "interrupted: |(?s:.*) forfeits game ")  # the printout says both
-        if args.versus:
-            results = compare(games[0], games[1], bots, **settings)
-        else:
-            results = simulate(games[0], bots, **settings)
+        results = compare(game, other, bots, **settings) if other else simulate(game, bots, **settings)
     groupings = [by for by in args.by or results._usual() if by in results.groupings]
     print(results._text(groupings))
     if args.csv:

@@ -1,0 +1,133 @@
+import pytest
+from playouts import playout
+
+import tablekit as tk
+
+
+class Guess(tk.CardGame):
+    """p0 names the hidden card. Then p1, whose choice changes nothing, ends the game."""
+
+    def __init__(self, deck="aaaaaaaabc"):
+        super().__init__(2, deck=deck)
+
+    def zones(self):
+        return [tk.Zone("deck", list(self.options["deck"])), tk.Zone("box")]
+
+    def rules(self, t):
+        yield t.deal("deck", {"box": 1})
+        _, guess = yield t.choose(0, *(f"guess {card}" for card in sorted(set(self.options["deck"]))))
+        yield t.choose(1, "nod", "shrug")
+        return t.win([0 if t.reveal("box")["box"] == (guess,) else 1])
+
+
+def guessed(card, guess, game=None):
+    return tk.Replay.from_moves(game or Guess(), [f"deal {card}", f"guess {guess}", "nod"])
+
+
+def test_a_lucky_bad_move_is_a_mistake():
+    found = tk.review(guessed("b", "b"))
+    guess, nod = found.decisions
+    assert (guess.mistake, guess.better, guess.unlucky, nod.mistake) == (True, "guess a", False, False)
+    assert guess.chances["guess a"].low < 0.8 < guess.chances["guess a"].high
+    assert (guess.hindsight["guess a"], guess.hindsight["guess b"]) == (0, 1)
+    assert not guess.chances["guess a"].exact and nod.hindsight["nod"].exact
+    assert (2, 1) in [(point.step, abs(point.after - point.before) > 0.5) for point in found.turning_points]
+
+
+def test_an_unlucky_good_move_is_not():
+    guess = tk.review(guessed("b", "a")).decisions[0]
+    assert (guess.mistake, guess.unlucky, guess.better_in_hindsight) == (False, True, "guess b")
+
+
+def test_the_best_of_many_equal_moves_is_not_called_better():
+    replay = guessed("a", "b", Guess("abcdefghijkl"))
+    assert not any(tk.review(replay, seats=0, playouts=48, seed=seed).mistakes for seed in range(40))
+
+
+def test_hidden_cards_change_only_the_hindsight():
+    one, other = (tk.review(guessed(card, "c"), seats=0).decisions[0] for card in "ab")
+    assert one.chances == other.chances and one.hindsight != other.hindsight
+
+
+def test_the_author_is_left_alone_however_often_it_is_reviewed():
+    replay = guessed("b", "b")
+    node = replay.main_line[2]
+    node.comments, node.mark = {0: "My plan.\n\n- `b` it is", None: "Bold."}, "!"
+    untouched = replay.copy()
+    reviewed = tk.review(replay).replay
+    node = reviewed.main_line[2]
+    assert replay == untouched and reviewed.moves == replay.moves
+    assert node.mark == "!" and node.comments[None] == "Bold."
+    assert node.comments[0].startswith("My plan.\n\n- `b` it is\n\n") and "random bot" in node.comments[0]
+    assert [(child.move, child.audience) for child in node.parent.children[1:]] == [("guess a", 0)]
+    node.comments[0] += "\n\nSo be it."
+    again = tk.review(tk.Replay.from_text(reviewed.to_text(), game=Guess())).replay
+    assert again.main_line[2].comments[0].startswith("My plan.\n\n- `b` it is\n\nSo be it.\n\n")
+    assert again.to_text().count("tablekit review") == reviewed.to_text().count("tablekit review")
+
+
+def test_a_new_review_takes_back_its_own_mark():
+    reviewed = tk.review(guessed("b", "b")).replay
+    assert reviewed.main_line[2].mark == "?"
+    spoiler = tk.review(reviewed, playouts=16, seed=2)
+    spoiler.decisions[0] = spoiler.decisions[0]._replace(better=None)
+    assert spoiler.replay.main_line[2].mark == "" and len(spoiler.replay.main_line[1].children) == 1
+
+
+@pytest.mark.parametrize("name", ["embalming", "jinrou", "baba"])
+def test_one_chair_gives_the_figures_of_the_open_game(name):
+    game = tk.game(name)
+    replay = tk.Replay.from_moves(game, playout(game, 2)[-1].history[:16])
+    seat = next(n.mover for n in replay.main_line[1:] if n.mover != tk.CHANCE and len(n.parent.state.moves()) > 1)
+    whole, chair = tk.review(replay, seats=seat, playouts=16), tk.review(replay.seen_by(seat)[0], playouts=16)
+    assert [d.chances for d in chair.decisions] == [d.chances for d in whole.decisions] != []
+    assert all(d.hindsight is None for d in chair.decisions) and list(chair.chances) == [seat]
+    for found in whole, chair:
+        assert tk.Replay.from_text(found.replay.to_text()) == found.replay
+        assert len(found.records) == sum(len(d.chances) for d in found.decisions)
+
+
+def test_poker_is_judged_by_payoff():
+    found = tk.review(tk.game("kuhn").reach(["deal j / k", "bet", "fold"]), model="random")
+    assert found.measure == "mean payoff" and "%" not in repr(found).replace("95%", "")
+    assert [(d.step, d.better) for d in found.mistakes] == [(3, "call")]
+    assert (found.mistakes[0].chances["call"], found.mistakes[0].chances["fold"]) == (2, -1)
+
+
+def test_a_function_can_be_the_model():
+    def caller(view):
+        return view.moves()[1]
+
+    found = tk.review(tk.game("kuhn").reach(["deal j / k", "bet"]), model=caller)
+    assert found.model == "caller" and found.decisions[0].chances["bet"] == -2
+
+
+def test_the_plot_shows_each_seat_and_each_mistake():
+    replay = tk.Replay.from_moves(Guess(), guessed("b", "b").moves, names=["<i>A</i>", "B"])
+    found = tk.review(replay)
+    traces = {trace.name: trace for trace in tk.plot_review(found).data}
+    assert list(traces["B"].y) == list(found.chances[1].values()) and list(traces["Mistake"].x) == [2]
+    assert "<i>" not in str(tk.plot_review(found).to_dict()) + found._repr_html_()
+
+
+def test_an_empty_replay():
+    found = tk.review(tk.Replay(Guess()))
+    assert "no decision" in repr(found) and found.replay == tk.Replay(Guess())
+
+
+@pytest.mark.parametrize(
+    ("attempt", "words"),
+    [
+        (lambda replay: tk.review("game.replay"), "takes a replay"),
+        (lambda replay: tk.review(replay, model="search"), "too slow"),
+        (lambda replay: tk.review(replay, model="greedy"), "has no greedy bot"),
+        (lambda replay: tk.review(replay, playouts=3), "16 or more"),
+        (lambda replay: tk.review(replay, seats=[5]), "no seat 5"),
+        (lambda replay: tk.review(replay, seats=[]), "one seat or more"),
+        (lambda replay: tk.review(replay.seen_by(None)[0]), "spectator"),
+        (lambda replay: tk.review(replay.seen_by(0)[0], seats=1), "p0's chair"),
+    ],
+)
+def test_bad_input(attempt, words):
+    with pytest.raises(ValueError, match=words):
+        attempt(guessed("a", "a"))

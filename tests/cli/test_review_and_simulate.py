@@ -1,0 +1,58 @@
+import csv
+
+import pytest
+
+import tablekit as tk
+from tablekit.cli import main
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_review_writes_a_replay_beside_the_original(folder, capsys):
+    tk.Replay.from_moves(tk.game("kuhn"), ["deal j / k", "bet", "fold"], names=["Ann", "Ben"]).save("game.replay")
+    before = (folder / "game.replay").read_bytes()
+    assert main(["review", "game.replay", "--all", "--seat", "ben", "--plot", "plot.html"]) == 0
+    assert "fold (played)" in capsys.readouterr().out
+    assert tk.read("game-reviewed.replay").main_line[3].mark == "?"
+    assert (folder / "game.replay").read_bytes() == before and (folder / "plot.html").exists()
+    assert main(["review", "game.replay"]) == 1
+    assert "exists" in capsys.readouterr().err
+    assert main(["review", "game.replay", "-o", "game.replay"]) == 0
+    assert tk.read("game.replay").main_line[3].mark == "?"
+
+
+def test_a_class_plays_from_its_files(folder, capsys):
+    (folder / "ann.py").write_text("def bot(view):\n    return view.moves()[0]\n", encoding="utf-8")
+    (folder / "ben.py").write_text("def broken(view):\n    return view.nothing\n", encoding="utf-8")
+    words = "simulate kuhn --bots ann.py ben.py:broken random --rotate --games 30 --workers 2 --csv games.csv"
+    assert main(words.split()) == 0
+    assert "ben:broken forfeits game" in capsys.readouterr().out
+    rows = list(csv.DictReader((folder / "games.csv").read_text(encoding="utf-8").splitlines()))
+    assert len(rows) == 60 and sum(row["bot"] == "ann" for row in rows) == 20
+
+
+def test_simulate_compares_options(capsys):
+    assert main(["simulate", "embalming", "--players=3", "--versus=chaos=true", "--games=20", "--by=last card"]) == 0
+    printed = capsys.readouterr().out
+    assert "chaos=False  chaos=True" in printed and "criminal" in printed
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("simulate embalmng", "did you mean 'embalming'"),
+        ("simulate embalming --option chaos", "NAME=VALUE"),
+        ("simulate embalming --option deck=[a", "can't read the value of deck"),
+        ("simulate kuhn --by rle", "no grouping"),
+        ("simulate kuhn --bots nobody.py", "nobody.py"),
+        ("simulate kuhn --csv nowhere/games.csv", "no such folder"),
+        ("review nothing.replay", "nothing.replay"),
+    ],
+)
+def test_bad_input(words, cause, capsys):
+    assert main(words.split()) == 1
+    assert cause in capsys.readouterr().err
