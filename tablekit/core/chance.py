@@ -155,15 +155,15 @@ class Deal(Chance):
         if dealt == len(self.sizes):
             yield [], 1
             return
-        for hand in _hands(list(pool.items()), list(self.sizes.values())[dealt]):
-            rest = pool - Counter(hand)
-            if self.allows(hand) and self.may_finish(rest, dealt + 1):
-                ways = prod(comb(pool[card], n) for card, n in Counter(hand).items())
-                for others, more in self._deals(rest, dealt + 1):
-                    yield [hand, *others], ways * more
+        for hand in self.next_hands(pool, dealt):
+            taken = Counter(hand)
+            ways = prod([comb(pool[card], n) for card, n in taken.items()])
+            for others, more in self._deals(pool - taken, dealt + 1):
+                yield [hand, *others], ways * more
 
-    def may_finish(self, pool: Counter[str], dealt: int) -> bool:
-        return True
+    def next_hands(self, pool: Counter[str], dealt: int) -> Iterator[tuple[str, ...]]:
+        """Each hand that can come out of the pool after so many were dealt."""
+        return filter(self.allows, _hands(list(pool.items()), list(self.sizes.values())[dealt]))
 
     def roll(self, zones: Zones, rng: Random) -> str:
         return self.write(self.cut(shuffled(self.pool(zones), rng)))
@@ -220,7 +220,6 @@ def _hands(pool: list[tuple[str, int]], size: int) -> Iterator[tuple[str, ...]]:
         yield ()
     elif sum(n for _, n in pool) >= size:
         (card, copies), rest = pool[0], pool[1:]
-        # One copy first: where pairs are redealt, the first hands listed then stand.
         for n in sorted(range(min(copies, size) + 1), key=lambda n: (n != 1, n)):
             for others in _hands(rest, size - n):
                 yield (card,) * n + others

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import accumulate
+from itertools import accumulate, combinations
 from math import comb, factorial, prod
 from random import Random
 from typing import Any
@@ -45,8 +45,10 @@ class StandingDeal(Deal):
     def shuffles(self, cards: int) -> int:
         return _ways(_stock(Counter(self.deck)), self._sizes, self.min_hand)
 
-    def may_finish(self, pool: Counter[str], dealt: int) -> bool:
-        return _ways(_stock(pool), self._sizes[dealt:], self.min_hand) > 0
+    def next_hands(self, pool: Counter[str], dealt: int) -> Iterator[tuple[str, ...]]:
+        classes = [[card for card in pool if pool[card] == copies] for copies in range(1, COPIES + 1)]
+        for shape in _choices(_stock(pool), self._sizes[dealt:], self.min_hand)[0]:
+            yield from _hands_of(list(zip(classes, shape, strict=True)))
 
     def roll(self, zones: Zones, rng: Random) -> str:
         if not self._often_stands:
@@ -75,6 +77,18 @@ class StandingDeal(Deal):
                     left[card] -= copies
             hands.append(tuple(hand))
         return hands
+
+
+def _hands_of(parts: list[tuple[list[str], tuple[int, ...]]]) -> Iterator[tuple[str, ...]]:
+    """Each hand of one shape. A part is some kinds of card, and the copies taken of so many of them, falling."""
+    if not any(takes for _, takes in parts):
+        yield ()
+        return
+    (kinds, takes), *later = [part for part in parts if part[1]]
+    alike = takes.count(takes[0])
+    for chosen in combinations(kinds, alike):
+        for rest in _hands_of([([card for card in kinds if card not in chosen], takes[alike:]), *later]):
+            yield chosen * takes[0] + rest
 
 
 def _stock(pool: Counter[str]) -> Stock:
