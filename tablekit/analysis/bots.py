@@ -11,7 +11,7 @@ from tablekit.core.errors import IllegalMove, unknown
 from tablekit.core.protocol import Game, Policy, State, View, odds
 
 NAMES = ("random", "greedy", "search")
-BUDGET = 15_000
+BUDGET = 10_000
 """The moves that `search` plays out in its head for one decision."""
 SLIPS = 0.1
 """How often, as a model of someone's play, a bot makes a random move in place of its own."""

@@ -85,12 +85,12 @@ class Judge:
         return [estimate(seat) for seat in zip(*(self._payoffs(state, rng) for _ in range(self.playouts)), strict=True)]
 
     def _race(self, worlds: Sequence[State], moves: Sequence[str], played: str, rng: Random) -> Payoffs:
-        """All moves get the first quarter of the worlds; the played one and its closest rivals get the rest too."""
+        """All moves get the first fifth of the worlds; the played one and its closest rivals get the rest too."""
         payoffs: Payoffs = {move: [] for move in moves}
         seat = worlds[0].turn
         assert seat is not None
         for number, world in enumerate(worlds):
-            if number == len(worlds) // 4:
+            if number == len(worlds) // 5:
                 rivals = sorted((move for move in moves if move != played), key=lambda move: -sum(payoffs[move]))
                 moves = [played, *rivals[:FINALISTS]]
             luck = rng.getrandbits(32)

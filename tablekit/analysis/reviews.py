@@ -18,7 +18,7 @@ from tablekit.knowledge.estimates import Estimate
 from tablekit.progress import tracked
 from tablekit.replay.tree import Replay
 
-PLAYOUTS, FEWEST_PLAYOUTS = 240, 16
+PLAYOUTS, FEWEST_PLAYOUTS = 200, 20
 TURNING_POINTS = 3
 CLEAR_SWING = 2
 """A swing counts if it is this many times its own 95% error, since every step and seat is a candidate."""
@@ -104,7 +104,7 @@ def review(
     """Weigh each decision on the main line, or those of some `seats`.
 
     The bot `model` makes every later move: by default `greedy` if the game has one, else `random`.
-    The played move and its closest rivals get `playouts` games each, and the other moves a quarter of that.
+    The played move and its closest rivals get `playouts` games each, and the other moves a fifth of that.
     """
     if isinstance(replay, State):
         replay = Replay.from_moves(replay.game, replay.history)

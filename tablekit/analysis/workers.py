@@ -5,7 +5,7 @@ from __future__ import annotations
 import pickle
 from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager, suppress
 from time import perf_counter
 
@@ -29,6 +29,8 @@ def processes(workers: int) -> Iterator[Executor]:
     pool = ProcessPoolExecutor(workers, initializer=_ignore_interrupts, env={"OPENBLAS_NUM_THREADS": "1"})
     try:
         yield pool
+    except BrokenExecutor as error:
+        raise ValueError(f"a worker process died, perhaps by a bot's doing: try workers=1. {error}") from error
     finally:
         pool.shutdown(kill_workers=True)
 

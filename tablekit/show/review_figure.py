@@ -18,14 +18,15 @@ def plot_review(review: Review) -> go.Figure:
         raise ValueError(f"plot_review takes what tk.review returns, not {review!r}")
     replay, scored = review._original, review.measure == "mean payoff"
     whence = "in hindsight" if replay.chair is None else "from what the chair knew"
+    subtitle = f"If the {theme.plain(review.model)} bot plays on. Bands are 95% intervals."
     layout = theme.layout(
         title={
             "text": f"{review.measure.capitalize()}, {whence}",
-            "subtitle": {"text": f"If the {theme.plain(review.model)} bot plays on. Bands are 95% intervals."},
+            "subtitle": {"text": subtitle, "font": {"size": 14}},
         },
         xaxis={"title": "Step", "showgrid": False, "tickformat": "d", "zeroline": False},
         yaxis={} if scored else {"tickformat": ".0%", "range": [-0.04, 1.04]},
-        margin={"t": 100},
+        margin={"t": 110},
         height=420,
     )
     traces = [trace for seat in review.chances for trace in _line(review, seat)]

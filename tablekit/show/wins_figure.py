@@ -52,11 +52,11 @@ def plot_wins(results: Simulation | Comparison, by: str | None = None) -> go.Fig
     what = "Share of games" if by == "ending" else "Win rate"
     heading = "<br>".join(dict.fromkeys(theme.plain(side._heading()) for side in sides.values()))
     layout = theme.layout(
-        title={"text": f"{what} by {theme.plain(by)}", "subtitle": {"text": heading}},
+        title={"text": f"{what} by {theme.plain(by)}", "subtitle": {"text": heading, "font": {"size": 14}}},
         xaxis={"title": f"{what}, with its 95% interval", "tickformat": ".0%", "rangemode": "tozero"},
         yaxis={"tickvals": list(range(len(groups))), "ticktext": shown, "range": [len(groups) - 0.5, -0.5]},
         showlegend=len(sides) > 1,
-        margin={"t": 80},
+        margin={"t": 90},
         height=160 + len(groups) * (16 + 18 * len(sides)),
     )
     return go.Figure(bars, layout).update_yaxes(showgrid=False, zeroline=False, ticklabelstandoff=6)

@@ -69,7 +69,7 @@ def test_the_author_is_left_alone_however_often_it_is_reviewed():
 def test_a_new_review_takes_back_its_own_mark():
     reviewed = tk.review(guessed("b", "b")).replay
     assert reviewed.main_line[2].mark == "?"
-    spoiler = tk.review(reviewed, playouts=16, seed=2)
+    spoiler = tk.review(reviewed, playouts=20, seed=2)
     spoiler.decisions[0] = spoiler.decisions[0]._replace(better=None)
     assert spoiler.replay.main_line[2].mark == "" and len(spoiler.replay.main_line[1].children) == 1
 
@@ -79,7 +79,7 @@ def test_one_chair_gives_the_figures_of_the_open_game(name):
     game = tk.game(name)
     replay = tk.Replay.from_moves(game, playout(game, 2)[-1].history[:16])
     seat = next(n.mover for n in replay.main_line[1:] if n.mover != tk.CHANCE and len(n.parent.state.moves()) > 1)
-    whole, chair = tk.review(replay, seats=seat, playouts=16), tk.review(replay.seen_by(seat)[0], playouts=16)
+    whole, chair = tk.review(replay, seats=seat, playouts=20), tk.review(replay.seen_by(seat)[0], playouts=20)
     assert [d.chances for d in chair.decisions] == [d.chances for d in whole.decisions] != []
     assert all(d.hindsight is None for d in chair.decisions) and list(chair.chances) == [seat]
     for found in whole, chair:
@@ -121,7 +121,7 @@ def test_an_empty_replay():
         (lambda replay: tk.review("game.replay"), "takes a replay"),
         (lambda replay: tk.review(replay, model="search"), "too slow"),
         (lambda replay: tk.review(replay, model="greedy"), "has no greedy bot"),
-        (lambda replay: tk.review(replay, playouts=3), "16 or more"),
+        (lambda replay: tk.review(replay, playouts=3), "20 or more"),
         (lambda replay: tk.review(replay, seats=[5]), "no seat 5"),
         (lambda replay: tk.review(replay, seats=[]), "one seat or more"),
         (lambda replay: tk.review(replay.seen_by(None)[0]), "spectator"),
