@@ -13,7 +13,7 @@ Chain = list[dict[int, Number]]
 """For each node, the probability of each next node."""
 Vector = list[Number]
 
-EXACT_STEPS = 2_000_000
+EXACT_STEPS = 1_000_000
 """The arithmetic that one knot of cycles may take in Fractions. A larger one is solved in floating point."""
 
 
@@ -60,7 +60,7 @@ def _eliminate(inside: dict[int, dict[int, Number]], leaving: dict[int, Vector])
         if (cost := len(parents[node]) * len(row)) > listed:
             heappush(queue, (cost, node))
             continue
-        if (steps := steps + cost) > EXACT_STEPS:
+        if (steps := steps + cost * _effort(next(iter(row.values()), 0))) > EXACT_STEPS:
             return None
         if stay := row.pop(node, 0):
             parents[node].remove(node)
@@ -79,6 +79,11 @@ def _eliminate(inside: dict[int, dict[int, Number]], leaving: dict[int, Vector])
         for child, p in rows[node].items():
             values[node] = _plus(values[node], p, values[child])
     return values
+
+
+def _effort(p: Number) -> int:
+    """Fractions grow as nodes are bypassed, and long ones are slow."""
+    return 1 + p.denominator.bit_length() // 128 if isinstance(p, Fraction) else 1
 
 
 def _factorise(inside: dict[int, dict[int, Number]], leaving: dict[int, Vector]) -> dict[int, Vector]:

@@ -19,7 +19,7 @@ MOST_HISTORIES = 100_000
 MOST_POSITIONS = 50_000
 ADVICE = (
     "Ask for a part with max_nodes=1000, or with depth=3 and samples=3; start from a later state, such as "
-    "game.deal(seed=0); browse it with tk.explore; or take a game from tk.small_game"
+    "game.deal(seed=0); browse it with tk.explore; or take a game from tk.small_game, with merge=True"
 )
 
 
@@ -82,7 +82,9 @@ def state_graph(
         if guarded and depth is None and here["depth"] > check_at:
             walks.check_line(list(_line(graph, node)), f"Join equal positions with merge=True. {ADVICE}")
             check_at = min(2 * check_at, walks.DEEPEST)
-        for move, probability in _branches(state, policies, samples, rng):
+        whole_step = state.turn == CHANCE and max_nodes is None and samples is None
+        branches = walks.outcomes(state, limit, ADVICE) if whole_step else _branches(state, policies, samples, rng)
+        for move, probability in branches:
             after = state.after(move)
             child = numbers.get(after.position, len(graph)) if merge else len(graph)
             if child == limit:

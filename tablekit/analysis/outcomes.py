@@ -13,14 +13,15 @@ from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import CHANCE, Game, State
 from tablekit.progress import tracked
 
-MOST_NODES = 200_000
+MOST_POSITIONS = 60_000
+MOST_HISTORIES = 1_000_000
 ADVICE = "Start from a later state, take a game from tk.small_game, raise max_nodes, or estimate with tk.simulate"
 MEMORY_ADVICE = f"If the policy looks only at the present position, say memoryless=True. {ADVICE}"
 Score = Callable[[State], Vector]
 
 
 def win_probabilities(
-    start: Game | State, policy: Policies = None, *, memoryless: bool = False, max_nodes: int = MOST_NODES
+    start: Game | State, policy: Policies = None, *, memoryless: bool = False, max_nodes: int | None = None
 ) -> tuple[Number, ...]:
     """Each seat's probability of winning, from the start of a game or from a state with all its cards as they lie.
 
@@ -37,25 +38,27 @@ def win_probabilities(
 
 
 def expected_payoffs(
-    start: Game | State, policy: Policies = None, *, memoryless: bool = False, max_nodes: int = MOST_NODES
+    start: Game | State, policy: Policies = None, *, memoryless: bool = False, max_nodes: int | None = None
 ) -> tuple[Number, ...]:
     """Each seat's expected payoff; the arguments are those of `win_probabilities`. Endless play pays nothing."""
     return _expect(start, policy, memoryless, max_nodes, lambda end: [exact(x) for x in end.payoffs])
 
 
 def _expect(
-    start: Game | State, policy: Policies, memoryless: bool, max_nodes: int, score: Score
+    start: Game | State, policy: Policies, memoryless: bool, max_nodes: int | None, score: Score
 ) -> tuple[Number, ...]:
     root = first_state(start)
-    policies, limit = profile(policy, root.game), walks.whole("max_nodes", max_nodes, 1)
-    if merged := _positions(root, policies, memoryless, limit, score):
+    policies = profile(policy, root.game)
+    max_nodes = None if max_nodes is None else walks.whole("max_nodes", max_nodes, 1)
+    if merged := _positions(root, policies, memoryless, max_nodes or MOST_POSITIONS, score):
         return tuple(absorb(*merged, root.game.players))
+    limit = max_nodes or MOST_HISTORIES
 
     def branches(state: State, reach: Number) -> Iterator[tuple[str, Number]]:
-        return ((move, reach * p) for move, p in _played(state, policies))
+        return ((move, reach * p) for move, p in _played(state, policies, limit))
 
     def moves(state: State) -> Iterator[str]:
-        return (move for move, _ in _played(state, policies))
+        return (move for move, _ in _played(state, policies, limit))
 
     totals: Vector = [Fraction(0)] * root.game.players
     for state, reach in walks.walk(root, exact(1), branches, limit, MEMORY_ADVICE, moves):
@@ -64,8 +67,8 @@ def _expect(
     return tuple(totals)
 
 
-def _played(state: State, policies: Profile) -> Iterator[tuple[str, Number]]:
-    odds = state.chances() if state.turn == CHANCE else move_odds(policies, state).items()
+def _played(state: State, policies: Profile, limit: int) -> Iterator[tuple[str, Number]]:
+    odds = walks.outcomes(state, limit, ADVICE) if state.turn == CHANCE else move_odds(policies, state).items()
     return ((move, p) for move, p in odds if p)
 
 
@@ -87,7 +90,7 @@ def _positions(
             continue
         if _chooses(state, policies) and not memoryless:
             return None
-        for move, p in _played(state, policies):
+        for move, p in _played(state, policies, limit):
             after = state.after(move)
             child = numbers.setdefault(after.position, len(states))
             if child == limit:

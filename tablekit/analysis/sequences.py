@@ -24,7 +24,7 @@ Array = NDArray[Any]
 Path = tuple[Fraction, tuple[int, ...]]
 """How a node is reached: chance's share of its probability, and each seat's sequence."""
 ADVICE = (
-    "Take a game from tk.small_game or one with fewer cards, raise max_nodes if memory allows, "
+    "Take a game with a small, finite tree, such as tk.small_game('embalming'), "
     "or study the full game with tk.simulate and tk.bot('search')"
 )
 
@@ -114,7 +114,7 @@ class SequenceForm:
         self._payoffs: list[tuple[float, ...]] = []
         self.nodes, ends = 0, []
         start: Path = Fraction(1), (0,) * game.players
-        limit = walks.whole("max_nodes", max_nodes, 1)
+        self._limit = limit = walks.whole("max_nodes", max_nodes, 1)
         for state, (chance, sequences) in walks.walk(game.start(), start, self._branches, limit, ADVICE):
             self.nodes += 1
             if state.turn is None:
@@ -133,7 +133,7 @@ class SequenceForm:
         (chance, sequences), seat = path, state.turn
         assert seat is not None
         if seat == CHANCE:
-            return ((move, (chance * p, sequences)) for move, p in state.chances())
+            return ((move, (chance * p, sequences)) for move, p in walks.outcomes(state, self._limit, ADVICE))
         view = state.view(seat)
         moves, known = view.moves(), self._found[seat].get(view.key)
         if not moves:

@@ -15,9 +15,12 @@ from tablekit.core.protocol import Game
 from tablekit.core.walks import MOST_NODES, whole
 from tablekit.progress import tracked
 
-REGRET_DISCOUNT = 2.3
+PREDICTION = 0.5
+"""How much of the latest regret is expected to come again. Poker does best with none, most other games with all."""
+REGRET_DISCOUNT = 2
 AVERAGE_DISCOUNT = 5
-NEGLIGIBLE = 1e-3
+TRACES = (1e-3, 1e-4, 1e-5, 1e-7)
+PATIENCE = 128
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -73,7 +76,7 @@ class Solution:
 
 
 def solve(
-    game: Game, tolerance: float = 1e-3, *, max_iterations: int = 10_000, max_nodes: int = MOST_NODES
+    game: Game, tolerance: float = 1e-3, *, max_iterations: int = 20_000, max_nodes: int = MOST_NODES
 ) -> Solution:
     """Look for a Nash equilibrium, until the seats' gains from best responses sum to `tolerance` or less.
 
@@ -88,33 +91,45 @@ def solve(
         raise ValueError(f"tolerance must be a number, 0 or more, not {tolerance!r}")
     tolerance, limit = float(tolerance), whole("max_iterations", max_iterations, 1)
     form = SequenceForm(game, max_nodes)
-    learner = Learner(form)
-    best, gap, check_at = learner.current, np.inf, 1
-    for _ in tracked(range(limit), "Solving", limit):
-        learner.iterate()
-        if learner.iterations in (check_at, limit):
-            check_at += 1 + min(check_at // 4, 24)
-            # Theory backs the average, but the latest play often gets there first, and can reach a pure strategy.
-            for candidate in (learner.average(), list(learner.current)):
-                if (found := _gap(form, candidate)) < gap:
-                    best, gap = candidate, found
-            if gap <= tolerance:
-                break
-    if _gap(form, tidy := _tidied(form, best)) <= gap:
-        best = tidy
+    best, gap, iterations = _search(form, tolerance, limit)
+    tidied = (_tidied(form, best, trace) for trace in TRACES)
+    best = next((tidy for tidy in tidied if _gap(form, tidy) <= max(gap, tolerance)), best)
     values, gains = form.assess(best)
     odds = (row for choices, behaviour in zip(form.seats, best, strict=True) for row in choices.split(behaviour))
-    figures = tuple(values), tuple(gains), tolerance, learner.iterations, form.nodes, form.constant_sum
+    figures = tuple(values), tuple(gains), tolerance, iterations, form.nodes, form.constant_sum
     return Solution(game, Strategy(game, odds), *figures)
+
+
+def _search(form: SequenceForm, tolerance: float, limit: int) -> tuple[list[Array], float, int]:
+    """The profile with the smallest gap that learning came to, that gap, and the iterations taken."""
+    best, gap = [choices.uniform for choices in form.seats], np.inf
+    learner, check_at, review_at, reviewed = Learner(form, best), 1, PATIENCE, np.inf
+    for iterations in tracked(range(1, limit + 1), "Solving", limit):
+        learner.iterate()
+        if learner.iterations < check_at and iterations < limit:
+            continue
+        check_at += 1 + min(check_at // 4, 24)
+        # Theory backs the average, but the latest play often gets there first, and can reach a pure strategy.
+        for candidate in (learner.average(), list(learner.current)):
+            if (found := _gap(form, candidate)) < gap:
+                best, gap = candidate, found
+        if gap <= tolerance:
+            break
+        if iterations >= review_at:
+            # Huge early regrets can hold a seat to a move long after it has gone bad. Forgetting them frees it.
+            if gap > 0.9 * reviewed:
+                learner, check_at = Learner(form, best), 1
+            review_at, reviewed = 2 * review_at, gap
+    return best, gap, iterations
 
 
 class Learner:
     """Predictive CFR+ with discounted regrets and averages. The seats update in turn."""
 
-    def __init__(self, form: SequenceForm) -> None:
+    def __init__(self, form: SequenceForm, start: Sequence[Array]) -> None:
         self.form = form
         self.iterations = 0
-        self.current = [choices.uniform for choices in form.seats]
+        self.current = list(start)
         self.plans = form.plans(self.current)
         self.regrets = [np.zeros(choices.size) for choices in form.seats]
         self.totals = [np.zeros(choices.size) for choices in form.seats]
@@ -126,8 +141,8 @@ class Learner:
             worth = choices.worth(self.form.takings(seat, self.plans), self.current[seat])
             regret = worth - choices.by_set(np.add, worth * self.current[seat])
             self.regrets[seat] = np.maximum(self.regrets[seat] + regret, 0) * kept
-            # The prediction: the next regret will be like this one.
-            self.current[seat] = choices.behaviour(np.maximum(self.regrets[seat] + regret, 0), self.current[seat])
+            hoped = np.maximum(self.regrets[seat] + PREDICTION * regret, 0)
+            self.current[seat] = choices.behaviour(hoped, self.current[seat])
             self.plans[seat] = choices.plan(self.current[seat])
             self.totals[seat] = self.totals[seat] * ((t - 1) / t) ** AVERAGE_DISCOUNT + self.plans[seat]
 
@@ -141,7 +156,7 @@ def _gap(form: SequenceForm, behaviours: Sequence[Array]) -> float:
     return float(sum(form.assess(behaviours)[1]))
 
 
-def _tidied(form: SequenceForm, behaviours: Sequence[Array]) -> list[Array]:
+def _tidied(form: SequenceForm, behaviours: Sequence[Array], trace: float) -> list[Array]:
     """Without the traces that the first iterations leave on bad moves."""
     pairs = zip(form.seats, behaviours, strict=True)
-    return [choices.behaviour(np.where(odds < NEGLIGIBLE, 0, odds), odds) for choices, odds in pairs]
+    return [choices.behaviour(np.where(odds < trace, 0, odds), odds) for choices, odds in pairs]

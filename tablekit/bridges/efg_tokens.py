@@ -39,18 +39,20 @@ class Tokens:
         self.next = next(self._tokens)
 
     def error(self, reason: str, line: int | None = None) -> EfgError:
+        if self._runaway:
+            return EfgError(
+                self._file, self._runaway, "a label runs on into the next node: a quote seems to be missing"
+            )
         return EfgError(self._file, line or self.next.line, reason)
 
     def expected(self, what: str) -> EfgError:
         found = self.next.text
         if found == '"':
-            return self.error("a quote is never closed", self._runaway)
+            return self.error("a quote is never closed")
         reason = f"expected {what}, but " + (f"found {found[:40]!r}" if found else "the file ends")
-        if self._runaway:
-            reason = f"a quote seems to be missing: a label runs on, and on line {self.next.line} the reader {reason}"
-        elif found.startswith(("“", "”", "„", "'", "‘")):
+        if found.startswith(("“", "”", "„", "'", "‘")):
             reason += '; labels take plain double quotes (")'
-        return self.error(reason, self._runaway)
+        return self.error(reason)
 
     def take(self) -> str:
         text = self.next.text

@@ -18,7 +18,7 @@ from tablekit.core import walks
 from tablekit.core.errors import RulesError
 from tablekit.core.protocol import CHANCE, Game, State
 
-ADVICE = "Take a game from tk.small_game or one with fewer cards, or raise max_nodes"
+ADVICE = "Take a game with a small, finite tree, such as tk.small_game('embalming')"
 LONGEST_NAME = 200
 
 
@@ -71,7 +71,7 @@ class Writer:
         return self.outcomes[state.payoffs]
 
     def chance(self, state: State) -> str:
-        odds = dict(islice(state.chances(), self.limit))
+        odds = dict(islice(walks.outcomes(state, self.limit, ADVICE), self.limit))
         if len(odds) == self.limit:
             raise walks.too_large(state, self.limit, ADVICE)
         total = sum(map(Fraction, odds.values()), Fraction(0))

@@ -66,6 +66,8 @@ class SpielGame(Game):
             raise ValueError(f"{self.name} is not turn-based{hint}")
         if kind.chance_mode == kinds.ChanceMode.SAMPLED_STOCHASTIC:
             raise ValueError(f"{self.name} keeps its chance to itself, so its outcomes can't be listed or replayed")
+        if kind.action_structs_only:
+            raise ValueError(f"{self.name} doesn't list its legal moves")
         if not (self._open or self._remembers or kind.provides_observation_string):
             raise ValueError(f"{self.name} doesn't put what a seat sees into words, so it has no views")
 

@@ -1,7 +1,8 @@
 """Walking a whole game tree, and telling early that it is endless or too large."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from fractions import Fraction
+from itertools import chain, islice
 from numbers import Integral
 from random import Random
 from typing import TypeVar
@@ -15,10 +16,11 @@ T = TypeVar("T")
 MOST_NODES = 2_000_000
 SURVEY_AT = 10_000
 """A walk that has come this far pauses to estimate the whole."""
-DEEPEST = 10_000
+DEEPEST = 2_000
 SCOUTS = 300
 COUNTED = 5_000
 """The most outcomes of one chance step that a survey lists."""
+GLANCE = 200
 MARGIN = 1.5
 
 
@@ -77,12 +79,20 @@ def check_line(line: list[State], advice: str) -> None:
 
 
 def too_large(root: State, limit: int, advice: str, likely: bool = False) -> OutOfReach:
-    size = f"{'by a sample, ' if likely else ''}more than {limit:,} nodes"
+    size = f"{'by a sample, ' if likely else ''}more than {limit:,} nodes (max_nodes sets the limit)"
     return OutOfReach(f"the tree of {root.game.name} is too large: {size}. {advice}")
 
 
-def every_move(state: State) -> Iterable[str]:
-    return (move for move, _ in state.chances()) if state.turn == CHANCE else state.moves()
+def outcomes(state: State, limit: int, advice: str) -> Iterator[tuple[str, Fraction]]:
+    """A chance step's outcomes. OutOfReach after the first few, if there are plainly more than the limit."""
+    chances = iter(state.chances())
+    first = list(islice(chances, GLANCE))
+    if len(first) == GLANCE and sum(p for _, p in first) * 10 * limit < GLANCE:
+        # The rare outcomes may just have come first, but then some rolls would repeat.
+        rng = Random(0)
+        if len({state.roll(rng) for _ in range(GLANCE)}) == GLANCE:
+            raise OutOfReach(f"one chance step of {state.game.name} alone has over {limit:,} outcomes. {advice}")
+    return chain(first, chances)
 
 
 def survey(
@@ -93,6 +103,10 @@ def survey(
     moves: Callable[[State], Iterable[str]] | None = None,
 ) -> int:
     """An estimate of the tree's nodes, from a random few at each depth. OutOfReach if it is well over the limit."""
+
+    def every_move(state: State) -> Iterable[str]:
+        return (move for move, _ in outcomes(state, limit, advice)) if state.turn == CHANCE else state.moves()
+
     rng, level, weight, total = Random(0), [root], 1.0, 1.0
     for _ in range(200 if depth is None else depth):
         edges: list[tuple[State, str]] = []
