@@ -1,4 +1,4 @@
-"""How games, states and views draw themselves in a notebook."""
+"""How games, states, views and beliefs draw themselves in a notebook."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ def html(thing: object) -> str | None:
         return table_html(thing)
     if isinstance(thing, Game):
         return theme.styled(_box(thing))
-    return None
+    from tablekit.knowledge.beliefs import Belief
+    from tablekit.show import heatmap
+
+    return theme.styled(heatmap.grid_html(heatmap.grid_of(thing))) if isinstance(thing, Belief) else None
 
 
 def _box(game: Game) -> str:

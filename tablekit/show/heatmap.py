@@ -8,6 +8,7 @@ from textwrap import shorten, wrap
 from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
+from plotly.colors import sample_colorscale
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.facts import Fact, fact, holds
@@ -19,15 +20,13 @@ from tablekit.show.theme import named, plain
 
 # Probabilities take the scale from 0 to 1. What is proved or undecided lies beyond it, in colours of its own.
 LEVELS = {"impossible": -1.0, "undecided": -0.5, "certain": 1.5}
+COLOURS = {"impossible": "rgba(128, 128, 128, 0.1)", "undecided": "#e2c4d6", "certain": "#ffc933"}
+FAINT, MIDDLE, STRONG = "rgb(234, 243, 251)", "rgb(140, 196, 236)", "rgb(63, 155, 224)"
 SCALE = [
-    *([at, "rgba(128, 128, 128, 0.1)"] for at in (0, 0.1)),
-    *([at, "#e2c4d6"] for at in (0.1, 0.3)),
-    [0.3, "#eaf3fb"],
-    [0.4, "#eaf3fb"],
-    [0.6, "#8cc4ec"],
-    [0.8, "#3f9be0"],
-    [0.9, "#3f9be0"],
-    *([at, "#ffc933"] for at in (0.9, 1)),
+    *([at, COLOURS["impossible"]] for at in (0, 0.1)),
+    *([at, COLOURS["undecided"]] for at in (0.1, 0.3)),
+    *([0.3, FAINT], [0.4, FAINT], [0.6, MIDDLE], [0.8, STRONG], [0.9, STRONG]),
+    *([at, COLOURS["certain"]] for at in (0.9, 1)),
 ]
 KEY = "% chance of at least one · ✓ certain · × impossible"
 CHANGING = ("z", "text", "customdata", "textfont", "x", "y")
@@ -160,6 +159,27 @@ def drawing(grid: Grid, truth: State | None = None) -> tuple[list[dict[str, Any]
     return maps + dots, layout
 
 
+def grid_html(grid: Grid) -> str:
+    """The same as a plain table, which needs no script."""
+    tables = []
+    for rows, columns, squares in grid.blocks:
+        head = "".join(f'<th scope="col">{theme.escape(column)}</th>' for column in columns)
+        body = "".join(
+            f'<tr><th scope="row">{theme.escape(title)}</th>{"".join(map(_table_cell, row))}</tr>'
+            for title, row in zip(rows, squares, strict=True)
+        )
+        tables += [f'<table class="tk-grid"><tr><td></td>{head}</tr>{body}</table>'] * bool(rows)
+    small_print = "<br>".join(map(theme.escape, grid.small_print))
+    return f'<b>{theme.escape(grid.title)}</b>{"".join(tables)}<div class="tk-caption"><i>{small_print}</i></div>'
+
+
+def _table_cell(square: Square) -> str:
+    colour = (
+        COLOURS.get(square.status) or sample_colorscale([FAINT, MIDDLE, STRONG], min(1.0, float(square.probability)))[0]
+    )
+    return f'<td style="background:{colour};color:#111" title="{_words(square)}">{_figure(square)}</td>'
+
+
 def _header(block: Block) -> tuple[int, int]:
     """The height of the column names in pixels, and their slant."""
     longest = max(map(len, block.columns), default=0)
@@ -177,7 +197,7 @@ def _axis(labels: Sequence[str], span: list[float], **more: Any) -> dict[str, An
 def _map(block: Block, size: int) -> dict[str, Any]:
     return {
         "type": "heatmap",
-        "z": [[LEVELS.get(status, round(float(p), 3)) for _, p, status in row] for row in block.squares],
+        "z": [[LEVELS.get(status, round(float(p), 2)) for _, p, status in row] for row in block.squares],
         "text": [[_figure(square) for square in row] for row in block.squares],
         "customdata": [[_words(square) for square in row] for row in block.squares],
         "texttemplate": "%{text}",

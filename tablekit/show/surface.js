@@ -1,21 +1,41 @@
 // Shows HTML from the kernel, and reports clicks on [data-click] and the keys that were asked for.
 
+const SMALLEST_TYPE = 10;
+const TABLE_SHARE = 0.58;
+
 function show(el, html) {
   const focused = el.contains(document.activeElement);
   const scrolled = el.querySelector(".tk-scroll")?.scrollTop ?? 0;
   el.innerHTML = html;
   // The focused element has just gone, and the keys would go with it.
   if (focused) el.focus({ preventScroll: true });
+  el.querySelector(".tk-scroll")?.scrollTo(0, scrolled);
   el.querySelector(".tk-reveal")?.scrollIntoView({ block: "center" });
-  const list = el.querySelector(".tk-scroll");
-  if (!list) return;
-  list.scrollTop = scrolled;
-  requestAnimationFrame(() => {
-    const current = list.querySelector("[aria-current]");
-    if (!current) return;
+  arrange(el);
+}
+
+function arrange(el) {
+  const list = el.querySelector(".tk-scroll"), current = list?.querySelector("[aria-current]");
+  if (current) {
     const offset = current.getBoundingClientRect().top - list.getBoundingClientRect().top;
-    list.scrollTop += offset - (list.clientHeight - current.offsetHeight) / 2;
-  });
+    list.scrollTop += offset - Math.max(0, list.clientHeight - current.offsetHeight) / 2;
+  }
+  // A full table on a stage shrinks until it leaves room on the screen for what is said about it.
+  const table = el.matches(".tk-stage") && el.querySelector(".tk-table");
+  if (!table) return;
+  table.style.fontSize = "";
+  let size = parseFloat(getComputedStyle(table).fontSize);
+  while (table.offsetHeight > innerHeight * TABLE_SHARE && size > SMALLEST_TYPE) {
+    size = Math.max(SMALLEST_TYPE, size - 0.5);
+    table.style.fontSize = `${size}px`;
+  }
+}
+
+// A FigureWidget measures itself before it is on the page, and again only when the window changes size.
+function fitFigures(panel) {
+  const figures = [...panel.querySelectorAll(".js-plotly-plot")].filter((figure) => figure.clientWidth);
+  const misfit = (figure) => Math.abs(figure.querySelector(".main-svg")?.clientWidth - figure.clientWidth) > 2;
+  if (figures.some(misfit)) window.dispatchEvent(new Event("resize"));
 }
 
 function render({ model, el }) {
@@ -26,6 +46,18 @@ function render({ model, el }) {
   const draw = () => show(el, model.get("value"));
   model.on("change:value", draw);
   draw();
+  let width, joined;
+  const sizes = new ResizeObserver(() => requestAnimationFrame(() => {
+    if (el.clientWidth !== width) arrange(el);
+    width = el.clientWidth;
+    const panel = el.closest(".tk-panel");
+    if (!panel) return;
+    fitFigures(panel);
+    // The panel grows when a figure arrives in it.
+    if (!joined) sizes.observe(panel);
+    joined = true;
+  }));
+  sizes.observe(el);
 
   el.addEventListener("click", (event) => {
     const target = event.target.closest("[data-click]");
@@ -52,6 +84,7 @@ function render({ model, el }) {
   window.addEventListener("keydown", press, true);
   return () => {
     window.removeEventListener("keydown", press, true);
+    sizes.disconnect();
     model.off("change:value", draw);
   };
 }

@@ -26,6 +26,7 @@ def table_html(
     before: State | View | None = None,
     offered: Collection[str] = (),
     chosen: Collection[str] = (),
+    near: int | None = None,
     caption: bool = True,
     styled: bool = True,
 ) -> str:
@@ -33,10 +34,11 @@ def table_html(
 
     The cards that came since `before` are lit; a state knows its own. Each seat, zone, card and place in a row is a
     spot: `p1`, `hand:p0`, `hand:p0/lady`, `embalming#2`. `offered` spots glow and report clicks to a `Surface`, and
-    `chosen` ones are raised. A `Surface` has the styles already, so it needs no `styled` copy.
+    `chosen` ones are raised. The `near` seat sits at the front; by default it is the view's own, or p0. A `Surface`
+    has the styles already, so it needs no `styled` copy.
     """
     painter = _Painter(shown, theme.seat_names(shown.game.players, names), before, Marks(offered, chosen))
-    body = painter.table() + (painter.caption() if caption else "")
+    body = painter.table((painter.seat or 0) if near is None else near) + (painter.caption() if caption else "")
     return theme.styled(body) if styled else body
 
 
@@ -66,10 +68,10 @@ class _Painter:
     def text(self, text: object) -> str:
         return escape(named(str(text), self.names))
 
-    def table(self) -> str:
-        """The watching seat sits nearest, and the others go round from its left."""
+    def table(self, nearest: int) -> str:
+        """The others go round from the nearest seat's left."""
         players = self.shown.game.players
-        near, *rest = (self.chair(((self.seat or 0) + step) % players) for step in range(players))
+        near, *rest = (self.chair((nearest + step) % players) for step in range(players))
         side = len(rest) // 2
         left, far, right = rest[:side][::-1], rest[side : len(rest) - side], rest[len(rest) - side :]
         parts = {"left": left, "far": far, "right": right, "middle": [self.middle()], "near": [near]}

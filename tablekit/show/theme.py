@@ -19,7 +19,7 @@ INK = "rgb(121, 121, 122)"
 """Text in figures. It reads on white and on black, and table.css swaps it for the theme's own colour."""
 GRID = "rgba(128, 128, 128, 0.25)"
 CLEAR = "rgba(0, 0, 0, 0)"
-FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
+FONT = "-apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
 CONFIG = {"showSendToCloud": False, "displaylogo": False, "responsive": True}
 
 

@@ -106,8 +106,8 @@ class Viewer(Panel):
         self._explore = push_button("Explore", guard(lambda _: self._tools.explore()), "Open the game tree from here")
         self._review = push_button("Review", guard(lambda _: self._tools.review()), "Weigh each decision of the game")
         styles = Surface(f"<style>{''.join(map(theme.asset, SHEETS))}</style>")
-        left = w.VBox([self._table, self._words, self._tray]).add_class("tk-main-side")
-        right = w.VBox([self._editor, self._pane, self._moves]).add_class("tk-other-side")
+        left = w.VBox([self._table, self._words, self._moves]).add_class("tk-main-side")
+        right = w.VBox([self._tray, self._editor, self._pane]).add_class("tk-other-side")
         top = bar(self._title.add_class("tk-grow"), self._editing, self._explore, self._review)
         controls = bar(*self._steppers, self._autoplay, self._slider, self._seats)
         sides = w.Box([left, right]).add_class("tk-sides")
@@ -231,20 +231,17 @@ class Viewer(Panel):
             self._entry = None
         elif self._entry is None or self._entry.node is not node:
             self._entry = Entry(node, study.one_chair, self.replay.chair_seat, self.replay.names)
-        marks = {"offered": self._entry.offered, "chosen": self._entry.chosen} if self._entry else {}
-        self._table.value = table_html(
-            study.now,
-            self.replay.names,
-            before=study.before,
-            caption=False,
-            styled=False,
-            **marks,  # type: ignore[arg-type]
-        )
+        self._table.value = self._table_html(*((self._entry.offered, self._entry.chosen) if self._entry else ()))
         self._words.value = self._story.annotation(node, seat)
         self._tray.value = self._next_move() if editing else self._quiz() if question else ""
         # The steps after a question would give its answer away.
         line = study.line[: node.depth + 1] if question and not editing else study.line
         self._moves.value = self._story.moves(line, node, seat)
+
+    def _table_html(self, offered: Sequence[str] = (), chosen: Sequence[str] = ()) -> str:
+        study, names = self._study, self.replay.names
+        options: dict[str, Any] = {"before": study.before, "near": study.believer, "caption": False, "styled": False}
+        return table_html(study.now, names, offered=offered, chosen=chosen, **options)
 
     def _next_move(self) -> str:
         study, turn = self._study, self._study.node.turn
@@ -285,25 +282,26 @@ class Viewer(Panel):
         if study.world:
             links = [link("leave", "Back to the game", "tk-chip")]
             links += [link("another", "Another world", "tk-chip")] * (self.replay.chair is not None)
-            return f'<div class="tk-banner"><b>A possible world, not what happened:</b> {escape(study.world)}. {" ".join(links)}</div>'
+            words = f"<b>A possible world, not what happened:</b> {escape(study.world)}."
+            return f'<div class="tk-banner">{words} {" ".join(links)}</div>'
         fork = next((node for node in study.node.line() if node.starts_variation), None)
         if fork is None or fork.parent is None:
             return ""
         back = link(f"go {self._story.number(fork.parent.children[0])}", "Back to the main line", "tk-chip")
         return f'<div class="tk-banner tk-aside">A variation from step {fork.depth}. {back}</div>'
 
+    def _position(self) -> str:
+        study = self._study
+        whose = "all cards open" if study.seat == OPEN else f"as {study.name(study.seat)} sees it"
+        return f"step {self.step} of {len(study.line) - 1}, {whose}"
+
     def _summary(self) -> str:
         study = self._study
         where = "a possible world of " if study.world else "a variation of " if study.in_variation else ""
-        whose = "all cards open" if study.seat == OPEN else f"as {study.name(study.seat)} sees it"
         told = " ".join(self._story.told(study.node, study.seat))
-        title = self.replay.title or self.replay.game.title
-        return f"<viewer of {where}{title}, step {self.step} of {len(study.line) - 1}, {whose}: {told}>"
+        return f"<viewer of {where}{self.replay.title or self.replay.game.title}, {self._position()}: {told}>"
 
     def _still(self) -> str:
-        study = self._study
-        table = table_html(study.now, self.replay.names, before=study.before, caption=False, styled=False)
-        whose = "all cards open" if study.seat == OPEN else f"as {study.name(study.seat)} sees it"
-        note = f"<i>Step {self.step} of {len(study.line) - 1}, {escape(whose)}. Run this cell to step through it.</i>"
-        body = heading(self.replay) + self._where() + table + self._story.annotation(study.node, study.seat)
-        return theme.styled(f'{body}<div class="tk-caption">{note}</div>', "viewer.css")
+        words = self._story.annotation(self._study.node, self._study.seat)
+        note = f'<div class="tk-caption"><i>This is {escape(self._position())}. Run the cell to step on.</i></div>'
+        return theme.styled(heading(self.replay) + self._where() + self._table_html() + words + note, "viewer.css")

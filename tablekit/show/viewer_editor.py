@@ -41,7 +41,7 @@ class Editor(w.VBox):  # type: ignore[misc]
 
         def field(kind: Any, action: Callable[[Any], object], **traits: Any) -> Any:
             if kind in (w.Text, w.Textarea):
-                traits |= {"continuous_update": False, "layout": {"width": "auto", "flex": "1 1 auto"}}
+                traits |= {"continuous_update": False, "layout": {"width": "auto", "flex": "1 1 100px"}}
             widget = kind(**{"layout": {"width": "auto"}, **traits}, style={"description_width": "initial"})
             widget.observe(guard(lambda change: action(change.new)), "value")
             return widget
@@ -71,12 +71,12 @@ class Editor(w.VBox):  # type: ignore[misc]
         self._in_question: str | None = None
         self._asking = False
         rows = [
+            bar(self.typed),
+            bar(self.promote, self.delete, self.undo, self.branch),
             bar(*self.marks.values(), self.audience),
             bar(self.comment),
             bar(self.claims),
             bar(self.prompt, self.answers),
-            bar(self.typed),
-            bar(self.promote, self.delete, self.undo, self.branch),
             bar(*self.about.values()),
             bar(self.path, self.save, self.confirmation),
         ]
@@ -166,7 +166,7 @@ class Editor(w.VBox):  # type: ignore[misc]
         self.claims.value = "\n".join(text for text, audience in node.claims if audience == self._audience)
         self._follow_question()
         self.typed.disabled = not study.may_see_choices or node.turn is None
-        self.promote.disabled = self.branch.disabled = start is None
+        self.promote.disabled, self.branch.layout.display = start is None, None if start else "none"
         self.delete.disabled, self.undo.disabled = node.parent is None, not study.can_undo
         for name, box in self.about.items():
             box.value = getattr(replay, name)
