@@ -1,6 +1,6 @@
 """Weighted worlds of one part, grown an unseen card at a time.
 
-Equal worlds are merged. While they all fit, the result is exact. Once they don't, independent islands each
+Equal worlds are merged. A listing keeps them all, and is exact. In a sample, independent islands each
 keep a fair sample, drawn with the lattice's look-ahead so that few are lost to what is seen later.
 """
 
@@ -62,67 +62,114 @@ class Cloud:
         )
 
 
-def grow(
-    lattice: Lattice,
-    rng: np.random.Generator,
-    *,
-    listed: int,
-    kept: int,
-    histories: bool = False,
-    aims: list[Array] | None = None,
-) -> Cloud:
-    """List up to `listed` worlds; past that keep `kept` on each island, or with 0 refuse.
+def listing(lattice: Lattice, limit: int, histories: bool = False) -> Cloud:
+    """Every world, or OutOfReach if there are ever more than `limit`.
 
-    `aims` gives each island a look-ahead of its own, in place of the lattice's.
+    A hand is dealt in the order of the kinds, so that it is listed once and not through each of its subsets.
     """
-    size, count = len(lattice.kinds), 1 if aims is None else len(aims[0])
-    nodes = np.repeat(np.arange(size, dtype=np.int32)[:, None], count, axis=1)
-    weights, islands, paths = np.ones(count), np.arange(count, dtype=np.int16), np.zeros(count, np.int64)
-    scale, exact, trail = 0.0, aims is None, []
-    for time, edges in enumerate(tracked(lattice.edges, "beliefs", len(lattice.edges))):
-        layer, new, ahead = lattice.layers[time], lattice.layers[time + 1], (aims or lattice.ahead)[time + 1]
+    growth, groups = Growth(lattice, 1, histories), [edges.unknown.group for edges in lattice.edges]
+    last = run = np.zeros(1, int)
+    for time, edges in enumerate(tracked(lattice.edges, "beliefs", len(groups))):
+        possible = growth.scores(time, lattice.ahead[time + 1]) > NEVER / 2
+        place, left = groups[:time].count(groups[time]), groups[time + 1 :].count(groups[time])
+        if in_order := edges.unknown.blind:
+            passed = np.logical_and.accumulate(_may_rest(lattice, time, left + 1).take(growth.nodes))
+            possible[1:] &= passed[:-1]
+            possible &= np.arange(len(possible))[:, None] >= (last if place else 0)
+        if len(children := np.flatnonzero(possible)) > limit:
+            raise OutOfReach(f"there are over {limit:,} worlds to list")
+        kinds, parents = np.divmod(children, len(growth.weights))
+        run = np.where(kinds == last[parents], run[parents], 0) + 1 if in_order and place else np.ones(len(kinds), int)
+        orders = (place + 1) / run if in_order else np.ones(1)
+        apart = (kinds * len(groups) + run) * bool(in_order and left)
+        kept = growth.advance(time, children, orders, np.zeros(len(children), np.int16), apart)
+        last, run = kinds[kept], run[kept]
+        if not len(kept):
+            break
+    return growth.cloud(exact=True)
+
+
+def sample(
+    lattice: Lattice, rng: np.random.Generator, kept: int, histories: bool = False, aims: list[Array] | None = None
+) -> Cloud:
+    """About `kept` worlds on each island. `aims` gives each island a look-ahead of its own."""
+    growth = Growth(lattice, ISLANDS if aims is None else len(aims[0]), histories)
+    for time in tracked(range(len(lattice.edges)), "beliefs", len(lattice.edges)):
+        scores = growth.scores(time, (aims or lattice.ahead)[time + 1])
+        children, boost = np.flatnonzero(scores > NEVER / 2), np.ones(1)
+        islands = growth.islands[children % len(growth.weights)]
+        if len(children):
+            chosen, boost = _thin(scores.take(children), islands, kept, rng)
+            children, islands = children[chosen], islands[chosen]
+        if not len(growth.advance(time, children, boost, islands)):
+            break
+    return growth.cloud(exact=False)
+
+
+class Growth:
+    """The worlds so far. A child is a world with a kind for its next card, numbered by kind and then by world."""
+
+    def __init__(self, lattice: Lattice, islands: int, histories: bool) -> None:
+        self.lattice, self.histories = lattice, histories
+        self.nodes = np.repeat(np.arange(len(lattice.kinds), dtype=np.int32)[:, None], islands, axis=1)
+        self.weights, self.scale = np.ones(islands), 0.0
+        self.islands = np.arange(islands, dtype=np.int16)
+        self._paths = np.zeros(islands, np.int64)
+        self._trail: list[tuple[Array, Array]] = []
+        self._held: Array | None = None
+
+    def scores(self, time: int, ahead: Array) -> Array:
+        """The log of each child's weight, look-ahead included."""
+        edges, layer = self.lattice.edges[time], self.lattice.layers[time]
         stay, take = _log(ahead[..., edges.skip]), _log(ahead[..., edges.take] * edges.weight)
-        at = nodes if aims is None else nodes + islands.astype(np.int32) * len(layer.kind)
-        scores = (take - stay).take(at) + (stay.take(at).sum(axis=0) + np.log(weights))
-        gains = None
-        if edges.unknown.source.kits:
-            held = lattice.counts(edges.unknown.source, layer, nodes)
-            gains = np.maximum(held, 0) if edges.unknown.blind else held > 0
-            scores += _log(gains.astype(float))
-        children = np.flatnonzero(scores > NEVER / 2)
-        scores, boost = scores.take(children), np.ones(1)
-        if exact and len(children) > listed:
-            if not kept:
-                raise OutOfReach(f"there are over {listed:,} worlds to list")
-            chosen, boost, born = _spawn(scores, kept, rng)
-            children, exact = children[chosen], False
-        else:
-            born = islands[children % len(weights)]
-            if not exact and len(children):
-                chosen, boost = _thin(scores, born, kept, rng)
-                children, born = children[chosen], born[chosen]
-        kinds, parents = np.divmod(children, len(weights))
-        movers, nodes = nodes.take(children), edges.skip.take(nodes.take(parents, axis=1))
+        at = self.nodes if ahead.ndim == 1 else self.nodes + self.islands.astype(np.int32) * len(layer.kind)
+        scores: Array = (take - stay).take(at) + (stay.take(at).sum(axis=0) + np.log(self.weights))
+        self._held = None
+        if edges.unknown.source.kits:  # what such a zone holds depends on a role, which a node doesn't know
+            held = self.lattice.counts(edges.unknown.source, layer, self.nodes)
+            self._held = np.clip(held, 0, None if edges.unknown.blind else 1)
+            scores += _log(self._held)
+        return scores
+
+    def advance(self, time: int, children: Array, boost: Array, islands: Array, apart: Array | int = 0) -> Array:
+        """Go on with these children, merging those that are equal. The answer is which of them are left."""
+        edges, size = self.lattice.edges[time], len(self.nodes)
+        kinds, parents = np.divmod(children, len(self.weights))
+        movers, nodes = self.nodes.take(children), edges.skip.take(self.nodes.take(parents, axis=1))
         nodes[kinds, np.arange(len(kinds))] = edges.take[movers]
-        weights = weights[parents] * edges.weight[movers] * boost * (1 if gains is None else gains.take(children))
-        paths = paths[parents]
-        if histories:
-            paths += salts(size * (edges.unknown.group + 1))[-size:][kinds] * 3
-        keys = salts(len(new.kind) + 1)
-        first, weights = _merge(keys[1:].take(nodes).sum(axis=0) + born * keys[0] + paths, weights)
-        nodes = nodes.take(first, axis=1)
-        weights = _weigh(lattice, time + 1, nodes, weights)
+        weights = self.weights[parents] * edges.weight[movers] * boost
+        if self._held is not None:
+            weights *= self._held.take(children)
+        paths = self._paths[parents]
+        if self.histories:
+            paths += salts(size * (edges.unknown.group + 1))[-size:][kinds] * salts(1)
+        keys = salts(len(self.lattice.layers[time + 1].kind) + 2)
+        kept, weights = _merge(keys[2:].take(nodes).sum(axis=0) + islands * keys[0] + apart * keys[1] + paths, weights)
+        nodes = nodes.take(kept, axis=1)
+        weights = _weigh(self.lattice, time + 1, nodes, weights)
         if not weights.all():
             fit = np.flatnonzero(weights)
-            first, weights, nodes = first[fit], weights[fit], nodes.take(fit, axis=1)
-        islands, paths = born[first], paths[first]
-        if histories:
-            trail.append((parents[first], kinds[first].astype(np.int16)))
-        if not len(weights):
-            return Cloud(lattice, nodes, weights, islands, -np.inf, exact, np.zeros((0, 0), np.int16))
-        scale += float(np.log(weights.max()))
-        weights = weights / weights.max()
-    return Cloud(lattice, nodes, weights, islands, scale, exact, _trace(trail, len(weights)))
+            kept, weights, nodes = kept[fit], weights[fit], nodes.take(fit, axis=1)
+        if self.histories:
+            self._trail.append((parents[kept], kinds[kept].astype(np.int16)))
+        top = weights.max() if len(kept) else 1
+        self.nodes, self.islands, self._paths = nodes, islands[kept], paths[kept]
+        self.weights, self.scale = weights / top, self.scale + float(np.log(top))
+        return kept
+
+    def cloud(self, exact: bool) -> Cloud:
+        cards, at = np.zeros((len(self._trail), len(self.weights)), np.int16), np.arange(len(self.weights))
+        for time, (parents, kinds) in reversed(list(enumerate(self._trail))):
+            cards[time], at = kinds[at], parents[at]
+        return Cloud(self.lattice, self.nodes, self.weights, self.islands, self.scale, exact, cards)
+
+
+def _may_rest(lattice: Lattice, time: int, cards: int) -> Array:
+    """For each node, whether its kind can be none of the next so many cards."""
+    able = lattice.ahead[time + cards] > 0
+    for edges in lattice.edges[time : time + cards][::-1]:
+        able = np.append(able[edges.skip], False)
+    return able
 
 
 def _log(mass: Array) -> Array:
@@ -174,18 +221,3 @@ def _thin(scores: Array, islands: Array, kept: int, rng: np.random.Generator) ->
     reach = np.cumsum(chances) + np.repeat(rng.random(len(starts)), np.diff(starts, append=len(order)))
     hit = np.flatnonzero((np.floor(reach) > np.floor(reach - chances)) | (chances == 1))
     return order[hit], 1 / chances[hit]
-
-
-def _spawn(scores: Array, kept: int, rng: np.random.Generator) -> tuple[Array, Array, Array]:
-    chances = _chances(scores, np.zeros(1, int), kept)
-    reach = np.cumsum(chances)
-    chosen = [np.searchsorted(reach, np.arange(start, reach[-1])) for start in rng.random(ISLANDS)]
-    islands = np.repeat(np.arange(ISLANDS, dtype=np.int16), [len(some) for some in chosen])
-    return np.concatenate(chosen), 1 / chances[np.concatenate(chosen)], islands
-
-
-def _trace(trail: list[tuple[Array, Array]], worlds: int) -> Array:
-    cards, at = np.zeros((len(trail), worlds), np.int16), np.arange(worlds)
-    for time, (parents, kinds) in reversed(list(enumerate(trail))):
-        cards[time], at = kinds[at], parents[at]
-    return cards

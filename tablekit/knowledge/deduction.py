@@ -12,7 +12,7 @@ import numpy as np
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not, conjunction, disjunction, negation
 from tablekit.core.flow import Flow
-from tablekit.knowledge.clouds import Cloud, grow
+from tablekit.knowledge.clouds import Cloud, listing, sample
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
 from tablekit.knowledge.lattice import Lattice, salts
 from tablekit.knowledge.plan import Array, Part, Plan
@@ -68,23 +68,26 @@ class Deduction:
 
     def _grow(self, part: Part, histories: bool) -> Cloud:
         lattice, rng = self.lattice(part), self.rng(self.plan.parts.index(part), histories)
+        if self.method != "sample":
+            quick = self.samples * max(1, 0 if histories else LISTING_WORK // max(len(lattice.edges), 16))
+            insist = self.method == "exact" and not histories
+            try:
+                if not len((cloud := listing(lattice, MOST_LISTED if insist else quick, histories)).weights):
+                    raise Impossible
+                return cloud
+            except OutOfReach:
+                if insist:
+                    raise
         kept = max(4, self.samples // ISLANDS)
-        listed = max(self.samples, self.samples * LISTING_WORK // max(len(lattice.edges), 16))
-        if self.method == "exact" and not histories:
-            cloud = grow(lattice, rng, listed=MOST_LISTED, kept=0)
-        else:
-            listed = 0 if self.method == "sample" else self.samples if histories else listed
-            cloud = grow(lattice, rng, listed=listed, kept=kept, histories=histories)
-        while not len(cloud.weights):
-            if cloud.exact or self.program.solve() == "impossible":
+        while not len((cloud := sample(lattice, rng, kept, histories)).weights):
+            if self.program.solve() == "impossible":
                 raise Impossible
             if (kept := kept * 4) * ISLANDS > MOST_LISTED:
                 raise OutOfReach("what was seen is possible, but too unlikely for any sample to meet it")
-            cloud = grow(lattice, rng, listed=listed, kept=kept, histories=histories)
         for _ in range(0 if histories else MORE_RUNS):
-            if cloud.exact or _worth(cloud) >= ENOUGH * self.samples:
+            if _worth(cloud) >= ENOUGH * self.samples:
                 break
-            if len((more := grow(lattice, rng, listed=listed, kept=kept * 2)).weights):
+            if len((more := sample(lattice, rng, kept * 2)).weights):
                 cloud = cloud.joined(more)
         return cloud
 

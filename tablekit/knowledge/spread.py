@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablekit.knowledge.clouds import Cloud, grow
+from tablekit.knowledge.clouds import Cloud, sample
 from tablekit.knowledge.deduction import Deduction
 from tablekit.knowledge.estimates import ISLANDS, STUDENT, Estimate
 from tablekit.knowledge.lattice import salts
@@ -82,7 +82,7 @@ def _log_odds(cloud: Cloud, marks: Array, aims: Array, rng: np.random.Generator)
     """The probability of each of these positions: the evidence with it as the end, over the evidence."""
     lattice = cloud.lattice
     ends = marks == marks[cloud.nodes[:, aims]][lattice.layers[-1].kind].T
-    aimed = grow(lattice, rng, listed=0, kept=KEPT, aims=lattice.lookahead(ends.astype(float)))
+    aimed = sample(lattice, rng, KEPT, aims=lattice.lookahead(ends.astype(float)))
     evidence = np.bincount(aimed.islands, aimed.weights)
     logs = np.log(evidence[evidence > 0] / (cloud.weights.sum() / ISLANDS)) + aimed.scale - cloud.scale
     return np.asarray(np.minimum(logs, 0))

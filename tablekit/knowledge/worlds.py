@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -16,7 +16,7 @@ from tablekit.core.flow import Flow
 from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.view import TableView
-from tablekit.knowledge.clouds import Cloud, grow
+from tablekit.knowledge.clouds import Cloud, listing
 from tablekit.knowledge.deduction import Deduction, Impossible
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
 from tablekit.knowledge.plan import Array, Form
@@ -108,15 +108,15 @@ class Replayer:
 
 def listed(view: TableView, deduction: Deduction, limit: int) -> Worlds:
     """Every history of a view, from its flow."""
-    rng, parts = deduction.rng(), deduction.plan.parts
-    clouds = [grow(deduction.lattice(part), rng, listed=limit * SLACK, kept=0, histories=True) for part in parts]
+    parts = deduction.plan.parts
+    clouds = [listing(deduction.lattice(part), limit * SLACK, histories=True) for part in parts]
     if not 0 < (count := prod(len(cloud.weights) for cloud in clouds)) <= limit:
         raise _too_many(view, limit) if count else Impossible
     picks = np.array(list(product(*(range(len(cloud.weights)) for cloud in clouds))), int).T
     weights = np.ones(count)
     for cloud, picked in zip(clouds, picks, strict=True):
         weights *= cloud.weights[picked]
-    replayer, found = Replayer(view, deduction.flow), Counter[State]()
+    replayer, found = Replayer(view, deduction.flow), defaultdict[State, float](float)
     for packs, weight in zip(
         tracked(_packs(deduction, clouds, picks, count), "histories", count), weights, strict=True
     ):

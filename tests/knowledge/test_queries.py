@@ -57,11 +57,12 @@ def test_a_bad_query_says_what_was_expected(text, message):
 
 
 def test_any_jumble_of_words_gives_a_fact_or_a_value_error():
-    words = "p1 p2 No knows whether where is holds not and or ( ) a 2 0 # criminal embalming common no at least".split()
+    words = "p1 p2 No knows whether where is holds not and or ( ) a 2 0 # criminal embalming common no at least"
+    sentence = "p1 holds criminal and embalming card 1 is alien"
     rng, facts = Random(0), 0
     for _ in range(300):
-        text = "p1 holds criminal and embalming card 1 is alien".split()
-        text[rng.randrange(len(text))] = rng.choice(words)
+        text = sentence.split()
+        text[rng.randrange(len(text))] = rng.choice(words.split())
         try:
             facts += isinstance(tk.query(" ".join(text[: rng.randrange(12)]), EMBALMING, NAMES), tk.Fact)
         except ValueError:
