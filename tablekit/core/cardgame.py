@@ -76,7 +76,10 @@ class CardGame(Game):
 
     def start(self) -> TableState:
         table = Table(self, self.layout.start, {})
-        table._begin((self.rules,))
+        try:
+            table._begin((self.rules,))
+        except KeyError as error:
+            raise self.layout.misnamed(error) from error.__cause__
         return TableState(table)
 
     def reach(self, moves: Iterable[str]) -> TableState:

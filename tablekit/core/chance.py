@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
+from itertools import chain
 from math import comb, prod
 from random import Random
 from typing import Any
@@ -83,7 +85,8 @@ class Draw(Chance):
         return ((f"{self.verb} {card}", Fraction(n, len(cards))) for card, n in Counter(cards).items())
 
     def roll(self, zones: Zones, rng: Random) -> str:
-        cards = zones[self.source]
+        if not (cards := zones[self.source]):
+            raise RulesError(f"the rules draw from {self.source}, which is empty")
         return f"{self.verb} {cards[int(rng.random() * len(cards))]}"
 
     def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:
@@ -119,7 +122,7 @@ class Deal(Chance):
         self.verb = verb
 
     def pool(self, zones: Zones) -> list[str]:
-        cards = sorted([card for source in self.sources for card in zones[source]])
+        cards = sorted(chain(*map(zones.__getitem__, self.sources)))
         if len(cards) < sum(self.sizes.values()):
             raise RulesError(f"a deal of {sum(self.sizes.values())} cards from only {len(cards)}")
         return cards
@@ -189,7 +192,7 @@ class Deal(Chance):
 
     def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:
         hands, pool = self.hands(text, layout), self.pool(zones)
-        dealt = sorted([card for hand in hands for card in hand])
+        dealt = sorted(chain(*hands))
         if dealt != pool:
             for card in Counter(dealt) - Counter(pool):
                 if card == HIDDEN:
@@ -198,10 +201,10 @@ class Deal(Chance):
         return self.write(hands), hands
 
     def play(self, answer: Hands, zones: Zones, layout: Layout) -> None:
-        pool = [card for source in self.sources for card in zones[source]]
+        pool = self.pool(zones)
         zones.update(dict.fromkeys(self.sources, ()))
         if len(pool) > sum(self.sizes.values()):
-            zones[self.sources[0]] = without(sorted(pool), (card for hand in answer for card in hand))
+            zones[self.sources[0]] = without(pool, chain(*answer))
         for zone, hand in zip(self.sizes, answer, strict=True):
             zones[zone] = tuple(sorted(zones[zone] + hand)) if zones[zone] else hand
 
@@ -211,8 +214,8 @@ class Deal(Chance):
 
 
 def shuffled(cards: Iterable[str], rng: Random) -> list[str]:
-    # Three times as quick as Random.shuffle.
-    return sorted(cards, key=lambda _: rng.random())
+    # A random key for each card, with no Python call: several times as quick as Random.shuffle.
+    return sorted(cards, key=partial(next, iter(rng.random, None)))  # type: ignore[arg-type]
 
 
 def _hands(pool: list[tuple[str, int]], size: int) -> Iterator[tuple[str, ...]]:

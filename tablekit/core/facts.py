@@ -86,7 +86,8 @@ class AtLeast(Fact):
         total = 0
         for zone, weights in self.by_zone:
             for card in cards(zone):
-                total += weights.get(card, 0)
+                if card in weights:
+                    total += weights[card]
         return total >= self.least
 
     def settled(self, cards: Cards, hidden: str) -> bool | None:
@@ -126,7 +127,10 @@ class All(Fact):
         return self.facts
 
     def test(self, cards: Cards) -> bool:
-        return all(fact.test(cards) for fact in self.facts)
+        for fact in self.facts:  # noqa: SIM110 (rules ask at every step, and a loop is twice as quick)
+            if not fact.test(cards):
+                return False
+        return True
 
     def settled(self, cards: Cards, hidden: str) -> bool | None:
         return conjunction(fact.settled(cards, hidden) for fact in self.facts)
@@ -143,7 +147,10 @@ class AnyOf(Fact):
         return self.facts
 
     def test(self, cards: Cards) -> bool:
-        return any(fact.test(cards) for fact in self.facts)
+        for fact in self.facts:  # noqa: SIM110
+            if fact.test(cards):
+                return True
+        return False
 
     def settled(self, cards: Cards, hidden: str) -> bool | None:
         return disjunction(fact.settled(cards, hidden) for fact in self.facts)

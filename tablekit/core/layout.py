@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from traceback import walk_tb
 from typing import Literal
 
 from tablekit.core.errors import RulesError, unknown
@@ -83,6 +84,12 @@ class Layout:
         if mark and not (row in self.rows and place.isdecimal() and int(place) > 0):
             raise ValueError(f"there is no place {name!r}: only rows have places, and they count from 1")
         return self.zones[row]
+
+    def misnamed(self, error: KeyError) -> Exception:
+        """A KeyError inside the table's own code means that the rules named a zone that isn't there."""
+        *_, (frame, _) = walk_tb(error.__traceback__)
+        ours = frame.f_globals.get("__package__") == __package__
+        return RulesError(unknown("zone", error.args[0], self.zones)) if ours else error
 
     def kinds(self, zone: str) -> tuple[str, ...]:
         """The different cards that a zone could ever hold."""

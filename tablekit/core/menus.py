@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
@@ -48,8 +49,7 @@ class Offer:
         return [pick for pick in dict.fromkeys(combinations(cards, self.count)) if pick not in self.but]
 
     def words(self) -> Answer:
-        verb, *rest = self.phrase.split()
-        return verb, *(int(word.lstrip("p")) if re.fullmatch(r"p?\d+", word) else word for word in rest)
+        return _words(self.phrase)
 
     def masked(self) -> str:
         return " ".join([self.phrase, *[HIDDEN] * self.count]) if self.zone else HIDDEN
@@ -66,13 +66,18 @@ class Menu:
         self.reads = tuple(sorted({o.zone for o in self.offers if o.zone}.union(*(fact.zones for fact in guards))))
         self.parsed: dict[str, tuple[Offer, tuple[str, ...], Answer]] = {}
         self._moves: list[dict[tuple[str, ...], str]] = [{} for _ in self.offers]
+        self._copies_matter = bool(guards) or any(offer.count > 1 for offer in self.offers)
         self._legal: dict[object, tuple[str, ...]] = {}
 
     def legal(self, zones: Zones, layout: Layout) -> tuple[str, ...]:
         reads = self.reads
-        key = zones.get(reads[0]) if len(reads) == 1 else None
-        if key is None:
-            key = tuple([layout.read(zones, zone) for zone in reads])  # type: ignore[misc]
+        key: object
+        if len(reads) != 1:
+            key = tuple([layout.read(zones, zone) for zone in reads]) if reads else ()
+        elif self._copies_matter:
+            key = zones.get(reads[0]) or layout.read(zones, reads[0])
+        else:
+            key = frozenset(zones[reads[0]])
         moves = self._legal.get(key)
         if moves is None:
             if len(self._legal) >= REMEMBERED:
@@ -87,8 +92,9 @@ class Menu:
             if offer.when is None or offer.when.test(lambda zone: layout.read(zones, zone)):
                 alike = offer.zone, offer.count, offer.but
                 if alike not in picks:
-                    picks[alike] = offer.picks(zones[offer.zone] if offer.zone else ())
-                moves += [known.get(pick) or self._learn(offer, known, pick) for pick in picks[alike]]
+                    picks[alike] = offer.picks(sorted(zones[offer.zone]) if offer.zone else ())
+                for pick in picks[alike]:
+                    moves.append(known.get(pick) or self._learn(offer, known, pick))
         return tuple(moves)
 
     def _learn(self, offer: Offer, known: dict[tuple[str, ...], str], pick: tuple[str, ...]) -> str:
@@ -148,6 +154,12 @@ class Menu:
     def mask(self, move: str, seat: int | None, layout: Layout) -> str:
         offer = self.parsed[move][0]
         return move if seat in self.audience(offer, layout) else offer.masked()
+
+
+@lru_cache(4096)
+def _words(phrase: str) -> Answer:
+    verb, *rest = phrase.split()
+    return verb, *(int(word.lstrip("p")) if re.fullmatch(r"p?\d+", word) else word for word in rest)
 
 
 def tidy(move: object) -> str:

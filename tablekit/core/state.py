@@ -63,7 +63,10 @@ class TableState(State):
     def moves(self) -> tuple[str, ...]:
         if self._legal is None:
             if isinstance(self._question, Menu):
-                self._legal = self._question.legal(self._zones, self.game.layout)
+                try:
+                    self._legal = self._question.legal(self._zones, self.game.layout)
+                except KeyError as error:
+                    raise self.game.layout.misnamed(error) from error.__cause__
             elif self._question is None:
                 return ()
             else:
@@ -82,7 +85,7 @@ class TableState(State):
         return self._question
 
     def after(self, move: str) -> TableState:
-        question = self._question
+        question, chance = self._question, None
         if isinstance(question, Menu):
             legal = self._legal or self.moves()
             if move not in legal:
@@ -91,16 +94,20 @@ class TableState(State):
         elif question is None:
             raise IllegalMove(f"{move!r} can't come now: the game is over")
         else:
-            move, answer = question.read(tidy(move), self._zones, self.game.layout)
+            chance = question
+            move, answer = chance.read(tidy(move), self._zones, self.game.layout)
         try:
             table = self._running.pop()
         except IndexError:
             table = self._rerun()
         table._records = []
-        table._since = (*self._since, move)
-        if not isinstance(question, Menu):
-            question.play(answer, table._zones, table._layout)
-        table._resume(answer)
+        table._since = self._since + (move,)
+        try:
+            if chance:
+                chance.play(answer, table._zones, table._layout)
+            table._resume(answer)
+        except KeyError as error:
+            raise table._layout.misnamed(error) from error.__cause__
         return TableState(table, self, move)
 
     def _rerun(self) -> Table:

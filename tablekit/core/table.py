@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -9,7 +10,7 @@ from types import GeneratorType
 from typing import TYPE_CHECKING, Any
 
 from tablekit.core.chance import Chance, Deal, Draw, Lot
-from tablekit.core.errors import RulesError
+from tablekit.core.errors import RulesError, unknown
 from tablekit.core.facts import Fact
 from tablekit.core.layout import Zones, without
 from tablekit.core.menus import Menu, Offer
@@ -55,10 +56,13 @@ class Table:
 
     def deal(self, source: str | Sequence[str], sizes: Mapping[str, int], verb: str = "deal") -> Deal:
         """A step: shuffle, and deal so many cards to each zone."""
-        return Deal(source, sizes, verb)
+        deal = Deal(source, sizes, verb)
+        self._check(*deal.sources, *sizes)
+        return deal
 
     def draw(self, source: str, to: str, verb: str = "card") -> Draw:
         """A step: a blind card goes from one zone to another. The answer is the card."""
+        self._check(source, to)
         return _draw(source, to, verb)
 
     def lot(self, verb: str, outcomes: Iterable[str] | Mapping[str, Fraction]) -> Lot:
@@ -79,22 +83,25 @@ class Table:
         zones, layout = self._zones, self._layout
         cards = zones[source]
         try:
-            at = card - 1 if isinstance(card, int) else cards.index(card)
-            card = cards[at]
-        except (ValueError, IndexError):
+            if isinstance(card, int):
+                at = range(1, len(cards) + 1).index(card)
+                card = cards[at]
+            else:
+                at = cards.index(card)
+        except ValueError:
             raise RulesError(f"the rules move {card!r} from {source}, which doesn't hold it") from None
         zones[source] = cards[:at] + cards[at + 1 :]
         cards = zones[to]
-        if to not in layout.rows:
-            zones[to] = tuple(sorted((*cards, card)))
-        else:
-            zones[to] = (*cards, card) if place is None else (*cards[: place - 1], card, *cards[place - 1 :])
+        at = bisect(cards, card) if to not in layout.rows else len(cards) if place is None else place - 1
+        zones[to] = cards[:at] + (card,) + cards[at:] if at < len(cards) else cards + (card,)
         if layout.viewers[to]:
             self._records.append(("got", to, (card,), source, layout.viewers[to] - layout.viewers[source]))
 
     def shift(self, routes: Mapping[str, str]) -> None:
         """All at once, the whole of each zone goes to the zone that it maps to."""
         zones, viewers = self._zones, self._layout.viewers
+        if not self._layout.rows.isdisjoint(routes.values()):
+            raise RulesError("a row keeps its order, so move cards to it one by one")
         moving = {source: zones[source] for source in routes}
         zones.update(dict.fromkeys(routes, ()))
         for source, to in routes.items():
@@ -106,6 +113,8 @@ class Table:
     def equip(self, zone: str, by: str, kits: Mapping[str, Sequence[str]], source: str) -> None:
         """The zone gets from `source` the kit that goes with the one card in the zone `by`."""
         (role,) = self._zones[by]
+        if role not in kits:
+            raise RulesError(f"equip has no kit for {role}")
         self._zones[source] = without(self._zones[source], kits[role])
         self._zones[zone] = tuple(sorted([*self._zones[zone], *kits[role]]))
         self._look(zone, self._layout.viewers[zone] - self._layout.viewers[by])
@@ -116,9 +125,9 @@ class Table:
 
     def reveal(self, *zones: str) -> dict[str, tuple[str, ...]]:
         """All see these zones, so the rules may too."""
-        everyone = self._layout.everyone
-        self._records += [("saw", zone, self._zones[zone], "", everyone) for zone in zones]
-        return {zone: self._zones[zone] for zone in zones}
+        everyone, shown = self._layout.everyone, {zone: self._zones[zone] for zone in zones}
+        self._records += [("saw", zone, cards, "", everyone) for zone, cards in shown.items()]
+        return shown
 
     def reveal_mixed(self, name: str, *zones: str) -> tuple[str, ...]:
         """All see the cards of these zones shuffled together, under a name of one word. The cards stay put."""
@@ -161,8 +170,13 @@ class Table:
         """A result with a payoff for each seat."""
         return Result(tuple(payoffs), ending, reason)
 
+    def _check(self, *zones: str) -> None:
+        for zone in zones:
+            if zone not in self._zones:
+                raise RulesError(unknown("zone", zone, self._zones))
+
     def _cards(self, zone: str) -> tuple[str, ...]:
-        return self._layout.read(self._zones, zone)
+        return self._zones[zone] if zone in self._zones else self._layout.read(self._zones, zone)
 
     def _tell(self, name: str, answer: bool, yes: str, no: str) -> None:
         self._records.append(("told", name, ("yes" if answer else "no",), yes if answer else no, self._layout.everyone))

@@ -18,9 +18,9 @@ PLAYED, SUSPICION, ROW = zones("played"), zones("suspicion"), "embalming"
 
 
 def accomplice(game: Embalming, t: Table, seat: int) -> Part:
-    places = [(a, k) for a in game.seats for k in range(1, t.size(SUSPICION[a]) + 1)]
-    if places:
-        _, a, k, b = yield t.choose(seat, *[f"shift p{a} {k} p{b}" for a, k in places for b in game.seats if b != a])
+    sizes = [t.size(SUSPICION[a]) for a in game.seats]
+    if any(sizes):
+        _, a, k, b = yield Menu(seat, *[offer for a, n in enumerate(sizes) for offer in shifts(a, n, game.players)])
         t.move(k, SUSPICION[a], SUSPICION[b])
 
 
@@ -91,6 +91,11 @@ def pass_round(t: Table, seats: Sequence[int]) -> Part:
         chosen.append(card)
     for card, giver, receiver in zip(chosen, seats, [*seats[1:], seats[0]], strict=True):
         t.move(card, HAND[giver], HAND[receiver])
+
+
+@cache
+def shifts(a: int, places: int, players: int) -> list[Offer]:
+    return [Offer(f"shift p{a} {k} p{b}") for k in range(1, places + 1) for b in range(players) if b != a]
 
 
 @cache

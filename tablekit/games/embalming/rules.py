@@ -93,10 +93,10 @@ class Embalming(Included):
                     yield from ABILITIES[card](self, t, seat) or ()
         if t.size(hand) == 1:
             t.board["finished"] |= {seat}
-        for following in (*others(seat, self.players), seat):
+        for following in others(seat, self.players):
             if following not in t.board["finished"]:
                 return self.turn, following
-        return self.verdict(t)
+        return self.verdict(t) if seat in t.board["finished"] else (self.turn, seat)
 
     def reachable(self, t: Table, seat: int) -> list[int]:
         return [other for other in others(seat, self.players) if self.chaos or other not in t.board["finished"]]
