@@ -80,7 +80,7 @@ class Tree:
     def __init__(self, state: State, seed: int, sample: bool = False) -> None:
         self.root, self._rng = Branch(state.game.start()), Random(seed)
         self.first = self.graft(state, sample)
-        self.complete: dict[View, bool] = {}
+        self._found: dict[View, bool] = {}
         """For each set that was looked for, whether all its histories were found."""
         level = [self.first]
         while level:
@@ -106,7 +106,7 @@ class Tree:
 
     def fold(self, branch: Branch) -> None:
         branch.fold()
-        self.complete.clear()
+        self._found.clear()
 
     def find_alike(self, view: View) -> None:
         """Graft the rest of an information set, or if it is large, a few more samples from it."""
@@ -118,7 +118,11 @@ class Tree:
             states, complete = held.worlds(SAMPLES), False
         for state in states:
             self.graft(state, sample=not complete)
-        self.complete[view] = complete
+        self._found[view] = complete
+
+    def has_all(self, view: View) -> bool | None:
+        """Is the whole set drawn? None until it has been looked for."""
+        return all(branch.whole or branch.state.turn is None for branch in self.root.walk()) or self._found.get(view)
 
     def _check_room(self) -> None:
         if len(self.root.walk()) > MOST_NODES:

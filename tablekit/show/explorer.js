@@ -1,7 +1,7 @@
 // Shows the explorer's HTML and reports clicks. The chosen node stays put when the tree grows around it.
 
 const MARGIN = 30;
-const ROOM_FOR_MOVES = 230;
+const ROOM_FOR_MOVES = 290;
 
 function place(pane, node) {
   const [frame, dot] = [pane, node.querySelector(".tk-dot")].map((element) => element.getBoundingClientRect());
@@ -14,7 +14,7 @@ function render({ model, el }) {
 
   const scrollTo = (wanted) => {
     const [pane, node] = [el.querySelector(".tk-tree"), el.querySelector(".tk-node[aria-current]")];
-    if (!node) return;
+    if (!node || pane.matches(".tk-fitted")) return;
     const [now, width, height] = [place(pane, node), pane.clientWidth, pane.clientHeight];
     const seen = wanted && wanted.x > 0 && wanted.x < width && wanted.y > 0 && wanted.y < height - MARGIN;
     const goal = seen ? wanted : { x: width / 2, y: height / 2 };
@@ -26,7 +26,8 @@ function render({ model, el }) {
     const focus = el.contains(document.activeElement) && document.activeElement.dataset.click;
     const spot = model.get("value").match(/data-click="(node:\d+)"[^>]* aria-current>/)?.[1];
     const old = el.querySelector(`[data-click="${spot}"]`);
-    const wanted = old && place(el.querySelector(".tk-tree"), old);
+    const pane = el.querySelector(".tk-tree:not(.tk-fitted)");
+    const wanted = old && pane && place(pane, old);
     el.innerHTML = model.get("value");
     scrollTo(wanted);
     if (focus) el.querySelector(`[data-click="${focus}"]`)?.focus({ preventScroll: true });

@@ -21,7 +21,7 @@ from tablekit.show.table import table_html
 from tablekit.show.theme import escape
 from tablekit.show.widgets import Notice, Panel, Surface
 
-MOST_HOPS = 16
+MOST_HOPS, LONG_FAN = 16, 8
 
 
 def explore(
@@ -50,7 +50,7 @@ class Explorer(Panel):
 
     def __init__(self, tree: Tree, seat: int | None, names: Sequence[str], guessed: bool) -> None:
         self._tree, self._seat, self._names, self._guessed = tree, seat, names, guessed
-        self._chosen, self._masked = tree.first, False
+        self._chosen, self._masked, self._fitted = tree.first, False, False
         # A branch keeps its spot, so that a click on an older drawing can't land on another node.
         self._spots: WeakKeyDictionary[Branch, str] = WeakKeyDictionary()
         self._numbers = count()
@@ -80,6 +80,10 @@ class Explorer(Panel):
 
     def _find(self, view: View) -> None:
         self._notice.say("Looking for histories that look the same…")
+        # A long fan of unopened moves would push the rest of the set out of sight.
+        moves = self._chosen.children.values()
+        if len(moves) > LONG_FAN and not any(branch.children for branch in moves):
+            self._tree.fold(self._chosen)
         self._tree.find_alike(view)
         self._notice.say()
 
@@ -95,7 +99,8 @@ class Explorer(Panel):
         self._surface.value = (
             f"<style>{theme.asset('picker.css')}{theme.asset('explorer.css')}</style>"
             f'<div class="tk-explorer"><div class="tk-left-pane"><div class="tk-tray">{self._seat_buttons()}</div>'
-            f'<div class="tk-tree">{drawing}</div><div class="tk-caption"><i>{escape(self._key(branches))}</i></div>'
+            f'<div class="tk-tree{" tk-fitted" * self._fitted}">{drawing}</div>'
+            f'<div class="tk-caption"><i>{escape(self._key(branches))}</i></div>'
             f'</div><div class="tk-right-pane"><div class="tk-tray">{self._node_buttons()}</div>{self._table()}'
             f'<div class="tk-caption tk-set">{escape(self._set_words())}</div>'
             f'<div class="tk-tray">{self._set_buttons()}</div></div></div>'
@@ -103,7 +108,8 @@ class Explorer(Panel):
 
     def _seat_buttons(self) -> str:
         labels = {None: "the mover"} | {seat: shortened(name, 14) for seat, name in enumerate(self._names)}
-        return "Information sets of " + "".join(
+        zoom = self._button("fit", "Zoom out", lambda: setattr(self, "_fitted", not self._fitted), self._fitted)
+        return f"{zoom} Information sets of " + "".join(
             self._button(f"seat:{seat}", label, partial(setattr, self, "_seat", seat), seat == self._seat)
             for seat, label in labels.items()
         )
@@ -133,8 +139,8 @@ class Explorer(Panel):
             for n, branch in enumerate(alike[:MOST_HOPS] if len(alike) > 1 else [], 1)
         ]
         buttons[:0] = ["Go to "] * bool(buttons)
-        if view and not self._tree.complete.get(view):
-            label = "Draw more samples of the set" if view in self._tree.complete else "Find the rest of the set"
+        if view and not (found := self._tree.has_all(view)):
+            label = "Find the rest of the set" if found is None else "Draw more samples of the set"
             buttons.append(self._button("find", label, lambda: self._find(view)))
         return "".join(buttons)
 
@@ -146,8 +152,8 @@ class Explorer(Panel):
             return f"{'Chance moves' if turn == CHANCE else 'The game is over'}, so there is no mover's set here."
         name, drawn = self._names[view.seat], len(self._alike())
         lit = f"{name} can't tell the {drawn} lit nodes apart." if drawn > 1 else f"One node of {name}'s set is drawn."
-        extent = {True: "That is the whole set.", False: "The set is larger: these are samples from it."}
-        return f"{lit} {extent[self._tree.complete[view]] if view in self._tree.complete else ''}".strip()
+        extent = {True: "That is the whole set.", False: "The set is larger: these are samples from it.", None: ""}
+        return f"{lit} {extent[self._tree.has_all(view)]}".strip()
 
     def _key(self, branches: Sequence[Branch]) -> str:
         return (

@@ -10,7 +10,7 @@ from pathlib import Path
 from random import SystemRandom
 from threading import RLock
 
-from tablekit.analysis.bots import as_bot, bot, name_of
+from tablekit.analysis.bots import Bot, as_bot, bot, greedy_of, name_of
 from tablekit.analysis.choices import whole
 from tablekit.analysis.profiles import first_state
 from tablekit.core.protocol import Game, Policy, State, View
@@ -65,7 +65,10 @@ def _seated(game: Game, bots: Player | Mapping[int, Player] | None, people: Iter
             raise ValueError(f"p{seat} is among the people and has a bot too")
     default = "greedy" if getattr(game, "greedy", None) else "search"
     rest = as_bot(default if bots is None or isinstance(bots, Mapping) else bots)
-    return {seat: as_bot(chosen.get(seat, rest)) for seat in game.seats if seat not in people}
+    seated = {seat: as_bot(chosen.get(seat, rest)) for seat in game.seats if seat not in people}
+    if any(isinstance(player, Bot) and player.name == "greedy" for player in seated.values()):
+        greedy_of(game)
+    return seated
 
 
 def _file(game: Game, autosave: bool | str | PathLike[str]) -> Path | None:

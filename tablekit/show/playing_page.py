@@ -95,7 +95,7 @@ def beliefs(view: View, names: Sequence[str]) -> str:
         )
         tables += [f"<table><tr><th></th>{head}</tr>{rows}</table>"] * bool(rows)
     key = "“yes” and “no” are proved. ~ is sampled: point at it for its interval. ? is not yet proved possible."
-    model = "Chances assume that every seat picks evenly among its legal moves."
+    model = "A chance is for at least one copy, if every seat picks evenly among its legal moves."
     return f'<div class="tk-beliefs"><b>{escape(grid.title)}</b>{"".join(tables)}<i>{key} {model}</i></div>'
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Mapping
 from random import Random
 
-from tablekit.analysis.bots import ask
+from tablekit.analysis.bots import ask, name_of
 from tablekit.core.errors import RulesError
 from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.state import TableState
@@ -13,6 +14,8 @@ from tablekit.show.diagram import view_of
 
 LONGEST_RUN = 2000
 """Steps without a person, after which bots that go round in circles are stopped."""
+UNNOTICED, SEARCH_PACE, LONGEST_WAIT = 0.1, 0.5, 2.0
+"""Seconds."""
 
 
 class Sitting:
@@ -22,6 +25,7 @@ class Sitting:
         self.game, self.bots, self.seed = start.game, bots, seed
         self.people = [seat for seat in self.game.seats if seat not in bots]
         self.line = [start]
+        self._pace = {seat: SEARCH_PACE * (name_of(bot) == "search") for seat, bot in bots.items()}
         self.decisions: list[int] = []
         """The places in `line` where a person chose a move."""
         self.holder: int | None = None
@@ -52,7 +56,7 @@ class Sitting:
             elif state.turn is not None and state.turn in self.bots:
                 thinking()
                 try:
-                    self.line.append(state.after(ask(self.bots[state.turn], state, rng)))
+                    self.line.append(state.after(self._ask(state.turn, rng)))
                 except Exception as error:
                     self.failure = error
                     return
@@ -62,6 +66,17 @@ class Sitting:
             else:
                 return
             self.line.append(state.after(move))
+
+    def _ask(self, seat: int, rng: Random) -> str:
+        """A slow bot that answered at once would give away that its cards left it no choice, so it takes its time."""
+        state, began = self.state, time.monotonic()
+        move = ask(self.bots[seat], state, rng)
+        taken = time.monotonic() - began
+        if len(state.moves()) > 1:
+            self._pace[seat] = taken
+        elif (wait := min(self._pace[seat], LONGEST_WAIT) - taken) > UNNOTICED and not _forced_in_public(state):
+            time.sleep(wait)
+        return move
 
     def move(self, move: str, thinking: Callable[[], object] = lambda: None) -> None:
         """The holder's move. The cover then comes down, unless they move again or have something new to look at."""
@@ -105,11 +120,16 @@ class Sitting:
 
 
 def _goes_without_saying(state: State) -> bool:
-    """A follow-up to the seat's own move that even a spectator knows to be forced. A turn is always the person's."""
-    if not isinstance(state, TableState) or state.before is None or len(state.moves()) > 1:
-        return False
+    """A follow-up to the seat's own move that all know to be forced. A turn of its own is always the person's."""
+    follows = isinstance(state, TableState) and state.before is not None and state.before.turn == state.turn
+    return follows and _forced_in_public(state)
+
+
+def _forced_in_public(state: State) -> bool:
     try:
-        return state.before.turn == state.turn and state.view(None).expected() == state.moves()
+        return (
+            isinstance(state, TableState) and len(state.moves()) == 1 and state.view(None).expected() == state.moves()
+        )
     except RulesError:
         return False
 

@@ -1,0 +1,77 @@
+import pytest
+
+import tablekit as tk
+from tablekit.knowledge.beliefs import Belief
+
+SHOWDOWN = tk.Replay.from_moves(tk.game("kuhn"), ["deal k / j", "bet", "call"], names=["<b>Ann", "Bo"])
+ANN = "&lt;b&gt;Ann"
+
+
+def curves(figure):
+    return {each.name: list(each.y) for each in figure.data if each.hovertext}
+
+
+def bars(figure):
+    rows = figure.layout.yaxis.ticktext
+    return {
+        (rows[row], each.name, base + 0.5, base + length - 0.5)
+        for each in figure.data
+        for row, base, length in zip(each.y, each.base, each.x, strict=True)
+    }
+
+
+def test_uncertainty_is_one_bit_until_the_showdown():
+    figure = tk.plot_uncertainty(SHOWDOWN)
+    assert curves(figure) == {ANN: pytest.approx([1, 1, 0]), "Bo": pytest.approx([1, 1, 0])}
+    assert "exact" in figure.layout.title.text and "sampled" not in figure.layout.title.text
+
+
+def test_a_policy_moves_the_probability():
+    def honest(view):
+        return view.moves()[view.cards(f"hand:p{view.seat}") == ("k",)]
+
+    king = tk.holds("hand:p0", "k")
+    assert curves(tk.plot_fact(SHOWDOWN, king, seats=[1, None])) == {
+        "Bo": pytest.approx([0.5, 0.5, 1]),
+        "(a spectator)": pytest.approx([1 / 3, 1 / 3, 1]),
+    }
+    assert curves(tk.plot_fact(SHOWDOWN, king, seats=[1], steps=[1, 2], policy={0: honest})) == {"Bo": [0.5, 1]}
+
+
+def test_who_knew_from_when():
+    assert bars(tk.plot_knowledge(SHOWDOWN, "Bo holds jack")) == {
+        (ANN, "doesn't know", 1, 2),
+        (ANN, "knows that it is true", 3, 3),
+        ("Bo", "knows that it is true", 1, 3),
+        ("(the truth)", "knows that it is true", 1, 3),
+    }
+
+
+def test_undecided_is_not_drawn_as_not_knowing(monkeypatch):
+    monkeypatch.setattr(Belief, "knows", lambda self, fact: None)
+    assert ("Bo", "undecided", 1, 3) in bars(tk.plot_knowledge(SHOWDOWN, "Bo holds jack"))
+
+
+def test_a_record_from_one_chair_shows_that_chair_and_no_truth():
+    record, _ = SHOWDOWN.seen_by(1)
+    assert {name for name, *_ in bars(tk.plot_knowledge(record, "p0 holds king"))} == {"Bo"}
+    assert [each.name for each in tk.plot_fact(record, "p0 holds king").data] == ["Bo"]
+    with pytest.raises(ValueError, match="chair"):
+        tk.plot_uncertainty(record, seats=[0])
+
+
+def test_samples_are_hollow_and_have_a_band():
+    state = tk.game("embalming").deal({0: ["president"], 1: ["criminal"]}).after("suspect p2 president")
+    figure = tk.plot_fact(state, "p1 holds criminal", seats=[0, 1], samples=400)
+    (guess,), (sure,) = (figure.select_traces({"name": name}) for name in ("p0", "p1"))
+    assert all(symbol.endswith("-open") for symbol in guess.marker.symbol) and "about" in guess.hovertext[0]
+    assert sure.y == (1, 1) and not any(symbol.endswith("-open") for symbol in sure.marker.symbol)
+    assert [each.name for each in figure.data if each.name.endswith("interval")] == ["p0: interval"]
+
+
+def test_bad_input():
+    for options, message in ({"steps": [9]}, "0 to 3"), ({"steps": 2}, "range"), ({"seats": 1}, "list"):
+        with pytest.raises(ValueError, match=message):
+            tk.plot_uncertainty(SHOWDOWN, **options)
+    with pytest.raises(ValueError, match="needs a replay"):
+        tk.plot_uncertainty(tk.game("kuhn"))
