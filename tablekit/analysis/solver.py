@@ -52,7 +52,8 @@ class Solution:
 
     def _summary(self) -> list[str]:
         verdict = f"an equilibrium to within {self.tolerance:g}" if self.converged else "not converged"
-        values = ", ".join(f"p{seat} {round(value, 6) + 0:.6g}" for seat, value in enumerate(self.values))
+        places = min(6, max(2, int(-np.log10(self.nash_conv + 1e-12))))
+        values = ", ".join(f"p{seat} {round(value, places) + 0:.10g}" for seat, value in enumerate(self.values))
         lines = [
             f"{self.game.title}: {verdict}.",
             f"Gap (NashConv) {self.nash_conv:.2g} after {self.iterations:,} iterations on {self.nodes:,} nodes.",
@@ -93,7 +94,7 @@ def solve(
     form = SequenceForm(game, max_nodes)
     best, gap, iterations = _search(form, tolerance, limit)
     tidied = (_tidied(form, best, trace) for trace in TRACES)
-    best = next((tidy for tidy in tidied if _gap(form, tidy) <= max(gap, tolerance)), best)
+    best = next((tidy for tidy in tidied if _gap(form, tidy) <= max(gap, min(2 * gap, tolerance))), best)
     values, gains = form.assess(best)
     odds = (row for choices, behaviour in zip(form.seats, best, strict=True) for row in choices.split(behaviour))
     figures = tuple(values), tuple(gains), tolerance, iterations, form.nodes, form.constant_sum
@@ -113,7 +114,8 @@ def _search(form: SequenceForm, tolerance: float, limit: int) -> tuple[list[Arra
         for candidate in (learner.average(), list(learner.current)):
             if (found := _gap(form, candidate)) < gap:
                 best, gap = candidate, found
-        if gap <= tolerance:
+        # The first iterations cost little beside the walk, and give a small game its textbook figures.
+        if gap <= (tolerance if iterations >= PATIENCE else tolerance / 1000):
             break
         if iterations >= review_at:
             # Huge early regrets can hold a seat to a move long after it has gone bad. Forgetting them frees it.

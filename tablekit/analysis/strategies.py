@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -11,7 +12,7 @@ from tablekit.core.protocol import Game, View, seat_name
 from tablekit.core.walks import whole
 
 ROWS = 40
-CELL = "text-align:left;padding:.25em .8em;font-size:14px;overflow-wrap:anywhere"
+CELL = "text-align:left;padding:.25em .8em;font-size:14px"
 BAR = "display:inline-block;margin:.1em .4em .1em 0;padding:.1em .4em;min-width:8em;border:1px solid #8888"
 FILL = "#56b4e977"
 
@@ -52,8 +53,8 @@ class Strategy:
         for view in views:
             assert view.seat is not None
             places[view] = counts[view.seat] = counts[view.seat] + 1
-        kept = set(sorted(views, key=places.__getitem__)[: whole("rows", rows, 0)])
-        shown = [(seat_name(view.seat), view.label or "the start", self._odds[view]) for view in views if view in kept]
+        kept = sorted(sorted(views, key=places.__getitem__)[: whole("rows", rows, 0)], key=_reading_order)
+        shown = [(seat_name(view.seat), view.label or "the start", self._odds[view]) for view in kept]
         return StrategyTable(shown, len(views) - len(shown))
 
     def __repr__(self) -> str:
@@ -84,7 +85,7 @@ class StrategyTable:
     def _repr_html_(self) -> str:
         head = "".join(f'<th style="{CELL}">{title}</th>' for title in ("Seat", "Has seen", "Plays"))
         body = "".join(
-            f'<tr><td style="{CELL};white-space:nowrap">{seat}</td><td style="{CELL}">{escape(label)}</td>'
+            f'<tr><td style="{CELL}">{seat}</td><td style="{CELL};overflow-wrap:anywhere">{escape(label)}</td>'
             f'<td style="{CELL}">{"".join(_bar(move, p) for move, p in odds.items() if p)}</td></tr>'
             for seat, label, odds in self._rows
         )
@@ -92,6 +93,11 @@ class StrategyTable:
             '<div class="tex2jax_ignore mathjax_ignore"><table style="margin-left:0;table-layout:auto">'
             f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table><p>{self._footnote()}</p></div>"
         )
+
+
+def _reading_order(view: View) -> tuple[int | None, str]:
+    """By seat, then by label, with 2 before 10."""
+    return view.seat, re.sub(r"\d+", lambda digits: digits[0].zfill(9), view.label)
 
 
 def _bar(move: str, p: float) -> str:

@@ -40,9 +40,7 @@ class Tokens:
 
     def error(self, reason: str, line: int | None = None) -> EfgError:
         if self._runaway:
-            return EfgError(
-                self._file, self._runaway, "a label runs on into the next node: a quote seems to be missing"
-            )
+            return EfgError(self._file, self._runaway, "a quote seems to be missing: a label runs into the next node")
         return EfgError(self._file, line or self.next.line, reason)
 
     def expected(self, what: str) -> EfgError:
