@@ -13,6 +13,7 @@ from tablekit.analysis import rates
 from tablekit.analysis.choices import fingerprint
 from tablekit.analysis.playouts import Mover, draw_worlds, play_out
 from tablekit.core.protocol import State
+from tablekit.core.state import TableState
 from tablekit.knowledge.estimates import Estimate
 from tablekit.replay.nodes import Node
 
@@ -107,7 +108,7 @@ class Judge:
 
 def _remember_views(state: State) -> None:
     """The views in a playout build on these, and need not go back to the deal."""
-    for seat in state.game.seats:
+    for seat in state.game.seats if isinstance(state, TableState) else ():
         state.view(seat)
 
 

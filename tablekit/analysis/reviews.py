@@ -140,7 +140,9 @@ def _seats(replay: Replay, seats: int | Iterable[int] | None) -> list[int]:
     if not wanted or None in wanted:
         raise ValueError(f"seats must list one seat or more, not {seats!r}")
     for seat in wanted:
-        replay.root.view(seat)  # refuses a seat that the game lacks, or that a one-chair record knows nothing of
+        replay.game.check_seat(seat)
+        if replay.chair is not None:
+            replay.root.view(seat)  # refuses any seat but the chair
     return wanted
 
 

@@ -94,6 +94,15 @@ def test_poker_is_judged_by_payoff():
     assert (found.mistakes[0].chances["call"], found.mistakes[0].chances["fold"]) == (2, -1)
 
 
+def test_a_game_from_an_efg_file(tmp_path):
+    tk.write_efg(tk.game("kuhn"), tmp_path / "kuhn.efg")
+    game = tk.read_efg(tmp_path / "kuhn.efg")
+    end = playout(game, 1)[-1]
+    found = tk.review(end, seats=1, playouts=20)
+    assert [d.seat for d in found.decisions] == [1] and found.chances[0][len(end.history)] == end.payoffs[0]
+    assert sum(tk.simulate(game, [tk.bot("search", budget=50), "random"], 5).wins) == 5
+
+
 def test_a_function_can_be_the_model():
     def caller(view):
         return view.moves()[1]
