@@ -48,6 +48,11 @@ class Cloud:
         cells = self.islands.astype(int) * classes + labels
         return np.bincount(cells, self.weights, ISLANDS * classes).reshape(ISLANDS, classes)
 
+    @property
+    def distinct(self) -> int:
+        """How many different worlds the islands hold between them."""
+        return len(np.unique(salts(len(self.lattice.layers[-1].kind)).take(self.nodes).sum(axis=0)))
+
     def joined(self, other: Cloud) -> Cloud:
         """Two runs as one, each counting half."""
         scale = max(self.scale, other.scale)

@@ -26,6 +26,7 @@ MOST_LISTED = 1_500_000
 """Worlds that an exact belief may hold at once."""
 LISTING_WORK = 200
 """Before it samples, a belief lists this many times its samples in worlds, summed over its unseen cards."""
+FEW, HARDER = 1 / 4, 40
 ENOUGH, MORE_RUNS = 1 / 16, 2
 """A sample that is worth less than this share of its size gets more runs."""
 BATCH_ROUNDS = 12
@@ -68,28 +69,32 @@ class Deduction:
 
     def _grow(self, part: Part, histories: bool) -> Cloud:
         lattice, rng = self.lattice(part), self.rng(self.plan.parts.index(part), histories)
-        if self.method != "sample":
-            quick = self.samples * max(1, 0 if histories else LISTING_WORK // max(len(lattice.edges), 16))
-            insist = self.method == "exact" and not histories
-            try:
-                if not len((cloud := listing(lattice, MOST_LISTED if insist else quick, histories)).weights):
-                    raise Impossible
-                return cloud
-            except OutOfReach:
-                if insist:
-                    raise
+        if self.method == "exact" and not histories:
+            return _not_empty(listing(lattice, MOST_LISTED))
+        quick = self.samples * max(1, 0 if histories else LISTING_WORK // max(len(lattice.edges), 16))
+        if cloud := self._listing(lattice, quick, histories):
+            return cloud
         kept = max(4, self.samples // ISLANDS)
         while not len((cloud := sample(lattice, rng, kept, histories)).weights):
             if self.program.solve() == "impossible":
                 raise Impossible
             if (kept := kept * 4) * ISLANDS > MOST_LISTED:
                 raise OutOfReach("what was seen is possible, but too unlikely for any sample to meet it")
-        for _ in range(0 if histories else MORE_RUNS):
-            if _worth(cloud) >= ENOUGH * self.samples:
-                break
-            if len((more := sample(lattice, rng, kept * 2)).weights):
+        if histories:
+            return cloud
+        # Where the islands keep meeting the same worlds there are few, and listing them is worth a harder try.
+        if cloud.distinct < FEW * self.samples and (listed := self._listing(lattice, HARDER * self.samples, False)):
+            return listed
+        for _ in range(MORE_RUNS):
+            if _worth(cloud) < ENOUGH * self.samples and len((more := sample(lattice, rng, kept * 2)).weights):
                 cloud = cloud.joined(more)
         return cloud
+
+    def _listing(self, lattice: Lattice, limit: int, histories: bool) -> Cloud | None:
+        try:
+            return None if self.method == "sample" else _not_empty(listing(lattice, limit, histories))
+        except OutOfReach:
+            return None
 
     @cached_property
     def program(self) -> Program:
@@ -228,6 +233,12 @@ class Deduction:
                 np.minimum(most, size - least.sum() + least),
             )
         return self._spans[zone]
+
+
+def _not_empty(cloud: Cloud) -> Cloud:
+    if not len(cloud.weights):
+        raise Impossible
+    return cloud
 
 
 def _worth(cloud: Cloud) -> float:
