@@ -16,6 +16,8 @@ from tablekit.core.view import TableView
 
 Kind = Literal["cards", "dead end", "probabilities", "legal moves", "turn leak", "unseen cards", "error"]
 MOST_OUTCOMES, FEW_OUTCOMES, LONG_LISTS = 5_000, 100, 3
+HOPELESS = 1e-5
+"""If the first few outcomes add up to less, the rest are too many to list."""
 
 
 class Fault(NamedTuple):
@@ -89,8 +91,11 @@ class Inspector:
             self.report("cards", "; ".join(parts), state.history)
 
     def _outcomes(self, state: State) -> list[str] | None:
-        most = MOST_OUTCOMES if self.unsummed < LONG_LISTS else FEW_OUTCOMES
-        outcomes = list(islice(state.chances(), most + 1))
+        chances, most = iter(state.chances()), FEW_OUTCOMES
+        outcomes = list(islice(chances, most + 1))
+        if self.unsummed < LONG_LISTS and sum(p for _, p in outcomes) > HOPELESS:
+            most = MOST_OUTCOMES
+            outcomes += islice(chances, MOST_OUTCOMES - FEW_OUTCOMES)
         total, listed = sum(p for _, p in outcomes), len(outcomes) <= most
         self.unsummed += not listed
         if any(p < 0 for _, p in outcomes):

@@ -11,7 +11,7 @@ def whole(option: str, value: object, least: int | None = None, most: int | None
         raise ValueError(f"{option} must be a whole number, not {value!r}")
     if (least is not None and value < least) or (most is not None and value > most):
         allowed = f"at least {least}" if most is None else f"from {least} to {most}"
-        raise ValueError(f"{option} must be {allowed}, not {value}")
+        raise ValueError(f"{option} must be {least if least == most else allowed}, not {value}")
     return value
 
 

@@ -1,0 +1,162 @@
+from fractions import Fraction
+
+import pytest
+
+import tablekit as tk
+from tablekit.core.chance import Lot
+from tablekit.core.protocol import Result
+
+
+class Burn(Lot):
+    def play(self, answer, zones, layout):
+        zones["hand:p0"] = () if answer == "lose" else zones["hand:p0"] * 2
+
+
+class OnTable(tk.CardGame):
+    """Three seats get a card; p0 lays one down in secret, and p1 answers. `fault` plants a fault."""
+
+    players = 3
+
+    def zones(self):
+        return [tk.Zone("deck", self.options.get("deck", "abcd")), tk.Zone("hand:*", seen_by="owner"), tk.Zone("pile")]
+
+    def rules(self, t):
+        fault = self.options["fault"]
+        yield t.deal("deck", {f"hand:p{seat}": 1 for seat in self.seats})
+        yield t.lot("coin", {"heads": Fraction(1, 2), "tails": Fraction(1, 3 if fault == "odds" else 2)})
+        if fault in ("lose", "copy"):
+            yield Burn("burn", [fault])
+            return t.win([0])
+        _, card = yield t.choose(0, tk.Offer("lay", "hand:p0", but=("a",) * (fault == "stuck"), secret=True))
+        t.move(card, "hand:p0", "pile")
+        if fault == "board":
+            t.board["laid"] = card
+        guard = tk.holds("pile", "a") if fault == "moves" else None
+        yield t.choose(2 if fault == "turn" and card == "a" else 1, "pass", tk.Offer("call", when=guard))
+        if fault == "raise":
+            raise ZeroDivisionError("oops")
+        return (self.spin,) if fault == "loop" else t.win([0])
+
+    def spin(self, t):
+        yield t.choose(0, "again")
+        return (self.spin,)
+
+
+class Bare(tk.Game):
+    """The like, with no card table: p0 gets one of two cards, and p1 answers."""
+
+    def zones(self):
+        return ["deck", "hand"]
+
+    def start(self):
+        return BareState(self, ())
+
+
+class BareState(tk.State):
+    history = ()
+
+    def __init__(self, game, history):
+        self.game, self.history, self.fault = game, history, game.options["fault"]
+        self.has_a = history[:1] == ("a",)
+        self.turn = [tk.CHANCE, 0 if self.fault == "turn" and self.has_a else 1, None][len(history)]
+        self.result = Result((1, 0)) if self.turn is None else None
+
+    def cards(self, zone):
+        hand = self.history[:1]
+        if zone == "deck":
+            return tuple(card for card in "ab" if card not in hand or self.fault == "copy")
+        return () if self.fault == "lose" else hand
+
+    def chances(self):
+        return iter([("a", Fraction(1, 2)), ("b", Fraction(1, 3 if self.fault == "odds" else 2))])
+
+    def moves(self):
+        return () if self.fault == "stuck" else ("pass",) if self.fault == "moves" and self.has_a else ("pass", "call")
+
+    def after(self, move):
+        return BareState(self.game, (*self.history, move))
+
+    def view(self, seat):
+        seen = self.history if seat == 0 else ("?",) * len(self.history[:1]) + self.history[1:]
+        return tk.View(self.game, seat, self.turn, seen, self.moves() if seat == self.turn else ())
+
+
+KINDS = {
+    "lose": "cards",
+    "copy": "cards",
+    "stuck": "dead end",
+    "odds": "probabilities",
+    "moves": "legal moves",
+    "turn": "turn leak",
+}
+
+
+def faults(report):
+    return {fault.kind: fault for fault in report.faults}
+
+
+@pytest.mark.parametrize("rules", [OnTable, Bare])
+def test_a_sound_game_passes_and_the_report_says_how_it_was_checked(rules):
+    whole, sampled = tk.verify(rules(fault=None), games=5), tk.verify(rules(fault=None), games=5, limit=0)
+    assert whole and whole.whole and "wholly" in repr(whole)
+    assert sampled and not sampled.whole and "by sampling" in repr(sampled)
+
+
+@pytest.mark.parametrize("way", [{"games": 1}, {"games": 30, "limit": 0}], ids=["wholly", "sampled"])
+@pytest.mark.parametrize("rules", [OnTable, Bare])
+@pytest.mark.parametrize("planted", KINDS)
+def test_each_planted_fault_is_caught_with_moves_that_show_it(planted, rules, way):
+    game = rules(fault=planted)
+    report = tk.verify(game, **way)
+    assert not report and faults(report).keys() - {"unseen cards"} == {KINDS[planted]}
+    fault = faults(report)[KINDS[planted]]
+    assert len(fault.moves) <= 3 and str(fault) in repr(report)
+    state = game.reach(fault.moves)
+    match planted:
+        case "lose" | "copy":
+            assert fault.message.startswith("lost" if planted == "lose" else "duplicated")
+        case "stuck":
+            assert not state.moves()
+        case "odds":
+            assert sum(p for _, p in state.chances()) == Fraction(5, 6) and "5/6" in fault.message
+        case "moves":
+            other = game.reach(fault.other)
+            assert state.view(1) == other.view(1) and state.moves() != other.moves()
+        case "turn":
+            other = game.reach(fault.other)
+            assert state.turn != other.turn and any(state.view(s) == other.view(s) for s in (*game.seats, None))
+
+
+@pytest.mark.parametrize("planted", ["moves", "turn"])
+def test_secrets_are_caught_in_a_game_too_large_to_list(planted):
+    deck = ["a"] * 10 + [f"c{n}" for n in range(40)]
+    report = tk.verify(OnTable(fault=planted, deck=deck), games=40)
+    assert not report.whole and KINDS[planted] in faults(report)
+
+
+def test_rules_that_look_at_a_hidden_card_are_reported():
+    assert faults(tk.verify(OnTable(fault="board"), games=4)).keys() == {"unseen cards"}
+
+
+def test_an_error_in_the_rules_is_a_fault_with_its_moves():
+    game = OnTable(fault="raise")
+    (fault,) = tk.verify(game, games=2).faults
+    assert "ZeroDivisionError: oops" in fault.message
+    with pytest.raises(ZeroDivisionError):
+        game.reach(fault.moves)
+
+
+@pytest.mark.parametrize("limit", [10, 1000])
+def test_a_game_that_can_never_end_is_a_dead_end(limit):
+    fault = faults(tk.verify(OnTable(fault="loop"), games=1, limit=limit))["dead end"]
+    assert "never end" in fault.message and len(fault.moves) <= 4
+
+
+def test_a_game_whose_positions_recur_is_checked_wholly():
+    report = tk.verify(tk.game("baba", players=3, ranks=["a", "2"], items_each=0, min_hand=1), games=1)
+    assert report and report.whole
+
+
+def test_verify_wants_a_game_not_its_class():
+    with pytest.raises(ValueError, match="takes a game"):
+        tk.verify(OnTable)
