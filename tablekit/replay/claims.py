@@ -8,10 +8,10 @@ from typing import NamedTuple
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import OutOfReach
 from tablekit.core.events import names
-from tablekit.core.facts import Common, Fact, Knows, Not
+from tablekit.core.facts import All, Common, Fact, Knows, Not, conjunction, disjunction, negation
 from tablekit.core.protocol import State, View, seat_name
-from tablekit.knowledge.beliefs import belief
-from tablekit.knowledge.nested import truth
+from tablekit.knowledge.beliefs import Belief, belief
+from tablekit.knowledge.nested import is_own, truth
 from tablekit.knowledge.queries import query
 from tablekit.replay.nodes import Claim, Node
 from tablekit.replay.spelling import named
@@ -43,15 +43,25 @@ def judge(replay: Replay, node: Node, claim: Claim) -> Verdict:
 
 def _from_chair(fact: Fact, view: View) -> tuple[bool | None, list[str]]:
     believed = belief(view)
-    if known := believed.knows(fact):
+    own = is_own(fact, view.seat)
+    if known := _own_truth(fact, believed) if own else believed.knows(fact):
         return True, []
-    if believed.knows(~fact):
+    if known is False if own else believed.knows(~fact):
         if fact.about_cards:
             return False, ["the record proves the opposite", *(f"  {clue}" for clue in believed.why(~fact).clues)]
         return False, list(_because(fact, False, believed.worlds(1)[0], "in one deal that fits the record"))
     if known is False and (world := believed.why(fact).world):
         return None, ["the record doesn't prove it: it is false in this game, which fits too", *_shown(fact, world)]
     return None, [NO_PROOF]
+
+
+def _own_truth(fact: Fact, believed: Belief) -> bool | None:
+    """What the chair itself knows is the same in every deal that fits, so no deal need be drawn."""
+    if isinstance(fact, Knows):
+        return believed.knows(fact.fact)
+    if isinstance(fact, Not):
+        return negation(_own_truth(fact.fact, believed))
+    return (conjunction if isinstance(fact, All) else disjunction)(_own_truth(part, believed) for part in fact.inner())
 
 
 def _because(fact: Fact, true: bool, state: State, where: str = "in fact") -> Iterator[str]:

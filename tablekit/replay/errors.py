@@ -1,10 +1,15 @@
 """What can go wrong in reading and saving a replay."""
 
+LONGEST_CAUSE = 1000
+"""A cause quotes the file, whose lines may be of any length."""
+
 
 class ReplayError(ValueError):
     """A replay that can't be read. `line` counts from 1, and is 0 where the cause lies in no one line."""
 
     def __init__(self, cause: str, line: int = 0, file: str = "") -> None:
+        if len(cause) > LONGEST_CAUSE:
+            cause = f"{cause[: LONGEST_CAUSE // 2 - 3]} ... {cause[2 - LONGEST_CAUSE // 2 :]}"
         super().__init__(cause, line, file)
         self.cause, self.line, self.file = cause, line, file
 

@@ -26,7 +26,7 @@ KEYS = ("format", "game", "custom", *TEXTS, "players", "chair", "options")
 LARGEST_HEADER, DEEPEST_VALUE = 50_000, 10
 
 _KEY = re.compile(r"""(\s*)["“”']?([^\s:："“”'\[{#-][^:："“”'#]{0,40})["“”']?\s*[:：]\s*(.*)""")
-_QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|(?<![\w'])'(?:[^']|'')*'(?!\w))""")
+_QUOTED = re.compile(r"""((?<!\\)"(?:[^"\\]|\\.)*+"|(?<![\w'])'(?:[^']|'')*+'(?!\w))""")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CONSTANTS = {
     **dict.fromkeys(("true", "yes", "on"), True),

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from tablekit.core.errors import IllegalMove, Unwritten, listing, nearest, unknown
+from tablekit.core.events import NOTES
 from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import CHANCE
 from tablekit.replay.errors import ReplayError
@@ -16,7 +16,6 @@ from tablekit.replay.nodes import MARKS, Node
 from tablekit.replay.spelling import KEYWORDS, Vocabulary, fold, named
 
 MOST_LEFT_OUT, MOST_OUTCOMES = 60, 1000
-_TRAILING_MARK = re.compile(r"[!?]+$")
 
 
 class Step(NamedTuple):
@@ -154,22 +153,22 @@ class Stepper:
         # "Aki: card 7" is fair for the draw that Aki's move brings about.
         if turn == CHANCE and next((n.mover for n in reversed(node.line()) if n.mover != CHANCE), None) in entry.movers:
             return
-        mover = "chance" if entry.movers[-1] == CHANCE else f"p{entry.movers[-1]}"
-        legal = self._outcomes(node, 2) or node.choices()
-        due = "a chance step comes" if turn == CHANCE else f"p{turn} moves"
-        such = f", such as {nearest(entry.text, legal)!r}" if legal else ""
-        raise Stuck(self.say(f"{due} here{such}, but the line gives the move to {mover}"), entry.line, off_turn=True)
+        names, legal = self.vocabulary.names, self._outcomes(node, 2) or node.choices()
+        mover = "chance" if entry.movers[-1] == CHANCE else names[entry.movers[-1]]
+        due = "a chance step comes" if turn == CHANCE else f"{names[turn]} moves"
+        such = self.say(f", such as {nearest(entry.text, legal)!r}") if legal else ""
+        raise Stuck(f"{due} here{such}, but the line gives the move to {mover}", entry.line, off_turn=True)
 
     def _with_marks(self, entry: Entry, legal: Sequence[str]) -> list[tuple[str, str]]:
         """The ways to part a move from its mark. A `?` is an unseen card wherever one fits."""
-        text = entry.text
-        found = None if entry.mark or entry.exact or text in legal else _TRAILING_MARK.search(text)
-        if not found:
+        text, move = entry.text, entry.text.rstrip("!?")
+        mark = text[len(move) :]
+        if entry.mark or entry.exact or text in legal or not mark:
             return [(text, entry.mark)]
-        parted = [(text[: found.start()].rstrip(), found[0])] if found[0] in MARKS else []
-        if self.one_chair and found[0][0] == HIDDEN:
-            return [(text, "")] * ("!" not in found[0]) + parted or [(text, "")]
-        return parted or [(text, "")]
+        blanks = [(text, "")] if self.one_chair and "!" not in mark else []
+        if not blanks and mark not in MARKS:
+            raise ReplayError(f"there is no mark {mark!r}: the marks are {' '.join(MARKS)}", entry.line)
+        return blanks + [(move.rstrip(), mark)] * (mark in MARKS)
 
     def meanings(self, node: Node, text: str, exact: bool, legal: Sequence[str], blanks: bool = True) -> list[str]:
         """The moves that a typed one may stand for. There is at least one, so that the rules can say what is wrong."""
@@ -231,10 +230,10 @@ class Stepper:
         verbs = {fold(move).partition(" ")[0] for move in self._outcomes(node, 1) or legal}
         if entry.stranger and fold(entry.stranger).partition(" ")[0] not in verbs:
             cause = unknown("player or keyword", entry.stranger[:100], [*self.vocabulary.names, *KEYWORDS[:4]])
-        elif entry.movers and words[:1] in (["saw"], ["got"], ["pairs"], ["shed"], ["found"], ["told"]):
+        elif entry.movers and words and words[0] in NOTES and words[0] not in verbs:
             cause = "a note has no mover in front of it: start the line with " + repr(words[0])
-        elif HIDDEN in words and node.turn == CHANCE and not self.one_chair:
-            cause = "a '?' stands for a card that the writer didn't see: add a line 'chair: NAME' to the header"
+        elif HIDDEN in words and not self.one_chair:
+            cause += ". A '?' is an unseen card only in a one-chair record, which has 'chair: NAME' in its header"
         return Stuck(cause, refusal.line, off_turn=not verbs.intersection(words[:1]) and not entry.movers)
 
 
