@@ -59,7 +59,10 @@ def verdict(review: Review, decision: Decision) -> str:
 
 
 def swing(review: Review, point: TurningPoint, name: str) -> str:
-    return f"{name}'s {review.measure} goes from {figure(review, point.before)} to {figure(review, point.after)}"
+    # From one chair there are figures only at its own moves, so a swing may have built up over several steps.
+    last = max(step for step in review.chances[point.seat] if step < point.step)
+    before = figure(review, point.before) + f" at step {last}" * (last < point.step - 1)
+    return f"{name}'s {review.measure} goes from {before} to {figure(review, point.after)}"
 
 
 def summary(review: Review) -> str:

@@ -18,7 +18,7 @@ from tablekit.knowledge.estimates import Estimate
 from tablekit.progress import tracked
 from tablekit.replay.tree import Replay
 
-PLAYOUTS, FEWEST_PLAYOUTS = 200, 20
+PLAYOUTS, FEWEST_PLAYOUTS = 160, 20
 TURNING_POINTS = 3
 CLEAR_SWING = 2
 """A swing counts if it is this many times its own 95% error, since every step and seat is a candidate."""
