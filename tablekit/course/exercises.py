@@ -29,8 +29,8 @@ RIGHT, WRONG, BLANK = "Right.", "Not yet.", "Your turn: put your answer in place
 FEW_HISTORIES = 12
 
 
-class _Blank(Exception):
-    """The student's function still returns `...`."""
+class _Blank(BaseException):
+    """The student's function still returns `...`. Not an Exception, so that no caller takes it for a fault."""
 
 
 def _checker(judge: Callable[Concatenate[Any, P], str | None]) -> Callable[Concatenate[Any, P], None]:
@@ -175,8 +175,6 @@ def that(answer: Any, fault: Callable[[Any], object]) -> str | None:
 
     try:
         found = fault(wraps(answer)(watched) if hasattr(answer, "__code__") else answer)
-    except _Blank:
-        raise
     except Exception as error:
         return f"{type(error).__name__}: {error}"
     return str(found) if found else None
