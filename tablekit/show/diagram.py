@@ -39,7 +39,7 @@ class Diagram:
             self.columns.append(column)
             text = max(len(labels.get(node, "")) for node in column)
             self.label_x.update(dict.fromkeys(column, left + FORK))
-            left = self._place(column, left + FORK + (text * LETTER + 18 if text else 0), children, groups)
+            left = self._place(column, left + FORK + (max(text, 3) * LETTER + 18 if text else 0), children, groups)
             self.caption_x.update(dict.fromkeys(column, left + 14))
             column = [child for node in column for child in children.get(node, ())]
         ends = (self.caption_x[node] + LETTER * len(caption) for node, caption in captions.items())
@@ -102,6 +102,14 @@ def set_of(state: State, seat: int | None) -> View | None:
 def names_for(game: Game, names: Sequence[str] | None) -> tuple[str, ...]:
     """The names given, or the game's own, as an .efg file has them."""
     return theme.seat_names(game.players, names or getattr(game, "names", None))
+
+
+def initials(names: Sequence[str]) -> list[str]:
+    """A mark for each seat's nodes: the digit that ends its name, or its first letter, or else its number."""
+    for marks in [name[-1:] for name in names if name[-1:].isdecimal()], [name[:1] for name in names]:
+        if len(set(marks)) == len(names):
+            return marks
+    return [str(seat) for seat in range(len(names))]
 
 
 def phrase(game: Game, text: str, names: Sequence[str]) -> str:

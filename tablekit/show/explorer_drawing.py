@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tablekit.core.protocol import CHANCE
 from tablekit.show import theme
 from tablekit.show.branches import Branch
-from tablekit.show.diagram import Diagram, Point, number, payoff_text, phrase, shortened
+from tablekit.show.diagram import Diagram, Point, initials, number, payoff_text, phrase, shortened
 from tablekit.show.plotting import ink_on
 from tablekit.show.theme import escape
 
@@ -20,7 +20,7 @@ def tree_svg(
 ) -> str:
     """`branches` has the root first. With no `spots` to click, it is a still of what lies round the chosen node."""
     at = {branch: node for node, branch in enumerate(branches)}
-    game, lit = chosen.state.game, chosen.set_of(seat)
+    game, lit, marks = chosen.state.game, chosen.set_of(seat), initials(names)
     children = {at[b]: [at[child] for child in b.children.values()] for b in branches}
     labels = {at[b]: shortened(phrase(game, b.move, names), 26) + _odds(b) for b in branches if b.parent}
     sets = {at[b]: view for b in branches if (view := b.set_of(seat))}
@@ -51,7 +51,7 @@ def tree_svg(
         click = f' data-click="{spots[node]}" role="button" tabindex="0" aria-label="{move}"' if spots else ""
         parts.append(
             f'<g class="{look}"{click}{" aria-current" * (branch is chosen)}><title>{move}</title>{writing}'
-            f'<g class="tk-dot" transform="translate({x:.0f} {y:.0f})">{_marker(branch)}</g></g>'
+            f'<g class="tk-dot" transform="translate({x:.0f} {y:.0f})">{_marker(branch, marks)}</g></g>'
         )
 
     size, corner = [diagram.width + 10, diagram.height], [0.0, 0.0]
@@ -72,7 +72,7 @@ def _line(points: Sequence[Point], look: str, colour: str = "") -> str:
     return f'<polyline class="{look}" points="{" ".join(f"{x:.0f},{y:.0f}" for x, y in points)}"{stroke}/>'
 
 
-def _marker(branch: Branch) -> str:
+def _marker(branch: Branch, marks: Sequence[str]) -> str:
     turn, halo = branch.state.turn, '<circle class="tk-halo" r="12"/>'
     colour = theme.seat_colour(turn)
     if turn is None:
@@ -80,5 +80,5 @@ def _marker(branch: Branch) -> str:
     more = "" if branch.whole else '<text class="tk-more" x="12" y="-3">+</text>'
     if turn == CHANCE:
         return f'{halo}<path d="M-9 0 0 -9 9 0 0 9z" fill="{colour}"/>{more}'
-    digit = f'<text y="4" text-anchor="middle" style="fill:{ink_on(colour)}">{turn}</text>'
+    digit = f'<text y="4" text-anchor="middle" style="fill:{ink_on(colour)}">{escape(marks[turn])}</text>'
     return f'{halo}<circle r="9" fill="{colour}"/>{digit}{more}'

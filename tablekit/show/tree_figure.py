@@ -14,7 +14,7 @@ from tablekit.analysis.profiles import Policies
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import CHANCE, Game, State
 from tablekit.show import theme
-from tablekit.show.diagram import ROW, Diagram, Point, shortened
+from tablekit.show.diagram import LETTER, ROW, Diagram, Point, initials, shortened
 from tablekit.show.plotting import arc, faded, heading, hover, ink_on, polylines
 from tablekit.show.theme import plain
 from tablekit.show.tree_labels import LabelledTree
@@ -22,10 +22,8 @@ from tablekit.show.tree_labels import LabelledTree
 MOST_NODES = 30_000
 WIDEST, TALLEST = 1500, 1800
 """A tree within these is drawn full size. A larger one is fitted into the overview, to be zoomed."""
-OVERVIEW, DEEPEST = 760, 14
-QUICK_FROM = 2000
-"""The number of nodes from which the browser's graphics card draws them."""
-WIDTHS, MOST_BRANCHES = 8, 130
+OVERVIEW, SCREEN, NARROWEST, SHORTEST = 760, 1000, 760, 400
+WIDTHS, MOST_BRANCHES = 8, 160
 Trace = dict[str, Any]
 
 
@@ -66,38 +64,43 @@ class _Tree(LabelledTree):
         super().__init__(graph, seat, beliefs, names)
         self.diagram = Diagram(self.children, self.labels, self.sets, self.captions)
         self.fits = self.diagram.width <= WIDEST and self.diagram.height <= TALLEST
-        self.clear = set(self.states) if self.fits else self._clear()
+        self.clear = set(self.states)
+        """The nodes whose labels show from the start."""
         if not self.fits:
-            room = {node: label if node in self.clear else label[:6] for node, label in self.labels.items()}
-            self.diagram = Diagram(self.children, room, self.sets, self.captions, most_lanes=2)
-        self.kind = "scattergl" if len(self.states) >= QUICK_FROM else "scatter"
+            self._squeeze()
 
-    def _clear(self) -> set[int]:
-        """The nodes of the first columns, as far as their labels have room in the overview."""
-        diagram, clear = self.diagram, set[int]()
-        for column in diagram.columns:
-            gap = min((diagram.y[b] - diagram.y[a] for a, b in pairwise(column)), default=diagram.height)
-            if gap * OVERVIEW / diagram.height < 13 or len(diagram.columns) > DEEPEST:
+    def _squeeze(self) -> None:
+        """Lay out the overview. The first columns keep their labels, as far as those have room."""
+        self.clear, writing = set(), 0.0
+        for column in self.diagram.columns:
+            rows = [self.diagram.y[node] * OVERVIEW / self.diagram.height for node in column]
+            longest = LETTER * max(len(self.labels.get(node, "")) for node in column)
+            if writing + longest > SCREEN / 3 or any(b - a < 13 for a, b in pairwise(rows)):
                 break
-            clear.update(column)
-        return clear
+            self.clear.update(column)
+            writing += longest
+        room = {node: "" if node in self.clear else label[:8] for node, label in self.labels.items()}
+        squeeze = Diagram(self.children, room, self.sets, self.captions, most_lanes=2).width / (SCREEN - writing)
+        room |= {node: " " * round(len(self.labels.get(node, "")) * max(squeeze, 1)) for node in self.clear}
+        self.diagram = Diagram(self.children, room, self.sets, self.captions, most_lanes=2)
 
     def figure(self) -> go.Figure:
         diagram = self.diagram
         traces = [*self._ties(), *self._edges(), *self._returns(), *self._nodes(), *self._writing()]
         top = heading(f"{self.game.title}: {'positions' if self.merged else 'game tree'}", *self._notes())
         top["margin"] |= {"b": 40, "t": top["margin"]["t"] + (0 if self.fits else 40)}
-        width, height = (max(diagram.width, 760), diagram.height) if self.fits else (diagram.width, OVERVIEW)
+        # A small tree is spread out, to twice its size at most.
+        height = max(diagram.height, min(2 * diagram.height, SHORTEST)) if self.fits else OVERVIEW
         layout = theme.layout(
             **top,
-            width=width + 20 if self.fits else None,
+            width=max(diagram.width, NARROWEST) + 20 if self.fits else None,
             height=height + top["margin"]["t"] + 40,
-            xaxis={"visible": False, "range": [0, width]},
+            xaxis={"visible": False, "range": [0, max(diagram.width, NARROWEST / 2)]},
             yaxis={"visible": False, "range": self._rows(list(self.states))},
             legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top"},
             showlegend=True,
             hovermode="closest",
-            updatemenus=[] if self.fits else self._menu(traces),
+            updatemenus=[] if self.fits else self._menu(len(traces)),
         )
         return go.Figure(traces, layout)
 
@@ -125,7 +128,9 @@ class _Tree(LabelledTree):
         notes += ["Chance shows only samples where it says so."] * self.sampled
         notes += ["A dotted arrow leads to a position that is drawn already."] * bool(self.returns)
         if not self.fits:
-            notes.append(f"{len(self.states):,} nodes: drag to zoom, point to read, and use the legend to show more.")
+            notes.append(
+                f"{len(self.states):,} nodes: pick a branch or drag to zoom in, and point at a node to read it."
+            )
         return notes
 
     def _ties(self) -> list[Trace]:
@@ -133,28 +138,28 @@ class _Tree(LabelledTree):
         for seat in self.game.seats:
             ties = [self.diagram.band(tie) for tie in self.diagram.ties if self.sets[tie[0]].seat == seat]
             colour, name = theme.seat_colour(seat), f"{plain(shortened(self.names[seat], 16))}'s sets"
-            shared = {"type": self.kind, **polylines(ties), "legendgroup": f"sets {seat}", "name": name}
+            shared = {**polylines(ties), "legendgroup": f"sets {seat}", "name": name}
             if ties and self.fits and not self.diagram.crowded:
                 traces.append({**shared, "line": {"color": faded(colour, 0.25), "width": 23}})
                 traces.append({**shared, "line": {"color": colour, "width": 2, "dash": "5px,4px"}, "showlegend": False})
             elif ties:
-                traces.append({**shared, "line": {"color": faded(colour, 0.45), "width": 1}})
+                traces.append({**shared, "line": {"color": faded(colour, 0.5), "width": 1.3}})
         return traces
 
     def _edges(self) -> list[Trace]:
         styles: dict[tuple[int | None, float], list[list[Point]]] = {}
         for node, edge in self.into.items():
             mover = self.states[self.parent[node]].turn
-            style: tuple[int | None, float] = (None, 1.4 if self.fits else 0.8)
+            style: tuple[int | None, float] = (None, 1.4 if self.fits else 0.7)
             if self.weighted and mover != CHANCE:
                 p = edge["probability"]
                 style = (mover, (1.2 + round(p * WIDTHS) * (0.6 if self.fits else 0.25))) if p >= 0.005 else (None, 0)
             styles.setdefault(style, []).append(self.diagram.edge(self.parent[node], node))
         return [
             {
-                "type": self.kind,
                 **polylines(lines),
                 "line": {"color": theme.seat_colour(mover), "width": width or 1, "dash": "solid" if width else "dot"},
+                "opacity": 1 if self.fits else 0.8,
                 "name": "moves",
                 "showlegend": False,
             }
@@ -184,8 +189,8 @@ class _Tree(LabelledTree):
             "showlegend": False,
         }
         line = {"color": theme.PINK, "width": 1.5, "dash": "dot"}
-        traces = [{"type": self.kind, **polylines(curves), **shared, "line": line}]
-        return traces + [{**polylines(curve[7:9] for curve in curves), **shared, **heads}] * (self.kind == "scatter")
+        tips = polylines(curve[7:9] for curve in curves)
+        return [{**polylines(curves), **shared, "line": line}, {**tips, **shared, **heads}]
 
     def _nodes(self) -> list[Trace]:
         traces, scale = [], 1 if self.fits else 0.4
@@ -206,7 +211,8 @@ class _Tree(LabelledTree):
                 "customdata": nodes,
             }
             if symbol == "circle" and self.fits:
-                trace |= {"mode": "markers+text", "text": str(turn), "textfont": {"color": ink_on(colour), "size": 12}}
+                mark = plain(initials(self.names)[turn or 0])
+                trace |= {"mode": "markers+text", "text": mark, "textfont": {"color": ink_on(colour), "size": 12}}
             traces.append(trace)
         if cut := [node for node in self.children if self.graph.nodes[node]["frontier"]]:
             ring = {"symbol": "circle-open", "color": theme.RED, "size": 23 * scale, "line": {"width": 1.5}}
@@ -215,49 +221,54 @@ class _Tree(LabelledTree):
 
     def _points(self, nodes: list[int], mode: str) -> Trace:
         x, y = ([round(axis[node], 2) for node in nodes] for axis in (self.diagram.x, self.diagram.y))
-        return {"type": self.kind, "x": x, "y": y, "mode": mode, "hoverinfo": "skip"}
+        return {"x": x, "y": y, "mode": mode, "hoverinfo": "skip"}
 
     def _writing(self) -> list[Trace]:
-        """The labels of the columns that have room for them; the rest wait in the legend, for after a zoom."""
-        diagram, clear, traces = self.diagram, self.clear, []
-        for shown in True, False:
-            for name, texts, x, position in (
-                ("labels", self.labels, diagram.label_x, "top right"),
-                ("payoffs", self.captions, diagram.caption_x, "middle right"),
-            ):
-                if nodes := [node for node in texts if (node in clear) == shown]:
-                    traces.append(
-                        {
-                            **self._points(nodes, "text"),
-                            "type": "scatter",
-                            "x": [x[node] for node in nodes],
-                            "y": [diagram.y[node] - 2 * (name == "labels") for node in nodes],
-                            "text": [plain(texts[node]) for node in nodes],
-                            "textposition": position,
-                            "textfont": {"size": 13 if shown else 11},
-                            "name": name if shown else "all labels (zoom in first)",
-                            "legendgroup": f"writing {shown}",
-                            "visible": shown or "legendonly",
-                            "showlegend": not shown and name == "labels",
-                        }
-                    )
+        """The labels that have room; the rest wait in the legend. The last two traces are for the zoom menu to fill."""
+        shown = self._texts(self.clear)
+        if self.fits:
+            return shown
+        rest = {"name": "all labels (zoom in first)", "legendgroup": "rest", "visible": "legendonly"}
+        labels, payoffs = self._texts(set(self.states) - self.clear, size=11)
+        return [*shown, labels | rest | {"showlegend": True}, payoffs | rest, *self._texts(set(), size=11)]
+
+    def _texts(self, nodes: set[int], size: int = 13) -> list[Trace]:
+        diagram, traces = self.diagram, []
+        for name, texts, x, lift in (
+            ("labels", self.labels, diagram.label_x, 2),
+            ("payoffs", self.captions, diagram.caption_x, 0),
+        ):
+            chosen = [node for node in texts if node in nodes]
+            traces.append(
+                {
+                    "x": [round(x[node]) for node in chosen],
+                    "y": [round(diagram.y[node] - lift) for node in chosen],
+                    "text": [plain(texts[node]) for node in chosen],
+                    "mode": "text",
+                    "textposition": "top right" if lift else "middle right",
+                    "textfont": {"size": size},
+                    "name": name,
+                    "showlegend": False,
+                    "hoverinfo": "skip",
+                }
+            )
         return traces
 
-    def _menu(self, traces: list[Trace]) -> list[dict[str, Any]]:
-        """Zooms to each of the early branches, with all its labels on if they then have room."""
+    def _menu(self, traces: int) -> list[dict[str, Any]]:
+        """Zooms to each of the early branches, with its labels if they then have room."""
         early = takewhile(lambda column: len(column) <= MOST_BRANCHES, self.diagram.columns)
-        columns = [column for column in early if len(column) > 1][:3]
-        waiting = [at for at, trace in enumerate(traces) if trace.get("visible") == "legendonly"]
-        choices = {0: "Zoom: whole tree"}
-        for node in sorted((node for column in columns for node in column if node in self.children), key=self._path):
-            choices[node] = shortened(", ".join(self._text(self.into[n]["move"]) for n in self._path(node)[-3:]), 40)
+        forks = [column for column in early if len(column) > 1][:4]
+        branches = sorted((node for column in forks for node in column if node in self.children), key=self._path)
         buttons = []
-        for node, label in choices.items():
+        for node in [0, *branches]:
             for member in (below := [node]):
                 below += self.children.get(member, ())
             bottom, top = rows = self._rows(below)
-            labels = {"visible": OVERVIEW * ROW / (bottom - top) >= 10 or "legendonly"} if waiting else {}
-            zoom = {"yaxis.range": rows, "xaxis.range": [0, self.diagram.width]}
-            buttons.append({"label": plain(label), "method": "update", "args": [labels, zoom, waiting]})
+            texts = self._texts(set(below) - self.clear if OVERVIEW * ROW / (bottom - top) >= 10 else set())
+            change = {key: [trace[key] for trace in texts] for key in ("x", "y", "text")}
+            zoom = {"yaxis.range": rows, "xaxis.range": [self.diagram.label_x[node] - ROW, self.diagram.width]}
+            moves = ", ".join(shortened(self._text(self.into[step]["move"]), 20) for step in self._path(node)[-4:])
+            label = plain(moves or "Zoom: whole tree")
+            buttons.append({"label": label, "method": "update", "args": [change, zoom, [traces - 2, traces - 1]]})
         look = {"bgcolor": "#f2f2f2", "font": {"color": "#1a1a1a", "size": 13}}
-        return [{"buttons": buttons, "x": 0, "xanchor": "left", "y": 1, "yanchor": "bottom", **look}] if columns else []
+        return [{"buttons": buttons, "x": 0, "xanchor": "left", "y": 1, "yanchor": "bottom", **look}] * bool(branches)
