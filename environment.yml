@@ -11,12 +11,14 @@ dependencies:
   - jupyterlab>=4.2
   - loky>=3.4
   - markdown-it-py>=3
+  - nbformat>=5.7
   - networkx>=3.2
   - numpy>=2
   - plotly>=6
   - pyyaml>=6
   - scipy>=1.15
   - tqdm>=4.66
+  - traitlets>=5
   - pytest>=8
   - nbval>=0.11
   - pip

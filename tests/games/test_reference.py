@@ -45,7 +45,7 @@ def test_a_card_follows_the_options():
 
 def test_our_jinrou_hands_are_marked_and_the_users_are_not():
     cards = {entry.card: entry.text for entry in tk.rules_card(tk.game("jinrou", hands={"ceo": ["blue"] * 8})).cards}
-    assert "[ours]" in cards["lazy"] and "[ours]" not in cards["ceo"] and "8 `blue`" in cards["ceo"]
+    assert "[ours]" in cards["lazy"] and "[ours]" not in cards["ceo"] and "8\N{NO-BREAK SPACE}`blue`" in cards["ceo"]
 
 
 def test_a_users_game_gets_a_card_whose_text_stays_text():

@@ -12,7 +12,7 @@ from tablekit.games import options
 from tablekit.games.included import Included
 from tablekit.games.seating import others, seat_list, zones
 
-FOREHEAD, SPARE = zones("forehead"), zones("spare")
+FOREHEAD = zones("forehead")
 
 
 class MuddyChildren(Included):
@@ -35,12 +35,14 @@ class MuddyChildren(Included):
 
     def zones(self) -> list[Zone]:
         # Each child draws from a pair of its own, so that one forehead says nothing about another.
-        return [Zone("forehead:*", seen_by="others"), Zone("spare:*", ["clean", "muddy"], label="spare card")]
+        pairs = [Zone(f"pair:{child}", ["clean", "muddy"], label=f"pair for p{child}") for child in self.seats]
+        return [Zone("forehead:*", seen_by="others"), *pairs, Zone("unused", label="unused cards")]
 
     def rules(self, t: Table) -> Rule:
         t.board["round"] = 0
         for child in self.seats:
-            yield t.draw(SPARE[child], FOREHEAD[child])
+            yield t.draw(f"pair:{child}", FOREHEAD[child])
+            t.shift({f"pair:{child}": "unused"})
         yield t.lot("father", ["speaks"])
         if not t.ask("someone-muddy", self.someone(), "At least one of you is muddy", "None of you is muddy"):
             return t.win([], "all clean", "Nobody is muddy.")

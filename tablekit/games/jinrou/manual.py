@@ -70,6 +70,6 @@ def manual(game: Jinrou) -> Manual:
     cards = {}
     for role, hand in game.hands.items():
         source = "**[ours]**" if hand == HANDS[role] else "(from the `hands` option)"
-        listed = ", ".join(f"{copies} `{card}`" for card, copies in Counter(hand).items())
+        listed = ", ".join(f"{copies}\N{NO-BREAK SPACE}`{card}`" for card, copies in Counter(hand).items())
         cards[role] = f"{ROLES[role].text} Hand {source}: {listed}."
     return Manual(CREDIT, rules, cards, OPTIONS, POINTS)

@@ -192,8 +192,11 @@ class Jinrou(Included):
         project = [Track("Project", board["project"], board["marker"])] if board["project"] else []
         rounds = [Track(f"Round {n}: {seat_list(team)}", shown) for n, (team, shown) in enumerate(board["opened"], 1)]
         stage = f"Round {len(board['led'])} of {self.players}" if board["led"] else "Set-up"
-        ours = " (the skill hands are tablekit's own, not the publisher's)" if self.hands == _hands(None) else ""
-        return Scene(stage + ours, badges, project + rounds)
+        ours = sum(self.hands[role] == cards.HANDS[role] for role in self.roles)
+        if ours:
+            which = "the" if ours == self.players else "some"
+            stage += f" ({which} skill hands are tablekit's own, not the publisher's)"
+        return Scene(stage, badges, project + rounds)
 
 
 DOUBLES = [(colour, f"{colour}-x2") for colour in cards.COLOURS]
