@@ -42,6 +42,9 @@ class Inspector:
         self.unsummed = 0
         """Chance steps with too many outcomes to add up."""
         self.zones = _zone_names(game)
+        self.audience: list[int | None] = [*game.seats, None]
+        self.onlookers = True
+        """Whether every seat has a view off its turn, as a check for leaks needs."""
         self._deck = game.layout.copies if isinstance(game, CardGame) else self._count(game.start())
         self._movers: dict[View, State] = {}
         self._watchers: dict[Hashable, State] = {}
@@ -105,10 +108,23 @@ class Inspector:
             self.report("probabilities", f"the outcomes of chance add up to {amount}, not 1", state.history)
         return [move for move, p in outcomes if p] if listed else None
 
+    def view(self, state: State, seat: int | None) -> View | None:
+        """None where the game defines no such view: an .efg game has only the mover's."""
+        with self.guard(state):
+            try:
+                return state.view(seat)
+            except ValueError:
+                if isinstance(state, TableState) or (seat is not None and seat == state.turn):
+                    raise
+                self.onlookers &= seat is None
+        return None
+
     def compare(self, state: State, depth: int, seat: int | None) -> View | None:
         """The seat's view, once checked against the earlier states that it can't tell from this one."""
+        view, who = self.view(state, seat), seat_name(seat)
+        if view is None:
+            return None
         with self.guard(state):
-            view, who = state.view(seat), seat_name(seat)
             twin = self._watchers.setdefault((depth, view), state)
             if twin.turn != state.turn:
                 turns = f"{status(state.turn)} in one, {status(twin.turn)} in the other"
@@ -123,8 +139,7 @@ class Inspector:
                     self.report("legal moves", message, state.history, twin)
                 elif set(view.moves()) != set(state.moves()):
                     self.report("legal moves", f"{who}'s view offers other moves than the state", state.history)
-            return view
-        return None
+        return view
 
     def follow(self, line: Sequence[TableState], seat: int | None) -> None:
         """Beliefs and one-chair replays run the rules on what one seat saw. They must come out the same."""

@@ -61,7 +61,7 @@ def verify(game: Game, *, games: int = 100, limit: int = 50_000, seed: int = 0) 
         for _ in range(TWINS if len(line) > 1 else 0):
             _vary(inspector, line, rng)
         if on_table := [state for state in line if isinstance(state, TableState)]:
-            inspector.follow(on_table, [*game.seats, None][number % (game.players + 1)])
+            inspector.follow(on_table, inspector.audience[number % len(inspector.audience)])
         if cut == 1 and len(line) > LONGEST:
             _positions(inspector, line, min(limit, 10 * LONGEST))
     positions = None if inspector.unsummed else _positions(inspector, [game.start()], limit)
@@ -73,6 +73,7 @@ def verify(game: Game, *, games: int = 100, limit: int = 50_000, seed: int = 0) 
         coverage += f" {cut} were cut off at {LONGEST} steps." * (cut > 0)
         coverage += " Some chance steps have too many outcomes to add up." * (inspector.unsummed > 0)
     coverage += " No cards were counted, as the game lists no zones." * (not inspector.zones)
+    coverage += " Leaks can't be told, as only the mover has a view." * (not inspector.onlookers)
     faults = sorted(inspector.faults.values(), key=lambda fault: (fault.kind == "unseen cards", len(fault.moves)))
     return Verification(game, tuple(faults), complete, coverage)
 
@@ -81,7 +82,7 @@ def _play(inspector: Inspector, rng: Random) -> list[State]:
     line: list[State] = []
     state: State | None = inspector.game.start()
     while state is not None and len(line) <= LONGEST:
-        for seat in *state.game.seats, None:
+        for seat in inspector.audience:
             inspector.compare(state, len(line), seat)
         line.append(state)
         moves = inspector.inspect(state)
@@ -99,14 +100,13 @@ def _vary(inspector: Inspector, line: list[State], rng: Random) -> None:
     """Change one step and go on with the same moves, while some seat can't tell. Random games seldom look alike."""
     dealt = [at for at, state in enumerate(line[:-1]) if state.turn == CHANCE]
     at = rng.choice(dealt[:3]) if dealt and rng.random() < 0.5 else rng.randrange(len(line) - 1)
-    moves, unaware = line[-1].history, [*inspector.game.seats, None]
+    moves, unaware = line[-1].history, inspector.audience
     twin = _near_deal(line[at], moves[at], rng) or _random_step(inspector, line[at], rng)
     for depth in range(at + 1, len(line)):
         if twin is None or twin == line[depth]:
             return
         legal = inspector.inspect(twin)
-        with inspector.guard(line[depth]):
-            unaware = [seat for seat in unaware if inspector.compare(twin, depth, seat) == line[depth].view(seat)]
+        unaware = [s for s in unaware if inspector.compare(twin, depth, s) == inspector.view(line[depth], s)]
         if not unaware or depth == len(moves) or not (legal is None or legal):
             return
         same = legal is not None and moves[depth] in legal
@@ -160,7 +160,7 @@ def _positions(inspector: Inspector, line: list[State], limit: int) -> int | Non
 def _information_sets(inspector: Inspector, budget: int) -> bool:
     """Compare all states that a seat can't tell apart. Sets of the same positions go on alike, so one will do."""
     start = inspector.game.start()
-    queue = deque((seat, 0, [start]) for seat in (*inspector.game.seats, None))
+    queue = deque((seat, 0, [start]) for seat in inspector.audience)
     done: set[Hashable] = set()
     for _ in tracked(count(), "Verifying every information set"):
         if not queue or budget < 0:

@@ -157,6 +157,19 @@ def test_a_game_whose_positions_recur_is_checked_wholly():
     assert report and report.whole
 
 
+def test_a_game_may_define_only_the_movers_view():
+    class Private(BareState):
+        def view(self, seat):
+            if seat != self.turn or seat is None:
+                raise ValueError("only the mover has a view")
+            return super().view(seat)
+
+    game = Bare(fault=None)
+    game.start = lambda: Private(game, ())
+    report = tk.verify(game, games=1)
+    assert report and "Leaks can't be told" in report.coverage
+
+
 def test_verify_wants_a_game_not_its_class():
     with pytest.raises(ValueError, match="takes a game"):
         tk.verify(OnTable)
