@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import atexit
 import time
 from collections.abc import Callable, Hashable, Sequence
 from threading import RLock, Thread
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 from tablekit import progress
 
@@ -34,6 +36,7 @@ class Errands:
         self._wanted: list[Errand] = []
         self._thread: Thread | None = None
         self._reported = 0.0
+        _everyone.add(self)
 
     def want(self, errands: Sequence[Errand] = ()) -> None:
         """Replace all earlier errands. The one under way goes on only if it is the first of these."""
@@ -84,10 +87,23 @@ class Errands:
             error = caught
         with self._lock:
             # The same work may have been asked for again meanwhile, for another purpose.
-            for waiting in [other for other in self._wanted if other.key == errand.key]:
-                self._wanted.remove(waiting)
+            served = [other for other in self._wanted if other.key == errand.key]
+            self._wanted = [other for other in self._wanted if other.key != errand.key]
+            for waiting in served:
                 try:
                     waiting.failed(error) if error else waiting.done(result)
                 except Exception as caught:
                     waiting.failed(caught)
             self._announce()
+
+
+_everyone: WeakSet[Errands] = WeakSet()
+
+
+@atexit.register
+def _finish() -> None:
+    """Python may crash on its way out if a thread is still inside a solver."""
+    for errands in list(_everyone):
+        errands._wanted = []
+    for errands in list(_everyone):
+        errands.wait()

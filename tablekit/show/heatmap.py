@@ -248,4 +248,7 @@ def _words(square: Square) -> str:
 def percent(p: Estimate) -> str:
     if p.exact:
         return f"{p * 100:.6g}%" if p > 0.999 else f"{p * 100:.3g}%"
-    return f"about {p:.0%} ({int(p.low * 100)}% to {ceil(p.high * 100)}%)"
+    rounded = "under 1%" if p < 0.01 else "over 99%" if p > 0.99 else f"{p:.0%}"
+    return (
+        f"{'about' if rounded[0].isdigit() else 'estimated'} {rounded} ({int(p.low * 100)}% to {ceil(p.high * 100)}%)"
+    )

@@ -36,7 +36,8 @@ def page_html(replay: Replay, *, samples: int | None = None) -> str:
     story, pictures = Story(replay), _Pictures(replay, samples)
     for node in replay.root.walk():
         story.number(node)
-    labels = {None: "Spectator", OPEN: "All cards open", **dict(enumerate(replay.names))}
+    labels: dict[Perspective, str] = {None: "Spectator", OPEN: "All cards open"}
+    labels.update(enumerate(replay.names))
     words = [
         {"label": labels[seat], "open": seat == OPEN, "steps": {story.number(n): _step(story, n, seat) for n in nodes}}
         for seat, nodes in lines.items()
@@ -96,7 +97,7 @@ class _Pictures:
     def of(self, node: Node, seat: Perspective) -> dict[str, Any]:
         now, (last, its_seat, before) = shown(node, seat), self._last
         if (last, its_seat) != (node.parent, seat):
-            before = node.parent and shown(node.parent, seat)
+            before = shown(node.parent, seat) if node.parent else None
         self._last = node, seat, now
         table = table_html(now, self.names, before=before, caption=False, styled=False)
         if isinstance(now, View):

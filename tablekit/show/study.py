@@ -23,7 +23,7 @@ def perspective(replay: Replay, seat: object) -> Perspective:
     """The perspective that a seat's number, a player's name, "p2", "spectator" or "open" stands for."""
     if not isinstance(seat, str):
         replay.game.check_seat(seat)
-        return None if seat is None else int(seat)  # type: ignore[call-overload,no-any-return]
+        return None if seat is None else int(seat)  # type: ignore[call-overload]
     words: dict[str, Perspective] = {f"p{n}": n for n in replay.game.seats}
     words |= {SPECTATOR: None, OPEN: OPEN} | {fold(name): n for n, name in enumerate(replay.names)}
     if fold(seat) not in words:

@@ -74,9 +74,10 @@ function render({ model, el }) {
   // Keys count anywhere in the surrounding panel, except in a control that has its own use for them.
   const press = (event) => {
     const panel = el.closest(".tk-panel") ?? el;
+    const here = panel === el ? el.contains(event.target) : event.target.closest?.(".tk-panel") === panel;
     const own = event.target.closest?.("input, textarea, select, .noUi-handle") || event.key === " " && event.target.closest?.("button, [data-click]");
     const held = event.ctrlKey || event.metaKey || event.altKey;
-    if (own || held || !panel.contains(event.target) || !model.get("_keys").includes(event.key)) return;
+    if (own || held || !here || !model.get("_keys").includes(event.key)) return;
     event.preventDefault();
     event.stopPropagation();
     model.send({ key: event.key });

@@ -63,7 +63,8 @@ class Viewer(Panel):
 
     def __init__(self, replay: Replay, seat: int | str | None | EllipsisType = ..., step: int = 0) -> None:
         home = 0 if replay.chair is None else replay.chair_seat
-        wanted = home if seat is ... else perspective(replay, seat)
+        usual: Perspective = OPEN if replay.chair is None and not replay.root.children else home
+        wanted = usual if seat is ... else perspective(replay, seat)
         self._study = study = Study(replay, wanted if replay.chair is None else home)
         study.go(self._node_at(step))
         self._story, self._lock, self._busy = Story(replay), RLock(), False
@@ -80,7 +81,7 @@ class Viewer(Panel):
         self._notice = Notice()
         self._pane = BeliefPane(study, self._lock, guard)
         self._editor = Editor(study, guard, self._notice)
-        self._tools = Tools(study, self._lock, guard, self._notice)
+        self._tools = Tools(study, self._lock, guard, self._notice, self._draw)
         moves = {"first": -(10**9), "back": -1, "next": 1, "last": 10**9}
         stepping = {name: guard(lambda *_, steps=steps: study.step(steps)) for name, steps in moves.items()}
         keys = dict(zip(("Home", "ArrowLeft", "ArrowRight", "End"), stepping.values(), strict=True))
@@ -126,6 +127,7 @@ class Viewer(Panel):
     @step.setter
     def step(self, step: int) -> None:
         with self._lock:
+            self._study.go(self._study.node)  # the notebook may have added moves
             self._study.go(self._node_at(step))
             self._draw()
 
@@ -137,10 +139,11 @@ class Viewer(Panel):
     @seat.setter
     def seat(self, seat: int | str | None) -> None:
         with self._lock:
-            self._sit(perspective(self.replay, seat))
-        self._tools.errands.wait()
-        with self._lock:
+            wanted = perspective(self.replay, seat)
+            self._sit(wanted)
             self._draw()
+        if self.seat != wanted:
+            self._tools.errands.wait()  # for a possible world
 
     def close(self) -> None:
         """Remove the widget, and stop its work."""

@@ -36,6 +36,7 @@ def progress_line(text: str, stop: str) -> str:
 class BeliefPane(ipywidgets.VBox):  # type: ignore[misc]
     def __init__(self, study: Study, lock: RLock, guard: Guard) -> None:
         self.study, game = study, study.replay.game
+        self._opened_at, self._moved = study.node, False
         self.grids: dict[View, heatmap.Grid] = {}
         self.drawn: tuple[View, State | None] | None = None
         self.asked: Fact | None = None
@@ -91,6 +92,8 @@ class BeliefPane(ipywidgets.VBox):  # type: ignore[misc]
         """Draw what is ready, and set the rest going."""
         view = self.study.view()
         real = self.study.node.state if self.study.seat == OPEN else None
+        if self.drawn != (view, real) and view in self.grids:
+            self._show(view, real, self.grids[view])
         if self.drawn and self.drawn != (view, real):
             self.frame.add_class("tk-stale")
             if self.drawn[0].seat != view.seat or (self.drawn[1] and not real) or self.refused[0] == view:
@@ -107,7 +110,7 @@ class BeliefPane(ipywidgets.VBox):  # type: ignore[misc]
         study, names = self.study, self.study.replay.names
 
         def grid(view: View) -> heatmap.Grid:
-            return self.grids.get(view) or heatmap.grid_of(belief(view), names)
+            return heatmap.grid_of(belief(view), names)
 
         def failed(error: Exception) -> None:
             self.refused = view, theme.named(str(error) if isinstance(error, ValueError) else repr(error), names)
@@ -120,7 +123,10 @@ class BeliefPane(ipywidgets.VBox):  # type: ignore[misc]
             key, work = (view, real, fact), partial(answer, view, fact, names, real)
             yield Errand(key, "Answering", work, partial(self._answer, key), self.reply.report)
         at = study.node.depth
-        for node in study.line[at + 1 : at + 1 + AHEAD] + study.line[max(0, at - BEHIND) : at][::-1]:
+        # A viewer that nobody has moved yet leaves the processor to the rest of its notebook.
+        self._moved |= study.node is not self._opened_at
+        ahead, behind = (AHEAD, BEHIND) if self._moved else (1, 0)
+        for node in study.line[at + 1 : at + 1 + ahead] + study.line[max(0, at - behind) : at][::-1]:
             if (near := study.view(node)) not in self.grids:
                 yield Errand(near, "", partial(grid, near), partial(self._keep, near), lambda error: None)
 

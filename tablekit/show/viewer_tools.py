@@ -27,13 +27,14 @@ def possible_world(view: View, seed: int) -> State:
 class Tools(ipywidgets.VBox):  # type: ignore[misc]
     """Holds what a job made, until the perspective changes. `status` shows progress, and belongs near the buttons."""
 
-    def __init__(self, study: Study, lock: RLock, guard: Guard, notice: Notice) -> None:
-        self.study, self.guard, self.notice = study, guard, notice
+    def __init__(self, study: Study, lock: RLock, guard: Guard, notice: Notice, redraw: Callable[[], None]) -> None:
+        self.study, self.notice, self.redraw = study, notice, redraw
         self.status = Surface(on_click=guard(lambda _: self.errands.want()))
         self.heading = Surface(on_click=guard(self.click))
         self.errands = Errands(lock, lambda text: setattr(self.status, "value", progress_line(text, "stop")))
         self._seat = study.seat
         self._worlds_drawn = 0
+        self._made: tuple[ipywidgets.Widget, ...] = ()
         super().__init__([self.heading])
 
     def follow(self) -> None:
@@ -53,12 +54,17 @@ class Tools(ipywidgets.VBox):  # type: ignore[misc]
     def show(self, words: str, *widgets: ipywidgets.Widget) -> None:
         close = link("close", "Close", "tk-chip")
         self.heading.value = words and f'<div class="tk-banner tk-reveal">{words} {close}</div>'
-        earlier, self.children = self.children[1:], [self.heading, *widgets]
+        self.children = [self.heading, *widgets]
+        earlier, self._made = self._made, widgets
         for widget in earlier:
             widget.close()
 
     def _start(self, label: str, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
-        self.errands.want([Errand(object(), label, work, self.guard(done), self.notice.report)])
+        def finish(result: Any) -> None:
+            done(result)
+            self.redraw()
+
+        self.errands.want([Errand(object(), label, work, finish, self.notice.report)])
 
     def imagine(self, seat: Perspective) -> None:
         """Look at a one-chair record from elsewhere, in one of the deals that would explain all of its line."""

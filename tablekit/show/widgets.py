@@ -97,11 +97,22 @@ def describe(error: Exception) -> str:
     return str(error) if isinstance(error, ValueError | OSError) else f"{type(error).__name__}: {error}"
 
 
+class _LightFigure(go.FigureWidget):  # type: ignore[misc]
+    _esm = theme.asset("figure.js")
+
+
 def figure_widget(figure: go.Figure | None = None) -> go.FigureWidget:
-    """A figure that reports clicks. Each costs the browser 5 MB, so make one and update it in place."""
-    widget = go.FigureWidget(figure)
+    """A figure that reports clicks. Make one and update it in place, as a new one flickers."""
+    widget = _LightFigure(figure)
     widget._config = {**widget._config, **theme.CONFIG}
+    widget.on_msg(_send_script)
     return widget
+
+
+def _send_script(widget: go.FigureWidget, message: Mapping[str, str], buffers: object) -> None:
+    if message.get("want") == "script":
+        keep_for_reload(widget)
+        widget.send({"script": str(go.FigureWidget._esm)})
 
 
 def keep_for_reload(widget: go.FigureWidget) -> None:

@@ -13,7 +13,7 @@ import urllib.request
 import nbformat
 import pytest
 
-PATIENCE = 120
+PATIENCE = 90
 """Seconds. Only a failing test waits this long."""
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -42,6 +42,14 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def expect(chromium):
+    """Playwright's `expect`. As a fixture, its absence skips or fails a test just as Chromium's does."""
+    from playwright.sync_api import expect
+
+    return expect
 
 
 @pytest.fixture(scope="session")

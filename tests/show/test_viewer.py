@@ -294,8 +294,7 @@ def test_a_game_without_cards_can_be_watched(watch):
 
 
 @pytest.mark.parametrize("name", tk.list_games())
-def test_every_game_can_be_watched_to_its_end(watch, name, monkeypatch):
-    monkeypatch.setattr(viewer_beliefs, "BEHIND", 0)
+def test_every_game_can_be_watched_to_its_end(watch, name):
     end = playout(tk.game(name), 0)[-1]
     viewer = watch(end)
     assert (end.result.reason or "The game is over.") in text(viewer)

@@ -1,0 +1,31 @@
+// Stands in for the 5 MB script of plotly's FigureWidget, which it gets from the kernel once for the whole page.
+// anywidget gives up on any widget that takes two seconds to load, and on a slow machine that script can cost as much.
+
+const shared = (window.tablekitPlotly ??= {});
+shared.loaded ??= new Promise((resolve) => (shared.resolve = resolve));
+
+function receive({ script }) {
+  if (!script || shared.received) return;
+  shared.received = true;
+  shared.resolve(import(URL.createObjectURL(new Blob([script], { type: "text/javascript" }))));
+}
+
+export default () => {
+  let start, started;
+  return {
+    initialize(context) {
+      context.model.on("msg:custom", receive);
+      start = async () => {
+        const exported = (await shared.loaded).default;
+        const widget = typeof exported === "function" ? await exported() : exported;
+        await widget.initialize(context);
+        return widget;
+      };
+    },
+    render(context) {
+      if (!shared.received) context.model.send({ want: "script" });
+      const drawn = (started ??= start()).then((widget) => widget.render(context));
+      return () => drawn.then((remove) => remove?.());
+    },
+  };
+};
