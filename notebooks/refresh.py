@@ -18,6 +18,7 @@ GitHub's, which needs Chromium on the PATH.
 
 import ast
 import os
+import re
 import shutil
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
@@ -35,7 +36,9 @@ from tablekit.course.exercises import BLANK, RIGHT, WRONG
 HERE = Path(__file__).resolve().parent
 MARK = "# solution"
 WIDGET, FIGURE = "application/vnd.jupyter.widget-view+json", "application/vnd.plotly.v1+json"
+TEXTS = "text/plain", "text/html"
 LARGEST = 1_000_000
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -51,18 +54,19 @@ def blanked(source):
         return source
     lines = source.split("\n")
     marked = {number for number, line in enumerate(lines, 1) if line.endswith(MARK)}
+    stray = {number for number, line in enumerate(lines, 1) if MARK in line} - marked
     gaps = []
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.FunctionDef) and node.lineno in marked:
             kept = node.body[0].end_lineno if ast.get_docstring(node) else node.lineno
             gaps.append((kept, node.end_lineno, " " * node.body[0].col_offset + "return ..."))
-            marked.remove(node.lineno)
+            marked -= set(range(node.lineno, node.end_lineno + 1))
         elif isinstance(node, ast.Assign | ast.Return) and marked & {node.lineno, node.end_lineno}:
             head = "return" if isinstance(node, ast.Return) else lines[node.lineno - 1].split(" = ")[0].strip() + " ="
             gaps.append((node.lineno - 1, node.end_lineno, f"{' ' * node.col_offset}{head} ..."))
             marked -= {node.lineno, node.end_lineno}
-    if marked:
-        raise ValueError(f"{MARK!r} goes on an assignment, a return or a def, not on: {lines[min(marked) - 1]}")
+    for number in marked | stray:
+        raise ValueError(f"{MARK!r} goes at the end of an assignment, a return or a def, not: {lines[number - 1]}")
     for start, end, text in sorted(gaps, reverse=True):
         lines[start:end] = [text]
     return "\n".join(line.removesuffix(f"  {MARK}") for line in lines)
@@ -70,6 +74,10 @@ def blanked(source):
 
 def tags(cell):
     return cell.metadata.get("tags", [])
+
+
+def exercises_in(teachers):
+    return {cell.id for cell in teachers.cells if cell.cell_type == "code" and MARK in cell.source}
 
 
 def for_students(teachers):
@@ -95,7 +103,8 @@ def tidy(notebook):
 def run(notebook):
     """Execute in place, and keep only outputs that read without a kernel."""
     options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True, "timeout": 600}
-    NotebookClient(notebook, kernel_name="python3", resources={"metadata": {"path": HERE}}, **options).execute()
+    options |= {"kernel_name": "python3", "extra_arguments": ["--log-level=ERROR"]}
+    NotebookClient(notebook, resources={"metadata": {"path": HERE}}, **options).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     for data in bundles(notebook):
         if data.pop(WIDGET, None) and "text/html" not in data:
@@ -145,8 +154,9 @@ def as_text(notebook):
     text = nbformat.writes(notebook) + "\n"
     if len(text.encode()) >= LARGEST:
         raise ValueError(f"it would take {len(text.encode()):,} bytes, and must stay under {LARGEST:,}")
+    shown = [*map(printed, notebook.cells), *(data.get(kind, "") for data in bundles(notebook) for kind in TEXTS)]
     for folder in HERE.parent, Path(sys.prefix), Path(gettempdir()):
-        if any(f"{folder}{os.sep}" in printed(cell) for cell in notebook.cells):
+        if any(f"{folder}{os.sep}" in output for output in shown):
             raise ValueError(f"an output holds a path of this machine, in {folder}")
     return text
 
@@ -155,7 +165,7 @@ def refresh(path):
     teachers = nbformat.read(path, 4)
     tidy(teachers)
     students = for_students(teachers)
-    exercises = {cell.id for cell in teachers.cells if cell.cell_type == "code" and MARK in cell.source}
+    exercises = exercises_in(teachers)
     for notebook, verdict in (teachers, RIGHT), (students, BLANK):
         run(notebook)
         check_verdicts(notebook, exercises, verdict)
@@ -182,7 +192,7 @@ def main():
             if path.name.startswith(tuple(starts)):
                 refresh(path)
         except (ValueError, CellExecutionError) as error:
-            sys.exit(f"{path.name} was not saved: {error}")
+            sys.exit(f"{path.name} was not saved: {COLOUR.sub('', str(error))}")
 
 
 if __name__ == "__main__":

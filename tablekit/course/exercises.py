@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
-from math import isfinite
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
@@ -26,7 +25,7 @@ __all__ = ["choice", "fact", "function", "knows", "moves", "number", "probabilit
 
 P = ParamSpec("P")
 RIGHT, WRONG, BLANK = "Right.", "Not yet.", "Your turn: put your answer in place of the ... and run this cell again."
-FEW_HISTORIES = 12
+FEW_HISTORIES, HUGE = 12, 1e300
 
 
 class _Blank(BaseException):
@@ -95,7 +94,8 @@ def choice(answer: Any, expected: object, why: str, *, among: Sequence[object] =
 def seats(answer: Any, expected: Iterable[int], why: str | Callable[[int], object]) -> str | None:
     """A set of seats, such as `{0, 2}`. `why` may be a function, which explains the first seat that is misplaced."""
     listed = [answer] if isinstance(answer, int) else answer
-    if not isinstance(listed, set | frozenset | list | tuple | dict) or any(type(seat) is not int for seat in listed):
+    is_set = isinstance(listed, set | frozenset | list | tuple) or listed == {}
+    if not is_set or not all(type(seat) is int and seat >= 0 for seat in listed):
         return f"The answer is a set of seat numbers, such as {{0, 2}}, or set() for nobody; not {answer!r}."
     if not (misplaced := set(listed) ^ set(expected)):
         return None
@@ -181,7 +181,7 @@ def that(answer: Any, fault: Callable[[Any], object]) -> str | None:
 
 
 def _is_number(thing: Any) -> bool:
-    return isinstance(thing, Real) and not isinstance(thing, bool) and (isinstance(thing, int) or isfinite(thing))
+    return issubclass(type(thing), Real) and not isinstance(thing, bool) and bool(abs(thing) < HUGE)
 
 
 def _truth(fact: object, state: State) -> bool:
