@@ -215,7 +215,7 @@ class Deal(Chance):
 
 def shuffled(cards: Iterable[str], rng: Random) -> list[str]:
     # A random key for each card, with no Python call: several times as quick as Random.shuffle.
-    return sorted(cards, key=partial(next, iter(rng.random, None)))  # type: ignore[arg-type]
+    return sorted(cards, key=partial(next, iter(rng.random, None)))
 
 
 def _hands(pool: list[tuple[str, int]], size: int) -> Iterator[tuple[str, ...]]:
