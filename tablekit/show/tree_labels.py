@@ -57,7 +57,9 @@ class LabelledTree:
             reach[node] = reach[self.parent[node]] * edge["probability"]
         for node, view in self.sets.items():
             totals[view] = totals.get(view, 0) + reach[node]
-        tied = {node: totals[view] for node, view in self.sets.items() if self.sizes[view] > 1}
+        # A seat that doesn't notice a move has one set before and after it, and no odds divide those.
+        timeless = {view for node, view in self.sets.items() if node and self.sets.get(self.parent[node]) == view}
+        tied = {node: totals[view] for node, view in self.sets.items() if self.sizes[view] > 1 and view not in timeless}
         return {node: _odds(reach[node] / total) if total else "–" for node, total in tied.items()}
 
     def _text(self, move: str) -> str:

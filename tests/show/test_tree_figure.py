@@ -120,3 +120,9 @@ def test_bad_input():
             tk.plot_tree(KUHN, **options)
     with pytest.raises(ValueError, match="already built"):
         tk.plot_tree(tk.state_graph(KUHN), depth=1)
+
+
+def test_a_set_that_spans_an_unnoticed_move_gets_no_beliefs():
+    pytest.importorskip("pyspiel")
+    figure = tk.plot_tree(tk.from_openspiel("kuhn_poker"), seat=1, depth=2, beliefs=True)
+    assert ["[1/2]" in label for label in trace(figure, "labels").text] == [False] * 3 + [True] * 6
