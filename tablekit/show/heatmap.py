@@ -32,7 +32,7 @@ KEY = "% chance of at least one · ✓ certain · × impossible"
 CHANGING = ("z", "text", "customdata", "textfont", "x", "y")
 """All that differs between the traces of two steps."""
 MOST_HISTORIES = 12
-ROWS_HEIGHT, THINNEST_ROW, THICKEST_ROW, TITLE_HEIGHT, LINE_HEIGHT = 290, 15, 34, 26, 15
+ROWS_HEIGHT, THINNEST_ROW, THICKEST_ROW, TITLE_HEIGHT, LINE_HEIGHT = 280, 15, 40, 26, 15
 
 
 class Square(NamedTuple):
@@ -133,15 +133,25 @@ def drawing(grid: Grid, truth: State | None = None) -> tuple[list[dict[str, Any]
     thickness = max(THINNEST_ROW, min(THICKEST_ROW, ROWS_HEIGHT // max(1, rows)))
     headers = [_header(block) for block in grid.blocks]
     height = max(60, rows * thickness + sum(room for room, _ in headers))
+    slanted = [block.columns[-1] for block, (_, angle) in zip(grid.blocks, headers, strict=True) if angle]
+    overhang = min(80, 4 * max(map(len, slanted), default=0))
     foot = LINE_HEIGHT * len(small_print) + 8
     layout: dict[str, Any] = {
         "height": TITLE_HEIGHT + height + foot,
-        "margin": {"l": 10, "r": 40, "t": TITLE_HEIGHT, "b": foot, "autoexpand": True},
+        "margin": {"l": 10, "r": overhang + 4, "t": TITLE_HEIGHT, "b": foot, "autoexpand": True},
         "title": {"text": f"<b>{plain(grid.title)}</b>", "y": 1, "yanchor": "top", "pad": {"t": 6}},
         "showlegend": False,
         "annotations": [
             {"text": "<br>".join(map(plain, small_print)), "font": {"size": 12}, "align": "right", "showarrow": False}
-            | {"xref": "paper", "x": 1, "xanchor": "right", "xshift": 36, "yref": "paper", "y": 0, "yanchor": "top"}
+            | {
+                "xref": "paper",
+                "x": 1,
+                "xanchor": "right",
+                "xshift": overhang,
+                "yref": "paper",
+                "y": 0,
+                "yanchor": "top",
+            }
         ],
     }
     maps, dots, top = [], [], float(height)
@@ -153,7 +163,7 @@ def drawing(grid: Grid, truth: State | None = None) -> tuple[list[dict[str, Any]
         layout[f"xaxis{n}"] = _axis(block.columns, across, anchor=f"y{n}", side="top", tickangle=angle)
         layout[f"yaxis{n}"] = _axis(block.rows, down, anchor=f"x{n}", domain=domain, automargin="left")
         axes = {"xaxis": f"x{n}", "yaxis": f"y{n}"}
-        maps.append(_map(block, min(14, thickness - 3, 13 if len(block.columns) > 8 else 14)) | axes)
+        maps.append(_map(block, min(thickness - 3, 13 if len(block.columns) > 8 else 16)) | axes)
         dots.append(dots_on(block, truth) | axes)
         top = bottom
     return maps + dots, layout
@@ -185,12 +195,17 @@ def _header(block: Block) -> tuple[int, int]:
     longest = max(map(len, block.columns), default=0)
     if longest * len(block.columns) <= 60:
         return 24 * bool(block.rows), 0
-    return 18 + int(min(longest, 30) * 3.2), -30
+    return 10 + int(min(longest, 30) * 4.1), -45
 
 
 def _axis(labels: Sequence[str], span: list[float], **more: Any) -> dict[str, Any]:
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": list(map(plain, labels)), "tickfont": {"size": 12}}
+    ticks: dict[str, Any] = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": list(map(plain, labels)),
+        "tickfont": {"size": 12},
+    }
     bare = {"showgrid": False, "zeroline": False, "ticks": "", "fixedrange": True, "automargin": False}
+    ticks["ticklabeloverflow"] = "allow"
     return {**ticks, **bare, "range": span, "visible": bool(labels), **more}
 
 
