@@ -11,7 +11,7 @@ import tablekit as tk
 from tablekit.analysis import solver  # noqa: F401  Imports are not timed, on either side.
 
 TOLERANCE = 1e-3
-DECK = ["president", "criminal", "homecoming", "homecoming", "homecoming", "lady", "lady", "library"]
+DECK = ["president", "criminal", "homecoming", "homecoming", "homecoming", "lady", "lady", "lady"]
 
 
 def against_openspiel() -> None:

@@ -21,7 +21,7 @@ SCOUTS = 300
 COUNTED = 5_000
 """The most outcomes of one chance step that a survey lists."""
 GLANCE = 200
-MARGIN = 1.5
+MARGIN = 1.25
 
 
 def walk(
@@ -107,24 +107,35 @@ def survey(
     def every_move(state: State) -> Iterable[str]:
         return (move for move, _ in outcomes(state, limit, advice)) if state.turn == CHANCE else state.moves()
 
+    size = _estimate(root, moves or every_move, depth, SCOUTS, 10 * limit)
+    if limit / 4 < size <= 10 * limit:
+        # A small sample can be out by a factor of two, so a close call gets a larger one.
+        size = _estimate(root, moves or every_move, depth, 15 * SCOUTS, MARGIN * limit)
+    if size > MARGIN * limit:
+        raise too_large(root, limit, advice, likely=True)
+    return round(size)
+
+
+def _estimate(
+    root: State, moves: Callable[[State], Iterable[str]], depth: int | None, scouts: int, enough: float
+) -> float:
     rng, level, weight, total = Random(0), [root], 1.0, 1.0
     for _ in range(200 if depth is None else depth):
         edges: list[tuple[State, str]] = []
-        for done, state in enumerate(level, 1):
+        for state in level:
             if state.turn is not None:
-                edges += [(state, move) for move in islice((moves or every_move)(state), COUNTED)]
-            if len(edges) >= 4 * COUNTED:
-                weight *= len(level) / done
+                edges += [(state, move) for move in islice(moves(state), COUNTED)]
+            if total + weight * len(edges) > enough:
                 break
         total += weight * len(edges)
-        if total > MARGIN * limit:
-            raise too_large(root, limit, advice, likely=True)
-        if not edges:
+        if total > enough or not edges:
             break
-        kept = rng.sample(edges, min(SCOUTS, len(edges)))
-        weight *= len(edges) / len(kept)
+        # Evenly spaced picks keep every branch's share, which varies far less than a free sample.
+        stride = max(1, len(edges) / scouts)
+        kept = [edges[int((i + rng.random()) * stride) % len(edges)] for i in range(min(scouts, len(edges)))]
+        weight *= stride
         level = [state.after(move) for state, move in kept]
-    return round(total)
+    return total
 
 
 def whole(name: str, number: object, least: int) -> int:
