@@ -10,7 +10,7 @@ from tablekit.core.errors import listing
 from tablekit.core.view import TableView
 from tablekit.replay.lines import Entry, Typed
 from tablekit.replay.nodes import Node
-from tablekit.replay.steps import Placed, Step, Stepper, Stuck, assumed
+from tablekit.replay.steps import Placed, Step, Stepper, Stuck
 
 MOST_TRIES = 60
 LOOK_BACK = 12
@@ -53,7 +53,8 @@ class Follower:
     def _end(self, placed: Sequence[Placed]) -> Node:
         return placed[-1].steps[-1].node if placed else self.start
 
-    def _attempt(self, placed: list[Placed], extra: Extra) -> Attempt:
+    def _attempt(self, placed: list[Placed], extra: Extra, to_reach: int = 0) -> Attempt:
+        """Go on as far as the entries fit. An attempt that stops short of `to_reach` is not worth a proof."""
         error = None
         try:
             for at in range(len(placed), len(self.entries)):
@@ -61,7 +62,7 @@ class Follower:
         except Stuck as stuck:
             error = stuck
         # A line that doesn't fit may only be the symptom of one further up that can't be true.
-        if self.prove and self.stepper.one_chair and (found := self._impossible(placed)):
+        if self.prove and self.stepper.one_chair and len(placed) >= to_reach and (found := self._impossible(placed)):
             return Attempt(placed, extra, *found)
         return Attempt(placed, extra, error, len(placed))
 
@@ -75,15 +76,16 @@ class Follower:
             if self._tries > MOST_TRIES:
                 break
             extra = {**attempt.extra, at: (*attempt.extra.get(at, ()), Typed(note, self.entries[at].line))}
-            mended = self._attempt(attempt.placed[:at], extra)
+            mended = self._attempt(attempt.placed[:at], extra, attempt.at + 1)
             # One step may need two notes, such as a wedding and its partner.
-            if not mended.error or mended.at > attempt.at or (at == attempt.at and self._moved(attempt, mended, note)):
+            taken = [its.text for entry in mended.placed[at:] for step in entry.steps for its in step.notes]
+            if (
+                not mended.error
+                or mended.at > attempt.at
+                or (at == attempt.at and (note in taken or attempt.error.fixes))
+            ):
                 further += self._mended(mended)
         return [attempt, *further]
-
-    def _moved(self, before: Attempt, after: Attempt, note: str) -> bool:
-        assert before.error and after.error
-        return after.error.cause != before.error.cause and self.stepper.say(note) not in after.error.cause
 
     def _fixes(self, attempt: Attempt) -> list[tuple[int, str]]:
         assert attempt.error is not None
@@ -98,10 +100,10 @@ class Follower:
             for node in last.line()[starts[max(0, attempt.at - LOOK_BACK)] + 1 :]:
                 at = max(0, sum(depth <= node.depth for depth in owners) - 1)
                 homes = [at, attempt.at] if node.depth > starts[-1] else [at]
-                fixes += [(home, note) for note in assumed(node) if note.startswith("told ") for home in homes]
-        return [
-            fix for fix in dict.fromkeys(fixes) if all(fix[1] != note.text for note in attempt.extra.get(fix[0], ()))
-        ]
+                fixes += [(home, note) for note in node.assumed if note.startswith("told ") for home in homes]
+        # Notes are supplied in the file's order, and none twice.
+        supplied = {(at, note.text) for at, notes in attempt.extra.items() for note in notes}
+        return [fix for fix in dict.fromkeys(fixes) if fix not in supplied and fix[0] >= max(attempt.extra, default=0)]
 
     def _ambiguous(self, attempts: list[Attempt]) -> Stuck:
         supplied = [{note for notes in attempt.extra.values() for note in notes} for attempt in attempts]
@@ -120,7 +122,7 @@ class Follower:
         steps = [(at, step) for at, entry in enumerate(placed) for step in entry.steps]
         at, step = next((at, step) for at, step in steps if step.node.depth >= number)
         line, text = _first_false_line(step)
-        unsaid = [repr(note) for note in assumed(step.node)]
+        unsaid = [repr(note) for note in step.node.assumed]
         hint = f". With no line {listing(unsaid)}, the record says that there was none" if unsaid else ""
         cause = f"no deal explains the record from here on: {text!r} can't be true together with the lines above{hint}"
         error = Stuck(self.stepper.say(cause), line)
@@ -136,7 +138,7 @@ def _first_false_line(step: Step) -> tuple[int, str]:
         with suppress(ValueError):
             fewer = step.node.parent.following(step.node.move, [note.text for note in step.notes[:count]])
             # Leaving a note out may itself say something: that nothing happened.
-            if assumed(fewer) == assumed(step.node) and _first_impossible(fewer) is not None:
+            if fewer.assumed == step.node.assumed and _first_impossible(fewer) is not None:
                 return line
     return lines[-1]
 

@@ -71,7 +71,7 @@ def _as_imagined(parent: Node, node: Node, seat: int | None) -> Node | None:
     except IllegalMove:
         return None
     # Even "nothing happened" tells of hidden cards.
-    return None if _view(step, seat).assumed() else step
+    return None if step.assumed else step
 
 
 def _view(node: Node, seat: int | None) -> TableView:

@@ -48,6 +48,8 @@ class Node:
         """Empty at the root. In a one-chair record it is as the chair saw it, with `?` for unseen cards."""
         self.notes: tuple[str, ...] = ()
         """In a one-chair record, the lines that say what else the chair saw in this step."""
+        self.assumed: tuple[str, ...] = ()
+        """The notes that such a step could have had. Without them, the record says that nothing happened."""
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: list[Node] = []
         self.mark = ""
@@ -116,6 +118,7 @@ class Node:
             view = at.after(move, notes)
             node = Node(view, self, view.steps[-1].move)
             node.notes = tuple(view.notes()[-1]) if notes else ()
+            node.assumed = tuple(view.assumed())
             return node
         if notes:
             raise ValueError("notes belong in a one-chair record: with all cards known, the rules say what was seen")
@@ -174,7 +177,7 @@ class Node:
         twin = Node(self._at, parent, self.move)
         twin.notes, twin.mark, twin.question, twin.audience = self.notes, self.mark, self.question, self.audience
         twin.comments, twin.claims = self.comments.copy(), self.claims.copy()
-        twin.remarks, twin.aside = self.remarks.copy(), self.aside
+        twin.remarks, twin.aside, twin.assumed = self.remarks.copy(), self.aside, self.assumed
         return twin
 
     def _content(self) -> tuple[Any, ...]:

@@ -54,11 +54,10 @@ class Vocabulary:
 
     def __init__(self, game: Game, names: Sequence[str]) -> None:
         self.game, self.names = game, names
-        self.seats = {words_of(name): seat for seat, name in enumerate(names)}
-        # Two names that differ only in punctuation stand for neither seat.
-        self.seats = {key: seat for key, seat in self.seats.items() if sum(words_of(n) == key for n in names) == 1}
+        keys = [words_of(name) for name in names]
+        # A name that is only signs of the notation, or differs from another only in punctuation, names no seat.
+        self.seats = {key: seat for seat, key in enumerate(keys) if keys.count(key) == 1 and set(key) - set("?/,")}
         self.seats |= {(f"p{seat}",): seat for seat in game.seats}
-        self.seats.pop((), None)
         cards = [*game.faces, *game.layout.copies] if isinstance(game, CardGame) else []
         self.cards = frozenset(cards)
         self._meanings: dict[Words, list[str]] = {}

@@ -118,7 +118,7 @@ class Stepper:
         return steps[1:]
 
     def _stray(self, note: Typed, first: Node, last: Node) -> Stuck:
-        possible = [line for node in last.line()[first.depth :] for line in assumed(node)]
+        possible = [line for node in last.line()[first.depth :] for line in node.assumed]
         hint = f"; it could take {listing([repr(line) for line in possible])}" if possible else ""
         error = Stuck(
             self.say(f"nothing in the move above, {first.move!r}, fits the note {note.text!r}{hint}"), note[1]
@@ -235,11 +235,6 @@ class Stepper:
         elif HIDDEN in words and not self.one_chair:
             cause += ". A '?' is an unseen card only in a one-chair record, which has 'chair: NAME' in its header"
         return Stuck(cause, refusal.line, off_turn=not verbs.intersection(words[:1]) and not entry.movers)
-
-
-def assumed(node: Node) -> list[str]:
-    """The notes that a one-chair step could have had. Without them, nothing happened."""
-    return getattr(node._at, "assumed", list)()
 
 
 def _with_blanks(move: str, legal: Sequence[str]) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 
 from tablekit import games
 from tablekit.core.protocol import CHANCE, Game
-from tablekit.replay.header import FORMAT, KEYS, TEXTS, as_data
+from tablekit.replay.fields import KEYS, TEXTS
+from tablekit.replay.header import FORMAT, as_data
 from tablekit.replay.lines import DEEPEST_VARIATION
 from tablekit.replay.nodes import MARKS, PUBLIC, SPECTATOR, Audience, Node, one_line, paragraphs
 from tablekit.replay.spelling import SEAT, Vocabulary, named, plain
