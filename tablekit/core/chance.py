@@ -13,7 +13,7 @@ from random import Random
 from typing import Any
 
 from tablekit.core.errors import IllegalMove, RulesError, unknown
-from tablekit.core.layout import HIDDEN, Layout, Zones, without
+from tablekit.core.layout import HIDDEN, Layout, Zones, joined, without
 from tablekit.core.protocol import CHANCE
 
 Hands = list[tuple[str, ...]]
@@ -105,8 +105,8 @@ class Draw(Chance):
         cards = zones[self.source]
         at = cards.index(answer)
         zones[self.source] = cards[:at] + cards[at + 1 :]
-        joined = (*zones[self.to], answer)
-        zones[self.to] = joined if self.to in layout.rows else tuple(sorted(joined))
+        cards = zones[self.to]
+        zones[self.to] = (*cards, answer) if self.to in layout.rows else joined(cards, (answer,))
 
     def mask(self, move: str, seat: int | None, layout: Layout) -> str:
         seen = seat in layout.viewers[self.source] or seat in layout.viewers[self.to]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -110,6 +111,14 @@ def _viewers(zone: Zone, players: int) -> frozenset[int | None]:
     if zone.seen_by not in choices:
         raise RulesError(f"zone {zone.name}: {unknown('audience', zone.seen_by, choices)}")
     return choices[zone.seen_by]
+
+
+def joined(cards: Sequence[str], more: Iterable[str]) -> tuple[str, ...]:
+    """Sorted cards with a few more sorted in."""
+    both = list(cards)
+    for card in more:
+        insort(both, card)
+    return tuple(both)
 
 
 def without(cards: Sequence[str], taken: Iterable[str]) -> tuple[str, ...]:

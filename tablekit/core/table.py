@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from tablekit.core.chance import Chance, Deal, Draw, Lot
 from tablekit.core.errors import RulesError, unknown
 from tablekit.core.facts import Fact
-from tablekit.core.layout import Zones, without
+from tablekit.core.layout import Zones, joined, without
 from tablekit.core.menus import Menu, Offer
 from tablekit.core.protocol import Result
 
@@ -27,6 +27,8 @@ Part = Generator[Question, Any, None]
 """A piece of a rule, for `yield from`."""
 Record = tuple[str, str, tuple[str, ...], str, Collection[int | None]]
 """An event's fields, then its audience."""
+
+ROW_IN_ORDER = "a row keeps its order, so move cards to it one by one"
 
 _menu = lru_cache(4096)(Menu)
 _draw = lru_cache(4096)(Draw)
@@ -62,7 +64,8 @@ class Table:
 
     def draw(self, source: str, to: str, verb: str = "card") -> Draw:
         """A step: a blind card goes from one zone to another. The answer is the card."""
-        self._check(source, to)
+        if source not in self._zones or to not in self._zones:
+            self._check(source, to)
         return _draw(source, to, verb)
 
     def lot(self, verb: str, outcomes: Iterable[str] | Mapping[str, Fraction]) -> Lot:
@@ -101,7 +104,7 @@ class Table:
         """All at once, the whole of each zone goes to the zone that it maps to."""
         zones, viewers = self._zones, self._layout.viewers
         if not self._layout.rows.isdisjoint(routes.values()):
-            raise RulesError("a row keeps its order, so move cards to it one by one")
+            raise RulesError(ROW_IN_ORDER)
         moving = {source: zones[source] for source in routes}
         zones.update(dict.fromkeys(routes, ()))
         for source, to in routes.items():
@@ -137,7 +140,8 @@ class Table:
 
     def shed(self, zone: str, to: str, kinds: Collection[str] | None = None) -> tuple[str, ...]:
         """The zone discards, face up, every card of these kinds, or all that it holds."""
-        return self._drop("shed", zone, to, tuple([c for c in self._zones[zone] if kinds is None or c in kinds]))
+        cards = self._zones[zone]
+        return self._drop("shed", zone, to, cards if kinds is None else tuple([c for c in cards if c in kinds]))
 
     def shed_pairs(self, zone: str, to: str) -> tuple[str, ...]:
         """The zone discards its pairs face up. Of three alike, one stays."""
@@ -187,8 +191,10 @@ class Table:
 
     def _drop(self, kind: str, zone: str, to: str, cards: tuple[str, ...]) -> tuple[str, ...]:
         if cards:
+            if to in self._layout.rows:
+                raise RulesError(ROW_IN_ORDER)
             self._zones[zone] = without(self._zones[zone], cards)
-            self._zones[to] = tuple(sorted(self._zones[to] + cards))
+            self._zones[to] = joined(self._zones[to], cards)
             self._records.append((kind, zone, cards, "", self._layout.everyone))
         return cards
 

@@ -126,10 +126,10 @@ class Baba(Included):
         changed: Sequence[int] = ()
         match (yield action_menu(seat, may_draw)):
             case ("draw",):
-                giver = going_left(seat, t.board["playing"])[-1]
-                yield t.draw(HAND[giver], HAND[seat])
-                t.shed_pairs(HAND[seat], DISCARDS)
-                if t.size(HAND[giver]) and t.size(HAND[seat]):
+                mine, theirs = HAND[seat], HAND[going_left(seat, t.board["playing"])[-1]]
+                yield t.draw(theirs, mine)
+                t.shed_pairs(mine, DISCARDS)
+                if t.size(theirs) and t.size(mine):
                     return
             case "use", item:
                 t.move(item, ITEMS[seat], SPENT)
