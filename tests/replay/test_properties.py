@@ -1,5 +1,6 @@
 """What holds for any game: seeded, so that a failure can be run again."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from random import Random
@@ -163,3 +164,13 @@ def test_mutated_files_only_ever_raise_replay_error(sample, tmp_path):
             opened += 1
             assert tk.Replay.from_text(replay.to_text()) == replay
     assert 0 < opened < 30
+
+
+@pytest.mark.parametrize(("name", "players"), FULL_SIZE)
+def test_a_chair_may_leave_out_the_steps_that_showed_it_nothing(name, players):
+    game = tk.game(name, players=players)
+    for seed in range(2):
+        replay = tk.Replay.from_moves(game, playout(game, seed)[-1].history).seen_by(seed)[0]
+        *lines, last = re.split(r"\n(?=\w)", replay.to_text())
+        kept = [re.sub(r"^\w+: (give |card |take |submit \? )?\?", "", line) for line in lines]
+        assert tk.Replay.from_text("\n".join([*kept, last])) == replay
