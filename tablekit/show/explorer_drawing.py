@@ -57,8 +57,8 @@ def tree_svg(
     size, corner = [diagram.width + 10, diagram.height], [0.0, 0.0]
     if not spots:
         window = [min(whole, most) for whole, most in zip(size, STILL, strict=True)]
-        sides = zip(diagram.at(at[chosen]), size, window, strict=True)
-        size, corner = window, [max(0, min(middle - part / 2, whole - part)) for middle, whole, part in sides]
+        sides = zip(diagram.at(at[chosen]), size, window, (0.3, 0.5), strict=True)
+        size, corner = window, [max(0, min(at - part * lead, whole - part)) for at, whole, part, lead in sides]
     box = " ".join(f"{value:.0f}" for value in (*corner, *size))
     return f'<svg width="{size[0]:.0f}" height="{size[1]:.0f}" viewBox="{box}">{"".join(parts)}</svg>'
 

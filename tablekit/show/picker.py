@@ -79,8 +79,9 @@ class Picker:
         marks = cards.Marks(self.offered, self.chosen)
         loose = [part for part in offered if not self._on_table(part)]
         wanted = [noun for kind, noun in NOUNS.items() if any(p.kind == kind and p not in loose for p in offered)]
-        said = [*(verbs if len(verbs) == 1 and verbs[0].kind == "verb" else ()), *_objects(self._chosen)]
-        heading = " ".join(self._label(part, names) for part in said) if wanted or len(offered) > 1 else ""
+        verb = self._label(verbs[0], names) if len(verbs) == 1 and verbs[0].kind == "verb" else ""
+        said = ", ".join(self._label(part, names) for part in _objects(self._chosen))
+        heading = f"{verb} {said}".strip() if wanted or len(offered) > 1 else ""
         prompt = f"Click {' or '.join(wanted)} on the table{', or:' if loose else '.'}" if wanted else ""
         items = [f"<b>{escape(heading)} …</b>"] * bool(heading) + [f"<span>{prompt}</span>"] * bool(prompt)
         for part in loose:

@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from random import SystemRandom
+from string import ascii_uppercase
 from threading import RLock
 
 from tablekit.analysis.bots import Bot, as_bot, bot, greedy_of, name_of
 from tablekit.analysis.choices import whole
 from tablekit.analysis.profiles import first_state
+from tablekit.bridges.efg_game import EfgGame
 from tablekit.core.protocol import Game, Policy, State, View
 from tablekit.replay.tree import Replay, checked_names
 from tablekit.show import playing_page as page
@@ -46,7 +48,9 @@ def play(
     """
     start = first_state(game)
     seated = _seated(start.game, bots, people)
-    usual = [f"{name_of(seated[s])[:30] if s in seated else 'Player'} {s}" for s in start.game.seats]
+    # Letters, since a name that ends in a digit runs into the scores that follow it.
+    letters = {seat: ascii_uppercase[seat % 26] * (1 + seat // 26) for seat in start.game.seats}
+    usual = [f"{name_of(seated[s])[:30] if s in seated else 'Player'} {letter}" for s, letter in letters.items()]
     names = checked_names(start.game, [name[0].upper() + name[1:] for name in usual] if names is None else names)
     seed = SystemRandom().getrandbits(48) if seed is None else whole("seed", seed)
     return Play(start, seated, names, seed, practice, _file(start.game, autosave))
@@ -120,7 +124,8 @@ class Play(Panel):
         self._sitting = Sitting(self._start, self._bots, seed)
         self._autosave = self._file and Autosave(self._file, self._record)
         self._picker: Picker | None = None
-        self._believing: set[int] = set()
+        # An .efg view is only a set's number; its histories say what the seat has seen.
+        self._believing = set(self._sitting.people if self._practice and isinstance(self._start.game, EfgGame) else ())
         self._viewer: Panel | None = None
 
     def _click(self, spot: str) -> None:

@@ -28,7 +28,7 @@ def play_out(page):
 @pytest.mark.parametrize("name", ["embalming", "jinrou", "baba"])
 def test_a_whole_game_by_clicking(lab, name):
     page = lab.run(f"import tablekit as tk\ntk.play(tk.game({name!r}), seed=1, autosave='{name}.replay')")
-    expect(page.locator(".tk-prompt")).to_have_text("Your move, Player 0.")
+    expect(page.locator(".tk-prompt")).to_have_text("Your move, Player A.")
     play_out(page)
 
     replay = tk.read(lab.folder / f"{name}.replay")
@@ -47,20 +47,20 @@ def test_the_cover_keeps_secrets_and_the_game_outlives_its_kernel(lab):
         "import tablekit as tk\ntk.play(tk.game('kuhn').deal({0: ['k'], 1: ['q']}), people=[0, 1], autosave='k.replay')"
     )
     page = lab.run(cell)
-    expect(page.locator(".tk-prompt")).to_have_text("Pass the device to Player 0.")
+    expect(page.locator(".tk-prompt")).to_have_text("Pass the device to Player A.")
     assert not [message for message in lab.received if "King" in message]
     click(page, page.get_by_text("show my cards"))
     expect(page.locator("[data-spot='hand:p0/k']")).to_be_visible()
     click(page, page.get_by_role("button", name="bet"))
-    expect(page.locator(".tk-prompt")).to_have_text("Pass the device to Player 1.")
+    expect(page.locator(".tk-prompt")).to_have_text("Pass the device to Player B.")
     assert "King" not in page.content()
     assert not [message for message in lab.received if "Queen" in message]
 
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }")
     lab.command("notebook:run-all-cells")
     page.get_by_text("Go on with that game").click()
-    expect(page.locator(".tk-prompt")).to_have_text("Pass the device to Player 1.")
+    expect(page.locator(".tk-prompt")).to_have_text("Pass the device to Player B.")
     click(page, page.get_by_text("show my cards"))
     click(page, page.get_by_role("button", name="call"))
-    expect(page.locator(".tk-prompt")).to_contain_text("Player 0 wins.")
+    expect(page.locator(".tk-prompt")).to_contain_text("Player A wins.")
     assert tk.read(lab.folder / "k.replay").moves == ["deal k / q", "bet", "call"]

@@ -69,7 +69,7 @@ def test_the_page_is_the_same_whatever_the_others_hold():
     both("play:show0", "play:beliefs", "play:hint")
     both("hand:p0/talent", "verb:play")
     for seat in 1, 2:
-        assert prompt(tables[0]) == f"Pass the device to Player {seat}."
+        assert prompt(tables[0]) == f"Pass the device to Player {'ABC'[seat]}."
         for table in tables:
             click(table, f"play:show{seat}")
             click(table, next(spot for spot in offered(table) if spot.endswith(":signal")))
@@ -82,7 +82,7 @@ def test_a_person_sees_what_their_move_showed_before_the_cover_comes_down():
     click(table, "play:show0", "play:beliefs", "hand:p0/disciplinary", "verb:play", "p2")
     assert "hand:p2/criminal" in page(table) and 'tk-beliefs"' in page(table)
     click(table, "play:hide")
-    assert "Criminal" not in page(table) and prompt(table) == "Pass the device to Player 1."
+    assert "Criminal" not in page(table) and prompt(table) == "Pass the device to Player B."
 
 
 def test_only_a_follow_up_that_all_know_to_be_forced_is_skipped():
@@ -91,7 +91,7 @@ def test_only_a_follow_up_that_all_know_to_be_forced_is_skipped():
     table = tk.play(state, people=[0, 1, 2], autosave=False)
     click(table, "play:show0", "hand:p0/class", "verb:play")
     assert table.replay.moves[-2:] == ["play class", "pick p1"]
-    assert table._sitting.state.moves() == ("give lady",) and prompt(table) == "Your move, Player 0."
+    assert table._sitting.state.moves() == ("give lady",) and prompt(table) == "Your move, Player A."
 
 
 def test_a_slow_bot_with_no_choice_takes_its_time(monkeypatch):
@@ -130,12 +130,12 @@ def test_a_failing_bot_gives_nothing_away_and_loses_nothing():
 
     table = tk.play(DEALT, clumsy)
     click(table, "verb:bet")
-    assert "Clumsy 1 failed with KeyError" in prompt(table) and "I hold" not in page(table)
+    assert "Clumsy B failed with KeyError" in prompt(table) and "I hold" not in page(table)
     assert tk.read("autosave/kuhn.replay").moves == ["deal k / q", "bet"]
     click(table, "play:error")
     assert "I hold" in table._notice.text
     click(table, "play:undo")
-    assert prompt(table) == "Your move, Player 0."
+    assert prompt(table) == "Your move, Player A."
 
 
 def two_people(game=DEALT, **options):
@@ -167,7 +167,7 @@ def test_other_games_and_files_are_left_alone(tmp_path):
         two_people(tk.game("leduc"), autosave="g.replay"),
         two_people(KUHN.deal({0: ["j"]}), autosave="g.replay"),
         two_people(names=["a", "b"], autosave="g.replay"),
-        tk.play(KUHN, "random", names=["Player 0", "Player 1"], autosave="g.replay"),
+        tk.play(KUHN, "random", names=["Player A", "Player B"], autosave="g.replay"),
     ):
         assert "play:resume" not in offered(table)
     click(two_people(autosave="g.replay"), "play:show0", "verb:bet")
@@ -178,7 +178,7 @@ def test_play_goes_on_if_it_cant_be_saved(tmp_path):
     (tmp_path / "autosave").write_text("in the way", encoding="utf-8")
     table = two_people()
     click(table, "play:show0", "verb:bet")
-    assert "could not be saved" in table._notice.text and prompt(table) == "Pass the device to Player 1."
+    assert "could not be saved" in table._notice.text and prompt(table) == "Pass the device to Player B."
 
 
 def test_the_end_opens_as_a_replay_and_a_new_game_gets_its_own_file():
@@ -206,3 +206,12 @@ def test_the_end_opens_as_a_replay_and_a_new_game_gets_its_own_file():
 def test_bad_input(options, message):
     with pytest.raises(ValueError, match=message):
         tk.play(KUHN, **options)
+
+
+def test_an_efg_game_shows_the_histories_of_the_set(tmp_path):
+    tk.write_efg(KUHN, tmp_path / "kuhn.efg")
+    table = tk.play(tk.read_efg(tmp_path / "kuhn.efg"), "random", seed=0)
+    click(table)
+    assert table._help.value.count(">50%<") == 2
+    play_out(table)
+    assert tk.read("autosave/kuhn.replay", game=table.replay.game).moves == table.replay.moves
