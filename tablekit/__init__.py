@@ -34,6 +34,8 @@ _LAZY = {
     "play": "show.playing",
     "explore": "show.explorer",
     "win_probabilities": "analysis.outcomes",
+    "expected_payoffs": "analysis.outcomes",
+    "nash_conv": "analysis.responses",
     "best_response": "analysis.responses",
     "exploitability": "analysis.responses",
     "compare": "analysis.comparisons",

@@ -1,6 +1,7 @@
 """Progress of long work: a bar once it has run a while, or calls to a listener that can also stop it."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -35,4 +36,6 @@ def tracked(items: Iterable[T], label: str, total: int | None = None) -> Iterato
     else:
         from tqdm import tqdm
 
-        yield from tqdm(items, desc=label, total=total, delay=QUIET_SECONDS, leave=False, ascii=True)
+        # A notebook paints stderr red, and leaves the stripe behind when the bar has gone.
+        stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+        yield from tqdm(items, desc=label, total=total, delay=QUIET_SECONDS, leave=False, ascii=True, file=stream)

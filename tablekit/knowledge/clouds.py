@@ -67,8 +67,8 @@ class Cloud:
         )
 
 
-def listing(lattice: Lattice, limit: int, histories: bool = False) -> Cloud:
-    """Every world, or OutOfReach if there are ever more than `limit`.
+def listing(lattice: Lattice, limit: int, histories: bool = False, work: float = np.inf) -> Cloud:
+    """Every world, or OutOfReach if there are ever more than `limit`, or more than `work` summed over the cards.
 
     A hand is dealt in the order of the kinds, so that it is listed once and not through each of its subsets.
     """
@@ -81,7 +81,8 @@ def listing(lattice: Lattice, limit: int, histories: bool = False) -> Cloud:
             passed = np.logical_and.accumulate(_may_rest(lattice, time, left + 1).take(growth.nodes))
             possible[1:] &= passed[:-1]
             possible &= np.arange(len(possible))[:, None] >= (last if place else 0)
-        if len(children := np.flatnonzero(possible)) > limit:
+        children = np.flatnonzero(possible)
+        if len(children) > limit or (work := work - len(children)) < 0:
             raise OutOfReach(f"there are over {limit:,} worlds to list")
         kinds, parents = np.divmod(children, len(growth.weights))
         run = np.where(kinds == last[parents], run[parents], 0) + 1 if in_order and place else np.ones(len(kinds), int)

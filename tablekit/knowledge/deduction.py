@@ -91,8 +91,9 @@ class Deduction:
         return cloud
 
     def _listing(self, lattice: Lattice, limit: int, histories: bool) -> Cloud | None:
+        work = LISTING_WORK * self.samples
         try:
-            return None if self.method == "sample" else _not_empty(listing(lattice, limit, histories))
+            return None if self.method == "sample" else _not_empty(listing(lattice, limit, histories, work))
         except OutOfReach:
             return None
 
