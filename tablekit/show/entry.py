@@ -12,11 +12,12 @@ from tablekit.core.chair import LONGEST_LIST
 from tablekit.core.chance import Deal, shuffled
 from tablekit.core.errors import IllegalMove, Unwritten
 from tablekit.core.layout import HIDDEN
-from tablekit.core.protocol import CHANCE, State, View
+from tablekit.core.protocol import CHANCE, State
 from tablekit.core.view import TableView
 from tablekit.replay.tree import Node
 from tablekit.show import cards
 from tablekit.show.picker import Picker, button
+from tablekit.show.study import seen
 from tablekit.show.theme import escape, named
 
 Step = tuple[str, tuple[str, ...]]
@@ -50,7 +51,7 @@ class Entry:
 
     def __init__(self, node: Node, one_chair: bool, chair: int | None, names: Sequence[str]) -> None:
         self.node, self.names, self.one_chair = node, names, one_chair
-        self.view = node.view(chair if one_chair else None if node.turn == CHANCE else node.turn)
+        self.view = seen(node, chair if one_chair else None if node.turn == CHANCE else node.turn)
         self.move = ""
         self.notes: list[str] = []
         self.picker: Picker | None = None
@@ -128,7 +129,7 @@ class Entry:
     def _settle(self) -> Step | None:
         """The step, unless the record needs more lines or could take more."""
         try:
-            view = self.node.following(self.move, self.notes).view(self.view.seat)
+            view = seen(self.node.following(self.move, self.notes), self.view.seat)
         except Unwritten as sight:
             self._note(sight.line, choices=[choice.split()[-1] for choice in sight.legal])
             return None
@@ -168,10 +169,10 @@ class Entry:
         assert isinstance(self.view, TableView)
         return self.view.game
 
-    def _left(self, blanks: Blanks, state: State | View) -> Counter[str]:
+    def _left(self, blanks: Blanks, state: State) -> Counter[str]:
         """The cards of a deal that are not yet placed."""
         question = self.view._peek().sketch._question  # type: ignore[attr-defined]
-        pool = [card for zone in question.sources for card in state.cards(zone)]  # type: ignore[union-attr]
+        pool = [card for zone in question.sources for card in state.cards(zone)]
         return Counter(pool) - Counter(blanks.filled)
 
     def _rolled(self) -> str:

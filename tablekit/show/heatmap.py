@@ -16,6 +16,7 @@ from tablekit.core.protocol import State, View
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.estimates import Estimate
 from tablekit.show import theme
+from tablekit.show.study import Undefined
 from tablekit.show.theme import named, plain
 
 # Probabilities take the scale from 0 to 1. What is proved or undecided lies beyond it, in colours of its own.
@@ -72,11 +73,17 @@ def grid_of(held: Belief, names: Sequence[str] | None = None) -> Grid:
     blocks = _zones(held, game, names) if isinstance(game, CardGame) else [_histories(held)]
     squares = [square for block in blocks for row in block.squares for square in row]
     error = max((max(p - p.low, p.high - p) for _, p, _ in squares), default=0)
-    method = f"Estimates from samples, each ±{ceil(error * 100)} or better" if error else "Exact"
+    method = f"Sampled, each to ±{ceil(error * 100)} or better" if error else "Exact"
     key = KEY + " · ? undecided" * any(square.status == "undecided" for square in squares)
-    small_print = [*wrap(f"{method}; {named(held.model, names)}", 75), key] if squares else ["No card is hidden."]
+    small_print = [*wrap(f"{method}; {named(held.model, names)}", 80), key] if squares else ["No card is hidden."]
     who = "a spectator" if view.seat is None else shorten(names[view.seat], 30, placeholder="…")
     return Grid(f"What {who} knows and believes", small_print, blocks)
+
+
+def grid_for(view: View, names: Sequence[str], samples: int | None = None) -> Grid:
+    if isinstance(view, Undefined):
+        return blank(view.game, "No beliefs here")._replace(small_print=[view.label])
+    return grid_of(belief(view, samples=samples), names)
 
 
 def blank(game: object, title: str = "") -> Grid:
@@ -195,7 +202,7 @@ def _header(block: Block) -> tuple[int, int]:
     longest = max(map(len, block.columns), default=0)
     if longest * len(block.columns) <= 60:
         return 24 * bool(block.rows), 0
-    return 10 + int(min(longest, 30) * 4.1), -45
+    return 22 + int(min(longest, 30) * 3.9), -45
 
 
 def _axis(labels: Sequence[str], span: list[float], **more: Any) -> dict[str, Any]:

@@ -13,12 +13,11 @@ from plotly.offline import get_plotlyjs
 
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import State, View
-from tablekit.knowledge.beliefs import belief
 from tablekit.progress import tracked
 from tablekit.replay.tree import Node, Replay
 from tablekit.show import heatmap, theme
 from tablekit.show.story import Story, heading
-from tablekit.show.study import OPEN, Perspective, branches, question_for, shown
+from tablekit.show.study import OPEN, Perspective, branches, question_for, seen, shown
 from tablekit.show.table import table_html
 
 LARGEST_PAGE = 8_000_000
@@ -103,14 +102,14 @@ class _Pictures:
         if isinstance(now, View):
             return {"table": table, "figure": self._grid(now)[0]}
         acting = (step.turn for step in reversed(node.line()) if step.turn is not None and step.turn >= 0)
-        number, grid = self._grid(now.view(next(acting, None)))
+        number, grid = self._grid(seen(node, next(acting, None)))
         traces, layout = heatmap.drawing(grid, now)
         return {"table": table, "figure": number, "dots": traces[len(grid.blocks) :], "layout": layout}
 
     def _grid(self, view: View) -> tuple[int, heatmap.Grid]:
         if view not in self._grids:
             try:
-                grid = heatmap.grid_of(belief(view, samples=self.samples), self.names)
+                grid = heatmap.grid_for(view, self.names, self.samples)
             except OutOfReach as error:
                 grid = heatmap.blank(view.game, "These beliefs are out of reach")._replace(small_print=[str(error)])
             self._grids[view] = len(self.figures), grid

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.events import move_sentence
-from tablekit.core.protocol import seat_name
+from tablekit.core.protocol import CHANCE, seat_name
 from tablekit.replay.tree import Audience, Node, Replay
 from tablekit.show.study import OPEN, Perspective, branches, question_for, shown, visible
 from tablekit.show.table import sentences
@@ -51,6 +51,7 @@ class Story:
 
     def __init__(self, replay: Replay) -> None:
         self.game, self.names = replay.game, replay.names
+        self._cards_known = replay.chair is None
         self.nodes: list[Node] = []
         self._numbers: dict[Node, int] = {}
         self._told: dict[tuple[Node, Perspective], list[str]] = {}
@@ -70,7 +71,7 @@ class Story:
                 told = sentences(shown(node, seat), self.names)
             else:
                 # Without the card table, a seat is sure to have seen only its own moves.
-                who = named(seat_name(node.mover), self.names).replace("chance", "Chance", node.mover == -1)
+                who = "Chance" if node.mover == CHANCE else named(seat_name(node.mover), self.names)
                 told = [f"{who}: {node.move}" if seat in (OPEN, node.mover) else f"{who} moves."]
             self._told[node, seat] = told
         return self._told[node, seat]
@@ -88,8 +89,12 @@ class Story:
         others = [other for other in branches(node.parent, seat) if other is not node] if node.parent else []
         return link(f"go {self.number(node)}", text, "tk-step") + "".join(self._branch(other, seat) for other in others)
 
-    def _branch(self, node: Node, seat: Perspective) -> str:
-        words = f"{'or' if node.starts_variation else 'main line'}: {escape(self.told(node, seat)[0])}{_mark(node)}"
+    def _branch(self, node: Node, seat: Perspective, lead: str = "or") -> str:
+        # A move that was open to another seat, or to chance, tells of cards that this seat hasn't seen.
+        told = self.told(node, seat)[0]
+        if self._cards_known and seat not in (OPEN, node.mover):
+            told = f"another move by {named(seat_name(node.mover), self.names)}"
+        words = f"{lead if node.starts_variation else 'main line'}: {escape(told)}{_mark(node)}"
         return link(f"go {self.number(node)}", words, "tk-branch")
 
     def _flags(self, node: Node, seat: Perspective) -> str:
@@ -126,7 +131,7 @@ class Story:
                 claim = link(f"ask {text}", escape(named(text, self.names)), "tk-claim")
                 parts.append(f"<div>{self._whose(audience)}Claim: {claim}</div>")
         if not question_for(node, seat):
-            parts += [self._branch(child, seat).replace(">or:", ">What if:", 1) for child in branches(node, seat)[1:]]
+            parts += [self._branch(child, seat, "What if") for child in branches(node, seat)[1:]]
         return "".join(parts)
 
     def prompt(self, node: Node) -> str:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Final, Literal
 
+from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.replay.spelling import fold
@@ -41,12 +42,27 @@ def branches(node: Node, seat: Perspective) -> list[Node]:
 
 
 def question_for(node: Node, seat: Perspective) -> Question | None:
-    return node.question if seat in (OPEN, node.turn) else None
+    return node.question if node.turn not in (None, CHANCE) and seat in (OPEN, node.turn) else None
 
 
 def shown(node: Node, seat: Perspective) -> State | View:
     """All that may be drawn of a step."""
-    return node.state if seat == OPEN else node.view(seat)
+    return node.state if seat == OPEN else seen(node, seat)
+
+
+class Undefined(View):
+    """Stands in where a game defines no view, as an .efg game doesn't for a seat that is waiting."""
+
+    label = "This game doesn't say what this seat sees at this step."
+
+
+def seen(node: Node, seat: int | None) -> View:
+    try:
+        return node.view(seat)
+    except ValueError:
+        if isinstance(node.state.game, CardGame):
+            raise
+        return Undefined(node.state.game, seat, node.turn, None)
 
 
 class Study:
@@ -75,7 +91,10 @@ class Study:
 
     def view(self, node: Node | None = None) -> View:
         """The view whose beliefs are drawn."""
-        view = self.shown(node or self.node, self.believer)
+        node = node or self.node
+        view = self.shown(node, self.believer)
+        if isinstance(view, Undefined) and self.seat == OPEN and node.turn != CHANCE:
+            view = self.shown(node, node.turn)
         assert isinstance(view, View)
         return view
 

@@ -76,7 +76,7 @@ class _Painter:
         left, far, right = rest[:side][::-1], rest[side : len(rest) - side], rest[len(rest) - side :]
         parts = {"left": left, "far": far, "right": right, "middle": [self.middle()], "near": [near]}
         body = "".join(f'<div class="tk-{where}">{"".join(part)}</div>' for where, part in parts.items() if part)
-        crowd = " tk-crowded" * (players > 5) + " tk-open" * isinstance(self.shown, State)
+        crowd = " tk-crowded" * (players > 5) + " tk-roomy" * (players < 4) + " tk-open" * isinstance(self.shown, State)
         return f'<div class="tk-table{crowd}"><div class="tk-felt"></div>{body}</div>'
 
     def chair(self, seat: int) -> str:
@@ -129,8 +129,10 @@ class _Painter:
         return _group('class="tk-zone tk-track"', self.text(track.label) + at, COMMA.join(drawn))
 
     def story(self) -> str:
-        """A game without cards shows its moves, or the seat's information set."""
+        """A game without cards shows its own text if it has one; or else its moves, or the information set."""
         title = f'<div class="tk-status">{escape(self.shown.game.title)}</div>'
+        if (text := str(self.shown)) != repr(self.shown):
+            return f'{title}<div class="tk-slip tk-typed">{escape(text)}</div>'
         if isinstance(self.shown, View):
             return f'{title}<div class="tk-slip">{escape(self.shown.label or "Nothing seen yet")}</div>'
         moves = self.shown.history

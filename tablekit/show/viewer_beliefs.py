@@ -13,14 +13,13 @@ import plotly.graph_objects as go
 from tablekit.core.cardgame import CardGame
 from tablekit.core.facts import Fact
 from tablekit.core.protocol import State, View
-from tablekit.knowledge.beliefs import belief
 from tablekit.knowledge.queries import query
 from tablekit.knowledge.reasons import in_words
 from tablekit.show import heatmap, theme
 from tablekit.show.answers import Answer, answer
 from tablekit.show.errands import Errand, Errands
 from tablekit.show.story import link
-from tablekit.show.study import OPEN, Study
+from tablekit.show.study import OPEN, Study, Undefined
 from tablekit.show.widgets import Notice, Surface, figure_widget, keep_for_reload
 
 AHEAD, BEHIND, KEPT = 20, 2, 300
@@ -109,26 +108,24 @@ class BeliefPane(ipywidgets.VBox):  # type: ignore[misc]
     def _errands(self, view: View, real: State | None) -> Iterator[Errand]:
         study, names = self.study, self.study.replay.names
 
-        def grid(view: View) -> heatmap.Grid:
-            return heatmap.grid_of(belief(view), names)
-
         def failed(error: Exception) -> None:
             self.refused = view, theme.named(str(error) if isinstance(error, ValueError) else repr(error), names)
             self.follow()
 
         if self.drawn != (view, real):
             label = f"Working out what {study.name(view.seat)} believes"
-            yield Errand(view, label, partial(grid, view), partial(self._show, view, real), failed)
-        if (fact := self.asked) is not None and not self.answered:
-            key, work = (view, real, fact), partial(answer, view, fact, names, real)
-            yield Errand(key, "Answering", work, partial(self._answer, key), self.reply.report)
+            yield Errand(view, label, partial(heatmap.grid_for, view, names), partial(self._show, view, real), failed)
+        if (fact := self.asked) is not None and not self.answered and not isinstance(view, Undefined):
+            key, answering = (view, real, fact), partial(answer, view, fact, names, real)
+            yield Errand(key, "Answering", answering, partial(self._answer, key), self.reply.report)
         at = study.node.depth
         # A viewer that nobody has moved yet leaves the processor to the rest of its notebook.
         self._moved |= study.node is not self._opened_at
         ahead, behind = (AHEAD, BEHIND) if self._moved else (1, 0)
         for node in study.line[at + 1 : at + 1 + ahead] + study.line[max(0, at - behind) : at][::-1]:
             if (near := study.view(node)) not in self.grids:
-                yield Errand(near, "", partial(grid, near), partial(self._keep, near), lambda error: None)
+                work = partial(heatmap.grid_for, near, names)
+                yield Errand(near, "", work, partial(self._keep, near), lambda error: None)
 
     def _keep(self, view: View, grid: heatmap.Grid) -> None:
         self.grids.pop(view, None)

@@ -84,7 +84,7 @@ class Editor(w.VBox):  # type: ignore[misc]
 
     @property
     def _audience(self) -> Audience:
-        return None if self.audience.value == ANYONE else self.audience.value  # type: ignore[no-any-return]
+        return None if self.audience.value == ANYONE else self.audience.value
 
     def set_mark(self, mark: str) -> None:
         with self.study.editing() as node:

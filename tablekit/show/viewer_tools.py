@@ -12,7 +12,7 @@ from tablekit.core.protocol import State, View
 from tablekit.knowledge.beliefs import belief
 from tablekit.show.errands import Errand, Errands
 from tablekit.show.story import link
-from tablekit.show.study import OPEN, Perspective, Study
+from tablekit.show.study import OPEN, Perspective, Study, Undefined
 from tablekit.show.theme import escape
 from tablekit.show.viewer_beliefs import Guard, progress_line
 from tablekit.show.widgets import Notice, Surface, figure_widget
@@ -82,6 +82,8 @@ class Tools(ipywidgets.VBox):  # type: ignore[misc]
         from tablekit.show.explorer import explore
 
         study, now = self.study, self.study.now
+        if isinstance(now, Undefined):
+            raise ValueError("this seat has no view at this step: explore from the mover's, or with all cards open")
         where = "a possible world, <b>not what happened</b>," if study.world or isinstance(now, View) else "the game"
         words = f"Exploring {where} from step {study.node.depth}."
         if isinstance(now, View):

@@ -15,6 +15,7 @@ import pytest
 
 PATIENCE = 90
 """Seconds. Only a failing test waits this long."""
+RELOADS = 3
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -139,8 +140,15 @@ class Lab:
 
     def reload(self):
         self.command("docmanager:save")
-        self.page.reload()
-        self._settle()
+        # JupyterLab waits only a few seconds for the kernel's widgets, which a busy machine can miss.
+        for _ in range(RELOADS):
+            self.page.reload()
+            self._settle()
+            widget, lost = self.page.locator(".tk-panel"), self.page.get_by_text("model not found")
+            widget.or_(lost).first.wait_for()
+            if widget.count():
+                return
+        pytest.fail("JupyterLab did not find its widgets again after a reload")
 
     def theme(self, name):
         """Switch to "light" or "dark"."""

@@ -33,7 +33,7 @@ def test_the_small_print_says_exact_or_sampled():
     view = tk.game("kuhn").deal().view(0)
     assert tk.plot_belief(view).layout.annotations[0].text.startswith("Exact; every seat picks evenly")
     sampled = tk.belief(tk.game("embalming").deal().view(0), "sample", samples=200)
-    assert tk.plot_belief(sampled).layout.annotations[0].text.startswith("Estimates from samples")
+    assert tk.plot_belief(sampled).layout.annotations[0].text.startswith("Sampled, each to ±")
 
 
 def test_a_state_is_refused():

@@ -1,6 +1,5 @@
 import json
 import re
-from fractions import Fraction
 from html import unescape
 from threading import Event, RLock
 from types import SimpleNamespace
@@ -12,7 +11,7 @@ from playouts import playout
 import tablekit as tk
 from tablekit.progress import tracked
 from tablekit.replay.tree import Claim, Question
-from tablekit.show import viewer_beliefs
+from tablekit.show import heatmap
 from tablekit.show.errands import Errand, Errands
 from tablekit.show.story import markdown
 from tablekit.show.widgets import Surface
@@ -101,6 +100,8 @@ def test_a_seat_is_sent_the_same_whatever_it_did_not_see(watch, editing):
         Question("?", ("play talent",)),
     )
     node.add("embalm talent").audience = 1
+    one.main_line[3].add("play health")
+    other.main_line[3].add("play alien")
     viewers = watch(one, seat=0), watch(other, seat=0)
     for step in range(5):
         for viewer in viewers:
@@ -141,7 +142,7 @@ def test_errors_show_in_the_widget(watch, monkeypatch):
     viewer._editing.value, viewer._editor.typed.value = True, "suspect p0 criminal"
     assert "the Criminal can't be laid as a suspicion" in text(viewer)
     assert viewer.replay == short_game()
-    monkeypatch.setattr(viewer_beliefs, "belief", lambda view: 1 / 0)
+    monkeypatch.setattr(heatmap, "belief", lambda view, samples: 1 / 0)
     viewer.seat = 2
     assert "ZeroDivisionError" in text(viewer)
     monkeypatch.undo()
@@ -151,7 +152,9 @@ def test_errors_show_in_the_widget(watch, monkeypatch):
 
 def test_the_table_does_not_wait_and_the_next_steps_are_worked_out_ahead(watch, monkeypatch):
     free, asked = Event(), []
-    monkeypatch.setattr(viewer_beliefs, "belief", lambda view: free.wait() and (asked.append(view) or tk.belief(view)))
+    monkeypatch.setattr(
+        heatmap, "belief", lambda view, samples: free.wait() and (asked.append(view) or tk.belief(view))
+    )
     viewer = watch(short_game(), seat=0)
     viewer.step = 2
     assert "Aki lays Lady" in viewer._words.value and "Working out" in viewer._pane.status.value
@@ -160,6 +163,8 @@ def test_the_table_does_not_wait_and_the_next_steps_are_worked_out_ahead(watch, 
     assert set(asked) == set(viewer.replay.views(0))
     asked.clear()
     viewer.step = 3
+    # This is what a reloaded page is given.
+    assert "embalming row 2" in viewer._pane.figure.get_state()["_widget_layout"]["yaxis"]["ticktext"]
     settle(viewer)
     assert not asked and viewer._pane.drawn[0] == viewer.replay.views(0)[3]
 
@@ -255,42 +260,28 @@ def test_a_seat_explores_a_possible_world_and_reviews_itself(watch):
     assert replay == short_game()
 
 
-class Coin(tk.Game):
-    def start(self):
-        return Toss(self, ())
+COIN = """EFG 2 R "Coin" { "Caller" "Tosser" } ""
+c "" 1 "" { "heads" 1/4 "tails" 3/4 } 0
+p "" 1 1 "" { "call" "fold" } 0
+t "" 1 "" { 1 -1 }
+t "" 2 "" { 0 0 }
+p "" 1 1 "" { "call" "fold" } 0
+t "" 3 "" { -1 1 }
+t "" 2 "" { 0 0 }
+"""
 
 
-class Toss(tk.State):
-    history = ()
-
-    def __init__(self, game, history):
-        self.game, self.history, self.result = game, history, None
-        self.turn = 0 if history else tk.CHANCE
-
-    def moves(self):
-        return ("wait",)
-
-    def chances(self):
-        yield from (("heads", Fraction(1, 4)), ("tails", Fraction(3, 4)))
-
-    def after(self, move):
-        return Toss(self.game, (*self.history, move))
-
-    def view(self, seat):
-        return Blind(self.game, seat, self.turn, len(self.history), ("wait",))
-
-
-class Blind(tk.View):
-    def may_follow(self, state):
-        return len(state.history) <= self.key
-
-
-def test_a_game_without_cards_can_be_watched(watch):
-    viewer = watch(Coin().reach(["heads", "wait"]))
-    assert "heads" not in text(viewer) and "Chance moves." in text(viewer) and "p0: wait" in text(viewer)
+def test_a_game_without_cards_can_be_watched_and_entered(watch, tmp_path):
+    (tmp_path / "coin.efg").write_text(COIN)
+    viewer = watch(tk.read_efg(tmp_path / "coin.efg").reach(["heads"]))
+    assert "heads" not in text(viewer) and "Chance moves." in text(viewer)
     assert [row[0] for row in viewer._pane.figure.data[0].text] == ["75", "25"]
-    viewer.seat = "open"
-    assert "Chance: heads" in text(viewer)
+    viewer.seat = 1
+    assert "doesn't say what this seat sees" in text(viewer) and "heads" not in sent(viewer)
+    viewer.seat, viewer.step, viewer._editing.value = "open", 0, True
+    for move in "tails", "call":
+        click(viewer, move)
+    assert "Chance: tails" in text(viewer) and viewer._study.now.payoffs == (-1, 1)
 
 
 @pytest.mark.parametrize("name", tk.list_games())
