@@ -97,9 +97,9 @@ class Chair:
             if sum(max(0, pick.count(card) - held.count(card)) for card in set(pick)) <= held.count(HIDDEN):
                 yield pick
 
-    def _clue(self, turn: int, move: str, rule: str = "") -> int:
+    def _clue(self, turn: int, move: str, rule: str = "", audience: Iterable[int | None] = ()) -> int:
         sentence = move_sentence(self.game, turn, move)
-        return self.sketch.clue(f"{sentence[:-1]} ({rule})." if rule else sentence)
+        return self.sketch.clue(f"{sentence[:-1]} ({rule})." if rule else sentence, set(audience))
 
     def _choose(self, menu: Menu, text: str) -> tuple[Slot, Any]:
         flow, found = self.flow, menu.split(text)
@@ -112,7 +112,8 @@ class Chair:
         if not found:
             offers = [offer for offer in offers if self.seat not in menu.audience(offer, self.layout)]
         rule = offers[0].why if found and (offers[0].when is not None or HIDDEN in found[1]) else ""
-        clue, zones = self._clue(menu.turn, move, rule), flow.snapshot(menu.reads)
+        audience = menu.audience(offers[0], self.layout) if HIDDEN not in move.split() else self.layout.everyone
+        clue, zones = self._clue(menu.turn, move, rule, audience if found else ()), flow.snapshot(menu.reads)
         guards = tuple(offer.when for offer in offers if offer.when is not None)
         if len(guards) == len(offers):
             flow.tests.append(Test(guards[0] if len(guards) == 1 else AnyOf(guards), zones, clue))

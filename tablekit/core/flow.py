@@ -85,6 +85,8 @@ class Flow:
     tests: list[Test] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)
     clues: list[Clue] = field(default_factory=list)
+    audiences: dict[int, Collection[int | None]] = field(default_factory=dict)
+    """For some clues, who is sure to have them too."""
     slots: list[Slot] = field(default_factory=list)
     sights: list[tuple[Collection[int | None], Sum]] = field(default_factory=list)
     """Who saw which cards. All know this much, even of cards that they didn't see themselves."""

@@ -174,7 +174,7 @@ class Sketch(Table):
     def _shed(self, kind: str, zone: str, to: str, cards: tuple[str, ...], most: Mapping[str, int]) -> tuple[str, ...]:
         sentence = event_sentence(self._game, Event(kind, zone, cards))
         asked = f" (asked for: {names(self._game, list(most))})" if kind == "shed" and most else ""
-        clue = self.clue(f"{sentence[:-1]}{asked}.")
+        clue = self.clue(f"{sentence[:-1]}{asked}.", self._layout.everyone)
         if cards:
             pack = self.seen_pack(zone, cards, clue)
             self.lift(zone, cards, pack)
@@ -207,12 +207,14 @@ class Sketch(Table):
         """The fact's truth, if the cards that the seat remembers settle it."""
         return fact.settled(self._cards, HIDDEN)
 
-    def clue(self, sentence: str) -> int:
+    def clue(self, sentence: str, audience: Collection[int | None] = ()) -> int:
+        self.flow.audiences[len(self.flow.clues)] = audience
         self.flow.clues.append(Clue(len(self.flow.slots), sentence))
         return len(self.flow.clues) - 1
 
     def _clue(self, event: Event) -> int:
-        return self.clue(event_sentence(self._game, event))
+        private = event.kind == "got" or (event.kind == "saw" and event.detail)
+        return self.clue(event_sentence(self._game, event), () if private else self._layout.everyone)
 
     def _limit(self, packs: Sum, cards: Sequence[str], clue: int) -> None:
         seen = Counter(card for card in cards if card != HIDDEN)

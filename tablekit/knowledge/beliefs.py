@@ -109,6 +109,8 @@ class Belief(Drawn):
                 for sure, value in (nested.enough(fact), 1), (~nested.needed(fact), 0):
                     if self._horizon.knows(sure):
                         return Estimate(value)
+                if nested.seen_together(self._horizon, fact):
+                    return Estimate(1)
                 if nested.is_own(fact, self.view.seat) and (own := self._truths(fact, self.worlds(1))[0]) is not None:
                     return Estimate(own)
                 is_among = isinstance(fact, Common) and (fact.seats is None or self.view.seat in fact.seats)

@@ -72,8 +72,8 @@ class Deduction:
         if self.method == "exact" and not histories:
             return _not_empty(listing(lattice, MOST_LISTED))
         quick = self.samples * max(1, 0 if histories else LISTING_WORK // max(len(lattice.edges), 16))
-        if cloud := self._listing(lattice, quick, histories):
-            return cloud
+        if listed := self._listing(lattice, quick, histories):
+            return listed
         kept = max(4, self.samples // ISLANDS)
         while not len((cloud := sample(lattice, rng, kept, histories)).weights):
             if self.program.solve() == "impossible":

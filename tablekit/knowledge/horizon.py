@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from tablekit.core.errors import OutOfReach, RulesError
 from tablekit.core.facts import Fact
-from tablekit.core.flow import Clue, Flow, Test
+from tablekit.core.flow import Clue, Flow, Limit, Test
 from tablekit.core.protocol import State, View
 from tablekit.core.view import TableView
 from tablekit.knowledge import worlds
@@ -99,6 +100,22 @@ class Horizon:
             for pack, sign in cards:
                 row[pack] += sign
         return bool(np.linalg.matrix_rank(sums) == np.linalg.matrix_rank(sums[: len(seen)]))
+
+    def shares(self, seats: Collection[int | None], fact: Fact) -> bool:
+        """Is a fact about the cards forced by what this seat and all of these saw together?"""
+        if not self.deduction:
+            return False
+        from tablekit.knowledge.proofs import Program
+
+        flow, plan = self.deduction.flow, self.deduction.plan
+        common = set.intersection(*({cards for who, cards in flow.sights if seat in who and cards} for seat in seats))
+        limits = [limit._replace(clue=None) for limit in flow.limits if limit.cards in common]
+        for cards in sorted(common):
+            if not (tally := plan.tally(cards, flow.packs[cards[0][0]].sort)).forms:
+                held = dict(zip(plan.kinds, tally.known.tolist(), strict=True))
+                limits.append(Limit(cards, held, held, None))
+        clues = [clue for clue, audience in flow.audiences.items() if all(seat in audience for seat in seats)]
+        return Program(replace(flow, limits=flow.limits + limits)).solve(~fact, clues) == "impossible"
 
     @cached_property
     def _public(self) -> list[int]:

@@ -106,6 +106,8 @@ class Reasoner:
             return True
         if horizon.knows(needed(fact)) is False:
             return False
+        if seen_together(horizon, fact):
+            return True
         states = horizon.sampled(witnesses, by_island=False).states
         if is_own(fact, horizon.view.seat):
             return self.truth(fact, states[0])
@@ -115,6 +117,9 @@ class Reasoner:
         """True in every history that a chain of "can't tell apart" links leads to."""
         if (state, fact) in self._common:
             return self._common[state, fact]
+        witness = None if self.listable else self._horizon(self._view(state, next(iter(self._seats(fact)), None)))
+        if witness and seen_together(witness, fact):
+            return True
         reached, views, answer = [state], set(), self.truth(fact.fact, state)
         met = {state}
         for world in reached:
@@ -165,6 +170,20 @@ class Reasoner:
 
     def _seats(self, fact: Knows | Common) -> Iterable[int | None]:
         return self._state.game.seats if fact.seats is None else fact.seats
+
+
+def seen_together(horizon: Horizon, fact: Fact, seats: frozenset[int | None] = frozenset()) -> bool:
+    """What some seats saw together, each knows that the others know, to any depth."""
+    if fact.about_cards:
+        others = seats - {horizon.view.seat}
+        # What the seat only supposes, it doesn't know.
+        return bool(horizon.knows(fact)) and (horizon.shares(others, fact) if others else horizon.given is None)
+    if isinstance(fact, Knows | Common):
+        more = horizon.view.game.seats if fact.seats is None else fact.seats
+        return seen_together(horizon, fact.fact, seats.union(more))
+    if isinstance(fact, All | AnyOf):
+        return (all if isinstance(fact, All) else any)(seen_together(horizon, part, seats) for part in fact.facts)
+    return False
 
 
 def needed(fact: Fact) -> Fact:

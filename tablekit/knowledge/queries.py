@@ -104,6 +104,8 @@ class Parser:
             return common(self.one(depth + 1))
         if self.accept("a spectator knows", "the spectator knows", "spectator knows"):
             return self.knowledge([None], "a spectator", depth)
+        if self.accept("a spectator does not know", "the spectator does not know", "spectator does not know"):
+            return ~self.knowledge([None], "a spectator", depth)
         for who in "everyone", "someone", "nobody":
             if self.accept(f"{who} knows"):
                 return self.knowledge(self.game.seats, who, depth)

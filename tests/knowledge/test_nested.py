@@ -82,6 +82,16 @@ def test_the_second_order_is_estimated_at_full_size(peek):
     assert not estimate.exact and 0 < estimate.low < in_a_hand_that_p0_saw < estimate.high < 1
 
 
+def test_a_secret_signal_is_common_to_the_two_who_saw_it():
+    state = tk.game("embalming", players=6).deal({0: ["president", "talent"], 1: ["criminal"]}).after("play talent")
+    belief, suspect = tk.belief(state.after("signal").view(1)), "(p1 holds criminal or p1 holds alien)"
+    assert belief.knows(f"p0 knows p1 knows p0 knows {suspect}") is True
+    assert belief.probability(f"p0 knows p1 knows p0 knows {suspect}") == 1
+    assert belief.knows(tk.common(tk.query(suspect, state.game), among=[0, 1])) is True
+    assert belief.knows("p0 knows p1 holds criminal") is False
+    assert belief.knows(f"p2 knows {suspect}") is False
+
+
 def test_a_deeper_estimate_is_refused_at_full_size(peek):
     with pytest.raises(tk.OutOfReach, match="3 deep"):
         tk.belief(peek.view(1)).probability("p2 knows p0 knows where criminal is")
