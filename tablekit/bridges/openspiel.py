@@ -55,7 +55,7 @@ class SpielGame(Game):
         kind, kinds = game.get_type(), _pyspiel().GameType
         self.name, self.title = kind.short_name, kind.long_name
         super().__init__(game.num_players())
-        self.options = game.get_parameters()
+        self.options = {name: value for name, value in game.get_parameters().items() if name != "players"}
         self._game = game
         self._open = kind.information == kinds.Information.PERFECT_INFORMATION
         self._certain = self._open and kind.chance_mode == kinds.ChanceMode.DETERMINISTIC

@@ -87,3 +87,10 @@ def test_a_simultaneous_game_works_once_wrapped():
 def test_what_cannot_be_bridged_is_explained(name, parameters, why):
     with pytest.raises(ValueError, match=why):
         tk.from_openspiel(name, **parameters)
+
+
+def test_a_game_with_a_players_parameter_saves_as_a_replay(tmp_path):
+    game = tk.from_openspiel("kuhn_poker", players=3)
+    replay = tk.Replay.from_moves(game, playout(game, 0)[-1].history)
+    replay.save(tmp_path / "kuhn.replay")
+    assert tk.read(tmp_path / "kuhn.replay", game=game).moves == replay.moves
