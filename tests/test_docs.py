@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+import tablekit as tk
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -37,3 +39,8 @@ def test_links_to_files_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\(([^)#:\s]+)(?:#[^)]*)?\)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_api_page_lists_exactly_the_public_names():
+    listed = re.findall(r"`tk\.(\w+)", (ROOT / "docs" / "api.md").read_text(encoding="utf-8"))
+    assert set(listed) == set(tk.__all__)
