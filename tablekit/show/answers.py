@@ -10,7 +10,6 @@ from tablekit.core.facts import Fact
 from tablekit.core.protocol import State, View
 from tablekit.knowledge import nested
 from tablekit.knowledge.beliefs import belief
-from tablekit.knowledge.reasons import in_words
 from tablekit.show.heatmap import percent
 from tablekit.show.story import link
 from tablekit.show.theme import escape, named
@@ -23,13 +22,12 @@ class Answer(NamedTuple):
     worlds: dict[str, State]
 
 
-def answer(view: View, fact: Fact, names: Sequence[str], real: State | None = None) -> Answer:
-    """From the view alone, except that the fact's truth in a `real` state is added."""
+def answer(view: View, fact: Fact, words: str, names: Sequence[str], real: State | None = None) -> Answer:
+    """`words` state the fact. All comes from the view, except that the fact's truth in a `real` state is added."""
     held, who = belief(view), "A spectator" if view.seat is None else escape(names[view.seat])
     whys = {"false": held.why(fact)}
     if not whys["false"].known:
         whys["true"] = held.why(~fact)
-    words = named(in_words(fact, view.game), names)
     parts = [f"<b>{escape(words[:1].upper() + words[1:])}?</b>"]
     proof = next((why for why in whys.values() if why.known), None)
     if proof:
@@ -42,14 +40,16 @@ def answer(view: View, fact: Fact, names: Sequence[str], real: State | None = No
         parts += [escape(named(proof.remark or bare, names)), *clues]
     else:
         undecided = None in (why.known for why in whys.values())
-        parts.append(f"Whether {who} knows is <b>undecided</b>." if undecided else f"{who} <b>doesn't know</b>.")
+        parts.append(
+            f"{who} may or may not know: that is <b>undecided</b>." if undecided else f"{who} <b>doesn't know</b>."
+        )
         try:
             parts.append(f"The chance is <b>{percent(held.probability(fact))}</b>, if {escape(held.model)}.")
         except OutOfReach as error:
             parts.append(f"The chance is out of reach: {escape(named(str(error), names))}.")
     if real is not None:
         truth = {True: "true", False: "false", None: "undecided"}[nested.truth(fact, real)]
-        parts.append(f"With all cards open it is <b>{truth}</b>.")
+        parts.append(f"On this table it is <b>{truth}</b>.")
     worlds = {} if proof else {truth: why.world for truth, why in whys.items() if why.world}
     if worlds:
         links = (link(f"world {truth}", f"where it is {truth}", "tk-chip") for truth in sorted(worlds, reverse=True))

@@ -14,7 +14,7 @@ from tablekit.show import theme
 from tablekit.show.theme import escape
 
 TINTS = {"blue": theme.BLUE, "green": theme.GREEN, "yellow": theme.YELLOW, "red": theme.RED, "orange": theme.ORANGE}
-LONGEST_FAN = 9
+LONGEST_FAN = 5
 COMMA = '<i class="tk-unstyled">, </i>'
 """Shows only where styles are stripped, as in a notebook that is not trusted."""
 
@@ -71,7 +71,7 @@ def hand(game: CardGame, zone: str, cards: Sequence[str], before: Sequence[str],
     if unseen := held[HIDDEN]:
         # A card that is merely forgotten has not moved.
         lit = min(fresh[HIDDEN], max(0, len(cards) - len(before)))
-        drawn = unseen if unseen <= LONGEST_FAN else 3
+        drawn = min(unseen, LONGEST_FAN)
         backs = "".join(face(game, HIDDEN, look="tk-new" * (drawn - at <= lit)) for at in range(drawn))
         total = f'<span class="tk-copies"> {unseen}</span>' if unseen > 3 else ""
         parts.append(f"<span {marks.attributes(card_spot(zone, HIDDEN), 'tk-fan')}>{backs}{total}</span>")

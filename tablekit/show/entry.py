@@ -226,6 +226,7 @@ class Entry:
             f'<div class="tk-zone"><span class="tk-label">{escape(named(title, self.names))}</span>'
             f'<span class="tk-cards">{"".join(group)}</span></div>'
             for title, group in zip(blanks.titles, groups, strict=False)
+            if len(groups) == 1 or set(group) != {face(HIDDEN)}
         )
         unseen = [HIDDEN] * bool(self.move and not blanks.endless)
         palette = [face(word, f"entry:fill {word}") for word in (*blanks.choices, *unseen) if not blanks.full]
@@ -234,6 +235,7 @@ class Entry:
             blanks.endless and bool(blanks.filled) or not blanks.places
         )
         prompt = ["<b>Click each card:</b>"] * bool(palette)
+        hands = hands or "No card of this deal is seen."
         return (
             f'<div class="tk-box tk-form"><div class="tk-zones">{hands}</div></div>{tray(*prompt, *palette, *buttons)}'
         )

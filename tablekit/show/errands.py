@@ -51,6 +51,10 @@ class Errands:
                     self._wanted = [errand for errand in errands if errand.label]
                     self._run()
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._wanted)
+
     def wait(self) -> None:
         while thread := self._thread:
             thread.join()

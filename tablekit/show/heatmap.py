@@ -135,7 +135,7 @@ def _among(states: set[State], label: str) -> Fact:
 
 def drawing(grid: Grid, truth: State | None = None) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     """Plotly's traces and layout: a heat map for each block, then for each the dots that mark the `truth`."""
-    small_print = grid.small_print + ["● where the cards really are"] * bool(truth and grid.small_print)
+    small_print = grid.small_print + ["● true on this table"] * bool(truth and grid.small_print)
     rows = sum(len(block.rows) for block in grid.blocks)
     thickness = max(THINNEST_ROW, min(THICKEST_ROW, ROWS_HEIGHT // max(1, rows)))
     headers = [_header(block) for block in grid.blocks]

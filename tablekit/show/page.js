@@ -1,6 +1,7 @@
 // The exported page. It follows surface.js in one script, and only arranges what the export wrote.
 
 const AUTOPLAY_MILLISECONDS = 1500;
+const SIGNPOSTS = 6;
 const byId = (id) => document.getElementById(id);
 
 async function unpack(id) {
@@ -75,7 +76,7 @@ function draw() {
   const depth = line.indexOf(node), now = step(node), picture = pictures.steps[seat][node];
   const end = seats[seat].open && !now.quiz ? line.length : depth + 1;
   const items = line.slice(0, end).map((at) => `<li${at === node ? " aria-current=step" : ""}>${step(at).entry}</li>`);
-  const ahead = now.quiz ? "" : line.slice(end).map((at) => step(at).signpost).join(" ").trim();
+  const ahead = now.quiz ? "" : line.slice(end).map((at) => step(at).signpost).filter(Boolean).slice(0, SIGNPOSTS).join(" ");
   const fork = line.findIndex((at, n) => n && n <= depth && step(line[n - 1]).after[0] !== at);
   const back = fork > 0 && chip(`go ${step(line[fork - 1]).after[0]}`, "Back to the main line");
   setTable(picture.table);

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from itertools import islice
 
 from markdown_it import MarkdownIt
 
@@ -15,6 +16,7 @@ from tablekit.show.study import OPEN, Perspective, branches, question_for, shown
 from tablekit.show.table import sentences
 from tablekit.show.theme import escape, named
 
+SIGNPOSTS = 6
 MARK_WORDS = {
     "!": "a good move",
     "?": "a mistake",
@@ -112,7 +114,7 @@ class Story:
         """The move list. A seat has no hindsight, so its list stops at the current step."""
         end = len(line) if seat == OPEN else current.depth + 1
         items = (f"<li{' aria-current=step' * (n is current)}>{self.entry(n, seat)}</li>" for n in line[:end])
-        ahead = " ".join(filter(None, (self.signpost(node, seat) for node in line[end:])))
+        ahead = " ".join(islice(filter(None, (self.signpost(node, seat) for node in line[end:])), SIGNPOSTS))
         return f'<ol class="tk-moves tk-scroll">{"".join(items)}</ol>' + (ahead and f"<div>Ahead: {ahead}</div>")
 
     def annotation(self, node: Node, seat: Perspective) -> str:

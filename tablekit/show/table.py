@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from tablekit.core.cardgame import CardGame, Scene, Track
-from tablekit.core.layout import Zone
+from tablekit.core.layout import HIDDEN, Zone
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
@@ -76,7 +76,7 @@ class _Painter:
         left, far, right = rest[:side][::-1], rest[side : len(rest) - side], rest[len(rest) - side :]
         parts = {"left": left, "far": far, "right": right, "middle": [self.middle()], "near": [near]}
         body = "".join(f'<div class="tk-{where}">{"".join(part)}</div>' for where, part in parts.items() if part)
-        crowd = " tk-crowded" * (players > 5) + " tk-roomy" * (players < 4) + " tk-open" * isinstance(self.shown, State)
+        crowd = " tk-crowded" * (players > 4) + " tk-roomy" * (players < 4) + " tk-open" * isinstance(self.shown, State)
         return f'<div class="tk-table{crowd}"><div class="tk-felt"></div>{body}</div>'
 
     def chair(self, seat: int) -> str:
@@ -113,6 +113,8 @@ class _Painter:
             return ""
         earlier = self.before.cards(zone.name) if isinstance(self.before, TableState | TableView) else held
         recalled = isinstance(self.shown, View) and self.seat not in game.layout.viewers[zone.name]
+        if recalled and held == game.layout.start[zone.name] and len(held) > 1:
+            held = earlier = (HIDDEN,) * len(held)  # all know what a new deck holds, and it lies face down
         look = "tk-recalled" * (recalled and self.shown.turn is not None)
         drawn = (cards.row if zone.row else cards.hand)(game, zone.name, held, earlier, self.marks, look)
         label = zone.label or (zone.kind if zone.owner is not None else zone.name.replace(":", " "))

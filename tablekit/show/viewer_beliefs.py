@@ -39,6 +39,8 @@ class BeliefPane(ipywidgets.VBox):  # type: ignore[misc]
         self.grids: dict[View, heatmap.Grid] = {}
         self.drawn: tuple[View, State | None] | None = None
         self.asked: Fact | None = None
+        self.words = ""
+        """The question as it was typed, or a square's in the table's words."""
         self.answered: tuple[object, Answer] | None = None
         self.refused: tuple[View | None, str] = None, ""
         """A view whose work failed or was stopped, and what to say of it. It is not tried again unasked."""
@@ -51,17 +53,14 @@ class BeliefPane(ipywidgets.VBox):  # type: ignore[misc]
         self.frame = ipywidgets.Box([self.figure]).add_class("tk-figure")
         self.status = Surface(on_click=guard(self.click)).add_class("tk-floating")
         self.box = ipywidgets.Text(placeholder=_example(study), continuous_update=False, layout={"width": "auto"})
-        self.box.observe(guard(self._typed), "value")
+        self.box.observe(guard(lambda change: self.ask(change.new)), "value")
         self.reply = Notice(on_click=guard(self.click))
         self.errands = Errands(lock, self._report)
         super().__init__([self.status, self.frame, *[self.box] * isinstance(game, CardGame), self.reply])
 
-    def _typed(self, _: object) -> None:
-        if self.asked is None or self.box.value != str(self.asked):
-            self.ask(self.box.value)
-
     def ask(self, text: str) -> None:
         self.asked, self.answered, self.refused, self.box.value = None, None, (None, ""), text
+        self.words = text.strip().rstrip("?.")
         self.reply.say()
         try:
             self.asked = query(text, self.study.replay.game, self.study.replay.names) if text.strip() else None
@@ -73,6 +72,7 @@ class BeliefPane(ipywidgets.VBox):  # type: ignore[misc]
         if points.xs and self.drawn and self.drawn[0] == view:
             self.asked = self.grids[view].blocks[block].squares[round(points.ys[0])][round(points.xs[0])].fact
             self.box.value, self.refused = str(self.asked), (None, "")
+            self.words = theme.named(in_words(self.asked, view.game), self.study.replay.names)
 
     def click(self, spot: str) -> None:
         study, (verb, _, what) = self.study, spot.partition(" ")
@@ -82,9 +82,8 @@ class BeliefPane(ipywidgets.VBox):  # type: ignore[misc]
             self.refused = study.view(), "Stopped."
         elif verb == "resume":
             self.refused = None, ""
-        elif verb == "world" and self.answered and self.asked is not None:
-            words = theme.named(in_words(self.asked, study.replay.game), study.replay.names)
-            label = f"{study.name(study.believer)} can't tell it from the game, and “{words}” is {what} in it"
+        elif verb == "world" and self.answered:
+            label = f"{study.name(study.believer)} can't tell it from the game, and “{self.words}” is {what} in it"
             study.visit(self.answered[1].worlds[what], label, OPEN)
 
     def follow(self) -> None:
@@ -116,7 +115,7 @@ class BeliefPane(ipywidgets.VBox):  # type: ignore[misc]
             label = f"Working out what {study.name(view.seat)} believes"
             yield Errand(view, label, partial(heatmap.grid_for, view, names), partial(self._show, view, real), failed)
         if (fact := self.asked) is not None and not self.answered and not isinstance(view, Undefined):
-            key, answering = (view, real, fact), partial(answer, view, fact, names, real)
+            key, answering = (view, real, fact), partial(answer, view, fact, self.words, names, real)
             yield Errand(key, "Answering", answering, partial(self._answer, key), self.reply.report)
         at = study.node.depth
         # A viewer that nobody has moved yet leaves the processor to the rest of its notebook.

@@ -40,6 +40,8 @@ class Tools(ipywidgets.VBox):  # type: ignore[misc]
     def follow(self) -> None:
         if self._seat != self.study.seat:
             self._seat = self.study.seat
+            if self.errands.busy:
+                self.notice.say("The work under way was stopped, as it was for another perspective.")
             self.errands.want()
             self.show("")
 
@@ -90,7 +92,7 @@ class Tools(ipywidgets.VBox):  # type: ignore[misc]
             words += f" The cards that {escape(study.name(study.seat))} can't see are made up."
         self._start(
             "Opening the explorer",
-            lambda: explore(possible_world(now, 0) if isinstance(now, View) else now),
+            lambda: explore(possible_world(now, 0) if isinstance(now, View) else now, names=study.replay.names),
             lambda explorer: self.show(words, explorer),
         )
 

@@ -35,6 +35,8 @@ def test_every_card_is_drawn_where_it_lies(name, players):
             assert {f"p{seat}" for seat in game.seats} <= set(spots)
             for zone in game.layout.zones:
                 cards = shown.cards(zone)
+                if shown is not state and cards == game.layout.start[zone]:
+                    cards = ("?",) * len(cards)
                 if zone in game.layout.rows:
                     backs = ["tk-back" in spots[f"{zone}#{place + 1}"] for place in range(len(cards))]
                     assert backs == [card == "?" for card in cards]

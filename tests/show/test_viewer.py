@@ -111,7 +111,7 @@ def test_a_seat_is_sent_the_same_whatever_it_did_not_see(watch, editing):
     viewers[0].step, viewers[0].seat = 2, "open"
     assert "secret" in sent(viewers[0])
     viewers[0].seat = 0
-    assert "secret" not in sent(viewers[0]) and "cards really are" not in sent(viewers[0])
+    assert "secret" not in sent(viewers[0]) and "true on this table" not in sent(viewers[0])
 
 
 def test_a_square_says_why_and_a_counter_example_opens(watch):
