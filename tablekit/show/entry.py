@@ -9,10 +9,10 @@ from random import Random
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.chair import LONGEST_LIST
-from tablekit.core.chance import Deal, shuffled
+from tablekit.core.chance import Deal, Draw, shuffled
 from tablekit.core.errors import IllegalMove, Unwritten
 from tablekit.core.layout import HIDDEN
-from tablekit.core.protocol import CHANCE, State
+from tablekit.core.protocol import CHANCE
 from tablekit.core.view import TableView
 from tablekit.replay.tree import Node
 from tablekit.show import cards
@@ -34,6 +34,12 @@ class Blanks:
         self.places = [at for at, word in enumerate(self.words) if word == HIDDEN]
         self.start = self.places[0] if len(titles) == 1 and self.places else 1
         self.filled: list[str] = []
+        self.stock: Counter[str] | None = None
+        """In a deal, the cards that there are to deal, if the seat knows them."""
+
+    @property
+    def left(self) -> Counter[str]:
+        return Counter(self.choices) if self.stock is None else self.stock - Counter(self.filled)
 
     @property
     def full(self) -> bool:
@@ -81,12 +87,15 @@ class Entry:
             titles = [layout.zones[zone].title for zone in question.sizes]
             blanks = Blanks(view.expected()[0], layout.kinds(question.sources[0]), titles)
             zones = [zone for zone, size in question.sizes.items() for _ in range(size)]
+            dealt_from = view if self.one_chair else self.node.state
+            pool = Counter(card for zone in question.sources for card in dealt_from.cards(zone))
+            blanks.stock = None if HIDDEN in pool else pool
             if self.one_chair:
                 blanks.places = [
                     at for at, zone in zip(blanks.places, zones, strict=True) if view.seat in layout.viewers[zone]
                 ]
             return blanks
-        if hasattr(question, "source") or not view.expected()[0].endswith(HIDDEN):
+        if isinstance(question, Draw) or not view.expected()[0].endswith(HIDDEN):
             return None
         rolls = [question.roll(sketch._zones, Random(n)).split() for n in range(SAMPLE_ROLLS)]  # type: ignore[union-attr]
         verb, words = rolls[0][0], sorted({word for roll in rolls for word in roll[1:]})
@@ -169,21 +178,14 @@ class Entry:
         assert isinstance(self.view, TableView)
         return self.view.game
 
-    def _left(self, blanks: Blanks, state: State) -> Counter[str]:
-        """The cards of a deal that are not yet placed."""
-        question = self.view._peek().sketch._question  # type: ignore[attr-defined]
-        pool = [card for zone in question.sources for card in state.cards(zone)]
-        return Counter(pool) - Counter(blanks.filled)
-
     def _rolled(self) -> str:
         """Chance's move at random, keeping any cards of a deal that were placed."""
         blanks, state, rng = self.blanks, self.node.state, Random()
-        if not (blanks and blanks.filled and len(blanks.titles) > 1):
+        if not (blanks and blanks.filled and blanks.stock):
             return state.roll(rng)
-        left = self._left(blanks, state)
         for _ in range(FILLING_TRIES):
             try:
-                return self.node.following(blanks.line(shuffled(left.elements(), rng))).move
+                return self.node.following(blanks.line(shuffled(blanks.left.elements(), rng))).move
             except IllegalMove as error:
                 refusal = error
         raise IllegalMove(f"no deal was found with these cards placed: {refusal.reason}")
@@ -199,7 +201,8 @@ class Entry:
     def html(self) -> str:
         again = [button("entry:again", "Start again")] * bool(self.move)
         rolls = self.view.turn == CHANCE and not self.one_chair
-        roll = [button("entry:roll", "The rest at random" if self.blanks and self.blanks.filled else "At random")]
+        begun = self.blanks and self.blanks.filled and self.blanks.stock
+        roll = [button("entry:roll", "The rest at random" if begun else "At random")]
         if self.blanks:
             return self._form(self.blanks, roll * rolls + again)
         if self.move:
@@ -228,8 +231,9 @@ class Entry:
             for title, group in zip(blanks.titles, groups, strict=False)
             if len(groups) == 1 or set(group) != {face(HIDDEN)}
         )
+        left = [word for word in blanks.choices if word in blanks.left]
         unseen = [HIDDEN] * bool(self.move and not blanks.endless)
-        palette = [face(word, f"entry:fill {word}") for word in (*blanks.choices, *unseen) if not blanks.full]
+        palette = [face(word, f"entry:fill {word}") for word in (*left, *unseen) if not blanks.full]
         buttons = [button("entry:back", "Take back")] * bool(blanks.filled) + buttons
         buttons += [button("entry:done", "Done", "tk-main")] * (
             blanks.endless and bool(blanks.filled) or not blanks.places

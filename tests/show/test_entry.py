@@ -74,6 +74,7 @@ def test_an_impossible_deal_is_refused_and_can_be_mended():
     entry = Entry(replay.root, False, None, replay.names)
     first, second, *_ = entry.blanks.choices
     entry.click(f"entry:fill {first}")
+    assert f"entry:fill {first}" not in entry.html()
     with pytest.raises(tk.IllegalMove, match="there are 1 to deal"):
         entry.click(f"entry:fill {first}")
     entry.click("entry:back")
