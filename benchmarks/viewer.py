@@ -1,7 +1,7 @@
 """How soon the viewer follows a step: the table, and then the figure. Also the size of an exported page.
 
-Each game is stepped through once a second, at its largest table. The times are the kernel's: from the click until the
-update has been handed to the browser. With --export, a whole game of each is exported too, which takes minutes.
+Each game is stepped through once a second, at its largest table. The times are taken in Chromium, from the key
+to the frame after the change. With --export, a whole game of each is exported too, which takes minutes.
 """
 
 import argparse
@@ -9,11 +9,24 @@ import time
 from random import Random
 from statistics import median
 
+from live import labs
+
 import tablekit as tk
 from tablekit.cli.export import SAMPLES
 from tablekit.show.page import page_html
 
 TABLES = (("embalming", 6), ("jinrou", 7), ("baba", 7))
+WATCH = """() => {
+    window.timed = [];
+    addEventListener("keydown", () => timed.push({ start: performance.now() }), true);
+    for (const [part, selector] of [["table", ".tk-stage"], ["figure", ".tk-viewer .js-plotly-plot"]]) {
+        const changed = (step = timed.at(-1)) => requestAnimationFrame(() => setTimeout(() => {
+            if (step) step[part] = performance.now() - step.start;
+        }));
+        const observer = new MutationObserver(() => changed());
+        observer.observe(document.querySelector(selector), { subtree: true, childList: true, characterData: true });
+    }
+}"""
 
 
 def random_game(name: str, players: int, seed: int) -> tk.Replay:
@@ -23,28 +36,21 @@ def random_game(name: str, players: int, seed: int) -> tk.Replay:
     return tk.Replay.from_moves(state.game, state.history)
 
 
-def waits(replay: tk.Replay, steps: int) -> tuple[list[float], list[float]]:
-    """Seconds until the table and until the figure, for the steps in the middle of the game."""
+def waits(lab, replay: tk.Replay, steps: int) -> list[list[float]]:
+    """Milliseconds until the table and until the figure, for those steps in the middle of the game that change them."""
     steps = min(steps, len(replay.moves))
-    viewer = tk.watch(replay, step=(len(replay.moves) - steps) // 2)
-    viewer._pane.errands.wait()
-    painted: list[float] = []
-    viewer._table.observe(lambda _: painted.append(time.perf_counter()), "value")
-    tables, figures = [], []
+    replay.save(lab.folder / "game.replay", overwrite=True)
+    page = lab.run(f"import tablekit as tk\ntk.watch('game.replay', step={(len(replay.moves) - steps) // 2})")
+    page.wait_for_selector(".heatmap-label")
+    page.locator(".tk-stage .tk-status").click()
+    page.evaluate(WATCH)
     for _ in range(steps):
-        painted.clear()
-        start = time.perf_counter()
-        viewer._table.receive({"key": "ArrowRight"})
-        tables += [when - start for when in painted]
-        while viewer._pane.drawn != (viewer._study.view(), None):
-            if viewer._pane.refused[0]:
-                raise RuntimeError(viewer._pane.refused[1])
-            time.sleep(0.005)
-        figures.append(time.perf_counter() - start)
-        time.sleep(max(0, start + 1 - time.perf_counter()))
-    viewer.close()
-    viewer._pane.errands.wait()
-    return tables, figures
+        page.wait_for_timeout(1000)
+        page.keyboard.press("ArrowRight")
+    page.wait_for_timeout(1000)
+    timed = page.evaluate("timed")
+    lab.close()
+    return [[step[part] for step in timed if part in step] for part in ("table", "figure")]
 
 
 def main() -> None:
@@ -55,11 +61,12 @@ def main() -> None:
     args = parser.parse_args()
     for name, players in TABLES:
         replay = random_game(name, players, args.seed)
-        tables, figures = waits(replay, args.steps)
+        with labs() as new_lab:
+            tables, figures = waits(new_lab(), replay, args.steps)
         print(
-            f"{name}, {players} players, {len(figures)} of {len(replay.moves)} steps: "
-            f"table {median(tables) * 1000:.0f} ms at the median, {max(tables) * 1000:.0f} at worst; "
-            f"figure {median(figures) * 1000:.0f} ms at the median, {max(figures) * 1000:.0f} at worst"
+            f"{name}, {players} players: "
+            f"table {median(tables):.0f} ms at the median, {max(tables):.0f} at worst, of {len(tables)} steps; "
+            f"figure {median(figures):.0f} ms at the median, {max(figures):.0f} at worst, of {len(figures)}"
         )
         if args.export:
             start, size = time.perf_counter(), len(page_html(replay, samples=SAMPLES).encode())
