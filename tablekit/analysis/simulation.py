@@ -20,7 +20,7 @@ from tablekit.core.protocol import Game, Policy
 from tablekit.knowledge.estimates import Estimate
 from tablekit.progress import tracked
 
-Bots = str | Policy | Sequence[str | Policy] | Mapping[str, str | Policy]
+Bots = str | Policy | Sequence[str | Policy] | Mapping[str, str | Policy] | Mapping[int, str | Policy]
 
 
 class Simulation(Report):
@@ -135,7 +135,7 @@ def simulate(
 ) -> Simulation:
     """Play many games. The results depend on `seed`, and not on `workers` or `executor`.
 
-    `bots` is one bot for all seats, a list by seat, or a dict that also names them; each is a name or a function.
+    `bots` is one bot for all seats, a list or a dict by seat, or a dict by name; each is a bot's name or a function.
     With `rotate` they change seats from game to game, and there may be more bots than seats.
     A function that raises or plays an illegal move loses that game, and a random player finishes it.
     An interrupt returns the games that were finished.
@@ -182,6 +182,11 @@ def _played(
 def _line_up(game: Game, bots: Bots, rotate: bool) -> tuple[dict[str, Policy], tuple[str, ...]]:
     """The bots by name, and the names in their order. One bot listed twice is one name."""
     named: dict[str, Policy] = {}
+    if isinstance(bots, Mapping) and not all(isinstance(key, str) for key in bots):
+        by_seat: dict[Any, str | Policy] = dict(bots.items())
+        for seat in by_seat:
+            game.check_seat("None" if seat is None else seat)
+        bots = [by_seat.get(seat, "random") for seat in game.seats]
     if isinstance(bots, Mapping):
         named = {str(name): as_bot(bot) for name, bot in bots.items()}
         seating = list(named)

@@ -14,7 +14,8 @@ from tablekit.core.errors import IllegalMove, unknown
 from tablekit.core.events import Step, event_sentence, move_sentence
 from tablekit.core.facts import Fact
 from tablekit.core.layout import Card, Layout, Zone
-from tablekit.core.protocol import CHANCE, Game
+from tablekit.core.menus import tidy
+from tablekit.core.protocol import CHANCE, Game, move_list
 from tablekit.core.state import TableState
 from tablekit.core.table import Rule, Table
 
@@ -94,9 +95,11 @@ class CardGame(Game):
 
         `chance` fixes other opening chance steps, such as `"first p0"`.
         """
+        if not isinstance(cards, Mapping | None):
+            raise ValueError(f"deal takes the cards by seat or zone, as in {{0: [...]}}, and then seed=; not {cards!r}")
         rng, state = Random(seed), self.start()
         wanted = [(owner, card) for owner, listed in (cards or {}).items() for card in self._listed(owner, listed)]
-        fixed = {move.split()[0]: move for move in chance}
+        fixed = {tidy(move).partition(" ")[0]: move for move in move_list(chance)}
         while state.turn == CHANCE:
             question = state._chance()
             if question.verb in fixed:
@@ -120,7 +123,7 @@ class CardGame(Game):
             self.layout.zone(owner)
         else:
             self.check_seat(owner)
-        cards = cards.split() if isinstance(cards, str) else cards
+        cards = cards.split() if isinstance(cards, str) else [str(card) for card in cards]
         for card in cards:
             if card not in self.layout.copies:
                 raise ValueError(unknown("card", card, self.layout.copies) + " in this game's deck")

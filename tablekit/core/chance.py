@@ -53,12 +53,16 @@ class Chance(ABC):
 class Lot(Chance):
     """One of a few public outcomes."""
 
-    def __init__(self, verb: str, outcomes: Iterable[str] | Mapping[str, Fraction]) -> None:
+    def __init__(self, verb: str, outcomes: Iterable[str | int] | Mapping[Any, Fraction]) -> None:
         self.verb = verb
         if not isinstance(outcomes, Mapping):
             counts = Counter(outcomes)
             outcomes = {outcome: Fraction(n, counts.total()) for outcome, n in counts.items()}
         self.odds = {f"{verb} {outcome}": Fraction(p).limit_denominator(10**12) for outcome, p in outcomes.items() if p}
+        self._numbers = {f"{verb} {outcome}": outcome for outcome in outcomes if isinstance(outcome, int)}
+        for move in self.odds:
+            if move != move.lower():
+                raise RulesError(f"a lot's verb and outcomes are written in lower case, not as in {move!r}")
         self._moves, self._weights = list(self.odds), [float(p) for p in self.odds.values()]
 
     def outcomes(self, zones: Zones) -> Iterator[tuple[str, Fraction]]:
@@ -70,6 +74,8 @@ class Lot(Chance):
     def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:
         if text not in self.odds:
             raise IllegalMove(f"{text!r} is no outcome of this chance step", self._moves)
+        if text in self._numbers:
+            return text, self._numbers[text]
         outcome = text[len(self.verb) + 1 :]
         return text, int(outcome[1:]) if outcome[0] == "p" and outcome[1:].isdecimal() else outcome
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
-from tablekit.core.errors import IllegalMove, nearest, unknown
+from tablekit.core.errors import IllegalMove, RulesError, nearest, unknown
 from tablekit.core.facts import Fact
 from tablekit.core.layout import HIDDEN, Layout, Zones
 
@@ -40,8 +40,11 @@ class Offer:
     seen_by: tuple[int, ...] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "but", tuple((x,) if isinstance(x, str) else tuple(sorted(x)) for x in self.but))
-        object.__setattr__(self, "seen_by", tuple(self.seen_by))
+        if not self.phrase or self.phrase != tidy(self.phrase):
+            raise RulesError(f"an offer is a lower-case phrase, such as 'bid 2', not {self.phrase!r}")
+        but = (self.but,) if isinstance(self.but, str) else self.but
+        object.__setattr__(self, "but", tuple((x,) if isinstance(x, str) else tuple(sorted(x)) for x in but))
+        object.__setattr__(self, "seen_by", (self.seen_by,) if isinstance(self.seen_by, int) else tuple(self.seen_by))
         object.__setattr__(self, "count", self.count if self.zone else 0)
 
     def picks(self, cards: Sequence[str]) -> list[tuple[str, ...]]:
@@ -60,7 +63,7 @@ class Menu:
 
     def __init__(self, seat: int, *offers: Offer | str, any_order: bool = False) -> None:
         self.turn = seat
-        self.offers = tuple(Offer(offer) if isinstance(offer, str) else offer for offer in offers)
+        self.offers = tuple(offer if isinstance(offer, Offer) else Offer(offer) for offer in offers)
         self.any_order = any_order
         guards = [offer.when for offer in self.offers if offer.when is not None]
         self.reads = tuple(sorted({o.zone for o in self.offers if o.zone}.union(*(fact.zones for fact in guards))))

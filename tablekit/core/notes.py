@@ -77,7 +77,7 @@ class Notes:
         return seat
 
     def answer(self, name: str, evident: bool | None) -> bool:
-        written = self._take(["told", *name.split()])
+        written = self._take(["told", *tidy(name).split()])
         if written is None:
             if evident is None:
                 self.assumed.append(f"told {name}")

@@ -71,11 +71,13 @@ class Game(Drawn, ABC):
     def reach(self, moves: Iterable[str]) -> State:
         """The state that these moves lead to from the start."""
         state = self.start()
-        for move in moves:
+        for move in move_list(moves):
             state = state.after(move)
         return state
 
     def check_seat(self, seat: object) -> None:
+        if isinstance(seat, str):
+            raise ValueError(f"there is no seat {seat!r}: here a seat is a number from 0 to {self.players - 1}")
         if seat is not None and (isinstance(seat, bool | float) or seat not in self.seats):
             raise ValueError(unknown("seat", seat, map(str, self.seats)))
 
@@ -84,6 +86,8 @@ class Game(Drawn, ABC):
             isinstance(other, Game)
             and type(self) is type(other)
             and (self.name, self.players, self.options) == (other.name, other.players, other.options)
+            and _shares_settings(self, other)
+            and _shares_settings(other, self)
         )
 
     def __hash__(self) -> int:
@@ -92,6 +96,17 @@ class Game(Drawn, ABC):
     def __repr__(self) -> str:
         options = "".join(f", {name}={value!r}" for name, value in self.options.items())
         return f"{type(self).__name__}(players={self.players}{options})"
+
+
+def _shares_settings(game: Game, other: Game) -> bool:
+    """A subclass may keep its settings on `self` rather than in `options`."""
+    return all(getattr(other, name, None) == value for name, value in list(vars(game).items()) if _is_data(value))
+
+
+def _is_data(value: object) -> bool:
+    if isinstance(value, tuple | list):
+        return all(map(_is_data, value))
+    return isinstance(value, str | int | float | Fraction | range)
 
 
 class State(Drawn, ABC):
@@ -215,6 +230,11 @@ def odds(policy: Policy | None, view: View) -> dict[str, float]:
     if min(weights.values(), default=0) < 0 or not abs(sum(weights.values()) - 1) <= 1e-6:
         raise ValueError(f"a policy's probabilities must be 0 or more and sum to 1, not {weights}")
     return {move: weights.get(move, 0) for move in legal}
+
+
+def move_list(moves: Iterable[str]) -> Iterable[str]:
+    """One text is one move, not a move for each letter."""
+    return [moves] if isinstance(moves, str) else moves
 
 
 def seat_name(seat: int | None) -> str:

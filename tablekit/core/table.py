@@ -54,7 +54,10 @@ class Table:
 
     def choose(self, seat: int, *offers: Offer | str, any_order: bool = False) -> Menu:
         """A step: the seat picks one offer. The answer is the verb, seats and places as numbers, then the cards."""
-        return _menu(seat, *offers, any_order=any_order)
+        try:
+            return _menu(seat, *offers, any_order=any_order)
+        except TypeError as error:
+            raise RulesError("choose takes a seat, then each offer by itself: write t.choose(seat, *offers)") from error
 
     def deal(self, source: str | Sequence[str], sizes: Mapping[str, int], verb: str = "deal") -> Deal:
         """A step: shuffle, and deal so many cards to each zone."""
@@ -68,7 +71,7 @@ class Table:
             self._check(source, to)
         return _draw(source, to, verb)
 
-    def lot(self, verb: str, outcomes: Iterable[str] | Mapping[str, Fraction]) -> Lot:
+    def lot(self, verb: str, outcomes: Iterable[str | int] | Mapping[Any, Fraction]) -> Lot:
         """A step: chance picks an outcome in public, evenly or by the given odds. A seat comes back as a number."""
         return Lot(verb, outcomes) if isinstance(outcomes, Mapping) else _lot(verb, tuple(outcomes))
 
@@ -124,6 +127,7 @@ class Table:
 
     def show(self, zone: str, *seats: int) -> None:
         """These seats look at a zone."""
+        self._check_seats("show", seats)
         self._look(zone, seats)
 
     def reveal(self, *zones: str) -> dict[str, tuple[str, ...]]:
@@ -166,18 +170,29 @@ class Table:
         """Put into words something that all already know."""
         self._records.append(("said", sentence, (), "", self._layout.everyone))
 
-    def win(self, winners: Collection[int], ending: str = "", reason: str = "") -> Result:
+    def win(self, winners: Iterable[int], ending: str = "", reason: str = "") -> Result:
         """A result with payoff 1 for the winners and 0 for the rest."""
+        if isinstance(winners, int | Mapping):
+            raise RulesError(f"win takes a list of the winning seats, not {winners!r}")
+        winners = list(winners)
+        self._check_seats("win", winners)
         return Result(tuple([int(seat in winners) for seat in self._game.seats]), ending, reason)
 
     def pay(self, payoffs: Iterable[float], ending: str = "", reason: str = "") -> Result:
         """A result with a payoff for each seat."""
+        if isinstance(payoffs, Mapping):
+            raise RulesError(f"pay takes a list with a payoff for each seat, not {payoffs!r}")
         return Result(tuple(payoffs), ending, reason)
 
     def _check(self, *zones: str) -> None:
         for zone in zones:
             if zone not in self._zones:
                 raise RulesError(unknown("zone", zone, self._zones))
+
+    def _check_seats(self, verb: str, seats: Iterable[int]) -> None:
+        for seat in seats:
+            if seat not in self._game.seats:
+                raise RulesError(f"{verb} takes seats as numbers from 0 to {self._game.players - 1}, not {seat!r}")
 
     def _cards(self, zone: str) -> tuple[str, ...]:
         return self._zones[zone] if zone in self._zones else self._layout.read(self._zones, zone)

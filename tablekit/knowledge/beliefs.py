@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
+from numbers import Integral
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -60,10 +61,10 @@ def belief(
         raise TypeError(f"a belief is worked out from a view, such as state.view(0), not from {view!r}")
     if method not in METHODS:
         raise ValueError(unknown("method", method, METHODS))
-    if not isinstance(seed, int) or not (samples is None or (isinstance(samples, int) and samples > 0)):
+    if not isinstance(seed, Integral) or not (samples is None or (isinstance(samples, Integral) and samples > 0)):
         raise ValueError(f"seed must be a whole number and samples a positive one, not {seed!r} and {samples!r}")
     assumed = None if given is None else checked(given, view.game)
-    return Belief(view, method, policy, assumed, seed, samples or SAMPLES)
+    return Belief(view, method, policy, assumed, int(seed), int(samples or SAMPLES))
 
 
 class Belief(Drawn):
@@ -79,7 +80,7 @@ class Belief(Drawn):
         self._filter = None if on_cards else given
         """An assumption that only a whole history can be checked against."""
         with self._explained():
-            make = Horizon if method == "exact" else shared
+            make = Horizon if method == "exact" else partial(shared, id(view.game))
             self._horizon = make(
                 view, given if given is None or on_cards else nested.needed(given), method, seed, samples
             )
@@ -152,7 +153,7 @@ class Belief(Drawn):
 
     def worlds(self, n: int) -> list[State]:
         """States drawn from the belief, each with a whole history that the seat can't tell from the real one."""
-        if not isinstance(n, int) or n < 0:
+        if not isinstance(n, Integral) or n < 0:
             raise ValueError(f"the number of worlds must be a whole number from 0, not {n!r}")
         with self._explained():
             if self._plain and n:
@@ -174,13 +175,13 @@ class Belief(Drawn):
         """How many ways the cards may lie now. No policy changes this."""
         if self._horizon.deduction and self._filter is None:
             return self._spread.positions
-        return Estimate(len(self._by_position(self._filtered(self._horizon.listed()))))
+        return Estimate(len(self._by_position(self._filtered(self._to_count()))))
 
     def entropy(self) -> Estimate:
         """The entropy of those positions, in bits."""
         if self._plain:
             return self._spread.entropy
-        odds = np.array(list(self._by_position(self._weighed(self._horizon.listed())).values()))
+        odds = np.array(list(self._by_position(self._weighed(self._to_count())).values()))
         return Estimate(entropy(odds / odds.sum()))
 
     def __repr__(self) -> str:
@@ -191,6 +192,15 @@ class Belief(Drawn):
     def _plain(self) -> Deduction | None:
         """The flow, if it alone gives the probabilities."""
         return self._horizon.deduction if self._model is None and self._filter is None else None
+
+    def _to_count(self) -> Worlds:
+        """Every history, for the positions and entropy that the flow can't give."""
+        try:
+            return self._horizon.listed()
+        except OutOfReach as error:
+            if not self._horizon.deduction:
+                raise
+            raise OutOfReach(f"{error}: ask without the policy or the assumption, or in a small game") from None
 
     @cached_property
     def _spread(self) -> Spread:
@@ -235,7 +245,8 @@ class Belief(Drawn):
             step = f" beyond step {self._model.last_failure[0]}" if self._model else ""
             raise OutOfReach(
                 f"none of {size * BATCHES:,} sampled histories fits the policy and the assumption{step}. That is no "
-                "proof that none does: give every legal move some chance, or ask for more samples"
+                "proof that none does: give every legal move some chance (for a bot, pass its .policy), or ask for "
+                "more samples"
             )
         return worlds
 

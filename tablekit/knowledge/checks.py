@@ -28,6 +28,8 @@ def _check(game: Game, zone: str, card: str) -> None:
         raise ValueError(f"{game.name} is not played on the card table, so it has no zones: use tk.fact(predicate)")
     layout = game.layout
     sort = layout.zone(zone).sort
+    if not isinstance(card, str):
+        raise ValueError(f"a card is one word in quotes, not {card!r}; for several, use tk.count or join facts with |")
     if card not in layout.copies and card not in game.faces:
         raise ValueError(unknown("card", card, layout.kinds(zone)))
     if layout.sort_of.get(card, sort) != sort:

@@ -123,4 +123,7 @@ class Horizon:
         return [n for n, pack in enumerate(self.deduction.flow.packs) if pack.cards is not None]
 
 
-shared = lru_cache(48)(Horizon)
+@lru_cache(48)
+def shared(game_id: int, view: View, given: Fact | None, method: str, seed: int, samples: int) -> Horizon:
+    """Kept apart for each game object: in a notebook, a game made again may have other rules and yet compare equal."""
+    return Horizon(view, given, method, seed, samples)

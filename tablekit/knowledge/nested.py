@@ -49,7 +49,7 @@ class Reasoner:
         """What a spectator knows, every seat knows, and knows that they all know."""
         if not isinstance(self._state, TableState):
             return None
-        return shared(self._state.view(None), None, "auto", 0, QUICK_SAMPLES)
+        return shared(id(self._state.game), self._state.view(None), None, "auto", 0, QUICK_SAMPLES)
 
     def simplified(self, fact: Fact) -> Fact:
         """The same fact, without the "knows" that make no difference because the seat saw those cards."""

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tablekit.core.protocol import CHANCE, Game, Policy, State, View, odds
 from tablekit.core.state import TableState
 from tablekit.knowledge.worlds import Worlds
 from tablekit.progress import tracked
 
-Policies = Policy | Mapping[int, Policy | None]
+Policies = Policy | Mapping[int, Policy | None] | Sequence[Policy | None]
 
 
 class Model:
@@ -17,11 +17,18 @@ class Model:
 
     def __init__(self, policy: Policies, view: View) -> None:
         game: Game = view.game
+        if isinstance(policy, Sequence) and not isinstance(policy, str):
+            if len(policy) != game.players:
+                raise ValueError(f"a list of policies needs one for each of {game.players} seats, not {len(policy)}")
+            policy = dict(enumerate(policy))
         by_seat = dict(policy) if isinstance(policy, Mapping) else dict.fromkeys(game.seats, policy)
         for seat, its in by_seat.items():
-            game.check_seat(seat)
+            game.check_seat("None" if seat is None else seat)
             if its is not None and not callable(its):
-                raise TypeError(f"a policy is a function from a view to a move or to probabilities, not {its!r}")
+                raise TypeError(
+                    "a policy is a function from a view to a move or to probabilities, such as "
+                    f"tk.bot('greedy').policy or tk.solve(game).policy, not {type(its).__name__} {repr(its)[:40]}"
+                )
         self._policies = {seat: its for seat, its in by_seat.items() if its is not None and seat != view.seat}
         self._odds: dict[View, dict[str, float]] = {}
         self.last_failure = (0, CHANCE.value)

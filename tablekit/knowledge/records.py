@@ -22,8 +22,10 @@ def belief_records(
         for move in game.history:
             states.append(states[-1].after(move))
         views: Sequence[View] = [state.view(seat) for state in states]
-    else:
+    elif hasattr(game, "views"):
         views = game.views(seat)
+    else:
+        raise ValueError(f"belief_records takes a replay, such as tk.read(path), or a state, not {game!r}")
     return [
         {
             "step": step,

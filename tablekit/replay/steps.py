@@ -120,6 +120,11 @@ class Stepper:
     def _stray(self, note: Typed, first: Node, last: Node) -> Stuck:
         possible = [line for node in last.line()[first.depth :] for line in node.assumed]
         hint = f"; it could take {listing([repr(line) for line in possible])}" if possible else ""
+        kind, *words = note.text.split()
+        if kind == "got" and last.turn not in (None, CHANCE):
+            for move in last.choices():
+                if move.split()[1:] == words[-1:]:
+                    hint = f"; if it is the next step, write the move 'p{last.turn}: {move}'"
         error = Stuck(
             self.say(f"nothing in the move above, {first.move!r}, fits the note {note.text!r}{hint}"), note[1]
         )

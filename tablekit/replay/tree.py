@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from tablekit.core.protocol import Game, State, View
+from tablekit.core.protocol import Game, State, View, move_list
 from tablekit.core.view import TableView
 from tablekit.replay.nodes import MARKS, PUBLIC, SPECTATOR, Audience, Claim, Node, Onlooker, Question, one_line, shows
 from tablekit.replay.spelling import fold
@@ -34,6 +34,8 @@ class Replay:
         date: str = "",
         event: str = "",
     ) -> None:
+        if not isinstance(game, Game):
+            raise ValueError(f"a replay takes a game, such as tk.game('baba'), not {game!r}; tk.read opens a file")
         self.game = game
         self.names = checked_names(game, names)
         self.chair = chair
@@ -51,7 +53,7 @@ class Replay:
         """A replay of these moves, those of chance too."""
         replay = cls(game, names=names)
         node = replay.root
-        for move in moves:
+        for move in move_list(moves):
             node = node.add(move)
         return replay
 

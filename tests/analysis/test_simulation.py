@@ -185,3 +185,16 @@ def test_the_plot_shows_the_rates_and_keeps_names_as_text():
 def test_bad_input(attempt, words):
     with pytest.raises(ValueError, match=words):
         attempt()
+
+
+def test_a_dict_by_seat_puts_each_bot_in_its_seat():
+    def bets(view):
+        return "bet"
+
+    def folds(view):
+        return "fold"
+
+    assert tk.simulate(KUHN, {1: folds, 0: bets}, games=10).wins == [10, 0]
+    assert tk.simulate(KUHN, {0: bets}, games=20).wins == tk.simulate(KUHN, [bets, "random"], games=20).wins
+    with pytest.raises(ValueError, match="no seat 2"):
+        tk.simulate(KUHN, {2: bets})

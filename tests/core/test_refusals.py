@@ -99,3 +99,23 @@ def test_the_rules_own_key_error_is_left_as_it_is():
 
     with pytest.raises(KeyError, match="pot"):
         Slip().start()
+
+
+def test_a_deal_takes_numbers_for_ranks_and_one_chance_step_alone():
+    state = tk.game("baba").deal({0: ["baba", 7]}, chance="first p2")
+    assert state.turn == 2 and {"baba", "7"} <= set(state.cards("hand:p0"))
+
+
+@pytest.mark.parametrize(
+    ("call", "reason"),
+    [
+        (lambda game: game.deal(3), "by seat or zone"),
+        (lambda game: game.deal().view("0"), "a seat is a number from 0 to 1"),
+        (lambda game: tk.Replay.from_moves("kuhn", []), "a replay takes a game"),
+        (lambda game: tk.belief_records("kuhn.replay", 0), "takes a replay"),
+        (lambda game: tk.belief(game.deal().view(0)).knows(tk.holds("hand:p1", ["j", "q"])), "a card is one word"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(call, reason):
+    with pytest.raises(ValueError, match=reason):
+        call(tk.game("kuhn"))

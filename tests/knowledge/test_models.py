@@ -1,5 +1,6 @@
 """Beliefs under a policy, and under an assumption."""
 
+import numpy as np
 import pytest
 from playouts import playout
 
@@ -63,3 +64,20 @@ def test_a_predicate_serves_as_an_assumption():
 def test_an_assumption_that_cannot_be_names_the_step():
     with pytest.raises(ValueError, match="impossible if door:3 holds car, from step 3"):
         tk.belief(guest(3), given=tk.holds("door:3", "car"))
+
+
+def test_policies_may_come_as_a_list_by_seat():
+    assert tk.belief(guest(3), policy=[None, prefers_door_3]).probability("door:2 holds car") == pytest.approx(1 / 2)
+    with pytest.raises(ValueError, match="one for each of 2 seats"):
+        tk.belief(guest(3), policy=[prefers_door_3])
+
+
+def test_numpy_numbers_serve_as_seed_and_count():
+    view = tk.game("embalming").deal().view(0)
+    ours, numpys = (tk.belief(view, seed=kind(3), samples=kind(400)).worlds(kind(2)) for kind in (int, np.int64))
+    assert ours == numpys
+
+
+def test_an_entropy_out_of_reach_says_what_to_ask():
+    with pytest.raises(tk.OutOfReach, match="without the policy"):
+        tk.belief(tk.game("embalming").deal().view(None), policy=lambda view: view.moves()[0], samples=400).entropy()

@@ -236,3 +236,9 @@ def test_a_wedding_and_its_partner_are_inferred_from_the_reveal(seat):
     lines = replay.to_text().splitlines()
     kept = [line for line in lines if not line.startswith("  told ")]
     assert kept != lines and read("\n".join(kept)) == replay
+
+
+def test_a_card_handed_over_in_sight_is_asked_for_as_a_move():
+    start = HEAD.replace("---", "chair: Aki\n---") + "deal alien talent class library health president / ? / ?\n"
+    error = error_in(start + "embalm alien\nplay lady\npick Aki\ncard talent\ngot criminal\n")
+    assert "write the move 'Mary Ann: give criminal'" in str(error)
