@@ -119,7 +119,9 @@ def estimate(payoffs: Sequence[float]) -> Estimate:
 
 
 def _gains(payoffs: Payoffs, move: str, played: str) -> list[float]:
-    return [new - old for new, old in zip(payoffs[move], payoffs[played], strict=True)]
+    """With one imagined trial that goes the other way, which keeps a few lucky ones from looking sure."""
+    theirs, ours = payoffs[move], payoffs[played]
+    return [*(new - old for new, old in zip(theirs, ours, strict=True)), min(theirs + ours) - max(theirs + ours)]
 
 
 def _better(payoffs: Payoffs, played: str) -> str | None:
@@ -127,9 +129,8 @@ def _better(payoffs: Payoffs, played: str) -> str | None:
     ours = payoffs[played]
     needed = rates.student(NormalDist().inv_cdf(1 - FALSE_ALARMS / (len(payoffs) - 1)), len(ours))
     for move in sorted(payoffs, key=lambda move: -fmean(payoffs[move])):
-        if len(theirs := payoffs[move]) == len(ours):
-            # One imagined trial that goes the other way keeps a few lucky ones from looking sure.
-            gains = [*_gains(payoffs, move, played), min(theirs + ours) - max(theirs + ours)]
+        if len(payoffs[move]) == len(ours):
+            gains = _gains(payoffs, move, played)
             if fmean(gains) > needed * sqrt(variance(gains) / len(gains)):
                 return move
     return None

@@ -73,7 +73,9 @@ class CardGame(Game):
 
     def tell(self, step: Step) -> list[str]:
         """A step in sentences: the move, then each event."""
-        return [move_sentence(self, step.turn, step.move), *(event_sentence(self, event) for event in step.events)]
+        # All can see that a zone is empty, so saying it would only bury the rest.
+        events = [event for event in step.events if event.cards or event.kind != "saw" or event.detail]
+        return [move_sentence(self, step.turn, step.move), *(event_sentence(self, event) for event in events)]
 
     def start(self) -> TableState:
         table = Table(self, self.layout.start, {})

@@ -83,7 +83,8 @@ def move_sentence(game: CardGame, turn: int, move: str) -> str:
         return game.phrases.get(verb, "The cards are dealt: {cards}").format(cards=hands) + "."
     shown = [names(game, [word]) if word == HIDDEN or word in game.layout.copies else word for word in words]
     listed = names(game, words) if HIDDEN in words else ", ".join(shown)
-    usual = {HIDDEN: "{mover} answers in secret", "card": "Drawn at random: {cards}", "first": "{0} goes first"}
+    drawn = "A card is drawn at random" if HIDDEN in words else "The card drawn at random is {cards}"
+    usual = {HIDDEN: "{mover} answers in secret", "card": drawn, "first": "{0} goes first"}
     if phrase := game.phrases.get(verb, usual.get(verb) if words or verb == HIDDEN else None):
         return _sentence(phrase.format(*shown, mover=mover, cards=listed))
     return _sentence(f"{mover}: {' '.join([verb, *shown])}")

@@ -13,6 +13,7 @@ from tablekit.core.protocol import State, View, seat_name
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.nested import is_own, truth
 from tablekit.knowledge.queries import query
+from tablekit.knowledge.reasons import in_words
 from tablekit.replay.nodes import Claim, Node
 from tablekit.replay.spelling import named
 from tablekit.replay.tree import Replay
@@ -81,18 +82,18 @@ def _because(fact: Fact, true: bool, state: State, where: str = "in fact") -> It
 
 
 def _knowers(fact: Knows | Common, true: bool, state: State) -> Iterator[str]:
-    inner = fact.fact
+    inner, words = fact.fact, in_words(fact.fact, state.game)
     for seat in state.game.seats if fact.seats is None else fact.seats:
         why = belief(state.view(seat)).why(inner)
         if true:
-            yield f"{seat_name(seat)} does know that {inner}"
+            yield f"{seat_name(seat)} does know that {words}"
             yield from (f"  {clue}" for clue in why.clues)
         elif why.world is not None:
-            yield f"to {seat_name(seat)} this game looks the same, and in it '{inner}' is false"
+            yield f"to {seat_name(seat)} this game looks the same, and in it '{words}' is false"
             yield from _shown(inner, why.world)
             return
     if not true:
-        yield f"a chain of games, each of which some seat can't tell from the next, leads to one without '{inner}'"
+        yield f"a chain of games, each of which some seat can't tell from the next, leads to one without '{words}'"
 
 
 def _shown(fact: Fact, world: State) -> Iterator[str]:
