@@ -142,10 +142,12 @@ def drawing(grid: Grid, truth: State | None = None) -> tuple[list[dict[str, Any]
     height = max(60, rows * thickness + sum(room for room, _ in headers))
     slanted = [block.columns[-1] for block, (_, angle) in zip(grid.blocks, headers, strict=True) if angle]
     overhang = min(80, 4 * max(map(len, slanted), default=0))
+    # Plotly would find this margin itself, but by drawing everything twice.
+    left = 14 + ceil(6.4 * max((len(row) for block in grid.blocks for row in block.rows), default=0))
     foot = LINE_HEIGHT * len(small_print) + 8
     layout: dict[str, Any] = {
         "height": TITLE_HEIGHT + height + foot,
-        "margin": {"l": 10, "r": overhang + 4, "t": TITLE_HEIGHT, "b": foot, "autoexpand": True},
+        "margin": {"l": left, "r": overhang + 4, "t": TITLE_HEIGHT, "b": foot, "autoexpand": True},
         "title": {"text": f"<b>{plain(grid.title)}</b>", "y": 1, "yanchor": "top", "pad": {"t": 6}},
         "showlegend": False,
         "annotations": [

@@ -24,11 +24,16 @@ function arrange(el) {
   const table = el.matches(".tk-stage") && el.querySelector(".tk-table");
   if (!table) return;
   table.style.fontSize = "";
-  let size = parseFloat(getComputedStyle(table).fontSize);
-  while (table.offsetHeight > innerHeight * TABLE_SHARE && size > SMALLEST_TYPE) {
-    size = Math.max(SMALLEST_TYPE, size - 0.5);
+  const largest = parseFloat(getComputedStyle(table).fontSize);
+  const room = (size) => {
     table.style.fontSize = `${size}px`;
-  }
+    return (innerHeight * TABLE_SHARE) / table.offsetHeight;
+  };
+  // Each try lays the page out again, so the search starts from the last step's size.
+  let size = Math.min(largest, el.typeSize ?? largest);
+  size = Math.min(largest, Math.max(size, Math.floor(2 * size * room(size)) / 2));
+  while (room(size) < 1 && size > SMALLEST_TYPE) size = Math.max(SMALLEST_TYPE, size - 0.5);
+  el.typeSize = size;
 }
 
 // A FigureWidget measures itself before it is on the page, and again only when the window changes size.
