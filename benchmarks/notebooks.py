@@ -4,23 +4,18 @@
 """
 
 import os
-import runpy
 import shutil
 from argparse import ArgumentParser
-from contextlib import contextmanager
-from inspect import unwrap
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryDirectory
 from time import perf_counter
-from types import SimpleNamespace
 
 import nbformat
+from live import labs
 from nbclient import NotebookClient
 
 from tablekit.course import NOTEBOOKS
 
-HARNESS = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "browser" / "conftest.py"))
 TOUR = NOTEBOOKS / "students" / "00-tour.ipynb"
 LIVE_TABLE = ".tk-panel .tk-table"
 """The saved picture of a table is in no panel."""
@@ -34,18 +29,13 @@ def run_time(path, folder):
     return perf_counter() - start
 
 
-def first_tables(repeats, scratch):
+def first_tables(repeats):
     """Seconds from Run All to the live table, each time with a fresh page and an idle, fresh kernel."""
-    chromium, lab_server = (contextmanager(unwrap(HARNESS[name])) for name in ("chromium", "lab_server"))
-    folders = SimpleNamespace(mktemp=lambda name: Path(mkdtemp(dir=scratch)))
-    with chromium() as browser, lab_server(browser, folders) as (address, token, folder):
+    with labs() as new_lab:
         for repeat in range(repeats):
-            shutil.copy(TOUR, folder / f"tour{repeat}.ipynb")
-            page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
-            lab = HARNESS["Lab"](page, address, token, folder)
-            page.goto(f"{address}/lab/workspaces/tour{repeat}/tree/tour{repeat}.ipynb?token={token}")
-            page.wait_for_function(f"{HARNESS['KERNEL']}?.status === 'idle'")
-            page.wait_for_selector("#jupyterlab-splash", state="detached")
+            lab, name = new_lab(), f"tour{repeat}.ipynb"
+            shutil.copy(TOUR, lab.folder / name)
+            page = lab.open(name)
             start = perf_counter()
             page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
             page.wait_for_selector(LIVE_TABLE)
@@ -64,7 +54,7 @@ def main():
             if path.name.startswith(tuple(args.names) or ""):
                 print(f"{path.stem:24} {run_time(path, scratch):5.1f} s", flush=True)
         if args.repeats > 0:
-            times = list(first_tables(args.repeats, scratch))
+            times = list(first_tables(args.repeats))
             print(f"Run All to the first table: median {median(times):.1f} s, worst {max(times):.1f} s of {len(times)}")
 
 

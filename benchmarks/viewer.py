@@ -36,8 +36,8 @@ def random_game(name: str, players: int, seed: int) -> tk.Replay:
     return tk.Replay.from_moves(state.game, state.history)
 
 
-def waits(lab, replay: tk.Replay, steps: int) -> list[list[float]]:
-    """Milliseconds until the table and until the figure, for those steps in the middle of the game that change them."""
+def waits(lab, replay: tk.Replay, steps: int) -> list[dict[str, float]]:
+    """For steps in the middle of the game, the milliseconds until the "table" and the "figure", if they change."""
     steps = min(steps, len(replay.moves))
     replay.save(lab.folder / "game.replay", overwrite=True)
     page = lab.run(f"import tablekit as tk\ntk.watch('game.replay', step={(len(replay.moves) - steps) // 2})")
@@ -50,7 +50,11 @@ def waits(lab, replay: tk.Replay, steps: int) -> list[list[float]]:
     page.wait_for_timeout(1000)
     timed = page.evaluate("timed")
     lab.close()
-    return [[step[part] for step in timed if part in step] for part in ("table", "figure")]
+    return timed
+
+
+def summary(times: list[float]) -> str:
+    return f"{median(times):3.0f} ms at the median, {max(times):3.0f} at worst, in {len(times)} steps"
 
 
 def main() -> None:
@@ -62,12 +66,13 @@ def main() -> None:
     for name, players in TABLES:
         replay = random_game(name, players, args.seed)
         with labs() as new_lab:
-            tables, figures = waits(new_lab(), replay, args.steps)
-        print(
-            f"{name}, {players} players: "
-            f"table {median(tables):.0f} ms at the median, {max(tables):.0f} at worst, of {len(tables)} steps; "
-            f"figure {median(figures):.0f} ms at the median, {max(figures):.0f} at worst, of {len(figures)}"
-        )
+            steps = waits(new_lab(), replay, args.steps)
+        tables, figures = ([step[part] for step in steps if part in step] for part in ("table", "figure"))
+        both = [max(step.get("table", 0), step.get("figure", 0)) for step in steps if len(step) > 1]
+        print(f"{name}, {players} players")
+        print(f"  table                    {summary(tables)}")
+        print(f"  table and figure         {summary(both)}")
+        print(f"  figure, where it changes {summary(figures)}")
         if args.export:
             start, size = time.perf_counter(), len(page_html(replay, samples=SAMPLES).encode())
             print(f"  exported page: {size / 1e6:.1f} MB in {time.perf_counter() - start:.0f} s")

@@ -52,3 +52,8 @@ def unknown(what: str, word: object, valid: Iterable[str]) -> str:
     if not names:
         return f"there is no {what} {word!r}"
     return f"there is no {what} {word!r}; did you mean {nearest(word, names)!r}? (Choose from {listing(names)})"
+
+
+def describe(error: Exception) -> str:
+    """A message for the user as it stands; any other error with its kind."""
+    return str(error) if isinstance(error, ValueError | OSError) else f"{type(error).__name__}: {error}"

@@ -11,7 +11,7 @@ from functools import wraps
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
-from tablekit.core.errors import OutOfReach, listing
+from tablekit.core.errors import OutOfReach, describe, listing
 from tablekit.core.facts import Fact
 from tablekit.core.protocol import State, View, seat_name, status
 from tablekit.core.state import TableState
@@ -176,7 +176,7 @@ def that(answer: Any, fault: Callable[[Any], object]) -> str | None:
     try:
         found = fault(wraps(answer)(watched) if hasattr(answer, "__code__") else answer)
     except Exception as error:
-        return f"{type(error).__name__}: {error}"
+        return describe(error)
     return str(found) if found else None
 
 

@@ -15,6 +15,7 @@ from tablekit.analysis.bots import Bot, as_bot, bot, greedy_of, name_of
 from tablekit.analysis.choices import whole
 from tablekit.analysis.profiles import first_state
 from tablekit.bridges.efg_game import EfgGame
+from tablekit.core.errors import describe
 from tablekit.core.protocol import Game, Policy, State, View
 from tablekit.replay.tree import Replay, checked_names
 from tablekit.show import playing_page as page
@@ -23,7 +24,7 @@ from tablekit.show.autosaves import Autosave
 from tablekit.show.errands import Errand, Errands
 from tablekit.show.picker import Picker, button
 from tablekit.show.sitting import Sitting
-from tablekit.show.widgets import Notice, Panel, Surface, describe
+from tablekit.show.widgets import Notice, Panel, Surface
 
 Player = str | Policy
 REDRAW_SECONDS = 0.3

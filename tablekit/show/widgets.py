@@ -10,6 +10,7 @@ import ipywidgets
 import plotly.graph_objects as go
 import traitlets
 
+from tablekit.core.errors import describe
 from tablekit.show import theme
 
 
@@ -90,11 +91,6 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         return {**super()._repr_mimebundle_(**options), "text/plain": self._summary(), "text/html": self._still()}
-
-
-def describe(error: Exception) -> str:
-    """A message for the user as it stands; any other error with its kind."""
-    return str(error) if isinstance(error, ValueError | OSError) else f"{type(error).__name__}: {error}"
 
 
 class _LightFigure(go.FigureWidget):  # type: ignore[misc]

@@ -115,15 +115,19 @@ class Lab:
     def _receive(self, frame):
         self.received.append(frame if isinstance(frame, str) else frame.decode(errors="replace"))
 
+    def open(self, name):
+        """Open a notebook of the folder, in a workspace of its own, and wait for its kernel."""
+        self.page.goto(f"{self._address}/lab/workspaces/{name.removesuffix('.ipynb')}/tree/{name}?token={self._token}")
+        self._settle()
+        return self.page
+
     def run(self, *cells):
         """Open a fresh notebook of these cells and run them all. An error in one fails the test."""
         name = f"{secrets.token_hex(4)}.ipynb"
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
         nbformat.write(notebook, self.folder / name)
-        self.page.goto(f"{self._address}/lab/workspaces/{name[:8]}/tree/{name}?token={self._token}")
-        self._settle()
-        self.page.evaluate("jupyterapp.shell.collapseLeft()")
+        self.open(name).evaluate("jupyterapp.shell.collapseLeft()")
         self.command("notebook:run-all-cells")
         errors = self.page.locator(".jp-OutputArea-output[data-mime-type='application/vnd.jupyter.stderr']")
         assert not [text for text in errors.all_inner_texts() if "Traceback" in text]
