@@ -8,7 +8,7 @@ from tablekit.core.errors import IllegalMove, OutOfReach
 from tablekit.core.facts import Fact, common, count, everyone_knows, fact, holds, knows, knows_whether
 from tablekit.core.layout import Card, Zone
 from tablekit.core.menus import Offer
-from tablekit.core.protocol import CHANCE, Drawn, Game, State, View
+from tablekit.core.protocol import CHANCE, Drawn, Game, Result, State, View
 from tablekit.games import game, list_games
 
 __version__ = "0.1.0"
@@ -18,6 +18,7 @@ _LAZY = {
     "belief": "knowledge.beliefs",
     "belief_records": "knowledge.records",
     "query": "knowledge.queries",
+    "truth": "knowledge.nested",
     "Replay": "replay.tree",
     "ReplayError": "replay.errors",
     "read": "replay.files",
@@ -60,6 +61,7 @@ __all__ = [
     "IllegalMove",
     "Offer",
     "OutOfReach",
+    "Result",
     "State",
     "View",
     "Zone",

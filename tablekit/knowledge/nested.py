@@ -220,7 +220,9 @@ def depth(fact: Fact) -> int:
     return isinstance(fact, Knows | Common) + max(map(depth, fact.inner()), default=0)
 
 
-def truth(fact: Fact, state: State) -> bool | None:
+def truth(fact: Fact | str, state: State) -> bool | None:
     """Is the fact true in this history? None if that can't be decided."""
+    if not isinstance(state, State):
+        raise ValueError(f"truth takes a fact and a state, not {state!r}; for a view, use tk.belief(view).knows(fact)")
     reasoner = Reasoner(state, views=60)
     return reasoner.truth(reasoner.simplified(checked(fact, state.game)), state)

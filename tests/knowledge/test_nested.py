@@ -6,16 +6,15 @@ from playouts import playout
 
 import tablekit as tk
 from tablekit.knowledge import horizon
-from tablekit.knowledge.nested import truth
 
 
 def test_three_muddy_children():
     game = tk.game("muddy-children", players=3)
     muddy, state = game.facts()["someone is muddy"], game.reach(["card muddy"] * 3)
     assert tk.belief(state.view(None)).positions() == 8
-    assert truth(tk.everyone_knows(tk.everyone_knows(muddy)), state) is True
-    assert truth(tk.everyone_knows(tk.everyone_knows(tk.everyone_knows(muddy))), state) is False
-    assert truth(tk.common(muddy), state) is False
+    assert tk.truth(tk.everyone_knows(tk.everyone_knows(muddy)), state) is True
+    assert tk.truth(tk.everyone_knows(tk.everyone_knows(tk.everyone_knows(muddy))), state) is False
+    assert tk.truth(tk.common(muddy), state) is False
     state, worlds = state.after("father speaks"), []
     assert tk.belief(state.view(0)).knows(tk.common(muddy)) is True
     for _ in range(3):
@@ -102,3 +101,10 @@ def test_a_shuffle_through_a_hand_shows_its_owner_nothing():
     shuffled = dealt.after(dealt.roll(Random(1)))
     public = horizon.Horizon(shuffled.view(None), None, "auto", 0, 100)
     assert [seat for seat in range(5) if public.sees(seat, ["hand:p3"])] == [3]
+
+
+def test_truth_takes_text_and_refuses_a_view():
+    state = tk.game("kuhn").reach(["deal q / k"])
+    assert [tk.truth(text, state) for text in ("p1 holds king", "p0 knows p1 holds king")] == [True, False]
+    with pytest.raises(ValueError, match=r"tk.belief\(view\)"):
+        tk.truth("p1 holds king", state.view(0))
