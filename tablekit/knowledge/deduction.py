@@ -109,7 +109,7 @@ class Deduction:
 
     def probability(self, fact: Fact) -> Estimate:
         true, sums, parts = self._table(fact)
-        hits, totals = sums @ true, sums.sum(axis=1)
+        hits, totals = np.einsum("iw,w->i", sums, true), sums.sum(axis=1)
         if all(self.cloud(part).exact for part in parts):
             return Estimate(1 if true.all() else hits[0] / totals[0])
         if (true.all() or not true.any()) and self.knows(fact if true[0] else ~fact):
@@ -245,9 +245,9 @@ def _not_empty(cloud: Cloud) -> Cloud:
 def _worth(cloud: Cloud) -> float:
     """The size of an independent sample that would be as good, judged by how far the islands agree on the cards."""
     held = np.vstack([cloud.counts(tally) > 0 for tally in cloud.lattice.part.zones.values()])
-    by_island = np.zeros((len(cloud.weights), ISLANDS), np.float32)
-    by_island[np.arange(len(cloud.weights)), cloud.islands] = cloud.weights / cloud.weights.sum()
-    hits, totals = (held.astype(np.float32) @ by_island).astype(float), by_island.sum(axis=0).astype(float)
+    weights, islands = cloud.weights / cloud.weights.sum(), [cloud.islands == n for n in range(ISLANDS)]
+    hits = np.stack([np.einsum("cw,w->c", held[:, here], weights[here]) for here in islands], axis=1)
+    totals = np.bincount(cloud.islands, weights, ISLANDS)
     if totals.max() > 0.999:
         return 1
     p = hits.sum(axis=1)

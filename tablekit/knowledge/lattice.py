@@ -69,8 +69,10 @@ class Lattice:
         if tally.form:
             counts = counts + layer.counts[layer.columns[tally.form]][nodes]
         for role, kit in tally.kits:
-            roles = layer.counts[layer.columns[role]][nodes].astype(np.float32)
-            counts = counts + (kit[np.ix_(self.rows, self.rows)].astype(np.float32) @ roles).astype(np.int16)
+            kit = kit[np.ix_(self.rows, self.rows)].astype(np.int16)
+            used = kit.any(axis=0)
+            roles = layer.counts[layer.columns[role]][nodes[used]].astype(np.int16)
+            counts = counts + np.einsum("kr,rw->kw", kit[:, used], roles)
         return np.asarray(counts)
 
     def span(self, tally: Tally) -> tuple[Array, Array]:

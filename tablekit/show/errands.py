@@ -12,6 +12,8 @@ from weakref import WeakSet
 from tablekit import progress
 
 REPORT_SECONDS = 0.3
+REST_SECONDS = 0.25
+"""Work ahead rests this long after a step, while the browser needs the processor to draw it."""
 
 
 class Errand(NamedTuple):
@@ -35,13 +37,13 @@ class Errands:
         self._lock, self._report = lock, report
         self._wanted: list[Errand] = []
         self._thread: Thread | None = None
-        self._reported = 0.0
+        self._reported = self._asked = 0.0
         _everyone.add(self)
 
     def want(self, errands: Sequence[Errand] = ()) -> None:
         """Replace all earlier errands. The one under way goes on only if it is the first of these."""
         with self._lock:
-            self._wanted = list(errands)
+            self._wanted, self._asked = list(errands), time.monotonic()
             self._announce()
             if self._wanted and self._thread is None:
                 self._thread = Thread(target=self._run, name="tablekit", daemon=True)
@@ -73,8 +75,15 @@ class Errands:
                 errand = self._wanted[0]
             self._do(errand)
 
+    def _resting(self, errand: Errand) -> bool:
+        with self._lock:
+            ahead = any(first.key == errand.key and not first.label for first in self._wanted[:1])
+            return ahead and time.monotonic() - self._asked < REST_SECONDS
+
     def _do(self, errand: Errand) -> None:
         def listen(label: str, done: int, total: int | None) -> None:
+            while self._resting(errand):
+                time.sleep(REST_SECONDS / 20)
             with self._lock:
                 if not self._wanted or self._wanted[0].key != errand.key:
                     raise _Dropped
@@ -84,6 +93,7 @@ class Errands:
         result, error = None, None
         try:
             with progress.listening(listen):
+                listen(errand.label, 0, None)
                 result = errand.work()
         except _Dropped:
             return
