@@ -8,8 +8,10 @@ BIN := .venv/bin
 lab: .venv/has-base
 	$(BIN)/tablekit lab $(ARGS)
 
+# The browser tests run alone, because JupyterLab gives up on a widget that is slow to load.
 test: .venv/has-test
-	$(BIN)/python -m pytest --nbval tests notebooks $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadscope --nbval tests notebooks --ignore tests/browser $(ARGS)
+	$(BIN)/python -m pytest tests/browser $(ARGS)
 
 notebooks: .venv/has-test
 	$(BIN)/python notebooks/refresh.py $(ARGS)
