@@ -50,7 +50,9 @@ def face(game: CardGame, card: str, *, spot: str = "", marks: Marks | None = Non
     shown = game.card(card)
     classes = f"tk-card {'tk-back' if card == HIDDEN else _size(shown.name)} {look}".strip()
     attributes = (marks or Marks()).attributes(spot, classes) if spot else f'class="{classes}"'
-    copies = f'<span class="tk-copies"> ×{n}</span>' if n > 1 else ""
+    # On a Blue, "×2" would read as another card, the Blue x2. On a 4, a bare "2" would read as a rank.
+    count = f"×{n}" if _size(shown.name) == "tk-pip" else f'{n}<i class="tk-unstyled"> cards</i>'
+    copies = f'<span class="tk-copies"> {count}</span>' if n > 1 else ""
     if card == HIDDEN:
         return f'<span {attributes}><i class="tk-unstyled">?</i>{copies}</span>'
     tint = TINTS.get(shown.colour, shown.colour)

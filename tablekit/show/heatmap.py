@@ -143,7 +143,7 @@ def drawing(grid: Grid, truth: State | None = None) -> tuple[list[dict[str, Any]
     slanted = [block.columns[-1] for block, (_, angle) in zip(grid.blocks, headers, strict=True) if angle]
     overhang = min(80, 4 * max(map(len, slanted), default=0))
     # Plotly would find this margin itself, but by drawing everything twice.
-    left = 14 + ceil(6.4 * max((len(row) for block in grid.blocks for row in block.rows), default=0))
+    left = 16 + ceil(5.6 * max((len(row) for block in grid.blocks for row in block.rows), default=0))
     foot = LINE_HEIGHT * len(small_print) + 8
     layout: dict[str, Any] = {
         "height": TITLE_HEIGHT + height + foot,

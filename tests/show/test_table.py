@@ -79,3 +79,8 @@ def test_names_are_put_in_once():
     assert theme.named("p0 picks p1, not p12 or up0", ["p1", r"\1"]) == r"p1 picks \1, not p12 or up0"
     with pytest.raises(ValueError, match="a list of 4"):
         table_html(tk.game("embalming").start(), ["Aki"])
+
+
+def test_a_stack_of_blues_does_not_read_as_the_blue_x2():
+    html = table_html(tk.game("jinrou").deal({0: ["employee"]}).view(0))
+    assert 'class="tk-copies"> 2<' in html and "×" not in html
