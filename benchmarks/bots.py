@@ -1,6 +1,6 @@
 """The bots' strength and speed, the time that a review takes, and what a second worker gains.
 
-The default run takes about six minutes on two quiet cores. `--size 4` plays four times as many games,
+The default run takes about ten minutes on two quiet cores. `--size 4` plays four times as many games,
 which halves the intervals.
 """
 
@@ -16,7 +16,7 @@ from tablekit.analysis.playouts import at_random, play_out
 from tablekit.analysis.rates import difference
 from tablekit.knowledge.estimates import Estimate
 
-TABLES = [("embalming", 4, 220), ("jinrou", 5, 200), ("baba", 4, 60)]
+TABLES = [("embalming", 4, 220), ("jinrou", 5, 200), ("baba", 4, 200)]
 """Each game, its seats, and how many games `search` plays."""
 QUICK_GAMES = 4000
 
