@@ -29,8 +29,8 @@ function arrange(el) {
     table.style.fontSize = `${size}px`;
     return (innerHeight * TABLE_SHARE) / table.offsetHeight;
   };
-  // Each try lays the page out again, so the search starts from the last step's size.
-  let size = Math.min(largest, el.typeSize ?? largest);
+  // Each try lays the page out again, so the search starts from the last step's size. Off the page, that is NaN.
+  let size = Math.min(largest, el.typeSize || largest);
   size = Math.min(largest, Math.max(size, Math.floor(2 * size * room(size)) / 2));
   while (room(size) < 1 && size > SMALLEST_TYPE) size = Math.max(SMALLEST_TYPE, size - 0.5);
   el.typeSize = size;
