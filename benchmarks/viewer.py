@@ -18,7 +18,12 @@ from tablekit.show.page import page_html
 TABLES = (("embalming", 6), ("jinrou", 7), ("baba", 7))
 WATCH = """() => {
     window.timed = [];
-    addEventListener("keydown", () => timed.push({ start: performance.now() }), true);
+    addEventListener("keydown", () => {
+        // A figure that has still not come took at least until now.
+        const last = timed.at(-1);
+        if (last && document.querySelector(".tk-stale")) last.figure = performance.now() - last.start;
+        timed.push({ start: performance.now() });
+    }, true);
     for (const [part, selector] of [["table", ".tk-stage"], ["figure", ".tk-viewer .js-plotly-plot"]]) {
         const changed = (step = timed.at(-1)) => requestAnimationFrame(() => setTimeout(() => {
             if (step) step[part] = performance.now() - step.start;
