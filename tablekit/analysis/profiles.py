@@ -17,7 +17,7 @@ def profile(policy: Policies, game: Game) -> Profile:
     each: Profile
     if isinstance(policy, Mapping):
         for seat in policy:
-            game.check_seat("None" if seat is None else seat)
+            game.check_player(seat)
         each = tuple(policy.get(seat) for seat in game.seats)
     elif isinstance(policy, Sequence) and not isinstance(policy, str):
         each = tuple(policy)

@@ -36,7 +36,7 @@ def best_response(game: Game, seat: int, policy: Policies = None, *, max_nodes: 
     Of equally good moves it takes the first. The figures are Fractions if the policy's probabilities are.
     """
     check_game(game)
-    game.check_seat("None" if seat is None else seat)
+    game.check_player(seat)
     policies = profile(policy, game)
     form = SequenceForm(game, max_nodes)
     behaviours, choices = _behaviours(form, policies), form.seats[seat]

@@ -185,7 +185,7 @@ def _line_up(game: Game, bots: Bots, rotate: bool) -> tuple[dict[str, Policy], t
     if isinstance(bots, Mapping) and not all(isinstance(key, str) for key in bots):
         by_seat: dict[Any, str | Policy] = dict(bots.items())
         for seat in by_seat:
-            game.check_seat("None" if seat is None else seat)
+            game.check_player(seat)
         bots = [by_seat.get(seat, "random") for seat in game.seats]
     if isinstance(bots, Mapping):
         named = {str(name): as_bot(bot) for name, bot in bots.items()}

@@ -81,6 +81,10 @@ class Game(Drawn, ABC):
         if seat is not None and (isinstance(seat, bool | float) or seat not in self.seats):
             raise ValueError(unknown("seat", seat, map(str, self.seats)))
 
+    def check_player(self, seat: object) -> None:
+        """A seat that plays, so not the spectator's None."""
+        self.check_seat("None" if seat is None else seat)
+
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Game)

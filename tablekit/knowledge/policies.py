@@ -23,7 +23,7 @@ class Model:
             policy = dict(enumerate(policy))
         by_seat = dict(policy) if isinstance(policy, Mapping) else dict.fromkeys(game.seats, policy)
         for seat, its in by_seat.items():
-            game.check_seat("None" if seat is None else seat)
+            game.check_player(seat)
             if its is not None and not callable(its):
                 raise TypeError(
                     "a policy is a function from a view to a move or to probabilities, such as "

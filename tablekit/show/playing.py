@@ -65,7 +65,7 @@ def _seated(game: Game, bots: Player | Mapping[int, Player] | None, people: Iter
         people = [seat for seat in game.seats if seat not in chosen] if isinstance(bots, Mapping) else [0]
     people = list(people)
     for seat in (*people, *chosen):
-        game.check_seat("None" if seat is None else seat)
+        game.check_player(seat)
         if seat in people and seat in chosen:
             raise ValueError(f"p{seat} is among the people and has a bot too")
     default = "greedy" if getattr(game, "greedy", None) else "search"
