@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
+  - charset-normalizer>=3.4
   - cloudpickle>=3
   - ipywidgets>=8.1
   - jupyterlab>=4.2
@@ -17,6 +18,8 @@ dependencies:
   - plotly>=6
   - pyyaml>=6
   - scipy>=1.15
+  - segno>=1.6
+  - tornado>=6.4
   - tqdm>=4.66
   - traitlets>=5
   - pytest>=8

@@ -7,7 +7,7 @@ import time
 from random import Random
 
 import tablekit as tk
-from tablekit.knowledge.horizon import shared
+from tablekit.knowledge.information_set import shared
 
 GAMES = [("embalming", 4), ("embalming", 6), ("jinrou", 5), ("jinrou", 7), ("baba", 4), ("baba", 7)]
 

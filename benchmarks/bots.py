@@ -12,8 +12,8 @@ from statistics import median
 from time import perf_counter
 
 import tablekit as tk
-from tablekit.analysis.playouts import at_random, play_out
-from tablekit.analysis.rates import difference
+from tablekit.bots.playouts import at_random, play_out
+from tablekit.experiments.rates import difference
 from tablekit.knowledge.estimates import Estimate
 
 TABLES = [("embalming", 4, 220), ("jinrou", 5, 200), ("baba", 4, 200)]

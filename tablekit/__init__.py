@@ -1,7 +1,7 @@
 """Learn and study hidden-information games: rules written once, with views, beliefs, graphs and widgets."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import IllegalMove, OutOfReach
@@ -25,31 +25,31 @@ _LAZY = {
     "read_efg": "bridges.efg",
     "write_efg": "bridges.efg_writer",
     "from_openspiel": "bridges.openspiel",
-    "state_graph": "analysis.graphs",
-    "solve": "analysis.solver",
-    "verify": "analysis.verification",
-    "bot": "analysis.bots",
-    "simulate": "analysis.simulation",
-    "review": "analysis.reviews",
-    "watch": "show.viewer",
-    "play": "show.playing",
-    "explore": "show.explorer",
-    "win_probabilities": "analysis.outcomes",
-    "expected_payoffs": "analysis.outcomes",
-    "nash_conv": "analysis.responses",
-    "best_response": "analysis.responses",
-    "exploitability": "analysis.responses",
-    "compare": "analysis.comparisons",
+    "state_graph": "solving.graphs",
+    "solve": "solving.solver",
+    "verify": "verification.verifier",
+    "bot": "bots.included",
+    "simulate": "experiments.simulation",
+    "review": "experiments.reviews",
+    "watch": "widgets.viewer",
+    "play": "widgets.playing",
+    "explore": "widgets.explorer",
+    "win_probabilities": "solving.outcomes",
+    "expected_payoffs": "solving.outcomes",
+    "nash_conv": "solving.responses",
+    "best_response": "solving.responses",
+    "exploitability": "solving.responses",
+    "compare": "experiments.comparisons",
     "rules_card": "games.reference",
     "small_game": "games",
-    "plot_belief": "show.heatmap",
-    "plot_tree": "show.tree_figure",
-    "plot_worlds": "show.worlds_figure",
-    "plot_uncertainty": "show.timelines",
-    "plot_fact": "show.timelines",
-    "plot_knowledge": "show.timelines",
-    "plot_review": "show.review_figure",
-    "plot_wins": "show.wins_figure",
+    "plot_belief": "figures.heatmap",
+    "plot_tree": "figures.tree_figure",
+    "plot_worlds": "figures.worlds_figure",
+    "plot_uncertainty": "figures.timelines",
+    "plot_fact": "figures.timelines",
+    "plot_knowledge": "figures.timelines",
+    "plot_review": "figures.review_figure",
+    "plot_wins": "figures.wins_figure",
 }
 
 __all__ = [
@@ -77,16 +77,54 @@ __all__ = [
 ]
 __all__ += list(_LAZY)
 
+# Type checkers see real imports and no __getattr__, so they know each name's type and catch a misspelt one.
+if TYPE_CHECKING:
+    from tablekit.bots.included import bot as bot
+    from tablekit.bridges.efg import read_efg as read_efg
+    from tablekit.bridges.efg_writer import write_efg as write_efg
+    from tablekit.bridges.openspiel import from_openspiel as from_openspiel
+    from tablekit.experiments.comparisons import compare as compare
+    from tablekit.experiments.reviews import review as review
+    from tablekit.experiments.simulation import simulate as simulate
+    from tablekit.figures.heatmap import plot_belief as plot_belief
+    from tablekit.figures.review_figure import plot_review as plot_review
+    from tablekit.figures.timelines import plot_fact as plot_fact
+    from tablekit.figures.timelines import plot_knowledge as plot_knowledge
+    from tablekit.figures.timelines import plot_uncertainty as plot_uncertainty
+    from tablekit.figures.tree_figure import plot_tree as plot_tree
+    from tablekit.figures.wins_figure import plot_wins as plot_wins
+    from tablekit.figures.worlds_figure import plot_worlds as plot_worlds
+    from tablekit.games import small_game as small_game
+    from tablekit.games.reference import rules_card as rules_card
+    from tablekit.knowledge.beliefs import belief as belief
+    from tablekit.knowledge.nested import truth as truth
+    from tablekit.knowledge.queries import query as query
+    from tablekit.knowledge.records import belief_records as belief_records
+    from tablekit.replay.errors import ReplayError as ReplayError
+    from tablekit.replay.files import read as read
+    from tablekit.replay.tree import Replay as Replay
+    from tablekit.solving.graphs import state_graph as state_graph
+    from tablekit.solving.outcomes import expected_payoffs as expected_payoffs
+    from tablekit.solving.outcomes import win_probabilities as win_probabilities
+    from tablekit.solving.responses import best_response as best_response
+    from tablekit.solving.responses import exploitability as exploitability
+    from tablekit.solving.responses import nash_conv as nash_conv
+    from tablekit.solving.solver import solve as solve
+    from tablekit.verification.verifier import verify as verify
+    from tablekit.widgets.explorer import explore as explore
+    from tablekit.widgets.playing import play as play
+    from tablekit.widgets.viewer import watch as watch
+else:
 
-def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module 'tablekit' has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module(f"tablekit.{_LAZY[name]}"), name)
-    return value
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'tablekit' has no attribute {name!r}")
+        globals()[name] = value = getattr(import_module(f"tablekit.{_LAZY[name]}"), name)
+        return value
 
 
 def __dir__() -> list[str]:
     return sorted(__all__)
 
 
-Drawn.painter = staticmethod(lambda thing: import_module("tablekit.show.display").html(thing))
+Drawn.painter = staticmethod(lambda thing: import_module("tablekit.drawing.display").html(thing))

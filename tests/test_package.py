@@ -12,12 +12,18 @@ import tablekit as tk
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    {"progress"},
+    {"files", "progress", "text"},
     {"core"},
     {"games", "knowledge", "bridges"},
     {"replay"},
-    {"analysis"},
-    {"show"},
+    {"solving"},
+    {"verification"},
+    {"bots"},
+    {"experiments"},
+    {"controllers"},
+    {"drawing"},
+    {"figures"},
+    {"widgets", "web"},
     {"course"},
     {"cli"},
     {"__main__"},

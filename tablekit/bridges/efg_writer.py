@@ -15,6 +15,7 @@ from tempfile import TemporaryFile
 from tablekit.bridges.efg_game import EfgGame
 from tablekit.bridges.phrases import distinct
 from tablekit.core import walks
+from tablekit.core.arguments import whole
 from tablekit.core.errors import RulesError
 from tablekit.core.protocol import CHANCE, Game, State
 
@@ -29,7 +30,7 @@ def write_efg(game: Game, path: str | PathLike[str], *, max_nodes: int = walks.M
     """
     if not isinstance(game, Game):
         raise ValueError(f"write_efg takes a game and then a path, not {repr(game)[:60]}")
-    path, limit = Path(path), walks.whole("max_nodes", max_nodes, 1)
+    path, limit = Path(path), whole("max_nodes", max_nodes, 1)
     walks.survey(game.start(), limit, ADVICE)
     with TemporaryFile() as draft:
         draft.writelines(f"{line}\n".encode("ascii") for line in Writer(game, limit).lines())

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+from tablekit.controllers.study import OPEN, perspective
 from tablekit.replay.files import read
-from tablekit.show.page import page_html
-from tablekit.show.study import OPEN, perspective
+from tablekit.web.page import page_html
 
 SAMPLES = 1000
 """Fewer than a single belief gets, since a page needs hundreds of them."""

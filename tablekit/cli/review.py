@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tablekit.analysis import commentary
-from tablekit.analysis.reviews import PLAYOUTS, review
 from tablekit.cli.simulate import check_outputs, load_bot, write_plot
 from tablekit.core.errors import unknown
+from tablekit.experiments import commentary
+from tablekit.experiments.reviews import PLAYOUTS, review
 from tablekit.replay.files import read
 
 
@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
     found.replay.save(output)
     print(f"\nWrote {output}")
     if args.plot:
-        from tablekit.show.review_figure import plot_review
+        from tablekit.figures.review_figure import plot_review
 
         write_plot(plot_review(found), args.plot)
     return 0

@@ -11,11 +11,11 @@ from typing import Any
 import yaml
 
 import tablekit as tk
-from tablekit.analysis.bots import as_bot
-from tablekit.analysis.comparisons import Comparison, compare
-from tablekit.analysis.simulation import Simulation, simulate
+from tablekit.bots.included import as_bot
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game, Policy
+from tablekit.experiments.comparisons import Comparison, compare
+from tablekit.experiments.simulation import Simulation, simulate
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -137,7 +137,7 @@ def check_outputs(*paths: Path | None) -> None:
 
 
 def write_plot(figure: Any, path: Path) -> None:
-    from tablekit.show.theme import CONFIG
+    from tablekit.drawing.theme import CONFIG
 
     path.write_text(figure.to_html(config=CONFIG, include_plotlyjs=True), encoding="utf-8")
     print(f"Wrote {path}")

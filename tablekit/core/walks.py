@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, islice
-from numbers import Integral
 from random import Random
 from typing import TypeVar
 
@@ -136,12 +135,3 @@ def _estimate(
         weight *= stride
         level = [state.after(move) for state, move in kept]
     return total
-
-
-def whole(name: str, number: object, least: int) -> int:
-    """A limit that the user gave, checked. 1e6 counts as whole."""
-    if isinstance(number, float) and number.is_integer():
-        number = int(number)
-    if isinstance(number, bool) or not isinstance(number, Integral) or int(number) < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {number!r}")
-    return int(number)

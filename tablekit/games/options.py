@@ -6,15 +6,6 @@ from collections.abc import Collection, Mapping
 from tablekit.core.errors import unknown
 
 
-def whole(option: str, value: object, least: int | None = None, most: int | None = None) -> int:
-    if isinstance(value, bool) or not isinstance(value, int):
-        raise ValueError(f"{option} must be a whole number, not {value!r}")
-    if (least is not None and value < least) or (most is not None and value > most):
-        allowed = f"at least {least}" if most is None else f"from {least} to {most}"
-        raise ValueError(f"{option} must be {least if least == most else allowed}, not {value}")
-    return value
-
-
 def flag(option: str, value: object) -> bool:
     if not isinstance(value, bool):
         raise ValueError(f"{option} must be True or False, not {value!r}")

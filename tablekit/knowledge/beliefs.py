@@ -18,11 +18,11 @@ from tablekit.core.view import TableView
 from tablekit.knowledge import nested
 from tablekit.knowledge.checks import checked
 from tablekit.knowledge.deduction import SAMPLES, Deduction, Impossible
+from tablekit.knowledge.entropy import Spread, entropy, spread
 from tablekit.knowledge.estimates import ISLANDS, Estimate
-from tablekit.knowledge.horizon import Horizon, shared
+from tablekit.knowledge.information_set import Horizon, shared
 from tablekit.knowledge.policies import Model, Policies
 from tablekit.knowledge.reasons import Why, clues_for
-from tablekit.knowledge.spread import Spread, entropy, spread
 from tablekit.knowledge.worlds import Worlds
 from tablekit.progress import tracked
 

@@ -12,9 +12,9 @@ import numpy as np
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not, conjunction, disjunction, negation
 from tablekit.core.flow import Flow
-from tablekit.knowledge.clouds import Cloud, listing, sample
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
 from tablekit.knowledge.lattice import Lattice, salts
+from tablekit.knowledge.particles import Cloud, listing, sample
 from tablekit.knowledge.plan import Array, Part, Plan
 from tablekit.knowledge.weights import likelihood, total, truths
 

@@ -22,7 +22,7 @@ from tablekit.core.facts import (
 from tablekit.core.protocol import State, View
 from tablekit.core.state import TableState
 from tablekit.knowledge.checks import checked
-from tablekit.knowledge.horizon import Horizon, shared
+from tablekit.knowledge.information_set import Horizon, shared
 
 QUICK_SAMPLES = 640
 """Samples serve here only to refute, and a proof follows where they don't."""

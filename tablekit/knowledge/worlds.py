@@ -16,9 +16,9 @@ from tablekit.core.flow import Flow
 from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.view import TableView
-from tablekit.knowledge.clouds import Cloud, listing
 from tablekit.knowledge.deduction import Deduction, Impossible
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
+from tablekit.knowledge.particles import Cloud, listing
 from tablekit.knowledge.plan import Array, Form
 from tablekit.progress import tracked
 

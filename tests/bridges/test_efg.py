@@ -6,8 +6,8 @@ import pytest
 from endings import Ruin
 
 import tablekit as tk
-from tablekit.analysis.outcomes import expected_payoffs
 from tablekit.bridges.phrases import distinct
+from tablekit.solving.outcomes import expected_payoffs
 
 TEXT = r"""EFG 2 D "The \"toll\" road" { "Zoë" "Sam" }
 c "" 1 "" { "dry" .5 "wet" 1/2 "snow" 0 } 0

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import tablekit as tk
-from tablekit.analysis.outcomes import expected_payoffs
+from tablekit.solving.outcomes import expected_payoffs
 
 FOLDER = Path(__file__).resolve().parents[3] / "shared" / "efg"
 if not FOLDER.is_dir():

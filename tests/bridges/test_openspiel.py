@@ -6,8 +6,8 @@ import pytest
 from playouts import playout
 
 import tablekit as tk
-from tablekit.analysis.outcomes import expected_payoffs
-from tablekit.analysis.responses import nash_conv
+from tablekit.solving.outcomes import expected_payoffs
+from tablekit.solving.responses import nash_conv
 
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is an optional extra")
 

@@ -33,7 +33,7 @@ from tablekit.games.baba.cards import RANKS
         ("jinrou", {"hands": {"secretery": ["blue"] * 8}}, "did you mean 'secretary'"),
         ("jinrou", {"hands": ["blue"]}, "must map each role"),
         ("jinrou", {"project_length": 19}, "from 3 to 18"),
-        ("baba", {"min_hand": 0}, "at least 1"),
+        ("baba", {"min_hand": 0}, "1 or more"),
         ("baba", {"min_hand": 10**9}, "no deal"),
         ("baba", {"players": 3, "min_hand": 9}, "no deal"),
         ("baba", {"ranks": []}, "no deal"),

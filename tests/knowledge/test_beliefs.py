@@ -6,7 +6,7 @@ from brute_force import histories
 from playouts import FULL_SIZE, playout
 
 import tablekit as tk
-from tablekit.knowledge.horizon import shared
+from tablekit.knowledge.information_set import shared
 
 SMALL = ["embalming", "jinrou", "baba"]
 

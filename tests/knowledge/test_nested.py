@@ -5,7 +5,7 @@ from brute_force import histories, where_true
 from playouts import playout
 
 import tablekit as tk
-from tablekit.knowledge import horizon
+from tablekit.knowledge import information_set
 
 
 def test_three_muddy_children():
@@ -48,8 +48,8 @@ def test_nested_facts_agree_with_brute_force(name, zone, card, seed, listing, mo
     state = states[min(4 + 2 * seed, len(states) - 2)]
     worlds = histories(state.view(None))
     mine = {n: p for n, (world, p) in enumerate(worlds) if world.view(0) == state.view(0)}
-    monkeypatch.setattr(horizon, "LISTED_STEPS", horizon.LISTED_STEPS * listing)
-    horizon.shared.cache_clear()
+    monkeypatch.setattr(information_set, "LISTED_STEPS", information_set.LISTED_STEPS * listing)
+    information_set.shared.cache_clear()
     belief = tk.belief(state.view(0))
     for fact in nested_facts(tk.holds(zone, card)):
         true = where_true(fact, [world for world, _ in worlds])
@@ -57,7 +57,7 @@ def test_nested_facts_agree_with_brute_force(name, zone, card, seed, listing, mo
             chance = sum(p for n, p in mine.items() if n in true) / sum(mine.values())
             assert belief.probability(fact).exact and belief.probability(fact) == pytest.approx(float(chance))
         assert belief.knows(fact) in [mine.keys() <= true, *[None] * (not listing)]
-    horizon.shared.cache_clear()
+    information_set.shared.cache_clear()
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +99,7 @@ def test_a_deeper_estimate_is_refused_at_full_size(peek):
 def test_a_shuffle_through_a_hand_shows_its_owner_nothing():
     dealt = tk.game("baba", players=5).deal({0: ["tenchi-souzou"]}, chance=["first p0"]).after("use tenchi-souzou")
     shuffled = dealt.after(dealt.roll(Random(1)))
-    public = horizon.Horizon(shuffled.view(None), None, "auto", 0, 100)
+    public = information_set.Horizon(shuffled.view(None), None, "auto", 0, 100)
     assert [seat for seat in range(5) if public.sees(seat, ["hand:p3"])] == [3]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from tablekit.core.arguments import whole
 from tablekit.core.cardgame import Scene
 from tablekit.core.errors import IllegalMove
 from tablekit.core.facts import AnyOf, Fact, count, holds
@@ -61,12 +62,12 @@ class Baba(Included):
         rush_below: int = 4,
         uou_saou: str = "each",
     ) -> None:
-        options.whole("players", players, 3, 7)
+        players = whole("players", players, 3, 7)
         self.ranks = options.cards_from("ranks", ranks, dict.fromkeys(cards.RANKS, 1))
         self.items = options.cards_from("items", items, dict.fromkeys(cards.ITEMS, 1))
-        self.items_each = options.whole("items_each", items_each, 0)
-        self.min_hand = options.whole("min_hand", min_hand, 1)
-        self.rush_below = options.whole("rush_below", rush_below, 0)
+        self.items_each = whole("items_each", items_each, 0)
+        self.min_hand = whole("min_hand", min_hand, 1)
+        self.rush_below = whole("rush_below", rush_below, 0)
         self.uou_saou = options.one_of("uou_saou", uou_saou, ("each", "rotate"))
         if len(self.items) < players * items_each:
             raise ValueError(f"{len(self.items)} items are too few to give {items_each} to each of {players} seats")

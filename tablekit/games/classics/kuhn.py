@@ -1,8 +1,8 @@
 """Kuhn poker: one card each, an ante of one chip, and at most one bet."""
 
+from tablekit.core.arguments import whole
 from tablekit.core.layout import Card, Zone
 from tablekit.core.table import Rule, Table
-from tablekit.games import options
 from tablekit.games.included import Included
 from tablekit.games.seating import HAND, others
 
@@ -19,7 +19,7 @@ class Kuhn(Included):
     phrases = {verb: f"{{mover}} {verb}s" for verb in ("check", "bet", "fold", "call")}
 
     def __init__(self, players: int = 2) -> None:
-        super().__init__(options.whole("players", players, 2, 3))
+        super().__init__(whole("players", players, 2, 3))
 
     def zones(self) -> list[Zone]:
         return [Zone("deck", RANKS[: self.players + 1]), Zone("hand:*", seen_by="owner")]

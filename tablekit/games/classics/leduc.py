@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from tablekit.core.arguments import whole
 from tablekit.core.cardgame import Scene
 from tablekit.core.layout import Card, Zone
 from tablekit.core.protocol import Result
 from tablekit.core.table import Rule, Table
-from tablekit.games import options
 from tablekit.games.included import Included
 from tablekit.games.seating import HAND
 
@@ -29,7 +29,7 @@ class Leduc(Included):
     }
 
     def __init__(self, players: int = 2) -> None:
-        super().__init__(options.whole("players", players, 2, 2))
+        super().__init__(whole("players", players, 2, 2))
 
     def zones(self) -> list[Zone]:
         return [

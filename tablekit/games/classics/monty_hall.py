@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from tablekit.core.arguments import whole
 from tablekit.core.cardgame import Scene
 from tablekit.core.facts import Fact, holds
 from tablekit.core.layout import Zone
 from tablekit.core.menus import Offer
 from tablekit.core.table import Rule, Table
-from tablekit.games import options
 from tablekit.games.included import Included
 
 GUEST, HOST = 0, 1
@@ -32,7 +32,7 @@ class MontyHall(Included):
     refusals = {"pick": "the doors are 1, 2 and 3", "open": "the host opens one of the two doors that were not picked"}
 
     def __init__(self, players: int = 2) -> None:
-        super().__init__(options.whole("players", players, 2, 2))
+        super().__init__(whole("players", players, 2, 2))
 
     def zones(self) -> list[Zone]:
         doors = zip(DOORS.values(), ("first door", "second door", "third door"), strict=True)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from tablekit.core.arguments import whole
 from tablekit.core.cardgame import Scene
 from tablekit.core.facts import Fact, count, holds
 from tablekit.core.layout import Card, Zone
 from tablekit.core.menus import Offer
 from tablekit.core.table import Rule, Table
-from tablekit.games import options
 from tablekit.games.included import Included
 from tablekit.games.seating import others, seat_list, zones
 
@@ -31,7 +31,7 @@ class MuddyChildren(Included):
     }
 
     def __init__(self, players: int = 3) -> None:
-        super().__init__(options.whole("players", players, 2, 6))
+        super().__init__(whole("players", players, 2, 6))
 
     def zones(self) -> list[Zone]:
         # Each child draws from a pair of its own, so that one forehead says nothing about another.

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from tablekit.core.arguments import whole
 from tablekit.core.cardgame import Scene
 from tablekit.core.facts import All, AnyOf, Fact, count
 from tablekit.core.layout import Zone
@@ -52,10 +53,10 @@ class Embalming(Included):
         target: int | None = None,
         deck: Sequence[str] | None = None,
     ) -> None:
-        options.whole("players", players, 3, 6)
+        players = whole("players", players, 3, 6)
         self.chaos = options.flag("chaos", chaos)
         self.lady = options.one_of("lady", lady, ("free", "embalming"))
-        self.target = 12 - players if target is None else options.whole("target", target)
+        self.target = 12 - players if target is None else whole("target", target)
         self.deck = full_deck(players) if deck is None else options.cards_from("deck", deck, BOX)
         if "president" not in self.deck:
             raise ValueError("deck must hold the president, whose holder starts")

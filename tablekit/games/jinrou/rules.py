@@ -5,6 +5,7 @@ from functools import cache
 from itertools import combinations
 from typing import Any
 
+from tablekit.core.arguments import whole
 from tablekit.core.cardgame import Scene, Track
 from tablekit.core.errors import unknown
 from tablekit.core.facts import AnyOf, Fact, count, holds
@@ -53,14 +54,15 @@ class Jinrou(Included):
         hands: Mapping[str, Sequence[str]] | None = None,
         project_length: int | None = None,
     ) -> None:
-        if options.whole("players", players, 3, 7) < 5 and (roles is None or project_length is None):
+        players = whole("players", players, 3, 7)
+        if players < 5 and (roles is None or project_length is None):
             raise ValueError(f"Jinrou is for 5 to 7 players; for {players}, give both roles and project_length")
         self.roles = cards.usual_roles(players) if roles is None else options.cards_from("roles", roles, cards.ROLE_BOX)
         if len(self.roles) != players:
             raise ValueError(f"roles must list one role for each of the {players} seats, not {len(self.roles)}")
         self.hands = _hands(hands)
         length = cards.PROJECT_LENGTHS[players] if project_length is None else project_length
-        self.project_length = options.whole("project_length", length, 3, 18)
+        self.project_length = whole("project_length", length, 3, 18)
         super().__init__(players, roles=self.roles, hands=self.hands, project_length=self.project_length)
 
     def zones(self) -> list[Zone]:

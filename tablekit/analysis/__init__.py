@@ -1,1 +1,0 @@
-"""State graphs, the solver, bots, reviews and simulations."""

@@ -1,0 +1,1 @@
+"""Bots and models of play. Each gets only its seat's view."""

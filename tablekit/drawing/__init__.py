@@ -1,0 +1,1 @@
+"""The painter: tables, cards, sentences, prompts and belief grids as HTML."""

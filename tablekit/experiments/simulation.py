@@ -1,0 +1,208 @@
+"""Many games between bots, and their win rates."""
+
+from __future__ import annotations
+
+import warnings
+from collections import Counter
+from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
+from typing import Any
+
+from tablekit.bots.included import Bot, as_bot, greedy_of, name_of
+from tablekit.core.arguments import whole
+from tablekit.core.errors import unknown
+from tablekit.core.protocol import Game, Policy
+from tablekit.experiments import rates
+from tablekit.experiments.matches import Forfeit, Match, Tally
+from tablekit.experiments.reports import Report, Row, columns, label
+from tablekit.experiments.workers import UNKNOWN_WORKERS, batches, processes
+from tablekit.knowledge.estimates import Estimate
+from tablekit.progress import tracked
+
+Bots = str | Policy | Sequence[str | Policy] | Mapping[str, str | Policy] | Mapping[int, str | Policy]
+
+
+class Simulation(Report):
+    """What `simulate` found. `games` is how many were finished, which is fewer than asked if `interrupted`."""
+
+    def __init__(self, match: Match, tally: Tally, asked: int) -> None:
+        self._match, self._counts = match, tally.counts
+        self.game = match.game
+        self.games = tally.games
+        self.interrupted = self.games < asked
+        self._records = tally.records[: self.games * self.game.players]
+        self.forfeits: list[Forfeit] = sorted(first for first in tally.forfeits.values() if first.game < self.games)
+        """The first forfeit of each bot that had any. `rates("bot")` counts them all."""
+
+    @property
+    def wins(self) -> list[int]:
+        """A count for each seat. A shared win counts for each winner."""
+        return [self._counts["wins", "seat", seat, 1, 1] for seat in self.game.seats]
+
+    @property
+    def records(self) -> list[Row]:
+        """One dict for each seat of each game."""
+        if not self._match.records:
+            raise ValueError("single games are kept only on request: simulate with records=True, or use rates()")
+        return self._records
+
+    @property
+    def groupings(self) -> list[str]:
+        """What `rates` can go by."""
+        cards = {key[1] for key in self._counts if key[0] == "wins"} - {"seat", "bot"}
+        return ["seat", "bot", "ending", *sorted(cards)]
+
+    def rates(self, by: str = "seat") -> list[Row]:
+        """One dict for each seat, bot, ending, role or card: `count` out of `tries`, as a `rate` from `low` to `high`.
+
+        It counts wins, or for an ending the games that ended so. A try is one seat in one game. Intervals are 95%.
+        """
+        rows = []
+        for group, games in self._groups(by).items():
+            rate = rates.win_rate(games)
+            count, tries = (sum(pair[part] * times for pair, times in games.items()) for part in (1, 0))
+            row = {by: group, "count": count, "tries": tries, "rate": float(rate), "low": rate.low, "high": rate.high}
+            if by in ("seat", "bot") and self._scored():
+                payoff = self._payoff(by, group)
+                row |= {"payoff": float(payoff), "payoff_low": payoff.low, "payoff_high": payoff.high}
+            if by == "bot":
+                row["forfeits"] = self._counts["forfeit", group]
+            rows.append(row)
+        return rows
+
+    def _groups(self, by: str) -> dict[Any, Counter[tuple[int, int]]]:
+        """For each group, how many games had so many (tries, wins)."""
+        if by not in self.groupings:
+            raise ValueError(unknown("grouping", by, self.groupings))
+        groups: dict[Any, Counter[tuple[int, int]]] = {}
+        for key, times in self._counts.items():
+            if key[0] == by == "ending":
+                groups[key[1]] = Counter({(1, 1): times, (1, 0): self.games - times})
+            elif key[:2] == ("wins", by):
+                groups.setdefault(key[2], Counter())[key[3:]] = times
+        return {
+            group: groups[group] for group in (self._match.bots if by == "bot" else sorted(groups)) if group in groups
+        }
+
+    def _scored(self) -> bool:
+        """Is there more to a result than who won?"""
+        return any(key[0] == "payoff" and key[3] not in (0, 1) for key in self._counts)
+
+    def _payoff(self, by: str, group: object) -> Estimate:
+        return rates.mean(Counter({key[3]: n for key, n in self._counts.items() if key[:3] == ("payoff", by, group)}))
+
+    def _heading(self) -> str:
+        match = self._match
+        who = f"{next(iter(match.bots))} in every seat" if len(match.bots) == 1 else ", ".join(match.seating)
+        notes = ", seats rotated" * match.rotate + " (interrupted)" * self.interrupted
+        return f"{self.games:,} games of {self.game.title}: {who}{notes}"
+
+    def _usual(self) -> list[str]:
+        """The groupings worth showing unasked, the most telling first."""
+        return [*["bot"] * (len(self._match.bots) > 1), "seat", *["role"] * ("role" in self.groupings), "ending"]
+
+    def _text(self, groupings: Sequence[str]) -> str:
+        parts = [self._heading()]
+        for by in groupings:
+            lines = [[by, "games" if by == "ending" else "wins", "of", "rate", "95% interval"]]
+            for row in self.rates(by):
+                interval = f"{row['low']:.1%} to {row['high']:.1%}"
+                lines.append([label(by, row), f"{row['count']:,}", f"{row['tries']:,}", f"{row['rate']:.1%}", interval])
+                if "payoff" in row:
+                    lines[0][5:] = ["mean payoff", "95% interval"]
+                    lines[-1] += f"{row['payoff']:+.3f}", f"{row['payoff_low']:+.3f} to {row['payoff_high']:+.3f}"
+            parts.append(columns(lines))
+        return "\n\n".join([*parts, *self._faults()])
+
+    def _faults(self) -> list[str]:
+        return [f"{first} ({self._counts['forfeit', first.bot]:,} forfeits in all)" for first in self.forfeits]
+
+    def __repr__(self) -> str:
+        return self._text(self._usual())
+
+
+def simulate(
+    game: Game,
+    bots: Bots = "random",
+    games: int = 1000,
+    seed: int = 0,
+    workers: int = 1,
+    *,
+    rotate: bool = False,
+    records: bool = False,
+    executor: Executor | None = None,
+) -> Simulation:
+    """Play many games. The results depend on `seed`, and not on `workers` or `executor`.
+
+    `bots` is one bot for all seats, a list or a dict by seat, or a dict by name; each is a bot's name or a function.
+    With `rotate` they change seats from game to game, and there may be more bots than seats.
+    A function that raises or plays an illegal move loses that game, and a random player finishes it.
+    An interrupt returns the games that were finished.
+    """
+    if not isinstance(game, Game):
+        raise ValueError(f"simulate takes a game, such as tk.game('embalming'), not {game!r}")
+    games, workers = whole("games", games, 1), whole("workers", workers, 1)
+    match, tally = Match(game, *_line_up(game, bots, rotate), whole("seed", seed), rotate, records), Tally()
+    try:
+        with closing(_played(match, games, tally, workers, executor)) as played:
+            for _ in tracked(played, "Playing games", games):
+                pass
+    except KeyboardInterrupt:
+        pass
+    simulation = Simulation(match, tally, games)
+    if simulation.interrupted:
+        warnings.warn(f"interrupted: the results are of the first {tally.games:,} games of {games:,}", stacklevel=2)
+    for fault in simulation._faults():
+        warnings.warn(fault, stacklevel=2)
+    return simulation
+
+
+def _played(
+    match: Match, games: int, tally: Tally, workers: int, executor: Executor | None
+) -> Generator[int, None, None]:
+    """Fill the tally, and yield once for each game."""
+    if executor is None and workers == 1:
+        for number in range(games):
+            match.play(number, tally)
+            yield number
+        return
+    with ExitStack() as stack:
+        if executor is None:
+            executor = stack.enter_context(processes(min(workers, games)))
+        elif not hasattr(executor, "submit"):
+            raise ValueError(f"executor must be a concurrent.futures executor or a Dask client, not {executor!r}")
+        elif workers == 1:
+            workers = UNKNOWN_WORKERS
+        for batch in stack.enter_context(closing(batches(match, games, executor, workers))):
+            tally.add(batch)
+            yield from range(batch.games)
+
+
+def _line_up(game: Game, bots: Bots, rotate: bool) -> tuple[dict[str, Policy], tuple[str, ...]]:
+    """The bots by name, and the names in their order. One bot listed twice is one name."""
+    named: dict[str, Policy] = {}
+    if isinstance(bots, Mapping) and not all(isinstance(key, str) for key in bots):
+        by_seat: dict[Any, str | Policy] = dict(bots.items())
+        for seat in by_seat:
+            game.check_player(seat)
+        bots = [by_seat.get(seat, "random") for seat in game.seats]
+    if isinstance(bots, Mapping):
+        named = {str(name): as_bot(bot) for name, bot in bots.items()}
+        seating = list(named)
+    else:
+        seating = []
+        for bot in map(as_bot, bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]):
+            name, number = name_of(bot), 1
+            while named.setdefault(name, bot) != bot:
+                number += 1
+                name = f"{name_of(bot)} {number}"
+            seating.append(name)
+    if len(seating) == 1:
+        seating *= game.players
+    if len(seating) < game.players or (len(seating) > game.players and not rotate):
+        more = "; with rotate=True they take turns at the table" * (len(seating) > game.players)
+        raise ValueError(f"give one bot, or one for each of the {game.players} seats, not {len(seating)}{more}")
+    if any(isinstance(bot, Bot) and bot.name == "greedy" for bot in named.values()):
+        greedy_of(game)
+    return named, tuple(seating)

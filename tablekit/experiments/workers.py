@@ -1,0 +1,78 @@
+"""Sharing a match's games among processes, in batches whose tallies come back in order."""
+
+from __future__ import annotations
+
+import pickle
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager, suppress
+from time import perf_counter
+
+from tablekit.experiments.matches import Match, Tally
+from tablekit.progress import listening
+
+BATCH_SECONDS = 0.15
+"""Batches are sized by the clock, which changes only how the games are shared out."""
+AHEAD = 4
+"""Batches sent ahead for each worker."""
+UNKNOWN_WORKERS = 32
+
+
+@contextmanager
+def processes(workers: int) -> Iterator[Executor]:
+    """Fresh processes, so that they import today's version of a user's module."""
+    try:
+        from loky import ProcessPoolExecutor
+    except ImportError:
+        raise ValueError("workers= needs the loky package and a system with processes: use workers=1") from None
+    pool = ProcessPoolExecutor(workers, initializer=_ignore_interrupts, env={"OPENBLAS_NUM_THREADS": "1"})
+    try:
+        yield pool
+    except BrokenExecutor as error:
+        raise ValueError(f"a worker process died, perhaps by a bot's doing: try workers=1. {error}") from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _ignore_interrupts() -> None:
+    """Ctrl-C reaches the workers too, but it is the caller's to handle."""
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def batches(match: Match, games: int, executor: Executor, workers: int) -> Generator[Tally, None, None]:
+    import cloudpickle
+
+    try:
+        parcel = cloudpickle.dumps(match)
+    except (TypeError, pickle.PicklingError) as error:
+        raise ValueError(f"the game or a bot can't be sent to a worker ({error}): use workers=1") from error
+    waiting: deque[Future[tuple[Tally, float]]] = deque()
+    sent, size = 0, 1
+    try:
+        while waiting or sent < games:
+            while sent < games and len(waiting) < AHEAD * workers:
+                numbers = range(sent, sent + max(1, min(size, (games - sent) // workers)))
+                waiting.append(executor.submit(play_batch, parcel, numbers))
+                sent = numbers.stop
+            tally, seconds = waiting[0].result()
+            waiting.popleft()
+            size = int(tally.games * min(20, BATCH_SECONDS / max(seconds, 1e-6)))
+            yield tally
+    finally:
+        # Our own processes are about to be killed, and loky's clean-up trips over cancelled work.
+        if not type(executor).__module__.startswith("loky"):
+            for future in waiting:
+                with suppress(Exception):
+                    future.cancel()
+
+
+def play_batch(parcel: bytes, numbers: range) -> tuple[Tally, float]:
+    match, tally = pickle.loads(parcel), Tally()
+    start = perf_counter()
+    with listening(lambda *_: None):
+        for number in numbers:
+            match.play(number, tally)
+    return tally, perf_counter() - start

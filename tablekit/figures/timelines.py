@@ -1,0 +1,261 @@
+"""Figures over a whole game: each seat's uncertainty, its probability for a fact, and who knew it from when."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import Any, TypeVar
+
+import plotly.graph_objects as go
+
+from tablekit.core.arguments import whole
+from tablekit.core.facts import Fact
+from tablekit.core.protocol import State, View
+from tablekit.core.view import TableView
+from tablekit.drawing import theme
+from tablekit.drawing.diagram import shortened, view_of
+from tablekit.drawing.table import sentences
+from tablekit.drawing.theme import plain
+from tablekit.figures.plotting import DASHES, SYMBOLS, checked_seats, faded, heading, hover, polylines, read_fact
+from tablekit.knowledge.beliefs import Belief, belief
+from tablekit.knowledge.estimates import Estimate
+from tablekit.knowledge.nested import truth
+from tablekit.knowledge.policies import Policies
+from tablekit.progress import tracked
+from tablekit.replay.tree import Replay
+
+T = TypeVar("T")
+SAMPLES = 1600
+Seats = Iterable[int | None] | None
+KNOWING = {
+    "knows that it is true": (theme.BLUE, ""),
+    "knows that it is false": (theme.ORANGE, "/"),
+    "doesn't know": ("rgba(128, 128, 128, 0.22)", ""),
+    "undecided": ("rgba(204, 121, 167, 0.5)", "x"),
+}
+TRUE, FALSE, UNSURE, UNDECIDED = KNOWING
+
+
+def plot_uncertainty(
+    replay: Replay | State,
+    *,
+    seats: Seats = None,
+    steps: Iterable[int] | None = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+) -> go.Figure:
+    """After each step, the entropy of each seat's belief about where the cards lie, in bits.
+
+    A state stands for the game that led to it. None among `seats` is a spectator, and `steps` picks some steps only.
+    """
+    line = _Line(replay, seats, steps, samples, seed)
+    values = line.ask("Uncertainty", Belief.entropy)
+    axis = {"title": {"text": "bits"}, "rangemode": "tozero"}
+    note = "With n bits, a seat is as unsure as among 2ⁿ equally likely positions."
+    return line.curves(values, f"{line.game.title}: each seat's uncertainty", axis, " bits", note)
+
+
+def plot_fact(
+    replay: Replay | State,
+    fact: Fact | str,
+    *,
+    seats: Seats = None,
+    steps: Iterable[int] | None = None,
+    policy: Policies | None = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+) -> go.Figure:
+    """After each step, each seat's probability for a fact, or for a query's text. Shading shows when it was true."""
+    line = _Line(replay, seats, steps, samples, seed, policy)
+    stated = read_fact(fact, line.game, line.names)
+    values = line.ask("Probabilities", lambda held: held.probability(stated))
+    axis = {"title": {"text": "probability"}, "range": [-0.04, 1.04], "tickformat": ".0%"}
+    shading = []
+    for value, name, colour in (True, "it is true", theme.GREY), (None, "its truth is undecided", theme.PINK):
+        spans = [(a - 0.5, b + 0.5) for found, a, b in _runs(line.truths(stated)) if found is value]
+        boxes = polylines([(a, -1), (a, 2), (b, 2), (b, -1), (a, -1)] for a, b in spans)
+        look = {"fill": "toself", "fillcolor": faded(colour, 0.16), "line": {"width": 0}, "legendrank": 2000}
+        shading += [{**boxes, **look, "name": name}] * bool(spans)
+    return line.curves(values, f"How likely is “{line.text(stated)}”?", axis, "", "", shading)
+
+
+def plot_knowledge(
+    replay: Replay | State,
+    fact: Fact | str,
+    *,
+    seats: Seats = None,
+    steps: Iterable[int] | None = None,
+    seed: int = 0,
+) -> go.Figure:
+    """A bar for each seat: when it knew that a fact was true, knew that it was false, or didn't know."""
+    line = _Line(replay, seats, steps, SAMPLES, seed)
+    stated = read_fact(fact, line.game, line.names)
+
+    def knowing(held: Belief) -> str:
+        if yes := held.knows(stated):
+            return TRUE
+        no = held.knows(~stated)
+        return FALSE if no else UNDECIDED if None in (yes, no) else UNSURE
+
+    rows = {line.name(seat): found for seat, found in line.ask("Knowledge", knowing).items()}
+    seated = len(rows)
+    if truths := line.truths(stated):
+        rows["(the truth)"] = {step: {True: TRUE, False: FALSE, None: UNDECIDED}[t] for step, t in truths.items()}
+    runs = [(row, name, *run) for row, (name, found) in enumerate(rows.items()) for run in _runs(found)]
+    traces, narrow = [], (line.steps[-1] - line.steps[0]) / 12 - 1
+    for status, (colour, pattern) in KNOWING.items():
+        bars = [(row, name, first, last) for row, name, found, first, last in runs if found == status]
+        words = [status if row < seated else status.removeprefix("knows that it is ") for row, *_ in bars]
+        trace = {
+            "type": "bar",
+            "orientation": "h",
+            "width": 0.72,
+            "name": status,
+            "y": [row for row, *_ in bars],
+            "base": [first - 0.5 for *_, first, _ in bars],
+            "x": [last - first + 1 for *_, first, last in bars],
+            "text": [
+                (word if row == seated else "from " * (last - first > narrow) + str(first)) * (status in (TRUE, FALSE))
+                for word, (row, _, first, last) in zip(words, bars, strict=True)
+            ],
+            "textposition": "inside",
+            "insidetextanchor": "start",
+            "textangle": 0,
+            "textfont": {"color": "#ffffff" if status == TRUE else "#111111"},
+            "marker": {"color": colour, "pattern": {"shape": pattern, "fillmode": "overlay", "fgopacity": 0.2}},
+            "hovertext": [
+                hover(f"{name}, steps {first} to {last}: {word}", line.told(line.seats[row : row + 1], first))
+                for word, (row, name, first, last) in zip(words, bars, strict=True)
+            ],
+            "hoverinfo": "text",
+        }
+        traces += [trace] * bool(bars)
+    notes = ["To know is proved, whatever anyone's strategy.", *line.gaps]
+    notes += ["Undecided means that neither a proof nor a counter-example was found."] * any(
+        found == UNDECIDED for _, _, found, *_ in runs
+    )
+    ticks = {"tickvals": list(range(len(rows))), "ticktext": [plain(shortened(name, 20)) for name in rows]}
+    layout = line.layout(f"Who knew whether “{line.text(stated)}”?", notes, 42 * len(rows))
+    axis = {**ticks, "range": [len(rows) - 0.5, -0.5], "showgrid": False, "zeroline": False, "ticksuffix": " "}
+    return go.Figure(traces, {**layout, "yaxis": axis, "barmode": "overlay", "hovermode": "closest"})
+
+
+class _Line:
+    """The main line of a replay, as the chosen seats saw it."""
+
+    def __init__(
+        self,
+        replay: Replay | State,
+        seats: Seats,
+        steps: Iterable[int] | None,
+        samples: int,
+        seed: int,
+        policy: Policies | None = None,
+    ) -> None:
+        if isinstance(replay, State):
+            replay = Replay.from_moves(replay.game, replay.history)
+        if not isinstance(replay, Replay):
+            raise ValueError(f"this figure needs a replay, such as tk.read(path), or a state, not {replay!r}")
+        self.game, self.names, self.nodes, self.open = replay.game, replay.names, replay.main_line, replay.chair is None
+        self.options: dict[str, Any] = {"policy": policy, "seed": seed, "samples": samples}
+        everyone: Iterable[int | None] = self.game.seats if self.open else [replay.chair_seat]
+        self.seats = checked_seats(self.game, everyone if seats is None else seats)
+        last = len(self.nodes) - 1
+        if not isinstance(steps, Iterable | None):
+            raise ValueError(f"steps must be a list or a range, such as range(10), not {steps!r}")
+        # Before the deal there is nothing to be unsure of, and a line from there would only mislead.
+        usual = range(min(1, last), last + 1)
+        self.steps = sorted({whole("a step", step, 0) for step in (usual if steps is None else steps)})
+        if not self.steps or self.steps[-1] > last:
+            raise ValueError(f"steps must be one or more of 0 to {last}, the last step of this game")
+        self.views = {
+            (seat, step): view for step in self.steps for seat in self.seats if (view := self._view(seat, step))
+        }
+        undefined = len(self.views) < len(self.steps) * len(self.seats)
+        self.gaps = ["This game defines a seat's view only on its own turns."] * undefined
+        self.model = ""
+
+    def _view(self, seat: int | None, step: int) -> View | None:
+        return view_of(self.nodes[step].state, seat) if self.open else self.nodes[step].view(seat)
+
+    def name(self, seat: int | None) -> str:
+        return "(a spectator)" if seat is None else self.names[seat]
+
+    def text(self, fact: Fact) -> str:
+        return theme.named(str(fact), self.names)
+
+    def told(self, seats: Sequence[int | None], step: int) -> str:
+        """A step as a seat saw it, if one is given."""
+        view = self.views.get((seats[0], step)) if seats else None
+        return " ".join(sentences(view, self.names)) if isinstance(view, TableView) else self.nodes[step].move
+
+    def ask(self, label: str, question: Callable[[Belief], T]) -> dict[int | None, dict[int, T]]:
+        answers: dict[int | None, dict[int, T]] = {seat: {} for seat in self.seats}
+        for (seat, step), view in tracked(self.views.items(), label, len(self.views)):
+            held = belief(view, **self.options)
+            answers[seat][step], self.model = question(held), held.model
+        return answers
+
+    def truths(self, fact: Fact) -> dict[int, bool | None]:
+        """Empty for a record from one chair, which has no true states."""
+        steps = self.steps if self.open else []
+        return {step: truth(fact, self.nodes[step].state) for step in tracked(steps, "The truth", len(steps))}
+
+    def layout(self, title: str, notes: Iterable[str], height: int) -> dict[str, Any]:
+        top = heading(title, *notes)
+        top["margin"]["t"] += 34
+        first, last = self.steps[0], self.steps[-1]
+        axis = {"title": {"text": "after step"}, "range": [first - 0.5, last + 0.5], "zeroline": False}
+        return theme.layout(
+            **top,
+            height=top["margin"]["t"] + height + 60,
+            xaxis={**axis, "showgrid": False, "dtick": 1 if last - first <= 20 else None},
+            legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+            showlegend=True,
+        )
+
+    def curves(
+        self,
+        values: dict[int | None, dict[int, Estimate]],
+        title: str,
+        axis: dict[str, Any],
+        unit: str,
+        note: str,
+        behind: Sequence[dict[str, Any]] = (),
+    ) -> go.Figure:
+        """A line for each seat. A sampled figure has a hollow marker, and a band for its interval."""
+        bands, lines = [], []
+        for seat, found in values.items():
+            style = len(DASHES) - 1 if seat is None else seat % len(DASHES)
+            colour, name, steps = theme.seat_colour(seat), plain(shortened(self.name(seat), 20)), list(found)
+            if not all(value.exact for value in found.values()):
+                outline = [*((s, found[s].high) for s in steps), *((s, found[s].low) for s in reversed(steps))]
+                look = {"fill": "toself", "fillcolor": faded(colour, 0.2), "line": {"width": 0}, "showlegend": False}
+                bands.append({**polylines([outline]), **look, "name": f"{name}: interval", "legendgroup": str(seat)})
+            symbols = [SYMBOLS[style] + ("" if value.exact else "-open") for value in found.values()]
+            texts = [
+                hover(f"{self.name(seat)} after step {step}: {value}{unit}", self.told([seat], step))
+                for step, value in found.items()
+            ]
+            lines.append(
+                {
+                    "x": steps,
+                    "y": [float(value) for value in found.values()],
+                    "name": name,
+                    "legendgroup": str(seat),
+                    "mode": "markers" if self.gaps else "lines+markers",
+                    "line": {"color": colour, "width": 2.5, "dash": DASHES[style]},
+                    "marker": {"symbol": symbols, "size": 9 if len(steps) <= 40 else 6, "color": colour},
+                    "hovertext": texts,
+                    "hoverinfo": "text",
+                }
+            )
+        kind = "Hollow points are sampled, with 95% bands; filled ones are exact." if bands else "All points are exact."
+        layout = self.layout(title, [note, kind, f"Model: {self.model}." * bool(self.model), *self.gaps], 300)
+        return go.Figure([*behind, *bands, *lines], {**layout, "yaxis": axis, "hovermode": "closest"})
+
+
+def _runs(found: dict[int, T]) -> list[tuple[T, int, int]]:
+    """Each stretch of successive steps with one value: the value, its first step and its last."""
+    stretches = groupby(enumerate(found), key=lambda item: (item[1] - item[0], found[item[1]]))
+    return [(value, steps[0], steps[-1]) for (_, value), run in stretches if (steps := [step for _, step in run])]

@@ -1,0 +1,274 @@
+"""The game tree as a textbook draws it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+from typing import Any
+
+import networkx as nx
+import plotly.graph_objects as go
+
+from tablekit.core.errors import OutOfReach
+from tablekit.core.protocol import CHANCE, Game, State
+from tablekit.drawing import theme
+from tablekit.drawing.diagram import LETTER, ROW, Diagram, Point, initials, shortened
+from tablekit.drawing.theme import plain
+from tablekit.figures.plotting import arc, faded, heading, hover, ink_on, polylines
+from tablekit.figures.tree_labels import LabelledTree
+from tablekit.solving.graphs import state_graph
+from tablekit.solving.profiles import Policies
+
+MOST_NODES = 30_000
+WIDEST, TALLEST = 1500, 1800
+"""A tree within these is drawn full size. A larger one is fitted into the overview, to be zoomed."""
+OVERVIEW, SCREEN, NARROWEST, SHORTEST = 760, 1000, 760, 400
+WIDTHS, MOST_BRANCHES = 8, 160
+Trace = dict[str, Any]
+
+
+def plot_tree(
+    start: Game | State | nx.DiGraph[int],
+    *,
+    seat: int | None = None,
+    policy: Policies = None,
+    beliefs: bool = False,
+    depth: int | None = None,
+    max_nodes: int | None = None,
+    samples: int | None = None,
+    seed: int = 0,
+    names: Sequence[str] | None = None,
+) -> go.Figure:
+    """The tree from the start of a game or from a state, or a graph from `state_graph`.
+
+    A band ties each information set of the seat to move. With `seat`, the bands are that seat's whole partition, on
+    others' turns too. `policy` sets the widths of the edges. `beliefs` writes at each tied node its probability
+    within its set, under that policy. `depth`, `max_nodes`, `samples` and `seed` cut the tree as in `state_graph`.
+    """
+    if not isinstance(start, nx.DiGraph):
+        start = state_graph(start, depth=depth, max_nodes=max_nodes, samples=samples, seed=seed, policy=policy)
+    elif "game" not in start.graph or 0 not in start:
+        raise ValueError("this graph is not one from tk.state_graph, with its root")
+    elif any(option is not None for option in (policy, depth, max_nodes, samples)):
+        raise ValueError("the graph is already built: give policy, depth, max_nodes and samples to tk.state_graph")
+    if len(start) > MOST_NODES:
+        raise OutOfReach(
+            f"{len(start):,} nodes are over the {MOST_NODES:,} that a figure can hold. "
+            "Draw a part with depth=4 or max_nodes=1000, or browse it with tk.explore"
+        )
+    return _Tree(start, seat, beliefs, names).figure()
+
+
+class _Tree(LabelledTree):
+    def __init__(self, graph: nx.DiGraph[int], seat: int | None, beliefs: bool, names: Sequence[str] | None) -> None:
+        super().__init__(graph, seat, beliefs, names)
+        self.diagram = Diagram(self.children, self.labels, self.sets, self.captions)
+        self.fits = self.diagram.width <= WIDEST and self.diagram.height <= TALLEST
+        self.clear = set(self.states)
+        """The nodes whose labels show from the start."""
+        if not self.fits:
+            self._squeeze()
+
+    def _squeeze(self) -> None:
+        """Lay out the overview. The first columns keep their labels, as far as those have room."""
+        self.clear, writing = set(), 0.0
+        for column in self.diagram.columns:
+            rows = [self.diagram.y[node] * OVERVIEW / self.diagram.height for node in column]
+            longest = LETTER * max(len(self.labels.get(node, "")) for node in column)
+            if writing + longest > SCREEN / 3 or any(b - a < 13 for a, b in pairwise(rows)):
+                break
+            self.clear.update(column)
+            writing += longest
+        room = {node: "" if node in self.clear else label[:8] for node, label in self.labels.items()}
+        squeeze = Diagram(self.children, room, self.sets, self.captions, most_lanes=2).width / (SCREEN - writing)
+        room |= {node: " " * round(len(self.labels.get(node, "")) * max(squeeze, 1)) for node in self.clear}
+        self.diagram = Diagram(self.children, room, self.sets, self.captions, most_lanes=2)
+
+    def figure(self) -> go.Figure:
+        diagram = self.diagram
+        traces = [*self._ties(), *self._edges(), *self._returns(), *self._nodes(), *self._writing()]
+        top = heading(f"{self.game.title}: {'positions' if self.merged else 'game tree'}", *self._notes())
+        top["margin"] |= {"b": 40, "t": top["margin"]["t"] + (0 if self.fits else 40)}
+        # A small tree is spread out, to twice its size at most.
+        height = max(diagram.height, min(2 * diagram.height, SHORTEST)) if self.fits else OVERVIEW
+        layout = theme.layout(
+            **top,
+            width=max(diagram.width, NARROWEST) + 20 if self.fits else None,
+            height=height + top["margin"]["t"] + 40,
+            xaxis={"visible": False, "range": [0, max(diagram.width, NARROWEST / 2)]},
+            yaxis={"visible": False, "range": self._rows(list(self.states))},
+            legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top"},
+            showlegend=True,
+            hovermode="closest",
+            updatemenus=[] if self.fits else self._menu(len(traces)),
+        )
+        return go.Figure(traces, layout)
+
+    def _rows(self, nodes: list[int]) -> list[float]:
+        rows = [self.diagram.y[node] for node in nodes]
+        spare = max(ROW + 3, (max(rows) - min(rows)) * 0.02 * (not self.fits))
+        return [max(rows) + spare, min(rows) - spare]
+
+    def _notes(self) -> list[str]:
+        graph, notes = self.graph.graph, []
+        if self.diagram.ties:
+            who = "the seat to move" if self.seat is None else self.names[self.seat]
+            notes.append(f"A band ties an information set: nodes that {who} can't tell apart.")
+        if any(state.turn is None for state in self.states.values()):
+            notes.append(f"Payoffs are for {', '.join(shortened(name, 16) for name in self.names)}.")
+        model = theme.named(graph["model"], self.names)
+        notes += [f"Widths and (odds) follow {model}."] * self.weighted
+        partial = bool(self.states[0].history)
+        if self.beliefs:
+            among = "among the tied nodes drawn" if partial or graph["cut"] else "within the set"
+            unreached = "; [–] is never reached" * ("–" in self.beliefs.values())
+            notes.append(f"[Beliefs] are exact {among}, under {model}{unreached}.")
+        notes += ["It starts in mid-game, so a set may have nodes outside this tree."] * (partial and not self.merged)
+        notes += ["The tree is cut: moves are left out after … and at a red ring."] * graph["cut"]
+        notes += ["Chance shows only samples where it says so."] * self.sampled
+        notes += ["A dotted arrow leads to a position that is drawn already."] * bool(self.returns)
+        if not self.fits:
+            notes.append(
+                f"{len(self.states):,} nodes: pick a branch or drag to zoom in, and point at a node to read it."
+            )
+        return notes
+
+    def _ties(self) -> list[Trace]:
+        traces = []
+        for seat in self.game.seats:
+            ties = [self.diagram.band(tie) for tie in self.diagram.ties if self.sets[tie[0]].seat == seat]
+            colour, name = theme.seat_colour(seat), f"{plain(shortened(self.names[seat], 16))}'s sets"
+            shared = {**polylines(ties), "legendgroup": f"sets {seat}", "name": name}
+            if ties and self.fits and not self.diagram.crowded:
+                traces.append({**shared, "line": {"color": faded(colour, 0.25), "width": 23}})
+                traces.append({**shared, "line": {"color": colour, "width": 2, "dash": "5px,4px"}, "showlegend": False})
+            elif ties:
+                traces.append({**shared, "line": {"color": faded(colour, 0.5), "width": 1.3}})
+        return traces
+
+    def _edges(self) -> list[Trace]:
+        styles: dict[tuple[int | None, float], list[list[Point]]] = {}
+        for node, edge in self.into.items():
+            mover = self.states[self.parent[node]].turn
+            style: tuple[int | None, float] = (None, 1.4 if self.fits else 0.7)
+            if self.weighted and mover != CHANCE:
+                p = edge["probability"]
+                style = (mover, (1.2 + round(p * WIDTHS) * (0.6 if self.fits else 0.25))) if p >= 0.005 else (None, 0)
+            styles.setdefault(style, []).append(self.diagram.edge(self.parent[node], node))
+        return [
+            {
+                **polylines(lines),
+                "line": {"color": theme.seat_colour(mover), "width": width or 1, "dash": "solid" if width else "dot"},
+                "opacity": 1 if self.fits else 0.8,
+                "name": "moves",
+                "showlegend": False,
+            }
+            for (mover, width), lines in styles.items()
+        ]
+
+    def _returns(self) -> list[Trace]:
+        if not self.returns:
+            return []
+        at = self.diagram.at
+        curves = [
+            arc(at(a), at(b), ROW) if a != b else arc((at(a)[0] - 8, at(a)[1]), (at(a)[0] + 8, at(a)[1]), ROW)
+            for a, b, _ in self.returns
+        ]
+        shared = {"legendgroup": "returns", "name": "to a position drawn already"}
+        # An arrowhead takes its direction from the point before it.
+        heads = {
+            "mode": "markers",
+            "marker": {
+                "symbol": "arrow",
+                "angleref": "previous",
+                "size": [0, 11, 0] * len(curves),
+                "color": theme.PINK,
+            },
+            "hovertext": [text for _, _, move in self.returns for text in [hover(self._text(move))] * 3],
+            "hoverinfo": "text",
+            "showlegend": False,
+        }
+        line = {"color": theme.PINK, "width": 1.5, "dash": "dot"}
+        tips = polylines(curve[7:9] for curve in curves)
+        return [{**polylines(curves), **shared, "line": line}, {**tips, **shared, **heads}]
+
+    def _nodes(self) -> list[Trace]:
+        traces, scale = [], 1 if self.fits else 0.4
+        for turn in (*self.game.seats, CHANCE, None):
+            nodes = [node for node, state in self.states.items() if state.turn == turn]
+            if not nodes:
+                continue
+            colour = theme.seat_colour(turn)
+            name, symbol, size = {None: ("end", "square", 8), CHANCE: ("chance", "diamond", 15)}.get(
+                turn, (f"{plain(shortened(self.names[turn or 0], 16))} to move", "circle", 19)
+            )
+            trace = {
+                **self._points(nodes, "markers"),
+                "name": name,
+                "marker": {"color": colour, "symbol": symbol, "size": size * scale, "line": {"width": 0}},
+                "hovertext": [self._hover(node) for node in nodes],
+                "hoverinfo": "text",
+                "customdata": nodes,
+            }
+            if symbol == "circle" and self.fits:
+                mark = plain(initials(self.names)[turn or 0])
+                trace |= {"mode": "markers+text", "text": mark, "textfont": {"color": ink_on(colour), "size": 12}}
+            traces.append(trace)
+        if cut := [node for node in self.children if self.graph.nodes[node]["frontier"]]:
+            ring = {"symbol": "circle-open", "color": theme.RED, "size": 23 * scale, "line": {"width": 1.5}}
+            traces.append({**self._points(cut, "markers"), "name": "moves left out", "marker": ring})
+        return traces
+
+    def _points(self, nodes: list[int], mode: str) -> Trace:
+        x, y = ([round(axis[node], 2) for node in nodes] for axis in (self.diagram.x, self.diagram.y))
+        return {"x": x, "y": y, "mode": mode, "hoverinfo": "skip"}
+
+    def _writing(self) -> list[Trace]:
+        """The labels that have room; the rest wait in the legend. The last two traces are for the zoom menu to fill."""
+        shown = self._texts(self.clear)
+        if self.fits:
+            return shown
+        rest = {"name": "all labels (zoom in first)", "legendgroup": "rest", "visible": "legendonly"}
+        labels, payoffs = self._texts(set(self.states) - self.clear, size=11)
+        return [*shown, labels | rest | {"showlegend": True}, payoffs | rest, *self._texts(set(), size=11)]
+
+    def _texts(self, nodes: set[int], size: int = 13) -> list[Trace]:
+        diagram, traces = self.diagram, []
+        for name, texts, x, lift in (
+            ("labels", self.labels, diagram.label_x, 2),
+            ("payoffs", self.captions, diagram.caption_x, 0),
+        ):
+            chosen = [node for node in texts if node in nodes]
+            traces.append(
+                {
+                    "x": [round(x[node]) for node in chosen],
+                    "y": [round(diagram.y[node] - lift) for node in chosen],
+                    "text": [plain(texts[node]) for node in chosen],
+                    "mode": "text",
+                    "textposition": "top right" if lift else "middle right",
+                    "textfont": {"size": size},
+                    "name": name,
+                    "showlegend": False,
+                    "hoverinfo": "skip",
+                }
+            )
+        return traces
+
+    def _menu(self, traces: int) -> list[dict[str, Any]]:
+        """Zooms to each of the early branches, with its labels if they then have room."""
+        early = takewhile(lambda column: len(column) <= MOST_BRANCHES, self.diagram.columns)
+        forks = [column for column in early if len(column) > 1][:4]
+        branches = sorted((node for column in forks for node in column if node in self.children), key=self._path)
+        buttons = []
+        for node in [0, *branches]:
+            for member in (below := [node]):
+                below += self.children.get(member, ())
+            bottom, top = rows = self._rows(below)
+            texts = self._texts(set(below) - self.clear if OVERVIEW * ROW / (bottom - top) >= 10 else set())
+            change = {key: [trace[key] for trace in texts] for key in ("x", "y", "text")}
+            zoom = {"yaxis.range": rows, "xaxis.range": [self.diagram.label_x[node] - ROW, self.diagram.width]}
+            moves = ", ".join(shortened(self._text(self.into[step]["move"]), 20) for step in self._path(node)[-4:])
+            label = plain(moves or "Zoom: whole tree")
+            buttons.append({"label": label, "method": "update", "args": [change, zoom, [traces - 2, traces - 1]]})
+        look = {"bgcolor": "#f2f2f2", "font": {"color": "#1a1a1a", "size": 13}}
+        return [{"buttons": buttons, "x": 0, "xanchor": "left", "y": 1, "yanchor": "bottom", **look}] * bool(branches)

@@ -1,1 +1,0 @@
-"""Tables as HTML, plotly figures, widgets and the offline page."""

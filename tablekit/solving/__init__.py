@@ -1,0 +1,1 @@
+"""State graphs, exact outcomes, CFR and best responses."""

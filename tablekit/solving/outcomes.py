@@ -1,0 +1,119 @@
+"""How a game comes out under given policies, worked out over every line of play."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from fractions import Fraction
+from itertools import count
+
+from tablekit.core import walks
+from tablekit.core.arguments import whole
+from tablekit.core.errors import OutOfReach
+from tablekit.core.protocol import CHANCE, Game, State
+from tablekit.progress import tracked
+from tablekit.solving.chains import Chain, Vector, absorb
+from tablekit.solving.profiles import Number, Policies, Profile, exact, first_state, move_odds, profile
+
+MOST_POSITIONS = 60_000
+MOST_HISTORIES = 1_000_000
+ADVICE = "Start from a later state, take a game from tk.small_game, raise max_nodes, or estimate with tk.simulate"
+MEMORY_ADVICE = f"If the policy looks only at the present position, say memoryless=True. {ADVICE}"
+Score = Callable[[State], Vector]
+
+
+def win_probabilities(
+    start: Game | State, policy: Policies = None, *, memoryless: bool = False, max_nodes: int | None = None
+) -> tuple[Number, ...]:
+    """Each seat's probability of winning, from the start of a game or from a state with all its cards as they lie.
+
+    Seats follow `policy`, by default uniform. The figures are Fractions if its probabilities are. They need not sum
+    to 1: several seats may win, or none, and play that goes round for ever has no winner.
+
+    Equal positions are merged, and cycles solved, under uniform play or if you vouch that the policy is `memoryless`:
+    that it plays alike in equal positions. Otherwise every history is walked, so the tree must be finite.
+
+    >>> win_probabilities(tk.game("kuhn"))
+    (Fraction(9, 16), Fraction(7, 16))
+    """
+    return _expect(start, policy, memoryless, max_nodes, lambda end: [Fraction(x > 0) for x in end.payoffs])
+
+
+def expected_payoffs(
+    start: Game | State, policy: Policies = None, *, memoryless: bool = False, max_nodes: int | None = None
+) -> tuple[Number, ...]:
+    """Each seat's expected payoff; the arguments are those of `win_probabilities`. Endless play pays nothing."""
+    return _expect(start, policy, memoryless, max_nodes, lambda end: [exact(x) for x in end.payoffs])
+
+
+def _expect(
+    start: Game | State, policy: Policies, memoryless: bool, max_nodes: int | None, score: Score
+) -> tuple[Number, ...]:
+    root = first_state(start)
+    policies = profile(policy, root.game)
+    max_nodes = None if max_nodes is None else whole("max_nodes", max_nodes, 1)
+    if merged := _positions(root, policies, memoryless, max_nodes or MOST_POSITIONS, score):
+        return tuple(absorb(*merged, root.game.players))
+    limit = max_nodes or MOST_HISTORIES
+
+    def branches(state: State, reach: Number) -> Iterator[tuple[str, Number]]:
+        return ((move, reach * p) for move, p in _played(state, policies, limit))
+
+    def moves(state: State) -> Iterator[str]:
+        return (move for move, _ in _played(state, policies, limit))
+
+    totals: Vector = [Fraction(0)] * root.game.players
+    for state, reach in walks.walk(root, exact(1), branches, limit, MEMORY_ADVICE, moves):
+        if state.turn is None:
+            totals = [total + reach * x for total, x in zip(totals, score(state), strict=True)]
+    return tuple(totals)
+
+
+def _played(state: State, policies: Profile, limit: int) -> Iterator[tuple[str, Number]]:
+    odds = walks.outcomes(state, limit, ADVICE) if state.turn == CHANCE else move_odds(policies, state).items()
+    return ((move, p) for move, p in odds if p)
+
+
+def _positions(
+    root: State, policies: Profile, memoryless: bool, limit: int, score: Score
+) -> tuple[Chain, dict[int, Vector]] | None:
+    """The Markov chain of positions and the scores at its ends. None if a policy that may remember has a choice."""
+    numbers: dict[Hashable, int] = {root.position: 0}
+    states: list[State] = [root]
+    chain: Chain = []
+    ends: dict[int, Vector] = {}
+    for node in tracked(count(), "Walking the positions"):
+        if node == len(states):
+            break
+        state = states[node]
+        chain.append({})
+        if state.turn is None:
+            ends[node] = score(state)
+            continue
+        if _chooses(state, policies) and not memoryless:
+            return None
+        for move, p in _played(state, policies, limit):
+            after = state.after(move)
+            child = numbers.setdefault(after.position, len(states))
+            if child == limit:
+                raise OutOfReach(f"{root.game.name} has more than {limit:,} positions from here. {ADVICE}")
+            if child == len(states):
+                states.append(after)
+            elif _chooses(after, policies) and memoryless:
+                _check_alike(states[child], after, policies)
+            chain[node][child] = chain[node].get(child, 0) + p
+    return chain, ends
+
+
+def _chooses(state: State, policies: Profile) -> bool:
+    """Whether a given policy has a real choice here."""
+    seat = state.turn
+    return seat is not None and seat != CHANCE and policies[seat] is not None and len(state.moves()) > 1
+
+
+def _check_alike(first: State, again: State, policies: Profile) -> None:
+    if move_odds(policies, first) != move_odds(policies, again):
+        raise ValueError(
+            f"the policy is not memoryless: p{first.turn} plays one position differently after "
+            f"{', '.join(first.history[-4:])!r} and after {', '.join(again.history[-4:])!r}. "
+            "Leave out memoryless=True, or estimate with tk.simulate"
+        )

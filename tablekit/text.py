@@ -1,0 +1,19 @@
+"""Users' text, kept as text in a terminal and in a spreadsheet."""
+
+import re
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+|/\d+)?%?", re.IGNORECASE | re.ASCII)
+
+
+def printable(text: str) -> str:
+    """The text with each control code spelt out. Line ends and tabs stay."""
+    return _CONTROLS.sub(lambda code: code[0].encode("unicode_escape").decode(), text)
+
+
+def cell(value: object) -> object:
+    """A value for a CSV file. An apostrophe goes before text that a spreadsheet would run as a formula."""
+    if not isinstance(value, str) or _NUMBER.fullmatch(value):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text

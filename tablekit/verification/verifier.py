@@ -1,0 +1,188 @@
+"""Going through a game in search of faults in its rules."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Hashable
+from dataclasses import dataclass
+from itertools import count
+from random import Random
+
+from tablekit.core.arguments import whole
+from tablekit.core.protocol import CHANCE, Game, State, View
+from tablekit.core.state import TableState
+from tablekit.progress import tracked
+from tablekit.verification.inspection import Fault, Inspector
+
+LONGEST = 500
+"""Steps after which a random game is cut off."""
+TWINS = 4
+VIEWS_PER_POSITION = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """True if there are no `faults`. `whole` tells whether every position was checked, or only a sample."""
+
+    game: Game
+    faults: tuple[Fault, ...]
+    whole: bool
+    coverage: str
+
+    def __bool__(self) -> bool:
+        return not self.faults
+
+    def __repr__(self) -> str:
+        found = f"{len(self.faults)} fault{'s' * (len(self.faults) > 1)}" if self.faults else "no fault"
+        return "\n".join([f"{self.game.name}: {found} found. {self.coverage}", *map(str, self.faults)])
+
+
+def verify(game: Game, *, games: int = 100, limit: int = 50_000, seed: int = 0) -> Verification:
+    """Look for faults in a game's rules, and give a short list of moves that shows each.
+
+    The kinds are "cards" (one lost or duplicated), "dead end", "probabilities" (they don't sum to 1), "legal moves"
+    (they differ within an information set), "turn leak" (whose turn it is gives a secret away), "unseen cards" (the
+    rules use a card that was not shown, so beliefs can't follow them) and "error" (the game's code raises one).
+
+    It plays so many random `games`, each beside variants that differ in one step. A game of at most `limit` positions
+    is then gone through wholly. Off the card table, cards are counted if the game lists its zones in `zones()`.
+
+    >>> verify(tk.game("kuhn")).whole
+    True
+    """
+    if not isinstance(game, Game):
+        raise ValueError(f"verify takes a game, such as MyGame() or tk.game('kuhn'), not {game!r}")
+    games, limit = whole("games", games, 1), whole("limit", limit, 0)
+    inspector, rng, cut = Inspector(game), Random(seed), 0
+    for number in tracked(range(games), "Verifying random games", games):
+        line = _play(inspector, rng)
+        if len(line) > LONGEST:
+            cut += 1
+        for _ in range(TWINS if len(line) > 1 else 0):
+            _vary(inspector, line, rng)
+        if on_table := [state for state in line if isinstance(state, TableState)]:
+            inspector.follow(on_table, inspector.audience[number % len(inspector.audience)])
+        if cut == 1 and len(line) > LONGEST:
+            _positions(inspector, line, min(limit, 10 * LONGEST))
+    positions = None if inspector.unsummed else _positions(inspector, [game.start()], limit)
+    complete = positions is not None and _information_sets(inspector, VIEWS_PER_POSITION * limit)
+    if complete:
+        coverage = f"Checked wholly: all {positions:,} positions."
+    else:
+        coverage = f"Checked by sampling: {games:,} random games and their variants, so a rare fault may remain."
+        coverage += f" {cut} were cut off at {LONGEST} steps." * (cut > 0)
+        coverage += " Some chance steps have too many outcomes to add up." * (inspector.unsummed > 0)
+    coverage += " No cards were counted, as the game lists no zones." * (not inspector.zones)
+    coverage += " Leaks can't be told, as only the mover has a view." * (not inspector.onlookers)
+    faults = sorted(inspector.faults.values(), key=lambda fault: (fault.kind == "unseen cards", len(fault.moves)))
+    return Verification(game, tuple(faults), complete, coverage)
+
+
+def _play(inspector: Inspector, rng: Random) -> list[State]:
+    line: list[State] = []
+    state: State | None = inspector.game.start()
+    while state is not None and len(line) <= LONGEST:
+        for seat in inspector.audience:
+            inspector.compare(state, len(line), seat)
+        line.append(state)
+        moves = inspector.inspect(state)
+        state = _random_step(inspector, state, rng) if moves is None or moves else None
+    return line
+
+
+def _random_step(inspector: Inspector, state: State, rng: Random) -> State | None:
+    with inspector.guard(state):
+        return inspector.after(state, state.roll(rng) if state.turn == CHANCE else rng.choice(state.moves()))
+    return None
+
+
+def _vary(inspector: Inspector, line: list[State], rng: Random) -> None:
+    """Change one step and go on with the same moves, while some seat can't tell. Random games seldom look alike."""
+    dealt = [at for at, state in enumerate(line[:-1]) if state.turn == CHANCE]
+    at = rng.choice(dealt[:3]) if dealt and rng.random() < 0.5 else rng.randrange(len(line) - 1)
+    moves, unaware = line[-1].history, inspector.audience
+    twin = _near_deal(line[at], moves[at], rng) or _random_step(inspector, line[at], rng)
+    for depth in range(at + 1, len(line)):
+        if twin is None or twin == line[depth]:
+            return
+        legal = inspector.inspect(twin)
+        unaware = [s for s in unaware if inspector.compare(twin, depth, s) == inspector.view(line[depth], s)]
+        if not unaware or depth == len(moves) or not (legal is None or legal):
+            return
+        same = legal is not None and moves[depth] in legal
+        twin = inspector.after(twin, moves[depth]) if same else _random_step(inspector, twin, rng)
+
+
+def _near_deal(state: State, move: str, rng: Random) -> State | None:
+    """The same deal with two cards exchanged."""
+    words = move.split()
+    places = [place for place, word in enumerate(words) if place and word != "/"]
+    if not isinstance(state, TableState) or "/" not in words or len(places) < 3:
+        return None
+    a, b = rng.sample(places, 2)
+    words[a], words[b] = words[b], words[a]
+    try:
+        return state.after(" ".join(words))
+    except Exception:  # It need not be a deal that stands.
+        return None
+
+
+def _positions(inspector: Inspector, line: list[State], limit: int) -> int | None:
+    """Inspect every position that can follow a line, and count them; None if there are too many."""
+    found: dict[Hashable, State] = {line[-1].position: line[-1]}
+    sources: dict[Hashable, list[Hashable]] = defaultdict(list)
+    queue, stops = deque(found), []
+    for _ in tracked(count(), "Verifying every position"):
+        if not queue:
+            break
+        here = queue.popleft()
+        moves = inspector.inspect(found[here])
+        if moves is None or len(found) > limit:
+            return None
+        following = [inspector.after(found[here], move) for move in moves]
+        if not following or any(state is None for state in following):
+            stops.append(here)
+        for state in filter(None, following):
+            with inspector.guard(state):
+                sources[there := state.position].append(here)
+                if found.setdefault(there, state) is state:
+                    queue.append(there)
+    endless = dict(found)
+    while stops:
+        if endless.pop(here := stops.pop(), None) is not None:
+            stops += sources[here]
+    if endless:
+        first = next((state for state in line if state.position in endless), next(iter(endless.values())))
+        inspector.report("dead end", "the game can never end from here", first.history)
+    return len(found)
+
+
+def _information_sets(inspector: Inspector, budget: int) -> bool:
+    """Compare all states that a seat can't tell apart. Sets of the same positions go on alike, so one will do."""
+    start = inspector.game.start()
+    queue = deque((seat, 0, [start]) for seat in inspector.audience)
+    done: set[Hashable] = set()
+    for _ in tracked(count(), "Verifying every information set"):
+        if not queue or budget < 0:
+            break
+        seat, depth, states = queue.popleft()
+        alike: dict[View | None, dict[Hashable, State]] = defaultdict(dict)
+        for state in states:
+            for after in filter(None, (inspector.after(state, move) for move in _moves(inspector, state))):
+                with inspector.guard(after):
+                    alike[inspector.compare(after, depth + 1, seat)].setdefault(after.position, after)
+                budget -= 1
+        for group in alike.values():
+            if (key := (seat, frozenset(group))) not in done:
+                done.add(key)
+                queue.append((seat, depth + 1, list(group.values())))
+    return not queue
+
+
+def _moves(inspector: Inspector, state: State) -> list[str]:
+    with inspector.guard(state):
+        if state.turn == CHANCE:
+            return [move for move, p in state.chances() if p]
+        if state.turn in state.game.seats:
+            return list(state.moves())
+    return []

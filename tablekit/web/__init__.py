@@ -1,0 +1,1 @@
+"""Thin shells for a plain browser."""

@@ -1,0 +1,1 @@
+"""Thin ipywidgets shells round the controllers and the painter."""

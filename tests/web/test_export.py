@@ -1,0 +1,70 @@
+import gzip
+import re
+from base64 import b64decode
+
+import pytest
+
+import tablekit as tk
+from tablekit.cli import main
+from tablekit.web import page
+
+NAMES = ["Aki", "</script><script>alert(1)//", "千代"]
+DEALS = "deal j / q / k", "deal j / k / q"
+
+
+def kuhn(deal):
+    game = tk.game("kuhn", players=3)
+    cards = dict(zip("jqk", game.layout.copies, strict=False))
+    state = game.reach([" ".join(cards.get(word, word) for word in deal.split())])
+    return tk.Replay.from_moves(game, state.after(state.moves()[0]).history, names=NAMES)
+
+
+def exported(replay, folder, *options):
+    replay.save(folder / "game.replay")
+    assert main(["export", str(folder / "game.replay"), "-o", str(folder / "page.html"), *options]) == 0
+    return (folder / "page.html").read_text(encoding="utf-8")
+
+
+def test_a_seats_page_is_the_same_whatever_it_did_not_see(tmp_path, capsys):
+    one, other = map(kuhn, DEALS)
+    for replay in one, other:
+        replay.main_line[1].comments = {0: "My own thought", "public": "For everyone"}
+    one.main_line[1].comments |= {1: "A secret", None: "The author's spoiler"}
+    one.main_line[1].add(one.main_line[1].state.moves()[1]).comments["public"] = "Inside a private variation"
+    html = exported(one, tmp_path, "--seat", "aki")
+    assert "My own thought" in html and "For everyone" in html
+    assert re.search("Left out:.*2 comments.*1 variation", capsys.readouterr().out, re.DOTALL)
+    assert html == exported(other, tmp_path, "--seat", "0")
+
+
+def test_a_whole_page_has_every_perspective_and_keeps_text_as_text(tmp_path):
+    replay = kuhn(DEALS[0])
+    replay.title, replay.root.comments = "<!--<script>$words", {1: "</script>A secret"}
+    html = exported(replay, tmp_path)
+    pictures = gzip.decompress(b64decode(re.search('id="pictures">(.*?)<', html)[1])).decode()
+    assert html.count("<script") == html.count("</script") == 4 and "<script" not in pictures
+    assert "A secret" in html and "All cards open" in html and "What a spectator knows" in pictures
+    assert len(html.encode()) < 8_000_000
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--seat", "Akki"], "did you mean 'aki'"),
+        (["-o", "game.replay"], "no place"),
+        (["-o", "a/b.html"], "no folder"),
+    ],
+)
+def test_bad_requests_are_refused_and_lose_nothing(tmp_path, monkeypatch, capsys, options, message):
+    monkeypatch.chdir(tmp_path)
+    kuhn(DEALS[0]).save("game.replay")
+    assert main(["export", "game.replay", *options]) == 1
+    assert message in capsys.readouterr().err
+    assert tk.read("game.replay") == kuhn(DEALS[0]) and len(list(tmp_path.iterdir())) == 1
+
+
+@pytest.mark.parametrize("limit", ["LARGEST_PAGE", "MOST_PICTURES"])
+def test_a_page_over_the_limit_is_refused(monkeypatch, limit):
+    monkeypatch.setattr(page, limit, 5)
+    with pytest.raises(tk.OutOfReach, match="export it for one seat"):
+        page.page_html(kuhn(DEALS[0]))
