@@ -1,5 +1,6 @@
-"""The one way that files are written, so that none is lost."""
+"""The one way that files are read as text, and the one way that they are written, so that none is lost."""
 
+import math
 import os
 import shutil
 import time
@@ -8,10 +9,30 @@ from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
+from charset_normalizer import from_bytes
+
 File = str | os.PathLike[str]
 
 PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 """Seconds to wait between renames. On Windows one fails while a virus scanner or an editor has the file open."""
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252", "cp932"]
+"""Among all encodings, Windows-1252 is often taken for another."""
+
+
+def read_text(path: File, encoding: str | None = None) -> str:
+    return decode(Path(path).expanduser().read_bytes(), encoding)
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text, with no byte order mark. A ValueError if it is in none of the usual encodings, or not in that given."""
+    candidates = [encoding] if encoding else ENCODINGS
+    # Moves are not prose, so no reading is refused for looking odd, and the UTF-8 that we save wins however odd.
+    readings = from_bytes(data, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
+    found = min(readings, key=lambda one: "utf_8" not in one.could_be_from_charset or "\0" in str(one), default=None)
+    if found is None:
+        raise ValueError(f"this is not {encoding or 'plain'} text: save it as UTF-8, or give its encoding")
+    return str(found)
 
 
 def write(path: File, content: str | bytes) -> Path:
