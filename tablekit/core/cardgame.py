@@ -11,13 +11,16 @@ from typing import Any, NamedTuple
 
 from tablekit.core.chance import Deal, Draw, shuffled
 from tablekit.core.errors import IllegalMove, unknown
-from tablekit.core.events import Step, event_sentence, move_sentence
+from tablekit.core.events import Step
 from tablekit.core.facts import Fact
 from tablekit.core.layout import Card, Layout, Zone
 from tablekit.core.menus import tidy
+from tablekit.core.narration import event_sentence, move_sentence, printed, sentence
 from tablekit.core.protocol import CHANCE, Game, move_list
+from tablekit.core.seating import listing
 from tablekit.core.state import TableState
 from tablekit.core.table import Rule, Table
+from tablekit.core.view import TableView
 
 DEAL_TRIES = 50_000
 
@@ -45,6 +48,10 @@ class CardGame(Game):
     """How each card is shown."""
     phrases: Mapping[str, str] = {}
     """A sentence for each verb. `{mover}` is the seat, `{0}`, `{1}`… the move's words and `{cards}` all of them."""
+    prompts: Mapping[str, str] = {}
+    """For a verb, what a seat is asked when that verb comes first among its moves."""
+    effects: Mapping[str, str] = {}
+    """For a verb or a whole move, what it will do."""
     refusals: Mapping[str, str] = {}
     """For a verb, why a move with it may not be on offer."""
 
@@ -71,11 +78,42 @@ class CardGame(Game):
     def card(self, card: str) -> Card:
         return self.faces.get(card) or Card(card.replace("-", " ").capitalize())
 
+    def aim(self, view: TableView) -> str:
+        """What this seat is trying to do now. By default, the first paragraph of the game's docstring."""
+        return " ".join((type(self).__doc__ or "End with the highest payoff.").split("\n\n")[0].split())
+
+    def prompt(self, view: TableView) -> str:
+        """What the seat whose turn it is must decide."""
+        moves = [move.split() for move in view.moves()]
+        if asked := next((self.prompts[verb] for verb, *_ in moves if verb in self.prompts), None):
+            return asked
+        choices = []
+        for verb in dict.fromkeys(verb for verb, *_ in moves):
+            cards = min(sum(word in self.layout.copies for word in words) for other, *words in moves if other == verb)
+            choices.append(verb + {0: "", 1: " a card"}.get(cards, f" {cards} cards"))
+        return f"Your turn: {listing(choices, 'or')}."
+
+    def label(self, move: str) -> str:
+        """A move or a verb as a button names it, which can be typed back in."""
+        verb, *words = move.split()
+        return " ".join([verb.capitalize(), *printed(self, words)])
+
+    def effect(self, view: TableView, move: str) -> str:
+        """What a legal move will do, or any move with a verb; empty if its label says it all."""
+        return self.effects.get(move) or self._ability(move) or self.effects.get(move.partition(" ")[0], "")
+
+    def _ability(self, move: str) -> str:
+        verb, _, card = move.partition(" ")
+        return self.card(card).text if verb in ("play", "use") else ""
+
     def tell(self, step: Step) -> list[str]:
-        """A step in sentences: the move, then each event."""
+        """A step in sentences: the move, the text of a card that it plays or uses, then each event."""
+        told = [move_sentence(self, step.turn, step.move, step.zones)]
+        if ability := self._ability(step.move):
+            told.append(sentence(f"Its text: “{ability.rstrip('.')}”"))
         # All can see that a zone is empty, so saying it would only bury the rest.
         events = [event for event in step.events if event.cards or event.kind != "saw" or event.detail]
-        return [move_sentence(self, step.turn, step.move), *(event_sentence(self, event) for event in events)]
+        return told + [event_sentence(self, event) for event in events]
 
     def start(self) -> TableState:
         table = Table(self, self.layout.start, {})
@@ -159,3 +197,17 @@ class CardGame(Game):
                 if all(card in after.cards(zone) for zone, card in single):
                     return after
         raise IllegalMove(f"no deal that stands was found with these cards placed, in {DEAL_TRIES:,} shuffles")
+
+    def __repr__(self) -> str:
+        """For a game that comes with tablekit, the call that makes it, without the options that it doesn't need."""
+        if not type(self).__module__.startswith("tablekit."):
+            return super().__repr__()
+        options = "".join(f", {name}={value!r}" for name, value in self.options.items() if not self._is_default(name))
+        return f"tk.game({self.name!r}, players={self.players}{options})"
+
+    def _is_default(self, option: str) -> bool:
+        rest: dict[str, Any] = {name: value for name, value in self.options.items() if name != option}
+        try:
+            return type(self)(self.players, **rest) == self
+        except ValueError:
+            return False

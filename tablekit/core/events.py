@@ -1,17 +1,17 @@
-"""What a seat sees happen, step by step, and the same in sentences."""
+"""What a seat sees happen, step by step."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from tablekit.core.layout import HIDDEN, Layout
+from tablekit.core.layout import Layout
 from tablekit.core.menus import Menu
-from tablekit.core.protocol import seat_name
+from tablekit.core.narration import event_sentence as event_sentence
+from tablekit.core.narration import move_sentence as move_sentence
+from tablekit.core.narration import names as names
 
 if TYPE_CHECKING:
-    from tablekit.core.cardgame import CardGame
     from tablekit.core.table import Question, Record
 
 NOTES = ("saw", "got", "pairs", "shed", "found", "told")
@@ -46,6 +46,8 @@ class Step(NamedTuple):
     turn: int
     move: str
     events: tuple[Event, ...] = ()
+    zones: tuple[str, ...] = ()
+    """Where the hands of a deal go, or where a drawn card comes from and goes."""
 
 
 def seen_step(question: Question, move: str, records: Sequence[Record], seat: int | None, layout: Layout) -> Step:
@@ -64,58 +66,3 @@ def seen_events(records: Sequence[Record], seat: int | None, zone: str, picked: 
             if seat in audience and not (kind == "got" and detail == zone and cards[0] in picked)
         ]
     )
-
-
-def names(game: CardGame, cards: Sequence[str]) -> str:
-    """Printed names in a list, with unseen cards counted."""
-    unseen = Counter(cards)[HIDDEN]
-    seen = [game.card(card).name for card in cards if card != HIDDEN]
-    if unseen:
-        seen.append("a card" if unseen == 1 else f"{unseen} cards")
-    return ", ".join(seen) or "nothing"
-
-
-def move_sentence(game: CardGame, turn: int, move: str) -> str:
-    verb, *words = move.split()
-    mover = seat_name(turn)
-    if "/" in words:
-        hands = "; ".join(names(game, hand.split()) for hand in " ".join(words).split("/"))
-        return game.phrases.get(verb, "The cards are dealt: {cards}").format(cards=hands) + "."
-    shown = [names(game, [word]) if word == HIDDEN or word in game.layout.copies else word for word in words]
-    listed = names(game, words) if HIDDEN in words else ", ".join(shown)
-    drawn = "A card is drawn at random" if HIDDEN in words else "The card drawn at random is {cards}"
-    usual = {HIDDEN: "{mover} answers in secret", "card": drawn, "first": "{0} goes first"}
-    if phrase := game.phrases.get(verb, usual.get(verb) if words or verb == HIDDEN else None):
-        return _sentence(phrase.format(*shown, mover=mover, cards=listed))
-    return _sentence(f"{mover}: {' '.join([verb, *shown])}")
-
-
-def event_sentence(game: CardGame, event: Event) -> str:
-    kind, subject, cards, detail = event
-    zones = game.layout.zones
-    where = zones[subject].title if subject in zones else f"the {subject} cards"
-    match kind:
-        case "saw" if subject in game.layout.rows:
-            row = ", ".join(names(game, [card]) for card in cards) or "nothing"
-            text = f"{f'{detail} sees' if detail else 'all see'} {where}, in order: {row}"
-        case "saw":
-            text = f"{f'{detail} sees' if detail else 'all see'} {where}: {names(game, cards)}"
-        case "got":
-            text = f"{names(game, cards)} goes from {zones[detail].title} to {where}"
-        case "pairs":
-            text = f"pairs leave {where}: {names(game, cards)}" if cards else f"{where} holds no pair"
-        case "shed":
-            text = f"{names(game, cards)} discarded from {where}" if cards else f"{where} has none to discard"
-        case "found":
-            text = f"{cards[0]} holds the {game.card(subject).name}"
-        case "told":
-            text = detail or f"{subject}: {cards[0]}"
-        case _:
-            text = subject
-    return _sentence(text)
-
-
-def _sentence(text: str) -> str:
-    # A seat stays in lower case, so that a player's name can take its place.
-    start = text[:1] if text[1:2].isdigit() else text[:1].upper()
-    return start + text[1:].rstrip(".") + "."

@@ -1,0 +1,16 @@
+"""All that a game's rules need, in one import. The games that come with tablekit are written with it."""
+
+from tablekit.core.arguments import whole
+from tablekit.core.cardgame import CardGame, Scene, Track
+from tablekit.core.facts import All, AnyOf, Fact, common, count, everyone_knows, holds, knows, knows_whether
+from tablekit.core.layout import Card, Zone
+from tablekit.core.menus import Offer
+from tablekit.core.protocol import Result
+from tablekit.core.seating import listing, others, per_seat, seat_list
+from tablekit.core.table import Part, Rule, Table, Then
+from tablekit.core.view import TableView
+
+__all__ = ["Card", "CardGame", "Offer", "Scene", "Track", "Zone", "whole"]
+__all__ += ["Part", "Result", "Rule", "Table", "TableView", "Then"]  # for annotations
+__all__ += ["All", "AnyOf", "Fact", "common", "count", "everyone_knows", "holds", "knows", "knows_whether"]
+__all__ += ["listing", "others", "per_seat", "seat_list"]
