@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement, islice
 from typing import TYPE_CHECKING, Any
 
 from tablekit.core.chance import Deal, Draw
-from tablekit.core.errors import IllegalMove, Unwritten, nearest, unknown
+from tablekit.core.errors import IllegalMove, Unwritten, unknown
 from tablekit.core.events import Step, move_sentence, names, seen_events
 from tablekit.core.facts import AnyOf, count
 from tablekit.core.flow import Choice, Limit, Pack, Slot, Sum, Test, less
@@ -155,7 +155,7 @@ class Chair:
                 reason = f"{seat_name(self.seat)} saw this card, so it must be named"
             elif card not in kinds:
                 reason = unknown("card", card, kinds)
-            elif nearest(text, expected) == f"{draw.verb} {HIDDEN}":
+            elif f"{draw.verb} {HIDDEN}" in expected:
                 reason = f"{seat_name(self.seat)} can't have seen this card"
             else:
                 reason = f"{self.layout.zones[draw.source].title} holds no {card}"

@@ -2,17 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from typing import Literal
 
 LISTED = 12
 
 
-class IllegalMove(ValueError):
-    """A move that can't be made now. `reason` says why, and `legal` holds the moves that can."""
+Cause = Literal["over", "verb", "seat", "card", "held", "barred", "unnamed", "unseen", "note", "stray note", "other"]
+"""The game is over; no such verb, seat or card; a card isn't held; `but` or `when` bars it; a `?` for what was seen;
+a name for what wasn't; a note can't be true; a note belongs to no sight of this step."""
 
-    def __init__(self, reason: str, legal: Sequence[str] = ()) -> None:
+
+class IllegalMove(ValueError):
+    """A move that can't be made now. `reason` says why, and `legal` holds the moves that can.
+
+    For programs, `kind` is the cause, `subject` the word or note at fault, and `nearest` a legal move much like it.
+    """
+
+    def __init__(
+        self, reason: str, legal: Sequence[str] = (), kind: Cause = "other", subject: str = "", nearest: str = ""
+    ) -> None:
         super().__init__(reason, tuple(legal))
-        self.reason = reason
-        self.legal = tuple(legal)
+        self.reason, self.legal = reason, tuple(legal)
+        self.kind, self.subject, self.nearest = kind, subject, nearest
 
     def __str__(self) -> str:
         return f"{self.reason}. Legal: {listing(self.legal)}" if self.legal else self.reason
@@ -37,21 +48,35 @@ class RulesError(ValueError):
     """A game's own rules misuse the table."""
 
 
+class Peek(RulesError):
+    """The rules can't be followed from one seat's view, as they use what it didn't see."""
+
+
+class RulesWarning(UserWarning):
+    """A slip in a game's own rules that doesn't stop play. `kind` is "missing yield" or "unknown name"."""
+
+    def __init__(self, message: str, kind: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
 def listing(words: Sequence[str]) -> str:
     rest = len(words) - LISTED
     return ", ".join(words[:LISTED]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def nearest(word: object, valid: Iterable[str]) -> str | None:
-    return next(iter(get_close_matches(str(word)[:200].lower(), list(valid), n=1, cutoff=0)), None)
+    """The valid word most like this one, if any is much like it."""
+    return next(iter(get_close_matches(str(word)[:200].lower(), list(valid), n=1)), None)
 
 
 def unknown(what: str, word: object, valid: Iterable[str]) -> str:
-    """A message for a name that doesn't exist, with the nearest one that does."""
+    """A message for a name that doesn't exist, with any that is much like it."""
     names = list(valid)
     if not names:
         return f"there is no {what} {word!r}"
-    return f"there is no {what} {word!r}; did you mean {nearest(word, names)!r}? (Choose from {listing(names)})"
+    hint = f"; did you mean {near!r}?" if (near := nearest(word, names)) else "."
+    return f"there is no {what} {word!r}{hint} (Choose from {listing(names)})"
 
 
 def describe(error: Exception) -> str:

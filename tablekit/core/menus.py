@@ -124,8 +124,9 @@ class Menu:
         if move in legal:
             return move
         reason = self._reason(*found, zones, game) if found else self._stray(text, game)
-        hint = f" (nearest: {nearest(text, legal)!r})" if len(legal) > 1 else ""
-        raise IllegalMove(f"p{self.turn} can't {text!r}: {reason}{hint}", legal)
+        near = nearest(text, legal) or ""
+        hint = f" (nearest: {near!r})" if near and len(legal) > 1 else ""
+        raise IllegalMove(f"p{self.turn} can't {text!r}: {reason}{hint}", legal, nearest=near)
 
     def _stray(self, text: str, game: CardGame) -> str:
         seats = [f"p{seat}" for seat in game.seats]

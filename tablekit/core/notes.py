@@ -93,7 +93,8 @@ class Notes:
 
     def finish(self) -> None:
         if self.lines:
-            raise IllegalMove(f"nothing in this step fits the note {' '.join(self.lines[0])!r}", self.assumed)
+            note = " ".join(self.lines[0])
+            raise IllegalMove(f"nothing in this step fits the note {note!r}", self.assumed, "stray note", note)
 
     def _take(self, head: list[str]) -> list[str] | None:
         for line in self.lines:

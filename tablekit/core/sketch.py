@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NoReturn
 
-from tablekit.core.errors import IllegalMove, RulesError, Unwritten
+from tablekit.core.errors import IllegalMove, Peek, RulesError, Unwritten
 from tablekit.core.events import Event, event_sentence, names
 from tablekit.core.facts import Fact
 from tablekit.core.flow import Clue, Flow, Limit, Pack, Sum, Test, less
@@ -25,7 +25,7 @@ class Unseen:
         self.pack = pack
 
     def _refuse(self, *_: object) -> NoReturn:
-        raise RulesError("the rules look at a hidden card or choice; test it with ask, find or reveal instead")
+        raise Peek("the rules look at a hidden card or choice; test it with ask, find or reveal instead")
 
     __eq__ = __ne__ = __lt__ = __gt__ = __hash__ = __bool__ = __str__ = __iter__ = __getitem__ = _refuse
 

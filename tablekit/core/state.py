@@ -27,17 +27,17 @@ class TableState(State):
         "_board",
         "_checkpoint",
         "_legal",
-        "_move",
-        "_question",
         "_records",
         "_running",
         "_seen",
         "_since",
-        "_zones",
         "before",
         "game",
+        "move",
+        "question",
         "result",
         "turn",
+        "zones",
     )
     game: CardGame
 
@@ -45,13 +45,13 @@ class TableState(State):
         self.game = table._game
         self.before = before
         self.result = table._result
-        self._move = move
+        self.move = move
         self._records = table._records
-        self._zones = table._zones.copy()
+        self.zones = table._zones.copy()
         self._board = table.board.copy()
         self._checkpoint = table._checkpoint
         self._since = table._since
-        self._question = question = table._question
+        self.question = question = table._question
         self._running = [table]
         self._legal: tuple[str, ...] | None = None
         self._seen: dict[int | None, tuple[Step, ...]] | None = None
@@ -60,42 +60,49 @@ class TableState(State):
         except AttributeError:
             raise RulesError(f"a rule may yield only choose, deal, draw or lot, not {question!r}") from None
 
+    _move = property(lambda self: self.move)
+    _zones = property(lambda self: self.zones)
+    _question = property(lambda self: self.question)
+
+    def _line(self) -> list[TableState]:
+        return self.line()
+
     def moves(self) -> tuple[str, ...]:
         if self._legal is None:
-            if isinstance(self._question, Menu):
+            if isinstance(self.question, Menu):
                 try:
-                    self._legal = self._question.legal(self._zones, self.game.layout)
+                    self._legal = self.question.legal(self.zones, self.game.layout)
                 except KeyError as error:
                     raise self.game.layout.misnamed(error) from error.__cause__
-            elif self._question is None:
+            elif self.question is None:
                 return ()
             else:
                 raise IllegalMove("chance moves now: use chances() or roll(rng)")
         return self._legal
 
     def chances(self) -> Iterator[tuple[str, Fraction]]:
-        return self._chance().outcomes(self._zones)
+        return self._chance().outcomes(self.zones)
 
     def roll(self, rng: Random) -> str:
-        return self._chance().roll(self._zones, rng)
+        return self._chance().roll(self.zones, rng)
 
     def _chance(self) -> Chance:
-        if self._question is None or isinstance(self._question, Menu):
+        if self.question is None or isinstance(self.question, Menu):
             raise IllegalMove(f"this is no chance step: {status(self.turn)}")
-        return self._question
+        return self.question
 
     def after(self, move: str) -> TableState:
-        question, chance = self._question, None
+        question, chance = self.question, None
         if isinstance(question, Menu):
             legal = self._legal or self.moves()
             if move not in legal:
-                move = question.read(tidy(move), legal, self._zones, self.game)
+                move = question.read(tidy(move), legal, self.zones, self.game)
             answer = question.parsed[move][2]
         elif question is None:
             raise IllegalMove(f"{move!r} can't come now: the game is over")
         else:
             chance = question
-            move, answer = chance.read(tidy(move), self._zones, self.game.layout)
+            move, answer = chance.read(tidy(move), self.zones, self.game.layout)
         try:
             table = self._running.pop()
         except IndexError:
@@ -127,14 +134,14 @@ class TableState(State):
         return table
 
     def cards(self, zone: str) -> tuple[str, ...]:
-        return self.game.layout.read(self._zones, zone)
+        return self.game.layout.read(self.zones, zone)
 
     @property
     def board(self) -> dict[str, Any]:
         """What all can see besides the cards."""
         return self._board.copy()
 
-    def _line(self) -> list[TableState]:
+    def line(self) -> list[TableState]:
         """The states after each step so far."""
         states, state = [], self
         while state.before is not None:
@@ -144,44 +151,44 @@ class TableState(State):
 
     @property
     def history(self) -> tuple[str, ...]:
-        return tuple(state._move for state in self._line())
+        return tuple(state.move for state in self.line())
 
     @property
     def steps(self) -> tuple[Step, ...]:
         """The history with all cards open, and every event that anyone saw."""
-        return tuple(state._open_step() for state in self._line())
+        return tuple(state._open_step() for state in self.line())
 
     def _open_step(self) -> Step:
-        assert self.before is not None and self.before._question is not None
-        question, layout = self.before._question, self.game.layout
-        steps = [seen_step(question, self._move, self._records, seat, layout) for seat in layout.everyone]
+        assert self.before is not None and self.before.question is not None
+        question, layout = self.before.question, self.game.layout
+        steps = [seen_step(question, self.move, self._records, seat, layout) for seat in layout.everyone]
         seen = {event for step in steps for event in step.events}
         events = [Event(*record[:4]) for record in self._records]
-        return Step(question.turn, self._move, tuple(event for event in events if event in seen))
+        return Step(question.turn, self.move, tuple(event for event in events if event in seen))
 
     @property
     def position(self) -> Hashable:
         if self.result:
-            return self.result, tuple(self._zones.values()), frozenset(self._board.items())
+            return self.result, tuple(self.zones.values()), frozenset(self._board.items())
         (rule, *arguments), zones, board = self._checkpoint
         return rule.__name__, *arguments, tuple(zones.values()), frozenset(board.items()), self._since
 
     def view(self, seat: int | None) -> TableView:
         self.game.check_seat(seat)
         viewers = self.game.layout.viewers
-        zones = {z: cards if seat in viewers[z] else (HIDDEN,) * len(cards) for z, cards in self._zones.items()}
+        zones = {z: cards if seat in viewers[z] else (HIDDEN,) * len(cards) for z, cards in self.zones.items()}
         legal = self.moves() if seat is not None and seat == self.turn else ()
         return TableView(self.game, seat, self.turn, self._steps(seat), legal, zones, self._board, self.result)
 
     def _steps(self, seat: int | None) -> tuple[Step, ...]:
         fresh, state = [], self
         while state.before is not None and not (state._seen and seat in state._seen):
-            fresh.append((state.before._question, state))
+            fresh.append((state.before.question, state))
             state = state.before
         steps = state._seen.get(seat, ()) if state._seen else ()
         for question, state in reversed(fresh):
             assert question is not None
-            steps += (seen_step(question, state._move, state._records, seat, self.game.layout),)
+            steps += (seen_step(question, state.move, state._records, seat, self.game.layout),)
         if fresh:
             self._seen = {**(self._seen or {}), seat: steps}
         return steps

@@ -7,10 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tablekit.core.chair import Chair
-from tablekit.core.errors import RulesError
+from tablekit.core.errors import Peek, RulesError
 from tablekit.core.events import Step
+from tablekit.core.flow import Flow
 from tablekit.core.layout import HIDDEN, Zones
 from tablekit.core.protocol import Result, State, View, seat_name, status
+from tablekit.core.table import Question
 
 if TYPE_CHECKING:
     from tablekit.core.cardgame import CardGame
@@ -46,10 +48,11 @@ class TableView(View):
         """The cards that the seat sees or simply remembers in a zone, and `?` for the rest. Beliefs deduce more."""
         layout = self.game.layout
         cards = layout.read(self._zones, zone)
-        return layout.read(self._remembered, zone) if HIDDEN in cards else cards
+        return layout.read(self.remembered, zone) if HIDDEN in cards else cards
 
     @cached_property
-    def _remembered(self) -> Zones:
+    def remembered(self) -> Zones:
+        """`cards` for every zone."""
         try:
             return self._chair().sketch._zones
         except RulesError:
@@ -66,13 +69,22 @@ class TableView(View):
         legal = chair.expected() if self.seat is not None and chair.turn == self.seat else ()
         zones, steps = sketch._zones.copy(), tuple(chair.steps)
         view = TableView(self.game, self.seat, chair.turn, steps, legal, zones, sketch.board, sketch._result)
-        view.__dict__["_remembered"] = zones
+        view.__dict__["remembered"] = zones
         view._running.append(chair)
         return view
 
     def expected(self) -> tuple[str, ...]:
         """The moves that may come next, as the seat would write them. A deal comes as one move with blanks."""
         return self._peek().expected()
+
+    @property
+    def question(self) -> Question | None:
+        """The step that comes next, as the rules put it: a menu or a chance step. None at the end."""
+        return self._peek().sketch._question
+
+    def flow(self) -> Flow:
+        """All that the seat saw, as constraints on the cards. Each call makes a new one."""
+        return self._chair().flow
 
     def notes(self) -> list[list[str]]:
         """For each step, the lines that `after` needs beside the move."""
@@ -98,9 +110,9 @@ class TableView(View):
         except RulesError:
             raise
         except Exception as error:
-            raise RulesError(f"the rules can't be followed from one seat's view: {error}") from error
+            raise Peek(f"the rules can't be followed from one seat's view: {error}") from error
         if tuple(chair.steps) != self.steps:
-            raise RulesError("the rules can't be followed from one seat's view: they use cards that it didn't see")
+            raise Peek("the rules can't be followed from one seat's view: they use cards that it didn't see")
         return chair
 
     def may_follow(self, state: State) -> bool:
