@@ -12,7 +12,7 @@ from statistics import median
 from time import perf_counter
 
 import tablekit as tk
-from tablekit.bots.playouts import at_random, play_out
+from tablekit.core.policies import at_random, playout
 from tablekit.experiments.rates import difference
 from tablekit.knowledge.estimates import Estimate
 
@@ -38,7 +38,7 @@ def ratio(top, bottom):
 
 
 def random_game(game, seed):
-    return play_out(game.start(), [at_random] * game.players, Random(seed))[0]
+    return list(playout(game.start(), [at_random] * game.players, Random(seed)))[-1]
 
 
 def strength(game, games, quick, workers):

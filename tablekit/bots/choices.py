@@ -46,8 +46,7 @@ class _Script(Random):
     """Answers each `choice` from a script, then with the first option, and notes how many options there were."""
 
     def __init__(self, script: tuple[int, ...]) -> None:
-        super().__init__(0)
-        self.script = script
+        self.script = script  # with no seeding, which would take longer than most choices
         self.widths: list[int] = []
 
     def choice(self, seq: Sequence[Any]) -> Any:  # type: ignore[override]

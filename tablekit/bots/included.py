@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 from tablekit.bots.choices import chances_of, fingerprint
+from tablekit.bots.search import Heuristic, following, search
 from tablekit.core.arguments import whole
-from tablekit.core.errors import IllegalMove, unknown
-from tablekit.core.protocol import Game, Policy, State, View, odds
+from tablekit.core.errors import unknown
+from tablekit.core.policies import Mover, ask, at_random, legal, odds
+from tablekit.core.protocol import Game, Policy, View
 
 NAMES = ("random", "greedy", "search")
 BUDGET = 10_000
 """The moves that `search` plays out in its head for one decision."""
 SLIPS = 0.1
 """How often, as a model of someone's play, a bot makes a random move in place of its own."""
-
-Heuristic = Callable[[View, Random], str]
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,7 @@ class Bot:
         rng = Random(f"{self.seed} {fingerprint(view)}")
         if heuristic:
             return legal(heuristic(view, rng), view)
-        if self.name == "random":
-            return rng.choice(sorted(moves))
-        from tablekit.bots.search import search
-
-        return search(view, rng, self.budget)
+        return rng.choice(sorted(moves)) if self.name == "random" else search(view, rng, self.budget)
 
     def policy(self, view: View) -> dict[str, float]:
         """Each move's probability for someone who plays like this bot, but moves at random one time in ten.
@@ -76,10 +72,12 @@ def bot(name: str, seed: int = 0, *, budget: int | None = None) -> Bot:
     return Bot(name, whole("seed", seed), BUDGET if budget is None else whole("budget", budget, 1))
 
 
-def as_bot(player: str | Policy) -> Policy:
-    """A bot from its name, or the user's own function."""
+def as_bot(player: str | Policy, game: Game | None = None) -> Policy:
+    """A bot from its name, or the user's own function. With a game, one that can't play it is refused at once."""
     if isinstance(player, str):
-        return bot(player)
+        player = bot(player)
+    if game and isinstance(player, Bot) and player.name == "greedy":
+        greedy_of(game)
     if not callable(player):
         raise ValueError(f"a bot is a name ({', '.join(NAMES)}) or a function from a view to a move, not {player!r}")
     return player
@@ -100,17 +98,10 @@ def greedy_of(game: Game) -> Heuristic:
     return heuristic
 
 
-def legal(move: object, view: View) -> str:
-    if str(move) not in view.moves():
-        raise IllegalMove(f"the game's greedy bot plays {move!r}, which p{view.seat} can't", view.moves())
-    return str(move)
-
-
-def ask(player: Policy, state: State, rng: Random) -> str:
-    """The move of whoever's turn it is. Where the bot answers with probabilities, `rng` draws from them."""
-    view = state.view(state.turn)
-    answer = player(view)
-    if not isinstance(answer, Mapping):
-        return str(answer)
-    chances = odds(lambda _: answer, view)
-    return rng.choices(list(chances), list(chances.values()))[0]
+def mover(player: Policy, game: Game) -> Mover:
+    """A bot for many games. Ours draw from the game's generator, so they don't repeat themselves."""
+    if not isinstance(player, Bot):
+        return partial(ask, player)
+    if player.name == "search":
+        return lambda state, rng: Bot(player.name, rng.getrandbits(64), player.budget)(state.view(state.turn))
+    return at_random if player.name == "random" else following(greedy_of(game))

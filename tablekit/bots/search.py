@@ -6,20 +6,25 @@ so no plan relies on a card that it won't have seen.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 from math import ceil, log, log2, sqrt
 from random import Random
 from statistics import fmean, pstdev
 
-from tablekit.bots.playouts import Mover, at_random, draw_worlds, following, play_out
+from tablekit.core.policies import Mover, at_random, playout
 from tablekit.core.protocol import State, View
+from tablekit.progress import listening
 
 WORLDS = 100
 MOST_TRIES = 400
 """For one move in one round, however short the rest of the game is."""
 MARGIN = 1.0
 """By how many standard errors a move must beat the greedy one to replace it."""
+SAMPLES_A_WORLD = 8
+"""A belief draws its worlds from this many times as many samples, so that they are close to independent."""
+
+Heuristic = Callable[[View, Random], str]
 
 
 def search(view: View, rng: Random, budget: int) -> str:
@@ -43,6 +48,23 @@ def search(view: View, rng: Random, budget: int) -> str:
     return moves[0] if fmean(gains) > MARGIN * pstdev(gains) / sqrt(len(gains)) else usual
 
 
+def following(heuristic: Heuristic) -> Mover:
+    def move(state: State, rng: Random) -> str:
+        moves = state.moves()
+        return moves[0] if len(moves) == 1 else heuristic(state.view(state.turn), rng)
+
+    return move
+
+
+def draw_worlds(view: View, n: int, seed: int) -> list[State]:
+    """Worlds from the view's belief, in random order."""
+    from tablekit.knowledge.beliefs import belief  # needs NumPy, which the other bots don't
+
+    with listening(lambda *_: None):  # a small part of longer work, which has its own progress
+        worlds = belief(view, seed=seed, samples=SAMPLES_A_WORLD * n).worlds(n)
+    return Random(seed).sample(worlds, len(worlds))
+
+
 class Trials:
     def __init__(self, view: View, rng: Random, own: Mover) -> None:
         assert view.seat is not None
@@ -56,8 +78,8 @@ class Trials:
             world, luck, payoffs = next(self.worlds), self.rng.getrandbits(32), []
             world.view(self.seat)  # later views build on this one
             for move in moves:
-                end, steps = play_out(world.after(move), self.movers, Random(luck))
-                budget -= steps + 2
+                *before, end = playout(world.after(move), self.movers, Random(luck))
+                budget -= len(before) + 2
                 payoffs.append(end.payoffs[self.seat])
                 if isinstance(self.own, Tree):
                     self.own.learn(payoffs[-1])
@@ -91,8 +113,8 @@ class Tree:
         return move
 
     def learn(self, payoff: float) -> None:
-        for tally in self.path:
-            tally[0] += 1
-            tally[1] += payoff
+        for totals in self.path:
+            totals[0] += 1
+            totals[1] += payoff
         self.path, self.grown = [], False
         self.low, self.high = min(self.low, payoff), max(self.high, payoff)

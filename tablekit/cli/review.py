@@ -3,11 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tablekit.cli.simulate import check_outputs, load_bot, write_plot
+from tablekit import files
+from tablekit.cli.simulate import check_plot, load_bot, write_plot
 from tablekit.core.errors import unknown
 from tablekit.experiments import commentary
 from tablekit.experiments.reviews import PLAYOUTS, review
 from tablekit.replay.files import read
+from tablekit.text import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +29,9 @@ def run(args: Namespace) -> int:
     output = args.output or args.file.with_name(f"{args.file.stem}-reviewed.replay")
     if args.output is None and output.exists():
         raise ValueError(f"{output} exists: name it with -o to replace it, or name another file")
-    check_outputs(output, args.plot)
+    if output.resolve() != args.file.resolve():  # save keeps a backup of any replay that it replaces
+        files.output(output, "replay", [b""] if output.suffix == ".replay" else [b"format:"])
+    check_plot(args.plot, [args.file], output)
     seats = {key: seat for seat, name in enumerate(replay.names) for key in (f"p{seat}", name.lower())}
     for seat in args.seat or ():
         if seat.lower() not in seats:
@@ -36,10 +40,10 @@ def run(args: Namespace) -> int:
     model = args.model and load_bot(args.model)
     found = review(replay, model=model, seats=wanted, playouts=args.playouts, seed=args.seed)
     for decision in found.decisions if args.all else ():
-        print(commentary.details(found, decision), end="\n\n")
+        print(printable(commentary.details(found, decision)), end="\n\n")
     print(found)
     found.replay.save(output)
-    print(f"\nWrote {output}")
+    print(printable(f"\nWrote {output}"))
     if args.plot:
         from tablekit.figures.review_figure import plot_review
 

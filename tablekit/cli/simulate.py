@@ -1,9 +1,11 @@
 """`tablekit simulate GAME`"""
 
 import csv
+import io
 import runpy
 import warnings
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,11 +13,13 @@ from typing import Any
 import yaml
 
 import tablekit as tk
+from tablekit import files
 from tablekit.bots.included import as_bot
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game, Policy
 from tablekit.experiments.comparisons import Comparison, compare
-from tablekit.experiments.simulation import Simulation, simulate
+from tablekit.experiments.simulation import Mishap, Simulation, simulate
+from tablekit.text import cell, printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,16 +43,18 @@ def run(args: Namespace) -> int:
     game = _game(args.game, options)
     other = _game(args.game, options | _options(args.versus)) if args.versus else None
     bots = [load_bot(name) for name in args.bots]
-    check_outputs(args.csv, args.plot)
+    inputs = [name.rpartition(".py:")[0] + ".py" if ".py:" in name else name for name in (args.game, *args.bots)]
+    if args.csv:
+        files.output(args.csv, "table", [b"game,seat,bot,", b"rules,game,seat,bot,"], inputs)
+    check_plot(args.plot, inputs, args.csv)
     for by in args.by or ():
         _check_grouping(game, by)
     settings = {"games": args.games, "seed": args.seed, "workers": args.workers, "rotate": args.rotate}
     settings["records"] = args.csv is not None
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "interrupted: |(?s:.*) forfeits game ")  # the printout says both
+    with warnings.catch_warnings(action="ignore", category=Mishap):
         results = compare(game, other, bots, **settings) if other else simulate(game, bots, **settings)
-    groupings = [by for by in args.by or results._usual() if by in results.groupings]
-    print(results._text(groupings))
+    groupings = [by for by in args.by or results.usual() if by in results.groupings]
+    print(results.text(groupings))
     if args.csv:
         _write_records(results, args.csv)
     if args.plot:
@@ -72,6 +78,7 @@ def _options(settings: list[str]) -> dict[str, Any]:
 
 
 def _game(name: str, options: dict[str, Any]) -> Game:
+    made: object
     if name.endswith(".efg"):
         if options:
             raise ValueError("a game from an .efg file has no options")
@@ -130,17 +137,20 @@ def load_bot(name: str) -> Policy:
     return as_bot(name)
 
 
-def check_outputs(*paths: Path | None) -> None:
-    for path in filter(None, paths):
-        if path.is_dir() or not path.parent.is_dir():
-            raise ValueError(f"can't write {path}: {'it is a folder' if path.is_dir() else 'there is no such folder'}")
+def check_plot(path: Path | None, inputs: Sequence[files.File], other_output: Path | None) -> None:
+    if path and other_output and path.resolve() == other_output.resolve():
+        raise ValueError(f"{path} is named for two outputs: give the plot a name of its own")
+    if path:
+        from plotly.io import to_html
+
+        files.output(path, "plot", [to_html({}, include_plotlyjs=False, validate=False)[:80].encode()], inputs)
 
 
 def write_plot(figure: Any, path: Path) -> None:
     from tablekit.drawing.theme import CONFIG
 
-    path.write_text(figure.to_html(config=CONFIG, include_plotlyjs=True), encoding="utf-8")
-    print(f"Wrote {path}")
+    files.write(path, figure.to_html(config=CONFIG, include_plotlyjs=True))
+    print(printable(f"Wrote {path}"))
 
 
 def _write_records(results: Simulation | Comparison, path: Path) -> None:
@@ -149,8 +159,8 @@ def _write_records(results: Simulation | Comparison, path: Path) -> None:
         rows = [{"rules": name} | row for name, side in sides for row in side.records]
     else:
         rows = results.records
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
-        writer.writeheader()
-        writer.writerows(rows)
-    print(f"Wrote {path}")
+    text, columns = io.StringIO(), list(dict.fromkeys(key for row in rows for key in row))
+    table = [columns, *([row.get(column, "") for column in columns] for row in rows)]
+    csv.writer(text).writerows(map(cell, row) for row in table)
+    files.write(path, text.getvalue())
+    print(printable(f"Wrote {path}"))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 TAG = "**tablekit review.**"
 MARKED = "Marked as a mistake"
+"""How a comment opens if the review also set the mark, so that the next review can take that back."""
 OURS = re.compile(rf"(?:\A|\n\n){re.escape(TAG)}.*(?:\n- `.*)*")
 """What an earlier review wrote: a tagged line, and the list of moves under it."""
 
@@ -30,7 +31,7 @@ def figure(review: Review, value: Estimate) -> str:
 
 def spoken(review: Review, move: str) -> str:
     """A move on one line, with the players' names in it."""
-    names = {f"p{seat}": name for seat, name in enumerate(review._original.names)}
+    names = {f"p{seat}": name for seat, name in enumerate(review.original.names)}
     return " ".join(names.get(word, word) for word in move.split())
 
 
@@ -43,15 +44,15 @@ def escaped(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>$&~]", r"\\\g<0>", text)
 
 
-def verdict(review: Review, decision: Decision) -> str:
+def verdict(review: Review, decision: Decision, marked: bool = False) -> str:
     played = decision.played
 
     def versus(move: str, values: dict[str, Estimate]) -> str:
         return f"{quoted(review, move)} had {figure(review, values[move])}, against {figure(review, values[played])}"
 
     if decision.better and decision.loss:
-        better = versus(decision.better, decision.chances)
-        return f"A mistake: from what was known, {better}. It cost {figure(review, decision.loss)}."
+        opening, better = MARKED if marked else "A mistake", versus(decision.better, decision.chances)
+        return f"{opening}: from what was known, {better}. It cost {figure(review, decision.loss)}."
     if decision.better_in_hindsight and decision.hindsight:
         better = versus(decision.better_in_hindsight, decision.hindsight)
         return f"Bad luck: no move was clearly better from what was known, but in hindsight {better}."
@@ -61,14 +62,14 @@ def verdict(review: Review, decision: Decision) -> str:
 def swing(review: Review, point: TurningPoint, name: str) -> str:
     # From one chair there are figures only at its own moves, so a swing may have built up over several steps.
     last = max(step for step in review.chances[point.seat] if step < point.step)
-    before = figure(review, point.before) + f" at step {last}" * (last < point.step - 1)
-    return f"{name}'s {review.measure} goes from {before} to {figure(review, point.after)}"
+    since = f" at step {last}" if last < point.step - 1 else ""
+    return f"{name}'s {review.measure} goes from {figure(review, point.before)}{since} to {figure(review, point.after)}"
 
 
 def summary(review: Review) -> str:
-    names, line = review._original.names, review._original.main_line
+    names, line = review.original.names, review.original.main_line
     parts = [
-        f"Review of {review._original.game.title}. Each figure is a {review.measure}, with its 95% interval, if the "
+        f"Review of {review.original.game.title}. Each figure is a {review.measure}, with its 95% interval, if the "
         f"{review.model} bot makes every later move.\nBeliefs take the earlier moves as random."
     ]
     counts = [["player", "decisions", "mistakes", "bad luck"]]
@@ -91,31 +92,32 @@ def summary(review: Review) -> str:
 
 def details(review: Review, decision: Decision) -> str:
     """Every move of a decision, as a table."""
-    lines = [["move", "from what was known", *["in hindsight"] * bool(decision.hindsight)]]
-    for move, chance in decision.chances.items():
-        hindsight = [figure(review, decision.hindsight[move])] if decision.hindsight else []
+    figures = {"from what was known": decision.chances}
+    if decision.hindsight:
+        figures["in hindsight"] = decision.hindsight
+    lines = [["move", *figures]]
+    for move in decision.chances:
         lines.append(
-            [spoken(review, move) + " (played)" * (move == decision.played), figure(review, chance), *hindsight]
+            [_listed(spoken(review, move), move, decision), *(figure(review, f[move]) for f in figures.values())]
         )
-    return f"Step {decision.step}, {review._original.names[decision.seat]}\n{columns(lines)}"
+    return f"Step {decision.step}, {review.original.names[decision.seat]}\n{columns(lines)}"
 
 
 def annotated(review: Review) -> Replay:
     """What is said of a decision is for its seat, because the moves on offer give away that seat's cards."""
-    replay = review._original.copy()
+    replay = review.original.copy()
     replay.path = None  # so that a bare save() can't replace the author's file
     line, model = replay.main_line, escaped(review.model)
     for decision in review.decisions:
         node = line[decision.step]
         _clear(node, decision.seat)
-        words = verdict(review, decision)
+        words = verdict(review, decision, marked=not node.mark)
         if decision.better:
             _suggest(review, node, decision.better, decision.seat)
-            if not node.mark:
-                node.mark, words = "?", words.replace("A mistake", MARKED, 1)
+            node.mark = node.mark or "?"
         text = f"{words} Each move's {review.measure} if the {model} bot plays on, with 95% intervals:"
         for move, chance in decision.chances.items():
-            text += f"\n- {quoted(review, move)}{' (played)' * (move == decision.played)}: {figure(review, chance)}"
+            text += f"\n- {_listed(quoted(review, move), move, decision)}: {figure(review, chance)}"
             text += f"; in hindsight {figure(review, decision.hindsight[move])}" if decision.hindsight else ""
         _say(node, decision.seat, text)
     # Turning points use hindsight and show from every seat, so they wait until the end.
@@ -125,6 +127,10 @@ def annotated(review: Review) -> Replay:
     ]:
         _say(line[-1], None, f"Turning points, if the {model} bot plays on from each step. {' '.join(points)}")
     return replay
+
+
+def _listed(words: str, move: str, decision: Decision) -> str:
+    return f"{words} (played)" if move == decision.played else words
 
 
 def _say(node: Node, audience: Audience, text: str) -> None:

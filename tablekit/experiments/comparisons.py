@@ -11,9 +11,10 @@ from statistics import NormalDist
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game
 from tablekit.experiments import rates
-from tablekit.experiments.matches import Tally
+from tablekit.experiments.matches import Totals
 from tablekit.experiments.reports import Report, Row, columns, label
-from tablekit.experiments.simulation import Bots, Simulation, _line_up, simulate
+from tablekit.experiments.simulation import Bots, Simulation, line_up, simulate
+from tablekit.text import printable
 
 
 class Comparison(Report):
@@ -35,7 +36,7 @@ class Comparison(Report):
         """
         if by not in self.groupings:
             raise ValueError(unknown("grouping", by, self.groupings))
-        before, after = self.first._groups(by), self.second._groups(by)
+        before, after = self.first.groups(by), self.second.groups(by)
         if by == "ending" and self.first.games and self.second.games:
             # An ending that never came up has a rate too: 0.
             for groups, side in (before, self.first), (after, self.second):
@@ -54,24 +55,23 @@ class Comparison(Report):
             )
         return rows
 
-    def _usual(self) -> list[str]:
-        return [by for by in self.first._usual() if by in self.groupings]
+    def usual(self) -> list[str]:
+        return [by for by in self.first.usual() if by in self.groupings]
 
-    def _text(self, groupings: Sequence[str]) -> str:
-        parts = [f"{self.labels[0]}: {self.first._heading()}\n{self.labels[1]}: {self.second._heading()}"]
+    def text(self, groupings: Sequence[str]) -> str:
+        parts = [printable(f"{self.labels[0]}: {self.first.heading()}\n{self.labels[1]}: {self.second.heading()}")]
         for by in groupings:
             lines = [[by, *self.labels, "change", "95% interval", ""]]
             for row in self.rates(by):
                 change = f"{100 * row['difference']:+.1f}", f"{100 * row['low']:+.1f} to {100 * row['high']:+.1f}"
-                lines.append(
-                    [label(by, row), f"{row['first']:.1%}", f"{row['second']:.1%}", *change, "*" * row["clear"]]
-                )
+                mark = "*" if row["clear"] else ""
+                lines.append([label(by, row), f"{row['first']:.1%}", f"{row['second']:.1%}", *change, mark])
             parts.append(columns(lines))
         key = "Changes are in percentage points. * marks one beyond the noise; the others are undecided."
-        return "\n\n".join([*parts, key, *self.first._faults(), *self.second._faults()])
+        return "\n\n".join([*parts, key, *self.first.faults(), *self.second.faults()])
 
     def __repr__(self) -> str:
-        return self._text(self._usual())
+        return self.text(self.usual())
 
 
 def compare(
@@ -90,14 +90,14 @@ def compare(
     for game in first, second:
         if not isinstance(game, Game):
             raise ValueError(f"compare takes two games, such as tk.game('embalming', chaos=True), not {game!r}")
-        _line_up(game, bots, rotate)
+        line_up(game, bots, rotate)
 
     def run(game: Game) -> Simulation:
         return simulate(game, bots, games, seed, workers, rotate=rotate, records=records, executor=executor)
 
     before = run(first)
     if before.interrupted:
-        return Comparison(before, Simulation(replace(before._match, game=second), Tally(), games))
+        return Comparison(before, Simulation(replace(before.match, game=second), Totals(), games))
     return Comparison(before, run(second))
 
 

@@ -10,7 +10,8 @@ from statistics import NormalDist, fmean, variance
 from typing import NamedTuple
 
 from tablekit.bots.choices import fingerprint
-from tablekit.bots.playouts import Mover, draw_worlds, play_out
+from tablekit.bots.search import draw_worlds
+from tablekit.core.policies import Mover, playout
 from tablekit.core.protocol import State
 from tablekit.core.state import TableState
 from tablekit.experiments import rates
@@ -101,7 +102,8 @@ class Judge:
         return payoffs
 
     def _payoffs(self, state: State, rng: Random) -> list[float]:
-        payoffs = list(map(float, play_out(state, self.movers, rng)[0].payoffs))
+        *_, end = playout(state, self.movers, rng)
+        payoffs = list(map(float, end.payoffs))
         self.scored = self.scored or not {0, 1}.issuperset(payoffs)
         return payoffs
 

@@ -11,10 +11,10 @@ from random import Random
 from threading import RLock
 from typing import Any, NamedTuple
 
-from tablekit.bots.included import Bot
-from tablekit.bots.playouts import LONGEST, endless, mover
+from tablekit.bots.included import Bot, mover
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import IllegalMove
+from tablekit.core.policies import at_random, playout
 from tablekit.core.protocol import CHANCE, Game, Policy, State
 
 _generators = RLock()
@@ -33,7 +33,7 @@ class Forfeit(NamedTuple):
 
 
 @dataclass
-class Tally:
+class Totals:
     """What some games came to. Without records, its size doesn't grow with their number."""
 
     counts: Counter[tuple[Any, ...]] = field(default_factory=Counter)
@@ -46,7 +46,7 @@ class Tally:
     def games(self) -> int:
         return self.counts["games",]
 
-    def add(self, later: Tally) -> None:
+    def add(self, later: Totals) -> None:
         self.records += later.records
         self.forfeits = later.forfeits | self.forfeits
         counts = self.counts.copy()
@@ -73,7 +73,7 @@ class Match:
         Random(f"{self.seed} seats {block}").shuffle(order)
         return [order[(turn + seat) % len(order)] for seat in self.game.seats]
 
-    def play(self, number: int, tally: Tally) -> None:
+    def play(self, number: int, totals: Totals) -> None:
         names = self.seated(number)
         ours = all(isinstance(self.bots[name], Bot) for name in names)
         with nullcontext() if ours else _seeded(f"{self.seed} shared {number}"):
@@ -92,12 +92,12 @@ class Match:
                     won.setdefault((by, label), []).append(payoff > 0)
             if seat in faults:
                 keys.append(("forfeit", names[seat]))
-                tally.forfeits.setdefault(names[seat], Forfeit(number, seat, names[seat], faults[seat]))
+                totals.forfeits.setdefault(names[seat], Forfeit(number, seat, names[seat], faults[seat]))
             if self.records:
                 cards = {by: " ".join(labels) for by, labels in held.items()}
                 outcome = {"won": payoff > 0, "payoff": payoff, "ending": ending, "forfeit": faults.get(seat, "")}
-                tally.records.append({"game": number, "seat": seat, "bot": names[seat]} | cards | outcome)
-        tally.counts.update(keys + [("wins", *group, len(seats), sum(seats)) for group, seats in won.items()])
+                totals.records.append({"game": number, "seat": seat, "bot": names[seat]} | cards | outcome)
+        totals.counts.update(keys + [("wins", *group, len(seats), sum(seats)) for group, seats in won.items()])
 
     def _run(self, number: int, names: list[str]) -> tuple[State, State, dict[int, str]]:
         """The states at the first decision and at the end, and the faults by seat."""
@@ -106,27 +106,22 @@ class Match:
         # Chance has a generator to itself, so that a seed gives the same deals whoever plays.
         luck, wits = Random(f"{self.seed} chance {number}"), f"{self.seed} bots {number}"
         rng = Random(f"{wits} {[bot.seed for bot in bots if isinstance(bot, Bot)]}")
-        state, first, faults = self.game.start(), None, dict[int, str]()
-        for _ in range(LONGEST):
-            if (seat := state.turn) is None:
-                return first or state, state, faults
-            if seat == CHANCE:
-                state = state.after(state.roll(luck))
-                continue
-            first = first or state
-            if seat not in faults:
-                try:
-                    move = movers[seat](state, rng)
-                    if move not in state.moves():
-                        state = state.after(move)  # another spelling of a legal move, or an error that says why not
-                        continue
-                except (Exception, SystemExit) as error:
-                    if isinstance(bots[seat], Bot):
-                        raise
-                    faults[seat] = str(error) if isinstance(error, IllegalMove) else f"{type(error).__name__}: {error}"
-            # After a forfeit a random player stands in, so that the others' game still counts.
-            state = state.after(rng.choice(state.moves()) if seat in faults else move)
-        raise endless(self.game)
+        faults: dict[int, str] = {}
+
+        def move(state: State, rng: Random) -> str:
+            seat = state.turn
+            assert seat is not None
+            try:
+                return movers[seat](state, rng)
+            except (Exception, SystemExit) as error:
+                if isinstance(bots[seat], Bot):
+                    raise
+                faults[seat] = str(error) if isinstance(error, IllegalMove) else f"{type(error).__name__}: {error}"
+            movers[seat] = at_random  # stands in, so that the others' game still counts
+            return at_random(state, rng)
+
+        line = list(playout(self.game.start(), [move] * len(bots), rng, luck))
+        return next(state for state in line if state.turn != CHANCE), line[-1], faults
 
 
 def _holdings(first: State, end: State, seat: int) -> dict[str, list[str]]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+from tablekit.text import printable
+
 Row = dict[str, Any]
 
 
@@ -20,6 +22,7 @@ def label(by: str, row: Row) -> str:
 
 def columns(lines: Sequence[Sequence[str]]) -> str:
     """A plain table: the first column to the left, and the figures to the right."""
+    lines = [[printable(cell) for cell in line] for line in lines]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join(
         "  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]).rstrip() for line in lines

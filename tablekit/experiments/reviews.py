@@ -7,8 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from tablekit.bots.included import Bot, as_bot, name_of
-from tablekit.bots.playouts import mover
+from tablekit.bots.included import Bot, as_bot, mover, name_of
 from tablekit.core.arguments import whole
 from tablekit.core.protocol import CHANCE, Policy, State
 from tablekit.experiments import commentary, rates
@@ -17,6 +16,7 @@ from tablekit.experiments.reports import Report, Row
 from tablekit.knowledge.estimates import Estimate
 from tablekit.progress import tracked
 from tablekit.replay.tree import Replay
+from tablekit.text import printable
 
 PLAYOUTS, FEWEST_PLAYOUTS = 160, 20
 TURNING_POINTS = 3
@@ -44,7 +44,7 @@ class Review(Report):
         decisions: list[Decision],
         chances: dict[int, dict[int, Estimate]],
     ) -> None:
-        self._original = replay
+        self.original = replay
         self.model = model
         """The name of the bot that makes every later move."""
         self.measure = "mean payoff" if scored else "chance of winning"
@@ -90,7 +90,7 @@ class Review(Report):
         return rows
 
     def __repr__(self) -> str:
-        return commentary.summary(self)
+        return printable(commentary.summary(self))
 
 
 def review(

@@ -6,33 +6,39 @@ import warnings
 from collections import Counter
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing
+from contextlib import closing, suppress
 from typing import Any
 
-from tablekit.bots.included import Bot, as_bot, greedy_of, name_of
+from tablekit.bots.included import as_bot, name_of
 from tablekit.core.arguments import whole
 from tablekit.core.errors import unknown
+from tablekit.core.policies import by_seat
 from tablekit.core.protocol import Game, Policy
 from tablekit.experiments import rates
-from tablekit.experiments.matches import Forfeit, Match, Tally
+from tablekit.experiments.matches import Forfeit, Match, Totals
 from tablekit.experiments.reports import Report, Row, columns, label
-from tablekit.experiments.workers import UNKNOWN_WORKERS, batches, processes
+from tablekit.experiments.workers import UNKNOWN_WORKERS, batches
 from tablekit.knowledge.estimates import Estimate
 from tablekit.progress import tracked
+from tablekit.text import printable
 
 Bots = str | Policy | Sequence[str | Policy] | Mapping[str, str | Policy] | Mapping[int, str | Policy]
+
+
+class Mishap(UserWarning):
+    """An interrupt or a forfeit. A simulation's printout says so too."""
 
 
 class Simulation(Report):
     """What `simulate` found. `games` is how many were finished, which is fewer than asked if `interrupted`."""
 
-    def __init__(self, match: Match, tally: Tally, asked: int) -> None:
-        self._match, self._counts = match, tally.counts
+    def __init__(self, match: Match, totals: Totals, asked: int) -> None:
+        self.match, self._counts = match, totals.counts
         self.game = match.game
-        self.games = tally.games
+        self.games = totals.games
         self.interrupted = self.games < asked
-        self._records = tally.records[: self.games * self.game.players]
-        self.forfeits: list[Forfeit] = sorted(first for first in tally.forfeits.values() if first.game < self.games)
+        self._records = totals.records[: self.games * self.game.players]
+        self.forfeits: list[Forfeit] = sorted(first for first in totals.forfeits.values() if first.game < self.games)
         """The first forfeit of each bot that had any. `rates("bot")` counts them all."""
 
     @property
@@ -43,7 +49,7 @@ class Simulation(Report):
     @property
     def records(self) -> list[Row]:
         """One dict for each seat of each game."""
-        if not self._match.records:
+        if not self.match.records:
             raise ValueError("single games are kept only on request: simulate with records=True, or use rates()")
         return self._records
 
@@ -59,7 +65,7 @@ class Simulation(Report):
         It counts wins, or for an ending the games that ended so. A try is one seat in one game. Intervals are 95%.
         """
         rows = []
-        for group, games in self._groups(by).items():
+        for group, games in self.groups(by).items():
             rate = rates.win_rate(games)
             count, tries = (sum(pair[part] * times for pair, times in games.items()) for part in (1, 0))
             row = {by: group, "count": count, "tries": tries, "rate": float(rate), "low": rate.low, "high": rate.high}
@@ -71,7 +77,7 @@ class Simulation(Report):
             rows.append(row)
         return rows
 
-    def _groups(self, by: str) -> dict[Any, Counter[tuple[int, int]]]:
+    def groups(self, by: str) -> dict[Any, Counter[tuple[int, int]]]:
         """For each group, how many games had so many (tries, wins)."""
         if by not in self.groupings:
             raise ValueError(unknown("grouping", by, self.groupings))
@@ -82,7 +88,7 @@ class Simulation(Report):
             elif key[:2] == ("wins", by):
                 groups.setdefault(key[2], Counter())[key[3:]] = times
         return {
-            group: groups[group] for group in (self._match.bots if by == "bot" else sorted(groups)) if group in groups
+            group: groups[group] for group in (self.match.bots if by == "bot" else sorted(groups)) if group in groups
         }
 
     def _scored(self) -> bool:
@@ -92,18 +98,19 @@ class Simulation(Report):
     def _payoff(self, by: str, group: object) -> Estimate:
         return rates.mean(Counter({key[3]: n for key, n in self._counts.items() if key[:3] == ("payoff", by, group)}))
 
-    def _heading(self) -> str:
-        match = self._match
+    def heading(self) -> str:
+        match = self.match
         who = f"{next(iter(match.bots))} in every seat" if len(match.bots) == 1 else ", ".join(match.seating)
-        notes = ", seats rotated" * match.rotate + " (interrupted)" * self.interrupted
-        return f"{self.games:,} games of {self.game.title}: {who}{notes}"
+        heading = f"{self.games:,} games of {self.game.title}: {who}{', seats rotated' if match.rotate else ''}"
+        return printable(f"{heading} (interrupted)" if self.interrupted else heading)
 
-    def _usual(self) -> list[str]:
+    def usual(self) -> list[str]:
         """The groupings worth showing unasked, the most telling first."""
-        return [*["bot"] * (len(self._match.bots) > 1), "seat", *["role"] * ("role" in self.groupings), "ending"]
+        wanted = ["bot", "seat", "role", "ending"] if len(self.match.bots) > 1 else ["seat", "role", "ending"]
+        return [by for by in wanted if by in self.groupings]
 
-    def _text(self, groupings: Sequence[str]) -> str:
-        parts = [self._heading()]
+    def text(self, groupings: Sequence[str]) -> str:
+        parts = [self.heading()]
         for by in groupings:
             lines = [[by, "games" if by == "ending" else "wins", "of", "rate", "95% interval"]]
             for row in self.rates(by):
@@ -113,13 +120,13 @@ class Simulation(Report):
                     lines[0][5:] = ["mean payoff", "95% interval"]
                     lines[-1] += f"{row['payoff']:+.3f}", f"{row['payoff_low']:+.3f} to {row['payoff_high']:+.3f}"
             parts.append(columns(lines))
-        return "\n\n".join([*parts, *self._faults()])
+        return "\n\n".join([*parts, *self.faults()])
 
-    def _faults(self) -> list[str]:
-        return [f"{first} ({self._counts['forfeit', first.bot]:,} forfeits in all)" for first in self.forfeits]
+    def faults(self) -> list[str]:
+        return [printable(f"{one} ({self._counts['forfeit', one.bot]:,} forfeits in all)") for one in self.forfeits]
 
     def __repr__(self) -> str:
-        return self._text(self._usual())
+        return self.text(self.usual())
 
 
 def simulate(
@@ -143,56 +150,47 @@ def simulate(
     if not isinstance(game, Game):
         raise ValueError(f"simulate takes a game, such as tk.game('embalming'), not {game!r}")
     games, workers = whole("games", games, 1), whole("workers", workers, 1)
-    match, tally = Match(game, *_line_up(game, bots, rotate), whole("seed", seed), rotate, records), Tally()
-    try:
-        with closing(_played(match, games, tally, workers, executor)) as played:
-            for _ in tracked(played, "Playing games", games):
-                pass
-    except KeyboardInterrupt:
-        pass
-    simulation = Simulation(match, tally, games)
+    match, totals = Match(game, *line_up(game, bots, rotate), whole("seed", seed), rotate, records), Totals()
+    with suppress(KeyboardInterrupt), closing(_played(match, games, totals, workers, executor)) as played:
+        for _ in tracked(played, "Playing games", games):
+            pass
+    simulation = Simulation(match, totals, games)
     if simulation.interrupted:
-        warnings.warn(f"interrupted: the results are of the first {tally.games:,} games of {games:,}", stacklevel=2)
-    for fault in simulation._faults():
-        warnings.warn(fault, stacklevel=2)
+        warnings.warn(f"interrupted: the results are of the first {totals.games:,} games of {games:,}", Mishap, 2)
+    for fault in simulation.faults():
+        warnings.warn(fault, Mishap, 2)
     return simulation
 
 
 def _played(
-    match: Match, games: int, tally: Tally, workers: int, executor: Executor | None
+    match: Match, games: int, totals: Totals, workers: int, executor: Executor | None
 ) -> Generator[int, None, None]:
-    """Fill the tally, and yield once for each game."""
+    """Fill the totals, and yield once for each game."""
     if executor is None and workers == 1:
         for number in range(games):
-            match.play(number, tally)
+            match.play(number, totals)
             yield number
         return
-    with ExitStack() as stack:
-        if executor is None:
-            executor = stack.enter_context(processes(min(workers, games)))
-        elif not hasattr(executor, "submit"):
-            raise ValueError(f"executor must be a concurrent.futures executor or a Dask client, not {executor!r}")
-        elif workers == 1:
-            workers = UNKNOWN_WORKERS
-        for batch in stack.enter_context(closing(batches(match, games, executor, workers))):
-            tally.add(batch)
+    if executor is not None and not hasattr(executor, "submit"):
+        raise ValueError(f"executor must be a concurrent.futures executor or a Dask client, not {executor!r}")
+    with closing(batches(match, games, executor, workers if workers > 1 else UNKNOWN_WORKERS)) as finished:
+        for batch in finished:
+            totals.add(batch)
             yield from range(batch.games)
 
 
-def _line_up(game: Game, bots: Bots, rotate: bool) -> tuple[dict[str, Policy], tuple[str, ...]]:
+def line_up(game: Game, bots: Bots, rotate: bool) -> tuple[dict[str, Policy], tuple[str, ...]]:
     """The bots by name, and the names in their order. One bot listed twice is one name."""
     named: dict[str, Policy] = {}
     if isinstance(bots, Mapping) and not all(isinstance(key, str) for key in bots):
-        by_seat: dict[Any, str | Policy] = dict(bots.items())
-        for seat in by_seat:
-            game.check_player(seat)
-        bots = [by_seat.get(seat, "random") for seat in game.seats]
+        bots = ["random" if bot is None else bot for bot in by_seat(bots, game, "bots")]
     if isinstance(bots, Mapping):
-        named = {str(name): as_bot(bot) for name, bot in bots.items()}
+        named = {str(name): as_bot(bot, game) for name, bot in bots.items()}
         seating = list(named)
     else:
         seating = []
-        for bot in map(as_bot, bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]):
+        for given in bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]:
+            bot = as_bot(given, game)
             name, number = name_of(bot), 1
             while named.setdefault(name, bot) != bot:
                 number += 1
@@ -201,8 +199,6 @@ def _line_up(game: Game, bots: Bots, rotate: bool) -> tuple[dict[str, Policy], t
     if len(seating) == 1:
         seating *= game.players
     if len(seating) < game.players or (len(seating) > game.players and not rotate):
-        more = "; with rotate=True they take turns at the table" * (len(seating) > game.players)
+        more = "; with rotate=True they take turns at the table" if len(seating) > game.players else ""
         raise ValueError(f"give one bot, or one for each of the {game.players} seats, not {len(seating)}{more}")
-    if any(isinstance(bot, Bot) and bot.name == "greedy" for bot in named.values()):
-        greedy_of(game)
     return named, tuple(seating)

@@ -1,15 +1,16 @@
-"""Sharing a match's games among processes, in batches whose tallies come back in order."""
+"""Sharing a match's games among processes, in batches whose totals come back in order."""
 
 from __future__ import annotations
 
 import pickle
+import signal
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 from time import perf_counter
 
-from tablekit.experiments.matches import Match, Tally
+from tablekit.experiments.matches import Match, Totals
 from tablekit.progress import listening
 
 BATCH_SECONDS = 0.15
@@ -26,7 +27,8 @@ def processes(workers: int) -> Iterator[Executor]:
         from loky import ProcessPoolExecutor
     except ImportError:
         raise ValueError("workers= needs the loky package and a system with processes: use workers=1") from None
-    pool = ProcessPoolExecutor(workers, initializer=_ignore_interrupts, env={"OPENBLAS_NUM_THREADS": "1"})
+    deaf = signal.SIGINT, signal.SIG_IGN  # Ctrl-C reaches the workers too, but it is the caller's to handle
+    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=deaf, env={"OPENBLAS_NUM_THREADS": "1"})
     try:
         yield pool
     except BrokenExecutor as error:
@@ -35,44 +37,37 @@ def processes(workers: int) -> Iterator[Executor]:
         pool.shutdown(kill_workers=True)
 
 
-def _ignore_interrupts() -> None:
-    """Ctrl-C reaches the workers too, but it is the caller's to handle."""
-    import signal
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def batches(match: Match, games: int, executor: Executor, workers: int) -> Generator[Tally, None, None]:
+def batches(match: Match, games: int, executor: Executor | None, workers: int) -> Generator[Totals, None, None]:
+    """On the user's executor, or else on processes of our own. Closing it drops the batches that are left."""
     import cloudpickle
 
     try:
         parcel = cloudpickle.dumps(match)
     except (TypeError, pickle.PicklingError) as error:
         raise ValueError(f"the game or a bot can't be sent to a worker ({error}): use workers=1") from error
-    waiting: deque[Future[tuple[Tally, float]]] = deque()
+    waiting: deque[Future[tuple[Totals, float]]] = deque()
     sent, size = 0, 1
-    try:
-        while waiting or sent < games:
-            while sent < games and len(waiting) < AHEAD * workers:
-                numbers = range(sent, sent + max(1, min(size, (games - sent) // workers)))
-                waiting.append(executor.submit(play_batch, parcel, numbers))
-                sent = numbers.stop
-            tally, seconds = waiting[0].result()
-            waiting.popleft()
-            size = int(tally.games * min(20, BATCH_SECONDS / max(seconds, 1e-6)))
-            yield tally
-    finally:
-        # Our own processes are about to be killed, and loky's clean-up trips over cancelled work.
-        if not type(executor).__module__.startswith("loky"):
-            for future in waiting:
-                with suppress(Exception):
-                    future.cancel()
+    with nullcontext(executor) if executor else processes(min(workers, games)) as pool:
+        try:
+            while waiting or sent < games:
+                while sent < games and len(waiting) < AHEAD * workers:
+                    numbers = range(sent, sent + max(1, min(size, (games - sent) // workers)))
+                    waiting.append(pool.submit(play_batch, parcel, numbers))
+                    sent = numbers.stop
+                totals, seconds = waiting[0].result()
+                waiting.popleft()
+                size = int(totals.games * min(20, BATCH_SECONDS / max(seconds, 1e-6)))
+                yield totals
+        finally:
+            # Our own processes are about to be killed, and loky's clean-up trips over cancelled work.
+            for future in waiting if executor else ():
+                future.cancel()
 
 
-def play_batch(parcel: bytes, numbers: range) -> tuple[Tally, float]:
-    match, tally = pickle.loads(parcel), Tally()
+def play_batch(parcel: bytes, numbers: range) -> tuple[Totals, float]:
+    match, totals = pickle.loads(parcel), Totals()
     start = perf_counter()
     with listening(lambda *_: None):
         for number in numbers:
-            match.play(number, tally)
-    return tally, perf_counter() - start
+            match.play(number, totals)
+    return totals, perf_counter() - start

@@ -16,7 +16,7 @@ def plot_review(review: Review) -> go.Figure:
     """A line for each seat inside its 95% band, a cross on each mistake, and a rule at each turning point."""
     if not isinstance(review, Review):
         raise ValueError(f"plot_review takes what tk.review returns, not {review!r}")
-    replay, scored = review._original, review.measure == "mean payoff"
+    replay, scored = review.original, review.measure == "mean payoff"
     whence = "in hindsight" if replay.chair is None else "from what the chair knew"
     subtitle = f"If the {theme.plain(review.model)} bot plays on. Bands are 95% intervals."
     layout = theme.layout(
@@ -33,14 +33,14 @@ def plot_review(review: Review) -> go.Figure:
     plot = go.Figure([*traces, *_mistakes(review)], layout)
     for number, point in enumerate(review.turning_points):
         rule = {"color": theme.GREY, "dash": "dot", "width": 2}
-        name = f"Turning point{'s' * (len(review.turning_points) > 1)}"
+        name = "Turning point"
         plot.add_vline(point.step, line=rule, name=name, showlegend=number == 0, layer="below")
         plot.add_annotation(x=point.step, y=1, yref="paper", yanchor="bottom", text=str(point.step), showarrow=False)
     return plot
 
 
 def _line(review: Review, seat: int) -> list[go.Scatter]:
-    replay, chances, colour = review._original, review.chances[seat], theme.seat_colour(seat)
+    replay, chances, colour = review.original, review.chances[seat], theme.seat_colour(seat)
     steps, name, nodes = list(chances), theme.plain(replay.names[seat]), replay.main_line
 
     def caption(step: int) -> str:
@@ -75,7 +75,7 @@ def _line(review: Review, seat: int) -> list[go.Scatter]:
 
 
 def _mistakes(review: Review) -> list[go.Scatter]:
-    mistakes, names = review.mistakes, review._original.names
+    mistakes, names = review.mistakes, review.original.names
     crosses = go.Scatter(
         x=[mistake.step for mistake in mistakes],
         y=[float(review.chances[mistake.seat][mistake.step]) for mistake in mistakes],

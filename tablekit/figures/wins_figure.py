@@ -18,7 +18,7 @@ def plot_wins(results: Simulation | Comparison, by: str | None = None) -> go.Fig
     """
     if not isinstance(results, Simulation | Comparison):
         raise ValueError(f"plot_wins takes what tk.simulate or tk.compare returns, not {results!r}")
-    by = by or results._usual()[0]
+    by = by or results.usual()[0]
     sides = {"": results} if isinstance(results, Simulation) else {}
     if isinstance(results, Comparison):
         sides = dict(zip(results.labels, (results.first, results.second), strict=True))
@@ -50,7 +50,7 @@ def plot_wins(results: Simulation | Comparison, by: str | None = None) -> go.Fig
         for (name, rows), colour, pattern in zip(tables.items(), (theme.SKY, theme.ORANGE), ("", "/"), strict=False)
     ]
     what = "Share of games" if by == "ending" else "Win rate"
-    heading = "<br>".join(dict.fromkeys(theme.plain(side._heading()) for side in sides.values()))
+    heading = "<br>".join(dict.fromkeys(theme.plain(side.heading()) for side in sides.values()))
     layout = theme.layout(
         title={"text": f"{what} by {theme.plain(by)}", "subtitle": {"text": heading, "font": {"size": 14}}},
         xaxis={"title": f"{what}, with its 95% interval", "tickformat": ".0%", "rangemode": "tozero"},

@@ -11,7 +11,7 @@ from playouts import FULL_SIZE, playout
 
 import tablekit as tk
 from tablekit.bots.choices import chances_of, fingerprint
-from tablekit.core.protocol import odds
+from tablekit.core.policies import odds
 
 CASES = list(map(json.loads, Path(__file__).with_name("equal_views.jsonl").read_bytes().splitlines()))
 """A few conformance pairs in which the seat to move can't tell two histories apart."""

@@ -35,6 +35,38 @@ def test_a_class_plays_from_its_files(folder, capsys):
     assert len(rows) == 60 and sum(row["bot"] == "ann" for row in rows) == 20
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "review game.replay --plot game.replay",
+        "review game.replay -o new.replay --plot new.replay",
+        "review game.replay -o notes.html",
+        "review game.replay --plot notes.html",
+        "simulate kuhn --csv game.replay",
+        "simulate kuhn --csv marks.csv",
+        "simulate kuhn --plot game.replay",
+        "simulate kuhn --csv out --plot out",
+    ],
+)
+def test_an_output_replaces_no_other_file(words, folder, capsys):
+    tk.Replay.from_moves(tk.game("kuhn"), ["deal j / k", "bet", "fold"]).save("game.replay")
+    (folder / "notes.html").write_bytes(b"<!doctype html>\n<html>\n<head><title>Mine</title>")
+    (folder / "marks.csv").write_bytes(b"name,mark\n")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert main(words.split()) == 1 and not capsys.readouterr().out
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_labels_stay_text_and_a_second_run_replaces_the_first(folder, capsys):
+    game = 'EFG 2 R "\x1b" { "a" "b" }\np "" 1 1 "" { "l" "r" } 0\nt "" 1 "=1+1" { 1 -1 }\nt "" 2 "@\x1b[2J" { -1 1 }'
+    (folder / "g.efg").write_text(game, encoding="utf-8")
+    for _ in range(2):
+        assert main(["simulate", "g.efg", "--games=20", "--csv=g.csv", "--plot=g.html"]) == 0
+    rows = list(csv.DictReader((folder / "g.csv").read_text(encoding="utf-8").splitlines()))
+    assert {row["ending"][:2] for row in rows} == {"'=", "'@"} and {float(row["payoff"]) for row in rows} == {1, -1}
+    assert "\x1b" not in capsys.readouterr().out + str(rows[0]["ending"])
+
+
 def test_simulate_compares_options(capsys):
     assert main(["simulate", "embalming", "--players=3", "--versus=chaos=true", "--games=20", "--by=last card"]) == 0
     printed = capsys.readouterr().out
@@ -49,7 +81,7 @@ def test_simulate_compares_options(capsys):
         ("simulate embalming --option deck=[a", "can't read the value of deck"),
         ("simulate kuhn --by rle", "no grouping"),
         ("simulate kuhn --bots nobody.py", "nobody.py"),
-        ("simulate kuhn --csv nowhere/games.csv", "no such folder"),
+        ("simulate kuhn --csv nowhere/games.csv", "no folder"),
         ("review nothing.replay", "nothing.replay"),
     ],
 )

@@ -3,6 +3,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
+import loky
 import numpy as np
 import pytest
 
@@ -125,6 +126,25 @@ def test_an_interrupt_keeps_the_finished_games(workers):
         found = tk.simulate(KUHN, games=10**9, workers=workers, records=True)
     assert found.interrupted and found.games > 20
     assert found.records == tk.simulate(KUHN, games=found.games, records=True).records
+
+
+def test_an_interrupt_cancels_the_batches_on_the_users_own_executor():
+    futures = []
+
+    class Noting(loky.ProcessPoolExecutor):
+        __module__ = "loky.process_executor"
+
+        def submit(self, *work):
+            futures.append(super().submit(*work))
+            return futures[-1]
+
+    def interrupt(label, done, total):
+        raise KeyboardInterrupt
+
+    with Noting(1) as pool:
+        with listening(interrupt), pytest.warns(UserWarning, match="interrupted"):
+            tk.simulate(tk.game("baba"), "greedy", games=10**6, executor=pool)
+        assert futures[-1].cancelled() and pool.submit(abs, -1).result() == 1
 
 
 def test_a_game_that_is_interrupted_is_not_counted():

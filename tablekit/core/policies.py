@@ -1,0 +1,104 @@
+"""Policies and bots as users give them, read one way everywhere, and the loop that plays a game with them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from tablekit.core.errors import IllegalMove, OutOfReach, nearest
+from tablekit.core.menus import Menu
+from tablekit.core.protocol import CHANCE, Game, Policy, State, View, seat_name
+from tablekit.core.view import TableView
+
+LONGEST = 20_000
+"""A game that is still going after this many steps is taken to be endless."""
+
+Policies = Policy | Mapping[int, Policy | None] | Sequence[Policy | None] | None
+"""One policy for all, a list with one for each seat, or `{seat: policy}`. A seat without one plays evenly."""
+Profile = tuple[Policy | None, ...]
+Mover = Callable[[State, Random], str]
+"""Picks the move in a state. It passes a bot only the mover's view."""
+
+
+def by_seat(given: object, game: Game, what: str) -> tuple[Any, ...]:
+    """One for each seat, from one for all, a list or `{seat: one}`. A seat that is left out gets None."""
+    if isinstance(given, Mapping):
+        for seat in given:
+            game.check_player(seat)
+        return tuple(given.get(seat) for seat in game.seats)
+    if isinstance(given, str) or not isinstance(given, Sequence):
+        return (given,) * game.players
+    if len(given) != game.players:
+        raise ValueError(f"a list of {what} needs one for each of the {game.players} seats, not {len(given)}")
+    return tuple(given)
+
+
+class NotAPolicy(ValueError, TypeError):
+    """Something that can't be called, in a policy's place."""
+
+
+def profile(policy: Policies, game: Game) -> Profile:
+    """Each seat's policy, or None for even play."""
+    each = by_seat(policy, game, "policies")
+    for one in each:
+        if one is not None and not callable(one):
+            raise NotAPolicy(
+                "a policy is a function from a view to a move or to {move: probability}, such as "
+                f"tk.bot('greedy').policy or tk.solve(game).policy, not {type(one).__name__} {repr(one)[:40]}"
+            )
+    return each
+
+
+def legal(answer: object, view: View) -> str:
+    """The legal move that an answer stands for, in any spelling that `State.after` takes."""
+    moves, text = view.moves(), " ".join(str(answer).split())
+    alike = [text] if text in moves else [move for move in moves if move.lower() == text.lower()]
+    if not alike and isinstance(view, TableView) and isinstance(menu := view._peek().sketch._question, Menu):
+        found = menu.split(text.lower())
+        alike = [move for move in moves if found and move == " ".join((found[0].phrase, *found[1]))]
+    if len(alike) != 1:
+        raise IllegalMove(f"{seat_name(view.seat)} can't {text.lower()!r} (nearest: {nearest(text, moves)!r})", moves)
+    return alike[0]
+
+
+def odds(policy: Policy | None, view: View) -> dict[str, float]:
+    """Each legal move's probability under a policy. None plays evenly."""
+    moves = view.moves()
+    return dict.fromkeys(moves, 1 / len(moves)) if policy is None else _odds(policy(view), view)
+
+
+def _odds(answer: object, view: View) -> dict[str, float]:
+    given = answer if isinstance(answer, Mapping) else {str(answer): 1}
+    if min(given.values(), default=0) < 0 or not abs(sum(given.values()) - 1) <= 1e-6:
+        raise ValueError(f"a policy's probabilities must be 0 or more and sum to 1, not {dict(given)}")
+    chances: dict[str, float] = dict.fromkeys(view.moves(), 0)
+    for move, p in given.items():
+        if p:
+            chances[move if move in chances else legal(move, view)] += p
+    return chances
+
+
+def ask(policy: Policy, state: State, rng: Random) -> str:
+    """The legal move of whoever's turn it is. Where the answer is probabilities, `rng` draws from them."""
+    answer = policy(view := state.view(state.turn))
+    if not isinstance(answer, Mapping):
+        return legal(answer, view)
+    chances = _odds(answer, view)
+    return rng.choices(list(chances), list(chances.values()))[0]
+
+
+def at_random(state: State, rng: Random) -> str:
+    return rng.choice(state.moves())
+
+
+def playout(state: State, movers: Sequence[Mover], rng: Random, luck: Random | None = None) -> Iterator[State]:
+    """This state and each one after it, to the end of the game. Chance draws from `luck`, or else from `rng`."""
+    for _ in range(LONGEST):
+        yield state
+        if (turn := state.turn) is None:
+            return
+        state = state.after(state.roll(luck or rng) if turn == CHANCE else movers[turn](state, rng))
+    raise OutOfReach(
+        f"a game of {state.game.name} is still going after {LONGEST:,} steps: give its rules a sure ending"
+    )

@@ -1,0 +1,41 @@
+from random import Random
+
+import pytest
+
+import tablekit as tk
+from tablekit.core.policies import ask, at_random, by_seat, odds, playout, profile
+
+KUHN = tk.game("kuhn")
+
+
+@pytest.mark.parametrize("answer", ["CHECK", " check ", {"CHECK": 1}, {"Check": 0.5, "check": 0.5, "nonsense": 0}])
+def test_an_answer_means_one_thing(answer):
+    state = KUHN.deal()
+    assert odds(lambda view: answer, state.view(0)) == {"check": 1, "bet": 0}
+    assert ask(lambda view: answer, state, Random(0)) == "check"
+
+
+def test_words_change_places_only_where_the_rules_allow():
+    state = tk.game("jinrou").deal()
+    verb, *seats = state.moves()[0].split()
+    assert ask(lambda view: " ".join([verb, *seats[::-1]]), state, Random(0)) == state.moves()[0]
+    state = tk.game("embalming").deal()
+    verb, *words = next(move for move in state.moves() if move.startswith("suspect")).split()
+    with pytest.raises(tk.IllegalMove):
+        ask(lambda view: " ".join([verb, *words[::-1]]), state, Random(0))
+
+
+def test_one_for_all_a_list_or_a_dict():
+    assert [by_seat(given, KUHN, "bots") for given in ("ab", ["a", "b"], {1: "b"})] == [
+        ("ab", "ab"),
+        ("a", "b"),
+        (None, "b"),
+    ]
+    for wrong in [len], {2: len}, "greedy":
+        with pytest.raises(ValueError, match=r"seat|policy"):
+            profile(wrong, KUHN)
+
+
+def test_chance_can_have_its_own_generator():
+    one, other = (list(playout(KUHN.start(), [at_random] * 2, Random(seed), Random(7))) for seed in (1, 2))
+    assert one[1] == other[1] and one[0] == KUHN.start() and one[-1].turn is None
