@@ -3,10 +3,14 @@
 import argparse
 import io
 import sys
+import traceback
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
+from typing import TextIO, cast
 
 from tablekit import __version__
+from tablekit.text import printable
 
 COMMANDS = {
     "lab": "copy the course and the replays to a folder, and open the tour in JupyterLab",
@@ -17,12 +21,28 @@ COMMANDS = {
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    for stream in sys.stdout, sys.stderr:
+class Printable(io.TextIOBase):
+    """A stream on which users' text stays text. A progress bar needs control codes, so it writes to `unfiltered`."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.unfiltered = stream
+
+    def write(self, text: str) -> int:
         # Names in Japanese must not crash a console that can't print them.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+        encoding = self.unfiltered.encoding or "utf-8"
+        self.unfiltered.write(printable(text).encode(encoding, "backslashreplace").decode(encoding))
+        return len(text)
+
+    def flush(self) -> None:
+        self.unfiltered.flush()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    with redirect_stdout(cast(TextIO, Printable(sys.stdout))), redirect_stderr(cast(TextIO, Printable(sys.stderr))):
+        return _run(list(sys.argv[1:] if argv is None else argv))
+
+
+def _run(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="tablekit")
     parser.add_argument("--version", action="version", version=f"tablekit {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -40,6 +60,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(args.run(args))
     except (ValueError, OSError) as error:
         print(f"tablekit {args.command}: {error}", file=sys.stderr)
+        return 1
+    except Exception:  # Left to Python, its message would be printed with its control codes.
+        traceback.print_exc()
         return 1
     except KeyboardInterrupt:
         return 130

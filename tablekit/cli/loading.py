@@ -1,0 +1,55 @@
+"""Games and functions that a command line names, users' own among them. Only such a name ever runs a file."""
+
+import runpy
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from traceback import extract_tb
+from typing import Any
+
+import tablekit as tk
+from tablekit.core.errors import unknown
+
+
+def load_game(name: str, /, **options: Any) -> tk.Game:
+    """An included game, FILE.efg or FILE.py:CLASS."""
+    if name.lower().endswith(".efg"):
+        if options:
+            raise ValueError("a game from an .efg file has no options")
+        return tk.read_efg(name)
+    if name.endswith(".py"):
+        raise ValueError(f"say which class of {name} is the game, as in {name}:MyGame")
+    if ".py:" not in name:
+        return tk.game(name, **options)
+    path, _, member = name.rpartition(":")
+    make = load(path, member)
+    try:
+        made = make(**options)
+    except Exception as error:
+        raise ValueError(f"{name} can't be set up: {_trouble(error, Path(path).expanduser())}") from error
+    if not isinstance(made, tk.Game):
+        raise ValueError(f"{name} is not a game: name a subclass of tk.CardGame or tk.Game")
+    return made
+
+
+def load(path: str, name: str) -> Callable[..., Any]:
+    """A function or class of a Python file."""
+    if not (file := Path(path).expanduser()).is_file():
+        raise ValueError(f"there is no file {path}")
+    defined = _run(file, file.read_bytes())
+    if name not in defined:
+        raise ValueError(f"{path}: {unknown('function or class', name, defined)}")
+    return defined[name]
+
+
+@cache
+def _run(file: Path, version: bytes) -> dict[str, Callable[..., Any]]:
+    try:
+        return {name: thing for name, thing in runpy.run_path(str(file)).items() if callable(thing)}
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"{file} can't be run: {_trouble(error, file)}") from error
+
+
+def _trouble(error: BaseException, file: Path) -> str:
+    lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == str(file)]
+    return f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")
