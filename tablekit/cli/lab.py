@@ -1,10 +1,11 @@
 """`tablekit lab`: a copy of the course to work in, opened in JupyterLab."""
 
 import os
+import sysconfig
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
-from tablekit.course import NOTEBOOKS, REPLAYS
+from tablekit.course import MASTERS, NOTEBOOKS, copy_missing
 
 TOUR = "00-tour.ipynb"
 # Jupyter's flags that take a value, which would otherwise be read as the folder.
@@ -43,19 +44,12 @@ def copy_course(folder: Path, *, solutions: bool = False) -> tuple[list[Path], l
         raise ValueError(f"this installation has no course in {edition}; install tablekit again")
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file; name a folder")
-    sources = {folder / path.name: path for path in sorted(edition.iterdir()) if path.suffix in (".ipynb", ".md")}
-    sources |= {folder / "replays" / path.name: path for path in sorted(REPLAYS.glob("*.replay"))}
+    lessons = sorted(path for path in edition.iterdir() if path.suffix in (".ipynb", ".md"))
     copied, changed = [], []
-    for target, source in sources.items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        content = source.read_bytes()
-        try:
-            with target.open("xb") as file:
-                file.write(content)
-            copied.append(target)
-        except FileExistsError:
-            if not target.is_file() or target.read_bytes() != content:
-                changed.append(target)
+    for sources, place in (lessons, folder), (sorted(MASTERS.glob("*.replay")), folder / "replays"):
+        copied += copy_missing(sources, place)
+        copies = {place / source.name: source.read_bytes() for source in sources}
+        changed += [copy for copy, ours in copies.items() if not copy.is_file() or copy.read_bytes() != ours]
     return copied, changed
 
 
@@ -74,7 +68,11 @@ def _launch(folder: Path, flags: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     os.chdir(folder)
+    # Terminals and kernels find this `tablekit`, even if its environment was never activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     settings = {"--ServerApp.root_dir": folder, "--LabApp.default_url": f"/lab/tree/{TOUR}"}
+    if os.name == "posix":  # Jupyter would start a login shell, which resets the PATH.
+        settings["--ServerApp.terminado_settings"] = {"shell_command": [os.environ.get("SHELL") or "sh"]}
     given = {flag.partition("=")[0] for flag in flags}
     ours = [f"{name}={value}" for name, value in settings.items() if name not in given]
     # Containers often have no other user.
