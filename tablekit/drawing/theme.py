@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from tablekit.controllers.words import named as named
+from tablekit.controllers.words import seat_names as seat_names
 from tablekit.core.protocol import CHANCE
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, PINK = "#0072b2", "#e69f00", "#009e73", "#cc79a7"
 SKY, RED, YELLOW, GREY = "#56b4e9", "#d55e00", "#f0e442", "#8c8c8c"
-SEAT_COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#a89c00")
-INK = "rgb(121, 121, 122)"
-"""Text in figures. It reads on white and on black, and table.css swaps it for the theme's own colour."""
+SEAT_COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#a89c00", "#8e6bd8", "#a5683a", "#2fc4c0")
+INK, PAPER = "rgb(28, 28, 29)", "rgb(255, 255, 254)"
+"""A figure alone is dark on white. Once table.css is on the page, it swaps these two for the theme's own colours."""
 GRID = "rgba(128, 128, 128, 0.25)"
 CLEAR = "rgba(0, 0, 0, 0)"
 FONT = "-apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
@@ -31,7 +32,8 @@ def layout(**changes: Any) -> dict[str, Any]:
     """A plotly layout for either theme, as in `go.Figure(traces, layout(height=300))`."""
     axis = {"gridcolor": GRID, "linecolor": GRID, "zerolinecolor": GRID, "automargin": True}
     shared = {
-        "paper_bgcolor": CLEAR,
+        "paper_bgcolor": PAPER,
+        "legend": {"bgcolor": CLEAR},
         "plot_bgcolor": CLEAR,
         "font": {"color": INK, "size": 14, "family": FONT},
         "colorway": list(SEAT_COLOURS),
@@ -53,21 +55,6 @@ def escape(text: object) -> str:
 def plain(text: object) -> str:
     """Text that stays text in a plotly label, which would read tags, `$` formulas and `%{}` fields."""
     return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
-
-
-def seat_names(players: int, names: Sequence[str] | None = None) -> tuple[str, ...]:
-    """One name for each seat: those given, or p0, p1 and so on."""
-    if not names:
-        return tuple(f"p{seat}" for seat in range(players))
-    if isinstance(names, str) or len(names) != players:
-        raise ValueError(f"names must be a list of {players}, one for each seat, not {names!r}")
-    return tuple(map(str, names))
-
-
-def named(text: str, names: Sequence[str] | None) -> str:
-    """The text with players' names in place of p0, p1 and so on. It is not yet escaped."""
-    known = names or ()
-    return re.sub(r"\bp(\d+)\b", lambda found: known[n] if (n := int(found[1])) < len(known) else found[0], text)
 
 
 @cache

@@ -1,0 +1,43 @@
+"""Names and numbers as a screen says them. Nothing here is escaped: that is the painter's job."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from tablekit.core.protocol import State, View
+
+
+def seat_names(players: int, names: Sequence[str] | None = None) -> tuple[str, ...]:
+    """One name for each seat: those given, or p0, p1 and so on."""
+    if not names:
+        return tuple(f"p{seat}" for seat in range(players))
+    if isinstance(names, str) or len(names) != players:
+        raise ValueError(f"names must be a list of {players}, one for each seat, not {names!r}")
+    return tuple(map(str, names))
+
+
+def named(text: str, names: Sequence[str] | None) -> str:
+    """The text with players' names in place of p0, p1 and so on."""
+    known = names or ()
+    return re.sub(r"\bp(\d+)\b", lambda found: known[n] if (n := int(found[1])) < len(known) else found[0], text)
+
+
+def number(value: float | Fraction) -> str:
+    """A short fraction as it is, and anything else to three figures."""
+    if value == int(value) and -1e9 < value < 1e9:
+        return str(int(value))
+    if isinstance(value, Fraction) and value.denominator < 1000 and abs(value) < 1000:
+        return str(value)
+    return f"{float(value):.3g}"
+
+
+def view_of(state: State, seat: int | None) -> View | None:
+    """The seat's view, or None in a game that defines only the mover's."""
+    try:
+        return state.view(seat)
+    except ValueError:
+        if seat is not None and seat == state.turn:
+            raise
+        return None
