@@ -9,7 +9,7 @@ from pathlib import Path
 from tablekit.progress import tracked
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.files import load
-from tablekit.replay.spelling import named
+from tablekit.replay.spelling import counted, named
 from tablekit.replay.tree import Replay
 
 FINE, WRONG, UNDECIDED = 0, 1, 3
@@ -18,11 +18,12 @@ OUTCOMES = {True: "proved", False: "false", None: "undecided"}
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a replay, or a folder of them")
+    parser.add_argument("--encoding", help="of the files, such as cp1251, if it is not found by itself")
     parser.epilog = f"Exit status: {FINE} all is well, {WRONG} an error or a false claim, {UNDECIDED} an undecided one."
 
 
 def run(args: Namespace) -> int:
-    statuses = {_check(file) for name in args.files for file in _files(name)}
+    statuses = {_check(file, args.encoding) for name in args.files for file in _files(name)}
     return WRONG if WRONG in statuses else max(statuses)
 
 
@@ -33,11 +34,11 @@ def _files(name: str) -> list[str]:
     return [name] if Path(name).exists() else sorted(glob(name)) or [name]  # noqa: PTH207
 
 
-def _check(file: str) -> int:
+def _check(file: str, encoding: str | None) -> int:
     try:
-        replay, claims = load(file)
+        replay, claims = load(file, None, encoding)
     except (ReplayError, OSError) as error:
-        print(f"{file}: {error.strerror}" if isinstance(error, OSError) else error)
+        print(f"{file}: {error.strerror}" if isinstance(error, OSError) else str(error))
         return WRONG
     outcomes: Counter[str] = Counter()
     for line, node, claim in tracked(claims, "claims", len(claims)):
@@ -63,14 +64,13 @@ def _summary(replay: Replay) -> Iterator[str]:
     """Enough for the writer to see that the file was read as it was meant."""
     last, seat = replay.main_line[-1], replay.chair_seat
     chair = "" if replay.chair is None else f" from {'a spectator' if seat is None else replay.names[seat]}'s chair"
-    yield f"{replay.game.name}{chair}, {last.depth} step{'s' * (last.depth != 1)}"
-    at = last.state if replay.chair is None else last.view(replay.chair)
-    if result := getattr(at, "result", None):
+    yield f"{replay.game.name}{chair}, {counted(last.depth, 'step')}"
+    if result := getattr(last.at, "result", None):
         winners = ", ".join(replay.names[seat] for seat in result.winners) or "nobody"
         yield f"won by {winners}" + (f" ({result.ending})" if result.ending else "")
     elif last.turn is None:
-        yield named(f"over, but the result needs a line '{getattr(at, 'missing', '')}' filled in", replay.names)
+        yield named(f"over, but the result needs a line '{getattr(last.at, 'missing', '')}' filled in", replay.names)
     else:
         yield "unfinished"
     if variations := sum(node.starts_variation for node in replay.root.walk()):
-        yield f"{variations} variation{'s' * (variations > 1)}"
+        yield counted(variations, "variation")

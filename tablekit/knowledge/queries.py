@@ -8,10 +8,9 @@ from collections.abc import Mapping, Sequence
 from typing import NoReturn, TypeVar
 
 from tablekit.core.cardgame import CardGame
-from tablekit.core.errors import nearest
+from tablekit.core.errors import nearest, unknown
 from tablekit.core.facts import All, AnyOf, Fact, common, count, everyone_knows, holds, knows, knows_whether
 from tablekit.core.protocol import Game, seat_name
-from tablekit.knowledge.checks import checked
 
 T = TypeVar("T")
 Phrase = tuple[str, ...]
@@ -30,7 +29,23 @@ def query(text: str, game: Game, names: Sequence[str] = ()) -> Fact:
     fact = parser.either(0)
     if parser.at < len(parser.words):
         parser.fail("'and', 'or' or the end", ["and", "or"])
-    return checked(fact, game)
+    return fact
+
+
+def check_card(game: Game, zone: str, card: str) -> None:
+    if not isinstance(game, CardGame):
+        raise ValueError(f"{game.name} is not played on the card table, so it has no zones: use tk.fact(predicate)")
+    layout = game.layout
+    sort = layout.zone(zone).sort
+    if not isinstance(card, str):
+        raise ValueError(f"a card is one word in quotes, not {card!r}; for several, use tk.count or join facts with |")
+    if card not in layout.copies and card not in game.faces:
+        raise ValueError(unknown("card", card, layout.kinds(zone)))
+    if layout.sort_of.get(card, sort) != sort:
+        owner = layout.zone(zone).owner
+        homes = [z for z in layout.zones.values() if z.sort == layout.sort_of[card]]
+        home = min(homes, key=lambda z: z.owner != owner)
+        raise ValueError(f"{card} never lies in {zone}; did you mean {home.name!r}?")
 
 
 def words(text: str) -> Phrase:
@@ -158,6 +173,7 @@ class Parser:
             self.at, bound, number = start, "", None  # it was a card, such as 7
         card = self.card()
         zone = owner if isinstance(owner, str) else self._own_zone(owner, card)
+        check_card(self.game, zone, card)
         copies, plain = count(zone, card), holds(zone, card)
         if number is None:
             fact = plain

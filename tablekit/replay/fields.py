@@ -141,6 +141,15 @@ def _tidied(raw: str, yaml_too: bool) -> tuple[str, list[str]]:
     return "".join(parts), remark
 
 
+def read_option(setting: str) -> tuple[str, Any]:
+    """A command line's `NAME=VALUE`, read as a header reads `NAME: VALUE`."""
+    name, sign, value = setting.partition("=")
+    with suppress(ReplayError):
+        if sign:
+            return option_name(name), typed(Field(0, 0, [_tidied(value, True)[0]], [], {}).value())
+    raise ValueError(f"write an option as NAME=VALUE, with a word, a number or a list like [a, b], not {setting!r}")
+
+
 def option_name(key: str) -> str:
     return re.sub("[ -]", "_", fold(key))
 

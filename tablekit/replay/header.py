@@ -14,13 +14,13 @@ from tablekit.core.protocol import Game
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.fields import TEXTS, Bare, Field, option_name, read_fields, typed
 from tablekit.replay.nodes import SPECTATOR, Onlooker
+from tablekit.replay.record import R, checked_names
 from tablekit.replay.spelling import Vocabulary, card_names, fold, words_of
-from tablekit.replay.tree import Replay, checked_names
 
 FORMAT = 1
 
 
-def read_header(lines: Sequence[str], game: Game | None) -> Replay:
+def read_header(lines: Sequence[str], game: Game | None, kind: type[R]) -> R:
     """An empty replay of the game that these lines, the first of their file, describe."""
     fields, closing = read_fields(lines)
     if "game" not in fields:
@@ -32,7 +32,7 @@ def read_header(lines: Sequence[str], game: Game | None) -> Replay:
     except ValueError as error:
         raise ReplayError(str(error), fields["players"].line) from None
     try:
-        replay = Replay(game, names=names, chair=_chair(fields.get("chair"), game, names))
+        replay = kind(game, names=names, chair=_chair(fields.get("chair"), game, names))
     except ReplayError:
         raise
     except ValueError as error:
@@ -101,17 +101,28 @@ def _included_game(fields: Mapping[str, Field], players: int | None) -> Game:
             cause = f"{unknown('game', name, games.list_games())}. Open a game of your own with tk.read(path, game=...)"
             raise ReplayError(cause, fields["game"].line)
         name = titles[name]
+    lines = {option: fields["options"].lines[option] for option in options}
+    if players is not None:
+        options["players"], lines["players"] = players, fields["players"].line
     try:
-        return _made(name, players, json.dumps(options))
+        return included_game(name, options)
     except (ValueError, TypeError) as error:
-        lines = fields["options"].lines if options else {}
-        lines = {option: lines[option] for option in options}
-        lines["players"] = fields.get("players", fields["game"]).line
-        # A game's refusal names the option at fault before any other.
-        named = [word for word in re.findall(r"\w+", str(error)) if word in lines]
-        raise ReplayError(
-            str(error), lines[named[0]] if named else fields.get("options", fields["game"]).line
-        ) from None
+        # At fault is an option without which the game can be made, or else one that fails alone.
+        faulty = [key for key in options if _makes(name, {k: v for k, v in options.items() if k != key})]
+        faulty += [key for key in options if not _makes(name, {key: options[key]})]
+        raise ReplayError(str(error), lines[faulty[0]] if faulty else fields["game"].line) from None
+
+
+def included_game(name: str, options: Mapping[str, Any]) -> Game:
+    """One of our games, with options as they are typed: cards may go by their printed names."""
+    return _made(name, json.dumps(options))
+
+
+def _makes(name: str, options: Mapping[str, Any]) -> bool:
+    try:
+        return bool(included_game(name, options))
+    except (ValueError, TypeError):
+        return False
 
 
 @lru_cache
@@ -120,7 +131,7 @@ def _usual(name: str) -> Any:
 
 
 @lru_cache
-def _made(name: str, players: int | None, options: str) -> Game:
+def _made(name: str, options: str) -> Game:
     """Files of one game share it, since some take a while to set up."""
     cards = {key: card for card, face in _usual(name).faces.items() for key in card_names(card, face)}
 
@@ -131,8 +142,7 @@ def _made(name: str, players: int | None, options: str) -> Game:
             return [spelt(inner) for inner in value]
         return cards.get(words_of(value), fold(value)) if isinstance(value, str) else value
 
-    given = {option: spelt(value) for option, value in json.loads(options).items()}
-    return games.game(name, **given, **({} if players is None else {"players": players}))
+    return games.game(name, **{option: spelt(value) for option, value in json.loads(options).items()})
 
 
 def _own_game(fields: Mapping[str, Field], players: int | None, game: Game) -> Game:

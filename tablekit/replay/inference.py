@@ -7,10 +7,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from tablekit.core.errors import listing
-from tablekit.core.view import TableView
-from tablekit.replay.lines import Entry, Typed
+from tablekit.replay.contradictions import first_impossible
+from tablekit.replay.lines import Item, Typed
 from tablekit.replay.nodes import Node
-from tablekit.replay.steps import Placed, Step, Stepper, Stuck
+from tablekit.replay.steps import Made, Placed, Stepper, Stuck
 
 MOST_TRIES = 60
 LOOK_BACK = 12
@@ -34,14 +34,14 @@ class Attempt(NamedTuple):
 class Follower:
     """With `prove`, a one-chair run must also be one that some deal explains."""
 
-    def __init__(self, stepper: Stepper, start: Node, entries: Sequence[Entry], prove: bool) -> None:
+    def __init__(self, stepper: Stepper, start: Node, entries: Sequence[Item], prove: bool) -> None:
         self.stepper, self.start, self.entries, self.prove = stepper, start, entries, prove
         self._tries = 0
 
     def follow(self) -> list[Placed]:
         first = self._attempt([], {})
         outcomes = self._mended(first) if self.stepper.one_chair else [first]
-        whole = {self._end(attempt.placed)._at: attempt for attempt in outcomes if not attempt.error}
+        whole = {self._end(attempt.placed).at: attempt for attempt in outcomes if not attempt.error}
         if len(whole) == 1 and self._tries <= MOST_TRIES or not first.error:
             return next(iter(whole.values())).placed
         if len(whole) > 1:
@@ -92,7 +92,7 @@ class Follower:
         fixes = [(attempt.at, note) for note in attempt.error.fixes]
         if fixes:
             # The step may be one that is left out between the entry above and this one.
-            fixes += [(at - 1, note) for at, note in fixes if at and "left out" in attempt.error.cause]
+            fixes += [(at - 1, note) for at, note in fixes if at and attempt.error.left_out]
         else:
             last = attempt.error.after or self._end(attempt.placed[: attempt.at + 1])
             starts = [self._end(attempt.placed[:at]).depth for at in range(attempt.at + 1)]
@@ -116,7 +116,7 @@ class Follower:
 
     def _impossible(self, placed: Sequence[Placed]) -> tuple[Stuck, int] | None:
         """The error for the first line that no deal explains, and the number of its entry."""
-        number = _first_impossible(self._end(placed)) if placed else None
+        number = first_impossible(self._end(placed)) if placed else None
         if number is None:
             return None
         steps = [(at, step) for at, entry in enumerate(placed) for step in entry.steps]
@@ -130,7 +130,7 @@ class Follower:
         return error, at
 
 
-def _first_false_line(step: Step) -> tuple[int, str]:
+def _first_false_line(step: Made) -> tuple[int, str]:
     """Within a step that no deal explains: its move, or the first note that is too much."""
     assert step.node.parent is not None
     lines = [(step.line, step.node.move), *((note.line, note.text) for note in step.notes)]
@@ -138,13 +138,6 @@ def _first_false_line(step: Step) -> tuple[int, str]:
         with suppress(ValueError):
             fewer = step.node.parent.following(step.node.move, [note.text for note in step.notes[:count]])
             # Leaving a note out may itself say something: that nothing happened.
-            if fewer.assumed == step.node.assumed and _first_impossible(fewer) is not None:
+            if fewer.assumed == step.node.assumed and first_impossible(fewer) is not None:
                 return line
     return lines[-1]
-
-
-def _first_impossible(node: Node) -> int | None:
-    from tablekit.knowledge.proofs import first_impossible
-
-    assert isinstance(node._at, TableView)
-    return first_impossible(node._at)

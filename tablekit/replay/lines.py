@@ -14,8 +14,8 @@ from tablekit.core.events import NOTES
 from tablekit.core.protocol import CHANCE
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import MARKS, PUBLIC, Audience, Claim, one_line
+from tablekit.replay.record import LONGEST_NAME
 from tablekit.replay.spelling import Vocabulary, fold, plain, words_of
-from tablekit.replay.tree import LONGEST_NAME
 
 DEEPEST_VARIATION, LONGEST_MOVE, MOST_NOTES = 100, 5000, 100
 
@@ -35,7 +35,7 @@ class Typed(NamedTuple):
 
 
 @dataclass
-class Entry:
+class Item:
     """A move as it was typed, and the lines that go with it. The start of the game is an entry with no move."""
 
     line: int
@@ -53,7 +53,7 @@ class Entry:
     comments: dict[Audience, list[str]] = field(default_factory=dict)
     claims: list[tuple[Claim, int]] = field(default_factory=list)
     guess: Typed | None = None
-    answers: list[Entry] = field(default_factory=list)
+    answers: list[Item] = field(default_factory=list)
     variations: list[Run] = field(default_factory=list)
 
 
@@ -61,12 +61,12 @@ class Entry:
 class Run:
     """The main line or a variation. `opening` takes what is written before its first move."""
 
-    opening: Entry
+    opening: Item
     audience: Audience = None
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Item] = field(default_factory=list)
 
     @property
-    def last(self) -> Entry:
+    def last(self) -> Item:
         return self.entries[-1] if self.entries else self.opening
 
 
@@ -75,7 +75,7 @@ class Outline:
 
     def __init__(self, lines: Iterable[tuple[int, str]], vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self.main = Run(Entry(0))
+        self.main = Run(Item(0))
         self.remarks: list[str] = []
         """The # comments that no move has come after yet."""
         self._open = [self.main]
@@ -148,7 +148,7 @@ class Outline:
             raise self._error("a variation comes after the move that it replaces")
         if len(self._open) > DEEPEST_VARIATION:
             raise self._error(f"variations may be nested only {DEEPEST_VARIATION} deep")
-        self._open[-1].last.variations.append(run := Run(Entry(self._line), audience))
+        self._open[-1].last.variations.append(run := Run(Item(self._line), audience))
         self._open.append(run)
 
     def _end(self) -> None:
@@ -182,7 +182,7 @@ class Outline:
             run.entries.append(entry)
         return ")" * closing
 
-    def _note(self, run: Run, note: Entry) -> None:
+    def _note(self, run: Run, note: Item) -> None:
         if not run.entries or note.mark:
             raise self._error("a note says what was seen in the move above it: it follows a move, and takes no mark")
         if len(run.last.notes) == MOST_NOTES:
@@ -192,10 +192,10 @@ class Outline:
         for audience, lines in note.comments.items():
             run.last.comments.setdefault(audience, []).extend(lines)
 
-    def _move(self, text: str, strict: bool = False) -> Entry:
-        entry = Entry(self._line)
+    def _move(self, text: str, strict: bool = False) -> Item:
+        entry = Item(self._line)
         head, seat, rest = self._head(text)
-        entry.movers = (CHANCE,) * (head == "chance") + (() if seat is None else (seat,))
+        entry.movers = tuple(mover for mover in (CHANCE if head == "chance" else None, seat) if mover is not None)
         move, entry.exact, tail = _split(rest if entry.movers else text, _TAIL)
         if len(move) > LONGEST_MOVE:
             raise self._error(f"a move may be only {LONGEST_MOVE:,} characters long")
@@ -214,7 +214,7 @@ class Outline:
             raise self._error("an answer is a move alone: put marks and comments on the move, or in a variation")
         return entry
 
-    def _bracketed_mark(self, entry: Entry) -> None:
+    def _bracketed_mark(self, entry: Item) -> None:
         if entry.text[-1:] in "])" and not entry.mark and (found := _MARK.search(entry.text)):
             entry.text, entry.mark = entry.text[: found.start()].rstrip(), self._mark(found[1])
 

@@ -1,12 +1,15 @@
 """A replay cut down to what one seat saw."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from tablekit.core.errors import IllegalMove, Unwritten
-from tablekit.core.protocol import CHANCE
+from tablekit.core.protocol import CHANCE, State
 from tablekit.core.view import TableView
-from tablekit.replay.nodes import PUBLIC, Audience, Node, Onlooker
-from tablekit.replay.tree import Replay
+from tablekit.replay.nodes import PUBLIC, Audience, Claim, Node, Onlooker, Question, shows
+from tablekit.replay.record import R
+from tablekit.replay.reviewed import REVIEW, without_hindsight
+from tablekit.replay.spelling import counted
 
 CUT = "variation ending"
 WHY = {
@@ -20,8 +23,37 @@ WHY = {
 }
 
 
-def mask(replay: Replay, chair: Onlooker) -> tuple[Replay, list[str]]:
-    masked = Replay(replay.game, names=replay.names, chair=chair)
+class Shown(NamedTuple):
+    mark: str
+    comments: dict[Audience, str]
+    claims: list[Claim]
+    question: Question | None
+    children: list[Node]
+
+
+def annotations(node: Node, seat: int | None) -> Shown:
+    """What shows of a node from a seat. A mark, a question or a what-if at another's move tells of their cards."""
+    own = not isinstance(node.at, State)
+    comments = {
+        audience: without_hindsight(text) if own or (audience == seat and seat is not None) else REVIEW.sub("", text)
+        for audience, text in node.comments.items()
+        if shows(audience, seat)
+    }
+    chooses = own or (node.turn == seat and seat is not None)
+    variations = [
+        its for its in node.children[1:] if shows(its.audience, seat) and (chooses or its.audience is not None)
+    ]
+    return Shown(
+        node.mark if own or node.mover == seat else "",
+        {audience: text.lstrip("\n") for audience, text in comments.items() if text.strip()},
+        [claim for claim in node.claims if shows(claim.audience, seat)],
+        node.question if chooses else None,
+        node.children[:1] + variations,
+    )
+
+
+def mask(replay: R, chair: Onlooker) -> tuple[R, list[str]]:
+    masked = type(replay)(replay.game, names=replay.names, chair=chair)
     masked.title, masked.date, masked.event = replay.title, replay.date, replay.event
     seat, own = masked.chair_seat, replay.chair is not None
     replay.root.view(seat)  # refuses any other seat of a one-chair record
@@ -31,10 +63,9 @@ def mask(replay: Replay, chair: Onlooker) -> tuple[Replay, list[str]]:
     waiting = [(replay.root, masked.root, True)]
     while waiting:
         node, twin, happened = waiting.pop()
-        twin.comments = {audience: text for audience, text in node.comments.items() if audience in readers}
-        twin.claims = [claim for claim in node.claims if claim.audience in readers]
-        twin.mark = node.mark if own or node.mover == seat else ""
-        twin.question = node.question if own or node.turn == seat else None
+        twin.mark, comments, claims, twin.question, _ = annotations(node, seat)
+        twin.comments = {audience: text for audience, text in comments.items() if audience in readers}
+        twin.claims = [claim for claim in claims if claim.audience in readers]
         left["comment"] += len(node.comments) - len(twin.comments)
         left["claim"] += len(node.claims) - len(twin.claims)
         left["mark"] += node.mark != twin.mark
@@ -43,13 +74,13 @@ def mask(replay: Replay, chair: Onlooker) -> tuple[Replay, list[str]]:
         for index, child in enumerate(node.children):
             if index and child.audience not in readers:
                 left["variation"] += 1
-            elif step := (_as_seen if own or (happened and not index) else _as_imagined)(twin, child, seat):
+            elif step := (_as_seen if own or (happened and not index) else imagined)(twin, child, seat):
                 step.audience = child.audience if twin.children else None
                 twin.children.append(step)
                 waiting.append((child, step, happened and not index))
             else:
                 left[CUT] += 1
-    return masked, [f"{left[kind]} {kind}{'s' * (left[kind] > 1)} ({why})" for kind, why in WHY.items() if left[kind]]
+    return masked, [f"{counted(left[kind], kind)} ({why})" for kind, why in WHY.items() if left[kind]]
 
 
 def _as_seen(parent: Node, node: Node, seat: int | None) -> Node:
@@ -57,11 +88,11 @@ def _as_seen(parent: Node, node: Node, seat: int | None) -> Node:
     return parent.following(step.move, [str(event) for event in step.events if event.kind != "said"])
 
 
-def _as_imagined(parent: Node, node: Node, seat: int | None) -> Node | None:
+def imagined(parent: Node, node: Node, seat: int | None) -> Node | None:
     """A step that never happened, if it can be told without the sights that the true cards would have given."""
     view = _view(node, seat)
-    turn, move, _ = view.steps[-1]
-    if turn == CHANCE and view.game.layout.copies.keys() & move.split():
+    move = view.steps[-1].move
+    if node.mover == CHANCE and view.game.layout.copies.keys() & move.split():
         return None
     try:
         try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from copy import copy
 from textwrap import dedent
 from typing import Any, Final, Literal, NamedTuple
 
@@ -42,7 +43,8 @@ class Node:
     """
 
     def __init__(self, at: State | TableView, parent: Node | None = None, move: str = "") -> None:
-        self._at = at
+        self.at = at
+        """The state, or in a one-chair record the chair's view."""
         self.parent = parent
         self.move = move
         """Empty at the root. In a one-chair record it is as the chair saw it, with `?` for unseen cards."""
@@ -66,7 +68,7 @@ class Node:
     @property
     def turn(self) -> int | None:
         """Who moves next: a seat, CHANCE, or None once the game is over."""
-        return self._at.turn
+        return self.at.turn
 
     @property
     def mover(self) -> int | None:
@@ -75,28 +77,28 @@ class Node:
 
     @property
     def state(self) -> State:
-        if isinstance(self._at, TableView):
+        if isinstance(self.at, TableView):
             raise ValueError(f"{self._one_chair()}, so it has views but no states; a belief's worlds are possible ones")
-        return self._at
+        return self.at
 
     def view(self, seat: Onlooker) -> View:
         seat = None if seat == SPECTATOR else seat
-        if isinstance(self._at, State):
-            return self._at.view(seat)
-        self._at.game.check_seat(seat)
-        if seat != self._at.seat:
+        if isinstance(self.at, State):
+            return self.at.view(seat)
+        self.at.game.check_seat(seat)
+        if seat != self.at.seat:
             raise ValueError(f"{self._one_chair()}, so what {seat_name(seat)} saw is not known")
-        return self._at
+        return self.at
 
     def _one_chair(self) -> str:
-        assert isinstance(self._at, TableView)
-        return f"this game was recorded from {seat_name(self._at.seat)}'s chair"
+        assert isinstance(self.at, TableView)
+        return f"this game was recorded from {seat_name(self.at.seat)}'s chair"
 
     def choices(self) -> tuple[str, ...]:
         """The moves that may come next, as far as the chair can tell; none at a chance step with all cards known."""
-        if isinstance(self._at, TableView):
-            return self._at.expected()
-        return () if self.turn in (CHANCE, None) else tuple(self._at.moves())
+        if isinstance(self.at, TableView):
+            return self.at.expected()
+        return () if self.turn in (CHANCE, None) else tuple(self.at.moves())
 
     def comments_for(self, seat: Onlooker) -> dict[Audience, str]:
         """The comments that show from a seat. With all cards open, all of `comments` do."""
@@ -113,7 +115,7 @@ class Node:
 
     def following(self, move: str, notes: Iterable[str] = ()) -> Node:
         """The node that a move would lead to, not yet among the children."""
-        at, notes = self._at, [notes] if isinstance(notes, str) else list(notes)
+        at, notes = self.at, [notes] if isinstance(notes, str) else list(notes)
         if isinstance(at, TableView):
             view = at.after(move, notes)
             node = Node(view, self, view.steps[-1].move)
@@ -124,7 +126,7 @@ class Node:
             raise ValueError("notes belong in a one-chair record: with all cards known, the rules say what was seen")
         state = at.after(move)
         # A table state knows its last move; its history would take a walk back to the start.
-        return Node(state, self, state._move if isinstance(state, TableState) else state.history[-1])
+        return Node(state, self, state.move if isinstance(state, TableState) else state.history[-1])
 
     def promote(self) -> None:
         """Make the variation that this node is in change places with the line that it branches from."""
@@ -173,14 +175,19 @@ class Node:
             yield (node := waiting.pop())
             waiting += reversed(node.children)
 
-    def _copy(self, parent: Node | None) -> Node:
-        twin = Node(self._at, parent, self.move)
-        twin.notes, twin.mark, twin.question, twin.audience = self.notes, self.mark, self.question, self.audience
-        twin.comments, twin.claims = self.comments.copy(), self.claims.copy()
-        twin.remarks, twin.aside, twin.assumed = self.remarks.copy(), self.aside, self.assumed
-        return twin
+    def copy(self) -> Node:
+        """This node and all below it, to be edited apart."""
+        waiting = [top := copy(self)]
+        while waiting:
+            twin = waiting.pop()
+            twin.comments, twin.claims, twin.remarks = twin.comments.copy(), twin.claims.copy(), twin.remarks.copy()
+            twin.children = [copy(child) for child in twin.children]
+            for child in twin.children:
+                child.parent = twin
+            waiting += twin.children
+        return top
 
-    def _content(self) -> tuple[Any, ...]:
+    def content(self) -> tuple[Any, ...]:
         """All that a file keeps of this node, in the form that it keeps it."""
         return (
             (self.move, self.notes, self.mark, len(self.children), self.audience if self.starts_variation else None),

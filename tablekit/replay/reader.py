@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from typing import NamedTuple
 
 from tablekit.core.errors import Unwritten
 from tablekit.core.layout import HIDDEN
@@ -12,40 +11,37 @@ from tablekit.core.protocol import CHANCE, Game
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.header import check_format, read_header
 from tablekit.replay.inference import Follower
-from tablekit.replay.lines import Entry, Outline, Run
+from tablekit.replay.lines import Item, Outline, Run
 from tablekit.replay.nodes import SPECTATOR, Claim, Node, Onlooker, Question, lines_of, paragraphs
+from tablekit.replay.record import R, Record
 from tablekit.replay.spelling import Vocabulary, plain
 from tablekit.replay.steps import Stepper
-from tablekit.replay.tree import Replay
 
 LARGEST_FILE, MOST_LINES = 5_000_000, 100_000
+TOO_LARGE = f"a replay may be only {LARGEST_FILE // 10**6} MB long"
 _RULE = re.compile(r"\s*(?:[-－‐‑−ー]{3,}|[-–—―]*[–—―][-–—―]*)\s*")
+Claims = list[tuple[int, Node, Claim]]
+"""Each claim with its line and its node, in the file's order."""
 
 
-class Parsed(NamedTuple):
-    replay: Replay
-    claims: list[tuple[int, Node, Claim]]
-    """Each claim with its line and its node, in the file's order."""
-
-
-def parse(text: str, game: Game | None = None, *, prove: bool = True) -> Parsed:
+def parse(text: str, game: Game | None, kind: type[R], *, prove: bool = True) -> tuple[R, Claims]:
     """Without `prove`, a one-chair record is checked only against its chair's memory."""
-    if len(text) > LARGEST_FILE:
-        raise ReplayError(f"a replay may be only {LARGEST_FILE // 10**6} MB long")
+    if len(text.encode(errors="replace")) > LARGEST_FILE:
+        raise ReplayError(TOO_LARGE)
     lines = lines_of(text.lstrip("\ufeff"))
     if len(lines) > MOST_LINES:
         raise ReplayError(f"a replay may be only {MOST_LINES:,} lines long", MOST_LINES + 1)
     header = _header(lines)
-    replay = read_header(header, game)
+    replay = read_header(header, game, kind)
     vocabulary = Vocabulary(replay.game, replay.names)
     outline = Outline(enumerate(lines[len(header) + 1 :], len(header) + 2), vocabulary)
     if replay.chair is None and (chair := _evident_chair(replay, outline)) is not None:
-        replay.chair, replay.root = chair, Replay(replay.game, chair=chair).root
+        replay.chair, replay.root = chair, Record(replay.game, chair=chair).root
     if outline.remarks:
         replay.remarks["end"] = outline.remarks
     builder = Builder(Stepper(vocabulary, replay.chair is not None), prove)
     builder.grow(replay.root, outline.main)
-    return Parsed(replay, sorted(builder.claims, key=lambda claim: claim[0]))
+    return replay, sorted(builder.claims, key=lambda claim: claim[0])
 
 
 def _header(lines: list[str]) -> list[str]:
@@ -65,16 +61,16 @@ def _header(lines: list[str]) -> list[str]:
     raise ReplayError("the header must end with a line '---', before the first move", 1)
 
 
-def _evident_chair(replay: Replay, outline: Outline) -> Onlooker:
+def _evident_chair(replay: Record, outline: Outline) -> Onlooker:
     """The chair that a header fails to name, if the opening deal has blanks that only one seat would write."""
-    deal = outline.main.entries[0] if outline.main.entries else Entry(0)
+    deal = outline.main.entries[0] if outline.main.entries else Item(0)
     if replay.root.turn != CHANCE or not outline.vocabulary.cards or HIDDEN not in deal.text.rstrip("?! "):
         return None
     chairs: list[Onlooker] = []
     candidates: list[Onlooker] = [*replay.game.seats, SPECTATOR]
     for chair in candidates:
         with suppress(ValueError):
-            root = Replay(replay.game, chair=chair).root
+            root = Record(replay.game, chair=chair).root
             with suppress(Unwritten):
                 root.following(outline.vocabulary.readings(deal.text)[0])
             chairs.append(chair)
@@ -84,7 +80,7 @@ def _evident_chair(replay: Replay, outline: Outline) -> Onlooker:
 class Builder:
     def __init__(self, stepper: Stepper, prove: bool) -> None:
         self.stepper, self.prove = stepper, prove
-        self.claims: list[tuple[int, Node, Claim]] = []
+        self.claims: Claims = []
 
     def grow(self, start: Node, run: Run) -> None:
         """Add a run of moves after this node, then its variations."""
@@ -109,12 +105,12 @@ class Builder:
                 assert node.parent is not None
                 self.grow(node.parent, variation)
 
-    def _comment(self, node: Node, entry: Entry) -> None:
+    def _comment(self, node: Node, entry: Item) -> None:
         for audience, lines in entry.comments.items():
             if text := "\n\n".join(filter(None, [node.comments.get(audience), paragraphs("\n".join(lines))])):
                 node.comments[audience] = text
 
-    def _ask(self, node: Node, entry: Entry) -> None:
+    def _ask(self, node: Node, entry: Item) -> None:
         for claim, line in entry.claims:
             node.claims.append(claim)
             self.claims.append((line, node, claim))
@@ -126,7 +122,7 @@ class Builder:
                 raise ReplayError("this guess needs a move after it, or a line 'answer: MOVE'", entry.guess.line)
             node.question = Question(entry.guess.text, tuple(answers))
 
-    def _answer(self, node: Node, entry: Entry) -> str:
+    def _answer(self, node: Node, entry: Item) -> str:
         """An answer is a move without what it led to, so no note is needed."""
         legal = node.choices()
         if entry.movers and node.turn not in entry.movers:

@@ -146,7 +146,7 @@ class Vocabulary:
 
     def labels(self, usual: Collection[str] = ()) -> list[str]:
         """What to write for each seat: its name, or `p0` where the name could be read as something else."""
-        taken = {*KEYWORDS, *NOTES, *usual, "yes", "no", "of", *(word for key in self._zones_words for word in key)}
+        taken = {*KEYWORDS, *NOTES, *usual, "yes", "no", "of", *(word for key in self._zone_words for word in key)}
 
         def clear(seat: int, name: str) -> bool:
             key = words_of(name)
@@ -157,7 +157,7 @@ class Vocabulary:
         return [name if clear(seat, name) else f"p{seat}" for seat, name in enumerate(self.names)]
 
     @property
-    def _zones_words(self) -> list[Words]:
+    def _zone_words(self) -> list[Words]:
         zones = self.game.layout.zones.values() if isinstance(self.game, CardGame) else ()
         return [words_of(f"the {zone.kind} {zone.label}") for zone in zones]
 
@@ -165,3 +165,7 @@ class Vocabulary:
 def named(text: str, labels: Sequence[str]) -> str:
     """The text with the players' names for `p0`, `p1`…"""
     return SEAT.sub(lambda seat: labels[int(seat[1])] if int(seat[1]) < len(labels) else seat[0], text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

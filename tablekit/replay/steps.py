@@ -11,14 +11,14 @@ from tablekit.core.events import NOTES
 from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import CHANCE
 from tablekit.replay.errors import ReplayError
-from tablekit.replay.lines import Entry, Typed
+from tablekit.replay.lines import Item, Typed
 from tablekit.replay.nodes import MARKS, Node
 from tablekit.replay.spelling import KEYWORDS, Vocabulary, fold, named
 
 MOST_LEFT_OUT, MOST_OUTCOMES = 60, 1000
 
 
-class Step(NamedTuple):
+class Made(NamedTuple):
     """A node, the line of its move (or the nearest line, if the move is left out), and the notes that it took."""
 
     node: Node
@@ -29,7 +29,7 @@ class Step(NamedTuple):
 class Placed(NamedTuple):
     """The steps that an entry makes: any left out before it, its own `node`, and any that its notes belong to."""
 
-    steps: list[Step]
+    steps: list[Made]
     node: Node
     mark: str
 
@@ -42,6 +42,8 @@ class Stuck(ReplayError):
         self.fixes, self.off_turn = fixes, off_turn
         self.after: Node | None = None
         """The last node reached."""
+        self.left_out = False
+        """The step that lacks a note is one that the file leaves out."""
 
 
 class Stepper:
@@ -54,16 +56,15 @@ class Stepper:
         self._labels = self._labels or self.vocabulary.labels()
         return named(text, self._labels)
 
-    def place(self, node: Node, entry: Entry, extra: Sequence[Typed] = ()) -> Placed:
+    def place(self, node: Node, entry: Item, extra: Sequence[Typed] = ()) -> Placed:
         """The entry goes to the first step that it fits. `extra` are notes that the file may lack."""
         if entry.notes and not self.one_chair:
             cause = "notes belong in a one-chair record: add a line 'chair: NAME' to the header, or take this one out"
             raise Stuck(cause, entry.notes[0].line)
         # A holder is found before anything is done about it, and a question is asked once all else is seen.
-        notes = sorted(
-            [*entry.notes, *extra], key=lambda note: 0 if note not in extra else -1 + 2 * (note[0][0] == "t")
-        )
-        steps: list[Step] = []
+        found = [note for note in extra if note.text.startswith("found ")]
+        notes = [*found, *entry.notes, *(note for note in extra if note not in found)]
+        steps: list[Made] = []
         refusals: list[Stuck] = []
         while True:
             try:
@@ -97,7 +98,7 @@ class Stepper:
             return []
         return [move for move, _ in islice(node.state.chances(), most)]
 
-    def _noted_steps(self, step: Step, notes: Sequence[Typed]) -> list[Step]:
+    def _noted_steps(self, step: Made, notes: Sequence[Typed]) -> list[Made]:
         """The steps, left out after this one, that the rest of its notes belong to."""
         steps, first = [step], step.node
         while notes:
@@ -131,11 +132,11 @@ class Stepper:
         error.after = last
         return error
 
-    def _own_step(self, node: Node, entry: Entry, notes: Sequence[Typed]) -> tuple[Step, str]:
+    def _own_step(self, node: Node, entry: Item, notes: Sequence[Typed]) -> tuple[Made, str]:
         self._check_mover(node, entry)
         legal, refusal = node.choices(), None
         for text, mark in self._with_marks(entry, legal):
-            steps: dict[str, Step] = {}
+            steps: dict[str, Made] = {}
             for move in self.meanings(node, text, entry.exact, legal, blanks=HIDDEN not in mark or bool(entry.mark)):
                 try:
                     step = self._step(node, move, entry.line, notes)
@@ -151,7 +152,7 @@ class Stepper:
         assert refusal is not None
         raise self._explained(refusal, node, entry, legal)
 
-    def _check_mover(self, node: Node, entry: Entry) -> None:
+    def _check_mover(self, node: Node, entry: Item) -> None:
         turn = node.turn
         if turn is None or not entry.movers or turn in entry.movers:
             return
@@ -161,10 +162,10 @@ class Stepper:
         names, legal = self.vocabulary.names, self._outcomes(node, 2) or node.choices()
         mover = "chance" if entry.movers[-1] == CHANCE else names[entry.movers[-1]]
         due = "a chance step comes" if turn == CHANCE else f"{names[turn]} moves"
-        such = self.say(f", such as {nearest(entry.text, legal)!r}") if legal else ""
+        such = self.say(f", such as {nearest(entry.text, legal) or legal[0]!r}") if legal else ""
         raise Stuck(f"{due} here{such}, but the line gives the move to {mover}", entry.line, off_turn=True)
 
-    def _with_marks(self, entry: Entry, legal: Sequence[str]) -> list[tuple[str, str]]:
+    def _with_marks(self, entry: Item, legal: Sequence[str]) -> list[tuple[str, str]]:
         """The ways to part a move from its mark. A `?` is an unseen card wherever one fits."""
         text, move = entry.text, entry.text.rstrip("!?")
         mark = text[len(move) :]
@@ -173,7 +174,7 @@ class Stepper:
         blanks = [(text, "")] if self.one_chair and "!" not in mark else []
         if not blanks and mark not in MARKS:
             raise ReplayError(f"there is no mark {mark!r}: the marks are {' '.join(MARKS)}", entry.line)
-        return blanks + [(move.rstrip(), mark)] * (mark in MARKS)
+        return [*blanks, (move.rstrip(), mark)] if mark in MARKS else blanks
 
     def meanings(self, node: Node, text: str, exact: bool, legal: Sequence[str], blanks: bool = True) -> list[str]:
         """The moves that a typed one may stand for. There is at least one, so that the rules can say what is wrong."""
@@ -197,29 +198,28 @@ class Stepper:
             readings.append(text)
         return [reading for reading in readings if reading in legal] or readings
 
-    def _step(self, node: Node, move: str, line: int, notes: Sequence[Typed], left_out: bool = False) -> Step:
+    def _step(self, node: Node, move: str, line: int, notes: Sequence[Typed], left_out: bool = False) -> Made:
         """One step, with as many of the notes as belong to it."""
         while True:
             try:
-                return Step(node.following(move, [note.text for note in notes]), line, notes)
+                return Made(node.following(move, [note.text for note in notes]), line, notes)
             except Unwritten as error:
                 raise self._unwritten(error, node, move, line, left_out) from error
             except ValueError as error:
-                reason = error.reason if isinstance(error, IllegalMove) else ""
-                strays = [n for n, note in enumerate(notes) if reason.endswith(f"fits the note {note.text!r}")]
-                if not strays:
-                    raise Stuck(self.say(str(error)), self._blame(node, move, line, notes, error)) from error
-                notes = notes[: strays[-1]]
+                if not (stray := _stray_note(error)):
+                    raise Stuck(self.say(str(error)), self._blame(node, move, line, notes)) from error
+                notes = notes[: max(n for n, note in enumerate(notes) if note.text == stray)]
 
-    def _blame(self, node: Node, move: str, line: int, notes: Sequence[Typed], error: ValueError) -> int:
-        """The first line that brings this error about."""
+    def _blame(self, node: Node, move: str, line: int, notes: Sequence[Typed]) -> int:
+        """The first line that the rules refuse."""
+        lines = [line, *(note.line for note in notes)]
         for count in range(len(notes)):
             try:
                 node.following(move, [note.text for note in notes[:count]])
-            except ValueError as earlier:
-                if str(earlier) == str(error):
-                    return notes[count - 1].line if count else line
-        return notes[-1].line if notes else line
+            except ValueError as error:
+                if not isinstance(error, Unwritten) and not _stray_note(error):
+                    return lines[count]
+        return lines[-1]
 
     def _unwritten(self, error: Unwritten, node: Node, move: str, line: int, left_out: bool) -> Stuck:
         if node.turn is None:
@@ -228,9 +228,11 @@ class Stepper:
         lacking = f"a line {choices}" if choices else f"a line {error.line!r}, with the cards that were seen filled in"
         mover = "chance" if node.turn == CHANCE else f"p{node.turn}"
         where = f"a step is left out here: add '{mover}: {move}', then" if left_out else "after this move, add"
-        return Stuck(self.say(f"the record must say what was seen: {where} {lacking}"), line, error.legal)
+        stuck = Stuck(self.say(f"the record must say what was seen: {where} {lacking}"), line, error.legal)
+        stuck.left_out = left_out
+        return stuck
 
-    def _explained(self, refusal: Stuck, node: Node, entry: Entry, legal: Sequence[str]) -> Stuck:
+    def _explained(self, refusal: Stuck, node: Node, entry: Item, legal: Sequence[str]) -> Stuck:
         words, cause = fold(entry.text).replace(":", " ").split(), refusal.cause
         verbs = {fold(move).partition(" ")[0] for move in self._outcomes(node, 1) or legal}
         if entry.stranger and fold(entry.stranger).partition(" ")[0] not in verbs:
@@ -240,6 +242,10 @@ class Stepper:
         elif HIDDEN in words and not self.one_chair:
             cause += ". A '?' is an unseen card only in a one-chair record, which has 'chair: NAME' in its header"
         return Stuck(cause, refusal.line, off_turn=not verbs.intersection(words[:1]) and not entry.movers)
+
+
+def _stray_note(error: ValueError) -> str:
+    return error.subject if isinstance(error, IllegalMove) and error.kind == "stray note" else ""
 
 
 def _with_blanks(move: str, legal: Sequence[str]) -> str:

@@ -13,21 +13,21 @@ from tablekit.replay.fields import KEYS, TEXTS
 from tablekit.replay.header import FORMAT, as_data
 from tablekit.replay.lines import DEEPEST_VARIATION
 from tablekit.replay.nodes import MARKS, PUBLIC, SPECTATOR, Audience, Node, one_line, paragraphs
+from tablekit.replay.record import Record, checked_names
 from tablekit.replay.spelling import SEAT, Vocabulary, named, plain
-from tablekit.replay.tree import Replay, checked_names
 
 _NOT_WORDS = ("true", "false", "yes", "no", "on", "off", "null", "none", "y", "n")
 _SIMPLE_MOVE = re.compile(r"[\w?/ -]+", re.ASCII)
 
 
-def write(replay: Replay) -> str:
+def write(replay: Record) -> str:
     writer = Writer(replay)
     lines = [*writer.header(), "---", *writer.annotations(replay.root, ""), *writer.run(replay.root.children[:1], 0)]
     return "\n".join([*lines, *_remarks(replay.remarks.get("end", ()), ""), ""])
 
 
 class Writer:
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, replay: Record) -> None:
         self.replay, self.game = replay, replay.game
         self.names = checked_names(replay.game, replay.names)
         self.vocabulary = Vocabulary(self.game, self.names)
@@ -110,7 +110,7 @@ def _is_included(game: Game) -> bool:
 
 
 def _remarks(remarks: Iterable[str], indent: str) -> list[str]:
-    return [f"{indent}#{' ' * bool(text.strip('#'))}{text}" for text in map(one_line, remarks)]
+    return [f"{indent}# {text}" if text.strip("#") else f"{indent}#{text}" for text in map(one_line, remarks)]
 
 
 def _quoted(text: str) -> str:

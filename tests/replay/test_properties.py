@@ -77,6 +77,7 @@ def test_any_annotated_game_saves_and_reads_back_equal(name, players, tmp_path):
     for seed in range(3):
         whole = annotated(game, 100 * players + seed)
         for replay in (whole, whole.seen_by([None, *game.seats][seed])[0]):
+            path.unlink(missing_ok=True)
             replay.save(path)
             again = tk.read(path)
             assert again == replay

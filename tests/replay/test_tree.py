@@ -8,6 +8,7 @@ import pytest
 
 import tablekit as tk
 from tablekit.replay.errors import FileChanged
+from tablekit.replay.masking import annotations
 from tablekit.replay.tree import PUBLIC, Claim, Question
 
 FROZEN = Path(__file__).parent / "format1"
@@ -89,6 +90,38 @@ def test_a_file_that_changed_on_disk_is_not_overwritten(replay, tmp_path):
     assert tk.read(path) == mine
 
 
+def test_a_file_that_was_never_read_is_kept_as_a_backup(replay, tmp_path):
+    path = tmp_path / "a.replay"
+    path.write_text("game: kuhn\n---\n")
+    with pytest.warns(UserWarning, match=r"a\.backup-1\.replay"):
+        replay.save(path)
+    tk.Replay.from_text(replay.to_text()).save(path)
+    assert [file.read_text() for file in sorted(tmp_path.iterdir())] == ["game: kuhn\n---\n", replay.to_text()]
+
+
+def test_a_record_that_no_deal_explains_is_saved_with_a_warning(tmp_path):
+    replay = tk.Replay(tk.game("embalming", players=3), chair=0)
+    dealt = replay.root.add("deal alien talent class library health newspaper / ? / ?", ["found president p1"])
+    dealt.add("play alien").add("embalm ?")
+    with pytest.warns(UserWarning, match="from step 2"):
+        replay.save(tmp_path / "a.replay")
+    assert (tmp_path / "a.replay").read_text() == replay.to_text()
+
+
+def test_a_seat_is_shown_nothing_that_a_review_took_from_the_true_cards(replay):
+    own, other = replay.main_line[2:]
+    plain = "**tablekit review.** {}. Each move's chance, with 95% intervals:\n- `embalm lady` (played): 10%{}"
+    luck = "Bad luck: no move was clearly better from what was known, but in hindsight `play lady` had 77%, against 0%"
+    own.comments = {0: "Mine.\n\n" + plain.format(luck, "; in hindsight about 77% (70% to 80%)")}
+    other.comments = {None: "A good game.\n\n**tablekit review.** Turning points: 77%.", 1: "77%"}
+    other.mark = "?"
+    own.add("play talent")
+    blameless = {0: "Mine.\n\n" + plain.format("No move was clearly better from what was known", "")}
+    assert annotations(own, 0).comments == replay.seen_by(0)[0].main_line[2].comments == blameless
+    assert annotations(other, 0)[:2] == ("", {None: "A good game."}) and annotations(other, 1).mark == "?"
+    assert annotations(own, 0).children == [other] and annotations(own, 1).children == own.children
+
+
 def test_a_failed_save_leaves_the_old_file_whole(replay, tmp_path, monkeypatch):
     path = tmp_path / "a.replay"
     replay.save(path)
@@ -98,7 +131,7 @@ def test_a_failed_save_leaves_the_old_file_whole(replay, tmp_path, monkeypatch):
         replay.save()
 
     def full(_):
-        raise OSError("no space left")
+        raise OSError(28, "no space left")
 
     replay.root.question, replay.title = None, "new"
     monkeypatch.setattr(os, "fsync", full)
@@ -124,6 +157,7 @@ def test_a_game_of_ones_own_is_supplied_by_the_reader(tmp_path):
     game, path = Kuhn(2, rake=Fraction(1, 3), Sizes=(1, 2.5), key=len), tmp_path / "own.replay"
     replay = tk.Replay.from_moves(game, ["deal x / y", "saw it", "raise #1", "odds 2:1"])
     for version in (replay.seen_by(1)[0], replay):
+        path.unlink(missing_ok=True)
         version.save(path)
         assert tk.read(path, game=game) == version
     with pytest.raises(tk.ReplayError, match=r"own game.*game=\.\.\."):

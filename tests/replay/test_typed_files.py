@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import tablekit as tk
+from tablekit.replay.fields import read_option
 
 HEAD = "game: embalming\nplayers: [Aki, Mary Ann, No]\n---\n"
 DEAL = (
@@ -60,10 +61,18 @@ def test_encodings_and_line_ends(encoding, newline, tmp_path):
     assert tk.read(tmp_path / "a.replay") == read(text)
 
 
-def test_another_encoding_is_refused_with_its_file_and_line(tmp_path):
-    (tmp_path / "a.replay").write_bytes(CLEAN.replace("Aki", "千恵").encode("shift_jis"))
-    with pytest.raises(tk.ReplayError, match=r"a\.replay, line 2: .*choosing UTF-8"):
-        tk.read(tmp_path / "a.replay")
+@pytest.mark.parametrize(
+    ("name", "encoding", "given"), [("千恵", "cp932", None), ("Zoë", "cp1252", None), ("Юля", "cp1251", "cp1251")]
+)
+def test_older_encodings_are_found_or_given(name, encoding, given, tmp_path):
+    (tmp_path / "a.replay").write_bytes(CLEAN.replace("Aki", name).encode(encoding))
+    assert tk.read(tmp_path / "a.replay", encoding=given).names[0] == name
+
+
+@pytest.mark.parametrize(("typed", "value"), [("010", 10), ("No", False), ("[a, 2]", ["a", 2]), ("{a:1}", {"a": 1})])
+def test_the_command_line_reads_an_option_as_a_header_does(typed, value):
+    assert read_option(f"Min-Hand={typed}") == ("min_hand", value)
+    assert read("game: embalming\noptions:\n  target: 010\n---").game.options["target"] == 10
 
 
 def test_suits_and_other_spellings_of_cards():

@@ -1,0 +1,52 @@
+"""Saving a replay, so that neither it nor the file that it replaces is lost."""
+
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from tablekit import files
+from tablekit.replay.contradictions import first_impossible
+from tablekit.replay.errors import FileChanged, ReplayError
+from tablekit.replay.reader import parse
+from tablekit.replay.record import Record
+from tablekit.replay.writer import write
+from tablekit.text import printable
+
+
+class Saved(NamedTuple):
+    path: Path
+    backup: Path | None
+    """Where the file that was there is kept, if this replay had never read it."""
+    impossible: int | None
+    """In a one-chair record, the first step that no deal explains, on the main line or else in a variation."""
+
+    @property
+    def remarks(self) -> list[str]:
+        remarks = []
+        if self.backup:
+            remarks.append(f"{self.path.name} held something else, which is kept as {self.backup}")
+        if self.impossible is not None:
+            remarks.append(f"{self.path.name} is saved, but no deal explains the record from step {self.impossible} on")
+        return [printable(remark) for remark in remarks]
+
+
+def save(replay: Record, path: files.File | None = None, overwrite: bool = False) -> Saved:
+    path = replay.path if path is None else path
+    if path is None:
+        raise ValueError("this replay has no file yet: say where to save it, as in save('game.replay')")
+    file, text = Path(path).expanduser().resolve(), write(replay)
+    try:
+        parse(text, replay.game, Record, prove=False)
+    except ReplayError as error:
+        raise ReplayError(f"not saved, since the file could not be read again: {error.cause}", 0, str(path)) from None
+    backup, data = None, text.encode()
+    if file.is_file() and (old := file.read_bytes()) not in (data, b""):
+        if file not in replay.digests:
+            backup = files.back_up(file)
+        elif sha256(old).digest() != replay.digests[file] and not overwrite:
+            cause = "the file has changed on disk since it was read: save under another name, or with overwrite=True"
+            raise FileChanged(cause, 0, str(path))
+    files.write(file, data)
+    replay.path, replay.digests[file] = file, sha256(data).digest()
+    ends = (node for node in replay.root.walk() if not node.children)
+    return Saved(file, backup, next(filter(None, map(first_impossible, ends)), None))
