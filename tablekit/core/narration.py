@@ -12,10 +12,11 @@ from tablekit.core.seating import listing
 if TYPE_CHECKING:
     from tablekit.core.cardgame import CardGame
     from tablekit.core.events import Event
+    from tablekit.core.view import TableView
 
 USUAL = {HIDDEN: "{mover} chooses in secret", "deal": "The cards are dealt: {cards}", "first": "{0} goes first"}
 """The phrases of a game that doesn't give its own."""
-DRAWN = "{to} gets {cards}, drawn blind from {source}"
+DRAWN = "{card} is drawn blind from {source} to {to}"
 
 
 def names(game: CardGame, cards: Sequence[str]) -> str:
@@ -31,18 +32,25 @@ def printed(game: CardGame, words: Sequence[str]) -> list[str]:
     return [names(game, [word]) if word == HIDDEN or word in game.layout.copies else word for word in words]
 
 
+def latest(view: TableView, verb: str) -> tuple[str, str]:
+    """Who last made a move with this verb, and its other words: the cause that a prompt names."""
+    step = next(step for step in reversed(view.steps) if step.move.split()[0] == verb)
+    return seat_name(step.turn), step.move.partition(" ")[2]
+
+
 def move_sentence(game: CardGame, turn: int, move: str, zones: Sequence[str] = ()) -> str:
     """`zones` are those of `Step.zones`: where a deal's hands go, or where a drawn card comes from and goes."""
     verb, *words = move.split()
     hands = [hand.split() for hand in " ".join(words).split("/")]
     shown = printed(game, words)
     fields = {"mover": seat_name(turn), "cards": names(game, words) if HIDDEN in words else ", ".join(shown)}
+    fields["card"] = "a card" if HIDDEN in words else f"the {' '.join(shown[-1:])}"
     usual = USUAL.get(verb) if words or verb == HIDDEN else None
     if "/" in words or len(zones) == 1:
         usual, fields["cards"] = USUAL["deal"], _dealt(game, hands, zones)
     elif zones or (verb == "card" and words):
         source, to = [game.layout.zones[zone].title for zone in zones] or ("its place", "someone")
-        usual, fields = DRAWN if zones else "{cards} is drawn blind", fields | {"source": source, "to": to}
+        usual, fields = DRAWN if zones else "{card} is drawn blind", fields | {"source": source, "to": to}
     if phrase := game.phrases.get(verb, usual):
         return sentence(phrase.format(*shown, **fields))
     return sentence(f"{fields['mover']}: {' '.join([verb, *shown])}")
@@ -72,10 +80,12 @@ def event_sentence(game: CardGame, event: Event) -> str:
     match kind:
         case "saw" if subject in game.layout.rows:
             text = f"{looker} {where}, in order: {', '.join(printed(game, cards)) or 'nothing'}"
+        case "saw" if subject.endswith(f":{detail}"):
+            text = f"now in {where}: {names(game, cards)}"
         case "saw":
             text = f"{looker} {where}: {names(game, cards)}"
         case "got":
-            text = f"{names(game, cards)} goes from {zones[detail].title} to {where}"
+            text = f"{'' if HIDDEN in cards else 'the '}{names(game, cards)} goes from {zones[detail].title} to {where}"
         case "pairs":
             text = f"pairs leave {where}: {names(game, cards)}" if cards else f"{where} holds no pair"
         case "shed":

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from inspect import cleandoc
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.protocol import Game
+from tablekit.games.published import Manual, Mark, Point, Published
 
-Mark = Literal["found", "ruling", "ours"]
 MARKS: dict[Mark, str] = {
     "found": "the rulebook is silent, and public reviews or fan implementations agree",
     "ruling": "the rulebook is silent or ambiguous, and this is our reading",
@@ -21,35 +21,13 @@ MARKS: dict[Mark, str] = {
 _MARK_STYLES = {"found": "dotted #0072b2", "ruling": "dashed #e69f00", "ours": "solid #cc79a7"}
 
 
-class Point(NamedTuple):
-    """Something that tablekit plays and the rulebook doesn't say."""
-
-    mark: Mark
-    topic: str
-    text: str
-
-
-class Entry(NamedTuple):
+class CardText(NamedTuple):
     """A card: how it is written in a move, its printed name, its copies in this game, and what it does."""
 
     card: str
     name: str
     copies: int
     text: str
-
-
-@dataclass(frozen=True)
-class Manual:
-    """What a game of ours says of itself. `cards` and `options` describe each by its name."""
-
-    credit: str = ""
-    rules: Mapping[str, str] = field(default_factory=dict)
-    cards: Mapping[str, str] = field(default_factory=dict)
-    options: Mapping[str, str] = field(default_factory=dict)
-    points: Sequence[Point] = ()
-
-
-ALL_SHOWN = Point("ruling", "End", "When the game ends, all hands, roles and face-down rows are turned up.")
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,7 +37,7 @@ class RulesCard:
     title: str
     credit: str
     rules: Mapping[str, str]
-    cards: tuple[Entry, ...]
+    cards: tuple[CardText, ...]
     options: Mapping[str, str]
     points: tuple[Point, ...]
 
@@ -97,24 +75,26 @@ class RulesCard:
 
 def rules_card(game: Game) -> RulesCard:
     """The rules of a game as it is set up. Your own game's card shows its docstring and its `faces`."""
-    from tablekit.games.included import Included
-
     if not isinstance(game, Game):
         raise ValueError(f"rules_card takes a game, such as tk.game('baba'), not {game!r}")
-    if isinstance(game, Included):
-        manual = game._manual()
-    else:
-        manual = Manual(rules={"Rules": _plain(cleandoc(type(game).__doc__ or "The game has no docstring."))})
+    manual = game.manual() if isinstance(game, Published) else Manual("", {"Rules": _docstring(game)})
     cards = []
     if isinstance(game, CardGame):
         copies = game.layout.copies
         for card in dict.fromkeys([*(card for card in game.faces if card in copies), *copies]):
             face = game.card(card)
             text = manual.cards.get(card) or _plain(". ".join(filter(None, (face.note, face.text))))
-            cards.append(Entry(card, face.name, copies[card], text))
+            cards.append(CardText(card, face.name, copies[card], text))
     options = {name: _option(manual.options.get(name, ""), value) for name, value in game.options.items()}
     title = f"{game.title}, for {game.players} players"
     return RulesCard(title, manual.credit, manual.rules, tuple(cards), options, tuple(manual.points))
+
+
+def _docstring(game: Game) -> str:
+    """Its paragraphs and its `code` are kept, and all else is plain text."""
+    parts = re.split(r"(`[^`]+`)", cleandoc(type(game).__doc__ or "The game has no docstring."))
+    text = "".join(part if at % 2 else _plain(part) for at, part in enumerate(parts))
+    return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
 
 
 def _option(meaning: str, value: object) -> str:
@@ -122,10 +102,10 @@ def _option(meaning: str, value: object) -> str:
     return meaning if meaning and isinstance(value, list | dict) else f"{meaning} Here: {_plain(repr(value))}.".strip()
 
 
-def _row(alike: Sequence[Entry]) -> Sequence[object]:
+def _row(alike: Sequence[CardText]) -> Sequence[object]:
     """Cards that differ only in name, such as ranks, share a row."""
     names, written = ", ".join(_plain(e.name) for e in alike), " ".join(f"`{e.card}`" for e in alike)
-    return names, written, f"{alike[0].copies}{' each' * (len(alike) > 1)}", alike[0].text
+    return names, written, f"{alike[0].copies} each" if len(alike) > 1 else alike[0].copies, alike[0].text
 
 
 def _table(title: str, head: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:

@@ -20,7 +20,7 @@ def test_every_card_and_option_is_described(name):
     game = tk.game(name)
     card = tk.rules_card(game)
     assert {entry.card: entry.copies for entry in card.cards if entry.text} == game.layout.copies
-    assert game._manual().options.keys() == card.options.keys() == game.options.keys()
+    assert game.manual().options.keys() == card.options.keys() == game.options.keys()
     assert "unofficial" in card.credit
     assert card._repr_html_().count("<tr>") >= len(card.points)
 

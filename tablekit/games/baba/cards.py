@@ -1,6 +1,6 @@
 """The playing cards and the sixteen items of Baba."""
 
-from tablekit.core.layout import Card
+from tablekit.toolkit import Card
 
 RANKS = ("a", "2", "3", "4", "5", "6", "7", "8", "9", "10", "j", "q", "k")
 COPIES = 4
@@ -19,15 +19,17 @@ ITEMS = dict(
         _item("Takusan Choudai", "Draw two cards blind from a hand of six or more.", attack=True),
         _item("Zeitaku Zanmai", "Draw two items from the pile."),
         _item("Rupan Sansei", "The Baba's holder is made known and must hand it to you.", attack=True),
-        _item("Makan Kou Sappou", "Another seat loses one item at random.", attack=True),
+        _item("Makan Kou Sappou", "Another player loses one item at random.", attack=True),
         _item("Kingu Binbo", "While you hold it you can use no item. It leaves with Shugo Tenshi."),
-        _item("Uou Saou", "Each seat in turn swaps hands with a neighbour."),
+        _item("Uou Saou", "Each player in turn swaps hands with a neighbour."),
         _item("Shiku Hakku", "Every 4 and 8 is discarded."),
         _item("Kyousei Renkou", "Name a rank that you hold; every card of it is discarded."),
         _item("Ouke Kanraku", "Every J, Q and K is discarded."),
         _item("Tenpen Chii", "The largest hand and the smallest change places."),
         _item("Tenchi Souzou", "All hands are shuffled together and dealt again."),
-        _item("Rinne Tensei", "When your hand is empty, each seat gives you a card and you play on.", "Rinne Tenshou"),
+        _item(
+            "Rinne Tensei", "When your hand is empty, each player gives you a card and you play on.", "Rinne Tenshou"
+        ),
         _item("Shugo Tenshi", "Discard it to block an attack, if you wish."),
     ]
 )

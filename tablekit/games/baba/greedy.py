@@ -1,16 +1,9 @@
 """A greedy bot for Baba. It goes after the Baba, holds on to it, and prefers items that fill its hand."""
 
-from random import Random
-
-from tablekit.core.view import TableView
-from tablekit.games.scoring import best_move
+from tablekit.toolkit import TableView
 
 FILLS_THE_HAND = ("rupan-sansei", "suke-suke", "takusan-choudai")
 MOVES_THE_BABA = ("uou-saou", "tenpen-chii", "tenchi-souzou")
-
-
-def greedy(view: TableView, rng: Random) -> str:
-    return best_move(view, rng, score)
 
 
 def score(view: TableView, move: str) -> float:

@@ -3,42 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Generator
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tablekit.core.facts import holds
-from tablekit.core.menus import Menu, Offer
-from tablekit.core.table import Part, Question, Table
 from tablekit.games.baba.cards import ANGEL, KING
-from tablekit.games.seating import HAND, going_left, pick_menu, zones
+from tablekit.toolkit import Offer, Part, Table, holds, others, per_seat
 
 if TYPE_CHECKING:
     from tablekit.games.baba.rules import Baba
 
-ITEMS, DISCARDS, SPENT = zones("items"), "discards", "spent"
+HAND, ITEMS, DISCARDS, SPENT = per_seat("hand"), per_seat("items"), "discards", "spent"
 BIG_HAND = 6
+CAN_BLOCK = [holds(items, ANGEL) & ~holds(items, KING) for items in ITEMS]
 
 
-def attack(t: Table, target: int) -> Generator[Question, Any, bool]:
+class Shield(NamedTuple):
+    seat: int
+    turns: int
+    """It goes when this many more of the seat's turns have begun."""
+
+
+def attack(t: Table, target: int) -> Generator[Any, Any, bool]:
     """Does an attack on the target go through?"""
-    if t.board["shield"] and t.board["shield"][0] == target:
+    if t.board["shield"] and t.board["shield"].seat == target:
         t.say(f"p{target} is shielded, so the attack fails")
         return False
-    if t.size(ITEMS[target]) and (yield block_menu(target)) == ("block",):
+    t.say(f"The attack is on p{target}")
+    block = Offer("block", when=CAN_BLOCK[target], why="a block takes Shugo Tenshi, and no Kingu Binbo")
+    if t.size(ITEMS[target]) and (yield t.choose(target, "allow", block)) == ("block",):
         t.move(ANGEL, ITEMS[target], SPENT)
         return False
     return True
 
 
 def zettai_ansei(game: Baba, t: Table, seat: int) -> None:
-    t.board["shield"] = seat, 2
+    t.board["shield"] = Shield(seat, turns=2)
 
 
 def suke_suke(game: Baba, t: Table, seat: int) -> Part:
     target = rivals(t, seat)[-1]
     if (yield from attack(t, target)):
         t.show(HAND[target], seat)
-        _, card = yield take_menu(seat, target)
+        _, card = yield t.choose(seat, Offer("take", HAND[target], secret=True))
         t.move(card, HAND[target], HAND[seat])
 
 
@@ -48,10 +53,12 @@ def renzoku_hassha(game: Baba, t: Table, seat: int) -> None:
 
 def takusan_choudai(game: Baba, t: Table, seat: int) -> Part:
     if targets := [other for other in rivals(t, seat) if t.size(HAND[other]) >= BIG_HAND]:
-        _, target = yield pick_menu(seat, *targets)
+        _, target = yield t.choose(seat, *[f"pick p{other}" for other in sorted(targets)])
         if (yield from attack(t, target)):
             for _ in range(2):
                 yield t.draw(HAND[target], HAND[seat])
+    else:
+        t.say("No other hand is that big, so nothing happens")
 
 
 def zeitaku_zanmai(game: Baba, t: Table, seat: int) -> Part:
@@ -62,14 +69,17 @@ def zeitaku_zanmai(game: Baba, t: Table, seat: int) -> Part:
 def rupan_sansei(game: Baba, t: Table, seat: int) -> Part:
     holder = t.find("baba", [HAND[other] for other in t.board["playing"]])
     if holder != seat and (yield from attack(t, holder)):
+        t.say(f"p{holder} must hand the Baba to p{seat}")
         t.move("baba", HAND[holder], HAND[seat])
 
 
 def makan_kou_sappou(game: Baba, t: Table, seat: int) -> Part:
     if targets := [other for other in rivals(t, seat) if t.size(ITEMS[other])]:
-        _, target = yield pick_menu(seat, *targets)
+        _, target = yield t.choose(seat, *[f"pick p{other}" for other in sorted(targets)])
         if (yield from attack(t, target)):
             yield t.draw(ITEMS[target], SPENT)
+    else:
+        t.say("Nobody else has an item, so nothing happens")
 
 
 def uou_saou(game: Baba, t: Table, seat: int) -> Part:
@@ -78,10 +88,12 @@ def uou_saou(game: Baba, t: Table, seat: int) -> Part:
 
     if game.uou_saou == "rotate":
         (side,) = yield t.choose(seat, "left", "right")
+        t.say(f"Every hand moves one seat to the {side}")
         t.shift({HAND[other]: HAND[neighbour(other, side)] for other in t.board["playing"]})
         return
     for speaker in (seat, *rivals(t, seat)):
         (side,) = yield t.choose(speaker, "left", "right")
+        t.say(f"p{speaker} and p{neighbour(speaker, side)} swap hands")
         swap_hands(t, speaker, neighbour(speaker, side))
 
 
@@ -94,7 +106,7 @@ def kyousei_renkou(game: Baba, t: Table, seat: int) -> Part:
         only_baba = holds(HAND[seat], "baba")
         if t.ask("no-rank", only_baba, f"p{seat} has no rank to name", f"p{seat} has a rank to name"):
             return
-    _, rank = yield name_menu(seat)
+    _, rank = yield t.choose(seat, Offer("name", HAND[seat], but=("baba",), why="the Baba can't be named"))
     purge(t, (rank,))
 
 
@@ -109,6 +121,8 @@ def tenpen_chii(game: Baba, t: Table, seat: int) -> Part:
         swaps = [f"swap p{a} p{b}" for a in sizes for b in sizes if (sizes[a], sizes[b]) == (most, fewest)]
         _, a, b = yield t.choose(seat, *swaps)
         swap_hands(t, a, b)
+    else:
+        t.say("All hands are of one size, so nothing happens")
 
 
 def tenchi_souzou(game: Baba, t: Table, seat: int) -> Part:
@@ -118,7 +132,7 @@ def tenchi_souzou(game: Baba, t: Table, seat: int) -> Part:
 
 
 def rivals(t: Table, seat: int) -> tuple[int, ...]:
-    return going_left(seat, t.board["playing"])
+    return others(seat, t.board["playing"])
 
 
 def swap_hands(t: Table, a: int, b: int) -> None:
@@ -126,24 +140,9 @@ def swap_hands(t: Table, a: int, b: int) -> None:
 
 
 def purge(t: Table, ranks: Collection[str]) -> None:
-    for seat in t.board["playing"]:
-        t.shed(HAND[seat], DISCARDS, ranks)
-
-
-@cache
-def block_menu(seat: int) -> Menu:
-    able = holds(ITEMS[seat], ANGEL) & ~holds(ITEMS[seat], KING)
-    return Menu(seat, "allow", Offer("block", when=able, why="a block takes Shugo Tenshi, and no Kingu Binbo"))
-
-
-@cache
-def take_menu(seat: int, target: int) -> Menu:
-    return Menu(seat, Offer("take", HAND[target], secret=True))
-
-
-@cache
-def name_menu(seat: int) -> Menu:
-    return Menu(seat, Offer("name", HAND[seat], but=("baba",), why="the Baba can't be named"))
+    discarded = [t.shed(HAND[seat], DISCARDS, ranks) for seat in t.board["playing"]]
+    if not any(discarded):
+        t.say("Nobody holds any")
 
 
 EFFECTS: dict[str, Callable[[Baba, Table, int], Part | None]] = {

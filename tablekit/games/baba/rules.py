@@ -1,55 +1,31 @@
 """Baba: the set-up, a turn, going out, and the rush."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
-from tablekit.core.arguments import whole
-from tablekit.core.cardgame import Scene
 from tablekit.core.errors import IllegalMove
-from tablekit.core.facts import AnyOf, Fact, count, holds
-from tablekit.core.layout import Zone
-from tablekit.core.menus import Menu, Offer
-from tablekit.core.table import Part, Rule, Table
 from tablekit.games import options
-from tablekit.games.baba import cards
+from tablekit.games.baba import cards, words
 from tablekit.games.baba.cards import ANGEL, KING, REBIRTH
-from tablekit.games.baba.greedy import greedy
-from tablekit.games.baba.items import DISCARDS, EFFECTS, ITEMS, SPENT
-from tablekit.games.baba.manual import manual
+from tablekit.games.baba.greedy import score
+from tablekit.games.baba.items import CAN_BLOCK, DISCARDS, EFFECTS, HAND, ITEMS, SPENT, Shield
 from tablekit.games.baba.redeal import StandingDeal
-from tablekit.games.included import Included
-from tablekit.games.seating import HAND, give_menu, going_left
+from tablekit.games.published import Published
+from tablekit.toolkit import AnyOf, Fact, Offer, Part, Rule, Scene, Table, Zone, count, holds, others, whole
 
 UNUSABLE = (KING, ANGEL, REBIRTH)
+UNFROZEN = [~holds(items, KING) for items in ITEMS]
+CAN_USE = [(count(items, list(EFFECTS)) >= 1) & ~holds(items, KING) for items in ITEMS]
+MUST_DISCARD = [count(items, (KING, ANGEL)) >= 2 for items in ITEMS]
 
 
-class Baba(Included):
+class Baba(Published):
     name = "baba"
     title = "Kimi dake no baba de iru kara"
     faces = cards.FACES
-    greedy = staticmethod(greedy)
-    _manual = manual
-    phrases = {
-        "items": "The items are dealt: {cards}",
-        "draw": "{mover} draws from the right",
-        "use": "{mover} uses {0}",
-        "pass": "{mover} passes",
-        "discard": "{mover} discards Kingu Binbo and Shugo Tenshi",
-        "pick": "{mover} picks {0}",
-        "take": "{mover} takes {0}",
-        "give": "{mover} gives {0}",
-        "name": "{mover} names {0}",
-        "left": "{mover} says left",
-        "right": "{mover} says right",
-        "swap": "{mover} makes {0} and {1} swap hands",
-        "allow": "{mover} allows the attack",
-        "block": "{mover} blocks with Shugo Tenshi",
-    }
-    refusals = {
-        "pick": "this item can't be aimed at that seat",
-        "swap": "name a seat with the most cards, then one with the fewest",
-    }
+    phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    aim, prompt, manual = words.aim, words.prompt, words.manual
+    score = staticmethod(score)
 
     def __init__(
         self,
@@ -106,8 +82,8 @@ class Baba(Included):
 
     def turn(self, t: Table, seat: int) -> Rule:
         board = t.board
-        if board["shield"] and board["shield"][0] == seat:
-            board["shield"] = (seat, 1) if board["shield"][1] == 2 else None
+        if (shield := board["shield"]) and shield.seat == seat:
+            board["shield"] = Shield(seat, shield.turns - 1) if shield.turns > 1 else None
         may_draw = board["rush"] != "on"
         while True:
             yield from self.act(t, seat, may_draw)
@@ -121,13 +97,21 @@ class Baba(Included):
         board["actions"] = 0
         if board["rush"] != "over":
             self.check_rush(t)
-        return self.turn, going_left(seat, board["playing"])[0]
+        return self.turn, others(seat, board["playing"])[0]
 
     def act(self, t: Table, seat: int, may_draw: bool) -> Part:
         changed: Sequence[int] = ()
-        match (yield action_menu(seat, may_draw)):
+        owes = MUST_DISCARD[seat]
+        if may_draw:
+            usual = Offer("draw", when=~owes, why="Kingu Binbo and Shugo Tenshi must be discarded first")
+        else:
+            usual = Offer("pass", when=~owes & ~CAN_USE[seat], why="a seat may pass only when it has no other action")
+        why = "Shugo Tenshi, Rinne Tensei and Kingu Binbo are never used, and Kingu Binbo's holder uses no item"
+        use = Offer("use", ITEMS[seat], but=UNUSABLE, when=UNFROZEN[seat], why=why)
+        discard = Offer("discard", when=owes, why="that takes both Kingu Binbo and Shugo Tenshi")
+        match (yield t.choose(seat, usual, use, discard)):
             case ("draw",):
-                mine, theirs = HAND[seat], HAND[going_left(seat, t.board["playing"])[-1]]
+                mine, theirs = HAND[seat], HAND[others(seat, t.board["playing"])[-1]]
                 yield t.draw(theirs, mine)
                 t.shed_pairs(mine, DISCARDS)
                 if t.size(theirs) and t.size(mine):
@@ -150,61 +134,36 @@ class Baba(Included):
                 items = t.shed(ITEMS[seat], SPENT)
                 if REBIRTH in items and KING not in items:
                     reborn = seat
-                    t.say(f"p{seat} is reborn")
+                    t.say(f"p{seat} has no cards left, and Rinne Tensei brings a card from each other player")
                 else:
                     t.board["playing"] = tuple([other for other in t.board["playing"] if other != seat])
-                    t.say(f"p{seat} is out")
+                    t.say(f"p{seat} has no cards left, and is out")
         if reborn is not None:
-            for giver in going_left(reborn, t.board["playing"]):
-                _, card = yield give_menu(giver, reborn)
+            for giver in others(reborn, t.board["playing"]):
+                _, card = yield t.choose(giver, Offer("give", HAND[giver], secret=True, seen_by=(reborn,)))
                 t.move(card, HAND[giver], HAND[reborn])
+                t.say(f"It goes to p{reborn}")
             yield from self.settle(t, [reborn])
 
     def check_rush(self, t: Table) -> None:
         board = t.board
         if board["rush"] == "to come" and min(map(t.size, HAND[: self.players])) < self.rush_below:
             board["rush"] = "on"
-            t.say("The rush starts")
+            t.say(f"A hand has under {self.rush_below} cards, so the rush starts: no drawing while items can be used")
         if board["rush"] == "on":
-            over = rush_over(*[seat for seat in board["playing"] if t.size(ITEMS[seat])])
+            armed = [seat for seat in board["playing"] if t.size(ITEMS[seat])]
+            over = ~AnyOf(tuple([able[seat] for seat in armed for able in (CAN_USE, MUST_DISCARD)]))
             if t.ask("rush-over", over, "The rush is over", "The rush goes on"):
                 board["rush"] = "over"
 
     def facts(self) -> dict[str, Fact]:
-        facts = {f"p{seat} can use an item": can_use(seat) for seat in self.seats}
-        facts |= {f"p{seat} can block": holds(ITEMS[seat], ANGEL) & ~holds(ITEMS[seat], KING) for seat in self.seats}
+        facts = {f"p{seat} can use an item": CAN_USE[seat] for seat in self.seats}
+        facts |= {f"p{seat} can block": CAN_BLOCK[seat] for seat in self.seats}
         return {text: fact.named(text) for text, fact in facts.items()}
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
         badges = {seat: ["out"] for seat in self.seats if seat not in board["playing"]}
         if board["shield"]:
-            badges.setdefault(board["shield"][0], ["shielded"])
+            badges.setdefault(board["shield"].seat, ["shielded"])
         rush = {"to come": "The rush has not started", "on": "RUSH: no drawing", "over": "The rush is over"}
         return Scene(rush[board["rush"]], badges)
-
-
-def can_use(seat: int) -> Fact:
-    return (count(ITEMS[seat], list(EFFECTS)) >= 1) & ~holds(ITEMS[seat], KING)
-
-
-def owes_discard(seat: int) -> Fact:
-    return count(ITEMS[seat], (KING, ANGEL)) >= 2
-
-
-@cache
-def rush_over(*seats: int) -> Fact:
-    return ~AnyOf(tuple(fact for seat in seats for fact in (can_use(seat), owes_discard(seat))))
-
-
-@cache
-def action_menu(seat: int, may_draw: bool) -> Menu:
-    owes, frozen = owes_discard(seat), holds(ITEMS[seat], KING)
-    why = "Shugo Tenshi, Rinne Tensei and Kingu Binbo are never used, and Kingu Binbo's holder uses no item"
-    return Menu(
-        seat,
-        Offer("draw", when=~owes, why="Kingu Binbo and Shugo Tenshi must be discarded first")
-        if may_draw
-        else Offer("pass", when=~owes & ~can_use(seat), why="a seat may pass only when it has no other action"),
-        Offer("use", ITEMS[seat], but=UNUSABLE, when=~frozen, why=why),
-        Offer("discard", when=owes, why="that takes both Kingu Binbo and Shugo Tenshi"),
-    )

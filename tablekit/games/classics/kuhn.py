@@ -1,15 +1,12 @@
 """Kuhn poker: one card each, an ante of one chip, and at most one bet."""
 
-from tablekit.core.arguments import whole
-from tablekit.core.layout import Card, Zone
-from tablekit.core.table import Rule, Table
-from tablekit.games.included import Included
-from tablekit.games.seating import HAND, others
+from tablekit.toolkit import Card, CardGame, Rule, Table, TableView, Zone, others, per_seat, whole
 
+HAND = per_seat("hand")
 RANKS = ("j", "q", "k", "a")
 
 
-class Kuhn(Included):
+class Kuhn(CardGame):
     """Each seat antes one chip and gets one card. In turn, each may `check` or `bet` one chip. After a bet, each other
     seat may `fold` or `call`. The highest card still in takes the pot. Three players add an Ace to the deck.
     """
@@ -17,6 +14,13 @@ class Kuhn(Included):
     name, title = "kuhn", "Kuhn poker"
     faces = {"j": Card("Jack"), "q": Card("Queen"), "k": Card("King"), "a": Card("Ace")}
     phrases = {verb: f"{{mover}} {verb}s" for verb in ("check", "bet", "fold", "call")}
+    prompts = {"check": "Nobody has bet: check, or bet one chip.", "fold": "There is a bet of one chip: fold or call."}
+    effects = {
+        "check": "Pay nothing. If all check, the highest card wins.",
+        "bet": "Pay one chip. The others must call or fold.",
+        "fold": "Give up, and lose your ante.",
+        "call": "Pay one chip, and stay in for the showdown.",
+    }
 
     def __init__(self, players: int = 2) -> None:
         super().__init__(whole("players", players, 2, 3))
@@ -32,7 +36,7 @@ class Kuhn(Included):
             if (yield t.choose(seat, "check", "bet")) == ("bet",):
                 betting.append(seat)
                 t.board["pot"] += 1
-                for other in others(seat, self.players):
+                for other in others(seat, self.seats):
                     if (yield t.choose(other, "fold", "call")) == ("call",):
                         betting.append(other)
                         t.board["pot"] += 1
@@ -43,5 +47,9 @@ class Kuhn(Included):
             shown = t.reveal(*(HAND[seat] for seat in sorted(betting) or self.seats))
             winner = max(betting or self.seats, key=lambda seat: RANKS.index(shown[HAND[seat]][0]))
             ending, why = "showdown", "shows the highest card"
-        payoffs = [t.board["pot"] * (seat == winner) - 1 - (seat in betting) for seat in self.seats]
+        payoffs = [-2 if seat in betting else -1 for seat in self.seats]
+        payoffs[winner] += t.board["pot"]
         return t.pay(payoffs, ending, f"p{winner} {why} and takes the pot of {t.board['pot']}.")
+
+    def aim(self, view: TableView) -> str:
+        return "Win chips: take the pot by showing the highest card, or by a bet that nobody calls."

@@ -3,19 +3,25 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tablekit.core.arguments import whole
-from tablekit.core.cardgame import Scene
-from tablekit.core.layout import Card, Zone
-from tablekit.core.protocol import Result
-from tablekit.core.table import Rule, Table
-from tablekit.games.included import Included
-from tablekit.games.seating import HAND
+from tablekit.toolkit import (
+    Card,
+    CardGame,
+    Result,
+    Rule,
+    Scene,
+    Table,
+    TableView,
+    Zone,
+    per_seat,
+    whole,
+)
 
+HAND = per_seat("hand")
 RANKS = ("j", "q", "k")
 FIRST_BET, SECOND_BET = 2, 4
 
 
-class Leduc(Included):
+class Leduc(CardGame):
     """Each seat antes one chip and gets one card. There are two rounds of betting, and p0 opens both: `check` or `bet`,
     then `fold`, `call` or, once a round, `raise`. Bets are 2 chips in the first round and 4 in the second. One shared
     card is turned up between them. A pair with it wins, else the higher card; equal cards split the pot.
@@ -26,6 +32,17 @@ class Leduc(Included):
     phrases = {
         "card": "The shared card is the {0}",
         **{verb: f"{{mover}} {verb}s" for verb in ("check", "bet", "fold", "call", "raise")},
+    }
+    prompts = {
+        "check": "Nobody has bet in this round: check or bet.",
+        "fold": "The other stake is higher than yours: match it at least, or fold.",
+    }
+    effects = {
+        "check": "Pay nothing.",
+        "bet": "Pay 2 chips, or 4 once the shared card is up.",
+        "fold": "Give up, and lose what you have staked.",
+        "call": "Match the other stake, which ends the round.",
+        "raise": "Match the other stake and add 2 chips, or 4 once the shared card is up.",
     }
 
     def __init__(self, players: int = 2) -> None:
@@ -50,7 +67,7 @@ class Leduc(Included):
             if move == "fold":
                 return self.award(t, 1 - seat, "fold", f"p{seat} folds")
             stakes = list(t.board["stakes"])
-            stakes[seat] = max(stakes) + size * (move in ("bet", "raise"))
+            stakes[seat] = max(stakes) + (size if move in ("bet", "raise") else 0)
             t.board["stakes"] = tuple(stakes)
             if move == "call" or (move, seat) == ("check", 1):
                 break
@@ -74,6 +91,9 @@ class Leduc(Included):
     def award(self, t: Table, winner: int, ending: str, why: str) -> Result:
         won = t.board["stakes"][1 - winner]
         return t.pay([won if seat == winner else -won for seat in self.seats], ending, f"{why}: p{winner} wins {won}.")
+
+    def aim(self, view: TableView) -> str:
+        return "Win chips: make the other fold, or show a pair with the shared card, or else the higher card."
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
         stakes = board["stakes"]

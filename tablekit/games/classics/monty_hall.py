@@ -3,19 +3,24 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tablekit.core.arguments import whole
-from tablekit.core.cardgame import Scene
-from tablekit.core.facts import Fact, holds
-from tablekit.core.layout import Zone
-from tablekit.core.menus import Offer
-from tablekit.core.table import Rule, Table
-from tablekit.games.included import Included
+from tablekit.toolkit import (
+    CardGame,
+    Fact,
+    Offer,
+    Rule,
+    Scene,
+    Table,
+    TableView,
+    Zone,
+    holds,
+    whole,
+)
 
 GUEST, HOST = 0, 1
 DOORS = {1: "door:1", 2: "door:2", 3: "door:3"}
 
 
-class MontyHall(Included):
+class MontyHall(CardGame):
     """A car and two goats are hidden behind three doors. The host, p1, knows where. The guest, p0, picks a door,
     `pick 1`. The host must open another door that hides a goat, `open 3`. The guest may `stay` or `switch`, and wins
     with the car; otherwise the host wins.
@@ -28,6 +33,11 @@ class MontyHall(Included):
         "open": "{mover} opens door {0}",
         "stay": "{mover} stays",
         "switch": "{mover} switches to the other closed door",
+    }
+    prompts = {
+        "pick": "One door hides the car. Pick one; the host will then open another.",
+        "open": "The guest has picked. Open one of the other doors, and not the car's.",
+        "stay": "The host has shown you a goat. Stay with your door, or switch to the other closed one.",
     }
     refusals = {"pick": "the doors are 1, 2 and 3", "open": "the host opens one of the two doors that were not picked"}
 
@@ -45,7 +55,9 @@ class MontyHall(Included):
             t.show(door, HOST)
         _, picked = yield t.choose(GUEST, *(f"pick {door}" for door in DOORS))
         t.board["picked"] = picked
-        _, opened = yield t.choose(HOST, *(goat_behind(door) for door in DOORS if door != picked))
+        why = "the host never shows the car"
+        goats = [Offer(f"open {door}", when=holds(DOORS[door], "goat"), why=why) for door in DOORS if door != picked]
+        _, opened = yield t.choose(HOST, *goats)
         t.board["opened"] = opened
         t.reveal(DOORS[opened])
         if (yield t.choose(GUEST, "stay", "switch")) == ("switch",):
@@ -54,6 +66,9 @@ class MontyHall(Included):
         (prize,) = t.reveal(*DOORS.values())[DOORS[picked]]
         return t.win([GUEST if prize == "car" else HOST], prize, f"p{GUEST} gets the {prize} behind door {picked}.")
 
+    def aim(self, view: TableView) -> str:
+        return "You are the host, and win if the guest gets a goat." if view.seat == HOST else "End on the car's door."
+
     def facts(self) -> dict[str, Fact]:
         facts = {f"the car is behind door {number}": holds(door, "car") for number, door in DOORS.items()}
         return {text: fact.named(text) for text, fact in facts.items()}
@@ -61,7 +76,3 @@ class MontyHall(Included):
     def scene(self, board: Mapping[str, Any]) -> Scene:
         status = ", ".join(f"door {door} is {how}" for how, door in board.items() if door)
         return Scene(status.capitalize() or "No door is picked yet", {GUEST: ["guest"], HOST: ["host"]})
-
-
-def goat_behind(door: int) -> Offer:
-    return Offer(f"open {door}", when=holds(DOORS[door], "goat"), why="the host never shows the car")

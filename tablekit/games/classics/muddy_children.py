@@ -3,19 +3,28 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tablekit.core.arguments import whole
-from tablekit.core.cardgame import Scene
-from tablekit.core.facts import Fact, count, holds
-from tablekit.core.layout import Card, Zone
-from tablekit.core.menus import Offer
-from tablekit.core.table import Rule, Table
-from tablekit.games.included import Included
-from tablekit.games.seating import others, seat_list, zones
+from tablekit.toolkit import (
+    Card,
+    CardGame,
+    Fact,
+    Offer,
+    Rule,
+    Scene,
+    Table,
+    TableView,
+    Zone,
+    count,
+    holds,
+    others,
+    per_seat,
+    seat_list,
+    whole,
+)
 
-FOREHEAD = zones("forehead")
+FOREHEAD = per_seat("forehead")
 
 
-class MuddyChildren(Included):
+class MuddyChildren(CardGame):
     """Each child is muddy or clean with even odds, and sees every forehead but its own. The father says whether anyone
     is muddy, `father speaks`. Then, round after round, each child decides in secret: `step` if it knows that it is
     muddy, else `wait`. All act at once. The game ends when someone steps forward, and those who do win.
@@ -24,10 +33,14 @@ class MuddyChildren(Included):
     name, title = "muddy-children", "Muddy children"
     faces = {"muddy": Card("Muddy"), "clean": Card("Clean")}
     phrases = {
-        "card": "The next child comes in from play, with {0} on the forehead",
+        "card": "A child comes in from play: {to} gets {cards}",
         "father": "The father speaks to them all",
         "step": "{mover} decides to step forward",
         "wait": "{mover} decides to wait",
+    }
+    prompts = {
+        "step": "From the faces that you see and who has waited, you know that you are muddy: step forward.",
+        "wait": "For all that you have seen, you may be clean: wait.",
     }
 
     def __init__(self, players: int = 3) -> None:
@@ -51,7 +64,7 @@ class MuddyChildren(Included):
     def round(self, t: Table, number: int) -> Rule:
         """Whoever knows that they are muddy steps forward, all at the same moment."""
         t.board["round"] = number
-        sure = [count([FOREHEAD[o] for o in others(child, self.players)], "muddy") < number for child in self.seats]
+        sure = [count([FOREHEAD[o] for o in others(child, self.seats)], "muddy") < number for child in self.seats]
         for child in self.seats:
             step = Offer("step", when=sure[child], why="this child can't know yet", secret=True)
             wait = Offer("wait", when=~sure[child], why="this child now knows that it is muddy", secret=True)
@@ -63,6 +76,9 @@ class MuddyChildren(Included):
 
     def someone(self) -> Fact:
         return count(FOREHEAD[: self.players], "muddy") >= 1
+
+    def aim(self, view: TableView) -> str:
+        return "You see every forehead but your own. Step forward as soon as you know that you are muddy."
 
     def facts(self) -> dict[str, Fact]:
         facts = {f"p{child} is muddy": holds(FOREHEAD[child], "muddy") for child in self.seats}

@@ -3,57 +3,72 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import TYPE_CHECKING
 
-from tablekit.core.facts import holds
-from tablekit.core.menus import Menu, Offer
-from tablekit.core.table import Part, Table
-from tablekit.games.seating import HAND, give_menu, others, pick_menu, zones
+from tablekit.toolkit import Offer, Part, Table, holds, others, per_seat
 
 if TYPE_CHECKING:
     from tablekit.games.embalming.rules import Embalming
 
-PLAYED, SUSPICION, ROW = zones("played"), zones("suspicion"), "embalming"
+HAND, PLAYED, SUSPICION, ROW = per_seat("hand"), per_seat("played"), per_seat("suspicion"), "embalming"
+SKIPPED = "There is nothing for it to act on"
 
 
 def accomplice(game: Embalming, t: Table, seat: int) -> Part:
-    sizes = [t.size(SUSPICION[a]) for a in game.seats]
-    if any(sizes):
-        _, a, k, b = yield Menu(seat, *[offer for a, n in enumerate(sizes) for offer in shifts(a, n, game.players)])
+    places = [(a, k) for a in game.seats for k in range(1, t.size(SUSPICION[a]) + 1)]
+    if shifts := [f"shift p{a} {k} p{b}" for a, k in places for b in game.seats if b != a]:
+        _, a, k, b = yield t.choose(seat, *shifts)
         t.move(k, SUSPICION[a], SUSPICION[b])
+    else:
+        t.say(SKIPPED)
 
 
 def class_committee(game: Embalming, t: Table, seat: int) -> Part:
-    if reachable := game.reachable(t, seat):
-        _, other = yield pick_menu(seat, *reachable)
+    if reachable := game.reachable(t.board, seat):
+        _, other = yield t.choose(seat, *[f"pick p{other}" for other in sorted(reachable)])
         yield from pass_round(t, [seat, other])
+    else:
+        t.say(SKIPPED)
 
 
 def talent(game: Embalming, t: Table, seat: int) -> Part:
-    for other in others(seat, game.players):
-        yield signal_menu(other, seat)
+    asker = (seat,)
+    for other in others(seat, game.seats):
+        guilty, alien = holds(HAND[other], "criminal"), holds(HAND[other], "alien")
+        yield t.choose(
+            other,
+            Offer("signal", when=guilty | alien, why="only the Criminal or Alien can", secret=True, seen_by=asker),
+            Offer("stay", when=~guilty, why="the Criminal's holder must signal", secret=True, seen_by=asker),
+        )
 
 
 def disciplinary(game: Embalming, t: Table, seat: int) -> Part:
-    _, other = yield pick_menu(seat, *others(seat, game.players))
+    _, other = yield t.choose(seat, *[f"pick p{other}" for other in game.seats if other != seat])
+    t.say(f"p{other} shows p{seat} the whole hand")
     t.show(HAND[other], seat)
 
 
 def health(game: Embalming, t: Table, seat: int) -> Part:
-    if any(card != "health" for other in others(seat, game.players) for card in t.face_up(PLAYED[other])):
-        _, other, card = yield take_menu(seat, game.players)
+    if any(card != "health" for other in others(seat, game.seats) for card in t.face_up(PLAYED[other])):
+        why = "a Health Committee can't be taken"
+        takes = [Offer(f"take p{other}", PLAYED[other], but=("health",), why=why) for other in others(seat, game.seats)]
+        _, other, card = yield t.choose(seat, *takes)
         t.move(card, PLAYED[other], HAND[seat])
         if card == "infected":
             t.board["infected"] = None
+    else:
+        t.say(SKIPPED)
 
 
 def lady(game: Embalming, t: Table, seat: int) -> Part:
-    if reachable := game.reachable(t, seat):
-        _, other = yield pick_menu(seat, *reachable)
+    if reachable := game.reachable(t.board, seat):
+        _, other = yield t.choose(seat, *[f"pick p{other}" for other in sorted(reachable)])
         yield t.draw(HAND[other], HAND[seat])
-        _, card = yield give_menu(seat, other)
+        _, card = yield t.choose(seat, Offer("give", HAND[seat], secret=True, seen_by=(other,)))
         t.move(card, HAND[seat], HAND[other])
+        t.say(f"It goes to p{other}")
+    else:
+        t.say(SKIPPED)
 
 
 def library(game: Embalming, t: Table, seat: int) -> None:
@@ -61,15 +76,20 @@ def library(game: Embalming, t: Table, seat: int) -> None:
 
 
 def newspaper(game: Embalming, t: Table, seat: int) -> Part:
-    if reachable := game.reachable(t, seat):
+    if reachable := game.reachable(t.board, seat):
         yield from pass_round(t, [seat, *reachable])
+    else:
+        t.say(SKIPPED)
 
 
 def homecoming(game: Embalming, t: Table, seat: int) -> Part:
     if t.size(ROW):
-        _, place, card = yield swap_menu(seat, t.size(ROW))
+        swaps = [Offer(f"swap {k}", HAND[seat], secret=True) for k in range(1, t.size(ROW) + 1)]
+        _, place, card = yield t.choose(seat, *swaps)
         t.move(place, ROW, HAND[seat])
         t.move(card, HAND[seat], ROW, place)
+    else:
+        t.say(SKIPPED)
 
 
 def infected(game: Embalming, t: Table, seat: int) -> None:
@@ -87,36 +107,12 @@ def pass_round(t: Table, seats: Sequence[int]) -> Part:
     """Each seat chooses a card; then all the cards go on to the next of these seats."""
     chosen = []
     for giver in seats:
-        _, card = yield give_menu(giver)
+        _, card = yield t.choose(giver, Offer("give", HAND[giver], secret=True))
         chosen.append(card)
-    for card, giver, receiver in zip(chosen, seats, [*seats[1:], seats[0]], strict=True):
+    routes = list(zip(seats, [*seats[1:], seats[0]], strict=True))
+    t.say(f"The cards pass: {', '.join([f'p{giver} to p{receiver}' for giver, receiver in routes])}")
+    for card, (giver, receiver) in zip(chosen, routes, strict=True):
         t.move(card, HAND[giver], HAND[receiver])
-
-
-@cache
-def shifts(a: int, places: int, players: int) -> list[Offer]:
-    return [Offer(f"shift p{a} {k} p{b}") for k in range(1, places + 1) for b in range(players) if b != a]
-
-
-@cache
-def signal_menu(seat: int, asker: int) -> Menu:
-    guilty, alien = holds(HAND[seat], "criminal"), holds(HAND[seat], "alien")
-    return Menu(
-        seat,
-        Offer("signal", when=guilty | alien, why="only the Criminal or the Alien can", secret=True, seen_by=(asker,)),
-        Offer("stay", when=~guilty, why="the Criminal's holder must signal", secret=True, seen_by=(asker,)),
-    )
-
-
-@cache
-def take_menu(seat: int, players: int) -> Menu:
-    why = "a Health Committee can't be taken"
-    return Menu(seat, *(Offer(f"take p{o}", PLAYED[o], but=("health",), why=why) for o in others(seat, players)))
-
-
-@cache
-def swap_menu(seat: int, places: int) -> Menu:
-    return Menu(seat, *(Offer(f"swap {k}", HAND[seat], secret=True) for k in range(1, places + 1)))
 
 
 ABILITIES: dict[str, Callable[[Embalming, Table, int], Part | None]] = {

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tablekit.core.layout import Card
+from tablekit.toolkit import Card
 
 
 class Student(NamedTuple):
@@ -16,19 +16,19 @@ class Student(NamedTuple):
 
 
 STUDENTS = {
-    "alien": Student("Alien", -1, 1, (1, 1, 1), "None. In hand, it lets you signal to a Talent as if you were guilty."),
-    "infected": Student("Infected Person", 0, 2, (1, 1, 1), "Your next turn opens with a blind card from the row."),
+    "alien": Student("Alien", -1, 1, (1, 1, 1), "No ability. In hand, it may signal to a Talent as if guilty."),
+    "infected": Student("Infected Person", 0, 2, (1, 1, 1), "Next turn, take a blind card from the embalming row."),
     "criminal": Student("Criminal", 0, 3, (1, 1, 1), "Can't be used on a turn; only an ability moves it."),
-    "accomplice": Student("Accomplice", 0, 3, (0, 1, 1), "Move one suspicion, unseen.", ("Co-workers",)),
-    "president": Student("Student President", 3, 4, (1, 1, 1), "None. Whoever is dealt it starts."),
-    "class": Student("Class Committee", 2, 4, (2, 2, 2), "Trade one card with another seat."),
+    "accomplice": Student("Accomplice", 0, 3, (0, 1, 1), "Move a suspicion to another player.", ("Co-workers",)),
+    "president": Student("Student President", 3, 4, (1, 1, 1), "No ability. Whoever is dealt it starts."),
+    "class": Student("Class Committee", 2, 4, (2, 2, 2), "Trade one card with another player."),
     "talent": Student("Talent", 2, 4, (1, 2, 2), "The Criminal's holder must signal to you.", ("Superior",)),
     "disciplinary": Student("Disciplinary Committee", 1, 4, (1, 2, 2), "See one hand.", ("Public Committee",)),
-    "health": Student("Health Committee", 1, 4, (2, 2, 2), "Take a card that another seat has played."),
-    "lady": Student("Lady", 1, 4, (2, 3, 3), "Draw blind from another hand, then give that seat a card."),
+    "health": Student("Health Committee", 1, 4, (2, 2, 2), "Take a card that another player has played."),
+    "lady": Student("Lady", 1, 4, (2, 3, 3), "Draw blind from another hand, then give that player a card."),
     "library": Student("Library Committee", 1, 4, (2, 2, 3), "See the embalming row.", ("Book Committee",)),
     "newspaper": Student("Newspaper Club", 1, 4, (2, 3, 3), "Everyone passes one card to the left."),
-    "homecoming": Student("Homecoming Dept.", 0, 5, (2, 3, 3), "Swap a card of yours with one in the row."),
+    "homecoming": Student("Homecoming Dept.", 0, 5, (2, 3, 3), "Swap a card with one in the embalming row."),
 }
 MP = {card: student.mp for card, student in STUDENTS.items()}
 BOX = {card: student.copies[2] for card, student in STUDENTS.items()}

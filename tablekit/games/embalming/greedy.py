@@ -1,17 +1,10 @@
 """A greedy bot for Embalming Girl. It bets that the embalming fails, and keeps the card that wins most if so."""
 
-from random import Random
-
-from tablekit.core.view import TableView
 from tablekit.games.embalming.cards import MP
-from tablekit.games.scoring import best_move
+from tablekit.toolkit import TableView
 
 KEEP = {"infected": 50, "criminal": 40, "lady": 30, "alien": 20, "homecoming": 10}
 """How much a card is worth as the last one in hand."""
-
-
-def greedy(view: TableView, rng: Random) -> str:
-    return best_move(view, rng, score)
 
 
 def score(view: TableView, move: str) -> float:

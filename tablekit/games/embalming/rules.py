@@ -1,48 +1,27 @@
 """Embalming Girl: the deal, a turn, and the end."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
-from tablekit.core.arguments import whole
-from tablekit.core.cardgame import Scene
-from tablekit.core.facts import All, AnyOf, Fact, count
-from tablekit.core.layout import Zone
-from tablekit.core.menus import Menu, Offer
-from tablekit.core.protocol import Result
-from tablekit.core.table import Rule, Table
 from tablekit.games import options
-from tablekit.games.embalming.abilities import ABILITIES, PLAYED, ROW, SUSPICION, retrieve
+from tablekit.games.embalming import words
+from tablekit.games.embalming.abilities import ABILITIES, HAND, PLAYED, ROW, SUSPICION, retrieve
 from tablekit.games.embalming.cards import BOX, FACES, MP, STUDENTS, full_deck
-from tablekit.games.embalming.greedy import greedy
-from tablekit.games.embalming.manual import manual
-from tablekit.games.included import Included
-from tablekit.games.seating import HAND, others, seat_list
+from tablekit.games.embalming.greedy import score
+from tablekit.games.published import Published
+from tablekit.toolkit import All, AnyOf, Fact, Offer, Result, Rule, Scene, Table, Zone, count, others, seat_list, whole
+
+ENDINGS = ("annihilation", "alien", "infected", "criminal", "students", "homecoming")
+"""By the priority that decided."""
 
 
-class Embalming(Included):
+class Embalming(Published):
     name = "embalming"
     title = "Embalming Girl"
     faces = FACES
-    greedy = staticmethod(greedy)
-    _manual = manual
-    phrases = {
-        "play": "{mover} plays {0}",
-        "embalm": "{mover} lays {0} in the embalming row",
-        "suspect": "{mover} lays {1} on {0} as a suspicion",
-        "shift": "{mover} moves suspicion {1} from {0} to {2}",
-        "pick": "{mover} picks {0}",
-        "give": "{mover} chooses {0} to give",
-        "signal": "{mover} signals",
-        "stay": "{mover} gives no signal",
-        "take": "{mover} takes the {1} that {0} played",
-        "swap": "{mover} swaps {1} for card {0} of the embalming row",
-        "retrieve": "{mover} takes card {0} out of the embalming row",
-    }
-    refusals = {
-        "suspect": "a suspicion is one card, laid on another seat",
-        "pick": "that seat is out of this ability's reach",
-    }
+    phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    aim, prompt, manual = words.aim, words.prompt, words.manual
+    score = staticmethod(score)
 
     def __init__(
         self,
@@ -83,7 +62,11 @@ class Embalming(Included):
         hand = HAND[seat]
         if t.board["infected"] == seat:
             yield from retrieve(t, seat)
-        match (yield turn_menu(seat, self.players)):
+        but, why = ("criminal",), "the Criminal can't be laid as a suspicion"
+        play = Offer("play", hand, but=but, why="the Criminal can't be played")
+        embalm = Offer("embalm", hand, but=but, why="the Criminal can't be laid in the embalming row", secret=True)
+        suspect = [Offer(f"suspect p{o}", hand, but=but, why=why, secret=True) for o in self.seats if o != seat]
+        match (yield t.choose(seat, play, embalm, *suspect)):
             case "suspect", other, card:
                 t.move(card, hand, SUSPICION[other])
             case "embalm", card:
@@ -94,13 +77,14 @@ class Embalming(Included):
                     yield from ABILITIES[card](self, t, seat) or ()
         if t.size(hand) == 1:
             t.board["finished"] |= {seat}
-        for following in others(seat, self.players):
+            t.say(f"p{seat} is down to the last card, and is finished")
+        for following in others(seat, self.seats):
             if following not in t.board["finished"]:
                 return self.turn, following
         return self.verdict(t) if seat in t.board["finished"] else (self.turn, seat)
 
-    def reachable(self, t: Table, seat: int) -> list[int]:
-        return [other for other in others(seat, self.players) if self.chaos or other not in t.board["finished"]]
+    def reachable(self, board: Mapping[str, Any], seat: int) -> list[int]:
+        return [other for other in others(seat, self.seats) if self.chaos or other not in board["finished"]]
 
     def verdict(self, t: Table) -> Result:
         shown = t.reveal(*HAND[: self.players], *SUSPICION[: self.players], ROW)
@@ -129,19 +113,16 @@ class Embalming(Included):
         priorities = {seat: STUDENTS[last[seat]].priority for seat in self.seats if satisfied(seat)}
         best = min(priorities.values(), default=0)
         winners = [seat for seat, priority in priorities.items() if priority == best]
-        who = ", ".join([f"p{seat} ({STUDENTS[last[seat]].name})" for seat in winners])
-        reason = (
-            f"The embalming {'succeeds' if succeeds else 'fails'}: {total} MP against a target of {self.target}. "
-            f"Suspicion: {', '.join([f'p{seat} {mp}' for seat, mp in enumerate(suspicion)])}. "
-            f"Imprisoned: {seat_list(imprisoned)}. "
-        ) + (f"Priority {best} decides, and the win goes to {who}." if winners else "No card's condition holds.")
+        prison = f"{seat_list(imprisoned)}, with {highest} MP of suspicion" if imprisoned else "nobody"
+        reason = f"The embalming {'succeeds' if succeeds else 'fails'}, with {total} MP of {self.target}. "
+        reason += f"Imprisoned: {prison}. {words.ending(self, last, winners, list(priorities))}"
         return t.win(winners, ENDINGS[best], reason)
 
     def facts(self) -> dict[str, Fact]:
         suspicion = [count(SUSPICION[seat], {card: MP[card] for card in self.deck}) for seat in self.seats]
         facts = {"the embalming would succeed now": count(ROW, {card: MP[card] for card in self.deck}) >= self.target}
         for seat, mine in enumerate(suspicion):
-            theirs = [suspicion[other] for other in others(seat, self.players)]
+            theirs = [suspicion[other] for other in others(seat, self.seats)]
             top = All((mine > 0, *(mine >= other for other in theirs)))
             facts[f"p{seat} would be imprisoned now"] = top & AnyOf(tuple(mine > other for other in theirs))
         return {text: fact.named(text) for text, fact in facts.items()}
@@ -150,17 +131,4 @@ class Embalming(Included):
         badges = {seat: ["finished"] for seat in board["finished"]}
         if board["infected"] is not None:
             badges.setdefault(board["infected"], ["retrieves next turn"])
-        return Scene(f"Embalming target: {self.target} MP" + " (chaos mode)" * self.chaos, badges)
-
-
-ENDINGS = ("annihilation", "alien", "infected", "criminal", "students", "homecoming")
-"""By the priority that decided."""
-
-
-@cache
-def turn_menu(seat: int, players: int) -> Menu:
-    def use(phrase: str, words: str, secret: bool = True) -> Offer:
-        return Offer(phrase, HAND[seat], but=("criminal",), why=f"the Criminal can't be {words}", secret=secret)
-
-    suspicions = (use(f"suspect p{other}", "laid as a suspicion") for other in sorted(others(seat, players)))
-    return Menu(seat, use("play", "played", secret=False), use("embalm", "laid in the embalming row"), *suspicions)
+        return Scene(f"The embalming needs {self.target} MP{' (chaos mode)' if self.chaos else ''}", badges)

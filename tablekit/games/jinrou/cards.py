@@ -1,6 +1,10 @@
 """Jinrou's roles and skill cards. The role mix, the hands and the project lengths are ours, not the publisher's."""
 
-from tablekit.core.layout import Card
+from collections.abc import Mapping
+
+from tablekit.core.errors import unknown
+from tablekit.games.options import cards_from
+from tablekit.toolkit import Card
 
 COLOURS = ("blue", "green", "yellow")
 ROLE_BOX = {"ceo": 1, "employee": 3, "lazy": 1, "secretary": 1, "temp": 1}
@@ -40,3 +44,17 @@ ROLES = {
 
 def usual_roles(players: int) -> list[str]:
     return ["ceo", *["employee"] * (players - 4), "lazy", "secretary", "temp"]
+
+
+def hands_from(given: object) -> dict[str, list[str]]:
+    """The option `hands`, checked, over our defaults."""
+    if not isinstance(given, Mapping | None):
+        raise ValueError(f"hands must map each role to its eight cards, not {given!r}")
+    hands = {}
+    for role, hand in {**HANDS, **(given or {})}.items():
+        if role not in HANDS:
+            raise ValueError(f"hands: {unknown('role', role, HANDS)}")
+        hands[role] = cards_from(f"hands[{role!r}]", hand, dict.fromkeys(SKILLS, HAND_SIZE))
+        if len(hand) != HAND_SIZE:
+            raise ValueError(f"hands[{role!r}] must hold {HAND_SIZE} cards, not {len(hand)}")
+    return hands

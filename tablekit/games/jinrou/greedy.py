@@ -1,14 +1,7 @@
 """A greedy bot for Jinrou. It plays for its own role's ending, and never asks who the others are."""
 
-from random import Random
-
-from tablekit.core.view import TableView
 from tablekit.games.jinrou.cards import DILIGENT
-from tablekit.games.scoring import best_move
-
-
-def greedy(view: TableView, rng: Random) -> str:
-    return best_move(view, rng, score)
+from tablekit.toolkit import TableView
 
 
 def score(view: TableView, move: str) -> float:

@@ -1,50 +1,49 @@
 """Jinrou: the set-up, a round, and the endings."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from itertools import combinations
 from typing import Any
 
-from tablekit.core.arguments import whole
-from tablekit.core.cardgame import Scene, Track
-from tablekit.core.errors import unknown
-from tablekit.core.facts import AnyOf, Fact, count, holds
-from tablekit.core.layout import Zone
-from tablekit.core.menus import Menu, Offer
-from tablekit.core.protocol import Result
-from tablekit.core.table import Part, Rule, Table, Then
 from tablekit.games import options
-from tablekit.games.included import Included
-from tablekit.games.jinrou import cards
-from tablekit.games.jinrou.greedy import greedy
-from tablekit.games.jinrou.manual import manual
+from tablekit.games.jinrou import cards, words
+from tablekit.games.jinrou.greedy import score
 from tablekit.games.jinrou.project import Project
-from tablekit.games.seating import HAND, seat_list, zones
+from tablekit.games.published import Published
+from tablekit.toolkit import (
+    AnyOf,
+    Fact,
+    Offer,
+    Part,
+    Result,
+    Rule,
+    Scene,
+    Table,
+    Then,
+    Track,
+    Zone,
+    count,
+    holds,
+    per_seat,
+    seat_list,
+    whole,
+)
 
-ROLE, SUBMITTED, USED = zones("role"), zones("submitted"), zones("used")
+HAND, ROLE, SUBMITTED, USED = map(per_seat, ("hand", "role", "submitted", "used"))
 MOST_PICKS, TEAM_SIZE = 4, 3
+DOUBLES = [(colour, f"{colour}-x2") for colour in cards.COLOURS]
+WEDS = [
+    holds(role, "secretary") & (count(submitted, "romance") == 1) & ~holds(hand, "vacation")
+    for role, submitted, hand in zip(ROLE, SUBMITTED, HAND, strict=True)
+]
 
 
-class Jinrou(Included):
+class Jinrou(Published):
     name = "jinrou"
     title = "Jinrou"
     faces = {**cards.ROLES, **cards.SKILLS}
-    greedy = staticmethod(greedy)
-    _manual = manual
-    phrases = {
-        "deal": "The roles are dealt: {cards}",
-        "project": "The project is laid out: {cards}",
-        "first": "{0} is the first leader",
-        "team": "{mover} picks the team: {cards}",
-        "submit": "{mover} submits {cards}",
-        "cancel": "{mover} cancels a {0} card for a vacation",
-        "lead": "{mover} makes {0} the next leader",
-    }
-    refusals = {
-        "team": "a team is three different seats that were picked fewer than four times, or all that are left",
-        "cancel": "no card of that colour is left",
-        "lead": "the next leader must be a seat that has not led",
-    }
+    phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    aim, prompt, manual = words.aim, words.prompt, words.manual
+    score = staticmethod(score)
 
     def __init__(
         self,
@@ -60,7 +59,7 @@ class Jinrou(Included):
         self.roles = cards.usual_roles(players) if roles is None else options.cards_from("roles", roles, cards.ROLE_BOX)
         if len(self.roles) != players:
             raise ValueError(f"roles must list one role for each of the {players} seats, not {len(self.roles)}")
-        self.hands = _hands(hands)
+        self.hands = cards.hands_from(hands)
         length = cards.PROJECT_LENGTHS[players] if project_length is None else project_length
         self.project_length = whole("project_length", length, 3, 18)
         super().__init__(players, roles=self.roles, hands=self.hands, project_length=self.project_length)
@@ -91,23 +90,32 @@ class Jinrou(Included):
 
     def round(self, t: Table, leader: int) -> Rule:
         board, picks = t.board, t.board["picks"]
-        _, *team = yield team_menu(leader, *[seat for seat in self.seats if picks[seat] < MOST_PICKS])
+        free = [f"p{seat}" for seat in self.seats if picks[seat] < MOST_PICKS]
+        teams = ["team " + " ".join(team) for team in combinations(free, min(TEAM_SIZE, len(free)))]
+        _, *team = yield t.choose(leader, *teams, any_order=True)
         board["team"] = tuple(team)
         board["picks"] = picks = tuple([n + (seat in team) for seat, n in enumerate(picks)])
-        if (spent := [seat for seat in team if picks[seat] == MOST_PICKS]) and t.ask(*fourth_pick(*spent)):
-            return self.overwork(t, spent)
+        if spent := [seat for seat in team if picks[seat] == MOST_PICKS]:
+            overworked = count([ROLE[seat] for seat in spent], ("temp", "ceo")) >= 1
+            no = f"The fourth pick of {seat_list(spent)} ends nothing: no Temp and no CEO there"
+            if t.ask("overwork", overworked, "A fourth pick ends the game", no):
+                return self.overwork(t, spent)
         for seat in team:
-            _, first, second = yield submit_menu(seat, t.size(HAND[seat]) == 2)
+            but = () if t.size(HAND[seat]) == 2 else (("romance", "vacation"),)
+            why = "romance and vacation go together only as the last two cards"
+            _, first, second = yield t.choose(seat, Offer("submit", HAND[seat], count=2, but=but, why=why, secret=True))
             t.move(first, HAND[seat], SUBMITTED[seat])
             t.move(second, HAND[seat], SUBMITTED[seat])
         opened = t.reveal_mixed("opened", *[SUBMITTED[seat] for seat in team])
         board["opened"] += ((board["team"], opened),)
-        if opened.count("romance") == 2 and t.ask(*wedding(*team)):
-            return self.romance(t, team)
+        if opened.count("romance") == 2:
+            wedding = AnyOf(tuple([WEDS[seat] for seat in team]))
+            if t.ask("wedding", wedding, "The two romance cards end the game", "Two romance cards, and no wedding"):
+                return self.romance(t, team)
         t.shift({SUBMITTED[seat]: USED[seat] for seat in team})
         yield from self.work(t, leader, opened)
-        if waiting := [seat for seat in self.seats if seat not in board["led"]]:
-            _, leader = yield lead_menu(leader, *waiting)
+        if waiting := [f"lead p{seat}" for seat in self.seats if seat not in board["led"]]:
+            _, leader = yield t.choose(leader, *waiting)
             return self.appoint(t, leader)
         return self.deadline(t)
 
@@ -124,8 +132,10 @@ class Jinrou(Included):
         if opened.count("vacation") + opened.count("romance") >= 3 and marker > 1:
             marker -= 1
             t.say("Three or more vacation and romance cards set the project back one card")
+        t.say(
+            f"The project {'stays on' if marker == t.board['marker'] else 'moves to'} card {marker} of {len(project)}"
+        )
         t.board["marker"] = marker
-        t.say(f"The marker is on card {marker} of {len(project)}")
 
     def lay_open(self, t: Table) -> tuple[list[str], list[tuple[str, ...]]]:
         shown = t.reveal(*ROLE[: self.players], *HAND[: self.players])
@@ -155,7 +165,8 @@ class Jinrou(Included):
         for seat in team:
             # Only a partner who wins is made known.
             may_win = seat != secretary and (roles[seat] == "lazy" or "vacation" not in hands[seat])
-            if may_win and t.ask(*partner(seat)):
+            yes, no = f"p{seat} is the partner", f"p{seat} is not the partner"
+            if may_win and t.ask(f"partner p{seat}", holds(SUBMITTED[seat], "romance"), yes, no):
                 if roles[seat] == "lazy":
                     return t.win([seat], "lazy romance", f"{start} the Lazy bone, p{seat}, who wins alone.")
                 return t.win([secretary, seat], "romance", f"{start} p{seat}, who has no vacation left. Both win.")
@@ -182,15 +193,11 @@ class Jinrou(Included):
         return {text: fact.named(text) for text, fact in facts.items()}
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
-        badges = {
-            seat: [
-                *["leader"] * (seat == board["leader"]),
-                *["has led"] * (seat != board["leader"] and seat in board["led"]),
-                *["in the team"] * (seat in board["team"]),
-                f"picked {picks} of {MOST_PICKS}",
-            ]
-            for seat, picks in enumerate(board["picks"])
-        }
+        badges = {seat: [f"picked {picks} of {MOST_PICKS}"] for seat, picks in enumerate(board["picks"])}
+        for seat in board["team"]:
+            badges[seat].insert(0, "in the team")
+        for seat in board["led"]:
+            badges[seat].insert(0, "leader" if seat == board["leader"] else "has led")
         project = [Track("Project", board["project"], board["marker"])] if board["project"] else []
         rounds = [Track(f"Round {n}: {seat_list(team)}", shown) for n, (team, shown) in enumerate(board["opened"], 1)]
         stage = f"Round {len(board['led'])} of {self.players}" if board["led"] else "Set-up"
@@ -199,64 +206,3 @@ class Jinrou(Included):
             which = "the" if ours == self.players else "some"
             stage += f" ({which} skill hands are tablekit's own, not the publisher's)"
         return Scene(stage, badges, project + rounds)
-
-
-DOUBLES = [(colour, f"{colour}-x2") for colour in cards.COLOURS]
-Question = tuple[str, Fact, str, str]
-
-
-def _hands(given: object) -> dict[str, list[str]]:
-    if not isinstance(given, Mapping | None):
-        raise ValueError(f"hands must map each role to its eight cards, not {given!r}")
-    hands = {}
-    for role, hand in {**cards.HANDS, **(given or {})}.items():
-        if role not in cards.HANDS:
-            raise ValueError(f"hands: {unknown('role', role, cards.HANDS)}")
-        hands[role] = options.cards_from(f"hands[{role!r}]", hand, dict.fromkeys(cards.SKILLS, cards.HAND_SIZE))
-        if len(hand) != cards.HAND_SIZE:
-            raise ValueError(f"hands[{role!r}] must hold {cards.HAND_SIZE} cards, not {len(hand)}")
-    return hands
-
-
-@cache
-def team_menu(leader: int, *free: int) -> Menu:
-    teams = combinations([f"p{seat}" for seat in free], min(TEAM_SIZE, len(free)))
-    return Menu(leader, *(" ".join(("team", *team)) for team in teams), any_order=True)
-
-
-@cache
-def lead_menu(leader: int, *waiting: int) -> Menu:
-    return Menu(leader, *(f"lead p{seat}" for seat in waiting))
-
-
-@cache
-def submit_menu(seat: int, last_pair: bool) -> Menu:
-    but = () if last_pair else (("romance", "vacation"),)
-    why = "romance and vacation go together only as the last two cards"
-    return Menu(seat, Offer("submit", HAND[seat], count=2, but=but, why=why, secret=True))
-
-
-@cache
-def fourth_pick(*seats: int) -> Question:
-    fact = count([ROLE[seat] for seat in seats], ("temp", "ceo")) >= 1
-    no = f"The fourth pick of {seat_list(seats)} ends nothing: no Temp and no CEO there"
-    return "overwork", fact, "A fourth pick ends the game", no
-
-
-@cache
-def wedding(*team: int) -> Question:
-    ready = (
-        holds(ROLE[seat], "secretary") & (count(SUBMITTED[seat], "romance") == 1) & ~holds(HAND[seat], "vacation")
-        for seat in team
-    )
-    return "wedding", AnyOf(tuple(ready)), "The two romance cards end the game", "Two romance cards, and no wedding"
-
-
-@cache
-def partner(seat: int) -> Question:
-    return (
-        f"partner p{seat}",
-        holds(SUBMITTED[seat], "romance"),
-        f"p{seat} is the partner",
-        f"p{seat} is not the partner",
-    )

@@ -1,4 +1,4 @@
-"""Jinrou in words."""
+"""Jinrou in words: what the screens say, and its rules card."""
 
 from __future__ import annotations
 
@@ -6,11 +6,45 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from tablekit.games.jinrou.cards import HANDS, ROLES
-from tablekit.games.reference import ALL_SHOWN, Manual, Point
+from tablekit.games.published import ALL_SHOWN, Manual, Point
+from tablekit.toolkit import TableView, seat_list
 
 if TYPE_CHECKING:
     from tablekit.games.jinrou.rules import Jinrou
 
+PHRASES = {
+    "deal": "The roles are dealt: {cards}",
+    "project": "The project is laid out: {cards}",
+    "first": "{0} is the first leader",
+    "team": "{mover} picks the team: {cards}",
+    "submit": "{mover} submits {cards}",
+    "cancel": "{mover} cancels a {0} card for a vacation",
+    "lead": "{mover} makes {0} the next leader",
+}
+EFFECTS = {
+    "team": "Each of them submits two cards in secret.",
+    "submit": "They are shuffled with the team's cards and shown, and never come back.",
+    "cancel": "One card of this colour does no work.",
+    "lead": "That player picks the next team.",
+}
+REFUSALS = {
+    "team": "a team is three different seats that were picked fewer than four times, or all that are left",
+    "cancel": "name a colour, such as 'cancel blue', of which a card is left",
+    "lead": "the next leader must be a seat that has not led",
+}
+DILIGENT = (
+    "Win with the diligent team (CEO and Employees): finish the project by the last round, and between you keep no "
+    "Romance and at most one Vacation."
+)
+AIMS = {
+    "ceo": f"You are the CEO. {DILIGENT} If you are picked a fourth time, you lose.",
+    "employee": f"You are an Employee. {DILIGENT}",
+    "lazy": "You are the Lazy bone. Win if the project isn't finished, if the diligent team keeps a Romance or two "
+    "Vacations, if the CEO is picked a fourth time, or as the Secretary's partner in a romance.",
+    "secretary": "You are the Secretary. Use up your Vacation, then win by submitting one Romance in a round when "
+    "exactly one other is submitted, and not by the Lazy bone.",
+    "temp": "You are the Temp. Win by being picked for a team a fourth time.",
+}
 CREDIT = (
     "人労, the employee-caring werewolf, is by おにやんま. This version, for 5 to 7 players, is unofficial. "
     "**[ours]** **The default role mix, skill hands and project length are tablekit's, not the publisher's.** "
@@ -46,6 +80,29 @@ POINTS = (
     Point("ruling", "End", "The one vacation that may be kept is for the whole diligent team, not for each member."),
     ALL_SHOWN,
 )
+
+
+def aim(game: Jinrou, view: TableView) -> str:
+    role = () if view.seat is None else view.cards(f"role:p{view.seat}")
+    return (
+        AIMS[role[0]] if role else "The CEO and Employees try to finish the project; each other role has its own aim."
+    )
+
+
+def prompt(game: Jinrou, view: TableView) -> str:
+    (verb, *words), board = view.moves()[0].split(), view.board
+    ahead = ", ".join(colour.title() for colour in board["project"][board["marker"] :][:4])
+    needs = f"The project needs, in order: {ahead}." if ahead else "The project is on its last card."
+    if verb == "team":
+        worn = seat_list(seat for seat in game.seats if board["picks"][seat] == 3)
+        risk = f" A fourth pick ({worn}) ends the game if it is the Temp's or the CEO's." if 3 in board["picks"] else ""
+        return f"You lead this round. Pick {len(words)} for the team, yourself too if you like.{risk}"
+    if verb == "submit":
+        leader = "You are" if board["leader"] == view.seat else f"p{board['leader']} put you"
+        return f"{leader} in the team. Choose two cards to submit in secret. {needs}"
+    if verb == "cancel":
+        return f"The team submitted a Vacation, so as leader you must cancel one colour card. {needs}"
+    return "Your round is over. Name the next leader, from those who have not led."
 
 
 def manual(game: Jinrou) -> Manual:

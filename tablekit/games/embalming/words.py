@@ -1,15 +1,57 @@
-"""Embalming Girl in words."""
+"""Embalming Girl in words: what the screens say, and its rules card."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from tablekit.core.narration import latest
 from tablekit.games.embalming.cards import STUDENTS
-from tablekit.games.reference import ALL_SHOWN, Manual, Point
+from tablekit.games.published import ALL_SHOWN, Manual, Point
+from tablekit.toolkit import TableView, listing, others
 
 if TYPE_CHECKING:
     from tablekit.games.embalming.rules import Embalming
 
+PHRASES = {
+    "play": "{mover} plays {card}",
+    "embalm": "{mover} lays {card} in the embalming row",
+    "suspect": "{mover} lays {card} on {0} as a suspicion",
+    "shift": "{mover} moves suspicion {1} from {0} to {2}",
+    "pick": "{mover} picks {0}",
+    "give": "{mover} chooses {card} to give",
+    "signal": "{mover} signals",
+    "stay": "{mover} gives no signal",
+    "take": "{mover} takes the {1} that {0} played",
+    "swap": "{mover} swaps {card} for card {0} of the embalming row",
+    "retrieve": "{mover} takes card {0} out of the embalming row",
+    "?": "{mover} answers the Talent in secret",
+}
+EFFECTS = {
+    "play": "Lay it face up and use its ability.",
+    "embalm": "Lay it face down in the embalming row: its MP count towards the target.",
+    "suspect": "Lay it face down on another player: whoever gets the most MP is imprisoned.",
+    "signal": "Tell the Talent's player that you hold the Criminal.",
+    "stay": "Give no signal, as those without the Criminal do.",
+}
+REFUSALS = {
+    "suspect": "a suspicion is one card, laid on another seat",
+    "pick": "that seat is out of this ability's reach",
+}
+PROMPTS = {
+    "pick class": "Pick a player: you will each choose one card, and trade them.",
+    "pick disciplinary": "Pick a player: you will see their whole hand.",
+    "pick lady": "Pick a player: you will draw one of their cards blind, then give them any card.",
+    "give class": "Choose one card to give {to}, who gives you one at the same moment.",
+    "give lady": "Now choose one card to give {to}; it may be the one that you drew.",
+    "give newspaper": "Choose one card to pass to {to}; you get one from your right.",
+    "shift accomplice": "Choose one face-down suspicion, and the player to move it to.",
+    "take health": "Choose one card that another player has played: it goes to your hand.",
+    "swap homecoming": "Choose one card of yours and one face-down card of the embalming row: they change places.",
+    "signal criminal": "You hold the Criminal, so you must signal; only {player} sees it.",
+    "signal alien": "You hold the Alien, so you may signal as the Criminal does; only {player} sees it.",
+    "stay talent": "Only the Criminal or the Alien can signal, so you stay; only {player} sees it.",
+}
+"""By the verb, and the card that calls for it."""
 ABILITIES = {
     "alien": "No ability. While you hold it you may answer a Talent with a false signal.",
     "infected": "Your next turn opens with `retrieve K`: you take a blind card out of the embalming row.",
@@ -26,11 +68,11 @@ ABILITIES = {
     "homecoming": "`swap K CARD`: exchange a card of your hand for the one at place K of the embalming row.",
 }
 CONDITIONS = {
-    "alien": "you are imprisoned",
+    "alien": "imprisoned",
     "infected": "the embalming fails",
-    "criminal": "you are not imprisoned",
+    "criminal": "not imprisoned",
     "accomplice": "the Criminal wins",
-    "homecoming": "no lower priority does",
+    "homecoming": "nobody else wins",
 }
 OPTIONS = {
     "chaos": "Finished seats stay in reach of abilities.",
@@ -69,6 +111,52 @@ POINTS = (
 )
 
 
+def condition(game: Embalming, card: str) -> str:
+    """It wins as a last card if…"""
+    return CONDITIONS.get("criminal" if (card, game.lady) == ("lady", "free") else card, "the embalming succeeds")
+
+
+def aim(game: Embalming, view: TableView) -> str:
+    hand = () if view.seat is None else view.cards(f"hand:p{view.seat}")
+    ways: dict[str, list[str]] = {}
+    for card in sorted(set(hand), key=lambda card: (STUDENTS[card].priority, card)):
+        ways.setdefault(condition(game, card), []).append(STUDENTS[card].name)
+    wins = "; ".join(f"{listing(cards, 'or')} if {way}" for way, cards in ways.items())
+    order = "If several would win, Alien beats Infected Person, then come Criminal and the rest."
+    return (
+        f"Only your last card counts. Win with {wins}. {order}" if wins else f"Each last card has a way to win. {order}"
+    )
+
+
+def prompt(game: Embalming, view: TableView) -> str:
+    assert view.seat is not None
+    verb, hand = view.moves()[0].split()[0], view.cards(f"hand:p{view.seat}")
+    if verb == "play":
+        then = " The other will be your last card." if len(hand) == 2 else ""
+        but = ", not the Criminal" if "criminal" in hand else ""
+        return f"Your turn: choose one card{but}, and play it, embalm it, or suspect someone with it.{then}"
+    if verb == "retrieve":
+        return "You played the Infected Person, so first take one face-down card out of the embalming row."
+    player, card = latest(view, "play")
+    mine, to = player == f"p{view.seat}", player
+    if card == "newspaper":
+        passing = (*game.reachable(view.board, view.seat), int(player[1:]))
+        to = f"p{others(view.seat, passing)[0]}"
+    elif mine and verb == "give":
+        to = latest(view, "pick")[1]
+    cause = card if verb != "signal" else "criminal" if "criminal" in hand else "alien"
+    asked = PROMPTS[f"{verb} {cause}"].format(player=player, to=to)
+    return f"{'You' if mine else player} played the {STUDENTS[card].name}. {asked}"
+
+
+def ending(game: Embalming, last: list[str], winners: list[int], satisfied: list[int]) -> str:
+    """Who won with which card, and whose cards would have won but for that."""
+    cards = {seat: f"p{seat}'s {STUDENTS[last[seat]].name}" for seat in satisfied}
+    wins = ", and ".join([f"{cards[seat]} wins ({condition(game, last[seat])})" for seat in winners])
+    beaten = listing([cards[seat] for seat in satisfied if seat not in winners])
+    return f"{wins}, ahead of {beaten}." if beaten else f"{wins or 'No last card wins'}."
+
+
 def manual(game: Embalming) -> Manual:
     reach = "any other seat, as this is chaos mode" if game.chaos else "another seat that is not finished"
     rules = {
@@ -83,10 +171,9 @@ def manual(game: Embalming) -> Manual:
         "every seat is level. Equal priorities win together; if no condition holds, nobody wins. With the Criminal "
         "in the embalming row, neither Criminal nor Accomplice wins.",
     }
-    conditions = CONDITIONS | ({"lady": CONDITIONS["criminal"]} if game.lady == "free" else {})
     cards = {
         card: f"**{student.mp} MP.** {ABILITIES[card]} **Priority {student.priority}:** wins if "
-        f"{conditions.get(card, 'the embalming succeeds')}."
+        f"{condition(game, card)}."
         for card, student in STUDENTS.items()
     }
     credit = (

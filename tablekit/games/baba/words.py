@@ -1,15 +1,58 @@
-"""Baba in words."""
+"""Baba in words: what the screens say, and its rules card."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tablekit.games.baba.cards import RANKS
-from tablekit.games.reference import ALL_SHOWN, Manual, Point
+from tablekit.core.narration import latest
+from tablekit.games.baba.cards import FACES, RANKS, REBIRTH
+from tablekit.games.published import ALL_SHOWN, Manual, Point
+from tablekit.toolkit import TableView, others
 
 if TYPE_CHECKING:
     from tablekit.games.baba.rules import Baba
 
+PHRASES = {
+    "items": "The items are dealt: {cards}",
+    "draw": "{mover} draws from the right",
+    "use": "{mover} uses {0}",
+    "pass": "{mover} passes",
+    "discard": "{mover} discards Kingu Binbo and Shugo Tenshi",
+    "pick": "{mover} picks {0}",
+    "take": "{mover} takes {card} from the hand on the right",
+    "give": "{mover} gives {card}",
+    "name": "{mover} names {card}",
+    "left": "{mover} says left",
+    "right": "{mover} says right",
+    "swap": "{mover} makes {0} and {1} swap hands",
+    "allow": "{mover} allows the attack",
+    "block": "{mover} blocks with Shugo Tenshi",
+}
+EFFECTS = {
+    "draw": "Take a blind card from the hand on your right. If it makes a pair, both leave.",
+    "use": "Spend one item for its effect.",
+    "pass": "Do nothing this turn.",
+    "discard": "Both items leave, and you can use items again.",
+    "allow": "Let the attack happen.",
+    "block": "Spend Shugo Tenshi to stop the attack.",
+}
+REFUSALS = {
+    "pick": "this item can't be aimed at that seat",
+    "swap": "name a seat with the most cards, then one with the fewest",
+}
+PROMPTS = {
+    "pass": "It is the rush, so you can't draw, and you can use no item: pass.",
+    "use": "It is the rush, so you can't draw: use one of your items.",
+    "discard": "You hold both Kingu Binbo and Shugo Tenshi, so this turn you must discard them.",
+    "take": "{used} Choose one card to take from {right}'s hand; a card that makes a pair leaves with it.",
+    "pick takusan-choudai": "{used} Pick a player with six or more cards: you will draw two of them blind.",
+    "pick makan-kou-sappou": "{used} Pick a player, who will lose one item at random.",
+    "name": "{used} Name one card of yours: everyone, you too, discards all cards of its rank.",
+    "swap": "{used} Name a player with the most cards, then one with the fewest: they swap hands.",
+    "left each": "{used} Swap your whole hand with {left} (left) or {right} (right).",
+    "left rotate": "{used} Every hand moves one seat: yours to {left} (left) or to {right} (right).",
+    "allow": "{used} It attacks you: “{text}” Only Shugo Tenshi, without Kingu Binbo, can block it.",
+}
 CREDIT = (
     "The Camui♂Gakuen card game; its English rules were translated by GACKT ITALIA. This version, for 3 to 7 "
     "players, is unofficial."
@@ -65,6 +108,32 @@ POINTS = (
     Point("ruling", "Shugo Tenshi", "Blocking is optional."),
     ALL_SHOWN,
 )
+
+
+def aim(game: Baba, view: TableView) -> str:
+    if view.seat is not None and view.seat not in view.board["playing"]:
+        return "You are out. The last player with cards, who holds the Baba, wins."
+    has = view.seat is not None and "baba" in view.cards(f"hand:p{view.seat}")
+    baba = "You hold the Baba, which never pairs: keep it." if has else "Get the Baba, which never pairs."
+    return f"Old Maid in reverse: be the last with cards. Pairs leave your hand, and with none you are out. {baba}"
+
+
+def prompt(game: Baba, view: TableView) -> str:
+    assert view.seat is not None
+    verbs, rivals = [move.split()[0] for move in view.moves()], others(view.seat, view.board["playing"])
+    verb, left, right = verbs[0], f"p{rivals[0]}", f"p{rivals[-1]}"
+    if verb == "draw":
+        return f"Your turn: draw one card blind from {right}{', or use one item' if 'use' in verbs else ''}."
+    if verb == "give":
+        shed = [event for step in view.steps for event in step.events if event.kind == "shed"]
+        reborn = next(game.layout.zones[event.subject].owner for event in shed if REBIRTH in event.cards)
+        return f"p{reborn} ran out of cards, but had Rinne Tensei. Choose one card to give p{reborn}."
+    if verb in ("pass", "use", "discard"):
+        return PROMPTS[verb]
+    user, item = latest(view, "use")
+    used = f"{'You' if user == f'p{view.seat}' else user} used {FACES[item].name}."
+    asked = PROMPTS[{"pick": f"pick {item}", "left": f"left {game.uou_saou}"}.get(verb, verb)]
+    return asked.format(used=used, left=left, right=right, text=FACES[item].text)
 
 
 def manual(game: Baba) -> Manual:
