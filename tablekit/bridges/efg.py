@@ -29,19 +29,20 @@ class Own(NamedTuple):
     move: str
 
 
-def read_efg(path: str | PathLike[str]) -> EfgGame:
+def read_efg(path: str | PathLike[str], *, encoding: str | None = None) -> EfgGame:
     """The game in a Gambit extensive-form file. Gambit's player 1 is seat 0, and all numbers stay exact.
 
     Only the mover's view is defined. Moves are the file's labels, numbered where they are empty or repeated.
     A file that is malformed or lacks perfect recall raises a ValueError that gives the line.
+    The `encoding` is detected unless it is given.
     """
-    return Reader(Path(path)).game()
+    return Reader(Path(path), encoding).game()
 
 
 class Reader:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None) -> None:
         self.path = path
-        self.tokens = Tokens(path)
+        self.tokens = Tokens(path, encoding)
         self.names: list[str] = []
         self.nodes: list[Node] = []
         self.lines: list[int] = []

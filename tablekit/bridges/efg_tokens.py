@@ -1,11 +1,12 @@
 """The words of an .efg file, each with its line."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
+
+from tablekit.files import read_text
 
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|["{}]|[^\s"{},]+', re.DOTALL)
 NUMBER = re.compile(r"[+-]?(\d+/\d+|(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?)")
@@ -32,9 +33,9 @@ class Token(NamedTuple):
 class Tokens:
     """`next` is the token in hand; its text is empty at the end. Commas count as spaces."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None) -> None:
         self._file = path.name
-        self._tokens = _scan(_decode(path.read_bytes()))
+        self._tokens = _scan(read_text(path, encoding))
         self._runaway: int | None = None
         self.next = next(self._tokens)
 
@@ -88,15 +89,6 @@ class Tokens:
             raise self.error(f"{text} divides by zero")
         self.take()
         return Fraction(text)
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def _scan(text: str) -> Iterator[Token]:

@@ -8,10 +8,8 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 from os import PathLike
-from pathlib import Path
-from shutil import copyfileobj
-from tempfile import TemporaryFile
 
+from tablekit import files
 from tablekit.bridges.efg_game import EfgGame
 from tablekit.bridges.phrases import distinct
 from tablekit.core import walks
@@ -27,16 +25,13 @@ def write_efg(game: Game, path: str | PathLike[str], *, max_nodes: int = walks.M
     """Write the whole tree in Gambit's format, with exact probabilities and labels in plain ASCII.
 
     A tree that is infinite or over `max_nodes` raises OutOfReach, and leaves any file at `path` as it was.
+    Only an .efg file is ever replaced.
     """
     if not isinstance(game, Game):
         raise ValueError(f"write_efg takes a game and then a path, not {repr(game)[:60]}")
-    path, limit = Path(path), whole("max_nodes", max_nodes, 1)
+    path, limit = files.output(path, ".efg game", [b"EFG"]), whole("max_nodes", max_nodes, 1)
     walks.survey(game.start(), limit, ADVICE)
-    with TemporaryFile() as draft:
-        draft.writelines(f"{line}\n".encode("ascii") for line in Writer(game, limit).lines())
-        draft.seek(0)
-        with path.open("wb") as file:
-            copyfileobj(draft, file)
+    files.write(path, "\n".join([*Writer(game, limit).lines(), ""]))
 
 
 class Writer:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from tablekit.bridges.phrases import distinct, find
 from tablekit.core.errors import IllegalMove, unknown
@@ -13,6 +17,21 @@ from tablekit.core.protocol import CHANCE, Game, Result, State, View, seat_name,
 
 Trail = tuple[tuple[str, str], ...]
 """What a seat knew at each of its turns so far, and the move that it made."""
+
+MERGED = {
+    "breakthrough",
+    "clobber",
+    "connect_four",
+    "dots_and_boxes",
+    "hex",
+    "mnk",
+    "nim",
+    "othello",
+    "tic_tac_toe",
+    "y",
+}
+"""The games whose printed board decides all that follows. Others may have rules about repetition, as Go has."""
+FROM_FILES = ("efg_game", "nfg_game")
 
 _phrases = lru_cache(4096)(distinct)
 
@@ -34,8 +53,10 @@ def from_openspiel(game: Any, /, **parameters: Any) -> SpielGame:
                 raise ValueError(f"{name}: {unknown('parameter', parameter, types[name].parameter_specification)}")
         try:
             given = {**pyspiel.game_parameters_from_string(game), **parameters}
+            if name in FROM_FILES and not Path(given.get("filename", "")).is_file():
+                raise ValueError(f"it reads its game from a file: give filename= the path of an .{name[:3]} file")
             game = pyspiel.load_game(given.pop("name"), given)
-        except (pyspiel.SpielError, TypeError) as error:
+        except (RuntimeError, TypeError, LookupError, ValueError) as error:
             raise ValueError(f"OpenSpiel can't load {game!r}: {error}") from None
     elif parameters or not isinstance(game, pyspiel.Game):
         raise ValueError("from_openspiel takes a game's name and its parameters, or a pyspiel.Game alone")
@@ -50,6 +71,11 @@ def _pyspiel() -> Any:
     return pyspiel
 
 
+def _load_again(module: str, name: str) -> SpielGame:
+    import_module(module)  # A game written in Python is registered by its module.
+    return SpielGame(_pyspiel().load_game(name))
+
+
 class SpielGame(Game):
     def __init__(self, game: Any) -> None:
         kind, kinds = game.get_type(), _pyspiel().GameType
@@ -58,21 +84,34 @@ class SpielGame(Game):
         self.options = {name: value for name, value in game.get_parameters().items() if name != "players"}
         self._game = game
         self._open = kind.information == kinds.Information.PERFECT_INFORMATION
-        self._certain = self._open and kind.chance_mode == kinds.ChanceMode.DETERMINISTIC
         self._remembers = kind.provides_information_state_string
-        if kind.dynamics != kinds.Dynamics.SEQUENTIAL:
-            wrapped = f"; try from_openspiel({f'turn_based_simultaneous_game(game={game})'!r})"
-            hint = wrapped if kind.dynamics == kinds.Dynamics.SIMULTANEOUS else ""
-            raise ValueError(f"{self.name} is not turn-based{hint}")
+        unloadable = set(re.findall(r"(?:^|game=)(\w+)\(", str(game))) - set(_pyspiel().registered_names())
+        self._named = not unloadable and not any(f"{name}()" in str(game) for name in FROM_FILES)
+        # Games are equal if their settings are, and this one tells apart those that a name and parameters don't.
+        paths = map(Path, re.findall(r"filename=([^,)]+)", str(game)))
+        self._source = str([path.read_bytes() for path in paths if path.is_file()]) if self._named else uuid4().hex
         if kind.chance_mode == kinds.ChanceMode.SAMPLED_STOCHASTIC:
             raise ValueError(f"{self.name} keeps its chance to itself, so its outcomes can't be listed or replayed")
         if kind.action_structs_only:
             raise ValueError(f"{self.name} doesn't list its legal moves")
-        if not (self._open or self._remembers or kind.provides_observation_string):
+        turn_based = kind.dynamics == kinds.Dynamics.SEQUENTIAL
+        if not ((self._open and turn_based) or self._remembers or kind.provides_observation_string):
             raise ValueError(f"{self.name} doesn't put what a seat sees into words, so it has no views")
+        if not turn_based:
+            wrapped = f"from_openspiel({f'turn_based_simultaneous_game(game={game})'!r})"
+            hint = f"; try {wrapped if self._named else 'pyspiel.convert_to_turn_based(game)'}"
+            raise ValueError(f"{self.name} is not turn-based{hint if kind.dynamics.name == 'SIMULTANEOUS' else ''}")
 
     def start(self) -> SpielState:
         return SpielState(self, self._game.new_initial_state(), None, "")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not self._named:
+            raise ValueError(
+                f"OpenSpiel can't load this {self.name} again by name, so it can't be pickled or sent to workers: "
+                "simulate it with workers=1, or save it with tk.write_efg and open that with tk.read_efg"
+            )
+        return _load_again, (type(self._game).__module__, str(self._game)), {"options": self.options}
 
     def __repr__(self) -> str:
         return f"from_openspiel({str(self._game)!r})"
@@ -105,9 +144,9 @@ class SpielState(State):
 
     @property
     def position(self) -> Hashable:
-        """OpenSpiel has no such notion. The printed board serves where nothing is hidden or left to chance."""
+        """OpenSpiel has no such notion, so most games have a position for each history."""
         state = self._state
-        if not self.game._certain:
+        if self.game.name not in MERGED:
             return tuple(state.history())
         return self.turn, state.move_number(), str(state), self._legal(), tuple(state.returns())
 
@@ -211,4 +250,4 @@ def _fractions(odds: tuple[float, ...]) -> list[Fraction]:
 
 
 def _plain_number(number: float) -> float:
-    return int(number) if number.is_integer() else number
+    return int(number) if float(number).is_integer() else float(number)

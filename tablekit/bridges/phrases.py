@@ -34,4 +34,4 @@ def find(move: object, legal: Sequence[str], turn: int | None) -> int:
         return alike[0] if len(alike) == 1 else legal.index(text)
     folded = {phrase.lower(): phrase for phrase in legal}
     hint = folded.get(nearest(text, folded) or "")
-    raise IllegalMove(f"{seat_name(turn)} can't {text!r} (nearest: {hint!r})", legal)
+    raise IllegalMove(f"{seat_name(turn)} can't {text!r}" + (f" (nearest: {hint!r})" if hint else ""), legal)

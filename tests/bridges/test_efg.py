@@ -162,7 +162,22 @@ def test_a_written_game_reads_back_alike(read, tmp_path):
 
 @pytest.mark.parametrize("game", [Ruin(), tk.game("baba"), tk.game("embalming")])
 def test_a_refused_tree_leaves_the_file_alone(game, tmp_path):
-    (tmp_path / "kept.efg").write_text("kept")
+    (tmp_path / "kept.efg").write_text("EFG kept")
     with pytest.raises(tk.OutOfReach, match="finite tree"):
         tk.write_efg(game, tmp_path / "kept.efg")
-    assert (tmp_path / "kept.efg").read_text() == "kept"
+    assert (tmp_path / "kept.efg").read_text() == "EFG kept"
+
+
+def test_writing_replaces_only_another_efg_file(tmp_path):
+    (record := tmp_path / "record.efg").write_text("game: kuhn\n---\n")
+    with pytest.raises(FileExistsError):
+        tk.write_efg(tk.game("kuhn"), record)
+    assert record.read_text() == "game: kuhn\n---\n"
+    for name in "monty-hall", "kuhn":
+        tk.write_efg(tk.game(name), tmp_path / "game.efg")
+    assert tk.read_efg(tmp_path / "game.efg").players == 2
+
+
+def test_an_encoding_may_be_named(tmp_path):
+    (tmp_path / "game.efg").write_text('EFG 2 R "" { "Юра" } t "" 1 "" { 1 }', encoding="koi8-r")
+    assert tk.read_efg(tmp_path / "game.efg", encoding="koi8-r").names == ("Юра",)

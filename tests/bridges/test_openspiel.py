@@ -1,15 +1,19 @@
 import pickle
 from collections import defaultdict
 from fractions import Fraction
+from importlib import import_module
+from random import Random
 
 import pytest
 from playouts import playout
 
 import tablekit as tk
+from tablekit.bridges.openspiel import MERGED
 from tablekit.solving.outcomes import expected_payoffs
 from tablekit.solving.responses import nash_conv
 
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is an optional extra")
+import_module("open_spiel.python.games")
 
 
 def test_kuhn_and_leduc_have_their_published_figures():
@@ -81,6 +85,8 @@ def test_a_simultaneous_game_works_once_wrapped():
         ("kuhn_poker", {"player": 3}, "did you mean 'players'"),
         ("kuhn_poker", {"players": 1}, "can't load"),
         ("matrix_rps", {}, "turn_based_simultaneous_game"),
+        ("nfg_game", {}, "filename="),
+        ("efg_game", {"filename": "none.efg"}, "filename="),
         ("negotiation", {}, "chance"),
     ],
 )
@@ -94,3 +100,92 @@ def test_a_game_with_a_players_parameter_saves_as_a_replay(tmp_path):
     replay = tk.Replay.from_moves(game, playout(game, 0)[-1].history)
     replay.save(tmp_path / "kuhn.replay")
     assert tk.read(tmp_path / "kuhn.replay", game=game).moves == replay.moves
+
+
+WRAPPED = [
+    "add_noise(epsilon=0.5,seed=1,game=kuhn_poker())",
+    "cached_tree(game=kuhn_poker())",
+    "misere(game=tic_tac_toe())",
+    "start_at(history=0;1,game=tic_tac_toe())",
+    "turn_based_simultaneous_game(game=repeated_game(num_repetitions=2,stage_game=matrix_rps()))",
+    "zerosum(game=tiny_hanabi())",
+]
+
+
+@pytest.mark.parametrize("name", [*pyspiel.registered_names(), *WRAPPED])
+def test_every_game_ends_with_openspiels_returns_or_is_refused_truly(name):
+    try:
+        game = tk.from_openspiel(name)
+    except ValueError as error:
+        kind = next(kind for kind in pyspiel.registered_games() if kind.short_name == name)
+        if not kind.default_loadable:
+            assert "can't load" in str(error)
+            return
+        reasons = {
+            "chance": kind.chance_mode.name == "SAMPLED_STOCHASTIC",
+            "legal moves": kind.action_structs_only,
+            "no views": not (kind.provides_information_state_string or kind.provides_observation_string),
+            "not turn-based": kind.dynamics.name != "SEQUENTIAL",
+        }
+        assert any(true and words in str(error) for words, true in reasons.items())
+        if "; try" not in str(error):
+            return
+        brief = "horizon=20" if "horizon" in kind.parameter_specification else ""
+        name = f"turn_based_simultaneous_game(game={name}({brief}))"
+        game = tk.from_openspiel(name)
+    ours, theirs, rng = game.start(), pyspiel.load_game(name).new_initial_state(), Random(0)
+    while ours.turn is not None:
+        moves = [move for move, _ in ours.chances()] if ours.turn == tk.CHANCE else ours.moves()
+        move = ours.roll(rng) if ours.turn == tk.CHANCE else rng.choice(moves)
+        theirs.apply_action(theirs.legal_actions()[moves.index(move)])
+        ours = ours.after(move)
+    assert theirs.is_terminal() and list(ours.payoffs) == list(theirs.returns())
+    assert all(str(state.view(seat)) for seat in game.seats for state in (game.start(), ours))
+    assert pickle.loads(pickle.dumps(game)) == game
+
+
+def walked(state):
+    actions = state.legal_actions()
+    return sum(walked(state.child(a)) for a in actions) / len(actions) if actions else Fraction(state.returns()[0])
+
+
+@pytest.mark.parametrize(
+    "name", ["go(board_size=2,max_game_length=7)", "oware(num_houses_per_player=2,num_seeds_per_house=1)"]
+)
+def test_a_rule_about_repetition_keeps_equal_boards_apart(name):
+    assert expected_payoffs(tk.from_openspiel(name))[0] == walked(pyspiel.load_game(name).new_initial_state())
+
+
+@pytest.mark.parametrize("name", sorted(MERGED))
+def test_merged_positions_have_the_same_future(name):
+    """From near the end of a game, where every line can be followed."""
+    small = {"mnk": {"m": 3, "n": 3, "k": 3}, "hex": {"board_size": 3}, "y": {"board_size": 4}}
+    small |= {"breakthrough": {"rows": 4, "columns": 2}, "connect_four": {"rows": 3, "columns": 3}}
+    small |= {"nim": {"pile_sizes": "1;2;3"}, "clobber": {"rows": 3, "columns": 3}}
+    futures = defaultdict(set)
+
+    def future(state):
+        found = hash((state.turn, str(state.payoffs), *((move, future(state.after(move))) for move in state.moves())))
+        futures[state.position].add(found)
+        return found
+
+    future(playout(tk.from_openspiel(name, **small.get(name, {})), 0)[-6:][0])
+    assert all(len(found) == 1 for found in futures.values())
+
+
+def test_games_that_have_no_name_differ_and_refuse_to_travel():
+    kuhn, sample = pyspiel.get_kuhn_poker_efg_data(), pyspiel.get_sample_efg_data()
+    game, other = (tk.from_openspiel(pyspiel.load_efg_game(text)) for text in (kuhn, sample))
+    assert game != other and game.start() == game.start() != other.start()
+    assert tk.simulate(game, games=4, workers=1).games == 4
+    for send in pickle.dumps, lambda game: tk.simulate(game, games=400, workers=2):
+        with pytest.raises(ValueError, match="read_efg"):
+            send(game)
+
+
+def test_games_from_one_file_differ_once_it_has_changed(tmp_path):
+    games = []
+    for text in pyspiel.get_sample_efg_data(), pyspiel.get_kuhn_poker_efg_data():
+        (tmp_path / "game.efg").write_text(text)
+        games.append(tk.from_openspiel("efg_game", filename=str(tmp_path / "game.efg")))
+    assert games[0] != games[1] == pickle.loads(pickle.dumps(games[1]))
