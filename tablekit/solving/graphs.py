@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from itertools import count, islice
+from collections.abc import Iterator
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -12,9 +12,10 @@ import networkx as nx
 from tablekit.core import walks
 from tablekit.core.arguments import whole
 from tablekit.core.errors import OutOfReach
+from tablekit.core.policies import Policies, Profile, profile
 from tablekit.core.protocol import CHANCE, Game, State
-from tablekit.progress import tracked
-from tablekit.solving.profiles import Number, Policies, Profile, first_state, model, move_odds, profile
+from tablekit.solving.positions import Positions
+from tablekit.solving.profiles import Number, first_state, model, move_odds
 
 MOST_HISTORIES = 100_000
 MOST_POSITIONS = 50_000
@@ -67,14 +68,11 @@ def state_graph(
 
     graph: nx.DiGraph[int] = nx.MultiDiGraph() if merge else nx.DiGraph()
     graph.add_node(0, **_attributes(root, 0, merge))
-    numbers: dict[Hashable, int] = {root.position: 0} if merge else {}
+    found = Positions(root, limit, merge)
     rng, guarded = Random(seed), max_nodes is None and not merge
     unsurveyed, check_at = guarded and samples is None, 8
-    for node in tracked(count(), "Building the graph"):
-        if node == len(graph):
-            break
+    for node, state in found.walk("Building the graph"):
         here = graph.nodes[node]
-        state = here["state"]
         if state.turn is None:
             continue
         if here["depth"] == depth or (len(graph) == max_nodes and not merge):
@@ -87,16 +85,13 @@ def state_graph(
         branches = walks.outcomes(state, limit, ADVICE) if whole_step else _branches(state, policies, samples, rng)
         for move, probability in branches:
             after = state.after(move)
-            child = numbers.get(after.position, len(graph)) if merge else len(graph)
-            if child == limit:
+            if (child := found.add(after)) is None:
                 if max_nodes is None:
                     raise OutOfReach(f"the graph of {root.game.name} is over the limit of {limit:,} nodes. {ADVICE}")
                 here["frontier"] = True
                 break
             if child == len(graph):
                 graph.add_node(child, **_attributes(after, here["depth"] + 1, merge))
-                if merge:
-                    numbers[after.position] = child
             graph.add_edge(node, child, move=move, probability=probability, sampled=probability is None)
             here["frontier"] |= probability is None
             if unsurveyed and child == walks.SURVEY_AT:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import count
 
 from tablekit.core import walks
 from tablekit.core.arguments import whole
 from tablekit.core.errors import OutOfReach
+from tablekit.core.policies import Policies, Profile, profile
 from tablekit.core.protocol import CHANCE, Game, State
-from tablekit.progress import tracked
 from tablekit.solving.chains import Chain, Vector, absorb
-from tablekit.solving.profiles import Number, Policies, Profile, exact, first_state, move_odds, profile
+from tablekit.solving.positions import Positions
+from tablekit.solving.profiles import Number, exact, first_state, move_odds
 
 MOST_POSITIONS = 60_000
 MOST_HISTORIES = 1_000_000
@@ -62,7 +62,8 @@ def _expect(
         return (move for move, _ in _played(state, policies, limit))
 
     totals: Vector = [Fraction(0)] * root.game.players
-    for state, reach in walks.walk(root, exact(1), branches, limit, MEMORY_ADVICE, moves):
+    advice = MEMORY_ADVICE if any(policies) and not memoryless else ADVICE
+    for state, reach in walks.walk(root, exact(1), branches, limit, advice, moves):
         if state.turn is None:
             totals = [total + reach * x for total, x in zip(totals, score(state), strict=True)]
     return tuple(totals)
@@ -76,15 +77,11 @@ def _played(state: State, policies: Profile, limit: int) -> Iterator[tuple[str, 
 def _positions(
     root: State, policies: Profile, memoryless: bool, limit: int, score: Score
 ) -> tuple[Chain, dict[int, Vector]] | None:
-    """The Markov chain of positions and the scores at its ends. None if a policy that may remember has a choice."""
-    numbers: dict[Hashable, int] = {root.position: 0}
-    states: list[State] = [root]
+    """The Markov chain of positions and the scores at its ends. None if histories must be walked instead."""
+    found = Positions(root, limit)
     chain: Chain = []
     ends: dict[int, Vector] = {}
-    for node in tracked(count(), "Walking the positions"):
-        if node == len(states):
-            break
-        state = states[node]
+    for node, state in found.walk("Walking the positions"):
         chain.append({})
         if state.turn is None:
             ends[node] = score(state)
@@ -93,13 +90,13 @@ def _positions(
             return None
         for move, p in _played(state, policies, limit):
             after = state.after(move)
-            child = numbers.setdefault(after.position, len(states))
-            if child == limit:
+            if (child := found.add(after)) is None:
+                # Where nothing merges, a walk of the histories goes further in less memory.
+                if limit == MOST_POSITIONS and node and sum(map(len, chain)) < limit:
+                    return None
                 raise OutOfReach(f"{root.game.name} has more than {limit:,} positions from here. {ADVICE}")
-            if child == len(states):
-                states.append(after)
-            elif _chooses(after, policies) and memoryless:
-                _check_alike(states[child], after, policies)
+            if memoryless and found.states[child] is not after and _chooses(after, policies):
+                _check_alike(found.states[child], after, policies)
             chain[node][child] = chain[node].get(child, 0) + p
     return chain, ends
 

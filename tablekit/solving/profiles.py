@@ -1,37 +1,14 @@
-"""A policy for every seat, as the analyses take it."""
+"""Policies' probabilities as the analyses take them: in fractions wherever they can be."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from tablekit.core.errors import RulesError
-from tablekit.core.protocol import Game, Policy, State, View, odds
+from tablekit.core.policies import Policies as Policies
+from tablekit.core.policies import Profile, odds
+from tablekit.core.protocol import Game, Policy, State, View
 
-Policies = Policy | Mapping[int, Policy | None] | Sequence[Policy | None] | None
-"""One policy for all, a list with one for each seat, or `{seat: policy}`. A seat without one plays uniformly."""
-Profile = tuple[Policy | None, ...]
 Number = Fraction | float
-
-
-def profile(policy: Policies, game: Game) -> Profile:
-    """Each seat's policy, or None for uniform play."""
-    each: Profile
-    if isinstance(policy, Mapping):
-        for seat in policy:
-            game.check_player(seat)
-        each = tuple(policy.get(seat) for seat in game.seats)
-    elif isinstance(policy, Sequence) and not isinstance(policy, str):
-        each = tuple(policy)
-        if len(each) != game.players:
-            raise ValueError(f"a list of policies needs one for each of the {game.players} seats, not {len(each)}")
-    else:
-        each = (policy,) * game.players
-    for one in each:
-        if one is not None and not callable(one):
-            raise ValueError(
-                "a policy is a function from a view to a move or to {move: probability}, such as "
-                f"tk.bot('greedy') or tk.solve(game).policy, not {type(one).__name__} {repr(one)[:40]}"
-            )
-    return each
 
 
 def move_odds(policies: Profile, state: State) -> Mapping[str, Number]:

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from tablekit.core.cardgame import CardGame
-from tablekit.core.errors import listing
+from tablekit.core.errors import RulesWarning, listing
 from tablekit.core.protocol import CHANCE, Game, State, View, seat_name, status
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
 
-Kind = Literal["cards", "dead end", "probabilities", "legal moves", "turn leak", "unseen cards", "error"]
 MOST_OUTCOMES, FEW_OUTCOMES, LONG_LISTS = 5_000, 100, 3
 HOPELESS = 1e-5
 """If the first few outcomes add up to less, the rest are too many to list."""
@@ -23,7 +23,7 @@ HOPELESS = 1e-5
 class Fault(NamedTuple):
     """`game.reach(moves)` shows it. Where it takes two histories that look alike, `other` is the second."""
 
-    kind: Kind
+    kind: str
     message: str
     moves: tuple[str, ...]
     other: tuple[str, ...] | None = None
@@ -38,7 +38,7 @@ class Inspector:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.faults: dict[Kind, Fault] = {}
+        self.faults: dict[Hashable, Fault] = {}
         self.unsummed = 0
         """Chance steps with too many outcomes to add up."""
         self.zones = _zone_names(game)
@@ -48,18 +48,40 @@ class Inspector:
         self._deck = game.layout.copies if isinstance(game, CardGame) else self._count(game.start())
         self._movers: dict[View, State] = {}
         self._watchers: dict[Hashable, State] = {}
+        self._slips: list[RulesWarning] = []
 
-    def report(self, kind: Kind, message: str, moves: Sequence[str], other: State | None = None) -> None:
-        if kind not in self.faults or len(moves) < len(self.faults[kind].moves):
-            self.faults[kind] = Fault(kind, message, tuple(moves), None if other is None else other.history)
+    def report(
+        self, kind: str, message: str, moves: Sequence[str], other: State | None = None, topic: str = ""
+    ) -> None:
+        if (kind, topic) not in self.faults or len(moves) < len(self.faults[kind, topic].moves):
+            self.faults[kind, topic] = Fault(kind, message, tuple(moves), None if other is None else other.history)
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        """Keep the table's warnings for `guard` to report."""
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", RulesWarning)
+            show = warnings.showwarning
+
+            def keep(message: Warning | str, *where: Any, **how: Any) -> None:
+                self._slips.append(message) if isinstance(message, RulesWarning) else show(message, *where, **how)
+
+            warnings.showwarning = keep
+            with self.guard(self.game.start()):
+                self.game.start()
+            yield
 
     @contextmanager
     def guard(self, state: State, *move: str) -> Iterator[None]:
-        """Whatever the game's own code raises is a fault to report."""
+        """Whatever the game's own code raises is a fault to report, and so is each slip that the table warns of."""
+        heard = len(self._slips)
         try:
             yield
         except Exception as error:
             self.report("error", f"the game raises {type(error).__name__}: {error}", (*state.history, *move))
+        while len(self._slips) > heard:
+            slip = self._slips.pop()
+            self.report(slip.kind, str(slip), (*state.history, *move), topic=str(slip))
 
     def after(self, state: State, move: str) -> State | None:
         with self.guard(state, move):

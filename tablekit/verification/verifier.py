@@ -5,19 +5,24 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from random import Random
 
 from tablekit.core.arguments import whole
-from tablekit.core.protocol import CHANCE, Game, State, View
+from tablekit.core.errors import OutOfReach, describe
+from tablekit.core.protocol import CHANCE, Game, State, View, seat_name
 from tablekit.core.state import TableState
 from tablekit.progress import tracked
+from tablekit.solving.positions import Positions
+from tablekit.verification import beliefs
 from tablekit.verification.inspection import Fault, Inspector
 
 LONGEST = 500
 """Steps after which a random game is cut off."""
 TWINS = 4
 VIEWS_PER_POSITION = 20
+BRUTE_FORCED, SPOT_CHECKED = 5, 10
+"""Beliefs checked for each random game if the game is small; if not, those of ten games and then of one in ten."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,7 +38,7 @@ class Verification:
         return not self.faults
 
     def __repr__(self) -> str:
-        found = f"{len(self.faults)} fault{'s' * (len(self.faults) > 1)}" if self.faults else "no fault"
+        found = {0: "no fault", 1: "1 fault"}.get(len(self.faults), f"{len(self.faults)} faults")
         return "\n".join([f"{self.game.name}: {found} found. {self.coverage}", *map(str, self.faults)])
 
 
@@ -42,10 +47,12 @@ def verify(game: Game, *, games: int = 100, limit: int = 50_000, seed: int = 0) 
 
     The kinds are "cards" (one lost or duplicated), "dead end", "probabilities" (they don't sum to 1), "legal moves"
     (they differ within an information set), "turn leak" (whose turn it is gives a secret away), "unseen cards" (the
-    rules use a card that was not shown, so beliefs can't follow them) and "error" (the game's code raises one).
+    rules use a card that was not shown, so beliefs can't follow them), "missing yield", "unknown name" (of a card or
+    zone), "beliefs" (one disagrees with the truth or with brute force) and "error" (the game's code raises one).
 
     It plays so many random `games`, each beside variants that differ in one step. A game of at most `limit` positions
-    is then gone through wholly. Off the card table, cards are counted if the game lists its zones in `zones()`.
+    is then gone through wholly. More `games` also mean more beliefs checked. Off the card table, cards are counted if
+    the game lists its zones in `zones()`.
 
     >>> verify(tk.game("kuhn")).whole
     True
@@ -53,9 +60,32 @@ def verify(game: Game, *, games: int = 100, limit: int = 50_000, seed: int = 0) 
     if not isinstance(game, Game):
         raise ValueError(f"verify takes a game, such as MyGame() or tk.game('kuhn'), not {game!r}")
     games, limit = whole("games", games, 1), whole("limit", limit, 0)
-    inspector, rng, cut = Inspector(game), Random(seed), 0
+    inspector, rng = Inspector(game), Random(seed)
+    with inspector.listening():
+        moments, cut = _sample(inspector, games, limit, rng)
+        positions = None if inspector.unsummed else _positions(inspector, [game.start()], limit)
+        complete = positions is not None and _information_sets(inspector, VIEWS_PER_POSITION * limit)
+        # Beliefs assume sound rules.
+        compared = "" if inspector.faults else _beliefs(inspector, moments, complete, rng)
+    remarks = [
+        (complete, f"Checked wholly: all {positions or 0:,} positions."),
+        (not complete, f"Checked by sampling: {games:,} random games and their variants, so a rare fault may remain."),
+        (not complete and cut, f"{cut} were cut off at {LONGEST} steps."),
+        (inspector.unsummed, "Some chance steps have too many outcomes to add up."),
+        (compared, compared),
+        (not inspector.zones, "No cards were counted, as the game lists no zones."),
+        (not inspector.onlookers, "Leaks can't be told, as only the mover has a view."),
+    ]
+    faults = sorted(inspector.faults.values(), key=lambda fault: (fault.kind == "unseen cards", len(fault.moves)))
+    return Verification(game, tuple(faults), complete, " ".join(remark for applies, remark in remarks if applies))
+
+
+def _sample(inspector: Inspector, games: int, limit: int, rng: Random) -> tuple[list[State], int]:
+    """Inspect random games. Gives one moment of each, and how many were cut off."""
+    moments, cut = [], 0
     for number in tracked(range(games), "Verifying random games", games):
         line = _play(inspector, rng)
+        moments.append(line[len(line) * (7 * number % 10) // 10 - 1])
         if len(line) > LONGEST:
             cut += 1
         for _ in range(TWINS if len(line) > 1 else 0):
@@ -64,18 +94,31 @@ def verify(game: Game, *, games: int = 100, limit: int = 50_000, seed: int = 0) 
             inspector.follow(on_table, inspector.audience[number % len(inspector.audience)])
         if cut == 1 and len(line) > LONGEST:
             _positions(inspector, line, min(limit, 10 * LONGEST))
-    positions = None if inspector.unsummed else _positions(inspector, [game.start()], limit)
-    complete = positions is not None and _information_sets(inspector, VIEWS_PER_POSITION * limit)
-    if complete:
-        coverage = f"Checked wholly: all {positions:,} positions."
-    else:
-        coverage = f"Checked by sampling: {games:,} random games and their variants, so a rare fault may remain."
-        coverage += f" {cut} were cut off at {LONGEST} steps." * (cut > 0)
-        coverage += " Some chance steps have too many outcomes to add up." * (inspector.unsummed > 0)
-    coverage += " No cards were counted, as the game lists no zones." * (not inspector.zones)
-    coverage += " Leaks can't be told, as only the mover has a view." * (not inspector.onlookers)
-    faults = sorted(inspector.faults.values(), key=lambda fault: (fault.kind == "unseen cards", len(fault.moves)))
-    return Verification(game, tuple(faults), complete, coverage)
+    return moments, cut
+
+
+def _beliefs(inspector: Inspector, moments: list[State], small: bool, rng: Random) -> str:
+    """Check beliefs, and say how many and how."""
+    sets = beliefs.information_sets(inspector) if small else {}
+    cases = rng.sample(list(sets.items()), min(len(sets), BRUTE_FORCED * len(moments)))
+    for state in () if sets else moments[:SPOT_CHECKED] + moments[SPOT_CHECKED::SPOT_CHECKED]:
+        seats = rng.sample(inspector.audience, len(inspector.audience)) if inspector.onlookers else [state.turn]
+        views = filter(None, (inspector.view(state, seat) for seat in seats if seat != CHANCE))
+        cases += [(view, {state: 1.0}) for view in islice(views, 1)]
+    cases.sort(key=lambda case: len(next(iter(case[1])).history))
+    done = 0
+    for view, real in tracked(cases, "Verifying beliefs", len(cases)):
+        try:
+            found = list(beliefs.mistakes(view, real, bool(sets)))
+        except OutOfReach:  # Those that follow are longer still.
+            break
+        except Exception as error:
+            found = [(f"fails: {describe(error)}", next(iter(real)))]
+        for mistake, state in found:
+            inspector.report("beliefs", f"{seat_name(view.seat)}'s belief {mistake}", state.history)
+        done += 1
+    how = f"brute force: {done:,} of {len(sets):,}" if sets else f"the truth: {done:,}"
+    return f"Beliefs compared with {how}."
 
 
 def _play(inspector: Inspector, rng: Random) -> list[State]:
@@ -129,32 +172,27 @@ def _near_deal(state: State, move: str, rng: Random) -> State | None:
 
 def _positions(inspector: Inspector, line: list[State], limit: int) -> int | None:
     """Inspect every position that can follow a line, and count them; None if there are too many."""
-    found: dict[Hashable, State] = {line[-1].position: line[-1]}
-    sources: dict[Hashable, list[Hashable]] = defaultdict(list)
-    queue, stops = deque(found), []
-    for _ in tracked(count(), "Verifying every position"):
-        if not queue:
-            break
-        here = queue.popleft()
-        moves = inspector.inspect(found[here])
-        if moves is None or len(found) > limit:
+    found, stops = Positions(line[-1], limit), []
+    sources: dict[int, list[int]] = defaultdict(list)
+    for here, state in found.walk("Verifying every position"):
+        if (moves := inspector.inspect(state)) is None:
             return None
-        following = [inspector.after(found[here], move) for move in moves]
-        if not following or any(state is None for state in following):
+        following = [inspector.after(state, move) for move in moves]
+        if not following or any(after is None for after in following):
             stops.append(here)
-        for state in filter(None, following):
-            with inspector.guard(state):
-                sources[there := state.position].append(here)
-                if found.setdefault(there, state) is state:
-                    queue.append(there)
-    endless = dict(found)
+        for after in filter(None, following):
+            with inspector.guard(after):
+                if (there := found.add(after)) is None:
+                    return None
+                sources[there].append(here)
+    endless = dict(enumerate(found.states))
     while stops:
         if endless.pop(here := stops.pop(), None) is not None:
             stops += sources[here]
-    if endless:
-        first = next((state for state in line if state.position in endless), next(iter(endless.values())))
+    if trapped := {state.position: state for state in endless.values()}:
+        first = next(state for state in [*line, *trapped.values()] if state.position in trapped)
         inspector.report("dead end", "the game can never end from here", first.history)
-    return len(found)
+    return len(found.states)
 
 
 def _information_sets(inspector: Inspector, budget: int) -> bool:

@@ -5,6 +5,7 @@ import pytest
 import tablekit as tk
 from tablekit.core.chance import Lot
 from tablekit.core.protocol import Result
+from tablekit.verification import beliefs
 
 
 class Burn(Lot):
@@ -173,3 +174,42 @@ def test_a_game_may_define_only_the_movers_view():
 def test_verify_wants_a_game_not_its_class():
     with pytest.raises(ValueError, match="takes a game"):
         tk.verify(OnTable)
+
+
+class Vote(tk.CardGame):
+    """Either side may vote to succeed, so that vote proves nothing."""
+
+    def zones(self):
+        return [tk.Zone("deck", ["spy", "loyal"]), tk.Zone("role:*", seen_by="owner")]
+
+    def rules(self, t):
+        yield t.deal("deck", {"role:p1": 1})
+        spy = tk.holds("role:p1", "spy")
+        yield t.choose(1, "succeed", tk.Offer("fail", when=spy))
+        yield t.choose(0, "end")
+        return t.win([0])
+
+
+WRONG_BELIEFS = {
+    "a false proof": lambda view: tk.belief(view, given=tk.holds("role:p1", "spy")),
+    "false odds": lambda view: tk.belief(
+        view, policy=lambda v: {"succeed": 0.9, "fail": 0.1} if "fail" in v.moves() else v.moves()[0]
+    ),
+    "a refusal": lambda view: tk.belief(view, given=tk.count("deck", "spy") == 2),
+}
+
+
+@pytest.mark.parametrize(("wrong", "limit"), [*((wrong, 100) for wrong in WRONG_BELIEFS), ("a false proof", 0)])
+def test_a_wrong_belief_is_caught(wrong, limit, monkeypatch):
+    def belief(view, samples):
+        return WRONG_BELIEFS[wrong](view) if view.seat != 1 and len(view.steps) > 1 else tk.belief(view)
+
+    monkeypatch.setattr(beliefs, "belief", belief)
+    (fault,) = tk.verify(Vote(), limit=limit).faults
+    assert fault.kind == "beliefs" and Vote().reach(fault.moves)
+    assert ("brute force" in fault.message) == (wrong == "false odds")
+
+
+def test_right_beliefs_pass_and_are_counted():
+    assert "brute force: 99 of 99" in repr(report := tk.verify(tk.game("kuhn"), games=20)) and report
+    assert "the truth: 2" in repr(report := tk.verify(tk.game("embalming"), games=2)) and report
