@@ -9,12 +9,28 @@ from random import Random
 
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import CHANCE, State, View
-from tablekit.drawing.diagram import set_of
 from tablekit.knowledge.beliefs import belief
 
 MOST_OUTCOMES, MOST_MOVES, SAMPLES, TRIES = 30, 60, 4, 20
 LISTED, BELIEF_SAMPLES = 12, 400
 FIRST_NODES, MOST_NODES = 64, 3000
+
+
+def view_of(state: State, seat: int | None) -> View | None:
+    """The seat's view, or None in a game that defines only the mover's."""
+    try:
+        return state.view(seat)
+    except ValueError:
+        if seat is not None and seat == state.turn:
+            raise
+        return None
+
+
+def set_of(state: State, seat: int | None) -> View | None:
+    """The information set of this seat, or with None that of the mover."""
+    if seat is None and state.turn in (None, CHANCE):
+        return None
+    return view_of(state, state.turn if seat is None else seat)
 
 
 @dataclass(eq=False)
@@ -74,7 +90,7 @@ class Branch:
         self.children, self.opened, self.whole = {}, False, False
 
 
-class Tree:
+class OpenTree:
     """It has its root at the start of the game, since an information set reaches outside any one subtree."""
 
     def __init__(self, state: State, seed: int, sample: bool = False) -> None:

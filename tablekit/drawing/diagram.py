@@ -4,19 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
+from math import inf
 
+from tablekit.controllers.branches import view_of as view_of
 from tablekit.core.cardgame import CardGame
-from tablekit.core.protocol import CHANCE, Game, State, View
+from tablekit.core.protocol import Game, State
 from tablekit.drawing import theme
-from tablekit.drawing.tree_layout import lanes, tidy_rows
+from tablekit.drawing.tree_layout import lanes, tree_rows
 
 Point = tuple[float, float]
-ROW, FORK, LANE, LETTER, MARGIN = 24, 30, 26, 7.2, 26
+ROW, FORK, MARGIN = 24, 20, 14
+LETTER = 0.53
+"""A letter's usual width, as a share of the font's size."""
 LONGEST_LABEL, MOST_LANES = 30, 12
 
 
 class Diagram:
-    """Node 0 is the root. Nodes of one group share a lane of their column, so that a straight tie meets no others."""
+    """Node 0 is the root. Nodes of one group share a lane of their column, so that a straight tie meets no others.
+
+    The rows close up to fit within `height`, as far as the font's size allows.
+    """
 
     def __init__(
         self,
@@ -24,10 +31,15 @@ class Diagram:
         labels: Mapping[int, str],
         groups: Mapping[int, Hashable],
         captions: Mapping[int, str],
+        *,
         most_lanes: int = MOST_LANES,
+        font: int = 13,
+        height: float = inf,
     ) -> None:
-        self._most_lanes = most_lanes
-        self.y = {node: MARGIN + row * ROW for node, row in tidy_rows(0, children).items()}
+        rows = tree_rows(0, children)
+        self.font, self._most_lanes = font, most_lanes
+        self.row = min(ROW, max(font + 4, (height - 2 * MARGIN - font) / max([1, *rows.values()])))
+        self.y = {node: MARGIN + font + row * self.row for node, row in rows.items()}
         self.x: dict[int, float] = {}
         self.label_x: dict[int, float] = {}
         self.caption_x: dict[int, float] = {}
@@ -37,18 +49,21 @@ class Diagram:
         column, left = [0], float(MARGIN - FORK)
         while column:
             self.columns.append(column)
-            text = max(len(labels.get(node, "")) for node in column)
             self.label_x.update(dict.fromkeys(column, left + FORK))
-            left = self._place(column, left + FORK + (max(text, 3) * LETTER + 18 if text else 0), children, groups)
-            self.caption_x.update(dict.fromkeys(column, left + 14))
+            left += FORK + self._room(labels, column)
+            left = self._place(column, left, children, groups)
+            self.caption_x.update(dict.fromkeys(column, left + 10))
+            left += self._room(captions, column)
             column = [child for node in column for child in children.get(node, ())]
-        ends = (self.caption_x[node] + LETTER * len(caption) for node, caption in captions.items())
-        self.width = max(left, *ends, 0) + MARGIN
-        self.height = max(self.y.values()) + MARGIN
+        self.width, self.height = left + MARGIN, max(self.y.values()) + MARGIN
         members: dict[Hashable, list[int]] = {}
         for node in sorted(groups, key=self.y.__getitem__):
             members.setdefault(groups[node], []).append(node)
         self.ties = [nodes for nodes in members.values() if len(nodes) > 1]
+
+    def _room(self, texts: Mapping[int, str], column: list[int]) -> float:
+        longest = max(len(texts.get(node, "")) for node in column)
+        return (longest + 2) * LETTER * self.font if longest else 0
 
     def _place(
         self, column: list[int], left: float, children: Mapping[int, Sequence[int]], groups: Mapping[int, Hashable]
@@ -60,12 +75,13 @@ class Diagram:
         for node, name in key.items():
             spans[name] = spans.get(name, (self.y[node],))[0], self.y[node]
         # Bands that nearly touch would read as one.
-        lane = lanes({name: (a - 1.1 * ROW, b + 1.1 * ROW) if a < b else (a, b) for name, (a, b) in spans.items()})
+        gap = 1.1 * self.row
+        lane = lanes({name: (a - gap, b + gap) if a < b else (a, b) for name, (a, b) in spans.items()})
         last = max(lane.values(), default=0)
         if bare and any(first < end for first, end in spans.values()):
             last += 1
         self.crowded |= last > self._most_lanes
-        width = LANE * min(1, self._most_lanes / max(last, 1))
+        width = (self.row + 2) * min(1, self._most_lanes / max(last, 1))
         self.x.update({node: left + width * (last if node in bare else lane[key[node]]) for node in column})
         return left + width * last
 
@@ -75,28 +91,12 @@ class Diagram:
     def band(self, tie: Sequence[int]) -> list[Point]:
         """Through the nodes of a group, and a little beyond its ends."""
         (x0, y0), *_, (x1, y1) = points = [self.at(node) for node in tie]
-        return [(x0, y0 - ROW / 2), *points, (x1, y1 + ROW / 2)] if x0 == x1 else points
+        return [(x0, y0 - self.row / 2), *points, (x1, y1 + self.row / 2)] if x0 == x1 else points
 
     def edge(self, parent: int, child: int) -> list[Point]:
-        """A fork, then a level stretch for the label."""
-        return [self.at(parent), (self.label_x[child], self.y[child]), self.at(child)]
-
-
-def view_of(state: State, seat: int | None) -> View | None:
-    """The seat's view, or None in a game that defines only the mover's."""
-    try:
-        return state.view(seat)
-    except ValueError:
-        if seat is not None and seat == state.turn:
-            raise
-        return None
-
-
-def set_of(state: State, seat: int | None) -> View | None:
-    """The information set of this seat, or with None that of the mover."""
-    if seat is None and state.turn in (None, CHANCE):
-        return None
-    return view_of(state, state.turn if seat is None else seat)
+        """Level past the captions, a fork, then level again for the label."""
+        x = self.label_x[child]
+        return [self.at(parent), (x - FORK, self.y[parent]), (x, self.y[child]), self.at(child)]
 
 
 def names_for(game: Game, names: Sequence[str] | None) -> tuple[str, ...]:
@@ -110,6 +110,10 @@ def initials(names: Sequence[str]) -> list[str]:
         if len(set(marks)) == len(names):
             return marks
     return [str(seat) for seat in range(len(names))]
+
+
+def ink_on(colour: str) -> str:
+    return "#ffffff" if colour == theme.BLUE else "#111111"
 
 
 def phrase(game: Game, text: str, names: Sequence[str]) -> str:

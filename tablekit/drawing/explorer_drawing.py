@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from tablekit.controllers.branches import Branch
 from tablekit.core.protocol import CHANCE
 from tablekit.drawing import theme
-from tablekit.drawing.diagram import Diagram, Point, initials, number, payoff_text, phrase, shortened
+from tablekit.drawing.diagram import Diagram, Point, initials, ink_on, number, payoff_text, phrase, shortened
 from tablekit.drawing.theme import escape
-from tablekit.figures.plotting import ink_on
 
-STILL = 900, 800
+STILL = 820, 400
 """The largest window on the tree for a page with no kernel."""
 
 
@@ -32,12 +31,15 @@ def tree_svg(
         branch = branch.parent
 
     parts = [
-        _line(diagram.band(tie), "tk-tie" + " tk-lit" * (sets[tie[0]] == lit), theme.seat_colour(sets[tie[0]].seat))
+        _line(diagram.band(tie), "tk-tie tk-lit" if view == lit else "tk-tie", theme.seat_colour(view.seat))
         for tie in diagram.ties
+        if (view := sets[tie[0]])
     ]
     for node, branch in enumerate(branches):
         if branch.parent:
-            look = "tk-edge" + " tk-sampled" * branch.sample + " tk-path" * (branch in path)
+            look = "tk-edge tk-path" if branch in path else "tk-edge"
+            if branch.sample:
+                look += " tk-sampled"
             parts.append(_line(diagram.edge(at[branch.parent], node), look))
     for node, branch in enumerate(branches):
         x, y = diagram.at(node)
@@ -46,11 +48,13 @@ def tree_svg(
             (diagram.caption_x[node], y + 4, captions.get(node)),
         ]
         writing = "".join(f'<text x="{a:.0f}" y="{b:.0f}">{escape(text)}</text>' for a, b, text in texts if text)
-        look = "tk-node" + " tk-lit" * (lit is not None and sets.get(node) == lit)
+        look = "tk-node tk-lit" if lit is not None and sets.get(node) == lit else "tk-node"
         move = escape(phrase(game, branch.move, names) or "the start")
         click = f' data-click="{spots[node]}" role="button" tabindex="0" aria-label="{move}"' if spots else ""
+        if branch is chosen:
+            click += " aria-current"
         parts.append(
-            f'<g class="{look}"{click}{" aria-current" * (branch is chosen)}><title>{move}</title>{writing}'
+            f'<g class="{look}"{click}><title>{move}</title>{writing}'
             f'<g class="tk-dot" transform="translate({x:.0f} {y:.0f})">{_marker(branch, marks)}</g></g>'
         )
 
@@ -64,7 +68,9 @@ def tree_svg(
 
 
 def _odds(branch: Branch) -> str:
-    return " (sample)" if branch.sample else "" if branch.odds is None else f" ({number(branch.odds)})"
+    if branch.sample:
+        return " (sample)"
+    return "" if branch.odds is None else f" ({number(branch.odds)})"
 
 
 def _line(points: Sequence[Point], look: str, colour: str = "") -> str:

@@ -1,4 +1,4 @@
-"""A tidy layout for trees, after Reingold and Tilford, and lanes that keep information sets apart."""
+"""A layout for trees, after Reingold and Tilford, and lanes that keep information sets apart."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from heapq import heappop, heappush
@@ -8,14 +8,14 @@ Node = TypeVar("Node", bound=Hashable)
 Outline = list[tuple[float, float]]
 """For each level of a subtree, its first and last row, measured from its root."""
 
-COUSINS = 1.3
+COUSINS = 1.15
 """Rows between nodes of different parents; siblings are one row apart."""
 
 
-def tidy_rows(root: Node, children: Mapping[Node, Sequence[Node]]) -> dict[Node, float]:
+def tree_rows(root: Node, children: Mapping[Node, Sequence[Node]]) -> dict[Node, float]:
     """Each node's row, from 0. No edges cross, a parent is centred on its children, and like subtrees look alike.
 
-    A leaf also keeps the next level clear, for its caption. The cost is the number of nodes times the depth, at most.
+    The cost is the number of nodes times the depth, at most.
     """
     order = [root]
     for node in order:
@@ -24,7 +24,7 @@ def tidy_rows(root: Node, children: Mapping[Node, Sequence[Node]]) -> dict[Node,
     rows: dict[Node, float] = {root: 0}
     for node in reversed(order):
         below = children.get(node, ())
-        outline, offsets = _pack([outlines.pop(child) for child in below]) if below else ([(0.0, 0.0)], [])
+        outline, offsets = _pack([outlines.pop(child) for child in below]) if below else ([], [])
         rows.update(zip(below, offsets, strict=True))
         outlines[node] = [(0, 0), *outline]
     for node in order:
@@ -36,11 +36,10 @@ def tidy_rows(root: Node, children: Mapping[Node, Sequence[Node]]) -> dict[Node,
 
 def _pack(subtrees: list[Outline]) -> tuple[Outline, list[float]]:
     """Set subtrees as close as their outlines allow: the joint outline and each one's offset from the middle."""
-    joint, offsets, leaf = subtrees[0], [0.0], len(subtrees[0]) == 2 and subtrees[0][1] == (0, 0)
+    joint, offsets = subtrees[0], [0.0]
     for outline in subtrees[1:]:
-        was_leaf, leaf = leaf, len(outline) == 2 and outline[1] == (0, 0)
-        gap = 1 if was_leaf or leaf else COUSINS
-        shift = gap + max(last - first for (_, last), (first, _) in zip(joint, outline, strict=False))
+        overlaps = [last - first for (_, last), (first, _) in zip(joint, outline, strict=False)]
+        shift = max([overlaps[0] + 1, *(overlap + COUSINS for overlap in overlaps[1:])])
         for level, (first, last) in enumerate(outline):
             if level < len(joint):
                 joint[level] = joint[level][0], last + shift

@@ -9,14 +9,16 @@ from typing import Any
 
 from tablekit.core.facts import Fact, as_fact
 from tablekit.core.protocol import Game
-from tablekit.drawing import theme
 from tablekit.drawing.diagram import Point
 from tablekit.drawing.theme import plain
+from tablekit.knowledge.queries import query
 
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "2px,8px")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "hexagon", "star")
 """Seats differ by these as well as by colour."""
-NOTE_LETTERS, NOTE_LINE = 105, 18
+WIDTH, HEIGHT, LEGEND = 810, 585, 30
+"""Room for a figure in JupyterLab on a projector, with the file browser open, and a legend's part of its height."""
+NOTE_LETTERS = 128
 
 
 def heading(title: str, *notes: str, margin: dict[str, int] | None = None) -> dict[str, Any]:
@@ -26,8 +28,8 @@ def heading(title: str, *notes: str, margin: dict[str, int] | None = None) -> di
     small = "".join(f'<br><span style="font-size:13px">{plain(line)}</span>' for line in lines)
     text = "<br>".join(f"<b>{plain(line)}</b>" for line in titles) + small
     return {
-        "title": {"text": text, "y": 1, "yref": "container", "yanchor": "top", "pad": {"t": 24, "l": 8}},
-        "margin": {"l": 10, "r": 10, "b": 10, "t": 16 + 21 * (len(titles) + len(lines)), **(margin or {})},
+        "title": {"text": text, "y": 1, "yref": "container", "yanchor": "top", "pad": {"t": 18, "l": 8}},
+        "margin": {"l": 10, "r": 10, "b": 10, "t": 6 + 21 * (len(titles) + len(lines)), **(margin or {})},
     }
 
 
@@ -53,16 +55,8 @@ def faded(colour: str, opacity: float) -> str:
     return f"rgba({', '.join(str(int(colour[at : at + 2], 16)) for at in (1, 3, 5))}, {opacity})"
 
 
-def ink_on(colour: str) -> str:
-    return "#ffffff" if colour == theme.BLUE else "#111111"
-
-
 def read_fact(fact: Fact | str, game: Game, names: Sequence[str]) -> Fact:
-    if not isinstance(fact, str):
-        return as_fact(fact)
-    from tablekit.knowledge.queries import query
-
-    return query(fact, game, names).named(fact)
+    return query(fact, game, names).named(fact) if isinstance(fact, str) else as_fact(fact)
 
 
 def checked_seats(game: Game, seats: Iterable[int | None]) -> list[int | None]:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, TypeVar
 
 import plotly.graph_objects as go
 
+from tablekit.controllers.branches import view_of
 from tablekit.core.arguments import whole
 from tablekit.core.facts import Fact
 from tablekit.core.protocol import State, View
 from tablekit.core.view import TableView
 from tablekit.drawing import theme
-from tablekit.drawing.diagram import shortened, view_of
+from tablekit.drawing.diagram import shortened
 from tablekit.drawing.table import sentences
 from tablekit.drawing.theme import plain
 from tablekit.figures.plotting import DASHES, SYMBOLS, checked_seats, faded, heading, hover, polylines, read_fact
@@ -26,6 +27,8 @@ from tablekit.replay.tree import Replay
 
 T = TypeVar("T")
 SAMPLES = 1600
+SHARED = 3.5
+"""A line is this much wider for each that is drawn over it, so that equal ones all show."""
 Seats = Iterable[int | None] | None
 KNOWING = {
     "knows that it is true": (theme.BLUE, ""),
@@ -34,6 +37,7 @@ KNOWING = {
     "undecided": ("rgba(204, 121, 167, 0.5)", "x"),
 }
 TRUE, FALSE, UNSURE, UNDECIDED = KNOWING
+TRUTH, TRUTHS = "(the truth)", {TRUE: "true", FALSE: "false", UNDECIDED: UNDECIDED}
 
 
 def plot_uncertainty(
@@ -75,7 +79,8 @@ def plot_fact(
         spans = [(a - 0.5, b + 0.5) for found, a, b in _runs(line.truths(stated)) if found is value]
         boxes = polylines([(a, -1), (a, 2), (b, 2), (b, -1), (a, -1)] for a, b in spans)
         look = {"fill": "toself", "fillcolor": faded(colour, 0.16), "line": {"width": 0}, "legendrank": 2000}
-        shading += [{**boxes, **look, "name": name}] * bool(spans)
+        if spans:
+            shading.append({**boxes, **look, "name": name})
     return line.curves(values, f"How likely is “{line.text(stated)}”?", axis, "", "", shading)
 
 
@@ -98,15 +103,24 @@ def plot_knowledge(
         return FALSE if no else UNDECIDED if None in (yes, no) else UNSURE
 
     rows = {line.name(seat): found for seat, found in line.ask("Knowledge", knowing).items()}
-    seated = len(rows)
+    openings = {name: line.told(seat) for name, seat in zip(rows, line.seats, strict=False)}
     if truths := line.truths(stated):
-        rows["(the truth)"] = {step: {True: TRUE, False: FALSE, None: UNDECIDED}[t] for step, t in truths.items()}
+        rows[TRUTH] = {step: {True: TRUE, False: FALSE, None: UNDECIDED}[value] for step, value in truths.items()}
     runs = [(row, name, *run) for row, (name, found) in enumerate(rows.items()) for run in _runs(found)]
-    traces, narrow = [], (line.steps[-1] - line.steps[0]) / 12 - 1
-    for status, (colour, pattern) in KNOWING.items():
-        bars = [(row, name, first, last) for row, name, found, first, last in runs if found == status]
-        words = [status if row < seated else status.removeprefix("knows that it is ") for row, *_ in bars]
-        trace = {
+
+    def writing(name: str, status: str, first: int, last: int) -> str:
+        if status not in (TRUE, FALSE):
+            return ""
+        if name == TRUTH:
+            return TRUTHS[status]
+        return f"from {first}" if last - first + 1 > (line.steps[-1] - line.steps[0]) / 12 else str(first)
+
+    def pointed_at(name: str, status: str, first: int, last: int) -> str:
+        words = TRUTHS[status] if name == TRUTH else status
+        return hover(f"{name}, steps {first} to {last}: {words}", openings.get(name, {}).get(first, ""))
+
+    traces = [
+        {
             "type": "bar",
             "orientation": "h",
             "width": 0.72,
@@ -114,26 +128,21 @@ def plot_knowledge(
             "y": [row for row, *_ in bars],
             "base": [first - 0.5 for *_, first, _ in bars],
             "x": [last - first + 1 for *_, first, last in bars],
-            "text": [
-                (word if row == seated else "from " * (last - first > narrow) + str(first)) * (status in (TRUE, FALSE))
-                for word, (row, _, first, last) in zip(words, bars, strict=True)
-            ],
+            "text": [writing(*bar[1:]) for bar in bars],
             "textposition": "inside",
             "insidetextanchor": "start",
             "textangle": 0,
             "textfont": {"color": "#ffffff" if status == TRUE else "#111111"},
             "marker": {"color": colour, "pattern": {"shape": pattern, "fillmode": "overlay", "fgopacity": 0.2}},
-            "hovertext": [
-                hover(f"{name}, steps {first} to {last}: {word}", line.told(line.seats[row : row + 1], first))
-                for word, (row, name, first, last) in zip(words, bars, strict=True)
-            ],
+            "hovertext": [pointed_at(*bar[1:]) for bar in bars],
             "hoverinfo": "text",
         }
-        traces += [trace] * bool(bars)
+        for status, (colour, pattern) in KNOWING.items()
+        if (bars := [run for run in runs if run[2] == status])
+    ]
     notes = ["To know is proved, whatever anyone's strategy.", *line.gaps]
-    notes += ["Undecided means that neither a proof nor a counter-example was found."] * any(
-        found == UNDECIDED for _, _, found, *_ in runs
-    )
+    if any(status == UNDECIDED for _, _, status, *_ in runs):
+        notes.append("Undecided means that neither a proof nor a counter-example was found.")
     ticks = {"tickvals": list(range(len(rows))), "ticktext": [plain(shortened(name, 20)) for name in rows]}
     layout = line.layout(f"Who knew whether “{line.text(stated)}”?", notes, 42 * len(rows))
     axis = {**ticks, "range": [len(rows) - 0.5, -0.5], "showgrid": False, "zeroline": False, "ticksuffix": " "}
@@ -172,7 +181,7 @@ class _Line:
             (seat, step): view for step in self.steps for seat in self.seats if (view := self._view(seat, step))
         }
         undefined = len(self.views) < len(self.steps) * len(self.seats)
-        self.gaps = ["This game defines a seat's view only on its own turns."] * undefined
+        self.gaps = ["This game defines a seat's view only on its own turns."] if undefined else []
         self.model = ""
 
     def _view(self, seat: int | None, step: int) -> View | None:
@@ -184,10 +193,13 @@ class _Line:
     def text(self, fact: Fact) -> str:
         return theme.named(str(fact), self.names)
 
-    def told(self, seats: Sequence[int | None], step: int) -> str:
-        """A step as a seat saw it, if one is given."""
-        view = self.views.get((seats[0], step)) if seats else None
-        return " ".join(sentences(view, self.names)) if isinstance(view, TableView) else self.nodes[step].move
+    def told(self, seat: int | None) -> dict[int, str]:
+        """Each step as a seat saw it."""
+        return {
+            step: " ".join(sentences(view, self.names)) if isinstance(view, TableView) else self.nodes[step].move
+            for (whose, step), view in self.views.items()
+            if whose == seat
+        }
 
     def ask(self, label: str, question: Callable[[Belief], T]) -> dict[int | None, dict[int, T]]:
         answers: dict[int | None, dict[int, T]] = {seat: {} for seat in self.seats}
@@ -225,7 +237,13 @@ class _Line:
     ) -> go.Figure:
         """A line for each seat. A sampled figure has a hollow marker, and a band for its interval."""
         bands, lines = [], []
-        for seat, found in values.items():
+        near = max((float(value) for found in values.values() for value in found.values()), default=0) / 100
+        for at, (seat, found) in enumerate(values.items()):
+            later, told = list(values.values())[at + 1 :], self.told(seat)
+            above = {
+                step: sum(step in other and abs(other[step] - value) <= near for other in later)
+                for step, value in found.items()
+            }
             style = len(DASHES) - 1 if seat is None else seat % len(DASHES)
             colour, name, steps = theme.seat_colour(seat), plain(shortened(self.name(seat), 20)), list(found)
             if not all(value.exact for value in found.values()):
@@ -233,10 +251,14 @@ class _Line:
                 look = {"fill": "toself", "fillcolor": faded(colour, 0.2), "line": {"width": 0}, "showlegend": False}
                 bands.append({**polylines([outline]), **look, "name": f"{name}: interval", "legendgroup": str(seat)})
             symbols = [SYMBOLS[style] + ("" if value.exact else "-open") for value in found.values()]
-            texts = [
-                hover(f"{self.name(seat)} after step {step}: {value}{unit}", self.told([seat], step))
-                for step, value in found.items()
-            ]
+            texts = [hover(f"{self.name(seat)} after step {step}: {found[step]}{unit}", told[step]) for step in steps]
+            sizes = [(9 if len(steps) <= 40 else 6) + SHARED * above[step] for step in steps]
+            for layers, pairs in groupby(pairwise(steps), key=lambda pair: min(above[step] for step in pair)):
+                if layers and not self.gaps:
+                    wide = {"line": {"color": colour, "width": 2.5 + SHARED * layers}, "showlegend": False}
+                    stretch = [(step, float(found[step])) for pair in pairs for step in pair]
+                    lines.append({**polylines([stretch]), **wide, "name": f"{name}: shared", "legendgroup": str(seat)})
+            edge = {"width": 1, "color": colour}
             lines.append(
                 {
                     "x": steps,
@@ -245,13 +267,13 @@ class _Line:
                     "legendgroup": str(seat),
                     "mode": "markers" if self.gaps else "lines+markers",
                     "line": {"color": colour, "width": 2.5, "dash": DASHES[style]},
-                    "marker": {"symbol": symbols, "size": 9 if len(steps) <= 40 else 6, "color": colour},
+                    "marker": {"symbol": symbols, "size": sizes, "color": colour, "opacity": 1, "line": edge},
                     "hovertext": texts,
                     "hoverinfo": "text",
                 }
             )
         kind = "Hollow points are sampled, with 95% bands; filled ones are exact." if bands else "All points are exact."
-        layout = self.layout(title, [note, kind, f"Model: {self.model}." * bool(self.model), *self.gaps], 300)
+        layout = self.layout(title, [note, kind, f"Model: {self.model}.", *self.gaps], 300)
         return go.Figure([*behind, *bands, *lines], {**layout, "yaxis": axis, "hovermode": "closest"})
 
 

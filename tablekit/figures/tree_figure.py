@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise, takewhile
 from typing import Any
 
@@ -12,17 +13,18 @@ import plotly.graph_objects as go
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import CHANCE, Game, State
 from tablekit.drawing import theme
-from tablekit.drawing.diagram import LETTER, ROW, Diagram, Point, initials, shortened
+from tablekit.drawing.diagram import LETTER, LONGEST_LABEL, ROW, Diagram, Point, initials, ink_on, shortened
 from tablekit.drawing.theme import plain
-from tablekit.figures.plotting import arc, faded, heading, hover, ink_on, polylines
+from tablekit.figures.plotting import HEIGHT, LEGEND, WIDTH, arc, faded, heading, hover, polylines
 from tablekit.figures.tree_labels import LabelledTree
 from tablekit.solving.graphs import state_graph
 from tablekit.solving.profiles import Policies
 
 MOST_NODES = 30_000
-WIDEST, TALLEST = 1500, 1800
-"""A tree within these is drawn full size. A larger one is fitted into the overview, to be zoomed."""
-OVERVIEW, SCREEN, NARROWEST, SHORTEST = 760, 1000, 760, 400
+TALLEST = 1800
+"""A tree that is taller, or wider than the pane, is fitted into an overview, to be zoomed."""
+SIZES = (15, LONGEST_LABEL), (13, LONGEST_LABEL), (12, LONGEST_LABEL), (12, 14)
+"""A font's size and the most letters for a move, from the easiest to read."""
 WIDTHS, MOST_BRANCHES = 8, 160
 Trace = dict[str, Any]
 
@@ -56,48 +58,68 @@ def plot_tree(
             f"{len(start):,} nodes are over the {MOST_NODES:,} that a figure can hold. "
             "Draw a part with depth=4 or max_nodes=1000, or browse it with tk.explore"
         )
-    return _Tree(start, seat, beliefs, names).figure()
+    return _TreeFigure(start, seat, beliefs, names).figure()
 
 
-class _Tree(LabelledTree):
+class _TreeFigure(LabelledTree):
     def __init__(self, graph: nx.DiGraph[int], seat: int | None, beliefs: bool, names: Sequence[str] | None) -> None:
         super().__init__(graph, seat, beliefs, names)
-        self.diagram = Diagram(self.children, self.labels, self.sets, self.captions)
-        self.fits = self.diagram.width <= WIDEST and self.diagram.height <= TALLEST
+        self.title = f"{self.game.title}: {'positions' if self.merged else 'game tree'}"
+        self.top = heading(self.title, *self._notes(), margin={"b": LEGEND})
         self.clear = set(self.states)
         """The nodes whose labels show from the start."""
+        self.fits = self._fit()
         if not self.fits:
+            zoom = f"{len(self.states):,} nodes: pick a branch or drag to zoom in, and point at a node to read it."
+            self.top = heading(self.title, *self._notes(), zoom, margin={"b": LEGEND})
+            self.top["margin"]["t"] += 40
             self._squeeze()
+
+    @property
+    def room(self) -> int:
+        """The height that the pane has left for the tree."""
+        return HEIGHT - int(self.top["margin"]["t"]) - LEGEND
+
+    def _fit(self) -> bool:
+        """Lay it out in the largest writing that fits the pane, or at least the pane's width."""
+        narrow = []
+        for font, letters in SIZES:
+            labels = {node: self._label(node, letters) for node in self.into}
+            self.diagram = Diagram(self.children, labels, self.sets, self.captions, font=font, height=self.room)
+            if self.diagram.width <= WIDTH and self.diagram.height <= TALLEST:
+                narrow.append((self.diagram, labels))
+        if narrow:
+            self.diagram, self.labels = min(narrow, key=lambda tried: tried[0].height > self.room + 1)
+        return bool(narrow)
 
     def _squeeze(self) -> None:
         """Lay out the overview. The first columns keep their labels, as far as those have room."""
         self.clear, writing = set(), 0.0
         for column in self.diagram.columns:
-            rows = [self.diagram.y[node] * OVERVIEW / self.diagram.height for node in column]
-            longest = LETTER * max(len(self.labels.get(node, "")) for node in column)
-            if writing + longest > SCREEN / 3 or any(b - a < 13 for a, b in pairwise(rows)):
+            rows = [self.diagram.y[node] * self.room / self.diagram.height for node in column]
+            longest = LETTER * self.diagram.font * max(len(self.labels.get(node, "")) for node in column)
+            if writing + longest > WIDTH / 3 or any(b - a < 14 for a, b in pairwise(rows)):
                 break
             self.clear.update(column)
             writing += longest
         room = {node: "" if node in self.clear else label[:8] for node, label in self.labels.items()}
-        squeeze = Diagram(self.children, room, self.sets, self.captions, most_lanes=2).width / (SCREEN - writing)
+        laid_out = partial(Diagram, self.children, groups=self.sets, captions=self.captions, most_lanes=2, font=12)
+        squeeze = laid_out(room).width / (WIDTH - writing)
         room |= {node: " " * round(len(self.labels.get(node, "")) * max(squeeze, 1)) for node in self.clear}
-        self.diagram = Diagram(self.children, room, self.sets, self.captions, most_lanes=2)
+        self.diagram = laid_out(room)
 
     def figure(self) -> go.Figure:
         diagram = self.diagram
         traces = [*self._ties(), *self._edges(), *self._returns(), *self._nodes(), *self._writing()]
-        top = heading(f"{self.game.title}: {'positions' if self.merged else 'game tree'}", *self._notes())
-        top["margin"] |= {"b": 40, "t": top["margin"]["t"] + (0 if self.fits else 40)}
         # A small tree is spread out, to twice its size at most.
-        height = max(diagram.height, min(2 * diagram.height, SHORTEST)) if self.fits else OVERVIEW
+        height = max(diagram.height, min(2 * diagram.height, self.room)) if self.fits else self.room
         layout = theme.layout(
-            **top,
-            width=max(diagram.width, NARROWEST) + 20 if self.fits else None,
-            height=height + top["margin"]["t"] + 40,
-            xaxis={"visible": False, "range": [0, max(diagram.width, NARROWEST / 2)]},
-            yaxis={"visible": False, "range": self._rows(list(self.states))},
-            legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top"},
+            **self.top,
+            width=WIDTH + 20,
+            height=round(height) + HEIGHT - self.room,
+            xaxis={"visible": False, "range": [0, max(diagram.width, WIDTH / 2)]},
+            yaxis={"visible": False, "range": [diagram.height, 0] if self.fits else self._rows(list(self.states))},
+            legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "font": {"size": 13}},
             showlegend=True,
             hovermode="closest",
             updatemenus=[] if self.fits else self._menu(len(traces)),
@@ -106,32 +128,28 @@ class _Tree(LabelledTree):
 
     def _rows(self, nodes: list[int]) -> list[float]:
         rows = [self.diagram.y[node] for node in nodes]
-        spare = max(ROW + 3, (max(rows) - min(rows)) * 0.02 * (not self.fits))
+        spare = max(ROW + 3, (max(rows) - min(rows)) * 0.02)
         return [max(rows) + spare, min(rows) - spare]
 
     def _notes(self) -> list[str]:
-        graph, notes = self.graph.graph, []
-        if self.diagram.ties:
-            who = "the seat to move" if self.seat is None else self.names[self.seat]
-            notes.append(f"A band ties an information set: nodes that {who} can't tell apart.")
-        if any(state.turn is None for state in self.states.values()):
-            notes.append(f"Payoffs are for {', '.join(shortened(name, 16) for name in self.names)}.")
+        graph, midway = self.graph.graph, bool(self.states[0].history)
+        who = "the seat to move" if self.seat is None else self.names[self.seat]
         model = theme.named(graph["model"], self.names)
-        notes += [f"Widths and (odds) follow {model}."] * self.weighted
-        partial = bool(self.states[0].history)
-        if self.beliefs:
-            among = "among the tied nodes drawn" if partial or graph["cut"] else "within the set"
-            unreached = "; [–] is never reached" * ("–" in self.beliefs.values())
-            notes.append(f"[Beliefs] are exact {among}, under {model}{unreached}.")
-        notes += ["It starts in mid-game, so a set may have nodes outside this tree."] * (partial and not self.merged)
-        notes += ["The tree is cut: moves are left out after … and at a red ring."] * graph["cut"]
-        notes += ["Chance shows only samples where it says so."] * self.sampled
-        notes += ["A dotted arrow leads to a position that is drawn already."] * bool(self.returns)
-        if not self.fits:
-            notes.append(
-                f"{len(self.states):,} nodes: pick a branch or drag to zoom in, and point at a node to read it."
-            )
-        return notes
+        among = "among the tied nodes drawn" if midway or graph["cut"] else "within the set"
+        tied = any(size > 1 for size in self.sizes.values())
+        ends = any(state.turn is None for state in self.states.values())
+        notes = {
+            f"A band ties an information set: nodes that {who} can't tell apart.": tied,
+            f"Payoffs are for {', '.join(shortened(name, 16) for name in self.names)}.": ends,
+            f"Widths and (odds) follow {model}.": self.weighted,
+            f"[Beliefs] are exact {among}, under {model}.": self.beliefs,
+            "[–] is never reached.": "–" in self.beliefs.values(),
+            "It starts in mid-game, so a set may have nodes outside this tree.": midway and not self.merged,
+            "The tree is cut: moves are left out after … and at a red ring.": graph["cut"],
+            "Chance shows only samples where it says so.": self.sampled,
+            "A dotted arrow leads to a position that is drawn already.": self.returns,
+        }
+        return [note for note, applies in notes.items() if applies]
 
     def _ties(self) -> list[Trace]:
         traces = []
@@ -140,7 +158,7 @@ class _Tree(LabelledTree):
             colour, name = theme.seat_colour(seat), f"{plain(shortened(self.names[seat], 16))}'s sets"
             shared = {**polylines(ties), "legendgroup": f"sets {seat}", "name": name}
             if ties and self.fits and not self.diagram.crowded:
-                traces.append({**shared, "line": {"color": faded(colour, 0.25), "width": 23}})
+                traces.append({**shared, "line": {"color": faded(colour, 0.25), "width": self.diagram.row}})
                 traces.append({**shared, "line": {"color": colour, "width": 2, "dash": "5px,4px"}, "showlegend": False})
             elif ties:
                 traces.append({**shared, "line": {"color": faded(colour, 0.5), "width": 1.3}})
@@ -148,12 +166,13 @@ class _Tree(LabelledTree):
 
     def _edges(self) -> list[Trace]:
         styles: dict[tuple[int | None, float], list[list[Point]]] = {}
+        boldness = 0.6 * (self.diagram.row / ROW) ** 2 if self.fits else 0.25
         for node, edge in self.into.items():
             mover = self.states[self.parent[node]].turn
             style: tuple[int | None, float] = (None, 1.4 if self.fits else 0.7)
             if self.weighted and mover != CHANCE:
                 p = edge["probability"]
-                style = (mover, (1.2 + round(p * WIDTHS) * (0.6 if self.fits else 0.25))) if p >= 0.005 else (None, 0)
+                style = (mover, (1.2 + round(p * WIDTHS) * boldness)) if p >= 0.005 else (None, 0)
             styles.setdefault(style, []).append(self.diagram.edge(self.parent[node], node))
         return [
             {
@@ -193,7 +212,7 @@ class _Tree(LabelledTree):
         return [{**polylines(curves), **shared, "line": line}, {**tips, **shared, **heads}]
 
     def _nodes(self) -> list[Trace]:
-        traces, scale = [], 1 if self.fits else 0.4
+        traces, scale = [], max(0.85, self.diagram.row / ROW) if self.fits else 0.4
         for turn in (*self.game.seats, CHANCE, None):
             nodes = [node for node, state in self.states.items() if state.turn == turn]
             if not nodes:
@@ -220,7 +239,7 @@ class _Tree(LabelledTree):
         return traces
 
     def _points(self, nodes: list[int], mode: str) -> Trace:
-        x, y = ([round(axis[node], 2) for node in nodes] for axis in (self.diagram.x, self.diagram.y))
+        x, y = ([round(axis[node], 3) for node in nodes] for axis in (self.diagram.x, self.diagram.y))
         return {"x": x, "y": y, "mode": mode, "hoverinfo": "skip"}
 
     def _writing(self) -> list[Trace]:
@@ -229,13 +248,13 @@ class _Tree(LabelledTree):
         if self.fits:
             return shown
         rest = {"name": "all labels (zoom in first)", "legendgroup": "rest", "visible": "legendonly"}
-        labels, payoffs = self._texts(set(self.states) - self.clear, size=11)
-        return [*shown, labels | rest | {"showlegend": True}, payoffs | rest, *self._texts(set(), size=11)]
+        labels, payoffs = self._texts(set(self.states) - self.clear)
+        return [*shown, labels | rest | {"showlegend": True}, payoffs | rest, *self._texts(set())]
 
-    def _texts(self, nodes: set[int], size: int = 13) -> list[Trace]:
+    def _texts(self, nodes: set[int]) -> list[Trace]:
         diagram, traces = self.diagram, []
         for name, texts, x, lift in (
-            ("labels", self.labels, diagram.label_x, 2),
+            ("labels", self.labels, diagram.label_x, 1),
             ("payoffs", self.captions, diagram.caption_x, 0),
         ):
             chosen = [node for node in texts if node in nodes]
@@ -246,7 +265,7 @@ class _Tree(LabelledTree):
                     "text": [plain(texts[node]) for node in chosen],
                     "mode": "text",
                     "textposition": "top right" if lift else "middle right",
-                    "textfont": {"size": size},
+                    "textfont": {"size": diagram.font},
                     "name": name,
                     "showlegend": False,
                     "hoverinfo": "skip",
@@ -264,11 +283,12 @@ class _Tree(LabelledTree):
             for member in (below := [node]):
                 below += self.children.get(member, ())
             bottom, top = rows = self._rows(below)
-            texts = self._texts(set(below) - self.clear if OVERVIEW * ROW / (bottom - top) >= 10 else set())
+            texts = self._texts(set(below) - self.clear if self.room * ROW / (bottom - top) >= 12 else set())
             change = {key: [trace[key] for trace in texts] for key in ("x", "y", "text")}
             zoom = {"yaxis.range": rows, "xaxis.range": [self.diagram.label_x[node] - ROW, self.diagram.width]}
             moves = ", ".join(shortened(self._text(self.into[step]["move"]), 20) for step in self._path(node)[-4:])
             label = plain(moves or "Zoom: whole tree")
             buttons.append({"label": label, "method": "update", "args": [change, zoom, [traces - 2, traces - 1]]})
         look = {"bgcolor": "#f2f2f2", "font": {"color": "#1a1a1a", "size": 13}}
-        return [{"buttons": buttons, "x": 0, "xanchor": "left", "y": 1, "yanchor": "bottom", **look}] * bool(branches)
+        menu = {"buttons": buttons, "x": 0, "xanchor": "left", "y": 1, "yanchor": "bottom", **look}
+        return [menu] if branches else []

@@ -8,8 +8,9 @@ from typing import Any
 
 import networkx as nx
 
+from tablekit.controllers.branches import set_of
 from tablekit.core.protocol import CHANCE, State
-from tablekit.drawing.diagram import names_for, number, payoff_text, phrase, set_of, shortened
+from tablekit.drawing.diagram import LONGEST_LABEL, names_for, number, payoff_text, phrase, shortened
 from tablekit.figures.plotting import hover
 from tablekit.solving.profiles import Number
 
@@ -65,17 +66,18 @@ class LabelledTree:
     def _text(self, move: str) -> str:
         return phrase(self.game, move, self.names)
 
-    def _label(self, node: int) -> str:
+    def _label(self, node: int, letters: int = LONGEST_LABEL) -> str:
         edge, chance = self.into[node], self.states[self.parent[node]].turn == CHANCE
         odds = "sample" if edge["sampled"] else _odds(edge["probability"]) if chance or self.weighted else ""
         belief = f" [{self.beliefs[node]}]" if node in self.beliefs else ""
-        return shortened(self._text(edge["move"])) + (f" ({odds})" if odds else "") + belief
+        return shortened(self._text(edge["move"]), letters) + (f" ({odds})" if odds else "") + belief
 
     def _hover(self, node: int) -> str:
         state, view = self.states[node], self.sets.get(node)
         history = state.history
-        lines = [self._text(", ".join(["…"] * (len(history) > 12) + list(history[-12:]))) or "The start"]
-        lines += [f"Last move: {self.labels[node]}"] if "(" in self.labels.get(node, "") or node in self.beliefs else []
+        lines = [self._text(", ".join(history if len(history) <= 12 else ["…", *history[-12:]])) or "The start"]
+        if node:
+            lines.append(f"Last move: {self.labels[node]}")
         if view is not None and view.seat is not None:
             lines.append(f"{self.names[view.seat]} has seen: {self._text(view.label) or 'nothing'}")
             lines.append(f"Nodes of that set in this tree: {self.sizes[view]:,}")

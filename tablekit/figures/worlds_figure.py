@@ -4,34 +4,51 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
-from math import atan2, ceil, sqrt
+from math import atan2
 from typing import Any
 
-import networkx as nx
 import numpy as np
 import plotly.graph_objects as go
 
+from tablekit.controllers.branches import view_of
 from tablekit.core.arguments import whole
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact
-from tablekit.core.protocol import State, View
+from tablekit.core.layout import HIDDEN
+from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.state import TableState
 from tablekit.drawing import theme
-from tablekit.drawing.diagram import Point, names_for, phrase, shortened, view_of
+from tablekit.drawing.diagram import LETTER, Point, names_for, phrase, shortened
 from tablekit.drawing.theme import plain
-from tablekit.figures.plotting import DASHES, arc, checked_seats, heading, hover, polylines, read_fact
+from tablekit.figures import worlds_layout
+from tablekit.figures.plotting import (
+    DASHES,
+    HEIGHT,
+    LEGEND,
+    WIDTH,
+    arc,
+    checked_seats,
+    heading,
+    hover,
+    polylines,
+    read_fact,
+)
 from tablekit.knowledge.beliefs import belief
 from tablekit.knowledge.nested import truth
 from tablekit.progress import tracked
 
 MOST_WORLDS, SAMPLES, DRAWN_EACH = 400, 400, 4
-LARGEST_CLIQUE, LONGEST_LABEL, MOST_LABELS = 4, 36, 36
-WIDTH = 760
-LOOKS = {
+LARGEST_CLIQUE, MOST_LABELS, FONT = 4, 36, 13
+FADED = 0.3
+LOOKS: dict[object, tuple[str, dict[str, str]]] = {
     True: ("true", {"color": "#f0e442", "symbol": "circle"}),
     False: ("false", {"color": "#ffffff", "symbol": "square"}),
     None: ("undecided", {"color": "#b5b5b5", "symbol": "diamond"}),
+    "world": ("world", {"color": "#ffffff", "symbol": "circle"}),
+    "gone": ("ruled out", {"color": "#ffffff", "symbol": "circle"}),
 }
+SLIP = {"yshift": -24, "showarrow": False, "borderpad": 0, "bgcolor": "white", "font": {"size": FONT, "color": "#111"}}
+"""A label covers the links behind it."""
 Classes = dict[int, list[list[int]]]
 """For each seat, the groups of worlds that look the same to it."""
 
@@ -47,8 +64,9 @@ def plot_worlds(
 ) -> go.Figure:
     """Every history that fits what all have seen, with a link for each seat that can't tell two apart.
 
-    The real world of a state is ringed; a view has none. `fact` marks where it is true. Beyond `max_worlds`, the
-    figure holds a few worlds drawn from each seat's belief by `seed`, and says so.
+    The real world of a state is ringed; a view has none. `fact` marks where it is true. A world keeps its number
+    and place from one public step to the next, and fades once it is ruled out. Beyond `max_worlds`, the figure holds
+    a few worlds drawn from each seat's belief by `seed`, and says so.
     """
     if not isinstance(moment, State | View):
         raise ValueError(f"plot_worlds needs one moment, a state such as game.deal() or a view, not {moment!r}")
@@ -58,27 +76,37 @@ def plot_worlds(
     names = names_for(game, names)
     linked = [seat for seat in checked_seats(game, game.seats if seats is None else seats) if seat is not None]
     stated = None if fact is None else read_fact(fact, game, names)
-    worlds, notes = _worlds(moment, linked, max_worlds, seed, names)
+    origins, worlds, notes = _worlds(moment, linked, max_worlds, seed, names)
     classes = {seat: _classes(worlds, seat) for seat in linked}
-    places, height = _places(len(worlds), classes)
     if any(len(group) > LARGEST_CLIQUE for groups in classes.values() for group in groups):
         notes.append("Worlds joined by a chain of one seat's links all look the same to it.")
-    labels, key = _labels(worlds, names)
-    traces = [*_links(classes, places, names), *_points(worlds, places, stated, names)]
+    labels, key = _labels(origins, names)
+    # The height depends on the first worlds alone, so that none moves as others drop out.
+    height = min(HEIGHT - 125, 100 + 45 * len(origins))
+    size = (max(map(len, labels)) * LETTER * FONT + 16, 45) if any(labels) else (22, 22)
+    groups = [group for seat in linked for group in _classes(dict(enumerate(origins)), seat)]
+    places = worlds_layout.places(len(origins), groups, (WIDTH, height), size)
+    if any(labels):
+        places = [(x, y + 8) for x, y in places]
+    traces = [*_links(classes, places, names), *_points(origins, worlds, places, stated, names)]
     if isinstance(moment, State):
-        x, y = places[worlds.index(moment)]
-        ring = {"symbol": "circle-open", "size": 38, "color": theme.RED, "line": {"width": 3}}
+        x, y = next(places[at] for at, world in worlds.items() if world == moment)
+        ring = {"symbol": "circle-open", "size": 29, "color": theme.RED, "line": {"width": 3}}
         traces.append({"x": [x], "y": [y], "mode": "markers", "marker": ring, "name": "real", "hoverinfo": "skip"})
     title = f"{game.title}: possible worlds" + ("" if stated is None else f" for “{theme.named(str(stated), names)}”")
-    top = heading(title, *notes, key, margin={"b": 40})
+    top = heading(title, *notes, key, margin={"b": 2 * LEGEND if len(linked) > 3 else LEGEND})
     layout = theme.layout(
         **top,
         width=WIDTH + 20,
-        height=height + top["margin"]["t"] + 40,
+        height=height + top["margin"]["t"] + top["margin"]["b"],
         xaxis={"visible": False, "range": [0, WIDTH]},
         yaxis={"visible": False, "range": [0, height]},
-        legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "itemwidth": 40},
-        annotations=_tags(labels, places),
+        legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "itemwidth": 40, "font": {"size": FONT}},
+        annotations=[
+            {"x": x, "y": y, "text": plain(label), "opacity": 1 if at in worlds else FADED, **SLIP}
+            for at, (label, (x, y)) in enumerate(zip(labels, places, strict=True))
+            if label
+        ],
         showlegend=True,
         hovermode="closest",
     )
@@ -87,28 +115,54 @@ def plot_worlds(
 
 def _worlds(
     moment: State | View, seats: list[int], most: int, seed: int, names: Sequence[str]
-) -> tuple[list[State], list[str]]:
-    """The worlds to draw, and what they are in words."""
+) -> tuple[list[State], dict[int, State], list[str]]:
+    """The worlds as they first were, those that are left by their place among these, and what they are in words."""
     first = moment if isinstance(moment, State) else belief(moment, seed=seed, samples=SAMPLES).worlds(1)[0]
     public = view_of(first, None)
     widest = public or (view_of(first, first.turn) if first.turn in first.game.seats else None)
     if widest is None:
         raise ValueError(f"{first.game.name} defines only the view of the seat to move, so pick a seat's turn")
-    try:
-        worlds = sorted((world for world, _ in belief(widest).histories(most)), key=lambda world: world.history)
-    except OutOfReach:
+    if not (worlds := _listed(widest, most)):
         views = [moment] if isinstance(moment, View) else [view_of(first, seat) for seat in seats]
         worlds = _sample(first, [view for view in views if view], most, seed)
         whose = names[moment.seat] if isinstance(moment, View) and moment.seat is not None else "the seats"
-        return worlds, [
-            f"A SAMPLE: {len(worlds)} of the worlds that {whose} can't rule out,",
-            f"as over {most} fit what all have seen. It doesn't show what anyone knows.",
-        ]
+        return (
+            worlds,
+            dict(enumerate(worlds)),
+            [
+                f"A SAMPLE: {len(worlds)} of the worlds that {whose} can't rule out,",
+                f"as over {most} fit what all have seen. It doesn't show what anyone knows.",
+            ],
+        )
     if isinstance(moment, State) and moment not in worlds:
         worlds.append(moment)
     seen = "all have seen" if public else "the seat to move has seen; this game defines no other view"
     count = "The one world that fits" if len(worlds) == 1 else f"All {len(worlds)} worlds that fit"
-    return worlds, [f"{count} what {seen}."]
+    origins = _origins(worlds, most)
+    numbers = {origin.history: at for at, origin in enumerate(origins)}
+    cut = None if origins is worlds else len(origins[0].history)
+    return origins, {numbers[world.history[:cut]]: world for world in worlds}, [f"{count} what {seen}."]
+
+
+def _listed(view: View, most: int) -> list[State]:
+    """Empty if there are too many."""
+    try:
+        return sorted((world for world, _ in belief(view).histories(most)), key=lambda world: world.history)
+    except OutOfReach:
+        return []
+
+
+def _origins(worlds: list[State], most: int) -> list[State]:
+    """The worlds after the last hidden deal, or as soon after as they are few enough, and none has split since."""
+    if not isinstance(state := worlds[0], TableState):
+        return worlds
+    steps = state.view(None).steps
+    dealt = [depth for depth, step in enumerate(steps, 1) if step.turn == CHANCE and HIDDEN in step.move.split()]
+    for depth in range(max(dealt, default=0), len(steps)):
+        apart = len({world.history[:depth] for world in worlds}) == len(worlds)
+        if apart and (origins := _listed(state.game.reach(state.history[:depth]).view(None), most)):
+            return origins
+    return worlds
 
 
 def _sample(first: State, views: list[View], most: int, seed: int) -> list[State]:
@@ -121,42 +175,12 @@ def _sample(first: State, views: list[View], most: int, seed: int) -> list[State
     return list(dict.fromkeys([first, *in_turn]))[:most]
 
 
-def _classes(worlds: list[State], seat: int) -> list[list[int]]:
+def _classes(worlds: dict[int, State], seat: int) -> list[list[int]]:
     groups: dict[View, list[int]] = {}
-    for number, world in enumerate(worlds):
+    for number, world in worlds.items():
         if view := view_of(world, seat):
             groups.setdefault(view, []).append(number)
     return [group for group in groups.values() if len(group) > 1]
-
-
-def _places(count: int, classes: Classes) -> tuple[list[Point], int]:
-    """Each connected part gets a cell of a grid, and within it linked worlds lie close."""
-    graph: nx.Graph[int] = nx.empty_graph(count)
-    graph.add_edges_from(pair for groups in classes.values() for group in groups for pair in combinations(group, 2))
-    parts = sorted(map(sorted, nx.connected_components(graph)))
-    across = ceil(sqrt(len(parts)))
-    height = 140 if count == 1 else 260 if count == 2 else 460 if count <= 16 else 680
-    cell = np.array([WIDTH / across, height / ceil(len(parts) / across)])
-    places: dict[int, Point] = {}
-    for at, part in enumerate(parts):
-        points = _spread(graph, part)
-        low, size = points.min(axis=0), np.ptp(points, axis=0)
-        unit = np.where(size > 1e-6, (points - low) / np.maximum(size, 1e-6), 0.5)
-        edge = np.minimum([100, 50], cell / 4)
-        scaled = cell * [at % across, at // across] + edge + unit * (cell - 2 * edge)
-        places |= {world: (round(x, 1), round(y, 1)) for world, (x, y) in zip(part, scaled.tolist(), strict=True)}
-    return [places[world] for world in range(count)], height
-
-
-def _spread(graph: nx.Graph[int], part: list[int]) -> Any:
-    """Of a few layouts, the one whose two nearest worlds are furthest apart."""
-    if len(part) < 3:
-        return np.array([[at, 0.0] for at in range(len(part))])
-    linked, layouts = graph.subgraph(part), []
-    for seed in range(6 if len(part) <= 40 else 1):
-        found = nx.kamada_kawai_layout(linked, pos=nx.spring_layout(linked, seed=seed))
-        layouts.append(np.array([found[world] for world in part]))
-    return max(layouts, key=lambda points: round(min(np.hypot(*(a - b)) for a, b in combinations(points, 2)), 3))
 
 
 def _links(classes: Classes, places: list[Point], names: Sequence[str]) -> list[dict[str, Any]]:
@@ -165,16 +189,17 @@ def _links(classes: Classes, places: list[Point], names: Sequence[str]) -> list[
         for group in groups:
             for a, b in combinations(group, 2) if len(group) <= LARGEST_CLIQUE else _ring(group, places):
                 sharing.setdefault((min(a, b), max(a, b)), []).append(seat)
-    traces = []
+    traces, width = [], 3 if len(places) <= 16 else 2
     for seat in classes:
         curves = [
             arc(places[a], places[b], 11 * (seats.index(seat) - (len(seats) - 1) / 2), 12 if len(seats) > 1 else 1)
             for (a, b), seats in sharing.items()
             if seat in seats
         ]
-        line = {"color": theme.seat_colour(seat), "width": 3 - (len(places) > 24), "dash": DASHES[seat % len(DASHES)]}
+        line = {"color": theme.seat_colour(seat), "width": width, "dash": DASHES[seat % len(DASHES)]}
         name = f"{plain(shortened(names[seat], 16))} can't tell apart"
-        traces += [{**polylines(curves), "line": line, "name": name}] * bool(curves)
+        if curves:
+            traces.append({**polylines(curves), "line": line, "name": name})
     return traces
 
 
@@ -200,47 +225,50 @@ def _differences(worlds: list[State]) -> tuple[list[str], list[list[str]]]:
 
 
 def _labels(worlds: list[State], names: Sequence[str]) -> tuple[list[str], str]:
+    """Each world's cards, in full or by their initials, and a key. None if they would have no room."""
     titles, shares = _differences(worlds)
+    most = 36 if len(worlds) <= 8 else 18 if len(worlds) <= 20 else 12
     labels = [" / ".join(share) for share in shares]
-    if len(worlds) > MOST_LABELS or max(map(len, labels)) > LONGEST_LABEL:
+    key = theme.named(f"Labels: {' / '.join(titles)}.", names) if titles else ""
+    words = {word for share in shares for word in share}
+    initials = {word[:1]: word for word in sorted(words)}
+    if max(map(len, labels)) > most and titles and len(initials) == len(words):
+        labels = [" ".join(word[:1] or "–" for word in share) for share in shares]
+        key += f" {', '.join(f'{initial} is {word}' for initial, word in initials.items() if word)}."
+    if len(worlds) > MOST_LABELS or max(map(len, labels)) > most:
         return [""] * len(worlds), "Point at a world to see it."
-    return labels, theme.named(f"Labels: {' / '.join(titles)}.", names) if titles else ""
+    return labels, key
 
 
-def _points(worlds: list[State], places: list[Point], fact: Fact | None, names: Sequence[str]) -> list[dict[str, Any]]:
+def _points(
+    origins: list[State], left: dict[int, State], places: list[Point], fact: Fact | None, names: Sequence[str]
+) -> list[dict[str, Any]]:
+    worlds = [left.get(at, origin) for at, origin in enumerate(origins)]
     titles, shares = _differences(worlds)
-    truths = [fact is not None and truth(fact, world) for world in tracked(worlds, "Testing worlds", len(worlds))]
+    kinds: dict[int, object] = {
+        at: "world" if fact is None else truth(fact, world)
+        for at, world in tracked(left.items(), "Testing worlds", len(left))
+    }
     traces = []
-    for value, (word, look) in LOOKS.items():
-        chosen = [at for at, found in enumerate(truths) if found is value]
+    for kind, (name, look) in LOOKS.items():
+        if not (chosen := [at for at in range(len(worlds)) if kinds.get(at, "gone") == kind]):
+            continue
         texts = []
         for at in chosen:
             lines = [f"{title}: {cards}" for title, cards in zip(titles, shares[at], strict=False)]
             lines.append(f"History: {', '.join(worlds[at].history)}")
             texts.append(hover(f"World {at + 1}", *(phrase(worlds[at].game, line, names) for line in lines)))
-        marker = {**look, "size": 24 - 5 * (len(worlds) > MOST_LABELS), "line": {"color": "#555555", "width": 1.5}}
         trace = {
             "x": [places[at][0] for at in chosen],
             "y": [places[at][1] for at in chosen],
             "mode": "markers+text",
             "text": [str(at + 1) for at in chosen],
             "textfont": {"color": "#111111", "size": 12},
-            "marker": {**marker, "symbol": "circle"} if fact is None else marker,
-            "name": "world" if fact is None else word,
+            "marker": {**look, "size": 21, "line": {"color": "#555555", "width": 1.5}},
+            "opacity": FADED if kind == "gone" else 1,
+            "name": name,
             "hovertext": texts,
             "hoverinfo": "text",
         }
-        traces += [trace] * bool(chosen)
+        traces.append(trace)
     return traces
-
-
-def _tags(labels: list[str], places: list[Point]) -> list[dict[str, Any]]:
-    """The labels, on slips that cover the links behind them."""
-    middle = sum(y for _, y in places) / len(places)
-    font = {"size": 14 if len(places) <= 16 else 11, "color": "#111111"}
-    slip = {"showarrow": False, "bgcolor": "rgba(255, 255, 255, 0.88)", "font": font}
-    return [
-        {"x": x, "y": y, "yshift": 30 if y > middle else -30, "text": plain(label), **slip}
-        for label, (x, y) in zip(labels, places, strict=True)
-        if label
-    ]

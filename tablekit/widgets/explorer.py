@@ -8,7 +8,7 @@ from itertools import count
 from threading import RLock
 from weakref import WeakKeyDictionary
 
-from tablekit.controllers.branches import BELIEF_SAMPLES, Branch, Tree
+from tablekit.controllers.branches import BELIEF_SAMPLES, Branch, OpenTree
 from tablekit.core.arguments import whole
 from tablekit.core.protocol import CHANCE, Game, State, View, status
 from tablekit.drawing import theme
@@ -38,7 +38,7 @@ def explore(
         (start,) = belief(start, seed=seed, samples=BELIEF_SAMPLES).worlds(1)
     state = first_state(start)
     state.game.check_seat(seat)
-    return Explorer(Tree(state, seed, guessed), seat, names_for(state.game, names), guessed)
+    return Explorer(OpenTree(state, seed, guessed), seat, names_for(state.game, names), guessed)
 
 
 class _Canvas(Surface):
@@ -48,7 +48,7 @@ class _Canvas(Surface):
 class Explorer(Panel):
     """Made by `tk.explore`."""
 
-    def __init__(self, tree: Tree, seat: int | None, names: Sequence[str], guessed: bool) -> None:
+    def __init__(self, tree: OpenTree, seat: int | None, names: Sequence[str], guessed: bool) -> None:
         self._tree, self._seat, self._names, self._guessed = tree, seat, names, guessed
         self._chosen, self._masked, self._fitted = tree.first, False, False
         # A branch keeps its spot, so that a click on an older drawing can't land on another node.

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from tablekit.drawing.tree_layout import lanes, tidy_rows
+from tablekit.drawing.tree_layout import lanes, tree_rows
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -11,19 +11,17 @@ def test_a_random_tree_is_tidy(seed):
     rng, children = Random(seed), {}
     for node in range(1, 150):
         children.setdefault(rng.randrange(max(0, node - 12), node), []).append(node)
-    rows, level, leaves = tidy_rows(0, children), [0], []
+    rows, level = tree_rows(0, children), [0]
     assert min(rows.values()) == 0
     while level:
         assert all(rows[b] - rows[a] >= 1 - 1e-9 for a, b in pairwise(level))
-        assert all(abs(rows[leaf] - rows[node]) >= 1 - 1e-9 for leaf in leaves for node in level)
-        leaves = [node for node in level if node not in children]
         level = [child for node in level for child in children.get(node, ())]
     for node, below in children.items():
         assert rows[node] == pytest.approx((rows[below[0]] + rows[below[-1]]) / 2)
 
 
 def test_depth_needs_no_recursion():
-    assert set(tidy_rows(0, {node: [node + 1] for node in range(2000)}).values()) == {0}
+    assert set(tree_rows(0, {node: [node + 1] for node in range(2000)}).values()) == {0}
 
 
 def test_spans_share_a_lane_only_if_apart():

@@ -75,3 +75,10 @@ def test_bad_input():
             tk.plot_uncertainty(SHOWDOWN, **options)
     with pytest.raises(ValueError, match="needs a replay"):
         tk.plot_uncertainty(tk.game("kuhn"))
+
+
+def test_equal_lines_all_show():
+    state = tk.game("muddy-children", players=4).reach(["card muddy", "card clean", "card clean", "card clean"])
+    lines = [each for each in tk.plot_fact(state, "p0 is muddy").data if each.y[0] == 1]
+    widest = [max(each.line.width for each in lines if each.legendgroup == seat) for seat in "123"]
+    assert widest[0] > widest[1] > widest[2]

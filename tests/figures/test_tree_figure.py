@@ -52,6 +52,14 @@ def test_kuhn_is_drawn_whole_with_every_label():
     assert len(trace(figure, "payoffs").text) == 30
 
 
+def test_kuhn_fits_a_projector_with_its_policy_and_beliefs():
+    for options in {}, {"policy": tk.solve(KUHN).policy, "beliefs": True}:
+        figure = tk.plot_tree(KUHN, **options)
+        payoffs, (_, right) = trace(figure, "payoffs"), figure.layout.xaxis.range
+        assert figure.layout.width <= 848 and figure.layout.height <= 599
+        assert payoffs.textfont.size >= 12 and max(payoffs.x) + 35 < right <= figure.layout.width
+
+
 @pytest.mark.parametrize("seat", [0, 1])
 def test_bands_are_the_information_sets_and_meet_no_other_node(seat):
     graph = tk.state_graph(KUHN)

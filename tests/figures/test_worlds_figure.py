@@ -1,3 +1,6 @@
+from itertools import combinations
+from random import Random
+
 import pytest
 
 import tablekit as tk
@@ -26,7 +29,29 @@ def test_the_muddy_childrens_cube_loses_a_corner_when_the_father_speaks():
     (real,) = figure.select_traces({"name": "real"})
     assert [n.text for n in figure.layout.annotations if (n.x, n.y) == (*real.x, *real.y)] == ["Muddy / Muddy / Clean"]
     later = tk.plot_worlds(MUDDY.after("father speaks"))
-    assert counts(later)["world"] == 7 and "Clean / Clean / Clean" not in str(later.layout.annotations)
+    assert counts(later)["world"] == 7 and counts(later)["ruled out"] == 1
+    assert [note.text for note in later.layout.annotations if note.opacity < 1] == ["Clean / Clean / Clean"]
+
+
+def numbered(figure):
+    worlds = [each for each in figure.data if each.text]
+    return {text: (x, y) for each in worlds for text, x, y in zip(each.text, each.x, each.y, strict=True)}
+
+
+@pytest.mark.parametrize("children", [3, 4, 5, 6])
+def test_worlds_keep_their_number_and_place_and_none_covers_another(children):
+    state = tk.game("muddy-children", players=children).reach(["card muddy"] * 2 + ["card clean"] * (children - 2))
+    first = tk.plot_worlds(state)
+    assert first.layout.width <= 848 and first.layout.height <= 599
+    letters = max((len(note.text) for note in first.layout.annotations), default=0)
+    wide, high = (7 * letters, 43) if letters else (21, 21)
+    assert letters or children > 5
+    for (x, y), (a, b) in combinations(numbered(first).values(), 2):
+        assert abs(x - a) >= wide or abs(y - b) >= high
+    while state.turn is not None:
+        state = state.after(state.roll(Random(0)) if state.turn == tk.CHANCE else state.moves()[0])
+        if children == 3 or state.turn is None:
+            assert numbered(tk.plot_worlds(state)) == numbered(first)
 
 
 def test_a_view_gives_away_no_real_world():
