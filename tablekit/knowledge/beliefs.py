@@ -6,22 +6,24 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
-from numbers import Integral
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from tablekit.core.arguments import whole
 from tablekit.core.errors import OutOfReach, unknown
 from tablekit.core.facts import Common, Fact, conjunction, holds
+from tablekit.core.policies import Policies
 from tablekit.core.protocol import Drawn, State, View, seat_name
 from tablekit.core.view import TableView
 from tablekit.knowledge import nested
 from tablekit.knowledge.checks import checked
-from tablekit.knowledge.deduction import SAMPLES, Deduction, Impossible
-from tablekit.knowledge.entropy import Spread, entropy, spread
+from tablekit.knowledge.deduction import MOST_SAMPLES, SAMPLES, Deduction, Impossible, program
+from tablekit.knowledge.entropy import Uncertainty, entropy, uncertainty
 from tablekit.knowledge.estimates import ISLANDS, Estimate
-from tablekit.knowledge.information_set import Horizon, shared
-from tablekit.knowledge.policies import Model, Policies
+from tablekit.knowledge.information_set import InformationSet, shared
+from tablekit.knowledge.particles import TooMany
+from tablekit.knowledge.policies import Model
 from tablekit.knowledge.reasons import Why, clues_for
 from tablekit.knowledge.worlds import Worlds
 from tablekit.progress import tracked
@@ -30,6 +32,7 @@ METHODS = ("auto", "exact", "sample")
 Status = Literal["certain", "impossible", "possible", "undecided"]
 BATCHES, ENOUGH = 6, 1 / 3
 """Under a policy, batches of histories are drawn until they are worth this share of one batch."""
+LARGEST_BATCH = 3200
 WITNESSES = 24
 
 
@@ -45,7 +48,7 @@ class Cell(NamedTuple):
 def belief(
     view: View,
     method: str = "auto",
-    policy: Policies | None = None,
+    policy: Policies = None,
     given: Fact | str | None = None,
     seed: int = 0,
     *,
@@ -61,18 +64,15 @@ def belief(
         raise TypeError(f"a belief is worked out from a view, such as state.view(0), not from {view!r}")
     if method not in METHODS:
         raise ValueError(unknown("method", method, METHODS))
-    if not isinstance(seed, Integral) or not (samples is None or (isinstance(samples, Integral) and samples > 0)):
-        raise ValueError(f"seed must be a whole number and samples a positive one, not {seed!r} and {samples!r}")
+    samples = SAMPLES if samples is None else whole("samples", samples, 1, MOST_SAMPLES)
     assumed = None if given is None else checked(given, view.game)
-    return Belief(view, method, policy, assumed, int(seed), int(samples or SAMPLES))
+    return Belief(view, method, policy, assumed, whole("seed", seed), samples)
 
 
 class Belief(Drawn):
     """Made by `tk.belief`. Wherever it takes a fact, it takes a query's text too."""
 
-    def __init__(
-        self, view: View, method: str, policy: Policies | None, given: Fact | None, seed: int, samples: int
-    ) -> None:
+    def __init__(self, view: View, method: str, policy: Policies, given: Fact | None, seed: int, samples: int) -> None:
         self.view = view
         self._method, self._given, self._seed, self._samples = method, given, seed, samples
         self._model = None if policy is None else Model(policy, view)
@@ -80,8 +80,8 @@ class Belief(Drawn):
         self._filter = None if on_cards else given
         """An assumption that only a whole history can be checked against."""
         with self._explained():
-            make = Horizon if method == "exact" else partial(shared, id(view.game))
-            self._horizon = make(
+            make = InformationSet if method == "exact" else partial(shared, id(view.game))
+            self.information_set = make(
                 view, given if given is None or on_cards else nested.needed(given), method, seed, samples
             )
             if method == "exact" or policy is not None or given is not None:
@@ -108,14 +108,14 @@ class Belief(Drawn):
             order = nested.depth(fact)
             if self._listed is None:
                 for sure, value in (nested.enough(fact), 1), (~nested.needed(fact), 0):
-                    if self._horizon.knows(sure):
+                    if self.information_set.knows(sure):
                         return Estimate(value)
-                if nested.seen_together(self._horizon, fact):
+                if nested.seen_together(self.information_set, fact):
                     return Estimate(1)
                 if nested.is_own(fact, self.view.seat) and (own := self._truths(fact, self.worlds(1))[0]) is not None:
                     return Estimate(own)
                 is_among = isinstance(fact, Common) and (fact.seats is None or self.view.seat in fact.seats)
-                if is_among and self.view.seat is not None and self._horizon.knows(nested.needed(fact)) is False:
+                if is_among and self.view.seat is not None and self.information_set.knows(nested.needed(fact)) is False:
                     return Estimate(0)
                 if order > 1:
                     raise OutOfReach(
@@ -132,20 +132,20 @@ class Belief(Drawn):
             if self._filter is not None:
                 fact = ~self._filter | fact
             if fact.about_cards:
-                return self._horizon.knows(fact)
-            if everything := self._horizon.all:
+                return self.information_set.knows(fact)
+            if everything := self.information_set.all:
                 return conjunction(self._each_truth(fact, everything.states))
-            return self._reasoner().beyond_listing(self._horizon, fact, self._witnesses(fact))
+            return self._reasoner().beyond_listing(self.information_set, fact, self._witnesses(fact))
 
     def why(self, fact: Fact | str) -> Why:
         """For a known fact, the few observations that force it. For any other, a world in which it is false."""
         asked, known = checked(fact, self.view.game), self.knows(fact)
-        fact, deduction = self._read(asked), self._horizon.deduction
+        fact, deduction = self._read(asked), self.information_set.deduction
         if known is False:
             return Why(self.view, asked, False, world=self._counter_example(fact))
         if known and deduction and deduction.knows(forcing := nested.enough(fact)):
             return Why(self.view, asked, True, clues_for(deduction, forcing))
-        count = len(everything.states) if (everything := self._horizon.all) else 0
+        count = len(everything.states) if (everything := self.information_set.all) else 0
         remark = f"It is true in each of the {count:,} histories that look the same." if count else ""
         inner = clues_for(deduction, nested.needed(fact)) if known and deduction and self._filter is None else ()
         remark += " What it says of the cards follows from:" if inner else ""
@@ -153,17 +153,16 @@ class Belief(Drawn):
 
     def worlds(self, n: int) -> list[State]:
         """States drawn from the belief, each with a whole history that the seat can't tell from the real one."""
-        if not isinstance(n, Integral) or n < 0:
-            raise ValueError(f"the number of worlds must be a whole number from 0, not {n!r}")
+        n = whole("the number of worlds", n, 0, MOST_SAMPLES)
         with self._explained():
             if self._plain and n:
-                return self._horizon.sampled(n, by_island=False).states
+                return self.information_set.sampled(n, by_island=False).states
             return self._worlds.draw(n, np.random.default_rng(self._seed % 2**64)) if n else []
 
     def histories(self, limit: int = 20_000) -> list[tuple[State, float]]:
         """Every history that the belief gives a chance, with that chance. OutOfReach if there are over `limit`."""
         with self._explained():
-            worlds = self._weighed(self._horizon.listed(limit))
+            worlds = self._weighed(self.information_set.listed(limit))
         return list(zip(worlds.states, (worlds.weights / worlds.weights.sum()).tolist(), strict=True))
 
     def cells(self) -> list[Cell]:
@@ -173,14 +172,14 @@ class Belief(Drawn):
 
     def positions(self) -> Estimate:
         """How many ways the cards may lie now. No policy changes this."""
-        if self._horizon.deduction and self._filter is None:
-            return self._spread.positions
+        if self.information_set.deduction and self._filter is None:
+            return self._uncertainty.positions
         return Estimate(len(self._by_position(self._filtered(self._to_count()))))
 
     def entropy(self) -> Estimate:
         """The entropy of those positions, in bits."""
         if self._plain:
-            return self._spread.entropy
+            return self._uncertainty.entropy
         odds = np.array(list(self._by_position(self._weighed(self._to_count())).values()))
         return Estimate(entropy(odds / odds.sum()))
 
@@ -191,26 +190,26 @@ class Belief(Drawn):
     @property
     def _plain(self) -> Deduction | None:
         """The flow, if it alone gives the probabilities."""
-        return self._horizon.deduction if self._model is None and self._filter is None else None
+        return self.information_set.deduction if self._model is None and self._filter is None else None
 
     def _to_count(self) -> Worlds:
         """Every history, for the positions and entropy that the flow can't give."""
         try:
-            return self._horizon.listed()
+            return self.information_set.listed()
         except OutOfReach as error:
-            if not self._horizon.deduction:
+            if not self.information_set.deduction:
                 raise
             raise OutOfReach(f"{error}: ask without the policy or the assumption, or in a small game") from None
 
     @cached_property
-    def _spread(self) -> Spread:
-        assert self._horizon.deduction
+    def _uncertainty(self) -> Uncertainty:
+        assert self.information_set.deduction
         with self._explained():
-            return spread(self._horizon.deduction)
+            return uncertainty(self.information_set.deduction)
 
     @cached_property
     def _cells(self) -> tuple[Cell, ...]:
-        view, deduction = self.view, self._horizon.deduction
+        view, deduction = self.view, self.information_set.deduction
         if not isinstance(view, TableView):
             return ()
         pairs = [(zone, card) for zone in _hidden(view) for card in view.game.layout.kinds(zone)]
@@ -227,9 +226,9 @@ class Belief(Drawn):
 
     @cached_property
     def _listed(self) -> Worlds | None:
-        if self._method == "exact" or not self._horizon.deduction:
-            return self._weighed(self._horizon.listed())
-        everything = None if self._method == "sample" else self._horizon.all
+        if self._method == "exact" or not self.information_set.deduction:
+            return self._weighed(self.information_set.listed())
+        everything = None if self._method == "sample" else self.information_set.all
         return everything and self._weighed(everything)
 
     @cached_property
@@ -237,10 +236,10 @@ class Belief(Drawn):
         if self._listed:
             return self._listed
         size = self._batch(120 if self._filter is not None and nested.depth(self._filter) else 12)
-        worlds = self._weighed(self._horizon.sampled(size), allow_none=True)
+        worlds = self._weighed(self.information_set.sampled(size), allow_none=True)
         for batch in range(1, BATCHES):
             if worlds.worth < size * ENOUGH:
-                worlds = worlds.plus(self._weighed(self._horizon.sampled(size, batch), allow_none=True))
+                worlds = worlds.plus(self._weighed(self.information_set.sampled(size, batch), allow_none=True))
         if not worlds.states:
             step = f" beyond step {self._model.last_failure[0]}" if self._model else ""
             raise OutOfReach(
@@ -255,11 +254,11 @@ class Belief(Drawn):
         """Few enough histories that each can have a belief of its own worked out."""
         size = self._batch(120)
         if self._plain:
-            return self._horizon.sampled(size)
+            return self.information_set.sampled(size)
         return self._worlds.thinned(size, np.random.default_rng(self._seed % 2**64))
 
     def _batch(self, cost: int) -> int:
-        return max(2, self._samples // cost // ISLANDS) * ISLANDS
+        return max(2, min(self._samples // cost, LARGEST_BATCH) // ISLANDS) * ISLANDS
 
     def _witnesses(self, fact: Fact) -> int:
         return max(2, WITNESSES // nested.depth(fact) ** 2) if nested.depth(fact) else self._batch(12)
@@ -292,7 +291,7 @@ class Belief(Drawn):
 
     @cached_property
     def _any_world(self) -> State:
-        return self._horizon.sampled(1, by_island=False).states[0]
+        return self.information_set.sampled(1, by_island=False).states[0]
 
     def _each_truth(self, fact: Fact, states: list[State]) -> Iterator[bool | None]:
         reasoner = self._reasoner()
@@ -302,12 +301,12 @@ class Belief(Drawn):
         return list(self._each_truth(fact, states))
 
     def _counter_example(self, fact: Fact) -> State | None:
-        horizon, wrong = self._horizon, ~fact if self._filter is None else self._filter & ~fact
-        if horizon.deduction:
-            packs = horizon.deduction.program.solve(nested.enough(wrong), whole=True)
+        alike, wrong = self.information_set, ~fact if self._filter is None else self._filter & ~fact
+        if alike.deduction:
+            packs = alike.deduction.program.solve(nested.enough(wrong), whole=True)
             if not isinstance(packs, str):
-                return horizon.replay(packs)
-        states = (horizon.all or horizon.sampled(self._witnesses(wrong), by_island=False)).states
+                return alike.replay(packs)
+        states = (alike.all or alike.sampled(self._witnesses(wrong), by_island=False)).states
         return next((state for state, true in zip(states, self._each_truth(wrong, states), strict=True) if true), None)
 
     def _by_position(self, worlds: Worlds) -> Counter[object]:
@@ -323,8 +322,8 @@ class Belief(Drawn):
             yield
         except Impossible:
             raise ValueError(_no_world(self.view, self._given)) from None
-        except OutOfReach as error:
-            if self._method == "exact" and "sample" not in str(error):
+        except TooMany as error:
+            if self._method == "exact":
                 raise OutOfReach(f"{error}; use method='sample' or 'auto'") from None
             raise
 
@@ -337,12 +336,10 @@ def _hidden(view: TableView) -> Iterator[str]:
 
 
 def _no_world(view: View, given: Fact | None) -> str:
-    from tablekit.knowledge.proofs import Program
-
     subject = "what was seen is impossible" + ("" if given is None else f" if {given}")
     if not isinstance(view, TableView):
         return subject
-    step = Program(view._chair().flow).first_impossible(None if given is None else nested.needed(given))
+    step = program(view.flow()).first_impossible(None if given is None else nested.needed(given))
     if step == 0:
         return f"{subject}: the rules never let that be, from step 0 on"
     step = step or len(view.steps)

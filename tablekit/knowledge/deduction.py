@@ -14,7 +14,7 @@ from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not, conjunction, dis
 from tablekit.core.flow import Flow
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
 from tablekit.knowledge.lattice import Lattice, salts
-from tablekit.knowledge.particles import Cloud, listing, sample
+from tablekit.knowledge.particles import Particles, listing, sample
 from tablekit.knowledge.plan import Array, Part, Plan
 from tablekit.knowledge.weights import likelihood, total, truths
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from tablekit.knowledge.proofs import Program
 
 SAMPLES = 12_800
+MOST_SAMPLES = 200_000
+"""All the samples are in memory at once."""
 MOST_LISTED = 1_500_000
 """Worlds that an exact belief may hold at once."""
 LISTING_WORK = 200
@@ -43,7 +45,7 @@ class Deduction:
         self.parts = [part for part in plan.parts if part.zones]
         """Those that bear on where the cards are now."""
         self._lattices: dict[Part, Lattice] = {}
-        self._clouds: dict[tuple[Part, bool], Cloud] = {}
+        self._particles: dict[tuple[Part, bool], Particles] = {}
         self._worths: dict[Part, float] = {}
         self._spans: dict[str, tuple[Array, Array]] = {}
         self._proved: dict[Fact, bool | None] = {}
@@ -62,12 +64,12 @@ class Deduction:
     def rng(self, *purpose: int) -> np.random.Generator:
         return np.random.default_rng([self.seed % 2**64, *purpose])
 
-    def cloud(self, part: Part, histories: bool = False) -> Cloud:
-        if (part, histories) not in self._clouds:
-            self._clouds[part, histories] = self._grow(part, histories)
-        return self._clouds[part, histories]
+    def particles(self, part: Part, histories: bool = False) -> Particles:
+        if (part, histories) not in self._particles:
+            self._particles[part, histories] = self._grow(part, histories)
+        return self._particles[part, histories]
 
-    def _grow(self, part: Part, histories: bool) -> Cloud:
+    def _grow(self, part: Part, histories: bool) -> Particles:
         lattice, rng = self.lattice(part), self.rng(self.plan.parts.index(part), histories)
         if self.method == "exact" and not histories:
             return _not_empty(listing(lattice, MOST_LISTED))
@@ -75,42 +77,44 @@ class Deduction:
         if listed := self._listing(lattice, quick, histories):
             return listed
         kept = max(4, self.samples // ISLANDS)
-        while not len((cloud := sample(lattice, rng, kept, histories)).weights):
+        while not len((particles := sample(lattice, rng, kept, histories)).weights):
             if self.program.solve() == "impossible":
                 raise Impossible
             if (kept := kept * 4) * ISLANDS > MOST_LISTED:
                 raise OutOfReach("what was seen is possible, but too unlikely for any sample to meet it")
         if histories:
-            return cloud
+            return particles
         # Where the islands keep meeting the same worlds there are few, and listing them is worth a harder try.
-        if cloud.distinct < FEW * self.samples and (listed := self._listing(lattice, HARDER * self.samples, False)):
+        if particles.distinct < FEW * self.samples and (listed := self._listing(lattice, HARDER * self.samples, False)):
             return listed
         for _ in range(MORE_RUNS):
-            if _worth(cloud) < ENOUGH * self.samples and len((more := sample(lattice, rng, kept * 2)).weights):
-                cloud = cloud.joined(more)
-        return cloud
+            if _worth(particles) < ENOUGH * self.samples and len((more := sample(lattice, rng, kept * 2)).weights):
+                particles = particles.joined(more)
+        return particles
 
-    def _listing(self, lattice: Lattice, limit: int, histories: bool) -> Cloud | None:
+    def _listing(self, lattice: Lattice, limit: int, histories: bool) -> Particles | None:
         work = LISTING_WORK * self.samples
         try:
-            return None if self.method == "sample" else _not_empty(listing(lattice, limit, histories, work))
+            return (
+                None
+                if self.method == "sample"
+                else _not_empty(listing(lattice, min(limit, MOST_LISTED), histories, work))
+            )
         except OutOfReach:
             return None
 
     @cached_property
     def program(self) -> Program:
-        from tablekit.knowledge.proofs import Program  # SciPy is slow to load, and few questions need it
-
-        return Program(self.flow)
+        return program(self.flow)
 
     @property
     def exact(self) -> bool:
-        return self.method != "sample" and all(self.cloud(part).exact for part in self.parts)
+        return self.method != "sample" and all(self.particles(part).exact for part in self.parts)
 
     def probability(self, fact: Fact) -> Estimate:
         true, sums, parts = self._table(fact)
         hits, totals = np.einsum("iw,w->i", sums, true), sums.sum(axis=1)
-        if all(self.cloud(part).exact for part in parts):
+        if all(self.particles(part).exact for part in parts):
             return Estimate(1 if true.all() else hits[0] / totals[0])
         if (true.all() or not true.any()) and self.knows(fact if true[0] else ~fact):
             return Estimate(int(true[0]))
@@ -118,7 +122,7 @@ class Deduction:
 
     def worth(self, part: Part) -> float:
         if part not in self._worths:
-            self._worths[part] = np.inf if self.cloud(part).exact else _worth(self.cloud(part))
+            self._worths[part] = np.inf if self.particles(part).exact else _worth(self.particles(part))
         return self._worths[part]
 
     def knows(self, fact: Fact) -> bool | None:
@@ -160,7 +164,7 @@ class Deduction:
         true, _, parts = self._table(fact)
         if not true.all():
             return False
-        return all(self.cloud(part).exact for part in parts) or "open"
+        return all(self.particles(part).exact for part in parts) or "open"
 
     def _places(self, zone: str) -> list[str]:
         if zone in self.flow.layout.rows:
@@ -196,9 +200,9 @@ class Deduction:
 
     def _classes(self, part: Part, terms: list[list[tuple[str, str, int]]]) -> tuple[Array, Array]:
         """The different values that the atoms take in a part, and each island's weight on them."""
-        cloud = self.cloud(part)
-        sums = [total(some, lambda zone: cloud.counts(part.zones[zone]), cloud.lattice.kinds) for some in terms]
-        values = np.array([np.broadcast_to(row, len(cloud.weights)) for row in sums])
+        particles = self.particles(part)
+        sums = [total(some, lambda zone: particles.counts(part.zones[zone]), particles.lattice.kinds) for some in terms]
+        values = np.array([np.broadcast_to(row, len(particles.weights)) for row in sums])
         if len(values) == 1 and np.ptp(values) < 100:
             labels = values[0] - values.min()
             met = np.flatnonzero(np.bincount(labels))
@@ -206,7 +210,7 @@ class Deduction:
         else:
             _, first, labels = np.unique(salts(len(values)) @ values, return_index=True, return_inverse=True)
             classes = values[:, first]
-        return classes, cloud.sums(labels, classes.shape[1])
+        return classes, particles.sums(labels, classes.shape[1])
 
     def _settled(self, fact: Fact) -> bool | None:
         """The fact's truth where the lattices' bounds on each count decide it."""
@@ -236,18 +240,24 @@ class Deduction:
         return self._spans[zone]
 
 
-def _not_empty(cloud: Cloud) -> Cloud:
-    if not len(cloud.weights):
+def program(flow: Flow) -> Program:
+    from tablekit.knowledge.proofs import Program  # SciPy's solver is slow to load, and few questions need it
+
+    return Program(flow)
+
+
+def _not_empty(particles: Particles) -> Particles:
+    if not len(particles.weights):
         raise Impossible
-    return cloud
+    return particles
 
 
-def _worth(cloud: Cloud) -> float:
+def _worth(particles: Particles) -> float:
     """The size of an independent sample that would be as good, judged by how far the islands agree on the cards."""
-    held = np.vstack([cloud.counts(tally) > 0 for tally in cloud.lattice.part.zones.values()])
-    weights, islands = cloud.weights / cloud.weights.sum(), [cloud.islands == n for n in range(ISLANDS)]
+    held = np.vstack([particles.counts(tally) > 0 for tally in particles.lattice.part.zones.values()])
+    weights, islands = particles.weights / particles.weights.sum(), [particles.islands == n for n in range(ISLANDS)]
     hits = np.stack([np.einsum("cw,w->c", held[:, here], weights[here]) for here in islands], axis=1)
-    totals = np.bincount(cloud.islands, weights, ISLANDS)
+    totals = np.bincount(particles.islands, weights, ISLANDS)
     if totals.max() > 0.999:
         return 1
     p = hits.sum(axis=1)

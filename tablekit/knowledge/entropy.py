@@ -10,7 +10,7 @@ import numpy as np
 from tablekit.knowledge.deduction import Deduction
 from tablekit.knowledge.estimates import ISLANDS, STUDENT, Estimate
 from tablekit.knowledge.lattice import salts
-from tablekit.knowledge.particles import Cloud, sample
+from tablekit.knowledge.particles import Particles, sample
 from tablekit.knowledge.plan import Array
 
 AIMS, KEPT = 96, 64
@@ -19,17 +19,17 @@ ALL_MET = 0.005
 """With less weight than this on positions that one island alone met, the sample gives the entropy directly."""
 
 
-class Spread(NamedTuple):
+class Uncertainty(NamedTuple):
     positions: Estimate
     entropy: Estimate
 
 
-def spread(deduction: Deduction) -> Spread:
-    parts = [_of_part(deduction.cloud(part), deduction.rng(n, 2)) for n, part in enumerate(deduction.parts)]
+def uncertainty(deduction: Deduction) -> Uncertainty:
+    parts = [_of_part(deduction.particles(part), deduction.rng(n, 2)) for n, part in enumerate(deduction.parts)]
     counts, bits = [part.positions for part in parts], [part.entropy for part in parts]
     if all(count.exact for count in counts):
-        return Spread(Estimate(prod(counts)), Estimate(sum(bits)))
-    return Spread(
+        return Uncertainty(Estimate(prod(counts)), Estimate(sum(bits)))
+    return Uncertainty(
         Estimate(prod(counts), prod(c.low for c in counts), prod(c.high for c in counts)),
         Estimate(sum(bits), sum(b.low for b in bits), sum(b.high for b in bits)),
     )
@@ -39,19 +39,19 @@ def entropy(odds: Array) -> float:
     return float(abs((odds * np.log2(odds)).sum()))
 
 
-def _of_part(cloud: Cloud, rng: np.random.Generator) -> Spread:
-    marks = _marks(cloud)
-    keys = salts(len(cloud.nodes)) @ marks.take(cloud.nodes)
+def _of_part(particles: Particles, rng: np.random.Generator) -> Uncertainty:
+    marks = _marks(particles)
+    keys = salts(len(particles.nodes)) @ marks.take(particles.nodes)
     _, first, position = np.unique(keys, return_index=True, return_inverse=True)
-    odds = np.bincount(position, cloud.weights / cloud.weights.sum())
-    if cloud.exact:
-        return Spread(Estimate(len(odds)), Estimate(entropy(odds)))
+    odds = np.bincount(position, particles.weights / particles.weights.sum())
+    if particles.exact:
+        return Uncertainty(Estimate(len(odds)), Estimate(entropy(odds)))
     # Positions that only one island met stand in for all those that the others missed.
-    lone = np.bincount(np.unique(position * ISLANDS + cloud.islands) // ISLANDS) == 1
+    lone = np.bincount(np.unique(position * ISLANDS + particles.islands) // ISLANDS) == 1
     rest, met = float(odds[lone].sum()), len(odds)
 
     def log_odds(weights: Array) -> Array:
-        logs = _log_odds(cloud, marks, first[rng.choice(met, AIMS, p=weights / weights.sum())], rng)
+        logs = _log_odds(particles, marks, first[rng.choice(met, AIMS, p=weights / weights.sum())], rng)
         return logs if len(logs) > 1 else np.log([odds.min(), odds.max()])
 
     if rest < ALL_MET:
@@ -68,21 +68,21 @@ def _of_part(cloud: Cloud, rng: np.random.Generator) -> Spread:
         positions = Estimate(
             count, max(met, count - unmet + unmet / factor**1.5), count + unmet * factor**3 - unmet + 1
         )
-    return Spread(positions, Estimate(bits, max(0, bits - error), bits + error))
+    return Uncertainty(positions, Estimate(bits, max(0, bits - error), bits + error))
 
 
-def _marks(cloud: Cloud) -> Array:
+def _marks(particles: Particles) -> Array:
     """For each last node, a number that depends only on its count in each zone."""
-    last = cloud.lattice.layers[-1]
-    columns = sorted({last.columns[form] for tally in cloud.lattice.part.zones.values() for form in tally.forms})
+    last = particles.lattice.layers[-1]
+    columns = sorted({last.columns[form] for tally in particles.lattice.part.zones.values() for form in tally.forms})
     return np.asarray(salts(len(columns) + 100)[100:] @ last.counts[columns])
 
 
-def _log_odds(cloud: Cloud, marks: Array, aims: Array, rng: np.random.Generator) -> Array:
+def _log_odds(particles: Particles, marks: Array, aims: Array, rng: np.random.Generator) -> Array:
     """The probability of each of these positions: the evidence with it as the end, over the evidence."""
-    lattice = cloud.lattice
-    ends = marks == marks[cloud.nodes[:, aims]][lattice.layers[-1].kind].T
+    lattice = particles.lattice
+    ends = marks == marks[particles.nodes[:, aims]][lattice.layers[-1].kind].T
     aimed = sample(lattice, rng, KEPT, aims=lattice.lookahead(ends.astype(float)))
     evidence = np.bincount(aimed.islands, aimed.weights)
-    logs = np.log(evidence[evidence > 0] / (cloud.weights.sum() / ISLANDS)) + aimed.scale - cloud.scale
+    logs = np.log(evidence[evidence > 0] / (particles.weights.sum() / ISLANDS)) + aimed.scale - particles.scale
     return np.asarray(np.minimum(logs, 0))

@@ -62,10 +62,12 @@ def share(hits: NDArray[Any], totals: NDArray[Any], worth: float) -> Estimate:
     if min(p, 1 - p) * worth < ISLANDS:
         n = min(n, worth)
     # Only a proof may say 0 or 1.
-    return Estimate(min(max(p, UNMET), 1 - UNMET), *_wilson(p, max(n, 1e-9)))
+    interval = wilson(p, max(n, 1e-9), STUDENT)
+    return Estimate(min(max(p, UNMET), 1 - UNMET), interval.low, interval.high)
 
 
-def _wilson(p: float, n: float) -> tuple[float, float]:
-    z = STUDENT**2 / n
-    centre, half = (p + z / 2) / (1 + z), sqrt(z * p * (1 - p) + z * z / 4) / (1 + z)
-    return max(0.0, centre - half), min(1.0, centre + half)
+def wilson(p: float, n: float, z: float) -> Estimate:
+    """A share of `n` independent tries, with Wilson's interval for the quantile `z`."""
+    k = z * z / n
+    centre, half = (p + k / 2) / (1 + k), sqrt(k * p * (1 - p) + k * k / 4) / (1 + k)
+    return Estimate(p, max(0.0, centre - half), min(1.0, centre + half))

@@ -14,7 +14,8 @@ from tablekit.core.flow import Clue, Flow, Limit, Test
 from tablekit.core.protocol import State, View
 from tablekit.core.view import TableView
 from tablekit.knowledge import worlds
-from tablekit.knowledge.deduction import Deduction
+from tablekit.knowledge.deduction import Deduction, program
+from tablekit.knowledge.particles import TooMany
 from tablekit.knowledge.worlds import Replayer, Worlds
 
 LISTED_STEPS = 120_000
@@ -22,14 +23,14 @@ LISTED_STEPS = 120_000
 MOST_HISTORIES = 200_000
 
 
-class Horizon:
+class InformationSet:
     """A game on the card table is worked out from its flow. Any other is searched through the protocol."""
 
     def __init__(self, view: View, given: Fact | None, method: str, seed: int, samples: int) -> None:
         self.view, self.given = view, given
         self.deduction: Deduction | None = None
         self._why_not = "only a game on the card table can be sampled"
-        self._listings: dict[int, Worlds | str] = {}
+        self._listings: dict[int, Worlds | OutOfReach] = {}
         if flow := self._flow():
             self.deduction = Deduction(flow, method, seed, samples)
         steps = len(view.steps) if isinstance(view, TableView) else 0
@@ -39,7 +40,7 @@ class Horizon:
         if not isinstance(self.view, TableView):
             return None
         try:
-            flow = self.view._chair().flow
+            flow = self.view.flow()
         except RulesError as error:
             self._why_not = str(error)
             return None
@@ -54,9 +55,11 @@ class Horizon:
             try:
                 self._listings[limit] = self._list(limit)
             except OutOfReach as error:
-                self._listings[limit] = f"{error}" if self.deduction else f"{error}, and {self._why_not}"
-        if isinstance(found := self._listings[limit], str):
-            raise OutOfReach(found)
+                self._listings[limit] = (
+                    TooMany(*error.args) if self.deduction else OutOfReach(f"{error}, and {self._why_not}")
+                )
+        if isinstance(found := self._listings[limit], OutOfReach):
+            raise type(found)(*found.args)
         return found
 
     def _list(self, limit: int) -> Worlds:
@@ -105,8 +108,6 @@ class Horizon:
         """Is a fact about the cards forced by what this seat and all of these saw together?"""
         if not self.deduction:
             return False
-        from tablekit.knowledge.proofs import Program
-
         flow, plan = self.deduction.flow, self.deduction.plan
         common = set.intersection(*({cards for who, cards in flow.sights if seat in who and cards} for seat in seats))
         limits = [limit._replace(clue=None) for limit in flow.limits if limit.cards in common]
@@ -115,7 +116,7 @@ class Horizon:
                 held = dict(zip(plan.kinds, tally.known.tolist(), strict=True))
                 limits.append(Limit(cards, held, held, None))
         clues = [clue for clue, audience in flow.audiences.items() if all(seat in audience for seat in seats)]
-        return Program(replace(flow, limits=flow.limits + limits)).solve(~fact, clues) == "impossible"
+        return program(replace(flow, limits=flow.limits + limits)).solve(~fact, clues) == "impossible"
 
     @cached_property
     def _public(self) -> list[int]:
@@ -124,6 +125,9 @@ class Horizon:
 
 
 @lru_cache(48)
-def shared(game_id: int, view: View, given: Fact | None, method: str, seed: int, samples: int) -> Horizon:
+def shared(game_id: int, view: View, given: Fact | None, method: str, seed: int, samples: int) -> InformationSet:
     """Kept apart for each game object: in a notebook, a game made again may have other rules and yet compare equal."""
-    return Horizon(view, given, method, seed, samples)
+    return InformationSet(view, given, method, seed, samples)
+
+
+Horizon = InformationSet

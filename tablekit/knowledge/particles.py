@@ -22,8 +22,12 @@ NEVER = -1e6
 """Stands for log 0, so that sums of logs can be taken apart again."""
 
 
+class TooMany(OutOfReach):
+    """Too many worlds to list, which sampling gets round."""
+
+
 @dataclass
-class Cloud:
+class Particles:
     """Worlds as a node for each kind. Their weights, times e ** `scale`, sum on each island to the evidence."""
 
     lattice: Lattice
@@ -42,7 +46,7 @@ class Cloud:
         return self._counts[tally]
 
     def sums(self, labels: Array, classes: int) -> Array:
-        """Each island's weight on each class of worlds. Every island of an exact cloud is the whole of it."""
+        """Each island's weight on each class of worlds. Every island of an exact listing is the whole of it."""
         if self.exact:
             return np.tile(np.bincount(labels, self.weights, classes), (ISLANDS, 1))
         cells = self.islands.astype(int) * classes + labels
@@ -53,13 +57,13 @@ class Cloud:
         """How many different worlds the islands hold between them."""
         return len(np.unique(salts(len(self.lattice.layers[-1].kind)).take(self.nodes).sum(axis=0)))
 
-    def joined(self, other: Cloud) -> Cloud:
+    def joined(self, other: Particles) -> Particles:
         """Two runs as one, each counting half."""
         scale = max(self.scale, other.scale)
-        return Cloud(
+        return Particles(
             self.lattice,
             np.hstack([self.nodes, other.nodes]),
-            np.concatenate([cloud.weights * np.exp(cloud.scale - scale) / 2 for cloud in (self, other)]),
+            np.concatenate([particles.weights * np.exp(particles.scale - scale) / 2 for particles in (self, other)]),
             np.concatenate([self.islands, other.islands]),
             scale,
             False,
@@ -67,7 +71,7 @@ class Cloud:
         )
 
 
-def listing(lattice: Lattice, limit: int, histories: bool = False, work: float = np.inf) -> Cloud:
+def listing(lattice: Lattice, limit: int, histories: bool = False, work: float = np.inf) -> Particles:
     """Every world, or OutOfReach if there are ever more than `limit`, or more than `work` summed over the cards.
 
     A hand is dealt in the order of the kinds, so that it is listed once and not through each of its subsets.
@@ -83,7 +87,7 @@ def listing(lattice: Lattice, limit: int, histories: bool = False, work: float =
             possible &= np.arange(len(possible))[:, None] >= (last if place else 0)
         children = np.flatnonzero(possible)
         if len(children) > limit or (work := work - len(children)) < 0:
-            raise OutOfReach(f"there are over {limit:,} worlds to list")
+            raise TooMany(f"there are over {limit:,} worlds to list")
         kinds, parents = np.divmod(children, len(growth.weights))
         run = np.where(kinds == last[parents], run[parents], 0) + 1 if in_order and place else np.ones(len(kinds), int)
         orders = (place + 1) / run if in_order else np.ones(1)
@@ -92,12 +96,12 @@ def listing(lattice: Lattice, limit: int, histories: bool = False, work: float =
         last, run = kinds[kept], run[kept]
         if not len(kept):
             break
-    return growth.cloud(exact=True)
+    return growth.particles(exact=True)
 
 
 def sample(
     lattice: Lattice, rng: np.random.Generator, kept: int, histories: bool = False, aims: list[Array] | None = None
-) -> Cloud:
+) -> Particles:
     """About `kept` worlds on each island. `aims` gives each island a look-ahead of its own."""
     growth = Growth(lattice, ISLANDS if aims is None else len(aims[0]), histories)
     for time in tracked(range(len(lattice.edges)), "beliefs", len(lattice.edges)):
@@ -109,7 +113,7 @@ def sample(
             children, islands = children[chosen], islands[chosen]
         if not len(growth.advance(time, children, boost, islands)):
             break
-    return growth.cloud(exact=False)
+    return growth.particles(exact=False)
 
 
 class Growth:
@@ -163,11 +167,11 @@ class Growth:
         self.weights, self.scale = weights / top, self.scale + float(np.log(top))
         return kept
 
-    def cloud(self, exact: bool) -> Cloud:
+    def particles(self, exact: bool) -> Particles:
         cards, at = np.zeros((len(self._trail), len(self.weights)), np.int16), np.arange(len(self.weights))
         for time, (parents, kinds) in reversed(list(enumerate(self._trail))):
             cards[time], at = kinds[at], parents[at]
-        return Cloud(self.lattice, self.nodes, self.weights, self.islands, self.scale, exact, cards)
+        return Particles(self.lattice, self.nodes, self.weights, self.islands, self.scale, exact, cards)
 
 
 def _may_rest(lattice: Lattice, time: int, cards: int) -> Array:

@@ -2,34 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-
-from tablekit.core.protocol import CHANCE, Game, Policy, State, View, odds
+from tablekit.core.policies import Policies as Policies
+from tablekit.core.policies import odds, profile
+from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.state import TableState
 from tablekit.knowledge.worlds import Worlds
 from tablekit.progress import tracked
-
-Policies = Policy | Mapping[int, Policy | None] | Sequence[Policy | None]
 
 
 class Model:
     """The seat's own moves tell it nothing, so its own policy is never asked."""
 
     def __init__(self, policy: Policies, view: View) -> None:
-        game: Game = view.game
-        if isinstance(policy, Sequence) and not isinstance(policy, str):
-            if len(policy) != game.players:
-                raise ValueError(f"a list of policies needs one for each of {game.players} seats, not {len(policy)}")
-            policy = dict(enumerate(policy))
-        by_seat = dict(policy) if isinstance(policy, Mapping) else dict.fromkeys(game.seats, policy)
-        for seat, its in by_seat.items():
-            game.check_player(seat)
-            if its is not None and not callable(its):
-                raise TypeError(
-                    "a policy is a function from a view to a move or to probabilities, such as "
-                    f"tk.bot('greedy').policy or tk.solve(game).policy, not {type(its).__name__} {repr(its)[:40]}"
-                )
-        self._policies = {seat: its for seat, its in by_seat.items() if its is not None and seat != view.seat}
+        self._policies = {
+            seat: its for seat, its in enumerate(profile(policy, view.game)) if its is not None and seat != view.seat
+        }
         self._odds: dict[View, dict[str, float]] = {}
         self.last_failure = (0, CHANCE.value)
         """The latest step at which a history fell, and who moved then."""
@@ -54,7 +41,7 @@ class Model:
 def _line(state: State) -> list[State]:
     """The state before each step."""
     if isinstance(state, TableState):
-        return [after.before for after in state._line() if after.before]
+        return [after.before for after in state.line() if after.before]
     line = [state.game.start()]
     for move in state.history:
         line.append(line[-1].after(move))

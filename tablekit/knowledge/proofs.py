@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from math import gcd
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,12 +13,17 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse.csgraph import connected_components
 
+from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AtLeast, Fact, Not
 from tablekit.core.flow import Flow, Sum, less
 from tablekit.core.view import TableView
 from tablekit.knowledge.plan import Array
 
 MOST_BRANCHES = 2000
+HEAVIEST = 100_000
+"""The solver works in floats, to about one part in a million, so it can't tell larger weights from their neighbours."""
+INFEASIBLE = "(HiGHS Status 8:"
+"""SciPy gives status 2 for a faulty model too, and passes on HiGHS's own status only in its message."""
 ALWAYS = -1
 """The clue of what the rules alone say."""
 Packs = list[tuple[str, ...]]
@@ -58,15 +64,19 @@ class Rows:
     def _atom(self, atom: AtLeast, zones: Mapping[str, Sum], clue: int, truth: bool, switch: int) -> None:
         kinds, flow, side = self.program.kinds, self.program.flow, 1 if truth else -1
         row: Counter[int] = Counter()
-        lowest = 0
+        unit, lowest = gcd(*(weight for _, _, weight in atom.terms)) or 1, 0
         for zone, weights in atom.by_zone:
-            signed = {card: side * weight for card, weight in weights.items() if card in kinds}
+            signed = {card: side * weight // unit for card, weight in weights.items() if card in kinds}
+            if max(map(abs, signed.values()), default=0) > HEAVIEST:
+                raise OutOfReach(f"a proof can hold weights up to {HEAVIEST:,}, and '{atom}' has larger ones")
             by_copies = sum(min(weight, 0) * flow.layout.copies[card] for card, weight in signed.items())
             lowest += max(by_copies, min([0, *signed.values()]) * flow.size(zones[zone]))
             for card, weight in signed.items():
                 for pack, sign in zones[zone]:
                     row[pack * len(kinds) + kinds[card]] += weight * sign
-        self._row(row, atom.least if truth else 1 - atom.least, lowest, clue, switch)
+        least = -(-atom.least // unit)
+        highest = sum(abs(weight) * flow.packs[at // len(kinds)].size for at, weight in row.items())
+        self._row(row, min(max(least if truth else 1 - least, lowest), highest + 1), lowest, clue, switch)
 
     def _row(self, row: Counter[int], least: int, lowest: int, clue: int, switch: int) -> None:
         if switch >= 0:
@@ -167,8 +177,12 @@ class Program:
                 options={"node_limit": MOST_BRANCHES},
             )
             if result.x is None:
-                return "impossible" if result.status == 2 else "undecided"
-            least[free] = result.x.round()
+                return "impossible" if result.status == 2 and INFEASIBLE in result.message else "undecided"
+            found = result.x.round().astype(np.int64)
+            sums = matrix[rows].astype(np.int64) @ found
+            if ((sums < low[rows]) | (sums > high[rows])).any() or ((found < least[free]) | (found > most[free])).any():
+                return "undecided"
+            least[free] = found
         counts = least[: len(self._most)].astype(int).reshape(-1, len(self.kinds))
         return [tuple(card for card, n in zip(self.kinds, row, strict=True) for _ in range(n)) for row in counts]
 
@@ -185,7 +199,7 @@ class Program:
 
 def first_impossible(view: TableView) -> int | None:
     """The first step of a seat's notes, counting from 1, that no deal can explain."""
-    return Program(view._chair().flow).first_impossible()
+    return Program(view.flow()).first_impossible()
 
 
 def _clue(clue: int | None) -> int:

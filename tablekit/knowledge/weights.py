@@ -5,17 +5,22 @@ from functools import cache, reduce
 
 import numpy as np
 
+from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AtLeast, Fact, Not
 from tablekit.core.menus import Offer
 from tablekit.knowledge.plan import Array, Bound, Chosen, Constraint, Drawn, Tally, Tested
 
 Counts = Callable[[str], Array]
+HEAVIEST = 10**15
+"""Thousands of cards of this weight still add up within 64 bits."""
 FACTORIALS = np.cumprod([1.0, *range(1, 100)])
 
 
 def total(terms: Iterable[tuple[str, str, int]], counts: Counts, kinds: Mapping[str, int]) -> Array:
     sums = np.zeros(1, np.int64)
     for zone, card, weight in terms:
+        if abs(weight) > HEAVIEST:
+            raise OutOfReach(f"a belief can count with weights up to {HEAVIEST:,}, not {weight:,}")
         if card in kinds:
             sums = sums + weight * counts(zone)[kinds[card]].astype(np.int64)
     return sums

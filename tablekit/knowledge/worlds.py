@@ -11,14 +11,13 @@ from random import Random
 
 import numpy as np
 
-from tablekit.core.errors import OutOfReach
 from tablekit.core.flow import Flow
 from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.view import TableView
 from tablekit.knowledge.deduction import Deduction, Impossible
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
-from tablekit.knowledge.particles import Cloud, listing
+from tablekit.knowledge.particles import Particles, TooMany, listing
 from tablekit.knowledge.plan import Array, Form
 from tablekit.progress import tracked
 
@@ -109,47 +108,45 @@ class Replayer:
 def listed(view: TableView, deduction: Deduction, limit: int) -> Worlds:
     """Every history of a view, from its flow."""
     parts = deduction.plan.parts
-    clouds = [listing(deduction.lattice(part), limit * SLACK, histories=True) for part in parts]
-    if not 0 < (count := prod(len(cloud.weights) for cloud in clouds)) <= limit:
-        raise _too_many(view, limit) if count else Impossible
-    picks = np.array(list(product(*(range(len(cloud.weights)) for cloud in clouds))), int).T
+    drawn = [listing(deduction.lattice(part), limit * SLACK, histories=True) for part in parts]
+    if not 0 < (count := prod(len(particles.weights) for particles in drawn)) <= limit:
+        raise _too_many(limit) if count else Impossible
+    picks = np.array(list(product(*(range(len(particles.weights)) for particles in drawn))), int).T
     weights = np.ones(count)
-    for cloud, picked in zip(clouds, picks, strict=True):
-        weights *= cloud.weights[picked]
+    for particles, picked in zip(drawn, picks, strict=True):
+        weights *= particles.weights[picked]
     replayer, found = Replayer(view, deduction.flow), defaultdict[State, float](float)
-    for packs, weight in zip(
-        tracked(_packs(deduction, clouds, picks, count), "histories", count), weights, strict=True
-    ):
+    for packs, weight in zip(tracked(_packs(deduction, drawn, picks, count), "histories", count), weights, strict=True):
         for state, part in replayer.states(packs):
             found[state] += weight * part
         if len(found) > limit:
-            raise _too_many(view, limit)
+            raise _too_many(limit)
     return Worlds(list(found), np.array(list(found.values())))
 
 
 def sampled(view: TableView, deduction: Deduction, n: int, batch: int, by_island: bool = True) -> Worlds:
     """So many histories: as many from each island, with its weight, or else all of equal weight."""
-    rng, clouds = deduction.rng(batch, n, 0), [deduction.cloud(part, True) for part in deduction.plan.parts]
+    rng, drawn = deduction.rng(batch, n, 0), [deduction.particles(part, True) for part in deduction.plan.parts]
     islands, weights, picks = np.arange(n) % ISLANDS, np.ones(n), []
-    for cloud in clouds:
-        odds = cloud.weights / cloud.weights.sum()
+    for particles in drawn:
+        odds = particles.weights / particles.weights.sum()
         picks.append(rng.choice(len(odds), n, p=odds))
-        for island in range(ISLANDS if by_island and not cloud.exact else 0):
-            mine, own = islands == island, odds * (cloud.islands == island)
+        for island in range(ISLANDS if by_island and not particles.exact else 0):
+            mine, own = islands == island, odds * (particles.islands == island)
             weights[mine] *= own.sum()
             if own.any():
                 picks[-1][mine] = rng.choice(len(own), mine.sum(), p=own / own.sum())
     replayer, answers = Replayer(view, deduction.flow), Random(int(rng.integers(2**62)))
-    packs = tracked(_packs(deduction, clouds, picks, n), "worlds", n)
+    packs = tracked(_packs(deduction, drawn, picks, n), "worlds", n)
     return Worlds([replayer.states(some, answers)[0][0] for some in packs], weights, islands)
 
 
-def _packs(deduction: Deduction, clouds: list[Cloud], picks: Sequence[Array] | Array, n: int) -> Iterator[Packs]:
+def _packs(deduction: Deduction, drawn: list[Particles], picks: Sequence[Array] | Array, n: int) -> Iterator[Packs]:
     """The cards of each pack that a step names, in each of the picked worlds."""
     plan, worlds = deduction.plan, np.arange(n)
     names, kinds = np.array(list(plan.kinds)), np.zeros((len(plan.unknowns), n), int)
-    for cloud, picked in zip(clouds, picks, strict=True):
-        kinds[list(cloud.lattice.part.unknowns)] = cloud.lattice.rows[cloud.cards[:, picked]]
+    for particles, picked in zip(drawn, picks, strict=True):
+        kinds[list(particles.lattice.part.unknowns)] = particles.lattice.rows[particles.cards[:, picked]]
 
     def counts(form: Form) -> Array:
         held = np.zeros((n, len(names)), int)
@@ -166,17 +163,17 @@ def _packs(deduction: Deduction, clouds: list[Cloud], picks: Sequence[Array] | A
 
 
 def searched(view: View, limit: int) -> Worlds:
-    """Every history of a view, through the protocol alone."""
+    """Every history of a view, through the protocol alone. One may lead to another by unnoticed moves."""
     found, stack, work = [], [(view.game.start(), 1.0)], 0
     while stack:
         state, weight = stack.pop()
         if state.turn == view.turn and state.view(view.seat) == view:
             found.append((state, weight))
-        elif state.turn is not None:
+        if state.turn is not None:
             moves = state.chances() if state.turn == CHANCE else ((m, 1 / len(state.moves())) for m in state.moves())
             for move, p in moves:
                 if (work := work + 1) > limit * SLACK or len(found) > limit:
-                    raise _too_many(view, limit)
+                    raise _too_many(limit)
                 if view.may_follow(following := state.after(move)):
                     stack.append((following, weight * float(p)))
     if not found:
@@ -184,5 +181,5 @@ def searched(view: View, limit: int) -> Worlds:
     return Worlds([state for state, _ in found[::-1]], np.array([weight for _, weight in found[::-1]]))
 
 
-def _too_many(view: View, limit: int) -> OutOfReach:
-    return OutOfReach(f"this view allows too many histories to list (the limit is {limit:,})")
+def _too_many(limit: int) -> TooMany:
+    return TooMany(f"this view allows too many histories to list (the limit is {limit:,})")

@@ -153,3 +153,20 @@ def test_rules_that_look_at_hidden_cards_still_get_right_beliefs():
     belief = tk.belief(Peeking().reach(["card low"]).view(1))
     assert belief.exact and belief.probability(tk.holds("hand:p0", "mid")) == 0.5
     assert belief.knows(~tk.holds("hand:p0", "high"))
+
+
+def test_an_information_set_holds_histories_of_every_length():
+    pytest.importorskip("pyspiel")
+    start = tk.from_openspiel("phantom_ttt").start()
+    before = start.after(start.moves()[0])
+    after = before.after(before.moves()[0])  # p1 tries p0's cell, unnoticed, and is still to move
+    belief, untried = tk.belief(after.view(0)), tk.fact(lambda state: len(state.history) == 1)
+    assert {state for state, _ in belief.histories()} == {before, after}
+    assert belief.knows(untried) is False
+    assert tk.truth(tk.knows(0, untried), before) is False
+
+
+@pytest.mark.parametrize("samples", [10**6, 0, 2.5])
+def test_samples_beyond_the_limit_are_refused_at_once(samples):
+    with pytest.raises(ValueError, match=r"200,?000|whole number"):
+        tk.belief(tk.game("embalming").deal().view(0), samples=samples)

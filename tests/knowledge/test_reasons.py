@@ -10,7 +10,7 @@ def test_reasons_force_the_fact_and_none_is_needless(name, players, step):
     view = playout(tk.game(name, players=players), 1)[step].view(0)
     belief = tk.belief(view, samples=800)
     cells = [cell for cell in belief.cells() if cell.status == "impossible"]
-    deduction = belief._horizon.deduction
+    deduction = belief.information_set.deduction
     for zone, card, _, _ in cells[0], cells[-1]:
         why = belief.why(~tk.holds(zone, card))
         clues = [deduction.flow.clues.index(clue) for clue in why.clues]
