@@ -68,7 +68,7 @@ def test_an_assumption_that_cannot_be_names_the_step():
 
 def test_policies_may_come_as_a_list_by_seat():
     assert tk.belief(guest(3), policy=[None, prefers_door_3]).probability("door:2 holds car") == pytest.approx(1 / 2)
-    with pytest.raises(ValueError, match="one for each of 2 seats"):
+    with pytest.raises(ValueError, match="one for each of the 2 seats"):
         tk.belief(guest(3), policy=[prefers_door_3])
 
 
