@@ -9,13 +9,13 @@ from tablekit.core.errors import unknown
 from tablekit.experiments import commentary
 from tablekit.experiments.reviews import PLAYOUTS, review
 from tablekit.replay.files import read
-from tablekit.text import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE")
     add("-o", "--output", type=Path, metavar="FILE", help="where the reviewed replay goes (NAME-reviewed.replay)")
+    add("--encoding", metavar="NAME", help="the file's encoding, if it is not Unicode, Windows-1252 or Shift JIS")
     add("--model", metavar="BOT", help="who makes every later move: greedy, random or FILE.py:FUNCTION")
     add("--seat", action="append", help="review only this player, by name or as p0; may be repeated")
     add("--playouts", type=int, default=PLAYOUTS, metavar="N", help="games for each close move (%(default)s)")
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    replay = read(args.file)
+    replay = read(args.file, encoding=args.encoding)
     output = args.output or args.file.with_name(f"{args.file.stem}-reviewed.replay")
     if args.output is None and output.exists():
         raise ValueError(f"{output} exists: name it with -o to replace it, or name another file")
@@ -40,10 +40,10 @@ def run(args: Namespace) -> int:
     model = args.model and load_bot(args.model)
     found = review(replay, model=model, seats=wanted, playouts=args.playouts, seed=args.seed)
     for decision in found.decisions if args.all else ():
-        print(printable(commentary.details(found, decision)), end="\n\n")
+        print(commentary.details(found, decision), end="\n\n")
     print(found)
     found.replay.save(output)
-    print(printable(f"\nWrote {output}"))
+    print(f"\nWrote {output}")
     if args.plot:
         from tablekit.figures.review_figure import plot_review
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import runpy
 import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -10,16 +9,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 import tablekit as tk
 from tablekit import files
 from tablekit.bots.included import as_bot
+from tablekit.cli.loading import load, load_game
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game, Policy
 from tablekit.experiments.comparisons import Comparison, compare
 from tablekit.experiments.simulation import Mishap, Simulation, simulate
-from tablekit.text import cell, printable
+from tablekit.replay.fields import read_option
+from tablekit.replay.header import included_game
+from tablekit.text import cell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,9 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    options = ({} if args.players is None else {"players": args.players}) | _options(args.option)
+    options = ({} if args.players is None else {"players": args.players}) | dict(map(read_option, args.option))
     game = _game(args.game, options)
-    other = _game(args.game, options | _options(args.versus)) if args.versus else None
+    other = _game(args.game, options | dict(map(read_option, args.versus))) if args.versus else None
     bots = [load_bot(name) for name in args.bots]
     inputs = [name.rpartition(".py:")[0] + ".py" if ".py:" in name else name for name in (args.game, *args.bots)]
     if args.csv:
@@ -62,60 +62,17 @@ def run(args: Namespace) -> int:
     return 130 if (results.second if isinstance(results, Comparison) else results).interrupted else 0
 
 
-def _options(settings: list[str]) -> dict[str, Any]:
-    options = {}
-    for setting in settings:
-        name, sign, value = setting.partition("=")
-        if not sign:
-            raise ValueError(f"write an option as NAME=VALUE, such as chaos=true, not {setting!r}")
-        try:
-            options[name] = yaml.safe_load(value)
-        except yaml.YAMLError:
-            raise ValueError(f"can't read the value of {name}: write a word, a number or a list like [a, b]") from None
-        if isinstance(options[name], list):  # cards such as 2 and 10 are words
-            options[name] = [str(word) for word in options[name]]
-    return options
-
-
 def _game(name: str, options: dict[str, Any]) -> Game:
-    made: object
-    if name.endswith(".efg"):
-        if options:
-            raise ValueError("a game from an .efg file has no options")
-        made = tk.read_efg(name)
-    elif ".py:" in name:
-        try:
-            made = _load(*name.rsplit(":", 1))(**options)
-        except TypeError as error:
-            raise ValueError(f"{name}: {error}") from error
-    else:
-        made = tk.game(name, **options)
-    if not isinstance(made, Game):
-        raise ValueError(f"{name} is not a game")
-    return made
+    if name in tk.list_games():
+        return included_game(name, options)
+    words = {key: list(map(str, value)) for key, value in options.items() if isinstance(value, list)}
+    return load_game(name, **options | words)  # cards such as 2 and 10 are words
 
 
 def _check_grouping(game: Game, by: str) -> None:
     """A slip of the pen should show before a long run, not after it."""
     if by not in (groupings := simulate(game, games=10).groupings):
         raise ValueError(unknown("grouping", by, groupings))
-
-
-@cache
-def _run_file(path: Path, version: bytes) -> dict[str, Any]:
-    try:
-        return runpy.run_path(str(path))
-    except (Exception, SystemExit) as error:
-        raise ValueError(f"{path} can't be run: {type(error).__name__}: {error}") from error
-
-
-def _load(path: str, name: str) -> Any:
-    defined = _run_file(Path(path), Path(path).read_bytes())
-    if not callable(defined.get(name)):
-        raise ValueError(
-            f"{path}: {unknown('function or class', name, filter(lambda n: callable(defined[n]), defined))}"
-        )
-    return defined[name]
 
 
 @cache
@@ -130,10 +87,10 @@ def _named(function: Policy, name: str) -> Policy:
 def load_bot(name: str) -> Policy:
     """One of ours, a file's function, or the function `bot` of a file, which then goes by the file's name."""
     if name.endswith(".py"):
-        return _named(_load(name, "bot"), Path(name).stem)
+        return _named(load(name, "bot"), Path(name).stem)
     if ".py:" in name:
         path, function = name.rsplit(":", 1)
-        return _named(_load(path, function), f"{Path(path).stem}:{function}")
+        return _named(load(path, function), f"{Path(path).stem}:{function}")
     return as_bot(name)
 
 
@@ -150,7 +107,7 @@ def write_plot(figure: Any, path: Path) -> None:
     from tablekit.drawing.theme import CONFIG
 
     files.write(path, figure.to_html(config=CONFIG, include_plotlyjs=True))
-    print(printable(f"Wrote {path}"))
+    print(f"Wrote {path}")
 
 
 def _write_records(results: Simulation | Comparison, path: Path) -> None:
@@ -163,4 +120,4 @@ def _write_records(results: Simulation | Comparison, path: Path) -> None:
     table = [columns, *([row.get(column, "") for column in columns] for row in rows)]
     csv.writer(text).writerows(map(cell, row) for row in table)
     files.write(path, text.getvalue())
-    print(printable(f"Wrote {path}"))
+    print(f"Wrote {path}")

@@ -54,7 +54,7 @@ def legal(answer: object, view: View) -> str:
     """The legal move that an answer stands for, in any spelling that `State.after` takes."""
     moves, text = view.moves(), " ".join(str(answer).split())
     alike = [text] if text in moves else [move for move in moves if move.lower() == text.lower()]
-    if not alike and isinstance(view, TableView) and isinstance(menu := view._peek().sketch._question, Menu):
+    if not alike and isinstance(view, TableView) and isinstance(menu := view.question, Menu):
         found = menu.split(text.lower())
         alike = [move for move in moves if found and move == " ".join((found[0].phrase, *found[1]))]
     if len(alike) != 1:

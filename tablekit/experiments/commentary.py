@@ -11,16 +11,14 @@ from tablekit.experiments.decisions import Decision
 from tablekit.experiments.reports import columns
 from tablekit.knowledge.estimates import Estimate
 from tablekit.replay.nodes import Audience, Node
+from tablekit.replay.reviewed import REVIEW, TAG
 from tablekit.replay.tree import Replay
 
 if TYPE_CHECKING:
     from tablekit.experiments.reviews import Review, TurningPoint
 
-TAG = "**tablekit review.**"
 MARKED = "Marked as a mistake"
 """How a comment opens if the review also set the mark, so that the next review can take that back."""
-OURS = re.compile(rf"(?:\A|\n\n){re.escape(TAG)}.*(?:\n- `.*)*")
-"""What an earlier review wrote: a tagged line, and the list of moves under it."""
 
 
 def figure(review: Review, value: Estimate) -> str:
@@ -140,8 +138,8 @@ def _say(node: Node, audience: Audience, text: str) -> None:
 def _unsay(node: Node, audience: Audience) -> str:
     """Take out what an earlier review wrote, and return it."""
     comment = node.comments.get(audience, "")
-    if earlier := OURS.search(comment):
-        node.comments[audience] = OURS.sub("", comment).lstrip("\n")
+    if earlier := REVIEW.search(comment):
+        node.comments[audience] = REVIEW.sub("", comment).lstrip("\n")
         if not node.comments[audience]:
             del node.comments[audience]
     return earlier[0] if earlier else ""

@@ -67,6 +67,11 @@ def test_labels_stay_text_and_a_second_run_replaces_the_first(folder, capsys):
     assert "\x1b" not in capsys.readouterr().out + str(rows[0]["ending"])
 
 
+def test_an_option_is_read_as_in_a_header(capsys):
+    assert main(["simulate", "embalming", "--versus", "target=010", "--games=2"]) == 0
+    assert "target=10" in capsys.readouterr().out
+
+
 def test_simulate_compares_options(capsys):
     assert main(["simulate", "embalming", "--players=3", "--versus=chaos=true", "--games=20", "--by=last card"]) == 0
     printed = capsys.readouterr().out
@@ -78,7 +83,7 @@ def test_simulate_compares_options(capsys):
     [
         ("simulate embalmng", "did you mean 'embalming'"),
         ("simulate embalming --option chaos", "NAME=VALUE"),
-        ("simulate embalming --option deck=[a", "can't read the value of deck"),
+        ("simulate embalming --option deck=[a", "a list like"),
         ("simulate kuhn --by rle", "no grouping"),
         ("simulate kuhn --bots nobody.py", "nobody.py"),
         ("simulate kuhn --csv nowhere/games.csv", "no folder"),
