@@ -59,9 +59,10 @@ def following(heuristic: Heuristic) -> Mover:
 def draw_worlds(view: View, n: int, seed: int) -> list[State]:
     """Worlds from the view's belief, in random order."""
     from tablekit.knowledge.beliefs import belief  # needs NumPy, which the other bots don't
+    from tablekit.knowledge.deduction import MOST_SAMPLES
 
     with listening(lambda *_: None):  # a small part of longer work, which has its own progress
-        worlds = belief(view, seed=seed, samples=SAMPLES_A_WORLD * n).worlds(n)
+        worlds = belief(view, seed=seed, samples=min(SAMPLES_A_WORLD * n, MOST_SAMPLES)).worlds(n)
     return Random(seed).sample(worlds, len(worlds))
 
 

@@ -15,7 +15,7 @@ from tablekit.core.policies import Mover, playout
 from tablekit.core.protocol import State
 from tablekit.core.state import TableState
 from tablekit.experiments import rates
-from tablekit.knowledge.estimates import Estimate
+from tablekit.knowledge.estimates import Estimate, wilson
 from tablekit.replay.nodes import Node
 
 FALSE_ALARMS = 1 / 500
@@ -116,7 +116,7 @@ def _remember_views(state: State) -> None:
 
 def estimate(payoffs: Sequence[float]) -> Estimate:
     if {0, 1}.issuperset(payoffs):
-        return rates.wilson(fmean(payoffs), len(payoffs))
+        return wilson(fmean(payoffs), len(payoffs), rates.Z)
     return rates.mean(Counter(payoffs))
 
 

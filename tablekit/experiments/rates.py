@@ -7,18 +7,11 @@ from collections.abc import Mapping
 from math import fsum, inf, sqrt
 from statistics import NormalDist
 
-from tablekit.knowledge.estimates import Estimate
+from tablekit.knowledge.estimates import Estimate, wilson
 
 RISK = 0.05
 """How often an interval may miss the truth."""
 Z = NormalDist().inv_cdf(1 - RISK / 2)
-
-
-def wilson(p: float, n: float, z: float = Z) -> Estimate:
-    """A share of `n` independent tries, with Wilson's interval."""
-    k = z * z / n
-    centre, half = (p + k / 2) / (1 + k), sqrt(k * p * (1 - p) + k * k / 4) / (1 + k)
-    return Estimate(p, max(0.0, centre - half), min(1.0, centre + half))
 
 
 def win_rate(games: Mapping[tuple[int, int], int], z: float = Z) -> Estimate:
