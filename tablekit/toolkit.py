@@ -5,6 +5,7 @@ from tablekit.core.cardgame import CardGame, Scene, Track
 from tablekit.core.facts import All, AnyOf, Fact, common, count, everyone_knows, holds, knows, knows_whether
 from tablekit.core.layout import Card, Zone
 from tablekit.core.menus import Offer
+from tablekit.core.narration import latest
 from tablekit.core.protocol import Result
 from tablekit.core.seating import listing, others, per_seat, seat_list
 from tablekit.core.table import Part, Rule, Table, Then
@@ -13,4 +14,4 @@ from tablekit.core.view import TableView
 __all__ = ["Card", "CardGame", "Offer", "Scene", "Track", "Zone", "whole"]
 __all__ += ["Part", "Result", "Rule", "Table", "TableView", "Then"]  # for annotations
 __all__ += ["All", "AnyOf", "Fact", "common", "count", "everyone_knows", "holds", "knows", "knows_whether"]
-__all__ += ["listing", "others", "per_seat", "seat_list"]
+__all__ += ["latest", "listing", "others", "per_seat", "seat_list"]

@@ -9,18 +9,18 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
-from tablekit.core.chance import Deal, Draw, shuffled
+from tablekit.core.chance import Chance, Deal, Draw, shuffled
 from tablekit.core.errors import IllegalMove, unknown
 from tablekit.core.events import Step
 from tablekit.core.facts import Fact
 from tablekit.core.layout import Card, Layout, Zone
 from tablekit.core.menus import tidy
 from tablekit.core.narration import event_sentence, move_sentence, printed, sentence
-from tablekit.core.protocol import CHANCE, Game, move_list
+from tablekit.core.protocol import Game, move_list
+from tablekit.core.run import Run
 from tablekit.core.seating import listing
 from tablekit.core.state import TableState
 from tablekit.core.table import Rule, Table
-from tablekit.core.view import TableView
 
 DEAL_TRIES = 50_000
 
@@ -78,12 +78,7 @@ class CardGame(Game):
     def card(self, card: str) -> Card:
         return self.faces.get(card) or Card(card.replace("-", " ").capitalize())
 
-    def aim(self, view: TableView) -> str:
-        """What this seat is trying to do now. By default, the first paragraph of the game's docstring."""
-        return " ".join((type(self).__doc__ or "End with the highest payoff.").split("\n\n")[0].split())
-
-    def prompt(self, view: TableView) -> str:
-        """What the seat whose turn it is must decide."""
+    def prompt(self, view: Any) -> str:
         moves = [move.split() for move in view.moves()]
         if asked := next((self.prompts[verb] for verb, *_ in moves if verb in self.prompts), None):
             return asked
@@ -94,12 +89,10 @@ class CardGame(Game):
         return f"Your turn: {listing(choices, 'or')}."
 
     def label(self, move: str) -> str:
-        """A move or a verb as a button names it, which can be typed back in."""
         verb, *words = move.split()
         return " ".join([verb.capitalize(), *printed(self, words)])
 
-    def effect(self, view: TableView, move: str) -> str:
-        """What a legal move will do, or any move with a verb; empty if its label says it all."""
+    def effect(self, view: Any, move: str) -> str:
         return self.effects.get(move) or self._ability(move) or self.effects.get(move.partition(" ")[0], "")
 
     def _ability(self, move: str) -> str:
@@ -116,12 +109,9 @@ class CardGame(Game):
         return told + [event_sentence(self, event) for event in events]
 
     def start(self) -> TableState:
-        table = Table(self, self.layout.start, {})
-        try:
-            table._begin((self.rules,))
-        except KeyError as error:
-            raise self.layout.misnamed(error) from error.__cause__
-        return TableState(table)
+        run = Run(self, self.layout.start, {}, Table)
+        run.begin((self.rules,))
+        return TableState(run)
 
     def reach(self, moves: Iterable[str]) -> TableState:
         state = super().reach(moves)
@@ -140,8 +130,7 @@ class CardGame(Game):
         rng, state = Random(seed), self.start()
         wanted = [(owner, card) for owner, listed in (cards or {}).items() for card in self._listed(owner, listed)]
         fixed = {tidy(move).partition(" ")[0]: move for move in move_list(chance)}
-        while state.turn == CHANCE:
-            question = state._chance()
+        while isinstance(question := state.question, Chance):
             if question.verb in fixed:
                 state = state.after(fixed.pop(question.verb))
             elif isinstance(question, Deal) and (placed := self._claim(question.sizes, wanted)):
@@ -180,7 +169,7 @@ class CardGame(Game):
         return placed
 
     def _place(self, state: TableState, deal: Deal, placed: Mapping[str, list[str]], rng: Random) -> TableState:
-        pool, asked = Counter(deal.pool(state._zones)), Counter(card for hand in placed.values() for card in hand)
+        pool, asked = Counter(deal.pool(state.zones)), Counter(card for hand in placed.values() for card in hand)
         for card in asked - pool:
             raise ValueError(f"{asked[card]} of {card} can't be placed: there are {pool[card]}")
         for zone, hand in placed.items():

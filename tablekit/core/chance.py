@@ -24,6 +24,11 @@ class Chance(ABC):
 
     turn = CHANCE
     verb: str
+    zones: tuple[str, ...] = ()
+    """Where the hands of a deal go, or where a drawn card comes from and goes."""
+
+    def __repr__(self) -> str:
+        return f"t.{type(self).__name__.lower()}({', '.join(map(repr, self.zones or [self.verb]))})"
 
     @abstractmethod
     def outcomes(self, zones: Zones) -> Iterator[tuple[str, Fraction]]:
@@ -46,7 +51,9 @@ class Chance(ABC):
     def words(self, text: str) -> list[str]:
         verb, *words = text.split() or [""]
         if verb != self.verb:
-            raise IllegalMove(f"{text!r} can't come now: this is a chance step, written '{self.verb} ...'")
+            raise IllegalMove(
+                f"{text!r} can't come now: this is a chance step, written '{self.verb} ...'", (), "verb", verb
+            )
         return words
 
 
@@ -85,6 +92,7 @@ class Draw(Chance):
 
     def __init__(self, source: str, to: str, verb: str = "card") -> None:
         self.source, self.to, self.verb = source, to, verb
+        self.zones = source, to
 
     def outcomes(self, zones: Zones) -> Iterator[tuple[str, Fraction]]:
         cards = zones[self.source]
@@ -125,7 +133,11 @@ class Deal(Chance):
     def __init__(self, sources: str | Sequence[str], sizes: Mapping[str, int], verb: str = "deal") -> None:
         self.sources = (sources,) if isinstance(sources, str) else tuple(sources)
         self.sizes = dict(sizes)
+        self.zones = tuple(self.sizes)
         self.verb = verb
+
+    def __repr__(self) -> str:
+        return f"t.deal({', '.join(map(repr, self.sources))}, {self.sizes})"
 
     def pool(self, zones: Zones) -> list[str]:
         cards = sorted(chain(*map(zones.__getitem__, self.sources)))

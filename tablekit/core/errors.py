@@ -7,9 +7,9 @@ from typing import Literal
 LISTED = 12
 
 
-Cause = Literal["over", "verb", "seat", "card", "held", "barred", "unnamed", "unseen", "note", "stray note", "other"]
+Cause = Literal["over", "verb", "seat", "card", "held", "barred", "unnamed", "unseen", "stray note", "other"]
 """The game is over; no such verb, seat or card; a card isn't held; `but` or `when` bars it; a `?` for what was seen;
-a name for what wasn't; a note can't be true; a note belongs to no sight of this step."""
+a name for what wasn't; a note belongs to no sight of this step."""
 
 
 class IllegalMove(ValueError):

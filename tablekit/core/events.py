@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from tablekit.core.layout import Layout
 from tablekit.core.menus import Menu
 from tablekit.core.narration import event_sentence as event_sentence
 from tablekit.core.narration import move_sentence as move_sentence
@@ -50,19 +49,13 @@ class Step(NamedTuple):
     """Where the hands of a deal go, or where a drawn card comes from and goes."""
 
 
-def seen_step(question: Question, move: str, records: Sequence[Record], seat: int | None, layout: Layout) -> Step:
-    """A step with all that the seat didn't see taken out."""
-    masked = question.mask(move, seat, layout)
-    offer, picked = question.parsed[move][:2] if isinstance(question, Menu) and masked == move else (None, ())
-    return Step(question.turn, masked, seen_events(records, seat, offer.zone if offer else "", picked))
-
-
-def seen_events(records: Sequence[Record], seat: int | None, zone: str, picked: Sequence[str]) -> tuple[Event, ...]:
-    """The seat's events, less the arrival of a card that the move itself named."""
-    return tuple(
-        [
-            Event(kind, subject, cards, detail)
-            for kind, subject, cards, detail, audience in records
-            if seat in audience and not (kind == "got" and detail == zone and cards[0] in picked)
-        ]
-    )
+def seen_step(question: Question, move: str, records: Sequence[Record], seat: int | None) -> Step:
+    """A move as the seat saw it, with the seat's events, less the arrival of a card that the move itself named."""
+    readings = question.readings(move) if records and isinstance(question, Menu) else ()
+    named = [(offer.zone, card) for offer, pick in readings for card in pick]
+    events = [
+        Event(kind, subject, cards, detail)
+        for kind, subject, cards, detail, audience in records
+        if seat in audience and not (kind == "got" and (detail, cards[0]) in named)
+    ]
+    return Step(question.turn, move, tuple(events), () if isinstance(question, Menu) else question.zones)

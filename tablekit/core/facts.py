@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, lru_cache, wraps
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 if TYPE_CHECKING:
     from tablekit.core.protocol import State
@@ -15,13 +15,48 @@ Cards = Callable[[str], Iterable[str]]
 """From a zone's name to its cards."""
 Terms = tuple[tuple[str, str, int], ...]
 """Zone, card and weight: each copy of the card in the zone adds the weight."""
+REMEMBERED = 20_000
+Operator = TypeVar("Operator", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True, repr=False)
+def _kept(operator: Operator) -> Operator:
+    """A rule builds its facts again on every turn, so each result is kept, by the identity of its operands."""
+    made: dict[tuple[int, int], tuple[Any, ...]] = {}
+
+    @wraps(operator)
+    def kept(left: object, right: object) -> Any:
+        try:
+            return made[id(left), id(right)][0]
+        except KeyError:
+            if len(made) > REMEMBERED:
+                made.clear()
+            return made.setdefault((id(left), id(right)), (operator(left, right), left, right))[0]
+
+    return cast(Operator, kept)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
 class Fact:
     """Combine facts with `~`, `&` and `|`. A fact has no truth of its own: ask a belief."""
 
     text: str = field(default="", compare=False, kw_only=True)
+
+    @cached_property
+    def _key(self) -> tuple[Any, ...]:
+        return type(self), *[getattr(self, part.name) for part in fields(self) if part.compare]
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._key)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Fact) and self._key == other._key
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {part.name: getattr(self, part.name) for part in fields(self)}  # a hash holds only in one process
 
     def named(self, text: str) -> Self:
         """The same fact in other words."""
@@ -54,12 +89,18 @@ class Fact:
     def words(self) -> str:
         raise NotImplementedError
 
-    def __invert__(self) -> Fact:
+    @cached_property
+    def _opposite(self) -> Fact:
         return self.fact if isinstance(self, Not) else Not(self)
 
+    def __invert__(self) -> Fact:
+        return self._opposite
+
+    @_kept
     def __and__(self, other: Fact) -> Fact:
         return All((self, as_fact(other)))
 
+    @_kept
     def __or__(self, other: Fact) -> Fact:
         return AnyOf((self, as_fact(other)))
 
@@ -70,7 +111,7 @@ class Fact:
         return self.text or self.words()
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class AtLeast(Fact):
     terms: Terms
     least: int
@@ -102,7 +143,7 @@ class AtLeast(Fact):
         return f"{Count(self.terms)} is at least {self.least}"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Not(Fact):
     fact: Fact
 
@@ -119,7 +160,7 @@ class Not(Fact):
         return f"not {_grouped(self.fact)}"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class All(Fact):
     facts: tuple[Fact, ...]
 
@@ -139,7 +180,7 @@ class All(Fact):
         return " and ".join(map(_grouped, self.facts)) or "true"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class AnyOf(Fact):
     facts: tuple[Fact, ...]
 
@@ -159,7 +200,7 @@ class AnyOf(Fact):
         return " or ".join(map(_grouped, self.facts)) or "false"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Predicate(Fact):
     function: Callable[[State], object]
 
@@ -167,7 +208,7 @@ class Predicate(Fact):
         return getattr(self.function, "__name__", "a predicate")
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Knows(Fact):
     seats: tuple[int | None, ...] | None
     """Each of these knows; None is every seat."""
@@ -181,7 +222,7 @@ class Knows(Fact):
         return f"{who} knows {_grouped(self.fact)}"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Common(Fact):
     seats: tuple[int, ...] | None
     fact: Fact
@@ -200,12 +241,14 @@ class Count:
 
     terms: Terms
 
+    @_kept
     def __add__(self, other: Count) -> Count:
         return Count(self.terms + other.terms)
 
     def __neg__(self) -> Count:
         return Count(tuple((zone, card, -weight) for zone, card, weight in self.terms))
 
+    @_kept
     def __sub__(self, other: Count) -> Count:
         return self + -other
 
@@ -217,21 +260,27 @@ class Count:
             raise TypeError(f"a count compares with a whole number or another count, not {other!r}")
         return AtLeast(self.terms, other + margin, text=text)
 
+    @_kept
     def __ge__(self, other: Count | int) -> Fact:
         return self._beyond(other, 0, "at least")
 
+    @_kept
     def __gt__(self, other: Count | int) -> Fact:
         return self._beyond(other, 1, "more than")
 
+    @_kept
     def __le__(self, other: Count | int) -> Fact:
         return Not(self > other, text=f"{self} is at most {other}")
 
+    @_kept
     def __lt__(self, other: Count | int) -> Fact:
         return Not(self >= other, text=f"{self} is less than {other}")
 
+    @_kept
     def __eq__(self, other: Count | int) -> Fact:  # type: ignore[override]
         return All((self >= other, self <= other), text=f"{self} is {other}")
 
+    @_kept
     def __ne__(self, other: Count | int) -> Fact:  # type: ignore[override]
         return Not(self == other, text=f"{self} is not {other}")
 
@@ -242,16 +291,32 @@ class Count:
 
 def count(zones: str | Iterable[str], cards: str | Iterable[str] | Mapping[str, int]) -> Count:
     """How many of these cards lie in these zones. A mapping gives each card a weight, such as its points."""
-    weights = cards if isinstance(cards, Mapping) else dict.fromkeys(_several(cards), 1)
-    if not all(isinstance(weight, int) for weight in weights.values()):
-        raise TypeError(f"the weights of a count are whole numbers, not {dict(weights)}")
-    return Count(tuple((zone, card, weight) for zone in _several(zones) for card, weight in weights.items()))
+    if type(cards) in (str, tuple) or not isinstance(cards, Mapping):
+        return _count(_several(zones), _several(cards), ())
+    if not all(isinstance(weight, int) for weight in cards.values()):
+        raise TypeError(f"the weights of a count are whole numbers, not {dict(cards)}")
+    return _count(_several(zones), tuple(cards), tuple(cards.values()))
+
+
+@lru_cache(REMEMBERED)
+def _count(zones: tuple[str, ...], cards: tuple[str, ...], weights: tuple[int, ...]) -> Count:
+    weighed = dict(zip(cards, weights or [1] * len(cards), strict=True))
+    return Count(tuple((zone, card, weight) for zone in zones for card, weight in weighed.items()))
 
 
 def holds(zone: str, card: str, *, place: int | None = None) -> Fact:
     """The zone holds at least one copy of the card; with `place`, the row has it there, counting from 1."""
-    where = zone if place is None else f"{zone}#{place}"
-    return AtLeast(((where, card, 1),), 1, text=f"{where} holds {card}")
+    try:
+        return _holds(zone if place is None else f"{zone}#{place}", card)
+    except TypeError:
+        raise ValueError(
+            f"holds takes a zone, and a card is one word, not {card!r}; for several, use tk.count"
+        ) from None
+
+
+@lru_cache(REMEMBERED)
+def _holds(zone: str, card: str) -> Fact:
+    return AtLeast(((zone, card, 1),), 1, text=f"{zone} holds {card}")
 
 
 def fact(function: Callable[[State], object], text: str = "") -> Fact:

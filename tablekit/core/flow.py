@@ -61,12 +61,17 @@ class Test(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """A seat took up one of `offers` and picked these cards. That is likelier the fewer moves it had."""
+    """A seat took up one of `offers` and picked these cards. That is likelier the fewer moves it had.
+
+    No two offers of `menu` allow the same move: those of the rules that might are split into narrower ones.
+    """
 
     menu: Menu
     offers: tuple[Offer, ...]
     zones: Mapping[str, Sum]
     picked: Sum
+    step: int
+    """Its place in the flow's `slots`, and that of the zones before it in `history`."""
 
 
 class Slot(NamedTuple):
@@ -93,6 +98,9 @@ class Flow:
     zones: dict[str, Sum] = field(default_factory=dict)
     """What each zone holds now. A row lists its packs in order."""
 
+    history: list[dict[str, Sum]] = field(default_factory=list)
+    """`zones` at the start and after each step."""
+
     def add(self, pack: Pack) -> Sum:
         self.packs.append(pack)
         return ((len(self.packs) - 1, 1),)
@@ -106,6 +114,10 @@ class Flow:
 
     def snapshot(self, zones: Sequence[str]) -> dict[str, Sum]:
         return {zone: self.now(zone) for zone in zones}
+
+    def sort(self, zone: str, cards: Sum) -> str:
+        """A test may name cards that are in no zone, such as an unseen pick."""
+        return self.packs[cards[0][0]].sort if cards else self.layout.zone(zone).sort
 
     def size(self, cards: Sum) -> int:
         return sum(self.packs[pack].size * sign for pack, sign in cards)

@@ -7,7 +7,6 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from traceback import walk_tb
 from typing import Literal
 
 from tablekit.core.errors import RulesError, unknown
@@ -73,6 +72,8 @@ class Layout:
         self.copies = Counter(card for zone in self.zones.values() for card in zone.cards)
         self.sort_of = {card: zone.sort for zone in self.zones.values() for card in zone.cards}
         self.start: Zones = {name: tuple(z.cards if z.row else sorted(z.cards)) for name, z in self.zones.items()}
+        self.sound: set[object] = set()
+        """Facts that the rules asked, whose zones and cards all exist."""
         for card in self.copies:
             if not isinstance(card, str) or not re.fullmatch(r"[^\s?/]+", card) or card != card.lower():
                 raise RulesError(f"a card is written as one lower-case word, such as 'ace', not {card!r}")
@@ -85,12 +86,6 @@ class Layout:
         if mark and not (row in self.rows and place.isdecimal() and int(place) > 0):
             raise ValueError(f"there is no place {name!r}: only rows have places, and they count from 1")
         return self.zones[row]
-
-    def misnamed(self, error: KeyError) -> Exception:
-        """A KeyError inside the table's own code means that the rules named a zone that isn't there."""
-        *_, (frame, _) = walk_tb(error.__traceback__)
-        ours = frame.f_globals.get("__package__") == __package__
-        return RulesError(unknown("zone", error.args[0], self.zones)) if ours else error
 
     def kinds(self, zone: str) -> tuple[str, ...]:
         """The different cards that a zone could ever hold."""

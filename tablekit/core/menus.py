@@ -3,59 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, NoReturn
 
-from tablekit.core.errors import IllegalMove, RulesError, nearest, unknown
-from tablekit.core.facts import Fact
+from tablekit.core.errors import Cause, IllegalMove, RulesError, nearest, unknown
+from tablekit.core.facts import REMEMBERED
 from tablekit.core.layout import HIDDEN, Layout, Zones
+from tablekit.core.offers import Answer, Case, Pick, cases
+from tablekit.core.offers import Offer as Offer
+from tablekit.core.offers import tidy as tidy
+from tablekit.core.slips import misuse, names_exist
 
 if TYPE_CHECKING:
     from tablekit.core.cardgame import CardGame
-
-REMEMBERED = 20_000
-Answer = tuple[Any, ...]
-"""A move as the rules get it: its verb, then seats and places as numbers, then its cards."""
-
-
-@dataclass(frozen=True)
-class Offer:
-    """One kind of move: a phrase, then `count` cards out of `zone` if there is one.
-
-    `but` lists the cards, or tuples of cards, that can't be picked, and `when` must be true; `why` explains either.
-    A `secret` pick is seen by the mover, by those who see into the zone and by `seen_by`.
-    Others see `?` for its cards, or for the whole phrase if it has none.
-    """
-
-    phrase: str
-    zone: str = ""
-    count: int = field(default=1, kw_only=True)
-    but: tuple[str | tuple[str, ...], ...] = field(default=(), kw_only=True)
-    when: Fact | None = field(default=None, kw_only=True)
-    why: str = field(default="", kw_only=True)
-    secret: bool = field(default=False, kw_only=True)
-    seen_by: tuple[int, ...] = field(default=(), kw_only=True)
-
-    def __post_init__(self) -> None:
-        if not self.phrase or self.phrase != tidy(self.phrase):
-            raise RulesError(f"an offer is a lower-case phrase, such as 'bid 2', not {self.phrase!r}")
-        but = (self.but,) if isinstance(self.but, str) else self.but
-        object.__setattr__(self, "but", tuple((x,) if isinstance(x, str) else tuple(sorted(x)) for x in but))
-        object.__setattr__(self, "seen_by", (self.seen_by,) if isinstance(self.seen_by, int) else tuple(self.seen_by))
-        object.__setattr__(self, "count", self.count if self.zone else 0)
-
-    def picks(self, cards: Sequence[str]) -> list[tuple[str, ...]]:
-        """The different picks that these sorted cards allow."""
-        return [pick for pick in dict.fromkeys(combinations(cards, self.count)) if pick not in self.but]
-
-    def words(self) -> Answer:
-        return _words(self.phrase)
-
-    def masked(self) -> str:
-        return " ".join([self.phrase, *[HIDDEN] * self.count]) if self.zone else HIDDEN
 
 
 class Menu:
@@ -67,10 +27,48 @@ class Menu:
         self.any_order = any_order
         guards = [offer.when for offer in self.offers if offer.when is not None]
         self.reads = tuple(sorted({o.zone for o in self.offers if o.zone}.union(*(fact.zones for fact in guards))))
-        self.parsed: dict[str, tuple[Offer, tuple[str, ...], Answer]] = {}
+        self.parsed: dict[str, Answer] = {}
+        self.sound_in: CardGame | None = None
+        """The last game in which `check` found no slip."""
         self._moves: list[dict[tuple[str, ...], str]] = [{} for _ in self.offers]
         self._copies_matter = bool(guards) or any(offer.count > 1 for offer in self.offers)
         self._legal: dict[object, tuple[str, ...]] = {}
+        self._readings: dict[str, list[tuple[Offer, Pick]]] = {}
+        self._narrowed: tuple[Layout, list[Case], Menu] | None = None
+
+    def __repr__(self) -> str:
+        return f"t.choose({self.turn}, ...)"
+
+    def __iter__(self) -> NoReturn:
+        raise RulesError(f"a step gives its answer when it is yielded: write 'yield {self!r}'")
+
+    def check(self, game: CardGame) -> None:
+        if self.turn not in game.seats or not all(seat in game.seats for o in self.offers for seat in o.seen_by):
+            raise misuse("choose", f"the mover and seen_by are seats as numbers from 0 to {game.players - 1}")
+        for offer in self.offers:
+            if offer.zone and offer.zone not in game.layout.zones:
+                raise RulesError(unknown("zone", offer.zone, game.layout.zones))
+            barred = [(offer.zone, card) for pick in offer.but for card in pick if offer.zone]
+            if not names_exist(
+                game, f"the offer {offer.phrase!r}", [] if offer.when is None else [offer.when], barred, 4
+            ):
+                return
+        self.sound_in = game
+
+    def cases(self, layout: Layout) -> list[Case]:
+        """The offers, narrowed so that each move counts once."""
+        return self._narrow(layout)[1]
+
+    def distinct(self, layout: Layout) -> Menu:
+        """A menu of the same moves, in which no two offers allow the same one. Most menus are their own."""
+        return self._narrow(layout)[2]
+
+    def _narrow(self, layout: Layout) -> tuple[Layout, list[Case], Menu]:
+        if (narrowed := self._narrowed) is None or narrowed[0] is not layout:
+            found = list(cases(self.offers, layout))
+            alone = tuple(case.alone() for case in found)
+            narrowed = self._narrowed = layout, found, self if alone == self.offers else Menu(self.turn, *alone)
+        return narrowed
 
     def legal(self, zones: Zones, layout: Layout) -> tuple[str, ...]:
         reads = self.reads
@@ -97,17 +95,30 @@ class Menu:
                 if alike not in picks:
                     picks[alike] = offer.picks(sorted(zones[offer.zone]) if offer.zone else ())
                 for pick in picks[alike]:
-                    moves.append(known.get(pick) or self._learn(offer, known, pick))
-        return tuple(moves)
+                    moves.append(known.get(pick) or self._learn(offer, known, pick, layout))
+        return tuple(dict.fromkeys(moves))
 
-    def _learn(self, offer: Offer, known: dict[tuple[str, ...], str], pick: tuple[str, ...]) -> str:
-        move = " ".join((offer.phrase, *pick))
-        self.parsed[move] = offer, pick, offer.words() + pick
+    def _learn(self, offer: Offer, known: dict[Pick, str], pick: Pick, layout: Layout) -> str:
+        move = offer.move(pick)
+        self.parsed[move] = self.answer(move, layout)
         known[pick] = move
         return move
 
-    def split(self, text: str) -> tuple[Offer, tuple[str, ...]] | None:
-        """The offer that a typed move takes up, and its cards in order."""
+    def readings(self, move: str) -> list[tuple[Offer, Pick]]:
+        """Each offer that spells a move, with its cards."""
+        if move in self._readings:
+            return self._readings[move]
+        found = [(offer, pick) for offer in self.offers if (pick := offer.pick_in(move)) is not None]
+        return self._readings.setdefault(move, found) if move in self.parsed else found
+
+    def answer(self, move: str, layout: Layout) -> Answer:
+        """What the rules get for a move. It doesn't tell them which of several offers allowed it."""
+        return next(o.words + pick for o, pick in self.readings(move) if all(card in layout.copies for card in pick))
+
+    def split(self, text: str) -> tuple[Offer, Pick] | None:
+        """The first offer that a typed move may take up, and its cards in order."""
+        for found in self.readings(text):
+            return found
         words = text.split()
         for offer in self.offers:
             phrase = offer.phrase.split()
@@ -120,51 +131,45 @@ class Menu:
     def read(self, text: str, legal: Sequence[str], zones: Zones, game: CardGame) -> str:
         """The legal move that a typed one stands for."""
         found = self.split(text)
-        move = " ".join((found[0].phrase, *found[1])) if found else text
+        move = found[0].move(found[1]) if found else text
         if move in legal:
             return move
-        reason = self._reason(*found, zones, game) if found else self._stray(text, game)
+        kind, subject, reason = self._reason(*found, zones, game) if found else self._stray(text, game)
         near = nearest(text, legal) or ""
         hint = f" (nearest: {near!r})" if near and len(legal) > 1 else ""
-        raise IllegalMove(f"p{self.turn} can't {text!r}: {reason}{hint}", legal, nearest=near)
+        raise IllegalMove(f"p{self.turn} can't {text!r}: {reason}{hint}", legal, kind, subject, near)
 
-    def _stray(self, text: str, game: CardGame) -> str:
-        seats = [f"p{seat}" for seat in game.seats]
+    def _stray(self, text: str, game: CardGame) -> tuple[Cause, str, str]:
+        seats, verb = [f"p{seat}" for seat in game.seats], text.partition(" ")[0]
         for seat in re.findall(r"\bp\d+\b", text):
             if seat not in seats:
-                return unknown("seat", seat, seats)
-        verbs = dict.fromkeys(offer.phrase.split()[0] for offer in self.offers)
-        if text.partition(" ")[0] in verbs:
-            return game.refusals.get(text.partition(" ")[0], "that is not among the choices")
-        return f"this step calls for {' or '.join(verbs)}"
+                return "seat", seat, unknown("seat", seat, seats)
+        verbs = dict.fromkeys(offer.words[0] for offer in self.offers)
+        if verb in verbs:
+            return "other", "", game.refusals.get(verb, "that is not among the choices")
+        return "verb", verb, f"this step calls for {' or '.join(verbs)}"
 
-    def _reason(self, offer: Offer, cards: tuple[str, ...], zones: Zones, game: CardGame) -> str:
+    def _reason(self, offer: Offer, cards: Pick, zones: Zones, game: CardGame) -> tuple[Cause, str, str]:
         for card in cards:
             if card != HIDDEN and card not in game.layout.kinds(offer.zone):
-                return unknown("card", card, game.layout.kinds(offer.zone))
+                return "card", card, unknown("card", card, game.layout.kinds(offer.zone))
         if cards in offer.but:
-            return offer.why or "the rules don't allow that pick"
+            return "barred", "", offer.why or "the rules don't allow that pick"
         for card in cards:
             if (held := zones[offer.zone].count(card)) < cards.count(card) and card != HIDDEN:
                 amount = f"only {held}" if held else "no"
-                return f"{game.layout.zones[offer.zone].title} holds {amount} {game.card(card).name}"
+                return "held", card, f"{game.layout.zones[offer.zone].title} holds {amount} {game.card(card).name}"
         if HIDDEN in cards:
-            return "the card was seen, so it must be named"
-        return offer.why or "the cards don't allow it"
+            return "unnamed", HIDDEN, "the card was seen, so it must be named"
+        return "barred", "", offer.why or "the cards don't allow it"
 
-    def audience(self, offer: Offer, layout: Layout) -> Iterable[int | None]:
+    def audience(self, offer: Offer, layout: Layout) -> Collection[int | None]:
         return {self.turn, *offer.seen_by, *layout.viewers.get(offer.zone, ())} if offer.secret else layout.everyone
 
-    def mask(self, move: str, seat: int | None, layout: Layout) -> str:
-        offer = self.parsed[move][0]
+    def mask(self, move: str, seat: int | None, zones: Zones, layout: Layout) -> str:
+        """A legal move as a seat sees it, by the first offer that allows it."""
+        found = self.readings(move)
+        if len(found) > 1:
+            found = [(o, pick) for o, pick in found if o.allows(pick).test(lambda zone: layout.read(zones, zone))]
+        offer = found[0][0]
         return move if seat in self.audience(offer, layout) else offer.masked()
-
-
-@lru_cache(4096)
-def _words(phrase: str) -> Answer:
-    verb, *rest = phrase.split()
-    return verb, *(int(word.lstrip("p")) if re.fullmatch(r"p?\d+", word) else word for word in rest)
-
-
-def tidy(move: object) -> str:
-    return " ".join(str(move).lower().split())

@@ -118,7 +118,7 @@ class Notes:
                     written = cards
         for card in written or ():
             if card != HIDDEN and card not in kinds:
-                raise IllegalMove(unknown("card", card, kinds))
+                raise IllegalMove(unknown("card", card, kinds), (), "card", card)
         return None if written is None else tuple(written)
 
     def _may_be(self, words: Sequence[str], kinds: Sequence[str]) -> bool:

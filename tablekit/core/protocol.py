@@ -75,6 +75,23 @@ class Game(Drawn, ABC):
             state = state.after(move)
         return state
 
+    # A game's views may be of its own class, so these take any.
+    def aim(self, view: Any) -> str:
+        """What this seat is trying to do now. By default, the first paragraph of the game's docstring."""
+        return " ".join((type(self).__doc__ or "End with the highest payoff.").split("\n\n")[0].split())
+
+    def prompt(self, view: Any) -> str:
+        """What the seat whose turn it is must decide."""
+        return "Your turn: choose a move."
+
+    def label(self, move: str) -> str:
+        """A move or a verb as a button names it, which can be typed back in."""
+        return move
+
+    def effect(self, view: Any, move: str) -> str:
+        """What a legal move will do, or any move with a verb; empty if its label says it all."""
+        return ""
+
     def check_seat(self, seat: object) -> None:
         if isinstance(seat, str):
             raise ValueError(f"there is no seat {seat!r}: here a seat is a number from 0 to {self.players - 1}")

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NoReturn
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations_with_replacement, pairwise
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 from tablekit.core.errors import IllegalMove, Peek, RulesError, Unwritten
-from tablekit.core.events import Event, event_sentence, names
-from tablekit.core.facts import Fact
+from tablekit.core.events import Event
+from tablekit.core.facts import All, AnyOf, Fact, count
 from tablekit.core.flow import Clue, Flow, Limit, Pack, Sum, Test, less
 from tablekit.core.layout import HIDDEN, without
+from tablekit.core.narration import event_sentence, names
 from tablekit.core.notes import Notes
 from tablekit.core.table import Table, onlookers, pairs_in
 
 if TYPE_CHECKING:
-    from tablekit.core.cardgame import CardGame
+    from tablekit.core.run import Run
 
 
 class Unseen:
@@ -37,27 +39,27 @@ class Unrevealed(Unwritten):
 class Sketch(Table):
     """Its zones hold the cards that the seat can simply remember, and `?` for the rest."""
 
-    def __init__(self, game: CardGame, seat: int | None) -> None:
-        super().__init__(game, game.layout.start, {})
-        self.seat = seat
-        self.notes = Notes(game.layout, ())
+    def __init__(self, run: Run[Any], seat: int | None) -> None:
+        super().__init__(run)
+        self.seat, self.game, self.remembered = seat, run.game, run.zones
+        self._run = run
+        self.notes = Notes(self._layout, ())
         self.picked: dict[tuple[str, str], list[Sum]] = {}
         """The packs of cards that were chosen in sight and have not moved yet."""
-        self.flow = flow = Flow(game.layout)
-        for name, zone in game.layout.zones.items():
+        self.flow = flow = Flow(self._layout)
+        for name, zone in self._layout.zones.items():
             lots = [(card,) for card in zone.cards] if zone.row else [tuple(zone.cards)]
             flow.zones[name] = sum((flow.add(Pack(zone.sort, len(lot), cards=lot)) for lot in lots if lot), ())
 
+    _question = property(lambda self: self._run.question)
+
     def move(self, card: str | int | Unseen, source: str, to: str, place: int | None = None) -> None:
-        layout, flow = self._layout, self.flow
-        if source in layout.rows:
-            at = card - 1 if isinstance(card, int) else self._zones[source].index(str(card))
-            cards, packs = self._zones[source], flow.zones[source]
-            name, pack = cards[at], packs[at : at + 1]
-            self._zones[source], flow.zones[source] = cards[:at] + cards[at + 1 :], packs[:at] + packs[at + 1 :]
+        layout = self._layout
+        if isinstance(card, int):
+            name, pack = self._take_place(source, card - 1)
         else:
             name, pack = (HIDDEN, card.pack) if isinstance(card, Unseen) else (str(card), self._pack(card, source, to))
-            self.lift(source, (name,), pack)
+            (self._close_up if source in layout.rows else self.lift)(source, (name,), pack)
         audience = layout.viewers[to] - layout.viewers[source]
         if self.seat in audience:
             was, (name,) = name, self.notes.cards("got", to, (name,), whole=True)
@@ -65,6 +67,41 @@ class Sketch(Table):
                 self._limit(pack, (name,), self._clue(Event("got", to, (name,), source)))
         self._records.append(("got", to, (name,), source, audience))
         self.lay(to, (name,), pack, place)
+
+    def _take_place(self, row: str, at: int) -> tuple[str, Sum]:
+        if row not in self._layout.rows:
+            raise Peek(f"{row} is no row, so its cards have no places: move one by its name")
+        cards, packs = self._zones[row], self.flow.zones[row]
+        self._zones[row], self.flow.zones[row] = cards[:at] + cards[at + 1 :], packs[:at] + packs[at + 1 :]
+        return cards[at], packs[at : at + 1]
+
+    def _close_up(self, row: str, moved: Sequence[str], taken: Sum) -> None:
+        """A row loses its first copy of a card, from a place that the seat may not know, and the rest move up."""
+        flow, cards, packs, sort = self.flow, self._zones[row], self.flow.zones[row], self._layout.zones[row].sort
+        (card,) = moved
+        flow.sights.append((self._layout.viewers[row], taken))
+        places = [at for at, held in enumerate(cards) if HIDDEN in (held, card) or held == card]
+        if not places:
+            raise IllegalMove(f"{self._layout.zones[row].title} doesn't hold {names(self._game, [card])}", kind="held")
+        first, last = places[0], cards.index(card) if card != HIDDEN and card in cards else places[-1]
+        ranks = {kind: rank for rank, kind in enumerate(self._layout.kinds(row), 1)}
+        zones = {str(at): packs[at : at + 1] for at in range(first, last + 1)} | {"taken": taken}
+        left, fresh = less(packs[first : last + 1], taken), cast(Sum, ())
+
+        def same(a: object, b: object) -> Fact:
+            return count(str(a), ranks) == count(str(b), ranks)
+
+        for at in range(first, last):
+            new = flow.add(Pack(sort, 1, less(left, fresh)))
+            gone = AnyOf(tuple(same(before, "taken") for before in range(first, at + 1)))
+            fits = All((gone, same("new", at + 1))) | All((~gone, same("new", at)))
+            flow.tests.append(Test(fits, zones | {"new": new}, None))
+            flow.sights.append((self._layout.viewers[row], new))
+            fresh += new
+        flow.limits.append(Limit(less(left, fresh), {}, dict.fromkeys(ranks, 0), None))
+        between = [a if a == b else HIDDEN for a, b in pairwise(cards[first : last + 1])]
+        self._zones[row] = (*cards[:first], *between, *cards[last + 1 :])
+        flow.zones[row] = packs[:first] + fresh + packs[last + 1 :]
 
     def _pack(self, card: object, source: str, to: str) -> Sum:
         if waiting := self.picked.get((source, str(card))):
@@ -77,6 +114,9 @@ class Sketch(Table):
 
     def lift(self, zone: str, cards: Sequence[str], pack: Sum) -> None:
         """Take cards out of a zone that has no order."""
+        self.flow.sights.append((self._layout.viewers[zone], pack))
+        if zone in self._layout.rows:
+            raise Peek(f"{zone} keeps its order, so move its cards one by one")
         held = self._zones[zone]
         for card in cards:
             if card == HIDDEN and held:
@@ -84,9 +124,10 @@ class Sketch(Table):
             elif card in held or HIDDEN in held:
                 held = without(held, [card if card in held else HIDDEN])
             else:
-                raise IllegalMove(f"{self._layout.zones[zone].title} doesn't hold {names(self._game, cards)}")
+                raise IllegalMove(
+                    f"{self._layout.zones[zone].title} doesn't hold {names(self._game, cards)}", kind="held"
+                )
         self._zones[zone] = held
-        self.flow.sights.append((self._layout.viewers[zone], pack))
         self.flow.zones[zone] = less(self.flow.zones[zone], pack)
 
     def lay(self, zone: str, cards: tuple[str, ...], pack: Sum, place: int | None = None) -> None:
@@ -157,6 +198,7 @@ class Sketch(Table):
 
     def shed(self, zone: str, to: str, kinds: Collection[str] | None = None) -> tuple[str, ...]:
         held = self._zones[zone]
+        kinds = (kinds,) if isinstance(kinds, str) else kinds
         if kinds is None:
             return self._shed("shed", zone, to, self.notes.cards("shed", zone, held, whole=True), {})
         cards = self.notes.discards("shed", zone, held, tuple(card for card in held if card in kinds))
@@ -202,6 +244,13 @@ class Sketch(Table):
         clue = self._clue(Event(*self._records[-1][:4]))
         self.flow.tests.append(Test(fact if answer else ~fact, self.flow.snapshot(fact.zones), clue))
         return answer
+
+    def picks(self, zone: str, size: int) -> Iterator[tuple[str, ...]]:
+        """The picks that the zone may hold, for all that the seat remembers."""
+        held = self._zones[zone]
+        for pick in combinations_with_replacement(sorted(self._layout.kinds(zone)), size):
+            if sum(max(0, pick.count(card) - held.count(card)) for card in set(pick)) <= held.count(HIDDEN):
+                yield pick
 
     def evident(self, fact: Fact) -> bool | None:
         """The fact's truth, if the cards that the seat remembers settle it."""

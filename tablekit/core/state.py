@@ -13,6 +13,7 @@ from tablekit.core.events import Event, Step, seen_step
 from tablekit.core.layout import HIDDEN
 from tablekit.core.menus import Menu, tidy
 from tablekit.core.protocol import State, status
+from tablekit.core.run import Run
 from tablekit.core.table import Table
 from tablekit.core.view import TableView
 
@@ -41,39 +42,30 @@ class TableState(State):
     )
     game: CardGame
 
-    def __init__(self, table: Table, before: TableState | None = None, move: str = "") -> None:
-        self.game = table._game
+    def __init__(self, run: Run[Table], before: TableState | None = None, move: str = "") -> None:
+        self.game = run.game
         self.before = before
-        self.result = table._result
+        self.result = run.result
         self.move = move
-        self._records = table._records
-        self.zones = table._zones.copy()
-        self._board = table.board.copy()
-        self._checkpoint = table._checkpoint
-        self._since = table._since
-        self.question = question = table._question
-        self._running = [table]
+        self.zones = run.zones.copy()
+        self.question = question = run.question
+        self._records = tuple(run.records)
+        self._board = run.table.board.copy()
+        self._checkpoint = run.checkpoint
+        self._since = run.since
+        self._running = [run]
         self._legal: tuple[str, ...] | None = None
         self._seen: dict[int | None, tuple[Step, ...]] | None = None
         try:
             self.turn = None if self.result else question.turn  # type: ignore[union-attr]
         except AttributeError:
-            raise RulesError(f"a rule may yield only choose, deal, draw or lot, not {question!r}") from None
-
-    _move = property(lambda self: self.move)
-    _zones = property(lambda self: self.zones)
-    _question = property(lambda self: self.question)
-
-    def _line(self) -> list[TableState]:
-        return self.line()
+            hint = ": call a verb without yield, and a rule with 'yield from'"
+            raise RulesError(f"a rule may yield only choose, deal, draw or lot, not {question!r}{hint}") from None
 
     def moves(self) -> tuple[str, ...]:
         if self._legal is None:
             if isinstance(self.question, Menu):
-                try:
-                    self._legal = self.question.legal(self.zones, self.game.layout)
-                except KeyError as error:
-                    raise self.game.layout.misnamed(error) from error.__cause__
+                self._legal = self.question.legal(self.zones, self.game.layout)
             elif self.question is None:
                 return ()
             else:
@@ -97,41 +89,37 @@ class TableState(State):
             legal = self._legal or self.moves()
             if move not in legal:
                 move = question.read(tidy(move), legal, self.zones, self.game)
-            answer = question.parsed[move][2]
+            answer = question.parsed[move]
         elif question is None:
-            raise IllegalMove(f"{move!r} can't come now: the game is over")
+            raise IllegalMove(f"{move!r} can't come now: the game is over", kind="over")
         else:
             chance = question
             move, answer = chance.read(tidy(move), self.zones, self.game.layout)
         try:
-            table = self._running.pop()
+            run = self._running.pop()
         except IndexError:
-            table = self._rerun()
-        table._records = []
-        table._since = self._since + (move,)
-        try:
-            if chance:
-                chance.play(answer, table._zones, table._layout)
-            table._resume(answer)
-        except KeyError as error:
-            raise table._layout.misnamed(error) from error.__cause__
-        return TableState(table, self, move)
+            run = self._rerun()
+        run.records.clear()
+        run.since = self._since + (move,)
+        if chance:
+            chance.play(answer, run.zones, self.game.layout)
+        run.resume(answer)
+        return TableState(run, self, move)
 
-    def _rerun(self) -> Table:
-        then, zones, board = self._checkpoint
-        table = Table(self.game, zones, board)
-        table._begin(then)
-        table._checkpoint = self._checkpoint
+    def _rerun(self) -> Run[Table]:
+        (then, zones, board), layout = self._checkpoint, self.game.layout
+        run = Run(self.game, zones, board, Table)
+        run.begin(then)
+        run.checkpoint = self._checkpoint
         for move in self._since:
-            question, answer = table._question, None
+            question, answer = run.question, None
             if isinstance(question, Menu):
-                question.legal(table._zones, table._layout)
-                answer = question.parsed[move][2]
+                answer = question.parsed.get(move) or question.answer(move, layout)
             elif question is not None:
-                answer = question.read(move, table._zones, table._layout)[1]
-                question.play(answer, table._zones, table._layout)
-            table._resume(answer)
-        return table
+                answer = question.read(move, run.zones, layout)[1]
+                question.play(answer, run.zones, layout)
+            run.resume(answer)
+        return run
 
     def cards(self, zone: str) -> tuple[str, ...]:
         return self.game.layout.read(self.zones, zone)
@@ -159,12 +147,19 @@ class TableState(State):
         return tuple(state._open_step() for state in self.line())
 
     def _open_step(self) -> Step:
-        assert self.before is not None and self.before.question is not None
-        question, layout = self.before.question, self.game.layout
-        steps = [seen_step(question, self.move, self._records, seat, layout) for seat in layout.everyone]
+        steps = [self._seen_step(seat) for seat in self.game.layout.everyone]
         seen = {event for step in steps for event in step.events}
         events = [Event(*record[:4]) for record in self._records]
-        return Step(question.turn, self.move, tuple(event for event in events if event in seen))
+        return steps[0]._replace(move=self.move, events=tuple(event for event in events if event in seen))
+
+    def _seen_step(self, seat: int | None) -> Step:
+        assert self.before is not None and self.before.question is not None
+        question, layout = self.before.question, self.game.layout
+        if isinstance(question, Menu):
+            move = question.mask(self.move, seat, self.before.zones, layout)
+        else:
+            move = question.mask(self.move, seat, layout)
+        return seen_step(question, move, self._records, seat)
 
     @property
     def position(self) -> Hashable:
@@ -183,12 +178,10 @@ class TableState(State):
     def _steps(self, seat: int | None) -> tuple[Step, ...]:
         fresh, state = [], self
         while state.before is not None and not (state._seen and seat in state._seen):
-            fresh.append((state.before.question, state))
+            fresh.append(state)
             state = state.before
         steps = state._seen.get(seat, ()) if state._seen else ()
-        for question, state in reversed(fresh):
-            assert question is not None
-            steps += (seen_step(question, state.move, state._records, seat, self.game.layout),)
+        steps += tuple([state._seen_step(seat) for state in reversed(fresh)])
         if fresh:
             self._seen = {**(self._seen or {}), seat: steps}
         return steps

@@ -6,18 +6,19 @@ from bisect import bisect
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from types import GeneratorType
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from tablekit.core.chance import Chance, Deal, Draw, Lot
 from tablekit.core.errors import RulesError, unknown
 from tablekit.core.facts import Fact
-from tablekit.core.layout import Zones, joined, without
+from tablekit.core.layout import joined, without
 from tablekit.core.menus import Menu, Offer
 from tablekit.core.protocol import Result
+from tablekit.core.slips import misuse, names_exist
 
 if TYPE_CHECKING:
-    from tablekit.core.cardgame import CardGame
+    from tablekit.core.run import Run
 
 Question = Menu | Chance
 Then = Result | tuple[Any, ...]
@@ -43,37 +44,45 @@ class Table:
     `board` holds what all can see besides cards, as hashable values.
     """
 
-    def __init__(self, game: CardGame, zones: Zones, board: dict[str, Any]) -> None:
-        self._layout = game.layout
-        self._game = game
-        self._zones = zones.copy()
-        self.board = board.copy()
-        self._records: list[Record] = []
-        self._question: Question | None = None
-        self._result: Result | None = None
+    def __init__(self, run: Run[Any]) -> None:
+        self._game, self._layout = run.game, run.game.layout
+        self._zones, self._records, self._made = run.zones, run.records, run.made
+        self.board: dict[str, Any] = {}
 
     def choose(self, seat: int, *offers: Offer | str, any_order: bool = False) -> Menu:
         """A step: the seat picks one offer. The answer is the verb, seats and places as numbers, then the cards."""
-        try:
-            return _menu(seat, *offers, any_order=any_order)
-        except TypeError as error:
-            raise RulesError("choose takes a seat, then each offer by itself: write t.choose(seat, *offers)") from error
+        menu = _menu(seat, *offers, any_order=True) if any_order else _menu(seat, *offers)
+        if menu.sound_in is not self._game:
+            menu.check(self._game)
+        self._made.append(menu)
+        return menu
 
     def deal(self, source: str | Sequence[str], sizes: Mapping[str, int], verb: str = "deal") -> Deal:
         """A step: shuffle, and deal so many cards to each zone."""
+        if not isinstance(sizes, Mapping) or not all(
+            isinstance(size, Integral) and size >= 0 for size in sizes.values()
+        ):
+            raise misuse("deal")
         deal = Deal(source, sizes, verb)
-        self._check(*deal.sources, *sizes)
+        if stray := self._stray(*deal.sources, *sizes):
+            raise misuse("deal", stray)
+        self._made.append(deal)
         return deal
 
     def draw(self, source: str, to: str, verb: str = "card") -> Draw:
         """A step: a blind card goes from one zone to another. The answer is the card."""
-        if source not in self._zones or to not in self._zones:
-            self._check(source, to)
-        return _draw(source, to, verb)
+        if source not in self._zones or to not in self._zones or not verb.islower():
+            raise misuse("draw", self._stray(source, to))
+        self._made.append(draw := _draw(source, to, verb))
+        return draw
 
     def lot(self, verb: str, outcomes: Iterable[str | int] | Mapping[Any, Fraction]) -> Lot:
         """A step: chance picks an outcome in public, evenly or by the given odds. A seat comes back as a number."""
-        return Lot(verb, outcomes) if isinstance(outcomes, Mapping) else _lot(verb, tuple(outcomes))
+        lot = Lot(verb, outcomes) if isinstance(outcomes, Mapping) else _lot(verb, tuple(outcomes))
+        if not (lot.odds and isinstance(verb, str)):
+            raise misuse("lot")
+        self._made.append(lot)
+        return lot
 
     def size(self, zone: str) -> int:
         return len(self._zones[zone])
@@ -95,7 +104,7 @@ class Table:
             else:
                 at = cards.index(card)
         except ValueError:
-            raise RulesError(f"the rules move {card!r} from {source}, which doesn't hold it") from None
+            raise misuse("move", f"the rules move {card!r} from {source}, which doesn't hold it") from None
         zones[source] = cards[:at] + cards[at + 1 :]
         cards = zones[to]
         at = bisect(cards, card) if to not in layout.rows else len(cards) if place is None else place - 1
@@ -138,13 +147,15 @@ class Table:
 
     def reveal_mixed(self, name: str, *zones: str) -> tuple[str, ...]:
         """All see the cards of these zones shuffled together, under a name of one word. The cards stay put."""
+        if not isinstance(name, str) or (name in self._zones and not zones):
+            raise misuse("reveal_mixed", "reveal_mixed takes a name first")
         cards = tuple(sorted([card for zone in zones for card in self._zones[zone]]))
         self._records.append(("saw", name, cards, "", self._layout.everyone))
         return cards
 
     def shed(self, zone: str, to: str, kinds: Collection[str] | None = None) -> tuple[str, ...]:
         """The zone discards, face up, every card of these kinds, or all that it holds."""
-        cards = self._zones[zone]
+        cards, kinds = self._zones[zone], (kinds,) if isinstance(kinds, str) else kinds
         return self._drop("shed", zone, to, cards if kinds is None else tuple([c for c in cards if c in kinds]))
 
     def shed_pairs(self, zone: str, to: str) -> tuple[str, ...]:
@@ -156,24 +167,31 @@ class Table:
         """All learn which seat's zone holds a card that lies in exactly one of these."""
         holders = [self._layout.zones[zone].owner for zone in zones if card in self._zones[zone]]
         if len(holders) != 1 or holders[0] is None:
-            raise RulesError(f"find needs {card} in exactly one seat's zone")
+            raise misuse("find", f"find needs {card} in exactly one seat's zone")
         self._records.append(("found", card, (f"p{holders[0]}",), "", self._layout.everyone))
         return holders[0]
 
     def ask(self, name: str, fact: Fact, yes: str = "", no: str = "") -> bool:
         """All learn whether a fact is true; `yes` and `no` say so in sentences. Notes mention only a yes."""
+        if fact not in self._layout.sound:
+            if not (isinstance(name, str) and isinstance(fact, Fact)):
+                raise misuse("ask", "ask takes a name and a fact")
+            if names_exist(self._game, f"the question {name!r}", [fact]):
+                self._layout.sound.add(fact)
         answer = fact.test(self._cards)
         self._tell(name, answer, yes, no)
         return answer
 
     def say(self, sentence: str) -> None:
         """Put into words something that all already know."""
+        if not isinstance(sentence, str):
+            raise misuse("say")
         self._records.append(("said", sentence, (), "", self._layout.everyone))
 
     def win(self, winners: Iterable[int], ending: str = "", reason: str = "") -> Result:
         """A result with payoff 1 for the winners and 0 for the rest."""
-        if isinstance(winners, int | Mapping):
-            raise RulesError(f"win takes a list of the winning seats, not {winners!r}")
+        if isinstance(winners, Mapping):
+            raise misuse("win")
         winners = list(winners)
         self._check_seats("win", winners)
         return Result(tuple([int(seat in winners) for seat in self._game.seats]), ending, reason)
@@ -181,18 +199,16 @@ class Table:
     def pay(self, payoffs: Iterable[float], ending: str = "", reason: str = "") -> Result:
         """A result with a payoff for each seat."""
         if isinstance(payoffs, Mapping):
-            raise RulesError(f"pay takes a list with a payoff for each seat, not {payoffs!r}")
+            raise misuse("pay")
         return Result(tuple(payoffs), ending, reason)
 
-    def _check(self, *zones: str) -> None:
-        for zone in zones:
-            if zone not in self._zones:
-                raise RulesError(unknown("zone", zone, self._zones))
+    def _stray(self, *zones: str) -> str:
+        return next((unknown("zone", zone, self._zones) for zone in zones if zone not in self._zones), "")
 
     def _check_seats(self, verb: str, seats: Iterable[int]) -> None:
         for seat in seats:
             if seat not in self._game.seats:
-                raise RulesError(f"{verb} takes seats as numbers from 0 to {self._game.players - 1}, not {seat!r}")
+                raise misuse(verb, f"{verb} takes seats as numbers from 0 to {self._game.players - 1}, not {seat!r}")
 
     def _cards(self, zone: str) -> tuple[str, ...]:
         return self._zones[zone] if zone in self._zones else self._layout.read(self._zones, zone)
@@ -212,32 +228,6 @@ class Table:
             self._zones[to] = joined(self._zones[to], cards)
             self._records.append((kind, zone, cards, "", self._layout.everyone))
         return cards
-
-    def _begin(self, then: Then | None) -> None:
-        """Run rules up to the next question or the result."""
-        while not isinstance(then, Result):
-            if not isinstance(then, tuple):
-                raise RulesError(f"a rule must return a result, or the next rule and its arguments, not {then!r}")
-            # A generator can't be copied, so a state that branches reruns its rule from here.
-            self._checkpoint = then, self._zones.copy(), self.board.copy()
-            self._since: tuple[str, ...] = ()
-            then = then[0](self, *then[1:])
-            if isinstance(then, GeneratorType):
-                self._rule = then
-                try:
-                    self._question = next(self._rule)
-                    return
-                except StopIteration as stop:
-                    then = stop.value
-        self._question, self._result = None, then
-
-    def _resume(self, answer: Any) -> None:
-        try:
-            self._question = self._rule.send(answer)
-            return
-        except StopIteration as stop:
-            then = stop.value
-        self._begin(then)
 
 
 def pairs_in(cards: Sequence[str]) -> tuple[str, ...]:

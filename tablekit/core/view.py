@@ -54,7 +54,7 @@ class TableView(View):
     def remembered(self) -> Zones:
         """`cards` for every zone."""
         try:
-            return self._chair().sketch._zones
+            return self._chair().run.zones
         except RulesError:
             return self._zones
 
@@ -65,10 +65,9 @@ class TableView(View):
         """
         chair = self._running.pop() if self._running else self._chair()
         chair.step(move, notes)
-        sketch = chair.sketch
         legal = chair.expected() if self.seat is not None and chair.turn == self.seat else ()
-        zones, steps = sketch._zones.copy(), tuple(chair.steps)
-        view = TableView(self.game, self.seat, chair.turn, steps, legal, zones, sketch.board, sketch._result)
+        zones, steps = chair.run.zones.copy(), tuple(chair.steps)
+        view = TableView(self.game, self.seat, chair.turn, steps, legal, zones, chair.sketch.board, chair.run.result)
         view.__dict__["remembered"] = zones
         view._running.append(chair)
         return view
@@ -80,7 +79,7 @@ class TableView(View):
     @property
     def question(self) -> Question | None:
         """The step that comes next, as the rules put it: a menu or a chance step. None at the end."""
-        return self._peek().sketch._question
+        return self._peek().run.question
 
     def flow(self) -> Flow:
         """All that the seat saw, as constraints on the cards. Each call makes a new one."""

@@ -128,6 +128,3 @@ class InformationSet:
 def shared(game_id: int, view: View, given: Fact | None, method: str, seed: int, samples: int) -> InformationSet:
     """Kept apart for each game object: in a notebook, a game made again may have other rules and yet compare equal."""
     return InformationSet(view, given, method, seed, samples)
-
-
-Horizon = InformationSet

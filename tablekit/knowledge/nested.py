@@ -22,7 +22,7 @@ from tablekit.core.facts import (
 from tablekit.core.protocol import State, View
 from tablekit.core.state import TableState
 from tablekit.knowledge.checks import checked
-from tablekit.knowledge.information_set import Horizon, shared
+from tablekit.knowledge.information_set import InformationSet, shared
 
 QUICK_SAMPLES = 640
 """Samples serve here only to refute, and a proof follows where they don't."""
@@ -38,14 +38,14 @@ class Reasoner:
 
     def __init__(self, state: State, views: int = VIEWS) -> None:
         self._state, self._views = state, views
-        self._horizons: dict[View, Horizon] = {}
+        self._horizons: dict[View, InformationSet] = {}
         self._known: dict[tuple[View, Fact], bool | None] = {}
         self._common: dict[tuple[State, Fact], bool | None] = {}
         self._partitions: dict[int | None, dict[View, list[State]]] = {}
         self._own: dict[tuple[int, int | None], tuple[State, View]] = {}
 
     @cached_property
-    def public(self) -> Horizon | None:
+    def public(self) -> InformationSet | None:
         """What a spectator knows, every seat knows, and knows that they all know."""
         if not isinstance(self._state, TableState):
             return None
@@ -100,7 +100,7 @@ class Reasoner:
             return None
         return self.beyond_listing(horizon, fact, WITNESSES)
 
-    def beyond_listing(self, horizon: Horizon, fact: Fact, witnesses: int) -> bool | None:
+    def beyond_listing(self, horizon: InformationSet, fact: Fact, witnesses: int) -> bool | None:
         """Known if the cards that the seat knows force it, and not known if a sampled history refutes it."""
         if horizon.knows(enough(fact)):
             return True
@@ -155,12 +155,12 @@ class Reasoner:
             return listed.states
         return None
 
-    def _horizon(self, view: View) -> Horizon | None:
+    def _horizon(self, view: View) -> InformationSet | None:
         if view not in self._horizons and self._views > 0:
             self._views -= 1
             if len(self._horizons) >= KEPT:
                 del self._horizons[next(iter(self._horizons))]
-            self._horizons[view] = Horizon(view, None, "auto", 0, QUICK_SAMPLES)
+            self._horizons[view] = InformationSet(view, None, "auto", 0, QUICK_SAMPLES)
         return self._horizons.get(view)
 
     def _view(self, state: State, seat: int | None) -> View:
@@ -172,7 +172,7 @@ class Reasoner:
         return self._state.game.seats if fact.seats is None else fact.seats
 
 
-def seen_together(horizon: Horizon, fact: Fact, seats: frozenset[int | None] = frozenset()) -> bool:
+def seen_together(horizon: InformationSet, fact: Fact, seats: frozenset[int | None] = frozenset()) -> bool:
     """What some seats saw together, each knows that the others know, to any depth."""
     if fact.about_cards:
         others = seats - {horizon.view.seat}

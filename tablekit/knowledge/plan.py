@@ -168,7 +168,7 @@ class Plan:
         return Tally(pack.sort, taken, self.vector({}))
 
     def _zones(self, sums: Mapping[str, Sum]) -> tuple[tuple[str, Tally], ...]:
-        return tuple((zone, self.tally(cards, self.flow.layout.zone(zone).sort)) for zone, cards in sums.items())
+        return tuple((zone, self.tally(cards, self.flow.sort(zone, cards))) for zone, cards in sums.items())
 
     def _places(self) -> Iterator[str]:
         for zone, cards in self.flow.zones.items():

@@ -99,7 +99,7 @@ def test_a_deeper_estimate_is_refused_at_full_size(peek):
 def test_a_shuffle_through_a_hand_shows_its_owner_nothing():
     dealt = tk.game("baba", players=5).deal({0: ["tenchi-souzou"]}, chance=["first p0"]).after("use tenchi-souzou")
     shuffled = dealt.after(dealt.roll(Random(1)))
-    public = information_set.Horizon(shuffled.view(None), None, "auto", 0, 100)
+    public = information_set.InformationSet(shuffled.view(None), None, "auto", 0, 100)
     assert [seat for seat in range(5) if public.sees(seat, ["hand:p3"])] == [3]
 
 
