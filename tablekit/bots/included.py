@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from random import Random
 
 from tablekit.bots.choices import chances_of, fingerprint
+from tablekit.bots.models import Model
 from tablekit.bots.search import Heuristic, following, search
+from tablekit.bots.trained import TRAINED, Trained, has_trained, trained
 from tablekit.core.arguments import whole
 from tablekit.core.errors import unknown
 from tablekit.core.policies import Mover, ask, at_random, legal, odds
 from tablekit.core.protocol import Game, Policy, View
 
-NAMES = ("random", "greedy", "search")
+NAMES = ("random", "greedy", "trained", "search")
 BUDGET = 10_000
 """The moves that `search` plays out in its head for one decision."""
 SLIPS = 0.1
@@ -32,7 +35,7 @@ class Bot:
         if not isinstance(view, View):
             raise ValueError(f"a bot takes a view, such as state.view(state.turn), not {view!r}")
         moves = view.moves()
-        heuristic = greedy_of(view.game) if self.name == "greedy" else None
+        heuristic = self.heuristic(view.game)
         if len(moves) == 1:
             return moves[0]
         rng = Random(f"{self.seed} {fingerprint(view)}")
@@ -40,11 +43,22 @@ class Bot:
             return legal(heuristic(view, rng), view)
         return rng.choice(sorted(moves)) if self.name == "random" else search(view, rng, self.budget)
 
-    def policy(self, view: View) -> dict[str, float]:
-        """Each move's probability for someone who plays like this bot, but moves at random one time in ten.
+    def heuristic(self, game: Game) -> Heuristic | None:
+        """The game's own way to choose, for the bots that have one. An error if this game lacks it."""
+        if self.name == "trained":
+            return trained(game).choose
+        return greedy_of(game) if self.name == "greedy" else None
 
-        Give this to `belief(policy=...)`. No legal move has probability 0, so no real game contradicts it.
+    @property
+    def policy(self) -> Callable[[View], dict[str, float]]:
+        """Each move's probability for someone who plays like this bot. Give this to `belief(policy=...)`.
+
+        No legal move has probability 0, so no real game contradicts it. The trained bot's are its own; the others'
+        are for someone who also moves at random one time in ten.
         """
+        return TRAINED if self.name == "trained" else self._slipping
+
+    def _slipping(self, view: View) -> dict[str, float]:
         uniform = odds(None, view)
         if self.name == "random":
             return uniform
@@ -62,8 +76,8 @@ class Bot:
 def bot(name: str, seed: int = 0, *, budget: int | None = None) -> Bot:
     """A function from a view to a move.
 
-    `random` picks evenly. `greedy` calls the game's own `greedy(view, rng)`. `search` plays each move out in worlds
-    drawn from its belief, for about `budget` moves in all.
+    `random` picks evenly. `greedy` calls the game's own `greedy(view, rng)`. `trained` draws from the model of play
+    that comes with the game. `search` plays each move out in worlds drawn from its belief, for about `budget` moves.
     """
     if name not in NAMES:
         raise ValueError(unknown("bot", name, NAMES))
@@ -76,16 +90,25 @@ def as_bot(player: str | Policy, game: Game | None = None) -> Policy:
     """A bot from its name, or the user's own function. With a game, one that can't play it is refused at once."""
     if isinstance(player, str):
         player = bot(player)
-    if game and isinstance(player, Bot) and player.name == "greedy":
-        greedy_of(game)
+    if game and isinstance(player, Bot):
+        player.heuristic(game)
+    if game and isinstance(player, Model):
+        player.check(game)
     if not callable(player):
         raise ValueError(f"a bot is a name ({', '.join(NAMES)}) or a function from a view to a move, not {player!r}")
     return player
 
 
+def usual_bot(game: Game, otherwise: str) -> str:
+    """The best of our quick bots that the game has."""
+    return "trained" if has_trained(game) else "greedy" if hasattr(game, "greedy") else otherwise
+
+
 def name_of(player: Policy) -> str:
     if isinstance(player, Bot):
         return player.name
+    if isinstance(player, Model | Trained):
+        return "trained" if player.name == TRAINED.name else "fitted"
     return str(getattr(player, "__name__", type(player).__name__)).strip("<>")
 
 
@@ -100,8 +123,10 @@ def greedy_of(game: Game) -> Heuristic:
 
 def mover(player: Policy, game: Game) -> Mover:
     """A bot for many games. Ours draw from the game's generator, so they don't repeat themselves."""
+    if isinstance(player, Model):
+        return following(player.choose)
     if not isinstance(player, Bot):
         return partial(ask, player)
     if player.name == "search":
         return lambda state, rng: Bot(player.name, rng.getrandbits(64), player.budget)(state.view(state.turn))
-    return at_random if player.name == "random" else following(greedy_of(game))
+    return following(heuristic) if (heuristic := player.heuristic(game)) else at_random

@@ -12,6 +12,7 @@ from typing import Any
 import tablekit as tk
 from tablekit import files
 from tablekit.bots.included import as_bot
+from tablekit.bots.models import read_model
 from tablekit.cli.loading import load, load_game
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game, Policy
@@ -28,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--players", type=int, metavar="N")
     add("--option", action="append", default=[], metavar="NAME=VALUE", help="an option of the game; may be repeated")
     add("--versus", action="append", default=[], metavar="NAME=VALUE", help="compare with this option changed")
-    add("--bots", nargs="+", default=["random"], metavar="BOT", help="random, greedy, search or FILE.py[:FUNCTION]")
+    add("--bots", nargs="+", default=["random"], metavar="BOT", help="a bot's name, MODEL.json or FILE.py[:FUNCTION]")
     add("--rotate", action="store_true", help="move the bots round the seats; there may then be more bots than seats")
     add("--games", type=int, default=1000, metavar="N", help="how many games (%(default)s)")
     add("--seed", type=int, default=0)
@@ -85,7 +86,9 @@ def _named(function: Policy, name: str) -> Policy:
 
 
 def load_bot(name: str) -> Policy:
-    """One of ours, a file's function, or the function `bot` of a file, which then goes by the file's name."""
+    """One of ours, a saved model, a file's function, or a file's function `bot` under the file's name."""
+    if name.endswith(".json"):
+        return read_model(name)
     if name.endswith(".py"):
         return _named(load(name, "bot"), Path(name).stem)
     if ".py:" in name:

@@ -111,7 +111,7 @@ def review(
     if not isinstance(replay, Replay):
         raise ValueError(f"review takes a replay, such as tk.read(path), or a state, not {replay!r}")
     replay, game, cards_known = replay.copy(), replay.game, replay.chair is None
-    player = as_bot(("greedy" if hasattr(game, "greedy") else "random") if model is None else model)
+    player = as_bot(("greedy" if hasattr(game, "greedy") else "random") if model is None else model, game)
     if isinstance(player, Bot) and player.name == "search":
         raise ValueError("search is too slow to make every later move: use model='greedy', 'random' or a function")
     playouts, wanted = whole("playouts", playouts, FEWEST_PLAYOUTS), _seats(replay, seats)

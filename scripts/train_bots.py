@@ -1,0 +1,143 @@
+"""Remake the weights of `tk.bot("trained")`.
+
+    python scripts/train_bots.py embalming jinrou baba
+
+The three games are learned from nothing, by natural policy gradient with a bonus for entropy. The learner sits at
+tables of its own kind, and alone among random and greedy players, so that it doesn't rely on its partners.
+"""
+
+import argparse
+from collections import Counter
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
+
+import tablekit as tk
+from tablekit.bots.features import features
+from tablekit.bots.included import mover
+from tablekit.bots.models import Model
+from tablekit.bots.trained import TRAINED, WEIGHTS
+from tablekit.core.policies import playout
+from tablekit.experiments.logit import Ledger
+
+
+class Course(NamedTuple):
+    players: tuple[int, ...]
+    company: tuple[str, ...]
+    """Who else sits at the table, drawn afresh for each game."""
+    attends: tuple[str, ...]
+    """A condition gets weights if it has one of these words. The rest would only add noise."""
+    temperature: float
+    """A move that wins this much more often than another is played e times as often."""
+    rounds: int
+    games: int = 600
+    """In each round."""
+
+
+MIXED = ("self", "self", "random", "greedy")
+COURSES = {
+    "embalming": Course(
+        (4, 4, 4, 4, 3, 5, 6),
+        MIXED,
+        ("[infected]", "[criminal]", "[alien]", "[accomplice]", "[lady]", "2 cards", "3 cards"),
+        temperature=0.015,
+        rounds=70,
+    ),
+    "jinrou": Course((5, 5, 5, 6, 7), MIXED, ("role", "[vacation] in their hand"), temperature=0.015, rounds=60),
+    "baba": Course((3, 4, 4, 5, 6), MIXED, ("[baba]", "1 card in their hand"), temperature=0.012, rounds=60),
+}
+STEP, DAMPING, DECAY = 8.0, 30.0, 0.01
+FAINT = 0.03
+"""Smaller weights are left out."""
+
+
+def play_round(model, games, course, ledger, rng):
+    """Note the learner's decisions. Gives the payoff and the company for each, and how games of its own kind ended."""
+    payoffs, companies, endings = [], [], Counter()
+
+    def learner(state, rng):
+        if len(moves := state.moves()) == 1:
+            return moves[0]
+        view = state.view(state.turn)
+        described = features(view, moves)
+        (chosen,) = rng.choices(range(len(moves)), model.odds(view, described))
+        ledger.add(view, described, chosen)
+        seats.append(state.turn)
+        return moves[chosen]
+
+    for _ in range(course.games):
+        game, company, seats = rng.choice(games), rng.choice(course.company), []
+        movers = [learner if company == "self" else mover(tk.bot(company), game)] * game.players
+        movers[rng.randrange(game.players)] = learner
+        *_, end = playout(game.start(), movers, rng)
+        payoffs += [end.payoffs[seat] for seat in seats]
+        companies += [f"{company} {game.players}"] * len(seats)
+        endings[end.result.ending] += company == "self"
+    return np.array(payoffs, float), np.array(companies), +endings
+
+
+def advantages(choices, payoffs, companies):
+    """Each payoff less what the mover's cards and company led one to expect."""
+    expected = np.zeros_like(payoffs)
+    for company in set(companies):
+        met, own = choices.met[companies == company].astype(float), payoffs[companies == company]
+        expected[companies == company] = met @ np.linalg.solve(met.T @ met + 5 * np.eye(met.shape[1]), met.T @ own)
+    return payoffs - expected
+
+
+def natural_gradient(choices, weights, free, gains, temperature):
+    logs = choices.log_probabilities(weights)
+    odds = np.exp(logs)
+
+    def centred(values):
+        return odds * (values - choices.each(choices.total(odds * values)))
+
+    def curved(direction):
+        step = np.zeros_like(weights)
+        step[free] = direction
+        return choices.gradient(centred(choices.scores(step)))[free] + DAMPING * direction
+
+    slopes = -odds * choices.each(gains) - temperature * centred(logs)
+    slopes[choices.made] += gains
+    shape, diagonal = (free.sum(),) * 2, choices.information(weights)[free] + DAMPING
+    fisher, guess = LinearOperator(shape, curved), LinearOperator(shape, lambda slope: slope / diagonal)
+    return cg(fisher, choices.gradient(slopes)[free], M=guess, maxiter=15)[0]
+
+
+def grown(weights, shape):
+    return np.pad(weights, [(0, new - old) for old, new in zip(weights.shape, shape, strict=True)])
+
+
+def self_play(name, course):
+    games, ledger, rng = [tk.game(name, players=players) for players in course.players], Ledger(), Random(0)
+    weights, mean, model = np.zeros((0, 0)), np.zeros((0, 0)), Model(name, TRAINED.name, {})
+    for number in range(course.rounds):
+        ledger.clear()
+        payoffs, companies, endings = play_round(model, games, course, ledger, rng)
+        choices, shape = ledger.choices(), (len(ledger.features), len(ledger.conditions))
+        attended = [not n or any(word in c for word in course.attends) for c, n in ledger.conditions.items()]
+        free, weights = choices.telling(ledger.facts) & attended, grown(weights, shape) * (1 - DECAY)
+        gains = advantages(choices, payoffs, companies)
+        weights[free] += STEP * natural_gradient(choices, weights, free, gains, course.temperature)
+        model = Model(name, TRAINED.name, ledger.table(weights))
+        # The mean over the second half is free of one round's luck.
+        mean = grown(mean, shape)
+        mean += (weights - mean) / max(1, number + 1 - course.rounds // 2)
+        print(name, number, *(f"{ending} {n / endings.total():.0%}" for ending, n in endings.most_common()), sep="  ")
+    mean[abs(mean) < FAINT] = 0
+    source = f"It learned by playing {course.rounds * course.games:,} games of {games[0].title}."
+    return Model(name, TRAINED.name, ledger.table(mean), ledger.habits(mean, choices, games[0]), source=source)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("games", nargs="+", choices=COURSES)
+    for name in parser.parse_args().games:
+        model = self_play(name, COURSES[name])
+        print(model, f"Wrote {model.save(WEIGHTS / f'{name}.json')}", sep="\n")
+
+
+if __name__ == "__main__":
+    main()

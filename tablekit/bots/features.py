@@ -1,0 +1,146 @@
+"""What a model of play can tell apart: features of a move, and the conditions under which it is made.
+
+A feature is named by words that complete "players ...", with each card in brackets. Only conditions, and features
+whose value is a fact, depend on the mover's cards, so a belief can weigh many possible hands at once.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from tablekit.core.facts import Fact, count
+from tablekit.core.layout import Layout
+from tablekit.core.protocol import View
+from tablekit.core.view import TableView
+
+ALWAYS = "always"
+"""The condition that every decision meets."""
+FEW = 8
+"""Larger numbers than this are not told apart."""
+
+Features = list[tuple[str, "float | Fact"]]
+"""Names with their values. A fact counts 1 if it is true."""
+OwnFeatures = Callable[[Any, Sequence[str]], Iterable[Mapping[str, "float | Fact"]]]
+"""A game's method `features(view, moves)`, which gives a dict for each move."""
+
+
+class Seat:
+    """One seat's place at a table: what it sees into, and what can be said of each move before any card is dealt."""
+
+    def __init__(self, layout: Layout | None, players: int, seat: int) -> None:
+        self.layout, self.players, self.seat = layout, players, seat
+        self.private: dict[str, list[str]] = {}
+        """The zones that the seat sees into and a spectator doesn't, by the words for them."""
+        self.piles: dict[str, dict[int, str]] = {}
+        """For each kind of zone that seats own, whose is which."""
+        for name, zone in layout.zones.items() if layout else ():
+            kind = zone.label or zone.kind
+            if zone.owner is not None:
+                self.piles.setdefault(kind, {})[zone.owner] = name
+            if layout and seat in layout.viewers[name] and None not in layout.viewers[name]:
+                whose = {seat: "their", None: "the"}.get(zone.owner, "another's")
+                self.private.setdefault(f"{whose} {kind}", []).append(name)
+        self.facts = {
+            _holding(card, where): count(zones, card) >= 1
+            for where, zones in self.private.items()
+            for card in (layout.kinds(zones[0]) if layout else ())
+        }
+        """The conditions that depend on the seat's cards."""
+        self.read = lru_cache(20_000)(self._read)
+
+    def _read(self, move: str) -> tuple[Features, str, tuple[int, ...]]:
+        """The features of a move's words, its words without seats and cards, and the seats that it names."""
+        verb, *words = move.split() or [move]
+        seats = {f"p{seat}": seat for seat in range(self.players)}
+        copies = self.layout.copies if self.layout else Counter[str]()
+        cards = Counter(word for word in words if word in copies)
+        head = repr(" ".join([verb, *(word for word in words if word not in seats and word not in cards)]))
+        found: Features = [(f"choose {name}", 1) for name in dict.fromkeys([repr(verb), head])]
+        for card, n in cards.items():
+            found.append((f"choose {verb!r} with [{card}]", n))
+            for where, zones in self.private.items():
+                if _holding(card, where) in self.facts:
+                    found.append((f"choose {verb!r} with a card that is in {where}", count(zones, card) >= 1))
+                    if copies[card] > 1:
+                        found.append((f"choose {verb!r} with a card paired in {where}", count(zones, card) >= 2))
+        named = tuple(seats[word] for word in words if word in seats)
+        places = {self.players - 1: "the seat before theirs", 1: "the seat after theirs", 0: "themselves"}
+        for away in ((seat - self.seat) % self.players for seat in named):
+            if away in places:
+                found.append((f"aim {verb!r} at {places[away]}", 1))
+        return found, verb, named
+
+    def aims(self, view: TableView, verb: str) -> dict[int, Features]:
+        """For each seat, what it says of a move that it names that seat."""
+        found: dict[int, Features] = {}
+        for kind, zones in self.piles.items():
+            sizes = {seat: view.size(zone) for seat, zone in zones.items()}
+            most, fewest = max(sizes.values()), min(sizes.values())
+            for seat, size in sizes.items() if most > fewest else ():
+                if size in (most, fewest):
+                    name = f"aim {verb!r} at a seat with the {'most' if size == most else 'fewest'} cards in its {kind}"
+                    found.setdefault(seat, []).append((name, 1))
+        return found
+
+
+_seat = lru_cache(64)(Seat)
+
+
+def seat_of(view: View) -> Seat:
+    return _seat(getattr(view.game, "layout", None), view.game.players, view.seat)
+
+
+def features(view: View, moves: Sequence[str]) -> list[Features]:
+    """Each move's features. None depends on which other moves are legal."""
+    seat, aims, described = seat_of(view), dict[str, dict[int, Features]](), []
+    own: OwnFeatures | None = getattr(view.game, "features", None)
+    added = list(own(view, moves)) if own else [{}] * len(moves)
+    if len(added) != len(moves):
+        raise ValueError(f"features(view, moves) must give one dict for each of {len(moves)} moves, not {len(added)}")
+    for move, more in zip(moves, added, strict=True):
+        fixed, verb, named = seat.read(move)
+        found = [*fixed, *more.items()]
+        if named and seat.piles:
+            if verb not in aims:
+                aims[verb] = seat.aims(view, verb)  # type: ignore[arg-type]
+            for other in named:
+                found += aims[verb].get(other, ())
+        described.append(found)
+    return described
+
+
+def public_conditions(view: View) -> list[str]:
+    """What all can see of the mover's situation. A game with features of its own reads its board there."""
+    seat, found = seat_of(view), [ALWAYS]
+    if seat.layout is not None:
+        table: Any = view
+        found += [_sized(sum(map(table.size, zones)), where) for where, zones in seat.private.items()]
+        if not hasattr(view.game, "features"):
+            found += [f"when {name} is {value}" for name, value in table.board.items() if _simple(value)]
+    return found
+
+
+def conditions(view: View) -> list[str]:
+    """All the conditions that the mover meets."""
+    table: Any = view
+    private = seat_of(view).private.items()
+    held = {_holding(card, where): 1 for where, zones in private for zone in zones for card in table.cards(zone)}
+    return [*public_conditions(view), *held]
+
+
+@lru_cache(4096)
+def _holding(card: str, where: str) -> str:
+    return f"with [{card}] in {where}"
+
+
+@lru_cache(4096)
+def _sized(size: int, where: str) -> str:
+    amount = f"over {FEW} cards" if size > FEW else "1 card" if size == 1 else f"{size} cards"
+    return f"with {amount} in {where}"
+
+
+def _simple(value: Hashable) -> bool:
+    return isinstance(value, str) or (isinstance(value, int) and abs(value) <= FEW)
