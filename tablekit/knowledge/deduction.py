@@ -15,7 +15,7 @@ from tablekit.core.flow import Flow
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
 from tablekit.knowledge.lattice import Lattice, salts
 from tablekit.knowledge.particles import Particles, listing, sample
-from tablekit.knowledge.plan import Array, Part, Plan
+from tablekit.knowledge.plan import Array, Component, Plan
 from tablekit.knowledge.weights import likelihood, total, truths
 
 if TYPE_CHECKING:
@@ -42,35 +42,35 @@ class Deduction:
     def __init__(self, flow: Flow, method: str, seed: int, samples: int) -> None:
         self.flow, self.method, self.seed, self.samples = flow, method, seed, samples
         self.plan = plan = Plan(flow)
-        self.parts = [part for part in plan.parts if part.zones]
+        self.components = [component for component in plan.components if component.zones]
         """Those that bear on where the cards are now."""
-        self._lattices: dict[Part, Lattice] = {}
-        self._particles: dict[tuple[Part, bool], Particles] = {}
-        self._worths: dict[Part, float] = {}
+        self._lattices: dict[Component, Lattice] = {}
+        self._particles: dict[tuple[Component, bool], Particles] = {}
+        self._worths: dict[Component, float] = {}
         self._spans: dict[str, tuple[Array, Array]] = {}
         self._proved: dict[Fact, bool | None] = {}
-        self._tables: dict[tuple[AtLeast, ...], tuple[Array, Array, list[Part]]] = {}
-        self._part_of = {zone: part for part in self.parts for zone in part.zones}
+        self._tables: dict[tuple[AtLeast, ...], tuple[Array, Array, list[Component]]] = {}
+        self._component_of = {zone: component for component in self.components for zone in component.zones}
         everything = np.arange(len(plan.kinds))
         for constraint in plan.settled:
             if not likelihood(constraint, lambda tally: tally.known[:, None], plan.kinds, everything).all():
                 raise Impossible
 
-    def lattice(self, part: Part) -> Lattice:
-        if part not in self._lattices:
-            self._lattices[part] = Lattice(self.plan, part)
-        return self._lattices[part]
+    def lattice(self, component: Component) -> Lattice:
+        if component not in self._lattices:
+            self._lattices[component] = Lattice(self.plan, component)
+        return self._lattices[component]
 
     def rng(self, *purpose: int) -> np.random.Generator:
         return np.random.default_rng([self.seed % 2**64, *purpose])
 
-    def particles(self, part: Part, histories: bool = False) -> Particles:
-        if (part, histories) not in self._particles:
-            self._particles[part, histories] = self._grow(part, histories)
-        return self._particles[part, histories]
+    def particles(self, component: Component, histories: bool = False) -> Particles:
+        if (component, histories) not in self._particles:
+            self._particles[component, histories] = self._grow(component, histories)
+        return self._particles[component, histories]
 
-    def _grow(self, part: Part, histories: bool) -> Particles:
-        lattice, rng = self.lattice(part), self.rng(self.plan.parts.index(part), histories)
+    def _grow(self, component: Component, histories: bool) -> Particles:
+        lattice, rng = self.lattice(component), self.rng(self.plan.components.index(component), histories)
         if self.method == "exact" and not histories:
             return _not_empty(listing(lattice, MOST_LISTED))
         quick = self.samples * max(1, 0 if histories else LISTING_WORK // max(len(lattice.edges), 16))
@@ -109,21 +109,21 @@ class Deduction:
 
     @property
     def exact(self) -> bool:
-        return self.method != "sample" and all(self.particles(part).exact for part in self.parts)
+        return self.method != "sample" and all(self.particles(component).exact for component in self.components)
 
     def probability(self, fact: Fact) -> Estimate:
-        true, sums, parts = self._table(fact)
+        true, sums, components = self._table(fact)
         hits, totals = np.einsum("iw,w->i", sums, true), sums.sum(axis=1)
-        if all(self.particles(part).exact for part in parts):
+        if all(self.particles(component).exact for component in components):
             return Estimate(1 if true.all() else hits[0] / totals[0])
         if (true.all() or not true.any()) and self.knows(fact if true[0] else ~fact):
             return Estimate(int(true[0]))
-        return share(hits, totals, min(map(self.worth, parts)))
+        return share(hits, totals, min(map(self.worth, components)))
 
-    def worth(self, part: Part) -> float:
-        if part not in self._worths:
-            self._worths[part] = np.inf if self.particles(part).exact else _worth(self.particles(part))
-        return self._worths[part]
+    def worth(self, component: Component) -> float:
+        if component not in self._worths:
+            self._worths[component] = np.inf if self.particles(component).exact else _worth(self.particles(component))
+        return self._worths[component]
 
     def knows(self, fact: Fact) -> bool | None:
         if (plain := self._plainly(fact)) != "open":
@@ -161,47 +161,51 @@ class Deduction:
     def _plainly(self, fact: Fact) -> bool | str:
         if (settled := self._settled(fact)) is not None:
             return settled
-        true, _, parts = self._table(fact)
+        true, _, components = self._table(fact)
         if not true.all():
             return False
-        return all(self.particles(part).exact for part in parts) or "open"
+        return all(self.particles(component).exact for component in components) or "open"
 
     def _places(self, zone: str) -> list[str]:
         if zone in self.flow.layout.rows:
             return [f"{zone}#{place}" for place in range(1, len(self.flow.zones[zone]) + 1)]
         return [zone] if zone in self.plan.zones else []
 
-    def _table(self, fact: Fact) -> tuple[Array, Array, list[Part]]:
-        """The fact's truth in each class of worlds, each island's weight on each class, and the parts that matter."""
+    def _table(self, fact: Fact) -> tuple[Array, Array, list[Component]]:
+        """The fact's truth in each class of worlds, each island's weight on each class, and the components in it."""
         atoms = tuple(dict.fromkeys(atom for atom in fact.walk() if isinstance(atom, AtLeast)))
         if atoms not in self._tables:
             self._tables[atoms] = self._values(atoms)
-        values, sums, parts = self._tables[atoms]
+        values, sums, components = self._tables[atoms]
         true = truths(fact, lambda atom: values[atoms.index(atom)] >= atom.least)
-        return np.broadcast_to(true, sums.shape[1]), sums, parts
+        return np.broadcast_to(true, sums.shape[1]), sums, components
 
-    def _values(self, atoms: Sequence[AtLeast]) -> tuple[Array, Array, list[Part]]:
-        terms: dict[Part | None, list[list[tuple[str, str, int]]]] = {None: [[] for _ in atoms]}
+    def _values(self, atoms: Sequence[AtLeast]) -> tuple[Array, Array, list[Component]]:
+        terms: dict[Component | None, list[list[tuple[str, str, int]]]] = {None: [[] for _ in atoms]}
         for n, atom in enumerate(atoms):
             for zone, card, weight in atom.terms:
                 for place in self._places(zone):
-                    terms.setdefault(self._part_of.get(place), [[] for _ in atoms])[n].append((place, card, weight))
+                    terms.setdefault(self._component_of.get(place), [[] for _ in atoms])[n].append(
+                        (place, card, weight)
+                    )
         zones, seen = self.plan.zones, terms.pop(None)
         values = np.array([total(some, lambda z: zones[z].known[:, None], self.plan.kinds) for some in seen])
         values, sums = values.reshape(-1, 1), np.ones((ISLANDS, 1))
-        parts = [part for part in self.parts if part in terms]
-        for part in parts:
-            own, weights = self._classes(part, terms[part])
+        components = [component for component in self.components if component in terms]
+        for component in components:
+            own, weights = self._classes(component, terms[component])
             if own.shape[1] * values.shape[1] > MOST_LISTED:
                 raise OutOfReach("this fact ties together too many independent cards")
             values = (values[:, :, None] + own[:, None, :]).reshape(len(atoms), -1)
             sums = (sums[:, :, None] * weights[:, None, :]).reshape(ISLANDS, -1)
-        return values, sums, parts
+        return values, sums, components
 
-    def _classes(self, part: Part, terms: list[list[tuple[str, str, int]]]) -> tuple[Array, Array]:
-        """The different values that the atoms take in a part, and each island's weight on them."""
-        particles = self.particles(part)
-        sums = [total(some, lambda zone: particles.counts(part.zones[zone]), particles.lattice.kinds) for some in terms]
+    def _classes(self, component: Component, terms: list[list[tuple[str, str, int]]]) -> tuple[Array, Array]:
+        """The different values that the atoms take in a component, and each island's weight on them."""
+        particles = self.particles(component)
+        sums = [
+            total(some, lambda zone: particles.counts(component.zones[zone]), particles.lattice.kinds) for some in terms
+        ]
         values = np.array([np.broadcast_to(row, len(particles.weights)) for row in sums])
         if len(values) == 1 and np.ptp(values) < 100:
             labels = values[0] - values.min()
@@ -229,8 +233,8 @@ class Deduction:
         if zone not in self._spans:
             tally = self.plan.zones[zone]
             least, most = tally.known.astype(int), tally.known.astype(int)
-            if part := self._part_of.get(zone):
-                lattice = self.lattice(part)
+            if component := self._component_of.get(zone):
+                lattice = self.lattice(component)
                 least[lattice.rows], most[lattice.rows] = lattice.span(tally)
             size = self.flow.size(self.flow.now(zone))
             self._spans[zone] = (
@@ -254,7 +258,7 @@ def _not_empty(particles: Particles) -> Particles:
 
 def _worth(particles: Particles) -> float:
     """The size of an independent sample that would be as good, judged by how far the islands agree on the cards."""
-    held = np.vstack([particles.counts(tally) > 0 for tally in particles.lattice.part.zones.values()])
+    held = np.vstack([particles.counts(tally) > 0 for tally in particles.lattice.component.zones.values()])
     weights, islands = particles.weights / particles.weights.sum(), [particles.islands == n for n in range(ISLANDS)]
     hits = np.stack([np.einsum("cw,w->c", held[:, here], weights[here]) for here in islands], axis=1)
     totals = np.bincount(particles.islands, weights, ISLANDS)

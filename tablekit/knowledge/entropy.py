@@ -25,7 +25,7 @@ class Uncertainty(NamedTuple):
 
 
 def uncertainty(deduction: Deduction) -> Uncertainty:
-    parts = [_of_part(deduction.particles(part), deduction.rng(n, 2)) for n, part in enumerate(deduction.parts)]
+    parts = [_of_component(deduction.particles(c), deduction.rng(n, 2)) for n, c in enumerate(deduction.components)]
     counts, bits = [part.positions for part in parts], [part.entropy for part in parts]
     if all(count.exact for count in counts):
         return Uncertainty(Estimate(prod(counts)), Estimate(sum(bits)))
@@ -39,7 +39,7 @@ def entropy(odds: Array) -> float:
     return float(abs((odds * np.log2(odds)).sum()))
 
 
-def _of_part(particles: Particles, rng: np.random.Generator) -> Uncertainty:
+def _of_component(particles: Particles, rng: np.random.Generator) -> Uncertainty:
     marks = _marks(particles)
     keys = salts(len(particles.nodes)) @ marks.take(particles.nodes)
     _, first, position = np.unique(keys, return_index=True, return_inverse=True)
@@ -74,7 +74,9 @@ def _of_part(particles: Particles, rng: np.random.Generator) -> Uncertainty:
 def _marks(particles: Particles) -> Array:
     """For each last node, a number that depends only on its count in each zone."""
     last = particles.lattice.layers[-1]
-    columns = sorted({last.columns[form] for tally in particles.lattice.part.zones.values() for form in tally.forms})
+    columns = sorted(
+        {last.columns[form] for tally in particles.lattice.component.zones.values() for form in tally.forms}
+    )
     return np.asarray(salts(len(columns) + 100)[100:] @ last.counts[columns])
 
 

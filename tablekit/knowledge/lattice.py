@@ -1,4 +1,4 @@
-"""Each kind of card on its own: every way that its copies can have moved through a part's unseen cards.
+"""Each kind of card on its own: every way that its copies can have moved through a component's unseen cards.
 
 A kind has few copies, so its ways can be listed even where the worlds can't. The kinds are tied together only
 by "each unseen card is of exactly one kind", and belief propagation over that tie gives the sampler its look-ahead.
@@ -13,7 +13,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tablekit.core.errors import OutOfReach
-from tablekit.knowledge.plan import MANY, Array, Bound, Constraint, Drawn, Form, Part, Plan, Tally, Unknown, tallies
+from tablekit.knowledge.plan import (
+    MANY,
+    Array,
+    Blind,
+    Bound,
+    Component,
+    Constraint,
+    Form,
+    Plan,
+    Tally,
+    Unknown,
+    tallies,
+)
 from tablekit.knowledge.weights import draws
 from tablekit.progress import tracked
 
@@ -47,16 +59,18 @@ class Edges:
 
 
 class Lattice:
-    def __init__(self, plan: Plan, part: Part) -> None:
-        self.part = part
-        sorts = {tally.sort for constraint in part.constraints for tally in tallies(constraint)}
-        sorts |= {unknown.source.sort for unknown in part.unknowns.values()} | {t.sort for t in part.zones.values()}
+    def __init__(self, plan: Plan, component: Component) -> None:
+        self.component = component
+        sorts = {tally.sort for constraint in component.constraints for tally in tallies(constraint)}
+        sorts |= {unknown.source.sort for unknown in component.unknowns.values()} | {
+            t.sort for t in component.zones.values()
+        }
         sort_of = plan.flow.layout.sort_of
         self.kinds = {card: n for n, card in enumerate(card for card in plan.kinds if sort_of[card] in sorts)}
         self.rows = np.array([plan.kinds[card] for card in self.kinds])
         """These kinds among all the game's."""
         self._sorts = np.array([sort_of[card] for card in self.kinds])
-        self._times = {number: time for time, number in enumerate(part.unknowns, 1)}
+        self._times = {number: time for time, number in enumerate(component.unknowns, 1)}
         self.layers: list[Layer] = []
         self.edges: list[Edges] = []
         self._grow()
@@ -99,12 +113,12 @@ class Lattice:
 
     def _grow(self) -> None:
         due: dict[int, list[tuple[int, Constraint]]] = defaultdict(list)
-        needs = [(time, [unknown.source]) for time, unknown in enumerate(self.part.unknowns.values())]
-        needs.append((len(self._times), list(self.part.zones.values())))
+        needs = [(time, [unknown.source]) for time, unknown in enumerate(self.component.unknowns.values())]
+        needs.append((len(self._times), list(self.component.zones.values())))
         first: dict[object, int] = {}
-        for number, constraint in enumerate(self.part.constraints):
+        for number, constraint in enumerate(self.component.constraints):
             time = self._time(tallies(constraint))
-            same = number if isinstance(constraint, Bound | Drawn) else first.setdefault(constraint, number)
+            same = number if isinstance(constraint, Bound | Blind) else first.setdefault(constraint, number)
             due[time].append((same, constraint))
             needs.append((time, tallies(constraint)))
         needs.sort(key=lambda need: need[0])
@@ -115,7 +129,9 @@ class Lattice:
         self.layers.append(layer)
         # Forms go by number here, as they are slow to hash.
         live = [(form, until[form], signs[form], 0) for form in until]
-        for time, (number, unknown) in enumerate(tracked(self.part.unknowns.items(), "beliefs", len(self._times)), 1):
+        for time, (number, unknown) in enumerate(
+            tracked(self.component.unknowns.items(), "beliefs", len(self._times)), 1
+        ):
             columns: dict[tuple[int, int], int] = {}
             live = [
                 (form, end, sign, columns.setdefault((column, sign.get(number, 0)), len(columns)))
@@ -139,7 +155,7 @@ class Lattice:
                 low, high = self._between(constraint.tally, layer)
                 least, most = constraint.least[self.rows][layer.kind], constraint.most[self.rows][layer.kind]
                 layer.weight *= (high >= least) & (low <= most)
-            if isinstance(constraint, Drawn) and not constraint.source.kits:
+            if isinstance(constraint, Blind) and not constraint.source.kits:
                 layer.weight *= draws(
                     self._between(constraint.source, layer)[0], constraint.cards[self.rows][layer.kind]
                 )

@@ -1,4 +1,4 @@
-"""Weighted worlds of one part, grown an unseen card at a time.
+"""Weighted worlds of one component, grown an unseen card at a time.
 
 Equal worlds are merged. A listing keeps them all, and is exact. In a sample, independent islands each
 keep a fair sample, drawn with the lattice's look-ahead so that few are lost to what is seen later.
@@ -192,7 +192,7 @@ def _weigh(lattice: Lattice, time: int, nodes: Array, weights: Array) -> Array:
         weights = weights * layer.weight.take(nodes).prod(axis=0)
     counts = cache(partial(lattice.counts, layer=layer, nodes=nodes))
     for number, times in layer.checks.items() if len(weights) else ():
-        factor = likelihood(lattice.part.constraints[number], counts, lattice.kinds, lattice.rows)
+        factor = likelihood(lattice.component.constraints[number], counts, lattice.kinds, lattice.rows)
         weights = weights * (factor if times == 1 else factor.astype(float) ** times)
         # A long run of choices must not round a possible world away.
         weights = np.where(weights > 0, np.maximum(weights, 1e-200), 0)

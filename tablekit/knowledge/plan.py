@@ -1,7 +1,7 @@
 """A flow, compiled: a list of unseen cards, with every constraint as a function of them alone.
 
 Seen cards fold into constants, so each constraint can be applied as soon as its last unseen card is chosen.
-The unseen cards then fall into parts that don't affect each other.
+The unseen cards then fall into components that don't affect each other.
 """
 
 from __future__ import annotations
@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not
 from tablekit.core.flow import Flow, Sum, less
@@ -52,7 +54,7 @@ class Bound(NamedTuple):
     most: Array
 
 
-class Drawn(NamedTuple):
+class Blind(NamedTuple):
     """These cards came up blind, which is likelier the more copies the source held."""
 
     source: Tally
@@ -78,7 +80,7 @@ class Unordered(NamedTuple):
     cards: Tally
 
 
-Constraint = Bound | Drawn | Tested | Chosen | Unordered
+Constraint = Bound | Blind | Tested | Chosen | Unordered
 
 
 def tallies(constraint: Constraint) -> list[Tally]:
@@ -86,7 +88,7 @@ def tallies(constraint: Constraint) -> list[Tally]:
 
 
 @dataclass(eq=False)
-class Part:
+class Component:
     """Unseen cards that depend on each other, with their constraints and the zones that they now lie in."""
 
     unknowns: dict[int, Unknown] = field(default_factory=dict)
@@ -118,7 +120,7 @@ class Plan:
                 self.constraints.append(Unordered(self.tally(choice.picked, flow.packs[choice.picked[0][0]].sort)))
         self.zones = dict(self._zones(flow.snapshot(list(self._places()))))
         """What each zone holds now; a row goes place by place."""
-        self.parts, self.settled = self._split()
+        self.components, self.settled = self._split()
 
     def vector(self, copies: Mapping[str, int], default: int = 0) -> Array:
         vector = np.full(len(self.kinds), default, np.int16)
@@ -154,7 +156,7 @@ class Plan:
                 source = self.tally(pack.source, pack.sort)
                 self.constraints.append(Bound(source, cards, self.vector({}, MANY)))
                 if pack.blind:
-                    self.constraints.append(Drawn(source, cards))
+                    self.constraints.append(Blind(source, cards))
             return Tally(pack.sort, (), cards)
         assert pack.source is not None
         source = self.tally(pack.source, pack.sort)
@@ -189,25 +191,24 @@ class Plan:
                 least, most = ({card: fact.least}, {}) if truth else ({}, {card: fact.least - 1})
                 yield Bound(zones[zone], self.vector(least), self.vector(most, MANY))
 
-    def _split(self) -> tuple[list[Part], list[Constraint]]:
-        """The independent parts, and the constraints on seen cards alone."""
-        linked = list(range(len(self.unknowns)))
+    def _split(self) -> tuple[list[Component], list[Constraint]]:
+        """The independent components, and the constraints on seen cards alone."""
         touched = [_unknowns(tallies(constraint)) for constraint in self.constraints]
         groups = {*touched, *(_unknowns([tally]) for tally in self.zones.values())}
-        for group in groups | {(n, *_unknowns([unknown.source])) for n, unknown in enumerate(self.unknowns)}:
-            if len(joined := {linked[number] for number in group}) > 1:
-                first = min(joined)
-                linked = [first if label in joined else label for label in linked]
-        parts: dict[int, Part] = {}
+        groups |= {(n, *_unknowns([unknown.source])) for n, unknown in enumerate(self.unknowns)}
+        links = np.array([(group[0], other) for group in groups for other in group], np.int32).reshape(-1, 2).T
+        graph = csr_array((np.ones(links.shape[1]), tuple(links)), shape=(len(self.unknowns) + 1,) * 2)
+        linked = connected_components(graph, directed=False)[1].tolist()
+        components: dict[int, Component] = {}
         settled: list[Constraint] = []
         for number, unknown in enumerate(self.unknowns):
-            parts.setdefault(linked[number], Part()).unknowns[number] = unknown
+            components.setdefault(linked[number], Component()).unknowns[number] = unknown
         for constraint, group in zip(self.constraints, touched, strict=True):
-            (parts[linked[group[0]]].constraints if group else settled).append(constraint)
+            (components[linked[group[0]]].constraints if group else settled).append(constraint)
         for zone, tally in self.zones.items():
             if group := _unknowns([tally]):
-                parts[linked[group[0]]].zones[zone] = tally
-        return list(parts.values()), settled
+                components[linked[group[0]]].zones[zone] = tally
+        return list(components.values()), settled
 
 
 def _unknowns(some: Iterable[Tally]) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AtLeast, Fact, Not
 from tablekit.core.menus import Offer
-from tablekit.knowledge.plan import Array, Bound, Chosen, Constraint, Drawn, Tally, Tested
+from tablekit.knowledge.plan import Array, Blind, Bound, Chosen, Constraint, Tally, Tested
 
 Counts = Callable[[str], Array]
 HEAVIEST = 10**15
@@ -44,7 +44,7 @@ def likelihood(
         held = counts(constraint.tally)
         fits: Array = (held >= constraint.least[rows, None]) & (held <= constraint.most[rows, None])
         return np.asarray(fits.all(axis=0))
-    if isinstance(constraint, Drawn):
+    if isinstance(constraint, Blind):
         return np.asarray(draws(counts(constraint.source), constraint.cards[rows, None]).prod(axis=0))
     if not isinstance(constraint, Tested | Chosen):
         picked = np.maximum(counts(constraint.cards), 0)

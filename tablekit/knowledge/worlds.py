@@ -107,8 +107,7 @@ class Replayer:
 
 def listed(view: TableView, deduction: Deduction, limit: int) -> Worlds:
     """Every history of a view, from its flow."""
-    parts = deduction.plan.parts
-    drawn = [listing(deduction.lattice(part), limit * SLACK, histories=True) for part in parts]
+    drawn = [listing(deduction.lattice(each), limit * SLACK, histories=True) for each in deduction.plan.components]
     if not 0 < (count := prod(len(particles.weights) for particles in drawn)) <= limit:
         raise _too_many(limit) if count else Impossible
     picks = np.array(list(product(*(range(len(particles.weights)) for particles in drawn))), int).T
@@ -126,7 +125,7 @@ def listed(view: TableView, deduction: Deduction, limit: int) -> Worlds:
 
 def sampled(view: TableView, deduction: Deduction, n: int, batch: int, by_island: bool = True) -> Worlds:
     """So many histories: as many from each island, with its weight, or else all of equal weight."""
-    rng, drawn = deduction.rng(batch, n, 0), [deduction.particles(part, True) for part in deduction.plan.parts]
+    rng, drawn = deduction.rng(batch, n, 0), [deduction.particles(each, True) for each in deduction.plan.components]
     islands, weights, picks = np.arange(n) % ISLANDS, np.ones(n), []
     for particles in drawn:
         odds = particles.weights / particles.weights.sum()
@@ -146,7 +145,7 @@ def _packs(deduction: Deduction, drawn: list[Particles], picks: Sequence[Array] 
     plan, worlds = deduction.plan, np.arange(n)
     names, kinds = np.array(list(plan.kinds)), np.zeros((len(plan.unknowns), n), int)
     for particles, picked in zip(drawn, picks, strict=True):
-        kinds[list(particles.lattice.part.unknowns)] = particles.lattice.rows[particles.cards[:, picked]]
+        kinds[list(particles.lattice.component.unknowns)] = particles.lattice.rows[particles.cards[:, picked]]
 
     def counts(form: Form) -> Array:
         held = np.zeros((n, len(names)), int)
