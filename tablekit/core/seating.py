@@ -1,5 +1,6 @@
 """Seats round a table, and the names of their zones."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -18,6 +19,12 @@ def others(seat: int, seats: range | tuple[int, ...]) -> tuple[int, ...]:
 def seat_list(seats: Iterable[int]) -> str:
     """Seats in a sentence: "p0, p1 and p3", or "nobody"."""
     return listing([f"p{seat}" for seat in seats]) or "nobody"
+
+
+def named(text: str, names: Sequence[str] | None) -> str:
+    """The text with players' names in place of p0, p1 and so on."""
+    known = names or ()
+    return re.sub(r"\bp(\d+)\b", lambda found: known[n] if (n := int(found[1])) < len(known) else found[0], text)
 
 
 def listing(words: Sequence[str], last: str = "and") -> str:

@@ -7,6 +7,7 @@ from tablekit.core.errors import IllegalMove
 from tablekit.games import options
 from tablekit.games.baba import cards, words
 from tablekit.games.baba.cards import ANGEL, KING, REBIRTH
+from tablekit.games.baba.features import features
 from tablekit.games.baba.greedy import score
 from tablekit.games.baba.items import CAN_BLOCK, DISCARDS, EFFECTS, HAND, ITEMS, SPENT, Shield
 from tablekit.games.baba.redeal import StandingDeal
@@ -25,7 +26,7 @@ class Baba(Published):
     faces = cards.FACES
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
     aim, prompt, manual = words.aim, words.prompt, words.manual
-    score = staticmethod(score)
+    score, features = staticmethod(score), staticmethod(features)
 
     def __init__(
         self,

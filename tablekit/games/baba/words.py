@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tablekit.core.narration import latest
 from tablekit.games.baba.cards import FACES, RANKS, REBIRTH
 from tablekit.games.published import ALL_SHOWN, Manual, Point
-from tablekit.toolkit import TableView, others
+from tablekit.toolkit import TableView, latest, others
 
 if TYPE_CHECKING:
     from tablekit.games.baba.rules import Baba

@@ -7,6 +7,7 @@ from tablekit.games import options
 from tablekit.games.embalming import words
 from tablekit.games.embalming.abilities import ABILITIES, HAND, PLAYED, ROW, SUSPICION, retrieve
 from tablekit.games.embalming.cards import BOX, FACES, MP, STUDENTS, full_deck
+from tablekit.games.embalming.features import features
 from tablekit.games.embalming.greedy import score
 from tablekit.games.published import Published
 from tablekit.toolkit import All, AnyOf, Fact, Offer, Result, Rule, Scene, Table, Zone, count, others, seat_list, whole
@@ -21,7 +22,7 @@ class Embalming(Published):
     faces = FACES
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
     aim, prompt, manual = words.aim, words.prompt, words.manual
-    score = staticmethod(score)
+    score, features = staticmethod(score), staticmethod(features)
 
     def __init__(
         self,

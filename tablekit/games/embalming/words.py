@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tablekit.core.narration import latest
 from tablekit.games.embalming.cards import STUDENTS
 from tablekit.games.published import ALL_SHOWN, Manual, Point
-from tablekit.toolkit import TableView, listing, others
+from tablekit.toolkit import TableView, latest, listing, others
 
 if TYPE_CHECKING:
     from tablekit.games.embalming.rules import Embalming

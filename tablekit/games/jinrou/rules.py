@@ -6,6 +6,7 @@ from typing import Any
 
 from tablekit.games import options
 from tablekit.games.jinrou import cards, words
+from tablekit.games.jinrou.features import features
 from tablekit.games.jinrou.greedy import score
 from tablekit.games.jinrou.project import Project
 from tablekit.games.published import Published
@@ -43,7 +44,7 @@ class Jinrou(Published):
     faces = {**cards.ROLES, **cards.SKILLS}
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
     aim, prompt, manual = words.aim, words.prompt, words.manual
-    score = staticmethod(score)
+    score, features = staticmethod(score), staticmethod(features)
 
     def __init__(
         self,
