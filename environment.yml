@@ -9,7 +9,7 @@ dependencies:
   - charset-normalizer>=3.4
   - cloudpickle>=3
   - ipywidgets>=8.1
-  - jupyterlab>=4.2
+  - jupyterlab>=4.4
   - loky>=3.4
   - markdown-it-py>=3
   - nbformat>=5.7
@@ -21,7 +21,7 @@ dependencies:
   - segno>=1.6
   - tornado>=6.4
   - tqdm>=4.66
-  - traitlets>=5
+  - traitlets>=5.13
   - pytest>=8
   - nbval>=0.11
   - pip

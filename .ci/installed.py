@@ -1,5 +1,9 @@
-"""Run outside the checkout: `tablekit lab FOLDER` must serve the tour behind a token, and the tour must run."""
+"""Run outside the checkout: `tablekit lab FOLDER` must serve the tour behind a token, and the tour must run.
 
+The environment is not activated, as under `make lab`, yet a terminal must find the command.
+"""
+
+import asyncio
 import json
 import os
 import subprocess
@@ -12,6 +16,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 from nbclient import NotebookClient
+from tornado.websocket import websocket_connect
 
 import tablekit
 
@@ -38,6 +43,16 @@ def status(url):
         return error.code
 
 
+async def in_terminal(url, token):
+    name = json.load(fetch(f"{url}api/terminals?token={token}", data=b"{}", timeout=60))["name"]
+    terminal = await websocket_connect(f"ws{url.removeprefix('http')}terminals/websocket/{name}?token={token}")
+    await terminal.write_message(json.dumps(["stdin", "command -v tablekit; tablekit --version; exit\r"]))
+    shown = ""
+    while (message := json.loads(await asyncio.wait_for(terminal.read_message(), 60)))[0] != "disconnect":
+        shown += str(message[1])
+    return shown
+
+
 def main(folder, home):
     assert Path(tablekit.__file__).is_relative_to(sys.prefix), "this is not an installed copy"
     for name in "DATA", "CONFIG", "RUNTIME":
@@ -49,6 +64,8 @@ def main(folder, home):
             url, token = address(lab, home / "RUNTIME")
             assert status(f"{url}api/contents/{TOUR}") == 403
             assert status(f"{url}api/contents/{TOUR}?token={token}") == 200
+            shown = asyncio.run(in_terminal(url, token))
+            assert str(command[0]) in shown and f"tablekit {tablekit.__version__}" in shown, shown
         finally:
             lab.terminate()
     assert list((folder / "replays").glob("*.replay"))
