@@ -32,7 +32,7 @@ class Course(NamedTuple):
     temperature: float
     """A move that wins this much more often than another is played e times as often."""
     rounds: int
-    games: int = 600
+    games: int = 450
     """In each round."""
 
 
@@ -43,10 +43,10 @@ COURSES = {
         MIXED,
         ("[infected]", "[criminal]", "[alien]", "[accomplice]", "[lady]", "2 cards", "3 cards"),
         temperature=0.015,
-        rounds=70,
+        rounds=50,
     ),
-    "jinrou": Course((5, 5, 5, 6, 7), MIXED, ("role", "[vacation] in their hand"), temperature=0.015, rounds=60),
-    "baba": Course((3, 4, 4, 5, 6), MIXED, ("[baba]", "1 card in their hand"), temperature=0.012, rounds=60),
+    "jinrou": Course((5, 5, 5, 6, 7), MIXED, ("role", "[vacation] in their hand"), temperature=0.015, rounds=50),
+    "baba": Course((3, 4, 4, 5, 6), MIXED, ("[baba]", "1 card in their hand"), temperature=0.012, rounds=50),
 }
 STEP, DAMPING, DECAY = 8.0, 30.0, 0.01
 FAINT = 0.03

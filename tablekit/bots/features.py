@@ -21,8 +21,9 @@ ALWAYS = "always"
 FEW = 8
 """Larger numbers than this are not told apart."""
 
-Features = list[tuple[str, "float | Fact"]]
-"""Names with their values. A fact counts 1 if it is true."""
+Numbers = Mapping[str, float]
+Features = tuple[Numbers, Sequence[tuple[str, Fact]]]
+"""A move's features with their values, and those that count 1 if a fact is true."""
 OwnFeatures = Callable[[Any, Sequence[str]], Iterable[Mapping[str, "float | Fact"]]]
 """A game's method `features(view, moves)`, which gives a dict for each move."""
 
@@ -34,21 +35,28 @@ class Seat:
         self.layout, self.players, self.seat = layout, players, seat
         self.private: dict[str, list[str]] = {}
         """The zones that the seat sees into and a spectator doesn't, by the words for them."""
-        self.piles: dict[str, dict[int, str]] = {}
-        """For each kind of zone that seats own, whose is which."""
+        owned: dict[str, dict[int, str]] = {}
         for name, zone in layout.zones.items() if layout else ():
             kind = zone.label or zone.kind
             if zone.owner is not None:
-                self.piles.setdefault(kind, {})[zone.owner] = name
+                owned.setdefault(kind, {})[zone.owner] = name
             if layout and seat in layout.viewers[name] and None not in layout.viewers[name]:
                 whose = {seat: "their", None: "the"}.get(zone.owner, "another's")
                 self.private.setdefault(f"{whose} {kind}", []).append(name)
+        self.piles = {kind: [z[n] for n in range(players)] for kind, z in owned.items() if len(z) == players}
+        """For each kind of zone that every seat has, their names."""
         self.facts = {
             _holding(card, where): count(zones, card) >= 1
             for where, zones in self.private.items()
             for card in (layout.kinds(zones[0]) if layout else ())
         }
         """The conditions that depend on the seat's cards."""
+        self.pairs = {
+            _holding(card, where): count(zones, card) >= 2
+            for where, zones in self.private.items()
+            for card in (layout.kinds(zones[0]) if layout else ())
+            if layout and layout.copies[card] > 1
+        }
         self.read = lru_cache(20_000)(self._read)
 
     def _read(self, move: str) -> tuple[Features, str, tuple[int, ...]]:
@@ -58,32 +66,30 @@ class Seat:
         copies = self.layout.copies if self.layout else Counter[str]()
         cards = Counter(word for word in words if word in copies)
         head = repr(" ".join([verb, *(word for word in words if word not in seats and word not in cards)]))
-        found: Features = [(f"choose {name}", 1) for name in dict.fromkeys([repr(verb), head])]
+        found, facts = Counter({f"choose {verb!r}": 1, f"choose {head}": 1}), []
         for card, n in cards.items():
-            found.append((f"choose {verb!r} with [{card}]", n))
-            for where, zones in self.private.items():
-                if _holding(card, where) in self.facts:
-                    found.append((f"choose {verb!r} with a card that is in {where}", count(zones, card) >= 1))
-                    if copies[card] > 1:
-                        found.append((f"choose {verb!r} with a card paired in {where}", count(zones, card) >= 2))
+            found[f"choose {verb!r} with [{card}]"] = n
+            for where in self.private:
+                for how, known in ("that is", self.facts), ("paired", self.pairs):
+                    if (fact := known.get(_holding(card, where))) is not None:
+                        facts.append((f"choose {verb!r} with a card {how} in {where}", fact))
         named = tuple(seats[word] for word in words if word in seats)
         places = {self.players - 1: "the seat before theirs", 1: "the seat after theirs", 0: "themselves"}
-        for away in ((seat - self.seat) % self.players for seat in named):
-            if away in places:
-                found.append((f"aim {verb!r} at {places[away]}", 1))
-        return found, verb, named
+        aways = [(seat - self.seat) % self.players for seat in named]
+        found.update(f"aim {verb!r} at {places[away]}" for away in aways if away in places)
+        return (dict(found), facts), verb, named if self.piles else ()
 
-    def aims(self, view: TableView, verb: str) -> dict[int, Features]:
-        """For each seat, what it says of a move that it names that seat."""
-        found: dict[int, Features] = {}
-        for kind, zones in self.piles.items():
-            sizes = {seat: view.size(zone) for seat, zone in zones.items()}
-            most, fewest = max(sizes.values()), min(sizes.values())
-            for seat, size in sizes.items() if most > fewest else ():
-                if size in (most, fewest):
-                    name = f"aim {verb!r} at a seat with the {'most' if size == most else 'fewest'} cards in its {kind}"
-                    found.setdefault(seat, []).append((name, 1))
-        return found
+
+@lru_cache(20_000)
+def _aims(verb: str, named: tuple[int, ...], piles: tuple[tuple[str, tuple[int, ...]], ...]) -> Numbers:
+    """What it says of a move that it names these seats, whose zones have these sizes."""
+    return Counter(
+        f"aim {verb!r} at a seat with the {extreme} cards in its {kind}"
+        for kind, sizes in piles
+        for extreme, size in (("most", max(sizes)), ("fewest", min(sizes)))
+        for seat in named
+        if sizes[seat] == size and max(sizes) > min(sizes)
+    )
 
 
 _seat = lru_cache(64)(Seat)
@@ -95,20 +101,21 @@ def seat_of(view: View) -> Seat:
 
 def features(view: View, moves: Sequence[str]) -> list[Features]:
     """Each move's features. None depends on which other moves are legal."""
-    seat, aims, described = seat_of(view), dict[str, dict[int, Features]](), []
+    seat, piles, described = seat_of(view), None, list[Features]()
     own: OwnFeatures | None = getattr(view.game, "features", None)
     added = list(own(view, moves)) if own else [{}] * len(moves)
     if len(added) != len(moves):
         raise ValueError(f"features(view, moves) must give one dict for each of {len(moves)} moves, not {len(added)}")
     for move, more in zip(moves, added, strict=True):
-        fixed, verb, named = seat.read(move)
-        found = [*fixed, *more.items()]
-        if named and seat.piles:
-            if verb not in aims:
-                aims[verb] = seat.aims(view, verb)  # type: ignore[arg-type]
-            for other in named:
-                found += aims[verb].get(other, ())
-        described.append(found)
+        (fixed, facts), verb, named = seat.read(move)
+        found: dict[str, Any] = {**fixed, **more}
+        for name, value in more.items():
+            if isinstance(value, Fact):
+                facts = [*facts, (name, found.pop(name))]
+        if named:
+            piles = piles or tuple([(kind, tuple(map(view.size, zones))) for kind, zones in seat.piles.items()])  # type: ignore[attr-defined]
+            found.update(_aims(verb, named, piles))
+        described.append((found, facts))
     return described
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from html import escape
 from math import exp, inf
+from operator import mul
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -82,11 +83,11 @@ class Model:
     def odds(self, view: View, described: Sequence[Features]) -> list[float]:
         """Numbers in proportion to the probabilities of the moves with these features."""
         weights, scores = self._summed(self._conditions.intersection(conditions(view))), []
-        for found in described:
-            score = 0.0
-            for feature, value in found:
-                if weight := weights[feature]:
-                    score += weight * (value.test(view.cards) if isinstance(value, Fact) else value)  # type: ignore[attr-defined]
+        for numbers, facts in described:
+            score = sum(map(mul, map(weights.__getitem__, numbers), numbers.values()))
+            for feature, fact in facts:
+                if weights[feature] and fact.test(view.cards):  # type: ignore[attr-defined]
+                    score += weights[feature]
             scores.append(score)
         best = max(scores)
         return [exp(max(score - best, -LARGEST_GAP)) for score in scores]
@@ -96,18 +97,14 @@ class Model:
         self.check(view.game)
         public, facts = set(public_conditions(view)), seat_of(view).facts
         terms: dict[Fact | None, list[float]] = {None: [0.0] * len(moves)}
-        for at, found in enumerate(features(view, moves)):
-            for feature, value in found:
-                for condition, weight in self.weights.get(feature, {}).items():
-                    if condition not in public and condition not in facts:
-                        continue
-                    fact, amount = facts.get(condition), 1.0
-                    if isinstance(value, Fact):
-                        fact = value if fact is None else fact & value
-                    else:
-                        amount = value
-                    if amount:
-                        terms.setdefault(fact, [0.0] * len(moves))[at] += weight * amount
+        for at, (numbers, tests) in enumerate(features(view, moves)):
+            for feature, value, fact in [*((*n, None) for n in numbers.items()), *((f, 1, t) for f, t in tests)]:
+                for condition, weight in self.weights.get(feature, {}).items() if value else ():
+                    if condition in public:
+                        terms.setdefault(fact, [0.0] * len(moves))[at] += weight * value
+                    elif condition in facts:
+                        both = facts[condition] if fact is None else facts[condition] & fact
+                        terms.setdefault(both, [0.0] * len(moves))[at] += weight * value
         return terms
 
     @cached_property

@@ -16,7 +16,6 @@ from scipy.sparse import csr_array
 
 from tablekit.bots.features import ALWAYS, Features, conditions
 from tablekit.bots.models import Weights
-from tablekit.core.facts import Fact
 from tablekit.core.protocol import Game, View
 
 Array = NDArray[Any]
@@ -52,15 +51,16 @@ class Ledger:
         return len(self._widths)
 
     def add(self, view: View, described: Sequence[Features], chosen: int) -> None:
-        numbers, columns, values = self.features, self._columns, self._values
-        for found in described:
-            for feature, value in found:
-                if isinstance(value, Fact):
-                    value = value.test(view.cards)  # type: ignore[attr-defined]
-                    self.facts[numbers[feature]] = not value or self.facts.get(numbers[feature], False)
-                if value:
-                    columns.append(numbers[feature])
-                    values.append(value)
+        columns, values, truths = self._columns, self._values, dict[int, bool]()
+        for numbers, facts in described:
+            columns.extend(map(self.features.__getitem__, numbers))
+            values.extend(numbers.values())
+            for feature, fact in facts:
+                if id(fact) not in truths:  # many moves share a fact
+                    truths[id(fact)] = fact.test(view.cards)  # type: ignore[attr-defined]
+                columns.append(column := self.features[feature])
+                values.append(truth := truths[id(fact)])
+                self.facts[column] = not truth or self.facts.get(column, False)
             self._ends.append(len(columns))
         self._met.extend([self.conditions[condition] for condition in conditions(view)])
         self._met_ends.append(len(self._met))
@@ -70,6 +70,8 @@ class Ledger:
     def choices(self) -> Choices:
         shape = len(self._ends) - 1, len(self.features)
         moves = csr_array((np.array(self._values), np.array(self._columns), np.array(self._ends)), shape)
+        moves.eliminate_zeros()
+        moves.sum_duplicates()
         if not np.isfinite(moves.data).all():
             raise ValueError("a feature's value must be a finite number or a fact")
         ones = np.ones(len(self._met), np.float32)

@@ -1,46 +1,66 @@
 """What a model of play can tell apart in Embalming Girl, beyond the words of a move."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 from tablekit.core.view import TableView
 from tablekit.games.embalming.cards import MP
 
-WANTED = ("infected", "alien", "accomplice", "lady")
+PARTING = ("play", "embalm", "give", "swap")
+WANTED = frozenset(["infected", "alien", "accomplice", "lady"])
 """The cards worth a Health Committee, since each can win without the embalming."""
 
 
-def features(view: TableView, moves: Sequence[str]) -> Iterator[dict[str, float]]:
-    seats, me = [f"p{seat}" for seat in view.game.seats], f"p{view.seat}"
-    piles = {seat: view.size(f"suspicion:{seat}") for seat in seats}
-    lead = max(-3, min(3, piles[me] - max(size for seat, size in piles.items() if seat != me)))
-    played = {card for seat in seats if seat != me for card in view.cards(f"played:{seat}")}
-    finished = {seats[seat] for seat in view.board["finished"]}
+def features(view: TableView, moves: Sequence[str]) -> list[dict[str, float]]:
+    me, seats = view.seat, view.game.seats
+    assert me is not None
+    piles = [view.size(f"suspicion:p{seat}") for seat in seats]
+    lead = max(-3, min(3, piles[me] - max(piles[:me] + piles[me + 1 :])))
+    played = WANTED.intersection([card for seat in seats if seat != me for card in view.cards(f"played:p{seat}")])
     # A card in the row is worth about 1.5 MP, so this is how far the embalming seems to have come.
     progress = 1.5 * view.size("embalming") / max(1, view.game.options["target"])
     row = "short" if progress < 0.5 else "half full" if progress < 0.9 else "full"
+    described: list[dict[str, float]] = []
     for move in moves:
         verb, *words = move.split()
-        found: dict[str, float] = {}
-        if verb in ("play", "embalm", "suspect", "give", "swap"):
-            card = words[-1]
-            found[f"part with [{card}]"] = 1
-            found[f"part with [{card}] when the row is {row}"] = 1
-            if lead and card in ("criminal", "alien", "lady"):
-                found[f"part with [{card}], for each suspicion that they lead by"] = lead
-        if verb == "embalm":
-            found["embalm, for each MP"] = found[f"embalm when the row is {row}, for each MP"] = MP[card]
-            found[f"embalm when the row is {row}"] = 1
-            found["embalm once [infected] is played, for each MP"] = MP[card] * ("infected" in played)
-        elif verb == "suspect":
-            found["suspect, for each MP"] = MP[card]
-            found["suspect, for each suspicion that they lead by"] = lead
-            found["suspect a seat, for each suspicion on it"] = min(piles[words[0]], 4)
-            found["suspect a finished seat"] = words[0] in finished
-        elif move == "play health":
-            found |= {f"play [health] with [{card}] there to take": 1 for card in WANTED if card in played}
-        elif move in ("play newspaper", "play lady", "play class"):
-            found["trade cards once [infected] is played"] = "infected" in played
+        if verb == "suspect":
+            target = int(words[0][1:])
+            described.append(_suspicion(words[1], row, lead, piles[target], target in view.board["finished"]))
         elif verb == "shift":
-            found["shift a suspicion off themselves"] = words[0] == me
-            found["shift a suspicion to a seat, for each one on it"] = min(piles[words[2]], 4)
-        yield found
+            described.append({"shift a suspicion off themselves": words[0] == f"p{me}"})
+            described[-1]["shift a suspicion to a seat, for each one on it"] = min(piles[int(words[2][1:])], 4)
+        else:
+            described.append(_use(verb, words[-1], row, lead, played) if verb in PARTING else {})
+    return described
+
+
+def _parting(card: str, row: str, lead: int) -> dict[str, float]:
+    found: dict[str, float] = {f"part with [{card}]": 1, f"part with [{card}] when the row is {row}": 1}
+    if card in ("criminal", "alien", "lady"):
+        found[f"part with [{card}], for each suspicion that they lead by"] = lead
+    return found
+
+
+@lru_cache(4096)
+def _suspicion(card: str, row: str, lead: int, pile: int, finished: bool) -> dict[str, float]:
+    return _parting(card, row, lead) | {
+        "suspect, for each MP": MP[card],
+        "suspect, for each suspicion that they lead by": lead,
+        "suspect a seat, for each suspicion on it": min(pile, 4),
+        "suspect a finished seat": finished,
+    }
+
+
+@lru_cache(8192)
+def _use(verb: str, card: str, row: str, lead: int, played: frozenset[str]) -> dict[str, float]:
+    found = _parting(card, row, lead)
+    if verb == "embalm":
+        found["embalm, for each MP"] = found[f"embalm when the row is {row}, for each MP"] = MP[card]
+        found[f"embalm when the row is {row}"] = 1
+        if "infected" in played:
+            found["embalm once [infected] is played, for each MP"] = MP[card]
+    elif verb == "play" and card == "health":
+        found |= {f"play [health] with [{wanted}] there to take": 1 for wanted in sorted(played)}
+    elif verb == "play" and card in ("newspaper", "lady", "class"):
+        found["trade cards once [infected] is played"] = "infected" in played
+    return found

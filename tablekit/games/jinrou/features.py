@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any
 
 from tablekit.core.facts import Fact, holds
 from tablekit.core.view import TableView
 from tablekit.games.jinrou.cards import COLOURS
 
 Found = Mapping[str, float | Fact]
+Opened = tuple[tuple[tuple[int, ...], tuple[str, ...]], ...]
+"""Each round's team, and the cards that it submitted."""
 TIMES = ("first", "second", "third", "fourth")
 
 
@@ -23,7 +24,7 @@ def features(view: TableView, moves: Sequence[str]) -> Iterator[Found]:
         elif verb == "cancel":
             yield {f"cancel the colour of the {nth} card ahead": 1 for nth, c in zip(TIMES, ahead) if c == words[0]}  # noqa: B905
         else:
-            yield _naming(view.seat, verb, [int(word[1:]) for word in words], board)
+            yield _naming(view.seat, verb, tuple(words), board["picks"], board["opened"])
 
 
 @lru_cache(20_000)
@@ -50,21 +51,20 @@ def _ready_to_wed(seat: int) -> Fact:
     return holds(f"role:p{seat}", "secretary") & ~holds(f"hand:p{seat}", "vacation")
 
 
-def _naming(mover: int, verb: str, seats: list[int], board: Mapping[str, Any]) -> Found:
+def _naming(mover: int, verb: str, seats: tuple[str, ...], picks: tuple[int, ...], opened: Opened) -> Found:
     found: dict[str, float] = {}
     deed = "pick" if verb == "team" else "hand the lead to"
-    for seat in seats:
-        picks = board["picks"][seat]
-        name = f"{deed} {'themselves' if seat == mover else 'another seat'} after {picks} picks"
+    for seat in [int(word[1:]) for word in seats]:
+        name = f"{deed} {'themselves' if seat == mover else 'another seat'} after {picks[seat]} picks"
         found[name] = found.get(name, 0) + 1
-        for card, times in _seen_with(seat, board["opened"]) if seat != mover else ():
+        for card, times in _seen_with(seat, opened) if seat != mover else ():
             name = f"{deed} a seat, for each {card} in its teams"
             found[name] = found.get(name, 0) + times
     return found
 
 
 @lru_cache(4096)
-def _seen_with(seat: int, opened: tuple[tuple[tuple[int, ...], tuple[str, ...]], ...]) -> list[tuple[str, int]]:
+def _seen_with(seat: int, opened: Opened) -> list[tuple[str, int]]:
     cards = [card for team, shown in opened if seat in team for card in shown]
     doubles = sum(card.endswith("-x2") for card in cards)
     return [("[romance]", cards.count("romance")), ("[vacation]", cards.count("vacation")), ("double card", doubles)]
