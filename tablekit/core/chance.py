@@ -130,6 +130,9 @@ class Draw(Chance):
 class Deal(Chance):
     """The sources are shuffled together and dealt out. What is left over goes to the first source."""
 
+    _rolled: tuple[str, list[str], Hands] | None = None
+    """The last roll, with its pool and hands: it is mostly played next, and needs no reading."""
+
     def __init__(self, sources: str | Sequence[str], sizes: Mapping[str, int], verb: str = "deal") -> None:
         self.sources = (sources,) if isinstance(sources, str) else tuple(sources)
         self.sizes = dict(sizes)
@@ -187,7 +190,10 @@ class Deal(Chance):
         return filter(self.allows, _hands(list(pool.items()), list(self.sizes.values())[dealt]))
 
     def roll(self, zones: Zones, rng: Random) -> str:
-        return self.write(self.cut(shuffled(self.pool(zones), rng)))
+        pool = self.pool(zones)
+        hands = [tuple(sorted(hand)) for hand in self.cut(shuffled(pool, rng))]
+        self._rolled = rolled = self.write(hands), pool, hands
+        return rolled[0]
 
     def hands(self, text: str, layout: Layout) -> Hands:
         """The hands of a typed deal, checked for number, size and spelling. A lone `?` is a whole unseen hand."""
@@ -209,7 +215,10 @@ class Deal(Chance):
         return hands
 
     def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:
-        hands, pool = self.hands(text, layout), self.pool(zones)
+        rolled, pool = self._rolled, self.pool(zones)
+        if rolled and rolled[:2] == (text, pool) and layout.rows.isdisjoint(self.sizes):
+            return text, rolled[2]
+        hands = self.hands(text, layout)
         dealt = sorted(chain(*hands))
         if dealt != pool:
             for card in Counter(dealt) - Counter(pool):

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache, wraps
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
 if TYPE_CHECKING:
     from tablekit.core.protocol import State
@@ -40,20 +40,18 @@ class Fact:
     """Combine facts with `~`, `&` and `|`. A fact has no truth of its own: ask a belief."""
 
     text: str = field(default="", compare=False, kw_only=True)
-
-    @cached_property
-    def _key(self) -> tuple[Any, ...]:
-        return type(self), *[getattr(self, part.name) for part in fields(self) if part.compare]
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash(self._key)
+    _hash: ClassVar[int | None] = None
 
     def __hash__(self) -> int:
-        return self._hash
+        if self._hash is None:
+            object.__setattr__(self, "_hash", hash(self._key()))
+        return self._hash  # type: ignore[return-value]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Fact) and self._key == other._key
+        return isinstance(other, Fact) and self._key() == other._key()
+
+    def _key(self) -> tuple[Any, ...]:
+        return type(self), *[getattr(self, name) for name in self.__match_args__]
 
     def __getstate__(self) -> dict[str, Any]:
         return {part.name: getattr(self, part.name) for part in fields(self)}  # a hash holds only in one process
@@ -89,12 +87,8 @@ class Fact:
     def words(self) -> str:
         raise NotImplementedError
 
-    @cached_property
-    def _opposite(self) -> Fact:
-        return self.fact if isinstance(self, Not) else Not(self)
-
     def __invert__(self) -> Fact:
-        return self._opposite
+        return _opposite(self, None)
 
     @_kept
     def __and__(self, other: Fact) -> Fact:
@@ -343,6 +337,11 @@ def everyone_knows(fact: Fact) -> Fact:
 def common(fact: Fact, among: Iterable[int] | None = None) -> Fact:
     """Everyone knows it, everyone knows that, and so on without end."""
     return Common(None if among is None else tuple(among), as_fact(fact))
+
+
+@_kept
+def _opposite(fact: Fact, _: None) -> Fact:
+    return fact.fact if isinstance(fact, Not) else Not(fact)
 
 
 def as_fact(thing: object) -> Fact:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, NoReturn
 
 from tablekit.core.errors import Cause, IllegalMove, RulesError, nearest, unknown
@@ -32,6 +33,8 @@ class Menu:
         """The last game in which `check` found no slip."""
         self._moves: list[dict[tuple[str, ...], str]] = [{} for _ in self.offers]
         self._copies_matter = bool(guards) or any(offer.count > 1 for offer in self.offers)
+        phrases = sorted(f"{offer.phrase} " for offer in self.offers)
+        self._overlapping = any(long.startswith(short) for short, long in pairwise(phrases))
         self._legal: dict[object, tuple[str, ...]] = {}
         self._readings: dict[str, list[tuple[Offer, Pick]]] = {}
         self._narrowed: tuple[Layout, list[Case], Menu] | None = None
@@ -65,7 +68,7 @@ class Menu:
 
     def _narrow(self, layout: Layout) -> tuple[Layout, list[Case], Menu]:
         if (narrowed := self._narrowed) is None or narrowed[0] is not layout:
-            found = list(cases(self.offers, layout))
+            found = list(cases(self.offers, layout)) if self._overlapping else [Case(o, o.when) for o in self.offers]
             alone = tuple(case.alone() for case in found)
             narrowed = self._narrowed = layout, found, self if alone == self.offers else Menu(self.turn, *alone)
         return narrowed
@@ -88,19 +91,20 @@ class Menu:
 
     def _list(self, zones: Zones, layout: Layout) -> tuple[str, ...]:
         moves: list[str] = []
-        picks: dict[object, list[tuple[str, ...]]] = {}
+        last = None
         for offer, known in zip(self.offers, self._moves, strict=True):
             if offer.when is None or offer.when.test(lambda zone: layout.read(zones, zone)):
-                alike = offer.zone, offer.count, offer.but
-                if alike not in picks:
-                    picks[alike] = offer.picks(sorted(zones[offer.zone]) if offer.zone else ())
-                for pick in picks[alike]:
-                    moves.append(known.get(pick) or self._learn(offer, known, pick, layout))
-        return tuple(dict.fromkeys(moves))
+                if last != (last := (offer.zone, offer.count, offer.but)):
+                    picks = offer.picks(sorted(zones[offer.zone]) if offer.zone else ())
+                try:
+                    moves += [known[pick] for pick in picks]
+                except KeyError:
+                    moves += [known.get(pick) or self._learn(offer, known, pick, layout) for pick in picks]
+        return tuple(dict.fromkeys(moves) if self._overlapping else moves)
 
     def _learn(self, offer: Offer, known: dict[Pick, str], pick: Pick, layout: Layout) -> str:
         move = offer.move(pick)
-        self.parsed[move] = self.answer(move, layout)
+        self.parsed[move] = self.answer(move, layout) if self._overlapping else offer.words + pick
         known[pick] = move
         return move
 

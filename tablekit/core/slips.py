@@ -69,7 +69,8 @@ def forgotten(made: list[Question], rule: Any) -> None:
     for step in [step for step in made if not any(step is value for value in kept)]:
         made.remove(step)
         message = f"the step {step!r} is made but never yielded, so it doesn't happen: write 'yield' before it"
-        warn_explicit(RulesWarning(message, "missing yield"), None, code.co_filename, code.co_firstlineno, None, _shown)
+        warning = RulesWarning(message, "missing yield")
+        warn_explicit(warning, RulesWarning, code.co_filename, code.co_firstlineno, registry=_shown)
 
 
 def names_exist(

@@ -6,7 +6,7 @@ from bisect import bisect
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from numbers import Integral
+from operator import index
 from typing import TYPE_CHECKING, Any
 
 from tablekit.core.chance import Chance, Deal, Draw, Lot
@@ -59,9 +59,7 @@ class Table:
 
     def deal(self, source: str | Sequence[str], sizes: Mapping[str, int], verb: str = "deal") -> Deal:
         """A step: shuffle, and deal so many cards to each zone."""
-        if not isinstance(sizes, Mapping) or not all(
-            isinstance(size, Integral) and size >= 0 for size in sizes.values()
-        ):
+        if not isinstance(sizes, Mapping) or min(map(index, sizes.values()), default=0) < 0:
             raise misuse("deal")
         deal = Deal(source, sizes, verb)
         if stray := self._stray(*deal.sources, *sizes):
