@@ -36,7 +36,7 @@ class Chair:
         self.missing = ""
         """The first line of a final reveal that the notes lack."""
         self.run.begin((game.rules,))
-        self.flow.history.append(self.flow.zones.copy())
+        self.sketch.finish()
         for step in steps:
             self.step(step.move, [str(event) for event in step.events if event.kind != "said"])
 
@@ -69,9 +69,8 @@ class Chair:
             self.run.resume(answer)
         except Unrevealed as error:
             self.missing = error.line
-        sketch.notes.finish()
+        sketch.finish()
         self.notes.append(sketch.notes)
-        self.flow.history.append(self.flow.zones.copy())
         self.steps.append(seen_step(question, slot.move, self.run.records, self.seat))
 
     def expected(self) -> tuple[str, ...]:

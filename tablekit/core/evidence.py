@@ -74,7 +74,8 @@ class Evidence:
             picked = self._unseen(cases, zones, clue)
             packs = tuple(pack for pack, _ in picked)
             slot = Slot(move, packs, lambda cards: offer.move(tuple(sorted(sum(cards, ())))))
-            answer = offer.words + tuple(Unseen((pack,)) for pack in picked)
+            among = len(self.flow.choices) if len(picked) > 1 else None
+            answer = offer.words + tuple(Unseen((pack,), among) for pack in picked)
         else:
             self._seen(cases, move, zones, clue)
             slot, answer = Slot(move), menu.answer(move, self.layout)

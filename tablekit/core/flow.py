@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
-from tablekit.core.facts import Fact
+from tablekit.core.facts import Fact, count
 from tablekit.core.layout import Layout
 from tablekit.core.menus import Menu, Offer
 
@@ -72,6 +73,8 @@ class Choice(NamedTuple):
     picked: Sum
     step: int
     """Its place in the flow's `slots`, and that of the zones before it in `history`."""
+    ordered: bool = False
+    """A test holds the picked cards in alphabetical order. Otherwise every order of them is in the flow."""
 
 
 class Slot(NamedTuple):
@@ -118,6 +121,25 @@ class Flow:
     def sort(self, zone: str, cards: Sum) -> str:
         """A test may name cards that are in no zone, such as an unseen pick."""
         return self.packs[cards[0][0]].sort if cards else self.layout.zone(zone).sort
+
+    def tell_apart(self, number: int, since: tuple[int, int, int]) -> None:
+        """The rules get a pick's cards in alphabetical order, which matters once they treat them differently.
+
+        `since` is how many packs, limits and tests there were before any of the cards of this choice moved.
+        """
+        choice, (packs, limits, tests) = self.choices[number], since
+        sums = [pack.source or () for pack in self.packs[packs:]] + [limit.cards for limit in self.limits[limits:]]
+        sums += [cards for test in self.tests[tests:] for cards in test.zones.values()]
+        for zone, cards in self.zones.items():
+            sums += [(place,) for place in cards] if zone in self.layout.rows else [cards]
+        shares = ({sum(sign for its, sign in cards if its == pack) for pack, _ in choice.picked} for cards in sums)
+        if not choice.ordered and any(len(share) > 1 for share in shares):
+            self.choices[number] = choice._replace(ordered=True)
+            ranks = {card: rank for rank, card in enumerate(sorted(self.layout.copies))}
+            for low, high in pairwise(choice.picked):
+                self.tests.append(
+                    Test(count("low", ranks) <= count("high", ranks), {"low": (low,), "high": (high,)}, None)
+                )
 
     def size(self, cards: Sum) -> int:
         return sum(self.packs[pack].size * sign for pack, sign in cards)

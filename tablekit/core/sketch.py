@@ -23,8 +23,10 @@ if TYPE_CHECKING:
 class Unseen:
     """A card or an answer that the seat didn't see. Rules may pass it on, but not look at it."""
 
-    def __init__(self, pack: Sum = ()) -> None:
+    def __init__(self, pack: Sum = (), among: int | None = None) -> None:
         self.pack = pack
+        self.among = among
+        """The number of the choice, if it picked other cards with this one."""
 
     def _refuse(self, *_: object) -> NoReturn:
         raise Peek("the rules look at a hidden card or choice; test it with ask, find or reveal instead")
@@ -46,6 +48,7 @@ class Sketch(Table):
         self.notes = Notes(self._layout, ())
         self.picked: dict[tuple[str, str], list[Sum]] = {}
         """The packs of cards that were chosen in sight and have not moved yet."""
+        self._parted: dict[int, tuple[int, int, int]] = {}
         self.flow = flow = Flow(self._layout)
         for name, zone in self._layout.zones.items():
             lots = [(card,) for card in zone.cards] if zone.row else [tuple(zone.cards)]
@@ -54,7 +57,9 @@ class Sketch(Table):
     _question = property(lambda self: self._run.question)
 
     def move(self, card: str | int | Unseen, source: str, to: str, place: int | None = None) -> None:
-        layout = self._layout
+        layout, flow = self._layout, self.flow
+        if isinstance(card, Unseen) and card.among is not None:
+            self._parted.setdefault(card.among, (len(flow.packs), len(flow.limits), len(flow.tests)))
         if isinstance(card, int):
             name, pack = self._take_place(source, card - 1)
         else:
@@ -67,6 +72,13 @@ class Sketch(Table):
                 self._limit(pack, (name,), self._clue(Event("got", to, (name,), source)))
         self._records.append(("got", to, (name,), source, audience))
         self.lay(to, (name,), pack, place)
+
+    def finish(self) -> None:
+        """Close a step."""
+        self.notes.finish()
+        while self._parted:
+            self.flow.tell_apart(*self._parted.popitem())
+        self.flow.history.append(self.flow.zones.copy())
 
     def _take_place(self, row: str, at: int) -> tuple[str, Sum]:
         if row not in self._layout.rows:
