@@ -14,7 +14,6 @@ from typing import Any
 from tablekit.core.facts import Fact, count
 from tablekit.core.layout import Layout
 from tablekit.core.protocol import View
-from tablekit.core.view import TableView
 
 ALWAYS = "always"
 """The condition that every decision meets."""

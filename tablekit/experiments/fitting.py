@@ -16,7 +16,7 @@ from tablekit.experiments.logit import Array, Choices, Ledger
 from tablekit.progress import tracked
 from tablekit.replay.tree import Replay
 
-PENALTIES = (16.0, 4.0, 1.0, 0.25)
+PENALTIES = (256.0, 64.0, 16.0, 4.0, 1.0, 0.25)
 """On each squared weight, from the most cautious. Held-out games choose among them."""
 NARROW = 2
 """A weight that holds only under some condition is penalised this many times as much."""
