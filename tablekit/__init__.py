@@ -17,6 +17,8 @@ __version__ = "0.1.0"
 _LAZY = {
     "belief": "knowledge.beliefs",
     "belief_records": "knowledge.records",
+    "knowledge_records": "knowledge.records",
+    "leak_records": "knowledge.records",
     "query": "knowledge.queries",
     "truth": "knowledge.nested",
     "Replay": "replay.tree",
@@ -30,6 +32,8 @@ _LAZY = {
     "verify": "verification.verifier",
     "bot": "bots.included",
     "simulate": "experiments.simulation",
+    "fit": "experiments.fitting",
+    "read_model": "bots.models",
     "review": "experiments.reviews",
     "watch": "widgets.viewer",
     "play": "widgets.playing",
@@ -48,6 +52,7 @@ _LAZY = {
     "plot_uncertainty": "figures.timelines",
     "plot_fact": "figures.timelines",
     "plot_knowledge": "figures.timelines",
+    "plot_leaks": "figures.timelines",
     "plot_review": "figures.review_figure",
     "plot_wins": "figures.wins_figure",
 }
@@ -80,16 +85,19 @@ __all__ += list(_LAZY)
 # Type checkers see real imports and no __getattr__, so they know each name's type and catch a misspelt one.
 if TYPE_CHECKING:
     from tablekit.bots.included import bot as bot
+    from tablekit.bots.models import read_model as read_model
     from tablekit.bridges.efg import read_efg as read_efg
     from tablekit.bridges.efg_writer import write_efg as write_efg
     from tablekit.bridges.openspiel import from_openspiel as from_openspiel
     from tablekit.experiments.comparisons import compare as compare
+    from tablekit.experiments.fitting import fit as fit
     from tablekit.experiments.reviews import review as review
     from tablekit.experiments.simulation import simulate as simulate
     from tablekit.figures.heatmap import plot_belief as plot_belief
     from tablekit.figures.review_figure import plot_review as plot_review
     from tablekit.figures.timelines import plot_fact as plot_fact
     from tablekit.figures.timelines import plot_knowledge as plot_knowledge
+    from tablekit.figures.timelines import plot_leaks as plot_leaks
     from tablekit.figures.timelines import plot_uncertainty as plot_uncertainty
     from tablekit.figures.tree_figure import plot_tree as plot_tree
     from tablekit.figures.wins_figure import plot_wins as plot_wins
@@ -100,6 +108,8 @@ if TYPE_CHECKING:
     from tablekit.knowledge.nested import truth as truth
     from tablekit.knowledge.queries import query as query
     from tablekit.knowledge.records import belief_records as belief_records
+    from tablekit.knowledge.records import knowledge_records as knowledge_records
+    from tablekit.knowledge.records import leak_records as leak_records
     from tablekit.replay.errors import ReplayError as ReplayError
     from tablekit.replay.files import read as read
     from tablekit.replay.tree import Replay as Replay

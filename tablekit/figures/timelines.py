@@ -10,7 +10,8 @@ import plotly.graph_objects as go
 
 from tablekit.controllers.branches import view_of
 from tablekit.core.arguments import whole
-from tablekit.core.facts import Fact
+from tablekit.core.facts import Fact, common
+from tablekit.core.policies import Policies
 from tablekit.core.protocol import State, View
 from tablekit.core.view import TableView
 from tablekit.drawing import theme
@@ -21,15 +22,13 @@ from tablekit.figures.plotting import DASHES, SYMBOLS, checked_seats, faded, hea
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.estimates import Estimate
 from tablekit.knowledge.nested import truth
-from tablekit.knowledge.policies import Policies
+from tablekit.knowledge.records import SAMPLES, Seats, leak_records
 from tablekit.progress import tracked
 from tablekit.replay.tree import Replay
 
 T = TypeVar("T")
-SAMPLES = 1600
 SHARED = 3.5
 """A line is this much wider for each that is drawn over it, so that equal ones all show."""
-Seats = Iterable[int | None] | None
 KNOWING = {
     "knows that it is true": (theme.BLUE, ""),
     "knows that it is false": (theme.ORANGE, "/"),
@@ -37,6 +36,7 @@ KNOWING = {
     "undecided": ("rgba(204, 121, 167, 0.5)", "x"),
 }
 TRUE, FALSE, UNSURE, UNDECIDED = KNOWING
+COMMON = "(common knowledge)"
 TRUTH, TRUTHS = "(the truth)", {TRUE: "true", FALSE: "false", UNDECIDED: UNDECIDED}
 
 
@@ -65,7 +65,7 @@ def plot_fact(
     *,
     seats: Seats = None,
     steps: Iterable[int] | None = None,
-    policy: Policies | None = None,
+    policy: Policies = None,
     samples: int = SAMPLES,
     seed: int = 0,
 ) -> go.Figure:
@@ -92,7 +92,7 @@ def plot_knowledge(
     steps: Iterable[int] | None = None,
     seed: int = 0,
 ) -> go.Figure:
-    """A bar for each seat: when it knew that a fact was true, knew that it was false, or didn't know."""
+    """A bar for each seat, and for all in common: when it knew that a fact was true, or false, or didn't know."""
     line = _Line(replay, seats, steps, SAMPLES, seed)
     stated = read_fact(fact, line.game, line.names)
 
@@ -102,9 +102,18 @@ def plot_knowledge(
         no = held.knows(~stated)
         return FALSE if no else UNDECIDED if None in (yes, no) else UNSURE
 
+    def in_common(step: int, among: list[int]) -> str:
+        each = {rows[line.name(seat)][step] for seat in among}
+        if len(each) > 1 or not each <= {TRUE, FALSE}:
+            return UNDECIDED if UNDECIDED in each and UNSURE not in each else UNSURE
+        shared = truth(common(stated if TRUE in each else ~stated, among), line.nodes[step].state)
+        return {True: each.pop(), False: UNSURE, None: UNDECIDED}[shared]
+
     rows = {line.name(seat): found for seat, found in line.ask("Knowledge", knowing).items()}
     openings = {name: line.told(seat) for name, seat in zip(rows, line.seats, strict=False)}
     if truths := line.truths(stated):
+        if len(among := [seat for seat in line.seats if seat is not None]) > 1 and not line.gaps:
+            rows[COMMON] = {step: in_common(step, among) for step in line.steps}
         rows[TRUTH] = {step: {True: TRUE, False: FALSE, None: UNDECIDED}[value] for step, value in truths.items()}
     runs = [(row, name, *run) for row, (name, found) in enumerate(rows.items()) for run in _runs(found)]
 
@@ -149,6 +158,55 @@ def plot_knowledge(
     return go.Figure(traces, {**layout, "yaxis": axis, "barmode": "overlay", "hovermode": "closest"})
 
 
+def plot_leaks(
+    replay: Replay | State,
+    fact: Fact | str | None = None,
+    *,
+    seats: Seats = None,
+    policy: Policies = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+) -> go.Figure:
+    """A row for each seat, with a bar for the bits that each step gave away to it, coloured by who moved."""
+    line = _Line(replay, seats, None, samples, seed, policy)
+    records = leak_records(replay, fact, seats=line.seats, policy=policy, samples=samples, seed=seed)
+    scale = 0.65 / max([1, *(abs(record["bits"]) for record in records)])
+    told, traces = {seat: line.told(seat) for seat in line.seats}, []
+    for mover in (*line.game.seats, None):
+        if not (bars := [record for record in records if record["mover"] == mover]):
+            continue
+        bits = [Estimate(r["bits"]) if r["exact"] else Estimate(r["bits"], r["low"], r["high"]) for r in bars]
+        trace = {
+            "type": "bar",
+            "name": "chance" if mover is None else f"{plain(shortened(line.names[mover], 16))}'s move",
+            "x": [record["step"] for record in bars],
+            "base": [-line.seats.index(record["seat"]) for record in bars],
+            "y": [value * scale for value in bits],
+            "width": 0.8,
+            "text": [
+                f"{'' if value.exact else '~'}{value:.1f}" if value * scale > len(line.steps) / 300 else ""
+                for value in bits
+            ],
+            "textposition": "outside",
+            "constraintext": "none",
+            "textfont": {"size": 12},
+            "marker": {"color": theme.seat_colour(mover), "opacity": [1 if value.exact else 0.55 for value in bits]},
+            "hovertext": [
+                hover(f"Step {r['step']} gave {line.name(r['seat'])} {value} bits.", told[r["seat"]][r["step"]])
+                for r, value in zip(bars, bits, strict=True)
+            ],
+            "hoverinfo": "text",
+        }
+        traces.append(trace)
+    about = "the cards" if fact is None else f"“{line.text(read_fact(fact, line.game, line.names))}”"
+    model = belief(next(iter(line.views.values())), policy=policy).model
+    notes = ["One bit halves the possibilities.", "Pale bars are sampled: point at one for its interval."]
+    layout = line.layout(f"Bits that each step gave away about {about}", [*notes, f"Model: {model}."], 370)
+    names = [f"to {plain(shortened(line.name(seat), 20))} " for seat in line.seats]
+    axis = {"tickvals": [-row for row in range(len(names))], "ticktext": names, "range": [0.7 - len(names), 1]}
+    return go.Figure(traces, {**layout, "yaxis": {**axis, "zeroline": True}, "barmode": "overlay"})
+
+
 class _Line:
     """The main line of a replay, as the chosen seats saw it."""
 
@@ -159,7 +217,7 @@ class _Line:
         steps: Iterable[int] | None,
         samples: int,
         seed: int,
-        policy: Policies | None = None,
+        policy: Policies = None,
     ) -> None:
         if isinstance(replay, State):
             replay = Replay.from_moves(replay.game, replay.history)

@@ -11,6 +11,7 @@ import networkx as nx
 import plotly.graph_objects as go
 
 from tablekit.core.errors import OutOfReach
+from tablekit.core.policies import Policies
 from tablekit.core.protocol import CHANCE, Game, State
 from tablekit.drawing import theme
 from tablekit.drawing.diagram import LETTER, LONGEST_LABEL, ROW, Diagram, Point, initials, ink_on, shortened
@@ -18,7 +19,6 @@ from tablekit.drawing.theme import plain
 from tablekit.figures.plotting import HEIGHT, LEGEND, WIDTH, arc, faded, heading, hover, polylines
 from tablekit.figures.tree_labels import LabelledTree
 from tablekit.solving.graphs import state_graph
-from tablekit.solving.profiles import Policies
 
 MOST_NODES = 30_000
 TALLEST = 1800

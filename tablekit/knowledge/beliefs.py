@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
@@ -24,7 +25,8 @@ from tablekit.knowledge.estimates import ISLANDS, Estimate
 from tablekit.knowledge.information_set import InformationSet, shared
 from tablekit.knowledge.particles import TooMany
 from tablekit.knowledge.policies import Model
-from tablekit.knowledge.reasons import Why, clues_for
+from tablekit.knowledge.queries import query
+from tablekit.knowledge.reasons import Why
 from tablekit.knowledge.worlds import Worlds
 from tablekit.progress import tracked
 
@@ -137,19 +139,21 @@ class Belief(Drawn):
                 return conjunction(self._each_truth(fact, everything.states))
             return self._reasoner().beyond_listing(self.information_set, fact, self._witnesses(fact))
 
-    def why(self, fact: Fact | str) -> Why:
-        """For a known fact, the few observations that force it. For any other, a world in which it is false."""
-        asked, known = checked(fact, self.view.game), self.knows(fact)
+    def why(self, fact: Fact | str, names: Sequence[str] = ()) -> Why:
+        """For a known fact, an argument from what was seen. For any other, a world in which it is false."""
+        asked = checked(query(fact, self.view.game, names) if isinstance(fact, str) else fact, self.view.game)
         fact, deduction = self._read(asked), self.information_set.deduction
-        if known is False:
-            return Why(self.view, asked, False, world=self._counter_example(fact))
-        if known and deduction and deduction.knows(forcing := nested.enough(fact)):
-            return Why(self.view, asked, True, clues_for(deduction, forcing))
-        count = len(everything.states) if (everything := self.information_set.all) else 0
-        remark = f"It is true in each of the {count:,} histories that look the same." if count else ""
-        inner = clues_for(deduction, nested.needed(fact)) if known and deduction and self._filter is None else ()
-        remark += " What it says of the cards follows from:" if inner else ""
-        return Why(self.view, asked, known, inner, remark=remark.strip() or "It follows from its own view.")
+        why = Why(self.view, asked, known := self.knows(asked), names)
+        if not known:
+            return why if known is None else replace(why, world=self._counter_example(fact))
+        if deduction and deduction.knows(forcing := nested.enough(fact)):
+            return replace(why, proof=(deduction, forcing))
+        remark = "It follows from that seat's own view."
+        if everything := self.information_set.all:
+            remark = f"It is true in each of the {len(everything.states):,} histories that look the same."
+        if deduction and self._filter is None and (needed := nested.needed(fact)).zones:
+            return replace(why, remark=f"{remark} As for the cards:", proof=(deduction, needed))
+        return replace(why, remark=remark)
 
     def worlds(self, n: int) -> list[State]:
         """States drawn from the belief, each with a whole history that the seat can't tell from the real one."""

@@ -2,82 +2,76 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from tablekit.core.cardgame import CardGame
 from tablekit.core.facts import Fact
 from tablekit.core.flow import Clue
-from tablekit.core.protocol import Game, State, View, seat_name
+from tablekit.core.narration import names, sentence
+from tablekit.core.protocol import State, View, seat_name
+from tablekit.core.seating import named
+from tablekit.core.state import TableState
+from tablekit.core.view import TableView
+from tablekit.knowledge.arguments import Reason, argument, least_clues
 from tablekit.knowledge.deduction import Deduction
-from tablekit.progress import tracked
+from tablekit.knowledge.wording import in_words as in_words
+from tablekit.knowledge.wording import place_title
 
 
 @dataclass(frozen=True, repr=False)
 class Why:
-    """If `known`, the `clues` force the fact, and none can be spared. If not, it is false in `world`."""
+    """If `known`, the `steps` lead to the fact, and the `clues` force it. If not, it is false in `world`."""
 
     view: View
     fact: Fact
     known: bool | None
-    clues: tuple[Clue, ...] = ()
+    names: Sequence[str] = ()
     world: State | None = None
     remark: str = ""
+    proof: tuple[Deduction, Fact] | None = field(default=None, compare=False)
+    """What the fact says of the cards, and the flow that proves it."""
+
+    @cached_property
+    def steps(self) -> tuple[Reason, ...]:
+        """The argument, a sentence at a time."""
+        if self.proof is None or not isinstance(self.view, TableView):
+            return ()
+        return tuple(
+            step._replace(sentence=named(step.sentence, self.names)) for step in argument(self.view, *self.proof)
+        )
+
+    @cached_property
+    def clues(self) -> tuple[Clue, ...]:
+        """Observations that force the fact, none of them needless."""
+        if self.proof is None:
+            return ()
+        found = least_clues(*self.proof, first={clue for step in self.steps for clue in step.clues})
+        return tuple(self.proof[0].flow.clues[clue] for clue in found)
+
+    @property
+    def verdict(self) -> str:
+        who, fact = seat_name(self.view.seat), in_words(self.fact, self.view.game)
+        words = {
+            True: f"{who} knows that {fact}",
+            False: f"{who} does not know that {fact}",
+            None: f"undecided: no proof that {who} knows that {fact}, and no counter-example, was found",
+        }
+        return named(f"{sentence(words[self.known])} {self.remark}".strip(), self.names)
+
+    def _otherwise(self, world: State) -> list[str]:
+        """The other world: the zones that the fact speaks of, or else its moves."""
+        if not isinstance(world, TableState):
+            return list(world.history)
+        game, layout = world.game, world.game.layout
+        cards = {term[1] for atom in self.fact.walk() for term in getattr(atom, "terms", ())}
+        unseen = [zone for zone in layout.zones if self.view.seat not in layout.viewers[zone] and world.cards(zone)]
+        zones = [*self.fact.zones, *(zone for zone in unseen if not cards or cards & set(world.cards(zone)))]
+        lines = [f"{place_title(game, zone)}: {names(game, world.cards(zone))}" for zone in dict.fromkeys(zones)]
+        return [named(sentence(line), self.names) for line in lines]
 
     def __repr__(self) -> str:
-        who, fact = seat_name(self.view.seat), in_words(self.fact, self.view.game)
-        if self.known is None:
-            return f"Undecided: no proof that {who} knows that {fact}, and no counter-example, was found."
-        if not self.known:
-            moves = "".join(f"\n  {move}" for move in (self.world.history if self.world else ()))
-            return f"{who} does not know that {fact}. It is false in this history, which looks the same:{moves}"
-        clues = "".join(f"\n  {clue}" for clue in self.clues)
-        remark = self.remark or (
-            "Because:" if clues else "The rules and the numbers of cards moved leave no other way."
-        )
-        return f"{who} knows that {fact}. {remark}{clues}"
-
-
-def in_words(fact: Fact, game: Game) -> str:
-    """A fact with its zones and cards as they are called at the table."""
-    if not isinstance(game, CardGame):
-        return str(fact)
-
-    def worded(found: re.Match[str]) -> str:
-        denied, zone, place, card = found.groups()
-        if zone not in game.layout.zones:
-            return found[0]
-        title, name = game.layout.zones[zone].title, game.card(card).name
-        if place:
-            return f"card {place} of {title} is {'not ' * bool(denied)}{name}"
-        return f"{title} {'does not hold' if denied else 'holds'} {name}"
-
-    return re.sub(r"(not )?([\w:-]+)(?:#(\d+))? holds ([\w-]+)", worded, str(fact))
-
-
-def clues_for(deduction: Deduction, fact: Fact) -> tuple[Clue, ...]:
-    """Few observations that force a known fact about the cards."""
-    flow = deduction.flow
-    used = {limit.clue for limit in flow.limits} | {test.clue for test in flow.tests}
-    used |= {pack.clue for pack in flow.packs if pack.cards is not None}
-    candidates = sorted(clue for clue in used if clue is not None)
-
-    def forces(clues: Sequence[int]) -> bool:
-        return deduction.program.solve(~fact, clues) == "impossible"
-
-    # The latest evidence is often the most direct, but not always.
-    orders = tracked([candidates[::-1], candidates], "reasons", 2)
-    found = [] if forces([]) else min((_least(forces, [], order) for order in orders), key=len)
-    return tuple(flow.clues[clue] for clue in sorted(found))
-
-
-def _least(forces: Callable[[Sequence[int]], bool], kept: list[int], candidates: list[int]) -> list[int]:
-    """Junker's QuickXplain: a part of `candidates` that forces along with `kept`, none of it needless."""
-    if len(candidates) <= 1:
-        return candidates
-    early, late = candidates[: len(candidates) // 2], candidates[len(candidates) // 2 :]
-    if forces(kept + early):
-        return _least(forces, kept, early)
-    late = _least(forces, kept + early, late)
-    return late if forces(kept + late) else _least(forces, kept + late, early) + late
+        if self.world is not None:
+            lines = ["All that was seen also fits this:", *self._otherwise(self.world)]
+            return f"{self.verdict} " + "\n  ".join(lines)
+        return self.verdict + "".join(f"\n  ({n}) {step.sentence}" for n, step in enumerate(self.steps, 1))

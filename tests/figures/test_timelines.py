@@ -43,6 +43,8 @@ def test_who_knew_from_when():
         (ANN, "doesn't know", 1, 2),
         (ANN, "knows that it is true", 3, 3),
         ("Bo", "knows that it is true", 1, 3),
+        ("(common knowledge)", "doesn't know", 1, 2),
+        ("(common knowledge)", "knows that it is true", 3, 3),
         ("(the truth)", "knows that it is true", 1, 3),
     }
 
@@ -82,3 +84,9 @@ def test_equal_lines_all_show():
     lines = [each for each in tk.plot_fact(state, "p0 is muddy").data if each.y[0] == 1]
     widest = [max(each.line.width for each in lines if each.legendgroup == seat) for seat in "123"]
     assert widest[0] > widest[1] > widest[2]
+
+
+def test_leaks_are_bars_in_the_row_of_the_seat_that_learnt():
+    figure = tk.plot_leaks(tk.game("kuhn").reach(["deal k / q", "bet", "call"]))
+    bars = {(bar.name, x, row): y for bar in figure.data for x, row, y in zip(bar.x, bar.base, bar.y, strict=True) if y}
+    assert bars == {("p1's move", 3, 0): 0.65, ("p1's move", 3, -1): 0.65}

@@ -1,8 +1,13 @@
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
 import pytest
 from playouts import playout
 
 import tablekit as tk
-from tablekit.knowledge.proofs import first_impossible
+from tablekit.core.flow import Test as Seen
+from tablekit.knowledge.proofs import Program, first_impossible
 
 
 @pytest.mark.parametrize(("name", "players", "step"), [("embalming", 4, 14), ("jinrou", 5, 14), ("baba", 4, 16)])
@@ -28,12 +33,59 @@ def test_what_is_not_known_has_a_world_in_which_it_is_false(name):
     assert why.known is False and why.world.view(3) == view and card not in why.world.cards(zone)
 
 
-def test_a_reason_reads_as_sentences_with_steps():
+def test_a_reason_reads_as_sentences_with_steps_and_names():
     dealt = tk.game("embalming").deal({0: ["president", "disciplinary"], 2: ["criminal"]})
     view = dealt.after("play disciplinary").after("pick p2").view(0)
-    first, clue = str(tk.belief(view).why("p2 holds criminal")).splitlines()
-    assert first == "p0 knows that p2's hand holds Criminal. Because:"
-    assert clue.startswith("  Step 3: p0 sees p2's hand:")
+    why = tk.belief(view).why("Chie holds criminal", names=["Aki", "Ben", "Chie", "Dan"])
+    verdict, seen = str(why).splitlines()
+    assert verdict == "Aki knows that Chie's hand holds Criminal."
+    assert "Step 3: Aki sees Chie's hand:" in seen
+    assert why.steps[0].step == 3 and ("hand:p2", "criminal") in why.steps[0].cards
+
+
+def test_a_seat_knows_its_own_role_from_the_deal():
+    view = playout(tk.game("jinrou"), 1)[20].view(0)
+    why = tk.belief(view).why(tk.holds("role:p0", *view.cards("role:p0")))
+    assert [step.step for step in why.steps] == [clue.step for clue in why.clues] == [1]
+
+
+def test_the_ceo_is_found_by_ruling_out_each_of_the_others():
+    replay = tk.read(Path(__file__).parents[2] / "replays" / "jinrou-first-look.replay")
+    *steps, last = tk.belief(replay.views(1)[12]).why("Mio is ceo", replay.names).steps
+    ruled_out = {zone for n in last.premises for zone, card in steps[n - 1].cards if card == "ceo"}
+    assert ruled_out == {f"role:p{seat}" for seat in range(1, 5)} and len(steps) <= 7
+    assert "only one CEO" in last.sentence and any("only the CEO starts with" in step.sentence for step in steps)
+
+
+def denied(limit):
+    ((card, copies),) = (limit.least or limit.most).items()
+    held = tk.count("lot", card)
+    return Seen(held < copies if limit.least else held > copies, {"lot": limit.cards}, None)
+
+
+@pytest.mark.parametrize(("name", "players"), [("embalming", 4), ("jinrou", 5), ("baba", 4)])
+def test_each_step_of_an_argument_follows_from_its_premises_alone(name, players):
+    rng = Random(0)
+    for seed in range(4):
+        view = rng.choice(playout(tk.game(name, players=players), seed)[8:-1]).view(seed % players)
+        belief = tk.belief(view, samples=400)
+        flow = belief.information_set.deduction.flow
+        cells = [cell for cell in belief.cells() if cell.status in ("certain", "impossible")]
+        for zone, card, _, status in rng.sample(cells, min(3, len(cells))):
+            fact = tk.holds(zone, card) if status == "certain" else ~tk.holds(zone, card)
+            steps = belief.why(fact).steps
+            for number, step in enumerate(steps, 1):
+                assert all(premise < number for premise in step.premises)
+                premises = [steps[premise - 1] for premise in step.premises]
+                clues = [clue for one in (step, *premises) for clue in one.clues]
+                in_sight = step.limits and not step.premises
+                limits = [*flow.limits, *(limit for one in premises for limit in one.limits)]
+                denials = [denied(limit) for limit in step.limits]
+                if number == len(steps):
+                    denials.append(Seen(~fact, flow.snapshot(fact.zones), None))
+                for denial in denials:
+                    program = Program(replace(flow, limits=limits, tests=[*flow.tests, denial]))
+                    assert program.solve(None, None if in_sight else clues) == "impossible", step
 
 
 def test_notes_that_no_deal_explains_name_their_first_impossible_step():
@@ -42,5 +94,5 @@ def test_notes_that_no_deal_explains_name_their_first_impossible_step():
     assert first_impossible(view) is None
     view = view.after("play alien").after("embalm ?")
     assert first_impossible(view) == 3
-    with pytest.raises(ValueError, match="impossible, from step 3 on: p1 plays Alien"):
+    with pytest.raises(ValueError, match="impossible, from step 3 on: p1 plays the Alien"):
         tk.belief(view).cells()

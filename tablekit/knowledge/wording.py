@@ -1,0 +1,68 @@
+"""Facts in the words of the table: zones and cards as they are called there."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from tablekit.core.cardgame import CardGame
+from tablekit.core.facts import All, AnyOf, AtLeast, Common, Fact, Knows, Not, holds
+from tablekit.core.protocol import Game, seat_name
+from tablekit.core.seating import listing, seat_list
+
+
+def in_words(fact: Fact, game: Game) -> str:
+    """A fact that has been given words of its own keeps them."""
+    inner = fact.fact if isinstance(fact, Not) else fact
+    if not isinstance(game, CardGame):
+        return str(fact)
+    if isinstance(inner, AtLeast) and inner == holds(*(cell := inner.terms[0][:2] if inner.terms else ("", ""))):
+        return holding(game, [cell[0]], [cell[1]], 1 if inner is fact else -1, int(inner is fact))
+    if fact.text:
+        return fact.text
+    parts = [in_words(part, game) for part in fact.inner()]
+    match fact:
+        case All() | AnyOf() if parts:
+            mixed = [isinstance(part, All | AnyOf) and type(part) is not type(fact) for part in fact.inner()]
+            grouped = [f"({words})" if apart else words for words, apart in zip(parts, mixed, strict=True)]
+            return (" and " if isinstance(fact, All) else " or ").join(grouped)
+        case Not(Knows((seat,), known)):
+            return f"{seat_name(seat)} does not know that {in_words(known, game)}"
+        case Not():
+            return f"it is not so that {parts[0]}"
+        case Knows(seats):
+            who = "everyone" if seats is None else listing([seat_name(seat) for seat in seats])
+            return f"{who} {'know' if seats and seats[1:] else 'knows'} that {parts[0]}"
+        case Common(seats):
+            return f"it is common knowledge{'' if seats is None else f' among {seat_list(seats)}'} that {parts[0]}"
+    return str(fact)
+
+
+def place_title(game: CardGame, place: str) -> str:
+    title, number = game.layout.zone(place).title, place.partition("#")[2]
+    return f"card {number} of {title}" if number else title
+
+
+@lru_cache(16)
+def _single(game: CardGame) -> frozenset[str]:
+    """The zones that are their one card, as a role is and a hand is not."""
+    dealt = game.deal()
+    zones = game.layout.zones.values()
+    return frozenset(zone.name for zone in zones if len(dealt.cards(zone.name)) == 1 and zone.kind != "hand")
+
+
+def holding(
+    game: CardGame, places: Sequence[str], cards: Sequence[str], sign: int, copies: int, step: int | None = None
+) -> str:
+    """That each place holds at least (sign 1) or at most (sign -1) so many of each card, now or after a step."""
+    subject = listing([place_title(game, place) for place in places])
+    names = listing([game.card(card).name for card in cards], "and" if copies else "or")
+    several = len(places) > 1 or ("#" not in places[0] and subject.endswith("s"))
+    if all("#" in place or place in _single(game) for place in places):
+        verb = ("are" if several else "is") if step is None else ("were" if several else "was")
+        words = f"{subject} {verb} {names}" if copies else f"{subject} {verb} not {names}"
+    else:
+        verb = "held" if step is not None else "hold" if several else "holds"
+        amount = {(1, 1): "", (-1, 0): "no "}.get((sign, copies), f"at {'least' if sign > 0 else 'most'} {copies} ")
+        words = f"{subject} {verb} {amount}{names}"
+    return words if step is None else f"after step {step} {words}"
