@@ -13,10 +13,9 @@ from tablekit.core.menus import Menu
 from tablekit.core.protocol import View
 from tablekit.core.table import Question
 from tablekit.core.view import TableView
-from tablekit.drawing.cards import card_spot, place_spot
 
 
-class Part(NamedTuple):
+class Piece(NamedTuple):
     """One thing to click. A `move` is a whole phrase, for what can't be put together from parts."""
 
     kind: Literal["verb", "card", "place", "seat", "word", "move"]
@@ -26,27 +25,27 @@ class Part(NamedTuple):
     @property
     def spot(self) -> str:
         if self.kind == "card":
-            return card_spot(self.zone, self.word)
+            return f"{self.zone}/{self.word}"
         if self.kind == "place":
-            return place_spot(self.zone, int(self.word))
+            return f"{self.zone}#{self.word}"
         return self.word if self.kind == "seat" else f"{self.kind}:{self.word}"
 
 
-def split_moves(view: View, moves: Sequence[str]) -> dict[str, list[Part]]:
+def split_moves(view: View, moves: Sequence[str]) -> dict[str, list[Piece]]:
     """Each move's parts, the verb first."""
     if not isinstance(view, TableView):
-        return {move: [Part("move", move)] for move in moves}
+        return {move: [Piece("move", move)] for move in moves}
     try:
-        question = view._peek().sketch._question
+        question = view.question
     except RulesError:
         question = None
     return _with_places(view, {move: _split(view, question, move) for move in moves})
 
 
-def _split(view: TableView, question: Question | None, move: str) -> list[Part]:
+def _split(view: TableView, question: Question | None, move: str) -> list[Piece]:
     verb, *words = move.split()
     if "/" in words:
-        return [Part("move", move)]
+        return [Piece("move", move)]
     zone, count = "", 0
     if isinstance(question, Draw):
         zone, count = question.source, 1
@@ -60,19 +59,19 @@ def _split(view: TableView, question: Question | None, move: str) -> list[Part]:
         and set(cards) <= {*view.cards(zone)} - {HIDDEN}
     ):
         head.pop()
-    picked = [Part("card", card, zone) for card in cards if card != HIDDEN]
-    return [Part("verb", verb), *(_word(view, word) for word in head), *picked]
+    picked = [Piece("card", card, zone) for card in cards if card != HIDDEN]
+    return [Piece("verb", verb), *(_word(view, word) for word in head), *picked]
 
 
-def _word(view: TableView, word: str) -> Part:
+def _word(view: TableView, word: str) -> Piece:
     if re.fullmatch(r"p\d+", word) and int(word[1:]) in view.game.seats:
-        return Part("seat", word)
-    return Part("card" if word in view.game.layout.copies and not word.isdecimal() else "word", word)
+        return Piece("seat", word)
+    return Piece("card" if word in view.game.layout.copies and not word.isdecimal() else "word", word)
 
 
-def _with_places(view: TableView, moves: dict[str, list[Part]]) -> dict[str, list[Part]]:
+def _with_places(view: TableView, moves: dict[str, list[Piece]]) -> dict[str, list[Piece]]:
     """Numbers are places in a row if they run through exactly that row: the row of the seat before them, if any."""
-    numbers: dict[tuple[Part, ...], set[int]] = {}
+    numbers: dict[tuple[Piece, ...], set[int]] = {}
     for parts in moves.values():
         for at, part in enumerate(parts):
             if part.kind == "word" and part.word.isdecimal():
@@ -83,11 +82,11 @@ def _with_places(view: TableView, moves: dict[str, list[Part]]) -> dict[str, lis
         owned = [row for row in layout.rows if layout.zones[row].owner == owner]
         if len(fitting := [row for row in owned if used == {*range(1, view.size(row) + 1)}]) == 1:
             rows[before] = fitting[0]
-    placed: dict[str, list[Part]] = {move: [] for move in moves}
+    placed: dict[str, list[Piece]] = {move: [] for move in moves}
     for move, parts in moves.items():
         for at, part in enumerate(parts):
             row = rows.get(tuple(parts[:at])) if part.kind == "word" and part.word.isdecimal() else None
             if row and parts[at - 1].kind == "seat":
                 placed[move].pop()
-            placed[move].append(Part("place", part.word, row) if row else part)
+            placed[move].append(Piece("place", part.word, row) if row else part)
     return placed

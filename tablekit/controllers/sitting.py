@@ -1,137 +1,204 @@
-"""A game in progress at one screen: whose turn it is, whose cards may be shown, and what can be taken back."""
+"""A live game at one shared screen: whose cards may show, what can be taken back, and the autosave."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Mapping
-from random import Random
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from threading import RLock
 
-from tablekit.bots.included import ask, name_of
-from tablekit.core.errors import RulesError
-from tablekit.core.protocol import CHANCE, Policy, State, View
+from tablekit.bridges.efg_game import EfgGame
+from tablekit.controllers.autosaves import Autosave
+from tablekit.controllers.frames import Frame, Message, button, message
+from tablekit.controllers.live import LiveGame, Stale, saying
+from tablekit.controllers.screens import Event, Screen
+from tablekit.core.errors import describe
+from tablekit.core.protocol import Policy, State
 from tablekit.core.state import TableState
-from tablekit.drawing.diagram import view_of
-
-LONGEST_RUN = 2000
-"""Steps without a person, after which bots that go round in circles are stopped."""
-UNNOTICED, SEARCH_PACE, LONGEST_WAIT = 0.1, 0.5, 2.0
-"""Seconds."""
+from tablekit.replay.tree import Replay
 
 
 class Sitting:
-    """The seats without a bot are people. `holder` is the one whose cards are showing; None is the cover."""
+    """`holder` is the person whose cards are showing; None is the cover. `on_change()` announces a new frame."""
 
-    def __init__(self, start: State, bots: Mapping[int, Policy], seed: int) -> None:
-        self.game, self.bots, self.seed = start.game, bots, seed
-        self.people = [seat for seat in self.game.seats if seat not in bots]
-        self.line = [start]
-        self._pace = {seat: SEARCH_PACE * (name_of(bot) == "search") for seat, bot in bots.items()}
-        self.decisions: list[int] = []
-        """The places in `line` where a person chose a move."""
-        self.holder: int | None = None
-        self.failure: Exception | None = None
-        """What the bot to move raised. Its message may name that seat's cards."""
-        self._cover()
-
-    @property
-    def state(self) -> State:
-        return self.line[-1]
-
-    @property
-    def view(self) -> View | None:
-        """All that the screen may show while the game goes on."""
-        return view_of(self.state, self.holder)
+    def __init__(
+        self,
+        start: State,
+        bots: Mapping[int, Policy],
+        names: Sequence[str],
+        seed: int,
+        practice: bool = True,
+        file: Path | None = None,
+    ) -> None:
+        self.start, self.bots, self.names, self.practice, self._file = start, bots, names, practice, file
+        self.people = [seat for seat in start.game.seats if seat not in bots]
+        self.lock, self.step = RLock(), 0
+        self.on_change: Callable[[], object] = lambda: None
+        self._screens: dict[int | None, Screen] = {}
+        self._autosave = file and Autosave(file)
+        self._earlier = self._autosave and self._autosave.unfinished(start, self._unedited)
+        self._begin(seed)
 
     @property
-    def asking(self) -> bool:
-        return self.holder is not None and self.holder == self.state.turn
+    def replay(self) -> Replay:
+        return self._record(self.live.state.history, self.live.seed)
 
-    def advance(self, thinking: Callable[[], object] = lambda: None) -> None:
-        """Play on until a person must choose. Chance depends on the seed and the step, so undoing rerolls nothing."""
-        self.failure = None
-        for _ in range(LONGEST_RUN):
-            state, rng = self.state, Random(f"{self.seed} {len(self.line)}")
-            if state.turn == CHANCE:
-                move = state.roll(rng)
-            elif state.turn is not None and state.turn in self.bots:
-                thinking()
-                try:
-                    self.line.append(state.after(self._ask(state.turn, rng)))
-                except Exception as error:
-                    self.failure = error
-                    return
-                continue
-            elif state.turn is not None and _goes_without_saying(state):
-                (move,) = state.moves()
-            else:
-                return
-            self.line.append(state.after(move))
+    def frame(self) -> Frame:
+        with self.lock:
+            live, frame = self.live, self._screens[self.holder].frame()
+            if live.state.turn is None:
+                frame["actions"] = [button("replay", "Open as a replay", "main"), button("again", "Play again")]
+            elif live.failure:
+                frame["actions"] = [button("on", "Try again"), button("error", "Show the error (it may name cards)")]
+            elif not live.waiting:
+                frame["actions"] = [] if live.jobs.busy else [button("on", "Go on")]
+            elif self.holder is None:
+                name = self.names[live.waiting[0]]
+                frame["mood"], frame["prompt"] = "cover", saying(f"Pass the device to {name}.")
+                frame["actions"] = [button("show", f"I am {name}: show my cards", "main")]
+            elif self.holder not in live.waiting:
+                frame["prompt"] = saying(f"Have a look; {self.names[live.waiting[0]]} is next.")
+                frame["actions"] = [button("hide", "Hide my cards", "main")]
+            if self.practice and live.choices():
+                frame["tools"].append(button("undo", "Undo"))
+            if self._earlier and self._earlier.path:
+                text = f"{_short(self._earlier.path)} holds an unfinished game of {len(self._earlier.moves)} steps."
+                frame["notices"].append(message(text, button("resume", "Go on with that game", "main")))
+            if self._autosave and self._autosave.path:
+                frame["footnote"] = frame["footnote"] or f"Saved in {_short(self._autosave.path)}"
+            frame["notices"] += self._notices.values()
+            frame["step"] = self.step
+            return frame
 
-    def _ask(self, seat: int, rng: Random) -> str:
-        """A slow bot that answered at once would give away that its cards left it no choice, so it takes its time."""
-        state, began = self.state, time.monotonic()
-        move = ask(self.bots[seat], state, rng)
-        taken = time.monotonic() - began
-        if len(state.moves()) > 1:
-            self._pace[seat] = taken
-        elif (wait := min(self._pace[seat], LONGEST_WAIT) - taken) > UNNOTICED and not _forced_in_public(state):
-            time.sleep(wait)
-        return move
+    def act(self, event: Event) -> None:
+        """Raises `Stale` for an event from an earlier frame. As seats share it, a sitting counts its own steps."""
+        with self.lock:
+            name, screen = event.get("click"), self._screens[self.holder]
+            if event.get("step") != self.step:
+                raise Stale("the table has moved on")
+            self.step += 1
+            try:
+                if "move" in event:
+                    screen.act({**event, "step": self.live.step(self.holder)})
+                elif name in ("rules", "beliefs", "hint"):
+                    screen.act(event)
+                else:
+                    self._press(name)
+            except Exception:
+                self.step -= 1
+                raise
 
-    def move(self, move: str, thinking: Callable[[], object] = lambda: None) -> None:
-        """The holder's move. The cover then comes down, unless they move again or have something new to look at."""
-        made = len(self.line) - 1
-        self.line.append(self.state.after(move))
-        self.decisions.append(made)
-        try:
-            self.advance(thinking)
-        finally:
-            if not self.asking and not _shown_a_secret(self.state, self.holder, len(self.line) - 1 - made):
+    def wait(self) -> None:
+        for busy in (self.live, *self._screens.values()):
+            busy.jobs.wait()
+
+    def close(self) -> None:
+        for busy in (self.live, *self._screens.values()) if self._screens else ():
+            busy.close()
+
+    def _press(self, name: object) -> None:
+        frame, live = self.frame(), self.live
+        offered = [*frame["actions"], *frame["tools"], *(key for said in frame["notices"] for key in said["buttons"])]
+        match name if any(key["click"] == name for key in offered) else None:
+            case "show":
+                self.holder = live.waiting[0]
+            case "hide":
                 self._cover()
+            case "on":
+                live.play_on()
+            case "error" if live.failure:
+                self._notices["error"] = message(describe(live.failure), error=True)
+            case "undo":
+                self._undo()
+            case "again":
+                self._autosave = self._file and Autosave(self._file)
+                self._begin(live.seed + 1)
+            case "resume" if self._earlier and self._autosave:
+                earlier, self._earlier, self._autosave.path = self._earlier, None, self._earlier.path
+                states, seed = earlier.states()[len(self.start.history) : -1], _seed(earlier)
+                made = zip(states, earlier.moves[len(self.start.history) :], strict=True)
+                self._begin(live.seed if seed is None else seed, [(state.turn or 0, move) for state, move in made])
+            case _:
+                raise Stale("that button is no longer there")
+        self.on_change()
 
-    def hand_over(self) -> None:
-        """The holder puts the cover on, or the person to move takes it off."""
-        if self.holder is None and self.state.turn in self.people:
-            self.holder = self.state.turn
-        elif not self.asking:
-            self._cover()
-
-    def undo(self) -> None:
-        """Back to the last choice that a person made."""
-        del self.line[self.decisions.pop() + 1 :]
-        self.failure = None
-        if not self.asking:
-            self._cover()
-
-    def resume(self, states: list[State]) -> None:
-        self.line = states
-        self.decisions = [
-            at for at, state in enumerate(states[:-1]) if state.turn in self.people and not _goes_without_saying(state)
-        ]
+    def _begin(self, seed: int, made: Iterable[tuple[int, str]] = ()) -> None:
+        self.close()
+        self._notices: dict[str, Message] = {}
+        self._untold: set[int] = set()
+        self._saved: State | None = None
+        self.live = live = LiveGame(self.start, self.bots, self.names, seed, made=made, lock=self.lock)
+        for seat in (*self.people, None):
+            screen = Screen(live, seat, beliefs=self.practice, hints=self.practice, on_change=lambda: self.on_change())
+            # An .efg view is only a set's number; its histories say what the seat has seen.
+            screen.panel = "beliefs" if isinstance(live.game, EfgGame) else ""
+            self._screens[seat] = screen
         self._cover()
+        live.on_move, live.on_change = self._moving, self._changed
+        live.play_on()
 
-    def unread(self) -> int:
-        """How many of the latest steps came with or after the holder's last choice."""
-        mine = [at for at in self.decisions if self.holder in (None, self.line[at].turn)]
-        return len(self.line) - 1 - mine[-1] if mine else len(self.state.history)
+    def _moving(self, seat: int, move: str) -> None:
+        if seat in self.people:
+            self._earlier = None
+            self._untold.discard(seat)
+            self._notices = {topic: said for topic, said in self._notices.items() if topic == "undo" and self._untold}
+
+    def _changed(self) -> None:
+        """The cover comes down, unless the holder moves again or has something new to look at."""
+        live, last = self.live, self.live.choices(self.holder)[-1:]
+        done = not live.jobs.busy and self.holder not in live.waiting
+        if done and not (last and _shown_a_secret(live.state, self.holder, len(live.line) - 1 - last[0])):
+            self._cover()
+        self.on_change()
+        if self._autosave and live.state is not self._saved and (self._saved or live.choices()):
+            self._save(self._autosave)
+
+    def _save(self, autosave: Autosave) -> None:
+        self._saved, told = self.live.state, (autosave.path, self._notices.pop("save", None))
+        try:
+            autosave.write(self.replay)
+        except (OSError, ValueError) as error:
+            cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
+            text = f"The game goes on, but it could not be saved to {_short(autosave.wanted)}: {cause}"
+            self._notices["save"] = message(text, error=True)
+        if told != (autosave.path, self._notices.get("save")):
+            self.on_change()
+
+    def _undo(self) -> None:
+        seat = self.live.line[self.live.choices()[-1]].turn
+        assert seat is not None
+        self._notices.clear()
+        if len(self.people) > 1:
+            self._untold = set(self.people) - {seat}
+            text = f"A move of {self.names[seat]} was taken back. Whoever undid it may have seen what followed."
+            self._notices["undo"] = message(text)
+        if seat != self.holder:
+            self._cover()
+        self.live.undo()
 
     def _cover(self) -> None:
         self.holder = self.people[0] if len(self.people) == 1 else None
 
+    def _record(self, moves: Sequence[str], seed: int | None) -> Replay:
+        replay = Replay.from_moves(self.start.game, moves, names=self.names)
+        people = ", ".join(f"p{seat}" for seat in self.people)
+        replay.event = f"Played in tablekit by {people} in person" if people else "Played in tablekit by bots"
+        if seed is not None and replay.main_line[-1].turn is not None:
+            replay.remarks["end"] = [f"To go on with the same draws: seed {seed}"]
+        return replay
 
-def _goes_without_saying(state: State) -> bool:
-    """A follow-up to the seat's own move that all know to be forced. A turn of its own is always the person's."""
-    follows = isinstance(state, TableState) and state.before is not None and state.before.turn == state.turn
-    return follows and _forced_in_public(state)
+    def _unedited(self, replay: Replay) -> bool:
+        return replay == self._record(replay.moves, _seed(replay))
 
 
-def _forced_in_public(state: State) -> bool:
-    try:
-        return (
-            isinstance(state, TableState) and len(state.moves()) == 1 and state.view(None).expected() == state.moves()
-        )
-    except RulesError:
-        return False
+def _seed(replay: Replay) -> int | None:
+    found = re.search(r"-?\d+$", "".join(replay.remarks.get("end", ())))
+    return int(found[0]) if found else None
+
+
+def _short(path: Path) -> str:
+    here = Path.cwd().resolve()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 def _shown_a_secret(state: State, seat: int | None, steps: int) -> bool:

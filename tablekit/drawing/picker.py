@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from tablekit.controllers.parts import Part, split_moves
+from tablekit.controllers.parts import Piece as Part
+from tablekit.controllers.parts import split_moves
 from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import View
 from tablekit.core.view import TableView

@@ -1,39 +1,208 @@
-// Shows HTML from the kernel, and reports clicks on [data-click] and the keys that were asked for.
+// The one script behind every screen: it shows the painter's HTML, puts a move together from clicks, and sends events.
+// An event is {move, step}, {click, step}, {click, value} from a control, {click, fields} from a form, or {key}.
 
-const SMALLEST_TYPE = 10;
-const TABLE_SHARE = 0.58;
+const DOUBLE_CLICK = { milliseconds: 450, pixels: 12 };
+const PATIENCE_MILLISECONDS = 2500;
+const FIELDS = "input, textarea, select";
 
-function show(el, html) {
-  const focused = el.contains(document.activeElement);
-  const scrolled = el.querySelector(".tk-scroll")?.scrollTop ?? 0;
-  el.innerHTML = html;
-  // The focused element has just gone, and the keys would go with it.
-  if (focused) el.focus({ preventScroll: true });
-  el.querySelector(".tk-scroll")?.scrollTo(0, scrolled);
-  el.querySelector(".tk-reveal")?.scrollIntoView({ block: "center" });
-  arrange(el);
+// Changes the page in place, so that focus, scrolling, typed text and open details outlive a repaint.
+function patch(old, fresh) {
+  const wanted = [...fresh.childNodes];
+  wanted.forEach((node, at) => {
+    const there = old.childNodes[at];
+    if (!there) old.append(node);
+    else if (there.nodeName !== node.nodeName || there.dataset?.key !== node.dataset?.key) there.replaceWith(node);
+    else if (there.nodeType !== Node.ELEMENT_NODE) there.nodeValue = node.nodeValue;
+    else if (!there.isEqualNode(node)) patchElement(there, node);
+  });
+  while (old.childNodes.length > wanted.length) old.lastChild.remove();
+}
+
+function patchElement(there, node) {
+  const reset = there.matches(FIELDS) && (there.matches("select") || there.defaultValue !== node.defaultValue);
+  const value = node.value;
+  for (const { name } of [...there.attributes]) if (!node.hasAttribute(name) && name !== "open") there.removeAttribute(name);
+  for (const { name, value } of node.attributes) if (there.getAttribute(name) !== value) there.setAttribute(name, value);
+  patch(there, node);
+  if (reset && !there.matches("[type=range]:active")) there.value = value;
+  if (there.matches("[type=checkbox], [type=radio]")) there.checked = node.checked;
+}
+
+// What is left of `parts` once each of `chosen` is taken out, or null if one isn't there.
+function lacking(parts, chosen) {
+  const left = [...parts];
+  for (const part of chosen) {
+    if (!left.includes(part)) return null;
+    left.splice(left.indexOf(part), 1);
+  }
+  return left;
+}
+
+const isVerb = (part) => part.startsWith("verb:");
+const objects = (parts) => parts.filter((part) => !isVerb(part));
+
+// From the moves and the parts chosen so far: the parts that may come next, and the move if it is whole.
+// A verb that all the remaining moves share goes without saying. `ready` is a move that a longer one starts with.
+function narrow(moves, chosen) {
+  const left = moves.map((move) => ({ ...move, lacks: lacking(move.parts, chosen) })).filter((move) => move.lacks);
+  const verbs = new Set(left.map((move) => move.parts[0]));
+  const next = new Set(left.flatMap(({ lacks }) => (verbs.size === 1 && objects(lacks).length ? objects(lacks) : lacks)));
+  const whole = chosen.length && verbs.size === 1 ? left.filter((move) => !objects(move.lacks).length) : [];
+  // Moves that differ only in their order go by the order of the clicks.
+  const inOrder = whole.find((move) => objects(move.parts).join() === objects(chosen).join());
+  const only = whole.length === 1 ? whole[0] : inOrder;
+  const done = whole.length === left.length ? only : undefined;
+  return { left, next, done, ready: done ? [] : only ? [only] : whole };
+}
+
+function noun(element) {
+  if (element.matches(".tk-seat")) return "a seat";
+  if (element.matches(".tk-key")) return "a button";
+  return element.matches(".tk-own *") ? "one of your cards" : "a card";
+}
+
+function make(tag, className, textContent, data = {}) {
+  const element = Object.assign(document.createElement(tag), { className, textContent });
+  Object.assign(element.dataset, data);
+  return element;
+}
+
+function picker(el) {
+  let question, moves = [], chosen = [];
+  const spots = () => chosen.map(({ spot }) => spot);
+  const parts = () => [...el.querySelectorAll(".tk-part")];
+  // Like cards share a spot, so a choice also remembers which of them it was.
+  const copyOf = (element) => parts().filter((other) => other.dataset.spot === element.dataset.spot).indexOf(element);
+  const isChosen = (element) => chosen.some(({ spot, copy }) => spot === element.dataset.spot && copy === copyOf(element));
+
+  function draw() {
+    const box = el.querySelector(".tk-picker");
+    const asked = box && box.dataset.moves + box.dataset.step;
+    if (asked !== question) [question, moves, chosen] = [asked, box ? JSON.parse(box.dataset.moves) : [], []];
+    if (!box) return;
+    const { left, next, ready } = narrow(moves, spots());
+    const nouns = new Set(), read = [];
+    for (const element of parts()) {
+      const { spot } = element.dataset, raised = isChosen(element), open = next.has(spot) && !raised;
+      element.classList.toggle("tk-offered", open);
+      element.classList.toggle("tk-chosen", raised);
+      element.tabIndex = open || raised ? 0 : -1;
+      Object.assign(element, { role: "button", ariaPressed: raised, ariaDisabled: !open && !raised });
+      if (open) nouns.add(noun(element));
+      if (raised && element.title.includes(": ")) read.push(element.title);
+      if (!isVerb(spot)) continue;
+      // A verb that all the moves share needs no button, and a button says what it will do with the chosen card.
+      element.hidden = moves.every((move) => move.parts[0] === spot && move.parts.length > 1);
+      const meant = left.filter((move) => move.parts[0] === spot), small = element.querySelector("small");
+      if (small) small.textContent = (chosen.length && meant.length === 1 && meant[0].effect) || (small.general ??= small.textContent);
+    }
+    const said = box.querySelector(".tk-keys").textContent;
+    const text = read.findLast((title) => !said.includes(title.slice(title.indexOf(": ") + 2))) ?? "";
+    const more = Math.min(...left.map((move) => objects(move.lacks).length));
+    const count = nouns.size === 1 && !nouns.has("a button") && more > 1 ? ` (${more} to go)` : "";
+    const needless = !chosen.length && nouns.size === 1 && nouns.has("a button");
+    const advice = needless || !nouns.size ? "" : `${chosen.length ? "Now click" : "Click"} ${[...nouns].sort().reverse().join(" or ")}${count}.`;
+    box.querySelector(".tk-guide").replaceChildren(
+      make("span", "", `${text} ${advice}`.trim()),
+      ...ready.map(({ move }) => make("button", "tk-key tk-main", ready.length > 1 ? move : "That is all", { whole: move })),
+      ...(chosen.length ? [make("button", "tk-key", "Start again", { whole: "" })] : []),
+    );
+  }
+
+  // The move, once it is whole. A second click on a raised part takes it back, unless it is a stack with more to give.
+  function click(element) {
+    const { spot, whole } = element.dataset, { next } = narrow(moves, spots());
+    const again = element.matches(".tk-stack, .tk-key, .tk-seat") && next.has(spot);
+    if (whole !== undefined) chosen = [];
+    else if (isChosen(element) && !again) chosen = chosen.filter((one) => one.spot !== spot || one.copy !== copyOf(element));
+    else {
+      // A part that can't go with those chosen starts a new move, but never makes one.
+      const fresh = !next.has(spot);
+      if (fresh && !narrow(moves, []).next.has(spot)) return "";
+      chosen = [...(fresh ? [] : chosen), { spot, copy: copyOf(element) }];
+      const { done } = narrow(moves, spots());
+      if (done) chosen = [];
+      if (done && !fresh) return draw(), done.move;
+    }
+    draw();
+    return whole;
+  }
+  return { draw, click };
 }
 
 function arrange(el) {
-  const list = el.querySelector(".tk-scroll"), current = list?.querySelector("[aria-current]");
-  if (current) {
+  for (const list of el.querySelectorAll(".tk-scroll")) {
+    const current = list.querySelector("[aria-current]");
+    const place = current && [current.offsetTop, list.scrollHeight, list.clientHeight].join();
+    if (!current || place === list.place) continue;
+    list.place = place;
     const offset = current.getBoundingClientRect().top - list.getBoundingClientRect().top;
-    list.scrollTop += offset - Math.max(0, list.clientHeight - current.offsetHeight) / 2;
+    list.scrollTop += offset - ("fromTop" in list.dataset ? 0 : Math.max(0, list.clientHeight - current.offsetHeight) / 2);
   }
-  // A full table on a stage shrinks until it leaves room on the screen for what is said about it.
-  const table = el.matches(".tk-stage") && el.querySelector(".tk-table");
-  if (!table) return;
-  table.style.fontSize = "";
-  const largest = parseFloat(getComputedStyle(table).fontSize);
-  const room = (size) => {
-    table.style.fontSize = `${size}px`;
-    return (innerHeight * TABLE_SHARE) / table.offsetHeight;
+}
+
+// Returns show(html). `keys()` lists the keys to report; `show.remove()` undoes the mounting.
+function mount(el, send, keys = () => []) {
+  el.classList.add("tk", "tk-surface", "tex2jax_ignore", "mathjax_ignore");
+  el.tabIndex = -1;
+  const moves = picker(el), listening = new AbortController();
+  const on = (type, listener, target = el) => target.addEventListener(type, listener, { signal: listening.signal, capture: target !== el });
+  const stepAt = (element) => JSON.parse(element?.closest("[data-step]")?.dataset.step ?? "null");
+  let last = {};
+
+  on("click", (event) => {
+    const target = event.target.closest("[data-click], [data-whole], .tk-part");
+    const close = Math.hypot(event.screenX - last.screenX, event.screenY - last.screenY) < DOUBLE_CLICK.pixels;
+    const second = event.detail > 1 || (event.detail && last.detail && close && event.timeStamp - last.timeStamp < DOUBLE_CLICK.milliseconds);
+    if (!target || (second && !("repeat" in target.dataset && last.repeats))) return;
+    const { screenX, screenY, timeStamp, detail } = event;
+    last = { screenX, screenY, timeStamp, detail, repeats: "repeat" in target.dataset };
+    if ("click" in target.dataset) return send({ click: target.dataset.click, step: stepAt(target) });
+    const move = moves.click(target);
+    if (move) send({ move, step: stepAt(el.querySelector(".tk-picker")) });
+  });
+  const report = ({ target }) => {
+    if ("change" in target.dataset) send({ click: target.dataset.change, value: target.type === "checkbox" ? target.checked : target.value, step: stepAt(target) });
   };
-  // Each try lays the page out again, so the search starts from the last step's size. Off the page, that is NaN.
-  let size = Math.min(largest, el.typeSize || largest);
-  size = Math.min(largest, Math.max(size, Math.floor(2 * size * room(size)) / 2));
-  while (room(size) < 1 && size > SMALLEST_TYPE) size = Math.max(SMALLEST_TYPE, size - 0.5);
-  el.typeSize = size;
+  on("input", (event) => event.target.matches("[type=range], [data-live]") && report(event));
+  on("change", (event) => event.target.matches("[type=range], [data-live]") || report(event));
+  on("submit", (event) => {
+    event.preventDefault();
+    const fields = Object.fromEntries(new FormData(event.target));
+    send({ click: event.target.dataset.submit, fields, button: event.submitter?.value ?? "", step: stepAt(event.target) });
+  });
+
+  // Keys count anywhere in the surrounding panel, except in a control that has its own use for them.
+  on("keydown", (event) => {
+    const panel = el.closest(".tk-panel") ?? el, { target, key } = event;
+    if (panel === el ? !el.contains(target) : target.closest?.(".tk-panel") !== panel) return;
+    const held = event.ctrlKey || event.metaKey || event.altKey;
+    // Plain keys are kept from JupyterLab, where "d d" deletes a cell. Ctrl+S and its kin go through.
+    const saving = held && (!target.matches(FIELDS) || key.toLowerCase() === "s");
+    if (el.contains(target)) el.toggleAttribute("data-lm-suppress-shortcuts", !saving);
+    if (held || target.closest(`${FIELDS}, .noUi-handle`)) return;
+    const pressable = ["Enter", " "].includes(key) && target.closest("[role=button], button, summary, a");
+    if (pressable ? !el.contains(target) || target.matches("summary, a") : !keys().includes(key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!pressable) send({ key });
+    else if (!event.repeat) target.click();
+  }, window);
+
+  const sizes = new ResizeObserver(() => requestAnimationFrame(() => arrange(el)));
+  sizes.observe(el);
+  function show(html) {
+    const focused = el.contains(document.activeElement), fresh = document.createElement("template");
+    fresh.innerHTML = html;
+    for (const small of el.querySelectorAll(".tk-keys small")) delete small.general;
+    patch(el, fresh.content);
+    moves.draw();
+    // If the focused element has gone, the keys would go with it.
+    if (focused && !el.contains(document.activeElement)) el.focus({ preventScroll: true });
+    arrange(el);
+  }
+  show.remove = () => (listening.abort(), sizes.disconnect());
+  return show;
 }
 
 // A FigureWidget measures itself before it is on the page, and again only when the window changes size.
@@ -43,55 +212,36 @@ function fitFigures(panel) {
   if (figures.some(misfit)) window.dispatchEvent(new Event("resize"));
 }
 
+// The same in a notebook, as an anywidget.
 function render({ model, el }) {
-  el.classList.add("tk", "tk-surface", "tex2jax_ignore", "mathjax_ignore");
-  el.tabIndex = -1;
-  el.style.outline = "none";
-  el.dataset.lmSuppressShortcuts = "true";
-  const draw = () => show(el, model.get("value"));
+  let silence, joined;
+  const heard = () => {
+    silence = clearTimeout(silence);
+    el.closest(".tk-panel")?.classList.remove("tk-unheard");
+  };
+  const send = (event) => {
+    silence ??= setTimeout(() => el.closest(".tk-panel")?.classList.add("tk-unheard"), PATIENCE_MILLISECONDS);
+    model.send(event);
+  };
+  const show = mount(el, send, () => model.get("_keys")), draw = () => show(model.get("value"));
   model.on("change:value", draw);
+  model.on("msg:custom", heard);
   draw();
-  let width, joined;
   const sizes = new ResizeObserver(() => requestAnimationFrame(() => {
-    if (el.clientWidth !== width) arrange(el);
-    width = el.clientWidth;
     const panel = el.closest(".tk-panel");
     if (!panel) return;
     fitFigures(panel);
     // The panel grows when a figure arrives in it.
     if (!joined) sizes.observe(panel);
+    if (!joined && panel.matches(".tk-reveal")) panel.scrollIntoView({ block: "start" });
     joined = true;
   }));
   sizes.observe(el);
-
-  el.addEventListener("click", (event) => {
-    const target = event.target.closest("[data-click]");
-    if (target) model.send({ click: target.dataset.click });
-  });
-  el.addEventListener("keydown", (event) => {
-    if (["Enter", " "].includes(event.key) && event.target.matches("[data-click]")) {
-      event.preventDefault();
-      event.stopPropagation();
-      event.target.click();
-    }
-  });
-
-  // Keys count anywhere in the surrounding panel, except in a control that has its own use for them.
-  const press = (event) => {
-    const panel = el.closest(".tk-panel") ?? el;
-    const here = panel === el ? el.contains(event.target) : event.target.closest?.(".tk-panel") === panel;
-    const own = event.target.closest?.("input, textarea, select, .noUi-handle") || event.key === " " && event.target.closest?.("button, [data-click]");
-    const held = event.ctrlKey || event.metaKey || event.altKey;
-    if (own || held || !here || !model.get("_keys").includes(event.key)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    model.send({ key: event.key });
-  };
-  window.addEventListener("keydown", press, true);
   return () => {
-    window.removeEventListener("keydown", press, true);
+    show.remove();
     sizes.disconnect();
     model.off("change:value", draw);
+    model.off("msg:custom", heard);
   };
 }
 

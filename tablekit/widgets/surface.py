@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import anywidget
 import ipywidgets
 import plotly.graph_objects as go
 import traitlets
+from IPython.display import display
 
 from tablekit.core.errors import describe
-from tablekit.drawing import theme
+from tablekit.drawing import painter, theme
+
+T = TypeVar("T")
 
 
 class Surface(anywidget.AnyWidget):
     """Shows `value` with the table's styles. The HTML is not sanitised, so escape all text that goes into it.
 
-    A click on an element with `data-click="x"` calls `on_click("x")`. `keys` maps names such as "ArrowLeft" to
-    actions, which run while the focus is anywhere in the surrounding `Panel`. An element of class `tk-scroll` keeps
-    its `aria-current` child in sight.
+    `on_event` gets each event of surface.js, and `on_click` only the `data-click` of what was clicked. `keys` maps
+    names such as "ArrowLeft" to actions, which run while the focus is anywhere in the surrounding `Panel`.
     """
 
     _esm = theme.asset("surface.js")
@@ -31,20 +33,23 @@ class Surface(anywidget.AnyWidget):
         self,
         value: str = "",
         *,
+        on_event: Callable[[Mapping[str, Any]], object] | None = None,
         on_click: Callable[[str], object] | None = None,
         keys: Mapping[str, Callable[[], object]] | None = None,
         **traits: Any,
     ) -> None:
         super().__init__(value=value, _keys=list(keys or ()), **traits)
-        self._on_click, self._actions = on_click, dict(keys or {})
-        self.on_msg(lambda _, message, buffers: self.receive(message))
+        self._on_event, self._on_click, self._actions = on_event, on_click, dict(keys or {})
+        self.on_msg(lambda _, event, buffers: self.receive(event))
 
-    def receive(self, message: Mapping[str, str]) -> None:
-        """Act on `{"click": spot}` or `{"key": name}`, as the browser sends them."""
-        if "click" in message and self._on_click:
-            self._on_click(message["click"])
-        elif action := self._actions.get(message.get("key", "")):
+    def receive(self, event: Mapping[str, Any]) -> None:
+        self.send("heard")  # Without an answer, the script says that the kernel is busy or gone.
+        if action := self._actions.get(event.get("key", "")):
             action()
+        elif self._on_event:
+            self._on_event(event)
+        elif "click" in event and self._on_click:
+            self._on_click(event["click"])
 
 
 class Notice(Surface):
@@ -54,8 +59,7 @@ class Notice(Surface):
 
     def say(self, text: str = "", *, error: bool = False) -> None:
         self.text = text
-        look = 'class="tk-notice tk-error" role="alert"' if error else 'class="tk-notice" role="status"'
-        self.value = f"<div {look}>{theme.escape(text)}</div>" if text else ""
+        self.value = text and painter.notice(text, error)
 
     def report(self, error: Exception) -> None:
         self.say(describe(error), error=True)
@@ -76,9 +80,24 @@ class Notice(Surface):
 class Panel(ipywidgets.VBox):  # type: ignore[misc]
     """A widget whose output also holds `_summary()` as text and `_still()` as HTML, for readers with no kernel."""
 
+    _owned: tuple[Any, ...] = ()
+
     def __init__(self, *arguments: Any, **traits: Any) -> None:
         super().__init__(*arguments, **traits)
         self.add_class("tk-panel")
+        self.add_class(f"tk-{self.model_id}")
+
+    def own(self, thing: T) -> T:
+        """Close this too when the panel closes, as its children are."""
+        self._owned += (thing,)
+        return thing
+
+    def close(self) -> None:
+        owned, self._owned = self._owned, ()
+        if self.comm is not None:
+            for thing in (*owned, *self.children, self.layout):
+                _close(thing)
+        super().close()
 
     def _summary(self) -> str:
         raise NotImplementedError
@@ -90,7 +109,25 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
         return self._summary()
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return {**super()._repr_mimebundle_(**options), "text/plain": self._summary(), "text/html": self._still()}
+        still = f'{self._still()}<p class="tk-rerun"><b>This is a still picture. Run this cell to use it.</b></p>'
+        return {**super()._repr_mimebundle_(**options), "text/plain": self._summary(), "text/html": still}
+
+    def _ipython_display_(self) -> None:
+        """Two outputs. JupyterLab would show a lost widget's error and not its HTML, so styles choose between them."""
+        bundle, name = self._repr_mimebundle_(), f"tk-{self.model_id}"
+        rule = f"<style>body:has(.{name}) .{name}-still {{ display: none }}</style>"
+        display({"text/html": f'{rule}<div class="tk-still {name}-still">{bundle.pop("text/html")}</div>'}, raw=True)
+        display(bundle, raw=True)
+
+
+def _close(thing: Any) -> None:
+    """ipywidgets closes neither a widget's children nor its layout and style, which are widgets too."""
+    if isinstance(thing, ipywidgets.Widget) and not isinstance(thing, Panel):
+        states = thing.trait_values()
+        for inner in (*states.get("children", ()), states.get("layout"), states.get("style"), states.get("_widget")):
+            if isinstance(inner, ipywidgets.Widget):
+                _close(inner)
+    thing.close()
 
 
 class _LightFigure(go.FigureWidget):  # type: ignore[misc]

@@ -1,0 +1,141 @@
+"""The table and the prompt of a frame, from what the game declares and one view, or from a state's open cards."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from tablekit.controllers.frames import Face, Key, Move, Pile, Place, Prompt, Tabletop, marks
+from tablekit.controllers.parts import Piece, split_moves
+from tablekit.controllers.words import named, number
+from tablekit.core.cardgame import CardGame, Scene, Track
+from tablekit.core.layout import HIDDEN, Zone
+from tablekit.core.protocol import State, View
+from tablekit.core.state import TableState
+from tablekit.core.view import TableView
+
+Carded = TableState | TableView
+RECENT_MOVES = 12
+
+
+def face_of(game: CardGame, card: str, spot: str = "", copies: int = 1, **flags: object) -> Face:
+    shown = game.card(card)
+    name, note, text, colour = ("",) * 4 if card == HIDDEN else (shown.name, shown.note, shown.text, shown.colour)
+    return Face(spot=spot, name=name, note=note, text=text, colour=colour, copies=copies, marks=marks(**flags))
+
+
+def sentences(shown: State | View, names: Sequence[str] | None = None) -> list[str]:
+    """The last step in sentences: the move, then what was seen to follow."""
+    if isinstance(shown, Carded):
+        return [named(sentence, names) for step in shown.steps[-1:] for sentence in shown.game.tell(step)]
+    return list(shown.history[-1:]) if isinstance(shown, State) else []
+
+
+def table_of(
+    shown: State | View, names: Sequence[str], *, before: State | View | None = None, near: int | None = None
+) -> Tabletop:
+    """What came since `before` is new; a state knows its own. The `near` seat is by default the view's, or p0."""
+    game, result = shown.game, getattr(shown, "result", None)
+    viewer = shown.seat if isinstance(shown, View) else None
+    near = (viewer or 0) if near is None else near
+    before = shown.before if before is None and isinstance(shown, TableState) else before
+    mover = shown.steps[-1].turn if isinstance(shown, TableView) and shown.steps else before and before.turn
+    piles: dict[int | None, list[Pile]] = {owner: [] for owner in (*game.seats, None)}
+    scene = Scene(game.title)
+    if isinstance(shown, Carded):
+        scene = shown.game.scene(shown.board)
+        for zone in shown.game.layout.zones.values():
+            if shown.cards(zone.name) or (zone.owner is None and not zone.cards):
+                piles[zone.owner].append(_pile(shown, before if isinstance(before, Carded) else shown, zone, near))
+        piles[None] += [_track(shown.game, track) for track in scene.tracks]
+    for pile in (pile for owned in piles.values() for pile in owned):
+        pile["label"] = named(pile["label"], names)
+
+    def place(seat: int) -> Place:
+        badges = [named(badge, names) for badge in scene.badges.get(seat, ())]
+        if result and not set(result.payoffs) <= {0, 1}:
+            badges.insert(0, ("+" if result.payoffs[seat] > 0 else "") + number(result.payoffs[seat]))
+        won = result and seat in result.winners
+        flags = marks(you=seat == viewer, turn=seat == shown.turn, mover=seat == mover, won=won)
+        return Place(seat=seat, name=names[seat], badges=badges, piles=piles[seat], marks=flags)
+
+    seats = [place((near + step) % game.players) for step in game.seats]
+    return Tabletop(seats=seats, status=named(scene.status, names), piles=piles[None], slips=_slips(shown))
+
+
+def _pile(shown: Carded, before: Carded, zone: Zone, near: int) -> Pile:
+    game, name = shown.game, zone.name
+    held, earlier, viewers = shown.cards(name), before.cards(name), game.layout.viewers[name]
+    unseen = isinstance(shown, View) and shown.seat not in viewers
+    if unseen and held == game.layout.start[name] and len(held) > 1:
+        held = earlier = (HIDDEN,) * len(held)  # all know what a new deck holds, and it lies face down
+    recalled, own = unseen and shown.turn is not None, zone.owner == near and viewers == {near} and not unseen
+    cards = []
+    if zone.row:
+        for at, card in enumerate(held):
+            new = at >= len(earlier) or (len(held) == len(earlier) and card != earlier[at])
+            cards.append(face_of(game, card, f"{name}#{at + 1}", new=new, recalled=recalled and card != HIDDEN))
+    else:
+        copies, fresh = Counter(held), Counter(held) - Counter(earlier)
+        for card in (card for card in game.layout.kinds(name) if card in copies):
+            for at, n in enumerate([1] * copies[card] if own else [copies[card]]):
+                cards.append(face_of(game, card, f"{name}/{card}", n, new=at < fresh[card], recalled=recalled))
+        if copies[HIDDEN]:
+            # A card that is merely forgotten has not moved.
+            new = HIDDEN in fresh and len(held) > len(earlier)
+            cards.append(face_of(game, HIDDEN, f"{name}/{HIDDEN}", copies[HIDDEN], new=new))
+    label = zone.label or (zone.kind if zone.owner is not None else name.replace(":", " "))
+    return Pile(spot=name, label=label, cards=cards, marks=marks(own=own, changed=len(held) != len(earlier)))
+
+
+def _track(game: CardGame, track: Track) -> Pile:
+    label, cards, marker = track
+    if marker is None:
+        faces = [face_of(game, card, copies=n) for card, n in Counter(cards).items()]
+    else:
+        label += f": marker at {marker} of {len(cards)}"
+        faces = [face_of(game, card, marker=at == marker, passed=at < marker) for at, card in enumerate(cards, 1)]
+    return Pile(spot="", label=label, cards=faces, marks=["track"])
+
+
+def _slips(shown: State | View) -> list[str]:
+    """A game without cards shows its own text if it has one; or else its moves, or the information set."""
+    if isinstance(shown, Carded):
+        return []
+    if (text := str(shown)) != repr(shown):
+        return [text]
+    if isinstance(shown, View):
+        return [shown.label or "Nothing seen yet"]
+    return ["…", *shown.history[-RECENT_MOVES:]] if len(shown.history) > RECENT_MOVES else list(shown.history)
+
+
+def prompt_of(
+    view: View, names: Sequence[str], moves: Sequence[str] | None = None, *, text: str | None = None
+) -> Prompt:
+    """`moves` are by default the seat's own. For a step that it only watches, give `view.expected()`."""
+    own, moves = moves is None, view.moves() if moves is None else moves
+    carded = view if isinstance(view, TableView) else None
+    if text is None:
+        text = named(carded.game.prompt(carded), names) if carded and own else "Your move." if own else ""
+
+    def effect(move: str) -> str:
+        return named(carded.game.effect(carded, move), names) if carded and view.seat == view.turn else ""
+
+    def key(piece: Piece) -> Key:
+        label, card = piece.word, None
+        if carded and piece.kind == "card":
+            card = face_of(carded.game, piece.word, piece.spot)
+        elif carded:
+            label = "(unseen)" if label == HIDDEN else named(carded.game.label(label), names)
+        return Key(spot=piece.spot, label=label, effect=effect(piece.word) if piece.kind == "verb" else "", card=card)
+
+    split = split_moves(view, moves)
+    loose = dict.fromkeys(piece for pieces in split.values() for piece in pieces if not _on_table(view, piece))
+    whole = [Move(move=move, parts=[piece.spot for piece in split[move]], effect=effect(move)) for move in split]
+    return Prompt(text=text, moves=whole, keys=list(map(key, loose)))
+
+
+def _on_table(view: View, piece: Piece) -> bool:
+    if piece.kind == "card" and piece.zone and isinstance(view, TableView):
+        return piece.zone not in view.game.layout.rows and piece.word in view.cards(piece.zone)
+    return piece.kind in ("seat", "place")

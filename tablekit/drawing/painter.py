@@ -1,0 +1,114 @@
+"""A frame as HTML, for a notebook, an exported page and a phone. It reads the frame alone, and escapes all of it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+
+from markdown_it import MarkdownIt
+
+from tablekit.controllers.frames import BeliefBlock, BeliefCell, Beliefs, Button, Frame, Key, Prompt
+from tablekit.drawing.table import Spots, card
+from tablekit.drawing.table import table as table
+from tablekit.drawing.theme import escape
+
+_MARKDOWN = MarkdownIt("zero").enable(["backticks", "emphasis", "escape"])
+
+
+def screen(frame: Frame) -> str:
+    """What am I trying to do, what happened, and what may I do?"""
+    aim = frame["aim"] and f"<b>Aim</b> {escape(frame['aim'])}"
+    drawn = table(frame["table"], frame["prompt"]) if frame["table"] else ""
+    notices = "".join(notice(said["text"], said["error"], _buttons(said["buttons"])) for said in frame["notices"])
+    detail = frame["detail"] and f'<div class="tk-caption">{escape(frame["detail"])}</div>'
+    actions = f'<div class="tk-tray tk-actions">{_buttons(frame["actions"])}</div>' if frame["actions"] else ""
+    if frame["rules"]:
+        paragraphs = (f"<p><b>{escape(head)}</b> {_MARKDOWN.renderInline(text)}</p>" for head, text in frame["rules"])
+        topic, panel = "rules", "".join(paragraphs)
+    elif frame["beliefs"]:
+        topic, panel = "believed", beliefs(frame["beliefs"])
+    else:
+        texts = (f"<p><b>{escape(face['name'])}</b> {escape(face['text'])}</p>" for face in frame["cards"])
+        topic, panel = "texts", "".join(texts)
+    return (
+        f'<div class="tk-screen" data-step="{frame["step"]}"><div class="tk-play tk-mood-{frame["mood"]}">'
+        f'<div class="tk-board"><div class="tk-aim">{aim}</div>{drawn}<div class="tk-notices">{notices}</div>'
+        f'<div class="tk-ask">{prompt(frame["prompt"], frame["step"])}{detail}{actions}</div></div>'
+        f'<div class="tk-side"><div class="tk-tray tk-tools">{_buttons(frame["tools"])}</div>{_log(frame)}'
+        f'<div class="tk-extra tk-{topic}" data-key="{topic}">{panel}</div>'
+        f'<div class="tk-footnote" role="status">{escape(frame["footnote"])}</div></div></div></div>'
+    )
+
+
+def _log(frame: Frame) -> str:
+    first = max(0, len(frame["log"]) - frame["unread"])
+    lines = []
+    for at, (move, *events) in enumerate(frame["log"]):
+        look = ' class="tk-unread" aria-current="step"' if at == first else ' class="tk-unread"' if at > first else ""
+        lines.append(f"<li{look}>{escape(move)} <i>{escape(' '.join(events))}</i></li>")
+    return f'<ol class="tk-scroll tk-log" data-from-top aria-label="What happened">{"".join(lines)}</ol>'
+
+
+def prompt(asked: Prompt, step: int) -> str:
+    """The question, and a key for each part of a move that has no spot on the table. The script fills the guide."""
+    text = f'<div class="tk-prompt" role="status">{escape(asked["text"])}</div>'
+    if not asked["moves"]:
+        return text
+    return (
+        f'<div class="tk-picker" data-step="{step}" data-moves="{escape(json.dumps(asked["moves"]))}">{text}'
+        f'<div class="tk-tray tk-keys">{"".join(map(_key, asked["keys"]))}</div><div class="tk-guide"></div></div>'
+    )
+
+
+def _key(key: Key) -> str:
+    if key["card"]:
+        return card(key["card"], Spots([key["spot"]]))
+    effect = key["effect"] and f" <small>{escape(key['effect'])}</small>"
+    attributes = Spots([key["spot"]]).attributes(key["spot"], ["key", "main"])
+    return f'<button type="button" {attributes}><b>{escape(key["label"])}</b>{effect}</button>'
+
+
+def button(click: str, label: str, look: str = "") -> str:
+    return f'<button type="button" class="tk-key {look}" data-click="{escape(click)}">{escape(label)}</button>'
+
+
+def _buttons(buttons: Iterable[Button]) -> str:
+    return " ".join(button(key["click"], key["label"], key["look"] and f"tk-{key['look']}") for key in buttons)
+
+
+def notice(text: str, error: bool = False, buttons: str = "") -> str:
+    look = 'class="tk-notice tk-error" role="alert"' if error else 'class="tk-notice" role="status"'
+    return f"<div {look}><span>{escape(text)}</span>{buttons}</div>"
+
+
+def beliefs(held: Beliefs, click: bool = False) -> str:
+    """A grid, which the styles turn into each zone's likeliest cards where it is narrow."""
+    blocks = "".join(_block(block, at if click else None) for at, block in enumerate(held["blocks"]) if block["rows"])
+    small_print = "<br>".join(map(escape, held["small_print"]))
+    unlisted = '<span class="tk-unlisted"> (not listed here)</span>' if blocks else ""
+    small_print = small_print.replace("× impossible", f"× impossible{unlisted}")
+    return (
+        f'<div class="tk-beliefs"><b>{escape(held["title"])}</b>{blocks}<div class="tk-small">{small_print}</div></div>'
+    )
+
+
+def _block(block: BeliefBlock, at: int | None) -> str:
+    head = "".join(f'<th scope="col"><span>{escape(column)}</span></th>' for column in block["columns"])
+    rows = []
+    for row, (title, cells) in enumerate(zip(block["rows"], block["cells"], strict=True)):
+        clicks = ["" if at is None else f"cell {at} {row} {column}" for column in range(len(cells))]
+        rows.append(
+            f'<tr><th scope="row">{escape(title)}</th>{"".join(map(_cell, cells, block["columns"], clicks))}</tr>'
+        )
+    upright = " tk-upright" if max(map(len, block["columns"])) > 4 and len(block["columns"]) > 5 else ""
+    return f'<table class="tk-grid{upright}"><thead><tr><td></td>{head}</tr></thead>{"".join(rows)}</table>'
+
+
+def _cell(cell: BeliefCell, column: str, click: str) -> str:
+    figure = cell["figure"] if cell["exact"] or cell["status"] != "possible" else f"~{cell['figure']}"
+    look = f"tk-{cell['status']} tk-true" if cell["true"] else f"tk-{cell['status']}"
+    click = click and f' data-click="{click}" role="button" tabindex="0"'
+    return (
+        f'<td class="{look}" style="--p:{cell["p"]};order:{round(1000 - 999 * cell["p"])}" data-card="{escape(column)}"'
+        f' title="{escape(cell["words"])}"{click}><i>{escape(figure)}</i></td>'
+    )
