@@ -175,7 +175,7 @@ class LiveGame:
                 step=self.step(seat),
                 mood=mood,
                 aim=named(view.game.aim(view), names) if isinstance(view, TableView) else "",
-                table=shown and table_of(shown, names, before=before, near=seat),
+                table=table_of(shown, names, before=before, near=seat) if shown else None,
                 log=[[named(sentence, names) for sentence in told] for told in log],
                 unread=len(self.line) - 1 - last[0] if last else len(log),
                 prompt=prompt_of(view, names) if view and mood == "turn" else saying(self._status()),

@@ -10,6 +10,7 @@ from threading import RLock
 from tablekit.bridges.efg_game import EfgGame
 from tablekit.controllers.autosaves import Autosave
 from tablekit.controllers.frames import Frame, Message, button, message
+from tablekit.controllers.jobs import Jobs
 from tablekit.controllers.live import LiveGame, Stale, saying
 from tablekit.controllers.screens import Event, Screen
 from tablekit.core.errors import describe
@@ -33,8 +34,10 @@ class Sitting:
         self.start, self.bots, self.names, self.practice, self._file = start, bots, names, practice, file
         self.people = [seat for seat in start.game.seats if seat not in bots]
         self.lock, self.step = RLock(), 0
+        self.holder: int | None = None
         self.on_change: Callable[[], object] = lambda: None
         self._screens: dict[int | None, Screen] = {}
+        self._jobs: list[Jobs] = []
         self._autosave = file and Autosave(file)
         self._earlier = self._autosave and self._autosave.unfinished(start, self._unedited)
         self._begin(seed)
@@ -89,12 +92,12 @@ class Sitting:
                 raise
 
     def wait(self) -> None:
-        for busy in (self.live, *self._screens.values()):
-            busy.jobs.wait()
+        for jobs in self._jobs:
+            jobs.wait()
 
     def close(self) -> None:
-        for busy in (self.live, *self._screens.values()) if self._screens else ():
-            busy.close()
+        for jobs in self._jobs:
+            jobs.close()
 
     def _press(self, name: object) -> None:
         frame, live = self.frame(), self.live
@@ -114,7 +117,8 @@ class Sitting:
                 self._autosave = self._file and Autosave(self._file)
                 self._begin(live.seed + 1)
             case "resume" if self._earlier and self._autosave:
-                earlier, self._earlier, self._autosave.path = self._earlier, None, self._earlier.path
+                earlier, self._earlier = self._earlier, None
+                self._autosave.path = earlier.path
                 states, seed = earlier.states()[len(self.start.history) : -1], _seed(earlier)
                 made = zip(states, earlier.moves[len(self.start.history) :], strict=True)
                 self._begin(live.seed if seed is None else seed, [(state.turn or 0, move) for state, move in made])
@@ -133,6 +137,7 @@ class Sitting:
             # An .efg view is only a set's number; its histories say what the seat has seen.
             screen.panel = "beliefs" if isinstance(live.game, EfgGame) else ""
             self._screens[seat] = screen
+        self._jobs = [live.jobs, *(screen.jobs for screen in self._screens.values())]
         self._cover()
         live.on_move, live.on_change = self._moving, self._changed
         live.play_on()

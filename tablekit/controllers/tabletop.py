@@ -69,7 +69,7 @@ def _pile(shown: Carded, before: Carded, zone: Zone, near: int) -> Pile:
     unseen = isinstance(shown, View) and shown.seat not in viewers
     if unseen and held == game.layout.start[name] and len(held) > 1:
         held = earlier = (HIDDEN,) * len(held)  # all know what a new deck holds, and it lies face down
-    recalled, own = unseen and shown.turn is not None, zone.owner == near and viewers == {near} and not unseen
+    recalled, own = unseen and shown.turn is not None, viewers == {near} and not unseen and shown.turn is not None
     cards = []
     if zone.row:
         for at, card in enumerate(held):

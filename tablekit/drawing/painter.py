@@ -44,9 +44,12 @@ def _log(frame: Frame) -> str:
     first = max(0, len(frame["log"]) - frame["unread"])
     lines = []
     for at, (move, *events) in enumerate(frame["log"]):
-        look = ' class="tk-unread" aria-current="step"' if at == first else ' class="tk-unread"' if at > first else ""
+        look = ' class="tk-unread"' if at >= first else ""
+        look += ' aria-current="step"' if at == len(frame["log"]) - 1 else ""
         lines.append(f"<li{look}>{escape(move)} <i>{escape(' '.join(events))}</i></li>")
-    return f'<ol class="tk-scroll tk-log" data-from-top aria-label="What happened">{"".join(lines)}</ol>'
+    new = f": the last {frame['unread']} steps are new" if 1 < frame["unread"] < len(lines) else ""
+    log = f'<div class="tk-heading">What happened{new}</div><ol class="tk-scroll tk-log">{"".join(lines)}</ol>'
+    return f'<div class="tk-story">{log if lines else ""}</div>'
 
 
 def prompt(asked: Prompt, step: int) -> str:

@@ -137,7 +137,7 @@ function arrange(el) {
     if (!current || place === list.place) continue;
     list.place = place;
     const offset = current.getBoundingClientRect().top - list.getBoundingClientRect().top;
-    list.scrollTop += offset - ("fromTop" in list.dataset ? 0 : Math.max(0, list.clientHeight - current.offsetHeight) / 2);
+    list.scrollTop += offset - Math.max(0, list.clientHeight - current.offsetHeight) / 2;
   }
 }
 

@@ -16,6 +16,8 @@ from tablekit.drawing import theme
 from tablekit.drawing.theme import escape
 
 TINTS = {"blue": theme.BLUE, "green": theme.GREEN, "yellow": theme.YELLOW, "red": theme.RED, "orange": theme.ORANGE}
+FULL = 32
+"""A seat with more letters than this on its open cards gets a wider place."""
 COMMA = '<i class="tk-unstyled">, </i>'
 """Shows only where styles are stripped, as in a notebook that is not trusted."""
 
@@ -79,7 +81,8 @@ def _seat(place: Place, spots: Spots) -> str:
     badges = [f'<span class="tk-badge tk-{mark}">{words[mark]}</span>' for mark in words if mark in place["marks"]]
     badges += [f'<span class="tk-badge">{escape(badge)}</span>' for badge in place["badges"]]
     seat, name = place["seat"], escape(place["name"])
-    looks = ["seat", *marks(mover="mover" in place["marks"], winner="won" in place["marks"])]
+    letters = sum(len(face["name"]) for pile in place["piles"] for face in pile["cards"])
+    looks = ["seat", *marks(mover="mover" in place["marks"], winner="won" in place["marks"], full=letters > FULL)]
     return (
         f'<div {spots.attributes(f"p{seat}", looks)} style="--seat:{theme.seat_colour(seat)}">'
         f'<div class="tk-plate"><b class="tk-name" title="{name} (p{seat})">{name}</b> {" ".join(badges)}</div>'

@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from random import SystemRandom
 from string import ascii_uppercase
+from typing import Any
 
 from tablekit.bots.included import as_bot, name_of
 from tablekit.controllers.live import Stale
@@ -81,6 +82,8 @@ def _file(game: Game, autosave: bool | str | PathLike[str]) -> Path | None:
 
 class Play(Panel):
     """Made by `tk.play`. Until the end, the page is drawn only from the view of whoever holds the device."""
+
+    children: Sequence[Any]
 
     def __init__(self, sitting: Sitting) -> None:
         self.sitting, self._notice = sitting, Notice()

@@ -77,5 +77,5 @@ def plain_page(browser, size):
         f'<!doctype html><style>body {{ margin: 4px }} {theme.asset("table.css")}</style><div id="root"></div>'
         f'<script type="module">{script}</script>'
     )
-    page.wait_for_function("window.show")
+    page.wait_for_function("'show' in window")
     return page
