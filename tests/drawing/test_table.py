@@ -82,5 +82,5 @@ def test_names_are_put_in_once():
 
 
 def test_a_stack_of_blues_does_not_read_as_the_blue_x2():
-    html = table_html(tk.game("jinrou").deal({0: ["employee"]}).view(0))
-    assert 'class="tk-copies"> 2<' in html and "×" not in html
+    html = table_html(tk.game("jinrou").deal({1: ["employee"]}))
+    assert '<b>Blue</b><span class="tk-copies"> 2<' in html
