@@ -87,7 +87,8 @@ def least_clues(deduction: Deduction, fact: Fact, first: Collection[int] = ()) -
         return []
     # The latest evidence is often the most direct, but not always.
     orders = [sorted(candidates, key=lambda clue: clue not in first)] if first else [candidates, candidates[::-1]]
-    return sorted(min((least([], order) for order in tracked(orders, "reasons", len(orders))), key=len))
+    found = min((least([], order) for order in tracked(orders, "reasons", len(orders))), key=len)
+    return sorted(found)
 
 
 def _cards_of(fact: Fact) -> set[str]:

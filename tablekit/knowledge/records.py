@@ -11,7 +11,7 @@ import numpy as np
 
 from tablekit.core.facts import Fact, common
 from tablekit.core.policies import Policies
-from tablekit.core.protocol import CHANCE, Game, State, View
+from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.state import TableState
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.checks import checked
@@ -28,11 +28,17 @@ Seats = Iterable[int | None] | None
 
 @runtime_checkable
 class Record(Protocol):
-    game: Game
-    names: tuple[str, ...]
+    """A replay, which is a room above this one."""
+
+    game: Any
+    names: Any
     chair: Any
-    chair_seat: int | None
-    main_line: Any
+
+    @property
+    def chair_seat(self) -> int | None: ...
+
+    @property
+    def main_line(self) -> Sequence[Any]: ...
 
     def views(self, seat: int | None) -> Sequence[View]: ...
 
