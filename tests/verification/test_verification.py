@@ -213,3 +213,33 @@ def test_a_wrong_belief_is_caught(wrong, limit, monkeypatch):
 def test_right_beliefs_pass_and_are_counted():
     assert "brute force: 99 of 99" in repr(report := tk.verify(tk.game("kuhn"), games=20)) and report
     assert "the truth: 2" in repr(report := tk.verify(tk.game("embalming"), games=2)) and report
+
+
+class Slip(Vote):
+    def rules(self, t):
+        slip = self.options["slip"]
+        if slip == "yield":
+            t.draw("deck", "role:p0")
+        yield t.deal("deck", {"role:p1": 1})
+        guard = tk.holds("role:p1", "spie" if slip == "when" else "spy")
+        yield t.choose(
+            1, tk.Offer("succeed", when=guard), tk.Offer("succeed", when=~tk.holds("role:p1", "spy")), "quit"
+        )
+        yield t.choose(1, tk.Offer("show", "role:p1", but=["king"] if slip == "but" else []))
+        return t.win([0])
+
+
+@pytest.mark.parametrize(
+    ("slip", "kind", "word"),
+    [("yield", "missing yield", "draw"), ("when", "unknown name", "spie"), ("but", "unknown name", "king")],
+)
+def test_a_slip_that_does_not_stop_play_is_a_fault_each_time(slip, kind, word, recwarn):
+    game = Slip(slip=slip)
+    for _ in range(2):
+        (fault,) = tk.verify(game, games=2).faults
+        assert fault.kind == kind and word in fault.message
+    assert not recwarn
+
+
+def test_offers_that_share_a_phrase_agree_with_brute_force():
+    assert (report := tk.verify(Slip(slip=None), games=20)) and "brute force" in report.coverage
