@@ -6,6 +6,8 @@ import sys
 import tomllib
 from pathlib import Path
 
+import networkx as nx
+import pytest
 import yaml
 
 import tablekit as tk
@@ -14,6 +16,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     {"files", "progress", "text"},
     {"core"},
+    {"toolkit"},
     {"games", "knowledge", "bridges"},
     {"replay"},
     {"solving"},
@@ -31,8 +34,11 @@ LAYERS = [
 HEIGHT = {room: height for height, rooms in enumerate(LAYERS) for room in rooms}
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def imports(path, typing_too=True):
+    module = ast.parse(path.read_text(encoding="utf-8"))
+    if not typing_too:
+        module.body = [node for node in module.body if not ast.unparse(node).startswith("if TYPE_CHECKING")]
+    for node in ast.walk(module):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -49,6 +55,29 @@ def test_imports_point_one_way():
             if package == "tablekit" and other in HEIGHT and other != room and HEIGHT[other] >= HEIGHT[room]:
                 wrong.append(f"{path.relative_to(ROOT)} imports {name}")
     assert wrong == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    modules = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in ROOT.glob("tablekit/*/**/*.py")}
+    modules = {name: path for name, path in modules.items() if path.stem != "__init__"}
+    graph = nx.DiGraph()
+    for module, path in modules.items():
+        for name in imports(path, typing_too=False):
+            graph.add_edges_from((module, other) for other in {name, name.rpartition(".")[0]} & modules.keys())
+    assert [circle for circle in nx.strongly_connected_components(graph) if len(circle) > 1] == []
+
+
+def test_type_checkers_and_python_find_each_name_in_the_same_module():
+    imported = set(imports(ROOT / "tablekit" / "__init__.py"))
+    assert {f"tablekit.{module}.{name}" for name, module in tk._LAZY.items()} <= imported
+
+
+def test_mypy_finds_a_users_misspelt_function_and_attribute(tmp_path):
+    api = pytest.importorskip("mypy.api")
+    program = tmp_path / "program.py"
+    program.write_text("import tablekit as tk\nkuhn = tk.game('kuhn')\ntk.slove(kuhn)\ntk.solve(kuhn).polcy\n")
+    report, _, _ = api.run([str(program), "--follow-imports=silent", f"--cache-dir={ROOT / '.mypy_cache'}"])
+    assert re.findall(r"program.py:(\d): error", report) == ["3", "4"], report
 
 
 def test_playing_a_game_loads_only_the_standard_library():
