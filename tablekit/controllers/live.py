@@ -169,7 +169,7 @@ class LiveGame:
             view = view_of(state, seat)
             shown = state if state.result else view
             before = view_of(self.line[last[0]], seat) if last and not state.result else None
-            log = [shown.game.tell(step) for step in shown.steps] if isinstance(shown, Carded) else []
+            log = _log(shown) if isinstance(shown, Carded) else []
             mood = "over" if state.result else "turn" if seat in self.waiting else "wait"
             return Frame(
                 step=self.step(seat),
@@ -206,6 +206,16 @@ class LiveGame:
 
 def saying(text: str) -> Prompt:
     return Prompt(text=text, moves=[], keys=[])
+
+
+def _log(shown: Carded) -> list[list[str]]:
+    """Each step's sentences. The cards that the end turns up are on the table, and need no listing."""
+    steps = list(shown.steps)
+    if shown.result and steps:
+        zones = shown.game.layout.zones
+        events = (event for event in steps[-1].events if event.kind != "saw" or event.subject not in zones)
+        steps[-1] = steps[-1]._replace(events=tuple(events))
+    return list(map(shown.game.tell, steps))
 
 
 def _own_cards(view: View | None) -> list[Face]:

@@ -15,7 +15,7 @@ from tablekit.core.state import TableState
 from tablekit.core.view import TableView
 
 Carded = TableState | TableView
-RECENT_MOVES = 12
+RECENT_MOVES, FULL_HAND, MOST_SHORTCUTS = 12, 6, 4
 
 
 def face_of(game: CardGame, card: str, spot: str = "", copies: int = 1, **flags: object) -> Face:
@@ -44,9 +44,10 @@ def table_of(
     scene = Scene(game.title)
     if isinstance(shown, Carded):
         scene = shown.game.scene(shown.board)
+        earlier, own = before if isinstance(before, Carded) else shown, _in_hand(shown, near)
         for zone in shown.game.layout.zones.values():
             if shown.cards(zone.name) or (zone.owner is None and not zone.cards):
-                piles[zone.owner].append(_pile(shown, before if isinstance(before, Carded) else shown, zone, near))
+                piles[zone.owner].append(_pile(shown, earlier, zone, zone.name in own))
         piles[None] += [_track(shown.game, track) for track in scene.tracks]
     for pile in (pile for owned in piles.values() for pile in owned):
         pile["label"] = named(pile["label"], names)
@@ -63,13 +64,22 @@ def table_of(
     return Tabletop(seats=seats, status=named(scene.status, names), piles=piles[None], slips=_slips(shown))
 
 
-def _pile(shown: Carded, before: Carded, zone: Zone, near: int) -> Pile:
+def _in_hand(shown: Carded, seat: int) -> list[str]:
+    """The seat's first private zone for each sort of card, but not a lone card, such as a role, beside a full hand."""
+    layout = shown.game.layout
+    first = {zone.sort: name for name, zone in reversed(layout.zones.items()) if layout.viewers[name] == {seat}}
+    held = {name: shown.cards(name) for name in first.values() if shown.turn is not None}
+    crowded = sum(map(len, held.values())) > FULL_HAND
+    return [name for name, cards in held.items() if HIDDEN not in cards and not (crowded and len(cards) == 1)]
+
+
+def _pile(shown: Carded, before: Carded, zone: Zone, own: bool) -> Pile:
     game, name = shown.game, zone.name
     held, earlier, viewers = shown.cards(name), before.cards(name), game.layout.viewers[name]
     unseen = isinstance(shown, View) and shown.seat not in viewers
     if unseen and held == game.layout.start[name] and len(held) > 1:
         held = earlier = (HIDDEN,) * len(held)  # all know what a new deck holds, and it lies face down
-    recalled, own = unseen and shown.turn is not None, viewers == {near} and not unseen and shown.turn is not None
+    recalled = unseen and shown.turn is not None
     cards = []
     if zone.row:
         for at, card in enumerate(held):
@@ -132,7 +142,16 @@ def prompt_of(
     split = split_moves(view, moves)
     loose = dict.fromkeys(piece for pieces in split.values() for piece in pieces if not _on_table(view, piece))
     whole = [Move(move=move, parts=[piece.spot for piece in split[move]], effect=effect(move)) for move in split]
-    return Prompt(text=text, moves=whole, keys=list(map(key, loose)))
+    # A card that makes a move by itself gets a button too, which says beforehand what will happen.
+    uses = Counter(part for move in whole for part in move["parts"])
+    shortcuts = [
+        Key(spot=parts[1], label=key(Piece("move", move))["label"], effect=effect(move), card=None)
+        for move, parts in ((move["move"], move["parts"]) for move in whole)
+        if len(parts) == 2 and uses[parts[1]] == 1 and effect(move) not in ("", effect(move.split()[0]))
+    ]
+    shortcuts = shortcuts if len(shortcuts) <= MOST_SHORTCUTS else []
+    replaced = {shortcut["spot"] for shortcut in shortcuts}
+    return Prompt(text=text, moves=whole, keys=[key(p) for p in loose if p.spot not in replaced] + shortcuts)
 
 
 def _on_table(view: View, piece: Piece) -> bool:

@@ -47,7 +47,7 @@ def _log(frame: Frame) -> str:
         look = ' class="tk-unread"' if at >= first else ""
         look += ' aria-current="step"' if at == len(frame["log"]) - 1 else ""
         lines.append(f"<li{look}>{escape(move)} <i>{escape(' '.join(events))}</i></li>")
-    new = f": the last {frame['unread']} steps are new" if 1 < frame["unread"] < len(lines) else ""
+    new = f" ({frame['unread']} new steps)" if 1 < frame["unread"] < len(lines) else ""
     log = f'<div class="tk-heading">What happened{new}</div><ol class="tk-scroll tk-log">{"".join(lines)}</ol>'
     return f'<div class="tk-story">{log if lines else ""}</div>'
 

@@ -58,7 +58,7 @@ function narrow(moves, chosen) {
 function noun(element) {
   if (element.matches(".tk-seat")) return "a seat";
   if (element.matches(".tk-key")) return "a button";
-  return element.matches(".tk-own *") ? "one of your cards" : "a card";
+  return element.matches(".tk-near *") ? "one of your cards" : element.matches(".tk-keys *") ? "one of these cards" : "a card";
 }
 
 function make(tag, className, textContent, data = {}) {
@@ -130,7 +130,17 @@ function picker(el) {
   return { draw, click };
 }
 
+const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
+
 function arrange(el) {
+  for (const more of el.querySelectorAll(".tk-more:not(.tk-folded)")) {
+    more.open = !overflows(more.closest(".tk-across"));
+    more.classList.toggle("tk-folded", !more.open);
+  }
+  for (const texts of el.querySelectorAll(".tk-texts")) {
+    texts.hidden = false;
+    texts.hidden = overflows(texts) && texts.clientHeight < 60;
+  }
   for (const list of el.querySelectorAll(".tk-scroll")) {
     const current = list.querySelector("[aria-current]");
     const place = current && [current.offsetTop, list.scrollHeight, list.clientHeight].join();

@@ -68,7 +68,12 @@ def table(
     near, *far = (_seat(place, spots) for place in top["seats"])
     status = top["status"] and f'<div class="tk-status">{escape(top["status"])}</div>'
     slips = COMMA.join(f'<span class="tk-slip">{escape(slip)}</span>' for slip in top["slips"])
-    piles = "".join(_pile(pile, spots) for pile in top["piles"])
+    drawn = [_pile(pile, spots) for pile in top["piles"]]
+    piles, tracks = "".join(drawn), sum("track" in pile["marks"] for pile in top["piles"])
+    if tracks > 2:  # Where room is short, the script folds all but the first track and the latest.
+        first, earlier = "".join(drawn[: 1 - tracks]), "".join(drawn[1 - tracks : -1])
+        fold = f'<summary>Earlier ({tracks - 2})</summary><div class="tk-zones">{earlier}</div>'
+        piles = f'{first}<details class="tk-more" open>{fold}</details>{drawn[-1]}'
     return (
         f'<div class="tk-table"><div class="tk-across"><div class="tk-far" style="--seats:{len(far)}">{"".join(far)}'
         f'</div><div class="tk-middle">{status}<div class="tk-zones">{piles}{slips}</div></div></div>'

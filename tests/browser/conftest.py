@@ -122,16 +122,22 @@ class Lab:
         return self.page
 
     def run(self, *cells):
-        """Open a fresh notebook of these cells and run them all. An error in one fails the test."""
-        name = f"{secrets.token_hex(4)}.ipynb"
+        """Open a fresh notebook of these cells beside the file browser, and run them all. An error fails the test."""
+        self.name = name = f"{secrets.token_hex(4)}.ipynb"
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
         nbformat.write(notebook, self.folder / name)
-        self.open(name).evaluate("jupyterapp.shell.collapseLeft()")
+        self.open(name)
         self.command("notebook:run-all-cells")
         errors = self.page.locator(".jp-OutputArea-output[data-mime-type='application/vnd.jupyter.stderr']")
         assert not [text for text in errors.all_inner_texts() if "Traceback" in text]
         return self.page
+
+    def rerun(self, cell):
+        """Run this in place of the first cell."""
+        first = "jupyterapp.shell.currentWidget.content.widgets[0]"
+        self.page.evaluate(f"(source) => {first}.model.sharedModel.setSource(source)", cell)
+        self.command("notebook:run-all-cells")
 
     def _settle(self):
         self.page.wait_for_function(f"{KERNEL}?.status === 'idle'")
