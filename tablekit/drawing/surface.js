@@ -141,6 +141,13 @@ function arrange(el) {
     texts.hidden = false;
     texts.hidden = overflows(texts) && texts.clientHeight < 60;
   }
+  // A large drawing moves only when its current part, with room on the right for what follows, would be out of sight.
+  for (const pane of el.querySelectorAll(".tk-pan")) {
+    const [frame, dot] = [pane, pane.querySelector("[aria-current] .tk-dot")].map((one) => one?.getBoundingClientRect());
+    if (!dot) continue;
+    if (dot.left < frame.left || dot.right > frame.right - 200) pane.scrollLeft += dot.left - frame.left - frame.width / 3;
+    if (dot.top < frame.top || dot.bottom > frame.bottom - 20) pane.scrollTop += dot.top - frame.top - frame.height / 2;
+  }
   for (const list of el.querySelectorAll(".tk-scroll")) {
     const current = list.querySelector("[aria-current]");
     const place = current && [current.offsetTop, list.scrollHeight, list.clientHeight].join();
@@ -196,7 +203,7 @@ function mount(el, send, keys = () => []) {
     event.preventDefault();
     event.stopPropagation();
     if (!pressable) send({ key });
-    else if (!event.repeat) target.click();
+    else if (!event.repeat) target.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
   }, window);
 
   const sizes = new ResizeObserver(() => requestAnimationFrame(() => arrange(el)));

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from measuring import PANE, PHONE, faults, plain_page
+from browser.measuring import PANE, PHONE, faults, plain_page
 
 import tablekit as tk
 from tablekit.controllers.grids import beliefs_of, grid_of

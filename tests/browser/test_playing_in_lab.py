@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from measuring import faults
+from browser.measuring import faults
 
 import tablekit as tk
 
