@@ -58,7 +58,7 @@ function narrow(moves, chosen) {
 function noun(element) {
   if (element.matches(".tk-seat")) return "a seat";
   if (element.matches(".tk-key")) return "a button";
-  return element.matches(".tk-own *") ? "one of your cards" : "a card";
+  return element.matches(".tk-near *") ? "one of your cards" : element.matches(".tk-keys *") ? "one of these cards" : "a card";
 }
 
 function make(tag, className, textContent, data = {}) {
@@ -130,7 +130,24 @@ function picker(el) {
   return { draw, click };
 }
 
+const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
+
 function arrange(el) {
+  for (const more of el.querySelectorAll(".tk-more:not(.tk-folded)")) {
+    more.open = !overflows(more.closest(".tk-across"));
+    more.classList.toggle("tk-folded", !more.open);
+  }
+  for (const texts of el.querySelectorAll(".tk-texts")) {
+    texts.hidden = false;
+    texts.hidden = overflows(texts) && texts.clientHeight < 60;
+  }
+  // A large drawing moves only when its current part, with room on the right for what follows, would be out of sight.
+  for (const pane of el.querySelectorAll(".tk-pan")) {
+    const [frame, dot] = [pane, pane.querySelector("[aria-current] .tk-dot")].map((one) => one?.getBoundingClientRect());
+    if (!dot) continue;
+    if (dot.left < frame.left || dot.right > frame.right - 200) pane.scrollLeft += dot.left - frame.left - frame.width / 3;
+    if (dot.top < frame.top || dot.bottom > frame.bottom - 20) pane.scrollTop += dot.top - frame.top - frame.height / 2;
+  }
   for (const list of el.querySelectorAll(".tk-scroll")) {
     const current = list.querySelector("[aria-current]");
     const place = current && [current.offsetTop, list.scrollHeight, list.clientHeight].join();
@@ -186,7 +203,7 @@ function mount(el, send, keys = () => []) {
     event.preventDefault();
     event.stopPropagation();
     if (!pressable) send({ key });
-    else if (!event.repeat) target.click();
+    else if (!event.repeat) target.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
   }, window);
 
   const sizes = new ResizeObserver(() => requestAnimationFrame(() => arrange(el)));
