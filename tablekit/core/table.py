@@ -125,9 +125,9 @@ class Table:
 
     def equip(self, zone: str, by: str, kits: Mapping[str, Sequence[str]], source: str) -> None:
         """The zone gets from `source` the kit that goes with the one card in the zone `by`."""
-        (role,) = self._zones[by]
-        if role not in kits:
-            raise RulesError(f"equip has no kit for {role}")
+        role, *others = self._zones[by]
+        if others or role not in kits:
+            raise misuse("equip", f"equip needs one card in {by}, and a kit for it")
         self._zones[source] = without(self._zones[source], kits[role])
         self._zones[zone] = tuple(sorted([*self._zones[zone], *kits[role]]))
         self._look(zone, self._layout.viewers[zone] - self._layout.viewers[by])

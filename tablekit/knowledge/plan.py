@@ -116,7 +116,7 @@ class Plan:
             self.constraints += Tested(test.fact, zones), *self._implied(test.fact, dict(zones), True)
         for choice in flow.choices:
             self.constraints.append(Chosen(choice.menu, choice.offers, self._zones(choice.zones)))
-            if len(choice.picked) > 1:
+            if len(choice.picked) > 1 and not choice.ordered:
                 self.constraints.append(Unordered(self.tally(choice.picked, flow.packs[choice.picked[0][0]].sort)))
         self.zones = dict(self._zones(flow.snapshot(list(self._places()))))
         """What each zone holds now; a row goes place by place."""
