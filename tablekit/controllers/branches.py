@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import islice
 from random import Random
 
+from tablekit.controllers.words import view_of
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.knowledge.beliefs import belief
@@ -14,16 +15,6 @@ from tablekit.knowledge.beliefs import belief
 MOST_OUTCOMES, MOST_MOVES, SAMPLES, TRIES = 30, 60, 4, 20
 LISTED, BELIEF_SAMPLES = 12, 400
 FIRST_NODES, MOST_NODES = 64, 3000
-
-
-def view_of(state: State, seat: int | None) -> View | None:
-    """The seat's view, or None in a game that defines only the mover's."""
-    try:
-        return state.view(seat)
-    except ValueError:
-        if seat is not None and seat == state.turn:
-            raise
-        return None
 
 
 def set_of(state: State, seat: int | None) -> View | None:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from fractions import Fraction
 from math import inf
 
-from tablekit.controllers.branches import view_of as view_of
+from tablekit.controllers.words import number
 from tablekit.core.cardgame import CardGame
 from tablekit.core.protocol import Game, State
 from tablekit.drawing import theme
@@ -123,15 +122,6 @@ def phrase(game: Game, text: str, names: Sequence[str]) -> str:
 
 def shortened(text: str, most: int = LONGEST_LABEL) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
-
-
-def number(value: float | Fraction) -> str:
-    """A short fraction as it is, and anything else to three figures."""
-    if value == int(value) and -1e9 < value < 1e9:
-        return str(int(value))
-    if isinstance(value, Fraction) and value.denominator < 1000 and abs(value) < 1000:
-        return str(value)
-    return f"{float(value):.3g}"
 
 
 def payoff_text(state: State) -> str:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tablekit.controllers.branches import Branch
+from tablekit.controllers.words import number
 from tablekit.core.protocol import CHANCE
 from tablekit.drawing import theme
-from tablekit.drawing.diagram import Diagram, Point, initials, ink_on, number, payoff_text, phrase, shortened
+from tablekit.drawing.diagram import Diagram, Point, initials, ink_on, payoff_text, phrase, shortened
 from tablekit.drawing.theme import escape
 
 STILL = 820, 400

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import plotly.graph_objects as go
 
-from tablekit.controllers.branches import view_of
+from tablekit.controllers.words import view_of
 from tablekit.core.arguments import whole
 from tablekit.core.facts import Fact
 from tablekit.core.protocol import State, View

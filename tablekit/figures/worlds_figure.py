@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from tablekit.controllers.branches import view_of
+from tablekit.controllers.words import view_of
 from tablekit.core.arguments import whole
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact

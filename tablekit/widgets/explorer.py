@@ -14,7 +14,7 @@ from tablekit.core.protocol import CHANCE, Game, State, View, status
 from tablekit.drawing import theme
 from tablekit.drawing.diagram import names_for, shortened
 from tablekit.drawing.explorer_drawing import tree_svg
-from tablekit.drawing.picker import button
+from tablekit.drawing.painter import button
 from tablekit.drawing.table import table_html
 from tablekit.drawing.theme import escape
 from tablekit.knowledge.beliefs import belief
@@ -41,10 +41,6 @@ def explore(
     return Explorer(OpenTree(state, seed, guessed), seat, names_for(state.game, names), guessed)
 
 
-class _Canvas(Surface):
-    _esm = theme.asset("explorer.js")
-
-
 class Explorer(Panel):
     """Made by `tk.explore`."""
 
@@ -57,7 +53,7 @@ class Explorer(Panel):
         self._actions: dict[str, Callable[[], object]] = {}
         self._lock = RLock()
         self._notice = Notice()
-        self._surface = _Canvas(on_click=self._notice.guard(self._click))
+        self._surface = Surface(on_click=self._notice.guard(self._click))
         super().__init__([self._surface, self._notice])
         self._draw()
 
@@ -89,7 +85,7 @@ class Explorer(Panel):
 
     def _button(self, name: str, label: str, action: Callable[[], object], on: bool = False) -> str:
         self._actions[name] = action
-        return button(name, label, "tk-on" * on)
+        return button(name, label, "tk-on" if on else "")
 
     def _draw(self) -> None:
         branches = self._tree.root.walk()
@@ -97,10 +93,10 @@ class Explorer(Panel):
         self._actions = {spot: partial(self._choose, branch) for spot, branch in zip(spots, branches, strict=True)}
         drawing = tree_svg(branches, spots, self._chosen, self._seat, self._names)
         self._surface.value = (
-            f"<style>{theme.asset('picker.css')}{theme.asset('explorer.css')}</style>"
+            f"<style>{theme.asset('explorer.css')}</style>"
             f'<div class="tk-explorer"><div class="tk-left-pane"><div class="tk-tray">{self._seat_buttons()}</div>'
-            f'<div class="tk-tree{" tk-fitted" * self._fitted}">{drawing}</div>'
-            f'<div class="tk-caption"><i>{escape(self._key(branches))}</i></div>'
+            f'<div class="tk-tree {"tk-fitted" if self._fitted else "tk-pan"}">{drawing}</div>'
+            f'<div class="tk-small">{escape(self._key(branches))}</div>'
             f'</div><div class="tk-right-pane"><div class="tk-tray">{self._node_buttons()}</div>{self._table()}'
             f'<div class="tk-caption tk-set">{escape(self._set_words())}</div>'
             f'<div class="tk-tray">{self._set_buttons()}</div></div></div>'
@@ -138,7 +134,8 @@ class Explorer(Panel):
             self._button(f"hop:{n}", str(n), partial(self._choose, branch, grow=False), branch is self._chosen)
             for n, branch in enumerate(alike[:MOST_HOPS] if len(alike) > 1 else [], 1)
         ]
-        buttons[:0] = ["Go to "] * bool(buttons)
+        if buttons:
+            buttons.insert(0, "Go to ")
         if view and not (found := self._tree.has_all(view)):
             label = "Find the rest of the set" if found is None else "Draw more samples of the set"
             buttons.append(self._button("find", label, lambda: self._find(view)))
@@ -156,11 +153,12 @@ class Explorer(Panel):
         return f"{lit} {extent[self._tree.has_all(view)]}".strip()
 
     def _key(self, branches: Sequence[Branch]) -> str:
-        return (
-            "Click a node to open it. A circle is a seat's turn, a diamond is chance, and + has more moves."
-            + " A dashed move is a random sample from too many to draw." * any(branch.sample for branch in branches)
-            + " The real cards are not known: even the first history is a sample." * self._guessed
-        )
+        key = "Click a node to open it. A circle is a seat's turn, a diamond is chance, and + has more moves."
+        if any(branch.sample for branch in branches):
+            key += " A dashed move is a random sample from too many to draw."
+        if self._guessed:
+            key += " The real cards are not known: even the first history is a sample."
+        return key
 
     def _table(self) -> str:
         view = self._chosen.set_of(self._seat) if self._masked else None
@@ -173,7 +171,5 @@ class Explorer(Panel):
 
     def _still(self) -> str:
         drawing = tree_svg(self._tree.root.walk(), (), self._chosen, self._seat, self._names)
-        words = (
-            f'<div class="tk-caption">{escape(self._set_words())} <i>Run this cell to click through the tree.</i></div>'
-        )
+        words = f'<div class="tk-caption">{escape(self._set_words())}</div>'
         return theme.styled(f'<div class="tk-still-tree">{drawing}</div>{self._table()}{words}', "explorer.css")

@@ -1,4 +1,5 @@
 import pytest
+from browser.measuring import faults
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -25,4 +26,6 @@ def test_a_click_on_a_node_shows_its_table_and_lights_its_set(lab):
     embalming.locator(".tk-node.tk-lit .tk-dot").last.click()
     expect(embalming.locator(".tk-node")).not_to_have_count(nodes)
     expect(embalming.locator(".tk-node[aria-current] .tk-dot")).to_be_in_viewport()
+    assert faults(page, ".tk-explorer:has(.tk-sampled) .tk-right-pane", [".tk-table", ".tk-set", ".tk-key"]) == []
+    assert embalming.bounding_box()["height"] <= 599
     expect(page.locator(".tk-error")).to_have_count(0)
