@@ -43,10 +43,10 @@ COURSES = {
         MIXED,
         ("[infected]", "[criminal]", "[alien]", "[accomplice]", "[lady]", "2 cards", "3 cards"),
         temperature=0.015,
-        rounds=50,
+        rounds=42,
     ),
-    "jinrou": Course((5, 5, 5, 6, 7), MIXED, ("role", "[vacation] in their hand"), temperature=0.015, rounds=50),
-    "baba": Course((3, 4, 4, 5, 6), MIXED, ("[baba]", "1 card in their hand"), temperature=0.012, rounds=50),
+    "jinrou": Course((5, 5, 5, 6, 7), MIXED, ("role", "[vacation] in their hand"), temperature=0.015, rounds=42),
+    "baba": Course((3, 4, 4, 5, 6), MIXED, ("[baba]", "1 card in their hand"), temperature=0.012, rounds=42),
 }
 STEP, DAMPING, DECAY = 8.0, 30.0, 0.01
 FAINT = 0.03
@@ -110,25 +110,42 @@ def grown(weights, shape):
     return np.pad(weights, [(0, new - old) for old, new in zip(weights.shape, shape, strict=True)])
 
 
-def self_play(name, course):
-    games, ledger, rng = [tk.game(name, players=players) for players in course.players], Ledger(), Random(0)
-    weights, mean, model = np.zeros((0, 0)), np.zeros((0, 0)), Model(name, TRAINED.name, {})
-    for number in range(course.rounds):
+class Learner:
+    def __init__(self, name, course):
+        self.name, self.course, self.ledger, self.rng = name, course, Ledger(), Random(0)
+        self.games = [tk.game(name, players=players) for players in course.players]
+        self.weights = self.mean = np.zeros((0, 0))
+        self.rounds = 0
+
+    def practise(self):
+        """Play a round of games, and learn from it."""
+        ledger, course = self.ledger, self.course
+        model = Model(self.name, TRAINED.name, ledger.table(self.weights))
         ledger.clear()
-        payoffs, companies, endings = play_round(model, games, course, ledger, rng)
+        payoffs, companies, endings = play_round(model, self.games, course, ledger, self.rng)
         choices, shape = ledger.choices(), (len(ledger.features), len(ledger.conditions))
         attended = [not n or any(word in c for word in course.attends) for c, n in ledger.conditions.items()]
-        free, weights = choices.telling(ledger.facts) & attended, grown(weights, shape) * (1 - DECAY)
+        free, self.weights = choices.telling(ledger.facts) & attended, grown(self.weights, shape) * (1 - DECAY)
         gains = advantages(choices, payoffs, companies)
-        weights[free] += STEP * natural_gradient(choices, weights, free, gains, course.temperature)
-        model = Model(name, TRAINED.name, ledger.table(weights))
-        # The mean over the second half is free of one round's luck.
-        mean = grown(mean, shape)
-        mean += (weights - mean) / max(1, number + 1 - course.rounds // 2)
-        print(name, number, *(f"{ending} {n / endings.total():.0%}" for ending, n in endings.most_common()), sep="  ")
-    mean[abs(mean) < FAINT] = 0
-    source = f"It learned by playing {course.rounds * course.games:,} games of {games[0].title}."
-    return Model(name, TRAINED.name, ledger.table(mean), ledger.habits(mean, choices, games[0]), source=source)
+        self.weights[free] += STEP * natural_gradient(choices, self.weights, free, gains, course.temperature)
+        self.rounds += 1
+        # The mean over the last third is free of one round's luck.
+        self.mean = grown(self.mean, shape)
+        self.mean += (self.weights - self.mean) / max(1, self.rounds - 2 * course.rounds // 3)
+        print(self.rounds, *(f"{ending} {n / endings.total():.0%}" for ending, n in endings.most_common()), sep="  ")
+
+    def model(self):
+        weights, game = np.where(abs(self.mean) < FAINT, 0, self.mean), self.games[0]
+        habits = self.ledger.habits(weights, self.ledger.choices(), game)
+        source = f"It learned by playing {self.rounds * self.course.games:,} games of {game.title}."
+        return Model(self.name, TRAINED.name, self.ledger.table(weights), habits, source=source)
+
+
+def self_play(name, course):
+    learner = Learner(name, course)
+    for _ in range(course.rounds):
+        learner.practise()
+    return learner.model()
 
 
 def main():

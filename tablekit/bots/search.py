@@ -13,7 +13,7 @@ from random import Random
 from statistics import fmean, pstdev
 
 from tablekit.core.policies import Mover, at_random, playout
-from tablekit.core.protocol import State, View
+from tablekit.core.protocol import Policy, State, View
 from tablekit.progress import listening
 
 WORLDS = 100
@@ -56,13 +56,13 @@ def following(heuristic: Heuristic) -> Mover:
     return move
 
 
-def draw_worlds(view: View, n: int, seed: int) -> list[State]:
+def draw_worlds(view: View, n: int, seed: int, policy: Policy | None = None) -> list[State]:
     """Worlds from the view's belief, in random order."""
     from tablekit.knowledge.beliefs import belief  # needs NumPy, which the other bots don't
     from tablekit.knowledge.deduction import MOST_SAMPLES
 
     with listening(lambda *_: None):  # a small part of longer work, which has its own progress
-        worlds = belief(view, seed=seed, samples=min(SAMPLES_A_WORLD * n, MOST_SAMPLES)).worlds(n)
+        worlds = belief(view, policy=policy, seed=seed, samples=min(SAMPLES_A_WORLD * n, MOST_SAMPLES)).worlds(n)
     return Random(seed).sample(worlds, len(worlds))
 
 

@@ -6,8 +6,7 @@ from pathlib import Path
 from tablekit import files
 from tablekit.cli.simulate import check_plot, load_bot, write_plot
 from tablekit.core.errors import unknown
-from tablekit.experiments import commentary
-from tablekit.experiments.reviews import PLAYOUTS, review
+from tablekit.experiments.reviews import review
 from tablekit.replay.files import read
 
 
@@ -16,11 +15,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("file", type=Path, metavar="FILE")
     add("-o", "--output", type=Path, metavar="FILE", help="where the reviewed replay goes (NAME-reviewed.replay)")
     add("--encoding", metavar="NAME", help="the file's encoding, if it is not Unicode, Windows-1252 or Shift JIS")
-    add("--model", metavar="BOT", help="who makes every later move: greedy, random or FILE.py:FUNCTION")
+    add("--model", metavar="BOT", help="who makes every later move: a bot, MODEL.json or FILE.py:FUNCTION")
     add("--seat", action="append", help="review only this player, by name or as p0; may be repeated")
-    add("--playouts", type=int, default=PLAYOUTS, metavar="N", help="games for each close move (%(default)s)")
+    add("--playouts", type=int, metavar="N", help="try every move, with N games for each close one")
     add("--seed", type=int, default=0)
-    add("--all", action="store_true", help="print every move of every decision")
+    add("--all", action="store_true", help="print and write every move of every decision")
+    add("--hindsight", action="store_true", help="add what only the true cards show")
     add("--plot", type=Path, metavar="PAGE.html", help="write each seat's chances as a page that works offline")
 
 
@@ -38,14 +38,13 @@ def run(args: Namespace) -> int:
             raise ValueError(unknown("player", seat, seats))
     wanted = args.seat and [seats[seat.lower()] for seat in args.seat]
     model = args.model and load_bot(args.model)
-    found = review(replay, model=model, seats=wanted, playouts=args.playouts, seed=args.seed)
-    for decision in found.decisions if args.all else ():
-        print(commentary.details(found, decision), end="\n\n")
+    settings = {"playouts": args.playouts, "seed": args.seed, "hindsight": args.hindsight, "table": args.all}
+    found = review(replay, model=model, seats=wanted, **settings)
     print(found)
     found.replay.save(output)
     print(f"\nWrote {output}")
     if args.plot:
         from tablekit.figures.review_figure import plot_review
 
-        write_plot(plot_review(found), args.plot)
+        write_plot(plot_review(found, hindsight=found.with_hindsight), args.plot)
     return 0

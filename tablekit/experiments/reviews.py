@@ -1,85 +1,123 @@
-"""A game reviewed: each decision weighed from what its seat knew then, and where the game turned."""
+"""A game reviewed: each decision weighed from what its seat knew then, and where each player's game turned."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tablekit.bots.included import Bot, as_bot, mover, name_of
+from tablekit.bots.included import Bot, as_bot, mover, name_of, usual_bot
+from tablekit.bots.models import Model
+from tablekit.bots.trained import Trained
 from tablekit.core.arguments import whole
-from tablekit.core.protocol import CHANCE, Policy, State
-from tablekit.experiments import commentary, rates
+from tablekit.core.protocol import Policy, State
+from tablekit.experiments import commentary
+from tablekit.experiments.budgets import weigh
 from tablekit.experiments.decisions import Decision, Judge
-from tablekit.experiments.reports import Report, Row
+from tablekit.experiments.reports import Row
 from tablekit.knowledge.estimates import Estimate
 from tablekit.progress import tracked
+from tablekit.replay.nodes import Node
 from tablekit.replay.tree import Replay
 from tablekit.text import printable
 
 PLAYOUTS, FEWEST_PLAYOUTS = 160, 20
+STEPS = 60_000
+"""What a whole table's review plays out by default, in equal shares for the seats."""
+QUICKER = {"random": 3, "greedy": 2}
+"""These bots take so much less time for a step that they get more steps."""
 TURNING_POINTS = 3
-CLEAR_SWING = 2
-"""A swing counts if it is this many times its own 95% error, since every step and seat is a candidate."""
 
 
 class TurningPoint(NamedTuple):
-    """A step that moved a seat's chances a long way."""
+    """A costly mistake. From what the seat knew, `before` was to be had with `better`, and `after` with `played`."""
 
     step: int
     seat: int
     before: Estimate
     after: Estimate
+    played: str
+    better: str
+    why: str
 
 
-class Review(Report):
-    """What `review` found. It prints as a summary; `replay` has it all as comments, marks and variations."""
+class Review:
+    """What `review` found. It prints each player's turning points; `replay` has them as comments and variations."""
 
-    def __init__(
-        self,
-        replay: Replay,
-        model: str,
-        scored: bool,
-        decisions: list[Decision],
-        chances: dict[int, dict[int, Estimate]],
-    ) -> None:
-        self.original = replay
+    def __init__(self, replay: Replay, model: str, judge: Judge, seats: list[int], decisions: list[Decision]) -> None:
+        self.original, self.seats, self.decisions, self._judge = replay, seats, decisions, judge
         self.model = model
         """The name of the bot that makes every later move."""
+        self.reads_players = judge.earlier is not None
+        """Do beliefs take the earlier moves as the model's too? If not, they take them as random."""
+        self.with_hindsight = self.with_table = False
+        """Whether these are printed, and written into the replay."""
+        result = getattr(replay.main_line[-1].at, "result", None)
+        self._payoffs: Sequence[float] = result.payoffs if result else ()
+        scored = judge.scored or not {0, 1}.issuperset(self._payoffs)
         self.measure = "mean payoff" if scored else "chance of winning"
-        self.decisions = decisions
-        self.chances = chances
-        """By seat, then by step: in hindsight, or from one chair as it knew it after each of its moves."""
 
     @property
     def mistakes(self) -> list[Decision]:
         return [decision for decision in self.decisions if decision.mistake]
 
-    @cached_property
+    def turning_points_of(self, seat: int) -> list[TurningPoint]:
+        """A seat's three costliest mistakes at most, in the order of play."""
+        self.original.game.check_player(seat)
+        return _costliest(point for point in self._points if point.seat == seat)
+
+    @property
     def turning_points(self) -> list[TurningPoint]:
-        """Up to three steps with the largest swings that are beyond the noise, in the order of play."""
-        swings = [
-            TurningPoint(step, seat, before, after)
-            for seat, line in self.chances.items()
-            for (_, before), (step, after) in pairwise(line.items())
-            if _clear(rates.difference(before, after))
+        """The same for the whole table."""
+        return _costliest(self._points)
+
+    @cached_property
+    def _points(self) -> list[TurningPoint]:
+        return [
+            TurningPoint(
+                d.step,
+                d.seat,
+                d.weighed[d.better],
+                d.weighed[d.played],
+                d.played,
+                d.better,
+                commentary.told(self, d.why),
+            )
+            for d in self.decisions
+            if d.better is not None
         ]
-        largest: dict[int, TurningPoint] = {}
-        for swing in sorted(swings, key=lambda swing: -abs(swing.after - swing.before)):
-            largest.setdefault(swing.step, swing)
-        return sorted(list(largest.values())[:TURNING_POINTS])
+
+    @cached_property
+    def outlook(self) -> dict[int, dict[int, Estimate]]:
+        """By seat, then by step: its chance as it knew it after each of its choices, and at the end."""
+        lines = {seat: {d.step: d.weighed[d.played] for d in self.decisions if d.seat == seat} for seat in self.seats}
+        for seat in self.seats if self._payoffs else ():
+            lines[seat][len(self.original.main_line) - 1] = Estimate(self._payoffs[seat])
+        return lines
+
+    @cached_property
+    def chances(self) -> dict[int, dict[int, Estimate]]:
+        """By seat, then by step, in hindsight. A one-chair record has only the `outlook`."""
+        if self.original.chair is not None:
+            return self.outlook
+        line, judge = self.original.main_line, self._judge
+        rows = [judge.prospects(node.state, node.depth) for node in tracked(line, "Hindsight", len(line))]
+        return {seat: {step: row[seat] for step, row in enumerate(rows)} for seat in self.original.game.seats}
 
     @cached_property
     def replay(self) -> Replay:
         """A copy of the replay with the review written into it."""
         return commentary.annotated(self)
 
+    def report(self, seat: int | None = None) -> dict[str, Any]:
+        """The answer in words, as plain data for a screen. With a seat, it holds only what that seat knew."""
+        return commentary.report(self, [each for each in self.seats if seat in (None, each)])
+
     @property
     def records(self) -> list[Row]:
         """One dict for each move of each decision."""
         rows = []
-        for decision in self.decisions:
+        for decision in tracked(self.decisions, "Weighing every move", len(self.decisions)):
             for move, chance in decision.chances.items():
                 played, true = move == decision.played, decision.hindsight[move] if decision.hindsight else None
                 row: Row = {"step": decision.step, "seat": decision.seat, "move": move, "played": played}
@@ -92,43 +130,52 @@ class Review(Report):
     def __repr__(self) -> str:
         return printable(commentary.summary(self))
 
+    def _repr_html_(self) -> str:
+        return commentary.page(self)
+
 
 def review(
     replay: Replay | State,
     *,
     model: str | Policy | None = None,
     seats: int | Iterable[int] | None = None,
-    playouts: int = PLAYOUTS,
+    playouts: int | None = None,
     seed: int = 0,
+    hindsight: bool = False,
+    table: bool = False,
 ) -> Review:
     """Weigh each decision on the main line, or those of some `seats`.
 
-    The bot `model` makes every later move: by default `greedy` if the game has one, else `random`.
-    The played move and its closest rivals get `playouts` games each, and the other moves a fifth of that.
+    The bot `model` makes every later move: by default `trained`, else `greedy`, else `random`. Beliefs take the earlier
+    moves as its too, if it is trained or fitted. A fixed amount of work goes where a mistake looks likeliest; with
+    `playouts`, the played move and its closest rivals get that many games each, and every other move a fifth.
+    `hindsight` adds what only the true cards show, and `table` the figures for every move.
     """
     if isinstance(replay, State):
         replay = Replay.from_moves(replay.game, replay.history)
     if not isinstance(replay, Replay):
         raise ValueError(f"review takes a replay, such as tk.read(path), or a state, not {replay!r}")
-    replay, game, cards_known = replay.copy(), replay.game, replay.chair is None
-    player = as_bot(("greedy" if hasattr(game, "greedy") else "random") if model is None else model, game)
-    if isinstance(player, Bot) and player.name == "search":
-        raise ValueError("search is too slow to make every later move: use model='greedy', 'random' or a function")
-    playouts, wanted = whole("playouts", playouts, FEWEST_PLAYOUTS), _seats(replay, seats)
-    judge = Judge([mover(player, game)] * game.players, playouts, whole("seed", seed))
-    decisions, chances = [], {seat: dict[int, Estimate]() for seat in (game.seats if cards_known else wanted)}
-    for node in tracked(replay.main_line, "Reviewing", len(replay.main_line)):
-        seat = node.mover
-        if node.parent and seat != CHANCE and seat in wanted and len(node.parent.view(seat).moves()) > 1:
-            decisions.append(decision := judge.decision(node, cards_known))
-            if not cards_known:
-                chances[decision.seat][node.depth] = decision.chances[node.move]
-        if cards_known:
-            for seat, chance in enumerate(judge.prospects(node.state, node.depth)):
-                chances[seat][node.depth] = chance
-        elif result := getattr(node.view(replay.chair), "result", None):
-            chances[wanted[0]][node.depth] = Estimate(result.payoffs[wanted[0]])
-    return Review(replay, name_of(player), judge.scored, decisions, chances)
+    replay, game = replay.copy(), replay.game
+    player = as_bot(usual_bot(game, "random") if model is None else model, game)
+    ours = player.name if isinstance(player, Bot) else ""
+    if ours == "search":
+        raise ValueError("search is too slow to make every later move: use another bot, a fitted model or a function")
+    policy = player.policy if isinstance(player, Bot) else player
+    most = PLAYOUTS if playouts is None else whole("playouts", playouts, FEWEST_PLAYOUTS)
+    earlier = policy if isinstance(policy, Model | Trained) else None
+    judge, wanted = Judge(mover(player, game), earlier, most, whole("seed", seed)), _seats(replay, seats)
+    steps = None if playouts else STEPS * QUICKER.get(ours, 1) // game.players
+    decisions = weigh(judge, [_choices(replay, seat) for seat in wanted], steps)
+    found = Review(replay, name_of(player), judge, wanted, sorted(decisions, key=lambda decision: decision.step))
+    found.with_hindsight, found.with_table = hindsight and replay.chair is None, table
+    # What was asked for is worked out here, where progress shows, and not when it is printed.
+    for decision in tracked(found.decisions if hindsight or table else (), "Weighing every move", len(decisions)):
+        _ = table and decision.chances, hindsight and decision.hindsight
+    return found
+
+
+def _choices(replay: Replay, seat: int) -> list[Node]:
+    return [n for n in replay.main_line if n.parent and n.mover == seat and len(n.parent.view(seat).moves()) > 1]
 
 
 def _seats(replay: Replay, seats: int | Iterable[int] | None) -> list[int]:
@@ -143,9 +190,8 @@ def _seats(replay: Replay, seats: int | Iterable[int] | None) -> list[int]:
         replay.game.check_seat(seat)
         if replay.chair is not None:
             replay.root.view(seat)  # refuses any seat but the chair
-    return wanted
+    return sorted(set(wanted))
 
 
-def _clear(swing: Estimate) -> bool:
-    error = swing - swing.low if swing > 0 else swing.high - swing
-    return abs(swing) > CLEAR_SWING * error
+def _costliest(points: Iterable[TurningPoint]) -> list[TurningPoint]:
+    return sorted(sorted(points, key=lambda point: point.after - point.before)[:TURNING_POINTS])

@@ -16,7 +16,7 @@ def test_review_writes_a_replay_beside_the_original(folder, capsys):
     tk.Replay.from_moves(tk.game("kuhn"), ["deal j / k", "bet", "fold"], names=["Ann", "Ben"]).save("game.replay")
     before = (folder / "game.replay").read_bytes()
     assert main(["review", "game.replay", "--all", "--seat", "ben", "--plot", "plot.html"]) == 0
-    assert "fold (played)" in capsys.readouterr().out
+    assert "(played)" in capsys.readouterr().out
     assert tk.read("game-reviewed.replay").main_line[3].mark == "?"
     assert (folder / "game.replay").read_bytes() == before and (folder / "plot.html").exists()
     assert main(["review", "game.replay"]) == 1

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from playouts import playout
 
@@ -31,7 +33,69 @@ def test_a_lucky_bad_move_is_a_mistake():
     assert guess.chances["guess a"].low < 0.8 < guess.chances["guess a"].high
     assert (guess.hindsight["guess a"], guess.hindsight["guess b"]) == (0, 1)
     assert not guess.chances["guess a"].exact and nod.hindsight["nod"].exact
-    assert (2, 1) in [(point.step, abs(point.after - point.before) > 0.5) for point in found.turning_points]
+    (point,) = found.turning_points
+    assert (point.step, point.seat, point.played, point.better) == (2, 0, "guess b", "guess a")
+    assert point.before - point.after > 0.5 and found.chances[0][2] == 1
+
+
+class Errands(tk.CardGame):
+    """Five times over, p0 keeps the key or drops it. It wins if it still has it, and p1 if not."""
+
+    def zones(self):
+        return [tk.Zone("deck", ["key"]), tk.Zone("hand:*", seen_by="owner"), tk.Zone("floor", seen_by="all")]
+
+    def rules(self, t):
+        yield t.deal("deck", {"hand:p0": 1})
+        for _ in range(10):
+            source, to = ("floor", "hand:p0") if t.size("floor") else ("hand:p0", "floor")
+            if (yield t.choose(0, "wait", "move")) == ("move",):
+                t.move("key", source, to)
+        return t.win([t.size("floor")])
+
+
+def test_a_player_gets_three_turning_points_at_most_and_each_says_why():
+    def waits(view):
+        return "wait"
+
+    replay = tk.Replay.from_moves(Errands(2), ["deal key", *["move"] * 10], names=["Ann", "Ben"])
+    found = tk.review(replay, model=waits)
+    points = found.turning_points_of(0)
+    assert len(found.mistakes) == 5 and len(points) == 3 and found.turning_points_of(1) == []
+    for point in points:
+        assert "Ann" in point.why and "Key" in point.why
+        assert point.why in found.replay.main_line[point.step].comments[0] and point.why in repr(found)
+    assert all(0 < mistake.loss.low < mistake.loss.high <= 1 for mistake in found.mistakes)
+    assert json.loads(json.dumps(found.report(1)))["players"][0]["points"] == []
+
+
+def test_the_table_and_hindsight_come_only_when_asked_for():
+    replay = guessed("b", "a")
+    plain, full = tk.review(replay), tk.review(replay, table=True, hindsight=True)
+    assert plain.replay.to_text() == replay.to_text() and "luck" not in repr(plain) + plain._repr_html_()
+    comments = full.replay.main_line[2].comments
+    assert (
+        comments[0].count("\n- ") == 3
+        and "luck" not in comments[0]
+        and "luck" in comments[None]
+        and "luck" in repr(full)
+    )
+
+
+def test_a_seat_is_told_the_same_whatever_the_hidden_cards():
+    def told(card):
+        replay = tk.Replay.from_moves(Guess(), [f"deal {card}", "guess c"])
+        found = tk.review(replay, table=True, hindsight=True)
+        return found.report(0), found.replay.seen_by(0)[0].to_text(), tk.plot_review(found, 0).to_json()
+
+    assert told("a") == told("b") == told("c")
+
+
+def test_a_fitted_model_reads_the_earlier_moves():
+    kuhn = tk.game("kuhn")
+    honest = [["deal k / j", "bet", "fold"], ["deal j / k", "check", "check"], ["deal q / k", "check", "check"]]
+    model, call = tk.fit([kuhn.reach(moves) for moves in honest * 30]), kuhn.reach(["deal k / q", "bet", "call"])
+    assert [d.better for d in tk.review(call, seats=1, model=model).decisions] == ["fold"]
+    assert not tk.review(call, seats=1, model="random").mistakes
 
 
 def test_an_unlucky_good_move_is_not():
@@ -70,7 +134,7 @@ def test_a_new_review_takes_back_its_own_mark():
     reviewed = tk.review(guessed("b", "b")).replay
     assert reviewed.main_line[2].mark == "?"
     spoiler = tk.review(reviewed, playouts=20, seed=2)
-    spoiler.decisions[0] = spoiler.decisions[0]._replace(better=None)
+    spoiler.decisions[0].better = None
     assert spoiler.replay.main_line[2].mark == "" and len(spoiler.replay.main_line[1].children) == 1
 
 
@@ -79,7 +143,9 @@ def test_one_chair_gives_the_figures_of_the_open_game(name):
     game = tk.game(name)
     replay = tk.Replay.from_moves(game, playout(game, 2)[-1].history[:16])
     seat = next(n.mover for n in replay.main_line[1:] if n.mover != tk.CHANCE and len(n.parent.state.moves()) > 1)
-    whole, chair = tk.review(replay, seats=seat, playouts=20), tk.review(replay.seen_by(seat)[0], playouts=20)
+    whole, chair = (
+        tk.review(r, seats=seat, playouts=20, model="greedy", table=True) for r in (replay, replay.seen_by(seat)[0])
+    )
     assert [d.chances for d in chair.decisions] == [d.chances for d in whole.decisions] != []
     assert all(d.hindsight is None for d in chair.decisions) and list(chair.chances) == [seat]
     for found in whole, chair:
@@ -89,7 +155,7 @@ def test_one_chair_gives_the_figures_of_the_open_game(name):
 
 def test_poker_is_judged_by_payoff():
     found = tk.review(tk.game("kuhn").reach(["deal j / k", "bet", "fold"]), model="random")
-    assert found.measure == "mean payoff" and "%" not in repr(found).replace("95%", "")
+    assert found.measure == "mean payoff" and "%" not in found.report()["players"][1]["points"][0]["better"]
     assert [(d.step, d.better) for d in found.mistakes] == [(3, "call")]
     assert (found.mistakes[0].chances["call"], found.mistakes[0].chances["fold"]) == (2, -1)
 
@@ -114,7 +180,7 @@ def test_a_function_can_be_the_model():
 def test_the_plot_shows_each_seat_and_each_mistake():
     replay = tk.Replay.from_moves(Guess(), guessed("b", "b").moves, names=["<i>A</i>", "B"])
     found = tk.review(replay)
-    traces = {trace.name: trace for trace in tk.plot_review(found).data}
+    traces = {trace.name: trace for trace in tk.plot_review(found, hindsight=True).data}
     assert list(traces["B"].y) == list(found.chances[1].values()) and list(traces["Mistake"].x) == [2]
     assert "<i>" not in str(tk.plot_review(found).to_dict()) + found._repr_html_()
 
