@@ -10,7 +10,7 @@ FULL_SIZE = [
     *(("baba", players) for players in range(3, 8)),
 ]
 CLASSICS = [("kuhn", 2), ("kuhn", 3), ("leduc", 2), ("monty-hall", 2), *(("muddy-children", n) for n in range(2, 7))]
-EVERY_GAME = FULL_SIZE + CLASSICS
+EVERY_GAME = [*FULL_SIZE, *CLASSICS, ("cluedo", 3), ("cluedo", 6)]
 
 
 def playout(game, seed):

@@ -15,6 +15,7 @@ _GAMES = {
     "leduc": "classics.leduc:Leduc",
     "monty-hall": "classics.monty_hall:MontyHall",
     "muddy-children": "classics.muddy_children:MuddyChildren",
+    "cluedo": "classics.cluedo:Cluedo",
 }
 _SMALL: dict[str, dict[str, Any]] = {
     "embalming": {"deck": ["alien", "criminal", "president", "talent", "lady", "homecoming"], "target": 2},
@@ -34,6 +35,7 @@ _SMALL: dict[str, dict[str, Any]] = {
         "min_hand": 2,
         "rush_below": 2,
     },
+    "cluedo": {"suspects": 2, "weapons": 2, "rooms": 2},
 }
 
 

@@ -194,7 +194,7 @@ class Jinrou(Published):
         return {text: fact.named(text) for text, fact in facts.items()}
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
-        badges = {seat: [f"picked {picks} of {MOST_PICKS}"] for seat, picks in enumerate(board["picks"])}
+        badges = {seat: [f"picked {n} of {MOST_PICKS}"] if n else [] for seat, n in enumerate(board["picks"])}
         for seat in board["team"]:
             badges[seat].insert(0, "in the team")
         for seat in board["led"]:
@@ -203,7 +203,7 @@ class Jinrou(Published):
         rounds = [Track(f"Round {n}: {seat_list(team)}", shown) for n, (team, shown) in enumerate(board["opened"], 1)]
         stage = f"Round {len(board['led'])} of {self.players}" if board["led"] else "Set-up"
         ours = sum(self.hands[role] == cards.HANDS[role] for role in self.roles)
-        if ours:
+        if ours and not board["opened"]:
             which = "the" if ours == self.players else "some"
             stage += f" ({which} skill hands are tablekit's own, not the publisher's)"
         return Scene(stage, badges, project + rounds)

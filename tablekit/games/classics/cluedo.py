@@ -1,0 +1,133 @@
+"""Cluedo, by Anthony Pratt: the deduction alone, with no board."""
+
+from collections.abc import Mapping
+from itertools import product
+from random import Random
+from typing import Any
+
+from tablekit.toolkit import (
+    CardGame,
+    Fact,
+    Offer,
+    Rule,
+    Scene,
+    Table,
+    TableView,
+    Zone,
+    count,
+    holds,
+    latest,
+    listing,
+    others,
+    per_seat,
+    whole,
+)
+
+HAND, ENVELOPE = per_seat("hand"), "envelope"
+BOX = {
+    "suspects": ("green", "mustard", "peacock", "plum", "scarlet", "white"),
+    "weapons": ("candlestick", "dagger", "pipe", "revolver", "rope", "spanner"),
+    "rooms": ("ballroom", "billiards", "conservatory", "dining", "hall", "kitchen", "library", "lounge", "study"),
+}
+
+
+class Cluedo(CardGame):
+    """One suspect, one weapon and one room go unseen into the envelope, and the other cards are dealt. Be the first to
+    name those three. Cluedo is by Anthony Pratt; this version is unofficial, and has no board.
+
+    From p0 going left, a turn is `suggest plum rope hall`. The nearest seat on the left that holds any of the three
+    must `show` one, to you alone. Then `pass`, or `accuse plum rope hall` and look in the envelope. If you are right,
+    you win. If not, you take no more turns, but still show cards. The options `suspects`, `weapons` and `rooms` say how
+    many of the 6, 6 and 9 are used.
+    """
+
+    name, title = "cluedo", "Cluedo"
+    phrases = {
+        "suggest": "{mover} suggests {cards}",
+        "show": "{mover} shows {card}",
+        "accuse": "{mover} accuses {cards}",
+        "pass": "{mover} passes",
+    }
+    prompts = {
+        "suggest": "Your turn: suggest a suspect, a weapon and a room.",
+        "pass": "Pass, or accuse if you know all three cards in the envelope.",
+    }
+    effects = {
+        "suggest": "The nearest player on your left with any of the three must show you one.",
+        "accuse": "If all three are right, you win. If not, you are out.",
+        "pass": "End your turn.",
+    }
+    refusals = dict.fromkeys(("suggest", "accuse"), "name one suspect, one weapon and one room")
+
+    def __init__(self, players: int = 3, *, suspects: int = 6, weapons: int = 6, rooms: int = 9) -> None:
+        given = {"suspects": suspects, "weapons": weapons, "rooms": rooms}
+        sizes = {kind: whole(kind, size, 2, len(BOX[kind])) for kind, size in given.items()}
+        self.piles = {kind: BOX[kind][:size] for kind, size in sizes.items()}
+        self.cards = [card for pile in self.piles.values() for card in pile]
+        self.theories = [" ".join(theory) for theory in product(*self.piles.values())]
+        super().__init__(whole("players", players, 2, min(6, len(self.cards) - 3)), **sizes)
+
+    def zones(self) -> list[Zone]:
+        piles = [Zone(kind, pile, label=f"pile of {kind}") for kind, pile in self.piles.items()]
+        return [*piles, Zone("hand:*", seen_by="owner"), Zone(ENVELOPE)]
+
+    def rules(self, t: Table) -> Rule:
+        t.board["playing"] = tuple(self.seats)
+        for pile in self.piles:
+            yield t.draw(pile, ENVELOPE)
+        dealt = range(len(self.cards) - 3)
+        yield t.deal(list(self.piles), {HAND[seat]: len(dealt[seat :: self.players]) for seat in self.seats})
+        return self.turn, 0
+
+    def turn(self, t: Table, seat: int) -> Rule:
+        _, *named = yield t.choose(seat, *[f"suggest {theory}" for theory in self.theories], any_order=True)
+        for other in others(seat, self.seats):
+            yes, no = f"p{other} must show p{seat} one of them", f"p{other} has none of them"
+            if t.ask(f"refutes p{other}", count(HAND[other], named) >= 1, yes, no):
+                rest, why = tuple([card for card in self.cards if card not in named]), "only a suggested card is shown"
+                yield t.choose(other, Offer("show", HAND[other], but=rest, why=why, secret=True, seen_by=(seat,)))
+                break
+        return self.accusation, seat
+
+    def accusation(self, t: Table, seat: int) -> Rule:
+        _, *named = yield t.choose(seat, "pass", *[f"accuse {theory}" for theory in self.theories], any_order=True)
+        if named:
+            if t.ask("solved", count(ENVELOPE, named) >= 3, "That is right", f"That is wrong, and p{seat} is out"):
+                t.reveal(ENVELOPE)
+                return t.win([seat], "solved", f"p{seat} names the three cards in the envelope, and wins.")
+            t.show(ENVELOPE, seat)
+            t.board["playing"] = tuple([other for other in t.board["playing"] if other != seat])
+        if not t.board["playing"]:
+            return t.win([], "unsolved", "Every accusation was wrong, so nobody wins.")
+        return self.turn, (*others(seat, t.board["playing"]), seat)[0]
+
+    def aim(self, view: TableView) -> str:
+        if view.seat is not None and view.seat not in view.board["playing"]:
+            return "Your accusation was wrong, so you can't win. You still show cards."
+        return "Be the first to name the suspect, the weapon and the room in the envelope: the cards that nobody holds."
+
+    def prompt(self, view: TableView) -> str:
+        if not view.moves()[0].startswith("show"):
+            return super().prompt(view)
+        asker, theory = latest(view, "suggest")
+        return f"{asker} suggested {listing(theory.title().split())}. Show one that you hold; only {asker} sees it."
+
+    def greedy(self, view: TableView, rng: Random) -> str:
+        """Suggests cards that it hasn't seen, and accuses once they are the only ones, or nobody has any of them."""
+        shown = [step.move.split()[1] for step in view.steps if step.move.startswith("show")]
+        seen = {*view.cards(f"hand:p{view.seat}"), *shown}
+        unseen = [move for move in view.moves() if move != "pass" and seen.isdisjoint(move.split())]
+        if "pass" not in view.moves():
+            return rng.choice(unseen or view.moves())
+        if view.steps[-1].move.startswith("suggest"):
+            unseen = [move for move in unseen if move.endswith(latest(view, "suggest")[1])]
+        return unseen[0] if len(unseen) == 1 else "pass"
+
+    def facts(self) -> dict[str, Fact]:
+        facts = {f"{card} is in the envelope": holds(ENVELOPE, card) for card in self.cards}
+        return {text: fact.named(text) for text, fact in facts.items()}
+
+    def scene(self, board: Mapping[str, Any]) -> Scene:
+        return Scene(
+            "Who, with what, and where?", {seat: ["out"] for seat in self.seats if seat not in board["playing"]}
+        )
