@@ -1,11 +1,13 @@
 """`tablekit export`: write a replay as one page that works offline."""
 
 import argparse
+import re
 from pathlib import Path
 
-from tablekit.controllers.study import OPEN, perspective
+from tablekit import files
+from tablekit.controllers.perspectives import OPEN, perspective
 from tablekit.replay.files import read
-from tablekit.web.page import page_html
+from tablekit.web.page import held_by, holds, page_html
 
 SAMPLES = 1000
 """Fewer than a single belief gets, since a page needs hundreds of them."""
@@ -16,25 +18,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="PAGE.html", help="by default, FILE with .html")
     parser.add_argument("--seat", help="keep only what this seat saw: a player's name, p0, p1... or spectator")
     parser.add_argument("--samples", type=int, default=SAMPLES, metavar="N", help="for each belief (%(default)s)")
+    parser.add_argument("--encoding", help="of the replay, if it is misread")
 
 
 def run(args: argparse.Namespace) -> int:
-    replay, page = read(args.file), args.output or args.file.with_suffix(".html")
-    # Checked now, since the beliefs may take minutes.
-    if page.suffix.lower() == ".replay" or page.resolve() == replay.path or page.is_dir():
+    replay, page = read(args.file, encoding=args.encoding), args.output or args.file.with_suffix(".html")
+    if page.suffix.lower() == ".replay":
         raise ValueError(f"{page} is no place for a page: give -o a name that ends in .html")
-    if not page.parent.is_dir():
-        raise ValueError(f"there is no folder {page.parent} to write {page.name} in")
+    page = files.output(page, "page", [b"<!doctype html", b"<html"], [args.file])
     left_out = []
     if args.seat is not None:
         numbered = args.seat.isdecimal() and args.seat not in replay.names
         if (seat := perspective(replay, int(args.seat) if numbered else args.seat)) != OPEN:
             replay, annotations = replay.seen_by(seat)
             left_out = ["every card that this seat didn't see, and the other perspectives", *annotations]
-    page.write_bytes(page_html(replay, samples=args.samples).encode())
-    chair = "a spectator" if replay.chair_seat is None else replay.names[replay.chair_seat]
-    whose = "every perspective, so it gives away all cards" if replay.chair is None else f"what {chair} saw"
-    print(f"Wrote {page} ({page.stat().st_size / 1e6:.1f} MB). It holds {whose}.")
+    html, earlier = page_html(replay, samples=args.samples), held_by(page) if page.is_file() else holds(replay)
+    files.write(page, html)
+    print(f"Wrote {page} ({len(html.encode()) / 1e6:.1f} MB). It holds {holds(replay)}.")
+    if earlier != holds(replay):
+        print(f"It replaced {f'the page that held {earlier}' if earlier else 'an earlier page'}. To keep one for each:")
+        for number, name in enumerate(replay.names):
+            label = name if re.fullmatch(r"[\w-]+", name) else f"p{number}"
+            print(f"  --seat p{number} -o {page.with_stem(f'{args.file.stem}-{label}')}")
     if left_out:
         print("Left out:", *left_out, sep="\n  ")
     return 0

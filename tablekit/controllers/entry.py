@@ -7,21 +7,20 @@ from collections.abc import Sequence
 from itertools import islice
 from random import Random
 
-from tablekit.controllers.study import seen
+from tablekit.controllers.frames import Pile, button
+from tablekit.controllers.perspectives import seen
+from tablekit.controllers.study import Data, Event
+from tablekit.controllers.tabletop import face_of, prompt_of
+from tablekit.controllers.words import named
 from tablekit.core.cardgame import CardGame
 from tablekit.core.chair import LONGEST_LIST
-from tablekit.core.chance import Deal, Draw, shuffled
+from tablekit.core.chance import Chance, Deal, Draw, shuffled
 from tablekit.core.errors import IllegalMove, Unwritten
 from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import CHANCE
 from tablekit.core.view import TableView
-from tablekit.drawing import cards
-from tablekit.drawing.picker import Picker, button
-from tablekit.drawing.theme import escape, named
-from tablekit.replay.tree import Node
+from tablekit.replay.tree import Node, Replay
 
-Step = tuple[str, tuple[str, ...]]
-"""A move and its notes."""
 SAMPLE_ROLLS, FILLING_TRIES = 30, 2000
 HEADINGS = {"saw": "Seen in", "got": "Came into", "pairs": "Pairs from", "shed": "Discarded from"}
 
@@ -29,10 +28,10 @@ HEADINGS = {"saw": "Seen in", "got": "Came into", "pairs": "Pairs from", "shed":
 class Blanks:
     """A line whose `?` are filled one after another from `choices`. An `endless` one takes any number of cards."""
 
-    def __init__(self, line: str, choices: Sequence[str], titles: Sequence[str], *, endless: bool = False) -> None:
-        self.words, self.choices, self.titles, self.endless = line.split(), choices, titles, endless
-        self.places = [at for at, word in enumerate(self.words) if word == HIDDEN]
-        self.start = self.places[0] if len(titles) == 1 and self.places else 1
+    def __init__(self, line: str, choices: Sequence[str], title: str, *, endless: bool = False) -> None:
+        self.words, self.choices, self.endless = line.split(), choices, endless
+        self.places = {at: title for at, word in enumerate(self.words) if word == HIDDEN}
+        """What each blank is called, by its place in the line."""
         self.filled: list[str] = []
         self.stock: Counter[str] | None = None
         """In a deal, the cards that there are to deal, if the seat knows them."""
@@ -53,116 +52,84 @@ class Blanks:
 
 
 class Entry:
-    """Hand each click to `click` until it returns the step. Only `node`'s chair, or its mover, should be watching."""
+    """Hand each event to `act` until it returns the step's node. Only the chair, or the mover, should be watching."""
 
-    def __init__(self, node: Node, one_chair: bool, chair: int | None, names: Sequence[str]) -> None:
-        self.node, self.names, self.one_chair = node, names, one_chair
-        self.view = seen(node, chair if one_chair else None if node.turn == CHANCE else node.turn)
-        self.move = ""
-        self.notes: list[str] = []
-        self.picker: Picker | None = None
-        self.blanks: Blanks | None = None
-        self.extras: list[str] = []
-        """Further lines that may be added to the step."""
+    def __init__(self, replay: Replay, node: Node) -> None:
+        self.node, self.names, self.one_chair = node, replay.names, replay.chair is not None
+        self.view = seen(node, replay.chair_seat if self.one_chair or node.turn == CHANCE else node.turn)
         self._begin()
 
     def _begin(self) -> None:
-        view, self.move, self.notes, self.extras, self.picker, self.blanks = self.view, "", [], [], None, None
-        if view.turn is None:
-            return
-        if view.turn == CHANCE and isinstance(view, TableView) and (blanks := self._chance_blanks(view)):
-            self.blanks = blanks
-        elif self.one_chair and isinstance(view, TableView):
-            self.picker = Picker(view, view.expected())
-        elif view.turn == CHANCE:
-            self.picker = Picker(view, [move for move, _ in islice(self.node.state.chances(), LONGEST_LIST)])
-        else:
-            self.picker = Picker(view, view.moves())
+        self.move = ""
+        self.notes: list[str] = []
+        self.extras: list[str] = []
+        """Further lines that may be added to the step."""
+        self.blanks = self._chance_blanks(self.view) if isinstance(self.view, TableView) else None
 
     def _chance_blanks(self, view: TableView) -> Blanks | None:
         """A deal, or a lot with too many outcomes to list."""
-        sketch, layout = view._peek().sketch, view.game.layout
-        question = sketch._question
+        question, layout = view.question, view.game.layout
         if isinstance(question, Deal):
-            titles = [layout.zones[zone].title for zone in question.sizes]
-            blanks = Blanks(view.expected()[0], layout.kinds(question.sources[0]), titles)
+            blanks = Blanks(view.expected()[0], layout.kinds(question.sources[0]), "")
             zones = [zone for zone, size in question.sizes.items() for _ in range(size)]
             dealt_from = view if self.one_chair else self.node.state
             pool = Counter(card for zone in question.sources for card in dealt_from.cards(zone))
             blanks.stock = None if HIDDEN in pool else pool
-            if self.one_chair:
-                blanks.places = [
-                    at for at, zone in zip(blanks.places, zones, strict=True) if view.seat in layout.viewers[zone]
-                ]
+            blanks.places = {
+                at: layout.zones[zone].title
+                for at, zone in zip(blanks.places, zones, strict=True)
+                if not self.one_chair or view.seat in layout.viewers[zone]
+            }
             return blanks
-        if isinstance(question, Draw) or not view.expected()[0].endswith(HIDDEN):
+        if not isinstance(question, Chance) or isinstance(question, Draw) or not view.expected()[0].endswith(HIDDEN):
             return None
-        rolls = [question.roll(sketch._zones, Random(n)).split() for n in range(SAMPLE_ROLLS)]  # type: ignore[union-attr]
+        rolls = [question.roll(view.remembered, Random(n)).split() for n in range(SAMPLE_ROLLS)]
         verb, words = rolls[0][0], sorted({word for roll in rolls for word in roll[1:]})
-        return Blanks(verb + " ?" * (len(rolls[0]) - 1), words, [verb])
+        return Blanks(verb + " ?" * (len(rolls[0]) - 1), words, verb)
 
-    def click(self, spot: str) -> Step | None:
-        verb, _, what = spot.partition(" ")
+    def act(self, event: Event) -> Node | None:
         blanks = self.blanks
-        if spot == "entry:again":
-            self._begin()
-        elif spot == "entry:finish":
-            return self.move, tuple(self.notes)
-        elif spot == "entry:roll":
-            return self._rolled(), ()
-        elif verb == "entry:note" and what in self.extras:
-            self._note(what, endless=what != self._missing())
-            return None if self.blanks else self._settle()
-        elif blanks and spot == "entry:back":
-            del blanks.filled[-1:]
-        elif blanks and verb in ("entry:fill", "entry:done"):
-            blanks.filled += [what] if what and not blanks.full else []
-            return self._written(blanks.line()) if blanks.full or not what else None
-        elif self.picker and not self.move and (move := self.picker.click(spot)):
-            self.move = move
-            return self._settle()
+        match event.get("click", "").split(" ", 2)[1:]:
+            case [] if not self.move:
+                return self._written(event["move"])
+            case ["again"]:
+                self._begin()
+            case ["finish"] if self.move:
+                return self.node.following(self.move, self.notes)
+            case ["roll"] if not self.one_chair:
+                return self._rolled()
+            case ["note", line] if line in self.extras:
+                if HIDDEN not in line.split():
+                    return self._written(line)
+                view = self.node.following(self.move, self.notes).view(self.view.seat)
+                self._ask_for(line, endless=isinstance(view, TableView) and line != view.missing)
+            case ["back"] if blanks:
+                del blanks.filled[-1:]
+            case ["fill", word] if blanks and not blanks.full:
+                blanks.filled.append(word)
+                return self._written(blanks.line()) if blanks.full else None
+            case ["done"] if blanks:
+                return self._written(blanks.line())
         return None
 
-    def _written(self, line: str) -> Step | None:
-        earlier = self.move, self.notes
-        if self.move:
-            self.notes = [note for note in self.notes if note.split()[:2] != line.split()[:2]] + [line]
-        else:
-            self.move = line
+    def _written(self, line: str) -> Node | None:
+        """The step, unless the record needs more lines or could take more. A refused line changes nothing."""
+        others = [note for note in self.notes if note.split()[:2] != line.split()[:2]]
+        move, notes = (self.move, [*others, line]) if self.move else (line, [])
         try:
-            return self._settle()
-        except IllegalMove:
-            self.move, self.notes = earlier
-            raise
-
-    def _settle(self) -> Step | None:
-        """The step, unless the record needs more lines or could take more."""
-        try:
-            view = seen(self.node.following(self.move, self.notes), self.view.seat)
+            node = self.node.following(move, notes)
         except Unwritten as sight:
-            self._note(sight.line, choices=[choice.split()[-1] for choice in sight.legal])
+            self.move, self.notes = move, notes
+            self._ask_for(sight.line, [choice.split()[-1] for choice in sight.legal])
             return None
-        except IllegalMove:
-            if not self.blanks:
-                self._begin()
-            raise
-        self.blanks = None
-        if self.one_chair and isinstance(view, TableView):
-            self.extras = [*view.assumed(), *filter(None, [view.missing])]
-        return None if self.extras else (self.move, tuple(self.notes))
+        self.move, self.notes, self.blanks = move, notes, None
+        self.extras = [*node.at.assumed(), *filter(None, [node.at.missing])] if isinstance(node.at, TableView) else []
+        return None if self.extras else node
 
-    def _missing(self) -> str:
-        view = self.node.following(self.move, self.notes).view(self.view.seat)
-        return view.missing if isinstance(view, TableView) else ""
-
-    def _note(self, line: str, *, choices: Sequence[str] = (), endless: bool = False) -> None:
-        if HIDDEN not in line.split():
-            self.notes = [*self.notes, line]
-            return
+    def _ask_for(self, line: str, choices: Sequence[str] = (), endless: bool = False) -> None:
         layout, subject = self._game.layout, line.split()[1]
         kinds = layout.kinds(subject) if subject in layout.zones else tuple(layout.copies)
-        self.blanks = Blanks(line, choices or kinds, [self._heading(line)], endless=endless)
-        self.blanks.start = 2
+        self.blanks = Blanks(line, choices or kinds, self._heading(line), endless=endless)
 
     def _heading(self, line: str) -> str:
         kind, subject, *rest = line.split()
@@ -178,72 +145,65 @@ class Entry:
         assert isinstance(self.view, TableView)
         return self.view.game
 
-    def _rolled(self) -> str:
+    def _rolled(self) -> Node:
         """Chance's move at random, keeping any cards of a deal that were placed."""
-        blanks, state, rng = self.blanks, self.node.state, Random()
+        blanks, rng = self.blanks, Random()
         if not (blanks and blanks.filled and blanks.stock):
-            return state.roll(rng)
+            return self.node.following(self.node.state.roll(rng))
         for _ in range(FILLING_TRIES):
             try:
-                return self.node.following(blanks.line(shuffled(blanks.left.elements(), rng))).move
+                return self.node.following(blanks.line(shuffled(blanks.left.elements(), rng)))
             except IllegalMove as error:
                 refusal = error
         raise IllegalMove(f"no deal was found with these cards placed: {refusal.reason}")
 
-    @property
-    def offered(self) -> list[str]:
-        return self.picker.offered if self.picker and not self.move else []
+    def _moves(self) -> Sequence[str]:
+        if self.one_chair and isinstance(self.view, TableView):
+            return self.view.expected()
+        if self.view.turn == CHANCE:
+            return [move for move, _ in islice(self.node.state.chances(), LONGEST_LIST)]
+        return self.view.moves()
 
-    @property
-    def chosen(self) -> list[str]:
-        return self.picker.chosen if self.picker and not self.move else []
-
-    def html(self) -> str:
-        again = [button("entry:again", "Start again")] * bool(self.move)
-        rolls = self.view.turn == CHANCE and not self.one_chair
-        begun = self.blanks and self.blanks.filled and self.blanks.stock
-        roll = [button("entry:roll", "The rest at random" if begun else "At random")]
-        if self.blanks:
-            return self._form(self.blanks, roll * rolls + again)
+    def frame(self) -> Data:
+        """A `prompt` for the move; or a `palette` that fills `piles`; and `buttons`."""
+        blanks, turn, buttons = self.blanks, self.view.turn, []
+        text = "What does chance do?" if turn in (CHANCE, None) else f"What does p{turn} do?"
+        form: Data = {"palette": [], "piles": []}
+        if blanks:
+            text, form = self._form(blanks)
+            if blanks.filled:
+                buttons.append(button("enter back", "Take back"))
+            if (blanks.endless and blanks.filled) or not blanks.places:
+                buttons.append(button("enter done", "Done", "main"))
+        elif self.move:
+            text = "Did you see more?"
+            buttons += [button(f"enter note {line}", named(self._heading(line), self.names)) for line in self.extras]
+            buttons.append(button("enter finish", "No, that's all", "main"))
+        if turn == CHANCE and not self.one_chair:
+            buttons.append(button("enter roll", "The rest at random" if blanks and blanks.filled else "At random"))
         if self.move:
-            extras = [button(f"entry:note {line}", named(self._heading(line), self.names)) for line in self.extras]
-            return tray(
-                "<b>Did you see more?</b>", *extras, button("entry:finish", "No, that's all", "tk-main"), *again
-            )
-        return (self.picker.html(self.names) if self.picker else "") + tray(*roll) * rolls
+            buttons.append(button("enter again", "Start again"))
+        moves = () if blanks or self.move else self._moves()
+        prompt = prompt_of(self.view, self.names, moves, text=named(text, self.names))
+        return {"prompt": prompt, "buttons": buttons, **form}
 
-    def _form(self, blanks: Blanks, buttons: list[str]) -> str:
-        def face(word: str, spot: str = "") -> str:
-            if word == HIDDEN or word in self._game.layout.copies:
-                return cards.face(self._game, word, spot=spot, marks=cards.Marks([spot]))
-            return button(spot, named(word, self.names)) if spot else escape(named(word, self.names))
+    def _form(self, blanks: Blanks) -> tuple[str, Data]:
+        game, titles = self._game, list(blanks.places.values())
 
-        words, waiting = blanks.line().split(), blanks.places[len(blanks.filled) :]
-        drawn = ["/" if word == "/" else face(word) for word in words]
-        for at in waiting if not blanks.endless else ():
-            drawn[at] = f'<span class="tk-card tk-empty{" tk-new" * (at == waiting[0])}"></span>'
-        groups: list[list[str]] = [[]]
-        for part in drawn[blanks.start :]:
-            groups.append([]) if part == "/" else groups[-1].append(part)
-        hands = "".join(
-            f'<div class="tk-zone"><span class="tk-label">{escape(named(title, self.names))}</span>'
-            f'<span class="tk-cards">{"".join(group)}</span></div>'
-            for title, group in zip(blanks.titles, groups, strict=False)
-            if len(groups) == 1 or set(group) != {face(HIDDEN)}
-        )
-        left = [word for word in blanks.choices if word in blanks.left]
-        unseen = [HIDDEN] * bool(self.move and not blanks.endless)
-        palette = [face(word, f"entry:fill {word}") for word in (*left, *unseen) if not blanks.full]
-        buttons = [button("entry:back", "Take back")] * bool(blanks.filled) + buttons
-        buttons += [button("entry:done", "Done", "tk-main")] * (
-            blanks.endless and bool(blanks.filled) or not blanks.places
-        )
-        prompt = ["<b>Click each card:</b>"] * bool(palette)
-        hands = hands or "No card of this deal is seen."
-        return (
-            f'<div class="tk-box tk-form"><div class="tk-zones">{hands}</div></div>{tray(*prompt, *palette, *buttons)}'
-        )
+        def label(word: str) -> str:
+            return game.card(word).name if word in game.layout.copies else named(word, self.names)
 
-
-def tray(*items: str) -> str:
-    return f'<div class="tk-tray">{" ".join(items)}</div>'
+        piles: dict[str, Pile] = {}
+        for at, word in enumerate(blanks.filled):
+            title = named(titles[min(at, len(titles) - 1)], self.names)
+            pile = piles.setdefault(title, Pile(spot="", label=title, cards=[], marks=[]))
+            pile["cards"].append(face_of(game, word) | ({} if word == HIDDEN else {"name": label(word)}))  # type: ignore[arg-type]
+        if blanks.full:
+            return "No card of this deal is seen." if not titles else "Take back a card.", {"piles": [], "palette": []}
+        # A card that has run out keeps its place, so that the others don't move under the pointer.
+        palette = [(word in blanks.left and f"enter fill {word}", label(word)) for word in blanks.choices]
+        if self.move and not blanks.endless:
+            palette.append((f"enter fill {HIDDEN}", "Not seen"))
+        title, *later = titles if blanks.endless else titles[len(blanks.filled) :]
+        count = "" if blanks.endless else f" ({later.count(title) + 1} to go)"
+        return f"{title}: click each card{count}.", {"piles": list(piles.values())[::-1], "palette": palette}

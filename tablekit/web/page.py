@@ -1,25 +1,30 @@
-"""A replay as one HTML page that needs no kernel and no network."""
+"""A replay as one HTML page that needs no kernel and no network: each screen of a study, painted in advance."""
 
 from __future__ import annotations
 
 import gzip
 import json
+import re
 from base64 import b64encode
+from copy import copy
 from functools import cache
+from html import unescape
+from pathlib import Path
 from string import Template
 from typing import Any
 
 from plotly.offline import get_plotlyjs
 
-from tablekit.controllers.study import OPEN, Perspective, branches, question_for, seen, shown
+from tablekit.controllers.grids import Grid, beliefs_of
+from tablekit.controllers.inquiry import grid_for
+from tablekit.controllers.perspectives import OPEN, seen
+from tablekit.controllers.study import KEYS, Event, Study
 from tablekit.core.errors import OutOfReach
-from tablekit.core.protocol import State, View
-from tablekit.drawing import theme
-from tablekit.drawing.narration import Story, heading
-from tablekit.drawing.table import table_html
+from tablekit.core.protocol import View
+from tablekit.drawing import theme, viewer
 from tablekit.figures import heatmap
 from tablekit.progress import tracked
-from tablekit.replay.tree import Node, Replay
+from tablekit.replay.tree import Replay
 
 LARGEST_PAGE = 8_000_000
 MOST_PICTURES = 6_000
@@ -27,94 +32,92 @@ MOST_PICTURES = 6_000
 SMALLER = "export it for one seat, or delete some variations"
 
 
+def holds(replay: Replay) -> str:
+    chair = "a spectator" if replay.chair_seat is None else replay.names[replay.chair_seat]
+    return "every perspective, so it gives away all cards" if replay.chair is None else f"what {chair} saw"
+
+
+def held_by(page: Path) -> str:
+    """What `holds` said of the replay in a page. An early page doesn't say."""
+    with page.open(encoding="utf-8", errors="replace") as stream:
+        found = re.search('<meta name="tablekit-holds" content="(.*?)">', stream.read(2000))
+    return unescape(found[1]) if found else ""
+
+
 def page_html(replay: Replay, *, samples: int | None = None) -> str:
     """Every perspective of a full record, or the chair's of a one-chair record such as `replay.seen_by` makes."""
-    seats: list[Perspective] = [*replay.game.seats, None, OPEN] if replay.chair is None else [replay.chair_seat]
-    lines = {seat: _reachable(replay.root, seat) for seat in seats}
-    if (count := sum(map(len, lines.values()))) > MOST_PICTURES:
+    start = Study(replay, 0 if replay.chair is None else replay.chair_seat)
+    if replay.chair is not None:
+        start.perspectives = [start.seat]
+    if (count := len(list(replay.root.walk())) * len(start.perspectives)) > MOST_PICTURES:
         raise OutOfReach(f"this page would need {count:,} tables, and {MOST_PICTURES:,} is the most: {SMALLER}")
-    story, pictures = Story(replay), _Pictures(replay, samples)
-    for node in replay.root.walk():
-        story.number(node)
-    labels: dict[Perspective, str] = {None: "Spectator", OPEN: "All cards open"}
-    labels.update(enumerate(replay.names))
-    words = [
-        {"label": labels[seat], "open": seat == OPEN, "steps": {story.number(n): _step(story, n, seat) for n in nodes}}
-        for seat, nodes in lines.items()
-    ]
-    drawn: list[dict[int, Any]] = [{} for _ in seats]
-    # One seat's figures in a run, since like figures pack well.
-    work = [(at, seat, node) for at, seat in enumerate(seats) for node in lines[seat]]
-    for at, seat, node in tracked(work, "Drawing each step", len(work)):
-        drawn[at][story.number(node)] = pictures.of(node, seat)
-    packed = {"steps": drawn, "figures": pictures.figures, "layout": theme.layout(), "config": theme.CONFIG}
+    book = _Book(start, samples)
+    screens = [book.screen(study) for study in tracked(book.studies, "Drawing each step", count)]
+    packed = {"screens": screens, "pieces": book.pieces, "keys": KEYS, "layout": theme.layout(), "config": theme.CONFIG}
     page = Template(theme.asset("page.html")).substitute(
         title=theme.escape(replay.title or replay.game.title),
-        heading=heading(replay),
-        styles="".join(map(theme.asset, ("table.css", "picker.css", "viewer.css"))),
-        words=json.dumps(words, ensure_ascii=False).replace("<", "\\u003c"),
-        pictures=_packed(json.dumps(packed, separators=(",", ":"))),
+        holds=theme.escape(holds(replay)),
+        styles=theme.asset("table.css") + theme.asset("viewer.css"),
+        screens=_packed(json.dumps(packed, separators=(",", ":"))),
         credit=get_plotlyjs().partition("*/")[0].strip("/* \n").replace("--", "-"),
         plotly=_plotly(),
-        script=theme.asset("surface.js") + theme.asset("page.js"),
+        script="".join(map(theme.asset, ("surface.js", "autoplay.js", "page.js"))),
     )
     if (size := len(page.encode())) >= LARGEST_PAGE:
         raise OutOfReach(f"the page would be {size / 1e6:.1f} MB, and the limit is {LARGEST_PAGE / 1e6:g}: {SMALLER}")
     return page
 
 
-def _reachable(root: Node, seat: Perspective) -> list[Node]:
-    nodes, waiting = [], [root]
-    while waiting:
-        nodes.append(waiting.pop())
-        waiting += branches(nodes[-1], seat)[::-1]
-    return nodes
+class _Book:
+    """Tries each control of a screen on a copy of its study. `studies` grows as they lead to new screens."""
 
+    def __init__(self, start: Study, samples: int | None) -> None:
+        self.studies: list[Study] = []
+        self.pieces: list[Any] = []
+        self._numbers: dict[object, int] = {}
+        self._grids: dict[View, Grid] = {}
+        self._samples = samples
+        self._after(start, {"click": "first"})
 
-def _step(story: Story, node: Node, seat: Perspective) -> dict[str, Any]:
-    step: dict[str, Any] = {
-        "before": node.parent and story.number(node.parent),
-        "after": [story.number(child) for child in branches(node, seat)],
-        "entry": story.entry(node, seat),
-        "signpost": story.signpost(node, seat),
-        "annotation": story.annotation(node, seat),
-    }
-    if question_for(node, seat):
-        guesses = [[story.phrase(node, move), story.verdict(node, move)] for move in node.view(node.turn).moves()]
-        step["quiz"] = {"prompt": story.prompt(node), "guesses": guesses, "answer": story.verdict(node, "")}
-    return step
+    def screen(self, study: Study) -> dict[str, Any]:
+        held = beliefs_of(self._grid(study), study.node.state if study.seat == OPEN else None)
+        frame = study.frame() | {"beliefs": held}
+        html = viewer.screen(frame)
+        clicks = [*KEYS.values(), *re.findall(r'data-click="(?!step )(.*?)"', html)]
+        clicks += [f"sit {at}" for at in range(len(study.perspectives))]
+        leads = {click: self._after(study, {"click": click}) for click in dict.fromkeys(clicks)}
+        for move in frame["prompt"]["moves"] if frame["prompt"] else ():
+            leads[f"move {move['move']}"] = self._after(study, {"move": move["move"]})
+        # All the screens of a line share where its slider leads, up to any step that needs consent.
+        if (line := (study.seat, study.line[-1], study.fork and study.node)) not in self._numbers:
+            steps = [f"step {step}" for step in range(len(study.line))]
+            self._piece(line, {click: self._after(study, {"click": click}) for click in steps})
+        figure = json.dumps(heatmap.drawing(held), separators=(",", ":"))
+        pieces = [self._piece(piece, piece) for piece in html.split("\n")]
+        return {"html": pieces, "figure": self._piece(figure, figure), "leads": leads, "steps": self._numbers[line]}
 
+    def _after(self, study: Study, event: Event) -> int:
+        (study := copy(study)).act(event)
+        study.believer = 0 if study.seat == OPEN else study.seat
+        if (place := (study.seat, study.node, study.guess, study.spoiler)) not in self._numbers:
+            self._numbers[place] = len(self.studies)
+            self.studies.append(study)
+        return self._numbers[place]
 
-class _Pictures:
-    """Each step's table, and the number of its figure. With all cards open, that is the figure of the seat to move."""
+    def _piece(self, key: object, piece: object) -> int:
+        if key not in self._numbers:
+            self._numbers[key] = len(self.pieces)
+            self.pieces.append(piece)
+        return self._numbers[key]
 
-    def __init__(self, replay: Replay, samples: int | None) -> None:
-        self.names, self.samples = replay.names, samples
-        self.figures: list[Any] = []
-        self._grids: dict[View, tuple[int, heatmap.Grid]] = {}
-        self._last: tuple[Node | None, Perspective, State | View | None] = None, None, None
-
-    def of(self, node: Node, seat: Perspective) -> dict[str, Any]:
-        now, (last, its_seat, before) = shown(node, seat), self._last
-        if (last, its_seat) != (node.parent, seat):
-            before = shown(node.parent, seat) if node.parent else None
-        self._last = node, seat, now
-        table = table_html(now, self.names, before=before, caption=False, styled=False)
-        if isinstance(now, View):
-            return {"table": table, "figure": self._grid(now)[0]}
-        acting = (step.turn for step in reversed(node.line()) if step.turn is not None and step.turn >= 0)
-        number, grid = self._grid(seen(node, next(acting, None)))
-        traces, layout = heatmap.drawing(grid, now)
-        return {"table": table, "figure": number, "dots": traces[len(grid.blocks) :], "layout": layout}
-
-    def _grid(self, view: View) -> tuple[int, heatmap.Grid]:
-        if view not in self._grids:
+    def _grid(self, study: Study) -> Grid:
+        """With all cards open, it is that of the seat to move."""
+        acting = (step.turn for step in reversed(study.node.line()) if step.turn is not None and step.turn >= 0)
+        if (view := seen(study.node, next(acting, 0) if study.seat == OPEN else study.seat)) not in self._grids:
             try:
-                grid = heatmap.grid_for(view, self.names, self.samples)
+                self._grids[view] = grid_for(view, study.replay.names, self._samples)
             except OutOfReach as error:
-                grid = heatmap.blank(view.game, "These beliefs are out of reach")._replace(small_print=[str(error)])
-            self._grids[view] = len(self.figures), grid
-            self.figures.append(heatmap.drawing(grid))
+                self._grids[view] = Grid("These beliefs are out of reach", [str(error)], [])
         return self._grids[view]
 
 

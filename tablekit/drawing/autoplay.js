@@ -1,0 +1,24 @@
+
+// Play clicks Next until the line ends, the reader is asked something, or another control is used.
+const AUTOPLAY_MILLISECONDS = 1500;
+
+function autoplay(viewer, on) {
+  clearInterval(viewer.timer);
+  viewer.classList.toggle("tk-playing", on);
+  if (!on) return;
+  const next = () => viewer.querySelector(".tk-next")?.click();
+  next();
+  viewer.timer = setInterval(() => {
+    const slider = viewer.querySelector("[type=range]");
+    const asks = viewer.querySelector(".tk-picker, [data-click=consent]");
+    if (!viewer.isConnected || !slider || slider.value === slider.max || asks) autoplay(viewer, false);
+    else next();
+  }, AUTOPLAY_MILLISECONDS);
+}
+
+window.tablekitAutoplay ??= (event) => {
+  const viewer = event.target.closest?.(".tk-viewer");
+  if (!viewer || !event.isTrusted && !event.target.closest(".tk-autoplay") || event.detail > 1) return;
+  autoplay(viewer, Boolean(event.target.closest(".tk-autoplay")) && !viewer.matches(".tk-playing"));
+};
+addEventListener("click", window.tablekitAutoplay, true);
