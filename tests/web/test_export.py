@@ -25,6 +25,10 @@ def exported(replay, folder, *options):
     return (folder / "page.html").read_text(encoding="utf-8")
 
 
+def screens(html):
+    return gzip.decompress(b64decode(re.search('id="screens">(.*?)<', html)[1])).decode()
+
+
 def test_a_seats_page_is_the_same_whatever_it_did_not_see(tmp_path, capsys):
     one, other = map(kuhn, DEALS)
     for replay in one, other:
@@ -32,7 +36,7 @@ def test_a_seats_page_is_the_same_whatever_it_did_not_see(tmp_path, capsys):
     one.main_line[1].comments |= {1: "A secret", None: "The author's spoiler"}
     one.main_line[1].add(one.main_line[1].state.moves()[1]).comments["public"] = "Inside a private variation"
     html = exported(one, tmp_path, "--seat", "aki")
-    assert "My own thought" in html and "For everyone" in html
+    assert "My own thought" in screens(html) and "For everyone" in screens(html)
     assert re.search("Left out:.*2 comments.*1 variation", capsys.readouterr().out, re.DOTALL)
     assert html == exported(other, tmp_path, "--seat", "0")
 
@@ -41,9 +45,9 @@ def test_a_whole_page_has_every_perspective_and_keeps_text_as_text(tmp_path):
     replay = kuhn(DEALS[0])
     replay.title, replay.root.comments = "<!--<script>$words", {1: "</script>A secret"}
     html = exported(replay, tmp_path)
-    pictures = gzip.decompress(b64decode(re.search('id="pictures">(.*?)<', html)[1])).decode()
-    assert html.count("<script") == html.count("</script") == 4 and "<script" not in pictures
-    assert "A secret" in html and "All cards open" in html and "What a spectator knows" in pictures
+    pictures = screens(html)
+    assert html.count("<script") == html.count("</script") == 3 and "<script" not in pictures
+    assert "A secret" in pictures and "All cards open" in pictures and "What a spectator knows" in pictures
     assert len(html.encode()) < 8_000_000
 
 
@@ -61,6 +65,16 @@ def test_bad_requests_are_refused_and_lose_nothing(tmp_path, monkeypatch, capsys
     assert main(["export", "game.replay", *options]) == 1
     assert message in capsys.readouterr().err
     assert tk.read("game.replay") == kuhn(DEALS[0]) and len(list(tmp_path.iterdir())) == 1
+
+
+def test_a_page_replaces_only_a_page_and_says_whose(tmp_path, capsys):
+    exported(kuhn(DEALS[0]), tmp_path, "--seat", "p0")
+    assert "replaced" not in capsys.readouterr().out
+    exported(kuhn(DEALS[0]), tmp_path, "--seat", "p2")
+    assert re.search(r"replaced.*what Aki saw.*game-Aki.html.*game-p1.html", capsys.readouterr().out, re.DOTALL)
+    (notebook := tmp_path / "lesson.ipynb").write_text("{}")
+    assert main(["export", str(tmp_path / "game.replay"), "-o", str(notebook)]) == 1
+    assert notebook.read_text() == "{}"
 
 
 @pytest.mark.parametrize("limit", ["LARGEST_PAGE", "MOST_PICTURES"])

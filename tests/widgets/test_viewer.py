@@ -1,7 +1,7 @@
 import json
 import re
 from html import unescape
-from threading import Event, RLock
+from threading import Event
 from types import SimpleNamespace
 
 import ipywidgets
@@ -9,12 +9,9 @@ import pytest
 from playouts import playout
 
 import tablekit as tk
-from tablekit.controllers.jobs import Errand, Errands
-from tablekit.drawing.narration import markdown
-from tablekit.figures import heatmap
-from tablekit.progress import tracked
+from tablekit.controllers import inquiry
+from tablekit.drawing.viewer import markdown
 from tablekit.replay.tree import Claim, Question
-from tablekit.widgets.surface import Surface
 
 NAMES = ["Aki", "Ben", "Chiyo"]
 DECK = ["president", "criminal", "alien", "lady", "lady", "library", "talent", "health", "class"]
@@ -28,7 +25,8 @@ def short_game(*moves):
 
 
 @pytest.fixture
-def watch():
+def watch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     made = []
     yield lambda *arguments, **options: made.append(tk.watch(*arguments, **options)) or made[-1]
     for viewer in made:
@@ -37,81 +35,114 @@ def watch():
 
 
 def settle(viewer):
-    viewer._tools.errands.wait()
-    viewer._pane.errands.wait()
+    viewer._watching.jobs.wait()
+    viewer._watching.inquiry.jobs.wait()
 
 
-def widgets(widget):
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from widgets(child)
+def html(viewer):
+    settle(viewer)
+    return viewer._screen.value
 
 
 def sent(viewer):
     """All that the browser holds."""
-    settle(viewer)
-    states = [{k: v for k, v in w.get_state().items() if k not in ("_esm", "_css")} for w in widgets(viewer)]
-    text = json.dumps([states, viewer._repr_mimebundle_()["text/html"], repr(viewer)], default=str, ensure_ascii=False)
-    return re.sub(r"IPY_MODEL_\w+|[0-9a-f-]{36}", "", text)
+    still = viewer._repr_mimebundle_()["text/html"]
+    held = [html(viewer), viewer._figure.to_plotly_json(), still, repr(viewer), len(viewer._lodging.children)]
+    return re.sub(r"[0-9a-f-]{32,36}", "", json.dumps(held, default=str, ensure_ascii=False))
 
 
 def text(viewer):
+    return " ".join(unescape(re.sub("<.*?>", " ", html(viewer), flags=re.DOTALL)).split())
+
+
+def send(viewer, click=None, **event):
     settle(viewer)
-    html = " ".join(w.value for w in widgets(viewer) if isinstance(w, Surface) and not w.value.startswith("<style"))
-    return " ".join(unescape(re.sub("<style>.*?</style>|<.*?>", "", html, flags=re.DOTALL)).split())
+    viewer._screen.receive(event if click is None else {"click": click, **event})
 
 
 def click(viewer, words):
-    """Click the button, link or spot that has these words."""
-    settle(viewer)
-    for widget in widgets(viewer):
-        if isinstance(widget, ipywidgets.Button) and words in (widget.description, widget.tooltip):
-            return widget.click()
-        for spot, label in (
-            re.findall('data-click="([^"]*)"[^>]*>([^<]*)', widget.value) if isinstance(widget, Surface) else ()
-        ):
-            if words in (unescape(spot), unescape(label)):
-                return widget.receive({"click": unescape(spot)})
+    """Click the button or link that starts with these words."""
+    for spot, label in re.findall('data-click="([^"]*)"[^>]*>([^<]*)', html(viewer)):
+        if unescape(spot) == words or unescape(label).startswith(words):
+            return send(viewer, unescape(spot))
     raise AssertionError(f"nothing to click for {words!r} in {text(viewer)}")
+
+
+def fill(viewer, hint, value):
+    """Change the last field with this hint or label."""
+    fields = re.findall(f'data-change="([^"]*)" placeholder="{hint}|>{hint} <select data-change="([^"]*)"', html(viewer))
+    send(viewer, "".join(fields[-1]), value=value)
+
+
+def option(viewer, label):
+    return re.search(f'<option value="(\\d+)"[^>]*>{label}<', html(viewer))[1]
 
 
 def test_buttons_keys_and_the_slider_step(watch):
     viewer = watch(short_game(), seat="ben")
-    for button, step in ("Next", 1), ("Last", 4), ("Next", 4), ("Back", 3), ("First", 0), ("Back", 0):
+    for button, step in ("next", 1), ("last", 4), ("next", 4), ("back", 3), ("first", 0), ("back", 0):
         click(viewer, button)
-        assert viewer.step == viewer._slider.value == step
-    viewer._slider.value = 2
-    assert "Aki lays a card in the embalming row." in text(viewer)
-    viewer._table.receive({"key": "ArrowRight"})
-    assert (
-        repr(viewer) == "<viewer of Embalming Girl, step 3 of 4, as Ben sees it: Ben lays Alien in the embalming row.>"
-    )
-    viewer._seats.value = "spectator"
-    assert viewer.seat is None and "Alien" not in text(viewer)
+        assert viewer.step == step
+    send(viewer, "step", value="2")
+    assert "Aki lays a card" in text(viewer)
+    send(viewer, key="ArrowRight")
+    assert re.match("<viewer of Embalming Girl, step 3 of 4, as Ben sees it: Ben .*Alien", repr(viewer))
+    click(viewer, "Spectator")
+    assert viewer.seat is None and "lays the Alien" not in text(viewer)
+    assert json.loads(json.dumps(viewer._watching.frame()))["step"] == 3
 
 
-@pytest.mark.parametrize("editing", [False, True])
-def test_a_seat_is_sent_the_same_whatever_it_did_not_see(watch, editing):
+def test_a_move_sent_twice_is_made_once(watch):
+    viewer = watch(short_game(DEAL), seat="open", step=1)
+    click(viewer, "Edit")
+    for _ in range(2):
+        send(viewer, move="embalm lady", step=1)
+    assert viewer.replay.moves[1:] == ["embalm lady"] and "tk-error" not in html(viewer)
+
+
+def twins():
+    """Two games that look the same to Aki, annotated with all that Aki didn't see."""
     one, other = short_game(), short_game(OTHER_DEAL, "embalm lady", "embalm health", "suspect p0 talent")
     node = one.main_line[2]
-    node.comments[1], node.claims, node.question = (
-        "secret",
-        [Claim("p1 holds alien", 1)],
-        Question("?", ("play talent",)),
-    )
+    node.comments[1], node.claims = "secret", [Claim("p1 holds alien", 1)]
+    node.question = Question("?", ("play talent",))
     node.add("embalm talent").audience = 1
-    one.main_line[3].add("play health")
-    other.main_line[3].add("play alien")
-    viewers = watch(one, seat=0), watch(other, seat=0)
+    one.main_line[3].mark, other.main_line[4].mark = "!", "??"
+    node.add("play talent")
+    one.main_line[3].add("play health").audience = other.main_line[3].add("play talent").audience = "public"
+    return one, other
+
+
+@pytest.mark.parametrize("mode", ["reading", "editing", "reviewed before", "reviewed here"])
+def test_a_seat_is_sent_the_same_whatever_it_did_not_see(watch, mode):
+    games = [tk.review(game, playouts=20).replay if mode == "reviewed before" else game for game in twins()]
+    viewers = [watch(game, seat=0) for game in games]
+    for viewer in viewers if mode in ("editing", "reviewed here") else ():
+        click(viewer, "Edit" if mode == "editing" else "Review")
     for step in range(5):
-        for viewer in viewers:
-            viewer.step, viewer._editing.value = step, editing
-            viewer._pane.box.value = "Ben holds Criminal"
-        assert sent(viewers[0]) == sent(viewers[1])
+        for query in "Ben holds Criminal", "":
+            for viewer in viewers:
+                settle(viewer)
+                viewer.step = step
+                send(viewer, "ask", fields={"query": query})
+            assert sent(viewers[0]) == sent(viewers[1])
+    for viewer in viewers:
+        send(viewer, key="ArrowDown")
+    assert sent(viewers[0]) == sent(viewers[1]) and "Show it" in text(viewers[0])
     viewers[0].step, viewers[0].seat = 2, "open"
     assert "secret" in sent(viewers[0])
     viewers[0].seat = 0
     assert "secret" not in sent(viewers[0]) and "true on this table" not in sent(viewers[0])
+
+
+def test_a_what_if_that_shows_cards_asks_first(watch):
+    viewer = watch(twins()[0], seat=0, step=3)
+    click(viewer, "What if: another move by Chiyo")
+    assert viewer.step == 3 and "Chiyo plays" not in text(viewer)
+    click(viewer, "Show it")
+    assert viewer.step == 4 and "Chiyo plays" in text(viewer)
+    viewer.seat = 1
+    assert viewer.step == 3 and "Chiyo plays" not in text(viewer)
 
 
 def test_a_square_says_why_and_a_counter_example_opens(watch):
@@ -119,15 +150,18 @@ def test_a_square_says_why_and_a_counter_example_opens(watch):
 
     def press(row, card):
         settle(viewer)
-        layout, trace = viewer._pane.figure.layout, viewer._pane.figure.data[0]
+        layout, trace = viewer._figure.layout, viewer._figure.data[0]
         point = SimpleNamespace(xs=[layout.xaxis.ticktext.index(card)], ys=[layout.yaxis.ticktext.index(row)])
         trace._dispatch_on_click(point, None)
 
-    press("embalming row 2", "Criminal")
-    assert "Aki knows that this is false" in text(viewer) and "the Criminal can't be laid" in text(viewer)
+    press("embalming row 1", "Lady")
+    assert "Aki knows that this is true" in text(viewer)
+    click(viewer, "reason 2")
+    assert viewer.step == 2 and "Aki knows that this is true" in text(viewer)
+    click(viewer, "Back to step 3")
     press("Ben's hand", "Criminal")
     assert "Aki doesn't know" in text(viewer)
-    click(viewer, "where it is false")
+    click(viewer, "world false")
     assert "A possible world, not what happened" in text(viewer)
     assert "criminal" in viewer._study.now.cards("hand:p2")
     assert viewer._study.now.view(0) == viewer.replay.views(0)[3]
@@ -137,100 +171,140 @@ def test_a_square_says_why_and_a_counter_example_opens(watch):
 
 def test_errors_show_in_the_widget(watch, monkeypatch):
     viewer = watch(short_game(), seat="open", step=2)
-    viewer._pane.box.value = "Ben holds crimnal"
-    assert "did you mean" in text(viewer) and viewer._pane.box.value == "Ben holds crimnal"
-    viewer._editing.value, viewer._editor.typed.value = True, "suspect p0 criminal"
-    assert "the Criminal can't be laid as a suspicion" in text(viewer)
+    send(viewer, "ask", fields={"query": "Ben holds crimnal"})
+    assert "did you mean" in text(viewer) and 'value="Ben holds crimnal"' in html(viewer)
+    click(viewer, "Edit")
+    send(viewer, "type", fields={"line": "suspect p0 criminal"})
+    assert re.search("tk-desk.*can&#x27;t be laid as a suspicion.*tk-picker", html(viewer))
     assert viewer.replay == short_game()
-    monkeypatch.setattr(heatmap, "belief", lambda view, samples: 1 / 0)
-    viewer.seat = 2
-    assert "ZeroDivisionError" in text(viewer)
-    monkeypatch.undo()
+    with monkeypatch.context() as patch:
+        patch.setattr(inquiry, "belief", lambda view, **options: 1 / 0)
+        viewer.seat = 2
+        assert "ZeroDivisionError" in text(viewer)
     click(viewer, "Try again")
-    assert "ZeroDivisionError" not in text(viewer) and "Chiyo knows" in viewer._pane.figure.layout.title.text
+    assert "ZeroDivisionError" not in text(viewer) and "Chiyo knows" in text(viewer)
 
 
 def test_the_table_does_not_wait_and_the_next_steps_are_worked_out_ahead(watch, monkeypatch):
     free, asked = Event(), []
-    monkeypatch.setattr(
-        heatmap, "belief", lambda view, samples: free.wait() and (asked.append(view) or tk.belief(view))
-    )
+    monkeypatch.setattr(inquiry, "belief", lambda view, **_: free.wait() and (asked.append(view) or tk.belief(view)))
     viewer = watch(short_game(), seat=0)
     viewer.step = 2
-    assert "Aki lays Lady" in viewer._words.value and "Working out" in viewer._pane.status.value
+    waiting = viewer._screen.value
     free.set()
+    assert "Aki lays" in waiting and "Working out" in waiting
     settle(viewer)
     assert set(asked) == set(viewer.replay.views(0))
     asked.clear()
     viewer.step = 3
     # This is what a reloaded page is given.
-    assert "embalming row 2" in viewer._pane.figure.get_state()["_widget_layout"]["yaxis"]["ticktext"]
+    assert "embalming row 2" in viewer._figure.get_state()["_widget_layout"]["yaxis"]["ticktext"]
     settle(viewer)
-    assert not asked and viewer._pane.drawn[0] == viewer.replay.views(0)[3]
+    assert not asked
 
 
-def test_long_work_reports_progress_and_stops():
-    reported, results = Event(), []
-    errands = Errands(RLock(), lambda line: "counting" in line and reported.set())
-    errands.want([Errand(1, "Long", lambda: sum(tracked(iter(int, 1), "counting")), results.append, results.append)])
-    reported.wait()
-    errands.want([Errand(2, "Short", lambda: "done", results.append, results.append)])
-    errands.wait()
-    assert results == ["done"]
+def test_closing_frees_every_widget_and_stops_the_work(watch):
+    alive = set(ipywidgets.widgets.widget._instances)
+    viewer = watch(short_game(), seat="open", step=2)
+    for tool in "Review", "Explore":
+        click(viewer, tool)
+    settle(viewer)
+    viewer.close()
+    assert set(ipywidgets.widgets.widget._instances) <= alive
+    viewer._watching.inquiry.follow()
+    assert not viewer._watching.inquiry.jobs.busy
 
 
 def test_annotate_branch_promote_delete_and_undo(watch):
     replay = short_game()
     viewer = watch(replay, seat=1, step=2)
-    viewer._editing.value, viewer._editor.audience.value = True, 1
-    viewer._editor.comment.value = "Only for *Ben*"
-    for words in "!?", "hand:p1/talent", "p2":
-        click(viewer, words)
-    assert replay.main_line[2].comments == {1: "Only for *Ben*"} and replay.main_line[2].mark == "!?"
-    assert [child.move for child in replay.main_line[2].children] == ["embalm alien", "suspect p2 talent"]
+    click(viewer, "Edit")
+    fill(viewer, "Comment", "Only for *Ben*")
+    send(viewer, move="suspect p2 talent")
+    click(viewer, "!?")
+    node = replay.main_line[2]
+    assert node.comments == {1: "Only for *Ben*"} and node.children[1].mark == "!?"
+    assert [child.move for child in node.children] == ["embalm alien", "suspect p2 talent"]
     assert "A variation from step 3" in text(viewer)
-    assert viewer._pane.drawn[0] == GAME.reach([DEAL, "embalm lady", "suspect p2 talent"]).view(1)
-    viewer._editor.branch.value, viewer.seat = 1, 0
+    fill(viewer, "Variation for", option(viewer, "Ben only"))
+    viewer.seat = 0
     assert viewer.step == 2 and "Only for" not in text(viewer) and "What if" not in text(viewer)
     viewer.seat = 1
-    click(viewer, "Next")
-    viewer._table.receive({"key": "ArrowDown"})
+    click(viewer, "next")
+    send(viewer, key="ArrowDown")
     click(viewer, "Promote")
     assert replay.moves[-1] == "suspect p2 talent"
     click(viewer, "Delete from here")
     assert replay.moves == short_game().moves and len(replay.main_line[2].children) == 1
     for _ in range(6):
         click(viewer, "Undo")
-    assert replay == short_game() and viewer._editor.undo.disabled
+    assert replay == short_game() and "Undo" not in text(viewer) and "Unsaved" not in text(viewer)
+
+
+def test_a_comment_goes_to_the_readers_who_are_chosen_after_it(watch):
+    viewer = watch(short_game(), seat="open", step=2)
+    click(viewer, "Edit")
+    fill(viewer, "Comment", "A secret")
+    send(viewer, "edit readers 0", value=option(viewer, "Ben only"))
+    assert viewer.replay.main_line[2].comments == {1: "A secret"}
 
 
 def test_saving_asks_before_it_overwrites(watch, tmp_path):
     file = tmp_path / "game.replay"
     file.write_text("someone's work")
     viewer = watch(short_game())
-    viewer._editing.value, viewer._editor.path.value = True, str(tmp_path / "game")
-    click(viewer, "Save")
+    click(viewer, "Edit")
+    send(viewer, "save", fields={"file": "game"})
     assert "is already there" in text(viewer) and file.read_text() == "someone's work"
     click(viewer, "Overwrite")
     assert tk.read(file) == viewer.replay
     file.write_text(changed := file.read_text() + "# a later thought\n")
-    viewer._editor.comment.value = "Mine"
-    click(viewer, "Save")
+    fill(viewer, "Comment", "Mine")
+    send(viewer, "save", fields={"file": "game"})
     assert "has changed on disk" in text(viewer)
     click(viewer, "Keep the file")
-    assert file.read_text() == changed and viewer._editor.confirmation.layout.display == "none"
+    assert file.read_text() == changed and "Unsaved" in text(viewer)
+
+
+def test_nothing_is_saved_into_the_installation(watch):
+    viewer, master = watch(short_game()), tk.__path__[0] + "/course/master.replay"
+    send(viewer, "save", fields={"file": master})
+    assert "part of the installation" in text(viewer) and viewer.replay.path is None
+
+
+def test_saving_says_when_no_deal_explains_the_record(watch):
+    record = tk.Replay(GAME, names=NAMES, chair=0)
+    record.root.add("deal lady library president / ? / ?").add("embalm lady").add("play president")
+    viewer = watch(record)
+    send(viewer, "save", fields={"file": "slip"})
+    assert re.search("Saved slip.replay.*no deal explains.*step 3", text(viewer))
+
+
+def test_unsaved_edits_show_and_survive_as_a_draft(watch, tmp_path):
+    short_game().save("game.replay")
+    first = watch("game.replay", step=2)
+    click(first, "Edit")
+    fill(first, "Comment", "Half a thought")
+    click(first, "Edit")
+    assert "Unsaved" in text(first) and "Unsaved" in text(watch(first.replay))
+    second = watch("game.replay")
+    click(second, "Restore")
+    assert second.replay == first.replay and "Unsaved" in text(second)
+    send(second, "save", fields={"file": "game.replay"})
+    assert tk.read("game.replay") == first.replay and not list(tmp_path.glob("autosave/*/*"))
+    assert "draft" not in text(watch("game.replay"))
 
 
 def test_a_question_takes_any_of_its_answers(watch):
     viewer = watch(short_game(), seat=1, step=2)
-    viewer._editing.value, viewer._editor.prompt.value = True, "Where does the Alien go?"
-    viewer._editor.answers.value = "embalm alien", "suspect p0 alien"
-    viewer._editing.value = False
+    click(viewer, "Edit")
+    fill(viewer, "The question", "Where does the Alien go?")
+    click(viewer, "edit answer suspect p0 alien")
+    click(viewer, "Edit")
     assert "Guess Ben's move. Where does the Alien go?" in text(viewer) and "Ben lays" not in text(viewer)
-    for seat, verdict in ("p2", "Not this one"), ("p0", "Right. Ben lays Alien on Aki as a suspicion. Also right"):
-        click(viewer, "hand:p1/alien")
-        click(viewer, seat)
-        assert verdict in text(viewer)
+    for seat, verdict in ("p2", "Not this one"), ("p0", "Right.*Also right"):
+        send(viewer, move=f"suspect {seat} alien")
+        assert re.search(verdict, text(viewer))
     assert viewer.replay.moves == short_game().moves
 
 
@@ -238,11 +312,11 @@ def test_other_seats_of_a_one_chair_record_are_labelled_possible_worlds(watch):
     record = short_game().seen_by(0)[0]
     viewer = watch(record, step=3)
     assert viewer.seat == 0 and "possible world" not in text(viewer)
-    viewer._seats.value = "open"
+    click(viewer, "All cards open")
     assert "A possible world, not what happened" in text(viewer) and "possible world" in repr(viewer)
     assert viewer._study.now.view(0) == record.views(0)[3]
     click(viewer, "Another world")
-    click(viewer, "Next")
+    click(viewer, "next")
     viewer.seat = "Aki"
     assert viewer.step == 4 and "possible world" not in text(viewer)
     assert "possible world" in repr(watch(record, seat=2))
@@ -252,10 +326,11 @@ def test_a_seat_explores_a_possible_world_and_reviews_itself(watch):
     replay = short_game()
     viewer = watch(replay, seat=0, step=4)
     click(viewer, "Explore")
-    assert "Exploring a possible world" in text(viewer) and len(viewer._tools.children) == 2
+    assert "Exploring a possible world" in text(viewer) and viewer._lodging.children
+    click(viewer, "Back")
     click(viewer, "Review")
-    assert "Weighed 1 decision" in text(viewer) and list(replay.main_line[2].comments) == [0]
-    viewer._editing.value = True
+    settle(viewer)
+    assert list(replay.main_line[2].comments) == [0]
     click(viewer, "Undo")
     assert replay == short_game()
 
@@ -274,13 +349,15 @@ t "" 2 "" { 0 0 }
 def test_a_game_without_cards_can_be_watched_and_entered(watch, tmp_path):
     (tmp_path / "coin.efg").write_text(COIN)
     viewer = watch(tk.read_efg(tmp_path / "coin.efg").reach(["heads"]))
-    assert "heads" not in text(viewer) and "Chance moves." in text(viewer)
-    assert [row[0] for row in viewer._pane.figure.data[0].text] == ["75", "25"]
+    assert "Chance: heads" not in text(viewer) and "Chance moves." in text(viewer)
+    assert [row[0] for row in viewer._figure.data[0].text] == ["75", "25"]
     viewer.seat = 1
     assert "doesn't say what this seat sees" in text(viewer) and "heads" not in sent(viewer)
-    viewer.seat, viewer.step, viewer._editing.value = "open", 0, True
+    viewer.seat, viewer.step = "open", 0
+    click(viewer, "Edit")
     for move in "tails", "call":
-        click(viewer, move)
+        assert f"move:{move}" in html(viewer)
+        send(viewer, move=move)
     assert "Chance: tails" in text(viewer) and viewer._study.now.payoffs == (-1, 1)
 
 
@@ -288,8 +365,7 @@ def test_a_game_without_cards_can_be_watched_and_entered(watch, tmp_path):
 def test_every_game_can_be_watched_to_its_end(watch, name):
     end = playout(tk.game(name), 0)[-1]
     viewer = watch(end)
-    assert (end.result.reason or "The game is over.") in text(viewer)
-    assert viewer._pane.drawn == (end.view(0), None)
+    assert (end.result.reason or "The game is over.") in text(viewer) and "What p0 knows" in text(viewer)
 
 
 @pytest.mark.parametrize(
