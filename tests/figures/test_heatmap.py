@@ -1,6 +1,7 @@
 import pytest
 
 import tablekit as tk
+from tablekit.controllers.grids import Block, Grid, Square, beliefs_of
 from tablekit.figures import heatmap
 from tablekit.knowledge.estimates import Estimate
 
@@ -23,8 +24,8 @@ def test_the_figure_shows_the_beliefs_numbers():
 
 def test_proved_likely_and_undecided_all_look_different():
     cases = [(1, "certain"), (1, "possible"), (0.996, "possible"), (0, "possible"), (0, "impossible"), (0, "undecided")]
-    row = [heatmap.Square(tk.holds("a", "b"), Estimate(p), status) for p, status in cases]
-    (trace, _), _ = heatmap.drawing(heatmap.Grid("", [], [heatmap.Block(["row"], list("abcdef"), [row])]))
+    row = [Square(tk.holds("a", "b"), Estimate(p), status) for p, status in cases]
+    (trace, _), _ = heatmap.drawing(beliefs_of(Grid("", [], [Block(["row"], list("abcdef"), [row])])))
     assert trace["text"][0][1:4] == ["&gt;99", "&gt;99", "&lt;1"]
     assert len(set(trace["text"][0])) == len(set(trace["z"][0])) == 5
 
