@@ -159,7 +159,7 @@ class Editor:
         return message(". ".join([f"Saved {path}", *saved.remarks]) + ".", error=saved.impossible is not None)
 
     def frame(self) -> Data:
-        study, node, seat = self.study, self.study.node, self.study.seat
+        node, seat = self.study.node, self.study.seat
         notes, start = written(node, seat), _variation(node)
         readers = {None: "every seat", PUBLIC: "every seat and every export"}
         readers |= {n: f"{name} only" for n, name in enumerate(self.replay.names) if seat in (OPEN, n)}
@@ -174,7 +174,9 @@ class Editor:
         return {
             "readers": [(self._audiences.index(audience), label) for audience, label in readers.items()],
             "boxes": boxes,
-            "marks": [button(f"edit mark {mark}", mark, "on" if mark == notes.mark else "") for mark in MARKS if may_mark],
+            "marks": [
+                button(f"edit mark {mark}", mark, "on" if mark == notes.mark else "") for mark in MARKS if may_mark
+            ],
             "question": self._question() if node.turn not in (None, CHANCE) and seat in (OPEN, node.turn) else None,
             "variation": start and self._audiences.index(start.audience),
             "about": {name: getattr(self.replay, name) for name in ABOUT},

@@ -159,7 +159,6 @@ class Jobs:
 
 _pool = _Pool()
 _everyone: WeakSet[Jobs] = WeakSet()
-Errand, Errands = Job, Jobs
 
 
 @atexit.register

@@ -175,7 +175,9 @@ class Study:
         assert node.parent
         # A move that was open to another seat, or to chance, tells of cards that this seat hasn't seen.
         secret = isinstance(node.at, State) and self.seat not in (OPEN, node.mover)
-        move = f"another move by {self.name(node.mover)}" if secret else self.told(node, self.seat, self.replay.names)[0]
+        move = (
+            f"another move by {self.name(node.mover)}" if secret else self.told(node, self.seat, self.replay.names)[0]
+        )
         words = f"{lead if node.starts_variation else 'main line'}: {move} {written(node, self.seat).mark}"
         return f"branch {node.parent.depth} {written(node.parent, self.seat).children.index(node)}", words.strip()
 

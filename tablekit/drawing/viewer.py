@@ -108,7 +108,7 @@ def _head(frame: Data) -> str:
 
 def _controls(frame: Data) -> str:
     keys = "".join(
-        f'<button class="tk-key tk-{way}" data-click="{way}" data-repeat title="{way.title()}" aria-label="{way.title()}">'
+        f'<button class="tk-key tk-{way}" data-click="{way}" data-repeat title="{way.title()}">'
         f'<svg viewBox="0 0 16 16"><path d="{path}"/></svg></button>'
         for way, path in ICONS.items()
     )

@@ -35,7 +35,7 @@ def enter(replay, original):
         if moves := [move["move"] for move in entry.frame()["prompt"]["moves"]]:
             assert wanted.move in moves
             step = entry.act({"move": wanted.move})
-        for _ in range(20):
+        for _ in range(60):
             for click in () if step else clicks_for(entry, wanted.move, wanted.notes):
                 assert f"enter {click}" in offered(entry)
                 step = entry.act({"click": f"enter {click}"})

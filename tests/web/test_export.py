@@ -20,7 +20,7 @@ def kuhn(deal):
 
 
 def exported(replay, folder, *options):
-    replay.save(folder / "game.replay")
+    (folder / "game.replay").write_text(replay.to_text(), encoding="utf-8")
     assert main(["export", str(folder / "game.replay"), "-o", str(folder / "page.html"), *options]) == 0
     return (folder / "page.html").read_text(encoding="utf-8")
 

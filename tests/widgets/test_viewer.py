@@ -70,7 +70,9 @@ def click(viewer, words):
 
 def fill(viewer, hint, value):
     """Change the last field with this hint or label."""
-    fields = re.findall(f'data-change="([^"]*)" placeholder="{hint}|>{hint} <select data-change="([^"]*)"', html(viewer))
+    fields = re.findall(
+        f'data-change="([^"]*)" placeholder="{hint}|>{hint} <select data-change="([^"]*)"', html(viewer)
+    )
     send(viewer, "".join(fields[-1]), value=value)
 
 
