@@ -56,9 +56,11 @@ def copy_course(folder: Path, *, solutions: bool = False) -> tuple[list[Path], l
 def _trust(notebooks: list[Path]) -> None:
     """Sign our own fresh copies, or JupyterLab strips the styles from their saved tables."""
     import nbformat
+    from jupyter_core.paths import jupyter_data_dir
     from nbformat.sign import NotebookNotary
 
-    notary = NotebookNotary()
+    Path(jupyter_data_dir()).mkdir(mode=0o700, parents=True, exist_ok=True)
+    notary = NotebookNotary(data_dir=jupyter_data_dir())  # Without it, a whole app starts and resets all logging.
     for path in notebooks:
         notary.sign(nbformat.reads(path.read_text(encoding="utf-8"), nbformat.NO_CONVERT))
     notary.store.close()
