@@ -22,18 +22,20 @@ from tablekit.knowledge.checks import checked
 from tablekit.knowledge.deduction import MOST_SAMPLES, SAMPLES, Deduction, Impossible, program
 from tablekit.knowledge.entropy import Uncertainty, entropy, uncertainty
 from tablekit.knowledge.estimates import ISLANDS, Estimate
+from tablekit.knowledge.inference import Inference, infer
 from tablekit.knowledge.information_set import InformationSet, shared
 from tablekit.knowledge.particles import TooMany
-from tablekit.knowledge.policies import Model
+from tablekit.knowledge.policies import Others
 from tablekit.knowledge.queries import query
 from tablekit.knowledge.reasons import Why
-from tablekit.knowledge.worlds import Worlds
+from tablekit.knowledge.shifts import Shift, shifts
+from tablekit.knowledge.worlds import Worlds, sampled
 from tablekit.progress import tracked
 
 METHODS = ("auto", "exact", "sample")
 Status = Literal["certain", "impossible", "possible", "undecided"]
 BATCHES, ENOUGH = 6, 1 / 3
-"""Under a policy, batches of histories are drawn until they are worth this share of one batch."""
+"""Under an assumption, batches of histories are drawn until they are worth this share of one batch."""
 LARGEST_BATCH = 3200
 WITNESSES = 24
 
@@ -77,7 +79,7 @@ class Belief(Drawn):
     def __init__(self, view: View, method: str, policy: Policies, given: Fact | None, seed: int, samples: int) -> None:
         self.view = view
         self._method, self._given, self._seed, self._samples = method, given, seed, samples
-        self._model = None if policy is None else Model(policy, view)
+        self._others = Others(policy, view)
         on_cards = given is None or given.about_cards
         self._filter = None if on_cards else given
         """An assumption that only a whole history can be checked against."""
@@ -92,8 +94,7 @@ class Belief(Drawn):
     @property
     def model(self) -> str:
         """What the probabilities assume, in words."""
-        play = "the given policy" if self._model else "every seat picks evenly among its legal moves"
-        return play + ("" if self._given is None else f", supposing that {self._given}")
+        return str(self._others) + ("" if self._given is None else f", supposing that {self._given}")
 
     @property
     def exact(self) -> bool:
@@ -160,7 +161,7 @@ class Belief(Drawn):
         n = whole("the number of worlds", n, 0, MOST_SAMPLES)
         with self._explained():
             if self._plain and n:
-                return self.information_set.sampled(n, by_island=False).states
+                return self._sampled(n, by_island=False).states
             return self._worlds.draw(n, np.random.default_rng(self._seed % 2**64)) if n else []
 
     def histories(self, limit: int = 20_000) -> list[tuple[State, float]]:
@@ -168,6 +169,21 @@ class Belief(Drawn):
         with self._explained():
             worlds = self._weighed(self.information_set.listed(limit))
         return list(zip(worlds.states, (worlds.weights / worlds.weights.sum()).tolist(), strict=True))
+
+    def shifts(self, fact: Fact | str, most: int = 3) -> list[Shift]:
+        """The earlier moves that the model reads most into, for this fact. Even play reads nothing into any."""
+        most, policies = whole("most", most, 1), self._others.policies
+        with self._explained():
+            fact = self._read(fact)
+            if isinstance(self._plain, Inference) and fact.about_cards:
+                return shifts(self.view, *self._plain.histories(fact))[:most]
+            if not policies:
+                return []
+            worlds = self._few if nested.depth(fact) and self._listed is None else self._worlds
+            if None in (truths := self._truths(fact, worlds.states)):
+                raise OutOfReach(f"'{fact}' can't be decided in every history")
+            ratios = self._others.even_over_model(worlds)
+            return shifts(self.view, np.array(truths), worlds.weights, worlds.islands, ratios)[:most]
 
     def cells(self) -> list[Cell]:
         """Every card in every zone that the seat can't see into. A row goes place by place, as in `embalming#2`."""
@@ -182,8 +198,10 @@ class Belief(Drawn):
 
     def entropy(self) -> Estimate:
         """The entropy of those positions, in bits."""
-        if self._plain:
+        if self._plain and not self._others.policies:
             return self._uncertainty.entropy
+        if self._plain and self._plain.exact:
+            return uncertainty(self._plain).entropy
         odds = np.array(list(self._by_position(self._weighed(self._to_count())).values()))
         return Estimate(entropy(odds / odds.sum()))
 
@@ -194,7 +212,25 @@ class Belief(Drawn):
     @property
     def _plain(self) -> Deduction | None:
         """The flow, if it alone gives the probabilities."""
-        return self.information_set.deduction if self._model is None and self._filter is None else None
+        return self._flow if self._filter is None else None
+
+    @cached_property
+    def _flow(self) -> Deduction | None:
+        """The flow under the model, unless only a listing of whole histories is exact."""
+        alike, policies = self.information_set, self._others.policies
+        if not (alike.deduction and policies and isinstance(self.view, TableView)):
+            return alike.deduction
+        try:
+            inference = infer(self.view, alike.deduction, policies)
+        except OutOfReach:
+            if self._method == "sample" or not alike.all:
+                raise
+            return None
+        return inference if inference.exact or self._method == "sample" or not alike.all else None
+
+    def _sampled(self, n: int, batch: int = 0, by_island: bool = True) -> Worlds:
+        assert self._flow and isinstance(self.view, TableView)
+        return sampled(self.view, self._flow, n, batch, by_island)
 
     def _to_count(self) -> Worlds:
         """Every history, for the positions and entropy that the flow can't give."""
@@ -240,16 +276,14 @@ class Belief(Drawn):
         if self._listed:
             return self._listed
         size = self._batch(120 if self._filter is not None and nested.depth(self._filter) else 12)
-        worlds = self._weighed(self.information_set.sampled(size), allow_none=True)
+        worlds = self._filtered(self._sampled(size))
         for batch in range(1, BATCHES):
             if worlds.worth < size * ENOUGH:
-                worlds = worlds.plus(self._weighed(self.information_set.sampled(size, batch), allow_none=True))
+                worlds = worlds.plus(self._filtered(self._sampled(size, batch)))
         if not worlds.states:
-            step = f" beyond step {self._model.last_failure[0]}" if self._model else ""
             raise OutOfReach(
-                f"none of {size * BATCHES:,} sampled histories fits the policy and the assumption{step}. That is no "
-                "proof that none does: give every legal move some chance (for a bot, pass its .policy), or ask for "
-                "more samples"
+                f"none of {size * BATCHES:,} sampled histories fits the assumption. That is no proof that none does: "
+                "ask for more samples"
             )
         return worlds
 
@@ -258,7 +292,7 @@ class Belief(Drawn):
         """Few enough histories that each can have a belief of its own worked out."""
         size = self._batch(120)
         if self._plain:
-            return self.information_set.sampled(size)
+            return self._sampled(size)
         return self._worlds.thinned(size, np.random.default_rng(self._seed % 2**64))
 
     def _batch(self, cost: int) -> int:
@@ -267,15 +301,10 @@ class Belief(Drawn):
     def _witnesses(self, fact: Fact) -> int:
         return max(2, WITNESSES // nested.depth(fact) ** 2) if nested.depth(fact) else self._batch(12)
 
-    def _weighed(self, worlds: Worlds, allow_none: bool = False) -> Worlds:
-        worlds = self._filtered(worlds)
-        if not (worlds.states or allow_none):
+    def _weighed(self, worlds: Worlds) -> Worlds:
+        if not (worlds := self._filtered(worlds)).states:
             raise Impossible
-        worlds = self._model.weigh(worlds) if self._model else worlds
-        if self._model and not (worlds.states or allow_none):
-            step, seat = self._model.last_failure
-            raise ValueError(f"what was seen is impossible under this policy: at step {step}, p{seat} never moves so")
-        return worlds
+        return self._others.weigh(worlds)
 
     def _filtered(self, worlds: Worlds) -> Worlds:
         if self._filter is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -12,9 +12,10 @@ import numpy as np
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not, conjunction, disjunction, negation
 from tablekit.core.flow import Flow
+from tablekit.core.protocol import Policy
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
 from tablekit.knowledge.lattice import Lattice, salts
-from tablekit.knowledge.particles import Particles, listing, sample
+from tablekit.knowledge.particles import Growth, Particles, listing, sample
 from tablekit.knowledge.plan import Array, Component, Plan
 from tablekit.knowledge.weights import likelihood, total, truths
 
@@ -39,9 +40,12 @@ class Impossible(ValueError):
 
 
 class Deduction:
-    def __init__(self, flow: Flow, method: str, seed: int, samples: int) -> None:
+    policies: Mapping[int, Policy] = {}
+    """Those of the seats that don't pick evenly."""
+
+    def __init__(self, flow: Flow, method: str, seed: int, samples: int, plan: Plan | None = None) -> None:
         self.flow, self.method, self.seed, self.samples = flow, method, seed, samples
-        self.plan = plan = Plan(flow)
+        self.plan = plan = plan or Plan(flow)
         self.components = [component for component in plan.components if component.zones]
         """Those that bear on where the cards are now."""
         self._lattices: dict[Component, Lattice] = {}
@@ -72,12 +76,12 @@ class Deduction:
     def _grow(self, component: Component, histories: bool) -> Particles:
         lattice, rng = self.lattice(component), self.rng(self.plan.components.index(component), histories)
         if self.method == "exact" and not histories:
-            return _not_empty(listing(lattice, MOST_LISTED))
+            return _not_empty(listing(Growth(lattice, 1), MOST_LISTED))
         quick = self.samples * max(1, 0 if histories else LISTING_WORK // max(len(lattice.edges), 16))
         if listed := self._listing(lattice, quick, histories):
             return listed
         kept = max(4, self.samples // ISLANDS)
-        while not len((particles := sample(lattice, rng, kept, histories)).weights):
+        while not len((particles := sample(Growth(lattice, ISLANDS, histories), rng, kept)).weights):
             if self.program.solve() == "impossible":
                 raise Impossible
             if (kept := kept * 4) * ISLANDS > MOST_LISTED:
@@ -88,18 +92,18 @@ class Deduction:
         if particles.distinct < FEW * self.samples and (listed := self._listing(lattice, HARDER * self.samples, False)):
             return listed
         for _ in range(MORE_RUNS):
-            if _worth(particles) < ENOUGH * self.samples and len((more := sample(lattice, rng, kept * 2)).weights):
+            if _worth(particles) < ENOUGH * self.samples and len(
+                (more := sample(Growth(lattice, ISLANDS), rng, kept * 2)).weights
+            ):
                 particles = particles.joined(more)
         return particles
 
     def _listing(self, lattice: Lattice, limit: int, histories: bool) -> Particles | None:
-        work = LISTING_WORK * self.samples
+        if self.method == "sample":
+            return None
         try:
-            return (
-                None
-                if self.method == "sample"
-                else _not_empty(listing(lattice, min(limit, MOST_LISTED), histories, work))
-            )
+            growth = Growth(lattice, 1, histories)
+            return _not_empty(listing(growth, min(limit, MOST_LISTED), LISTING_WORK * self.samples))
         except OutOfReach:
             return None
 

@@ -10,7 +10,7 @@ import numpy as np
 from tablekit.knowledge.deduction import Deduction
 from tablekit.knowledge.estimates import ISLANDS, STUDENT, Estimate
 from tablekit.knowledge.lattice import salts
-from tablekit.knowledge.particles import Particles, sample
+from tablekit.knowledge.particles import Growth, Particles, sample
 from tablekit.knowledge.plan import Array
 
 AIMS, KEPT = 96, 64
@@ -84,7 +84,7 @@ def _log_odds(particles: Particles, marks: Array, aims: Array, rng: np.random.Ge
     """The probability of each of these positions: the evidence with it as the end, over the evidence."""
     lattice = particles.lattice
     ends = marks == marks[particles.nodes[:, aims]][lattice.layers[-1].kind].T
-    aimed = sample(lattice, rng, KEPT, aims=lattice.lookahead(ends.astype(float)))
+    aimed = sample(Growth(lattice, len(aims)), rng, KEPT, lattice.lookahead(ends.astype(float)))
     evidence = np.bincount(aimed.islands, aimed.weights)
     logs = np.log(evidence[evidence > 0] / (particles.weights.sum() / ISLANDS)) + aimed.scale - particles.scale
     return np.asarray(np.minimum(logs, 0))

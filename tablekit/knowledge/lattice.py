@@ -45,6 +45,8 @@ class Layer:
     weight: Array
     checks: Counter[int] = field(default_factory=Counter)
     """Constraints that tie kinds together, so that only a whole world can be checked, by number."""
+    guide: Array | float = 1.0
+    """What the look-ahead takes each node to weigh besides, in place of factors that only a whole world has."""
 
 
 @dataclass
@@ -56,25 +58,26 @@ class Edges:
     skip: Array
     weight: Array
     message: Array
+    guide: Array | float = 1.0
+    """The same for taking the card, by node."""
 
 
 class Lattice:
     def __init__(self, plan: Plan, component: Component) -> None:
         self.component = component
-        sorts = {tally.sort for constraint in component.constraints for tally in tallies(constraint)}
-        sorts |= {unknown.source.sort for unknown in component.unknowns.values()} | {
-            t.sort for t in component.zones.values()
-        }
+        named = [tally for constraint in component.constraints for tally in tallies(constraint)]
+        named += [tally for turn in component.turns for tally in turn.tallies] + list(component.zones.values())
+        sorts = {tally.sort for tally in named} | {unknown.source.sort for unknown in component.unknowns.values()}
         sort_of = plan.flow.layout.sort_of
         self.kinds = {card: n for n, card in enumerate(card for card in plan.kinds if sort_of[card] in sorts)}
-        self.rows = np.array([plan.kinds[card] for card in self.kinds])
+        self.rows = np.array([plan.kinds[card] for card in self.kinds], int)
         """These kinds among all the game's."""
         self._sorts = np.array([sort_of[card] for card in self.kinds])
         self._times = {number: time for time, number in enumerate(component.unknowns, 1)}
         self.layers: list[Layer] = []
         self.edges: list[Edges] = []
         self._grow()
-        self.alive = self._propagate()
+        self.alive = self.propagate()
         """Which nodes of the last layer may be real."""
 
     def counts(self, tally: Tally, layer: Layer, nodes: Array) -> Array:
@@ -115,6 +118,7 @@ class Lattice:
         due: dict[int, list[tuple[int, Constraint]]] = defaultdict(list)
         needs = [(time, [unknown.source]) for time, unknown in enumerate(self.component.unknowns.values())]
         needs.append((len(self._times), list(self.component.zones.values())))
+        needs += [(turn.time, turn.tallies) for turn in self.component.turns]
         first: dict[object, int] = {}
         for number, constraint in enumerate(self.component.constraints):
             time = self._time(tallies(constraint))
@@ -176,17 +180,18 @@ class Lattice:
         fit = fit[first]
         return Layer(layer.kind[fit], counts[:, fit], columns, layer.weight[fit], layer.checks)
 
-    def _propagate(self) -> Array:
+    def propagate(self, sweeps: int = SWEEPS) -> Array:
+        """Work out the look-ahead. The answer is `alive`."""
         steps = list(zip(self.layers, self.edges, self.layers[1:], strict=False))
         ahead = self.lookahead(np.ones(len(self.layers[-1].kind)))
-        for _ in tracked(range(SWEEPS), "beliefs", SWEEPS):
+        for _ in tracked(range(sweeps), "beliefs", sweeps):
             behind = [np.ones(len(self.kinds))]
             for time, (layer, edges, new) in enumerate(steps):
                 self._tie(layer, edges, behind[time], ahead[time + 1])
-                taken = behind[time] * edges.weight * edges.message[layer.kind]
+                taken = behind[time] * edges.weight * edges.guide * edges.message[layer.kind]
                 nodes = len(new.kind) + 1
                 mass = np.bincount(edges.skip, behind[time], nodes) + np.bincount(edges.take, taken, nodes)
-                behind.append(self._scaled(mass[:-1] * new.weight, new))
+                behind.append(self._scaled(mass[:-1] * new.weight * new.guide, new))
             for time, (layer, edges, _) in reversed(list(enumerate(steps))):
                 self._tie(layer, edges, behind[time], ahead[time + 1])
                 ahead[time] = self._back(layer, edges, ahead[time + 1])
@@ -195,15 +200,17 @@ class Lattice:
 
     def lookahead(self, end: Array) -> list[Array]:
         """For each layer, how well each node can still reach the end, with a 0 for nowhere. `end` may have rows."""
-        last = end * self.layers[-1].weight
+        last = end * self.layers[-1].weight * self.layers[-1].guide
         ahead = [np.concatenate([last, np.zeros((*last.shape[:-1], 1), last.dtype)], axis=-1)]
         for layer, edges in zip(self.layers[-2::-1], self.edges[::-1], strict=True):
             ahead.append(self._back(layer, edges, ahead[-1]))
         return ahead[::-1]
 
     def _back(self, layer: Layer, edges: Edges, ahead: Array) -> Array:
-        mass = ahead[..., edges.skip] + ahead[..., edges.take] * (edges.weight * edges.message[layer.kind])
-        mass = self._scaled(mass * layer.weight, layer)
+        mass = ahead[..., edges.skip] + ahead[..., edges.take] * (
+            edges.weight * edges.guide * edges.message[layer.kind]
+        )
+        mass = self._scaled(mass * (layer.weight * layer.guide), layer)
         return np.concatenate([mass, np.zeros((*mass.shape[:-1], 1))], axis=-1)
 
     def _scaled(self, mass: Array, layer: Layer) -> Array:
@@ -213,7 +220,7 @@ class Lattice:
     def _tie(self, layer: Layer, edges: Edges, behind: Array, ahead: Array) -> None:
         """Tell each kind how much the others want this card, and cut the edges that leave it to none or to two."""
         size, nowhere = len(self.kinds), len(ahead) - 1
-        take = np.bincount(layer.kind, behind * edges.weight * ahead[edges.take], size)
+        take = np.bincount(layer.kind, behind * edges.weight * edges.guide * ahead[edges.take], size)
         skip = np.bincount(layer.kind, behind * ahead[edges.skip], size)
         if not skip.all():
             edges.take[skip[layer.kind] > 0] = nowhere

@@ -38,6 +38,8 @@ class Particles:
     exact: bool
     cards: Array
     """The kind of each unseen card in each world, where histories were kept apart."""
+    answers: dict[int, Array] = field(default_factory=dict)
+    """By step, the unseen answer in each world, where a model of play chose it."""
     _counts: dict[Tally, Array] = field(default_factory=dict)
 
     def counts(self, tally: Tally) -> Array:
@@ -71,12 +73,13 @@ class Particles:
         )
 
 
-def listing(lattice: Lattice, limit: int, histories: bool = False, work: float = np.inf) -> Particles:
+def listing(growth: Growth, limit: int, work: float = np.inf) -> Particles:
     """Every world, or OutOfReach if there are ever more than `limit`, or more than `work` summed over the cards.
 
     A hand is dealt in the order of the kinds, so that it is listed once and not through each of its subsets.
     """
-    growth, groups = Growth(lattice, 1, histories), [edges.unknown.group for edges in lattice.edges]
+    lattice = growth.lattice
+    groups = [edges.unknown.group for edges in lattice.edges]
     last = run = np.zeros(1, int)
     for time, edges in enumerate(tracked(lattice.edges, "beliefs", len(groups))):
         possible = growth.scores(time, lattice.ahead[time + 1]) > NEVER / 2
@@ -99,11 +102,9 @@ def listing(lattice: Lattice, limit: int, histories: bool = False, work: float =
     return growth.particles(exact=True)
 
 
-def sample(
-    lattice: Lattice, rng: np.random.Generator, kept: int, histories: bool = False, aims: list[Array] | None = None
-) -> Particles:
+def sample(growth: Growth, rng: np.random.Generator, kept: int, aims: list[Array] | None = None) -> Particles:
     """About `kept` worlds on each island. `aims` gives each island a look-ahead of its own."""
-    growth = Growth(lattice, ISLANDS if aims is None else len(aims[0]), histories)
+    lattice = growth.lattice
     for time in tracked(range(len(lattice.edges)), "beliefs", len(lattice.edges)):
         scores = growth.scores(time, (aims or lattice.ahead)[time + 1])
         children, boost = np.flatnonzero(scores > NEVER / 2), np.ones(1)
@@ -119,26 +120,27 @@ def sample(
 class Growth:
     """The worlds so far. A child is a world with a kind for its next card, numbered by kind and then by world."""
 
-    def __init__(self, lattice: Lattice, islands: int, histories: bool) -> None:
+    def __init__(self, lattice: Lattice, islands: int, histories: bool = False) -> None:
         self.lattice, self.histories = lattice, histories
         self.nodes = np.repeat(np.arange(len(lattice.kinds), dtype=np.int32)[:, None], islands, axis=1)
         self.weights, self.scale = np.ones(islands), 0.0
         self.islands = np.arange(islands, dtype=np.int16)
         self._paths = np.zeros(islands, np.int64)
         self._trail: list[tuple[Array, Array]] = []
-        self._held: Array | None = None
+        self.factors: Array | None = None
+        """What each child weighs beyond what the lattice knows."""
 
     def scores(self, time: int, ahead: Array) -> Array:
         """The log of each child's weight, look-ahead included."""
         edges, layer = self.lattice.edges[time], self.lattice.layers[time]
-        stay, take = _log(ahead[..., edges.skip]), _log(ahead[..., edges.take] * edges.weight)
+        stay, take = log(ahead[..., edges.skip]), log(ahead[..., edges.take] * edges.weight)
         at = self.nodes if ahead.ndim == 1 else self.nodes + self.islands.astype(np.int32) * len(layer.kind)
         scores: Array = (take - stay).take(at) + (stay.take(at).sum(axis=0) + np.log(self.weights))
-        self._held = None
+        self.factors = None
         if edges.unknown.source.kits:  # what such a zone holds depends on a role, which a node doesn't know
             held = self.lattice.counts(edges.unknown.source, layer, self.nodes)
-            self._held = np.clip(held, 0, None if edges.unknown.blind else 1)
-            scores += _log(self._held)
+            self.factors = np.clip(held, 0, None if edges.unknown.blind else 1)
+            scores += log(self.factors)
         return scores
 
     def advance(self, time: int, children: Array, boost: Array, islands: Array, apart: Array | int = 0) -> Array:
@@ -148,8 +150,8 @@ class Growth:
         movers, nodes = self.nodes.take(children), edges.skip.take(self.nodes.take(parents, axis=1))
         nodes[kinds, np.arange(len(kinds))] = edges.take[movers]
         weights = self.weights[parents] * edges.weight[movers] * boost
-        if self._held is not None:
-            weights *= self._held.take(children)
+        if self.factors is not None:
+            weights *= self.factors.take(children)
         paths = self._paths[parents]
         if self.histories:
             paths += salts(size * (edges.unknown.group + 1))[-size:][kinds] * salts(1)
@@ -167,11 +169,15 @@ class Growth:
         self.weights, self.scale = weights / top, self.scale + float(np.log(top))
         return kept
 
-    def particles(self, exact: bool) -> Particles:
+    def cards(self) -> Array:
+        """The kind of each unseen card so far in each world, where histories are kept apart."""
         cards, at = np.zeros((len(self._trail), len(self.weights)), np.int16), np.arange(len(self.weights))
         for time, (parents, kinds) in reversed(list(enumerate(self._trail))):
             cards[time], at = kinds[at], parents[at]
-        return Particles(self.lattice, self.nodes, self.weights, self.islands, self.scale, exact, cards)
+        return cards
+
+    def particles(self, exact: bool) -> Particles:
+        return Particles(self.lattice, self.nodes, self.weights, self.islands, self.scale, exact, self.cards())
 
 
 def _may_rest(lattice: Lattice, time: int, cards: int) -> Array:
@@ -182,7 +188,7 @@ def _may_rest(lattice: Lattice, time: int, cards: int) -> Array:
     return able
 
 
-def _log(mass: Array) -> Array:
+def log(mass: Array) -> Array:
     return np.log(mass, out=np.full(mass.shape, NEVER), where=mass > 0)
 
 

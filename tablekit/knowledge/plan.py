@@ -7,7 +7,7 @@ The unseen cards then fall into components that don't affect each other.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -17,7 +17,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not
-from tablekit.core.flow import Flow, Sum, less
+from tablekit.core.flow import Choice, Flow, Sum, less
+from tablekit.core.layout import HIDDEN
 from tablekit.core.menus import Menu, Offer
 
 Array = NDArray[Any]
@@ -80,6 +81,25 @@ class Unordered(NamedTuple):
     cards: Tally
 
 
+class Turn(NamedTuple):
+    """A choice that a model of play weighs, in place of `even`, once the first `time` unseen cards are chosen.
+
+    `zones` are those that the mover sees into, a row by its places. If `picks`, the move picks the next unseen card,
+    along with those in `picked`.
+    """
+
+    choice: Choice
+    even: Chosen
+    zones: tuple[tuple[str, Tally], ...]
+    picked: Tally | None
+    picks: bool
+    time: int
+
+    @property
+    def tallies(self) -> list[Tally]:
+        return [tally for _, tally in self.zones + self.even.zones] + ([self.picked] if self.picked else [])
+
+
 Constraint = Bound | Blind | Tested | Chosen | Unordered
 
 
@@ -94,15 +114,19 @@ class Component:
     unknowns: dict[int, Unknown] = field(default_factory=dict)
     constraints: list[Constraint] = field(default_factory=list)
     zones: dict[str, Tally] = field(default_factory=dict)
+    turns: list[Turn] = field(default_factory=list)
 
 
 class Plan:
-    def __init__(self, flow: Flow) -> None:
+    """The moves of `modelled` seats become turns. With `memory`, a turn waits for every card that moved before it."""
+
+    def __init__(self, flow: Flow, modelled: Collection[int] = (), memory: bool = False) -> None:
         self.flow = flow
         self.kinds = {card: number for number, card in enumerate(flow.layout.copies)}
         self.unknowns: list[Unknown] = []
         self.constraints: list[Constraint] = []
         self.packs: list[Tally] = []
+        self.turns: list[Turn] = []
         self._tallies: dict[tuple[Sum, str], Tally] = {}
         self._groups = {pack: choice.picked[0][0] for choice in flow.choices for pack, _ in choice.picked}
         for number in range(len(flow.packs)):
@@ -115,12 +139,17 @@ class Plan:
             zones = self._zones(test.zones)
             self.constraints += Tested(test.fact, zones), *self._implied(test.fact, dict(zones), True)
         for choice in flow.choices:
-            self.constraints.append(Chosen(choice.menu, choice.offers, self._zones(choice.zones)))
+            even = Chosen(choice.menu, choice.offers, self._zones(choice.zones))
+            # A model may remember an unseen answer, even that of a seat that plays evenly.
+            if choice.menu.turn in modelled or (memory and flow.slots[choice.step].move == HIDDEN):
+                self.turns.append(self._turn(choice, even, memory))
+            else:
+                self.constraints.append(even)
             if len(choice.picked) > 1 and not choice.ordered:
                 self.constraints.append(Unordered(self.tally(choice.picked, flow.packs[choice.picked[0][0]].sort)))
         self.zones = dict(self._zones(flow.snapshot(list(self._places()))))
         """What each zone holds now; a row goes place by place."""
-        self.components, self.settled = self._split()
+        self.components, self.settled = self._whole() if modelled else self._split()
 
     def vector(self, copies: Mapping[str, int], default: int = 0) -> Array:
         vector = np.full(len(self.kinds), default, np.int16)
@@ -172,6 +201,24 @@ class Plan:
     def _zones(self, sums: Mapping[str, Sum]) -> tuple[tuple[str, Tally], ...]:
         return tuple((zone, self.tally(cards, self.flow.sort(zone, cards))) for zone, cards in sums.items())
 
+    def _turn(self, choice: Choice, even: Chosen, memory: bool) -> Turn:
+        flow, viewers = self.flow, self.flow.layout.viewers
+        sums: dict[str, Sum] = {}
+        for zone, cards in flow.history[choice.step].items():
+            if zone in choice.zones or (choice.menu.turn in viewers[zone] and None not in viewers[zone]):
+                places = {f"{zone}#{place}": (pack,) for place, pack in enumerate(cards, 1)}
+                sums |= places if zone in flow.layout.rows else {zone: cards}
+        zones, picked = self._zones(sums), None
+        if choice.picked:
+            last = flow.packs[choice.picked[-1][0]]
+            if flow.size(last.source or ()) > 1:
+                ((time, _),) = self.packs[choice.picked[-1][0]].form
+                return Turn(choice, even, zones, self.tally(choice.picked[:-1], last.sort), True, time)
+            picked = self.tally(choice.picked, last.sort)
+        turn = Turn(choice, even, zones, picked, False, 0)
+        earlier = [self.packs[pack] for slot in flow.slots[: choice.step] for pack in slot.packs] if memory else []
+        return turn._replace(time=max(_unknowns(turn.tallies + earlier), default=-1) + 1)
+
     def _places(self) -> Iterator[str]:
         for zone, cards in self.flow.zones.items():
             if zone in self.flow.layout.rows:
@@ -190,6 +237,14 @@ class Plan:
             for zone, card, _ in fact.terms if not truth or len(fact.terms) == 1 else ():
                 least, most = ({card: fact.least}, {}) if truth else ({}, {card: fact.least - 1})
                 yield Bound(zones[zone], self.vector(least), self.vector(most, MANY))
+
+    def _whole(self) -> tuple[list[Component], list[Constraint]]:
+        """One component, since a model may tie any of a mover's cards to any other."""
+        whole, settled = Component(dict(enumerate(self.unknowns)), turns=self.turns), list[Constraint]()
+        for constraint in self.constraints:
+            (whole.constraints if _unknowns(tallies(constraint)) else settled).append(constraint)
+        whole.zones = {zone: tally for zone, tally in self.zones.items() if tally.forms}
+        return [whole], settled
 
     def _split(self) -> tuple[list[Component], list[Constraint]]:
         """The independent components, and the constraints on seen cards alone."""

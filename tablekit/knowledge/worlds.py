@@ -11,14 +11,15 @@ from random import Random
 
 import numpy as np
 
-from tablekit.core.flow import Flow
+from tablekit.core.flow import Flow, Slot
 from tablekit.core.layout import HIDDEN
-from tablekit.core.protocol import CHANCE, State, View
+from tablekit.core.policies import odds
+from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.view import TableView
 from tablekit.knowledge.deduction import Deduction, Impossible
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
-from tablekit.knowledge.particles import Particles, TooMany, listing
-from tablekit.knowledge.plan import Array, Form
+from tablekit.knowledge.particles import Growth, Particles, TooMany, listing
+from tablekit.knowledge.plan import Array, Form, Plan
 from tablekit.progress import tracked
 
 Packs = Mapping[int, tuple[str, ...]]
@@ -76,38 +77,56 @@ class Worlds:
 class Replayer:
     """Plays a view's steps through the rules, with its unseen cards filled in."""
 
-    def __init__(self, view: TableView, flow: Flow) -> None:
-        self.view, self.flow = view, flow
-        self._start: State = view.game.start()
+    def __init__(self, view: TableView, flow: Flow, policies: Mapping[int, Policy] = {}) -> None:
+        self.view, self.flow, self.policies = view, flow, policies
+        self.start: State = view.game.start()
         self._next: dict[tuple[int, str], State] = {}
 
-    def states(self, packs: Packs, rng: Random | None = None) -> list[tuple[State, float]]:
-        """A secret answer moves no card, so these packs leave it open: `rng` picks one, or each gets its share."""
-        states = [(self._start, 1.0)]
-        for slot in self.flow.slots:
-            if slot.move != HIDDEN:
-                move = slot.write([packs[pack] for pack in slot.packs]) if slot.write else slot.move
-                states = [(self._after(state, move), part) for state, part in states]
+    def states(
+        self, packs: Packs, rng: Random | None = None, given: Mapping[int, str] = {}
+    ) -> list[tuple[State, float]]:
+        """A secret answer moves no card: unless `given`, `rng` picks one or each gets a share."""
+        states = [(self.start, 1.0)]
+        for step, slot in enumerate(self.flow.slots):
+            if (move := given.get(step) or written(slot, packs)) != HIDDEN:
+                states = [(self.after(state, move), part) for state, part in states]
             elif rng:
-                states = [(rng.choice(self._answers(states[0][0])), 1.0)]
+                states = [(self._answer(states[0][0], rng), 1.0)]
             else:
                 answers = [(self._answers(state), part) for state, part in states]
                 states = [(state, part / len(some)) for some, part in answers for state in some]
         return states
 
-    def _after(self, state: State, move: str) -> State:
+    def onward(self, state: State, steps: range, packs: Packs, answers: Mapping[int, str]) -> State:
+        """The state after these further steps, with their secret answers given."""
+        for step in steps:
+            state = self.after(state, answers.get(step) or written(self.flow.slots[step], packs))
+        return state
+
+    def after(self, state: State, move: str) -> State:
         if (id(state), move) not in self._next:
             self._next[id(state), move] = state.after(move)
         return self._next[id(state), move]
 
+    def _answer(self, state: State, rng: Random) -> State:
+        some = self._answers(state)
+        if state.turn is None or state.turn not in self.policies or len(some) == 1:
+            return rng.choice(some)
+        chances = odds(self.policies[state.turn], state.view(state.turn))
+        return rng.choices(some, [chances[new.history[-1]] for new in some])[0]
+
     def _answers(self, state: State) -> list[State]:
-        following = [self._after(state, move) for move in state.moves()]
+        following = [self.after(state, move) for move in state.moves()]
         return [new for new in following if new.view(self.view.seat).key[-1].move == HIDDEN]  # type: ignore[index]
+
+
+def written(slot: Slot, packs: Packs) -> str:
+    return slot.write([packs[pack] for pack in slot.packs]) if slot.write else slot.move
 
 
 def listed(view: TableView, deduction: Deduction, limit: int) -> Worlds:
     """Every history of a view, from its flow."""
-    drawn = [listing(deduction.lattice(each), limit * SLACK, histories=True) for each in deduction.plan.components]
+    drawn = [listing(Growth(deduction.lattice(each), 1, True), limit * SLACK) for each in deduction.plan.components]
     if not 0 < (count := prod(len(particles.weights) for particles in drawn)) <= limit:
         raise _too_many(limit) if count else Impossible
     picks = np.array(list(product(*(range(len(particles.weights)) for particles in drawn))), int).T
@@ -115,7 +134,9 @@ def listed(view: TableView, deduction: Deduction, limit: int) -> Worlds:
     for particles, picked in zip(drawn, picks, strict=True):
         weights *= particles.weights[picked]
     replayer, found = Replayer(view, deduction.flow), defaultdict[State, float](float)
-    for packs, weight in zip(tracked(_packs(deduction, drawn, picks, count), "histories", count), weights, strict=True):
+    for packs, weight in zip(
+        tracked(_packs(deduction.plan, drawn, picks, count), "histories", count), weights, strict=True
+    ):
         for state, part in replayer.states(packs):
             found[state] += weight * part
         if len(found) > limit:
@@ -128,37 +149,51 @@ def sampled(view: TableView, deduction: Deduction, n: int, batch: int, by_island
     rng, drawn = deduction.rng(batch, n, 0), [deduction.particles(each, True) for each in deduction.plan.components]
     islands, weights, picks = np.arange(n) % ISLANDS, np.ones(n), []
     for particles in drawn:
-        odds = particles.weights / particles.weights.sum()
-        picks.append(rng.choice(len(odds), n, p=odds))
+        shares = particles.weights / particles.weights.sum()
+        picks.append(rng.choice(len(shares), n, p=shares))
         for island in range(ISLANDS if by_island and not particles.exact else 0):
-            mine, own = islands == island, odds * (particles.islands == island)
+            mine, own = islands == island, shares * (particles.islands == island)
             weights[mine] *= own.sum()
             if own.any():
                 picks[-1][mine] = rng.choice(len(own), mine.sum(), p=own / own.sum())
-    replayer, answers = Replayer(view, deduction.flow), Random(int(rng.integers(2**62)))
-    packs = tracked(_packs(deduction, drawn, picks, n), "worlds", n)
-    return Worlds([replayer.states(some, answers)[0][0] for some in packs], weights, islands)
+    replayer, chance = Replayer(view, deduction.flow, deduction.policies), Random(int(rng.integers(2**62)))
+    states, chosen = [], drawn[0].answers if drawn else {}
+    for world, packs in enumerate(tracked(_packs(deduction.plan, drawn, picks, n), "worlds", n)):
+        answers = {step: moves[picks[0][world]] for step, moves in chosen.items()}
+        states.append(replayer.states(packs, chance, answers)[0][0])
+    return Worlds(states, weights, islands)
 
 
-def _packs(deduction: Deduction, drawn: list[Particles], picks: Sequence[Array] | Array, n: int) -> Iterator[Packs]:
-    """The cards of each pack that a step names, in each of the picked worlds."""
-    plan, worlds = deduction.plan, np.arange(n)
-    names, kinds = np.array(list(plan.kinds)), np.zeros((len(plan.unknowns), n), int)
+def _packs(plan: Plan, drawn: list[Particles], picks: Sequence[Array] | Array, n: int) -> Iterator[Packs]:
+    kinds = np.zeros((len(plan.unknowns), n), int)
     for particles, picked in zip(drawn, picks, strict=True):
         kinds[list(particles.lattice.component.unknowns)] = particles.lattice.rows[particles.cards[:, picked]]
+    return packs_in(plan, kinds, plan.flow.slots)
+
+
+def packs_in(plan: Plan, kinds: Array, slots: Sequence[Slot]) -> Iterator[Packs]:
+    """For each world, the cards of each pack that these steps name. `kinds` has each unseen card's, by world."""
+    n = kinds.shape[1]
 
     def counts(form: Form) -> Array:
-        held = np.zeros((n, len(names)), int)
+        held = np.zeros((n, len(plan.kinds)), int)
         for unknown, sign in form:
-            held[worlds, kinds[unknown]] += sign
+            held[np.arange(n), kinds[unknown]] += sign
         return held
 
     cards = {}
-    for pack in (pack for slot in plan.flow.slots for pack in slot.packs):
+    for pack in (pack for slot in slots for pack in slot.packs):
         tally = plan.packs[pack]
         held = counts(tally.form) + tally.known + sum(counts(role) @ kit.T for role, kit in tally.kits)
-        cards[pack] = np.repeat(np.tile(names, n), held.ravel()).reshape(n, -1).tolist()
-    return ({pack: tuple(lists[world]) for pack, lists in cards.items()} for world in range(n))
+        cards[pack] = named(held, list(plan.kinds))
+    return ({pack: hands[world] for pack, hands in cards.items()} for world in range(n))
+
+
+def named(held: Array, names: Sequence[str]) -> list[tuple[str, ...]]:
+    """Hands of one size as sorted cards, from an array of worlds by kinds."""
+    order = np.argsort(names)
+    cards = np.repeat(np.tile(np.array(names, object)[order], len(held)), held[:, order].ravel())
+    return list(map(tuple, cards.reshape(len(held), -1).tolist()))
 
 
 def searched(view: View, limit: int) -> Worlds:

@@ -1,0 +1,212 @@
+"""A policy's answers at one step of a history, for many possible hands of the mover at once.
+
+A policy is shown as little as it turns out to need. A log-linear model gives its `terms` from what all can see. Most
+functions read only the mover's cards, so they are asked once for each hand, with a stand-in for the view. One that
+reads the steps as well has a memory, and needs the views of real histories.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import combinations_with_replacement, islice
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from tablekit.core.chair import Chair
+from tablekit.core.facts import AtLeast, Fact
+from tablekit.core.layout import HIDDEN, Zones
+from tablekit.core.menus import Menu
+from tablekit.core.policies import odds
+from tablekit.core.protocol import Policy, View
+from tablekit.core.view import TableView
+from tablekit.knowledge.plan import Array, Turn
+from tablekit.knowledge.weights import Counts, total, truths
+from tablekit.knowledge.worlds import named
+
+MOST_PICKS = 500
+"""With more different picks than this, to score them all is slower than to ask about each hand."""
+LARGEST_GAP = 40
+"""No legal move scores further below the best than this, so that none rounds to no chance."""
+Odds = dict[str, float]
+
+
+@runtime_checkable
+class LogLinear(Protocol):
+    """A policy that gives each legal move a chance in proportion to e ** its score."""
+
+    def terms(self, view: View, moves: Sequence[str]) -> Mapping[Fact | None, Sequence[float]]:
+        """The moves' scores in parts: under None what always counts, and under a fact what it adds where true."""
+
+
+class Withheld(BaseException):
+    """A policy read something that a stand-in lacks. It is no Exception, so that the policy's own `except` misses it."""
+
+
+class Public(NamedTuple):
+    """The table before one step, as all see it."""
+
+    question: Any
+    zones: Zones
+    board: dict[str, Any]
+
+
+def public_steps(view: TableView) -> Iterator[Public]:
+    chair, viewers = Chair(view.game, view.seat), view.game.layout.viewers
+    for step, notes in zip(view.steps, view.notes(), strict=True):
+        zones = {z: cards if None in viewers[z] else (HIDDEN,) * len(cards) for z, cards in chair.run.zones.items()}
+        yield Public(chair.run.question, zones, chair.sketch.board.copy())
+        chair.step(step.move, notes)
+
+
+class StandIn(TableView):
+    """A mover's view with no past. Whatever a policy works out from it holds in every history with these cards."""
+
+    def __init__(self, like: TableView, public: Public, zones: Zones, legal: Sequence[str]) -> None:
+        super().__init__(like.game, public.question.turn, public.question.turn, (), legal, zones, public.board, None)
+        self._public = public
+        del self.steps, self.key
+
+    @property
+    def question(self) -> Any:
+        return self._public.question
+
+    def moves(self) -> tuple[str, ...]:
+        if not (moves := super().moves()):
+            raise Withheld
+        return moves
+
+    def __getattr__(self, name: str) -> Any:
+        raise Withheld if name in ("steps", "key") else AttributeError(name)
+
+
+class Mover:
+    """A policy at one turn. Its tables have each move's chance in each world, for the moves that look as it did."""
+
+    def __init__(self, view: TableView, turn: Turn, public: Public, policy: Policy | None) -> None:
+        self.view, self.turn, self.public, self.policy = view, turn, public, policy
+        self.step, self.menu = turn.choice.step, public.question
+        self.seen = view.steps[self.step].move
+        self._answers: dict[int, Odds] = {}
+        self.looks_alike = cache(self._looks_alike)
+
+    def _looks_alike(self, move: str) -> bool:
+        if self.seen == HIDDEN:
+            return any(move == offer.phrase for offer in self.turn.choice.offers)
+        words, seen = move.split(), self.seen.split()
+        return len(words) == len(seen) and all(its in (word, HIDDEN) for word, its in zip(words, seen, strict=True))
+
+    def pick(self, move: str) -> list[str]:
+        """The cards of a move that were not seen."""
+        return [word for word, its in zip(move.split(), self.seen.split(), strict=True) if its == HIDDEN]
+
+    @cached_property
+    def linear(self) -> Linear | None:
+        if (
+            not isinstance(self.policy, LogLinear)
+            or (moves := _possible_moves(self.turn.choice.menu, self.view)) is None
+        ):
+            return None
+        try:
+            terms = self.policy.terms(StandIn(self.view, self.public, self.public.zones, ()), list(moves))
+        except Withheld:
+            return None
+        return Linear(moves, terms)
+
+    def by_terms(self, counts: Counts, kinds: Mapping[str, int], worlds: int) -> dict[str, Array]:
+        assert self.linear
+        zones = dict(self.turn.zones)
+
+        @cache
+        def held(zone: str) -> Array:
+            places = [counts(name) for name in zones if zone in (name, name.partition("#")[0])]
+            cards = self.view.game.layout.read(self.public.zones, zone)
+            if not places and HIDDEN in cards:
+                raise ValueError(f"the policy's terms speak of {zone}, which p{self.menu.turn} doesn't see into")
+            return sum(places[1:], places[0]) if places else np.array([[cards.count(card)] for card in kinds])
+
+        return self.linear.chances(lambda atom: total(atom.terms, held, kinds) >= atom.least, worlds, self.looks_alike)
+
+    def by_hand(self, counts: Counts, kinds: Mapping[str, int], keys: Sequence[int]) -> dict[str, Array]:
+        """Equal `keys` mean equal cards, and each is asked about only once."""
+        if fresh := [n for n, key in enumerate(keys) if key not in self._answers]:
+            hands = {zone: named(counts(zone)[:, fresh].T, list(kinds)) for zone, _ in self.turn.zones}
+            for at, n in enumerate(fresh):
+                self._answers[keys[n]] = self.ask(self._stand_in({zone: each[at] for zone, each in hands.items()}))
+        return table([self._answers[key] for key in keys])
+
+    def ask(self, view: View) -> Odds:
+        chances = odds(self.policy if len(view.moves()) > 1 else None, view)
+        return {move: p for move, p in chances.items() if p and self.looks_alike(move)}
+
+    def _stand_in(self, held: Zones) -> StandIn:
+        layout, seat, cards = self.view.game.layout, self.menu.turn, self.public.zones.copy()
+        for name, hand in held.items():
+            zone, _, place = name.partition("#")
+            cards[zone] = cards[zone][: int(place) - 1] + hand + cards[zone][int(place) :] if place else hand
+        for name, tally in self.turn.even.zones:
+            if "#" in name and name not in held and tally.forms:
+                raise Withheld  # a place in a row that the mover can't see decides what is legal
+        legal = self.menu.legal(cards, layout)
+        cards |= {
+            zone: self.public.zones[zone] for zone in self.menu.reads if seat not in layout.viewers.get(zone, (seat,))
+        }
+        return StandIn(self.view, self.public, cards, legal)
+
+
+class Linear:
+    """A log-linear model's terms at one turn, as a matrix of moves by facts."""
+
+    def __init__(self, moves: dict[str, Fact], terms: Mapping[Fact | None, Sequence[float]]) -> None:
+        self.moves, self.allowed = list(moves), list(moves.values())
+        self.facts = [fact for fact in terms if fact is not None]
+        self.base = np.array(terms.get(None, np.zeros(len(moves))), float)
+        self.weights = np.array([terms[fact] for fact in self.facts], float).reshape(-1, len(moves)).T
+
+    def chances(
+        self, atoms: Callable[[AtLeast], Array], worlds: int, wanted: Callable[[str], bool]
+    ) -> dict[str, Array]:
+        atoms = cache(atoms)
+
+        def true(facts: Iterable[Fact], count: int) -> Array:
+            rows = np.empty((count, worlds), bool)
+            for row, fact in zip(rows, facts, strict=True):
+                row[:] = truths(fact, atoms)
+            return rows
+
+        legal = true(self.allowed, len(self.moves))
+        moves = np.flatnonzero(legal.any(axis=1))
+        used = np.flatnonzero(self.weights[moves].any(axis=0))
+        facts = true((self.facts[n] for n in used), len(used))
+        met = facts.any(axis=1)
+        scores = csr_array(self.weights[np.ix_(moves, used[met])]) @ facts[met].astype(float) + self.base[moves, None]
+        best = np.max(scores, axis=0, where=legal[moves], initial=-1e300)
+        chances = np.exp(np.clip(scores - best, -LARGEST_GAP, 0)) * legal[moves]
+        sums = np.maximum(chances.sum(axis=0), 1)
+        return {self.moves[n]: row / sums for n, row in zip(moves, chances, strict=True) if wanted(self.moves[n])}
+
+
+def table(answers: Sequence[Odds]) -> dict[str, Array]:
+    rows: dict[str, Array] = defaultdict(lambda: np.zeros(len(answers)))
+    for world, chances in enumerate(answers):
+        for move, p in chances.items():
+            rows[move][world] = p
+    return dict(sorted(rows.items()))
+
+
+def _possible_moves(menu: Menu, view: TableView) -> dict[str, Fact] | None:
+    """Each move that a menu may allow, with the fact that it does."""
+    layout, moves = view.game.layout, dict[str, Fact]()
+    for offer in menu.offers:
+        kinds = sorted(layout.kinds(offer.zone)) if offer.zone else []
+        picks = list(islice(combinations_with_replacement(kinds, offer.count), MOST_PICKS + 1))
+        if len(picks) > MOST_PICKS:
+            return None
+        for pick in picks:
+            if pick not in offer.but and all(pick.count(card) <= layout.copies[card] for card in pick):
+                move, allowed = offer.move(pick), offer.allows(pick)
+                moves[move] = moves[move] | allowed if move in moves else allowed
+    return moves
