@@ -161,7 +161,7 @@ class Editor:
     def frame(self) -> Data:
         node, seat = self.study.node, self.study.seat
         notes, start = written(node, seat), _variation(node)
-        readers = {None: "every seat", PUBLIC: "every seat and every export"}
+        readers: dict[Audience, str] = {None: "every seat", PUBLIC: "every seat and every export"}
         readers |= {n: f"{name} only" for n, name in enumerate(self.replay.names) if seat in (OPEN, n)}
         used = dict.fromkeys([*notes.comments, *(claim.audience for claim in notes.claims)])
         # From a seat, a new comment is that seat's own until the writer says otherwise.

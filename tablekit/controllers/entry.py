@@ -197,7 +197,7 @@ class Entry:
         for at, word in enumerate(blanks.filled):
             title = named(titles[min(at, len(titles) - 1)], self.names)
             pile = piles.setdefault(title, Pile(spot="", label=title, cards=[], marks=[]))
-            pile["cards"].append(face_of(game, word) | ({} if word == HIDDEN else {"name": label(word)}))  # type: ignore[arg-type]
+            pile["cards"].append(face_of(game, word) | {"name": "" if word == HIDDEN else label(word)})
         if blanks.full:
             return "No card of this deal is seen." if not titles else "Take back a card.", {"piles": [], "palette": []}
         # A card that has run out keeps its place, so that the others don't move under the pointer.

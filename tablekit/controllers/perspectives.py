@@ -10,7 +10,7 @@ from tablekit.core.errors import unknown
 from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.view import TableView
-from tablekit.replay.masking import Shown, annotations, imagined
+from tablekit.replay import masking
 from tablekit.replay.spelling import fold
 from tablekit.replay.tree import SPECTATOR, Node, Replay
 
@@ -51,11 +51,11 @@ def shown(node: Node, seat: Perspective) -> State | View:
     return node.state if seat == OPEN else seen(node, seat)
 
 
-def written(node: Node, seat: Perspective) -> Shown:
+def written(node: Node, seat: Perspective) -> masking.Shown:
     """A step's annotations, and the steps after it with its own line first."""
     if seat == OPEN:
-        return Shown(node.mark, node.comments, node.claims, node.question, node.children)
-    return annotations(node, seat)
+        return masking.Shown(node.mark, node.comments, node.claims, node.question, node.children)
+    return masking.annotations(node, seat)
 
 
 def told(node: Node, seat: Perspective, names: tuple[str, ...]) -> list[str]:
@@ -78,4 +78,4 @@ def spoils(node: Node, seat: Perspective) -> bool:
         return node.mover != seat or node.turn is None
     if node.turn is None or (node.mover != seat and HIDDEN not in after.steps[-1].move.split()):
         return True
-    return imagined(Node(before), node, seat) is None
+    return masking.imagined(Node(before), node, seat) is None

@@ -20,6 +20,7 @@ from tablekit.replay.tree import Audience, Node, Question, Replay
 Event = Mapping[str, Any]
 Data = dict[str, Any]
 KEYS = {"Home": "first", "ArrowLeft": "back", "ArrowRight": "next", "End": "last", "ArrowUp": "up", "ArrowDown": "down"}
+LABELS = {None: "Spectator", OPEN: "All cards open"}
 REVEAL = "reveal"
 
 
@@ -131,16 +132,16 @@ class Study:
         result = getattr(now, "result", None)
         chair = f"recorded from {self.name(replay.chair_seat)}'s chair" if replay.chair is not None else ""
         listed = self.line if seat == OPEN and not question else self.line[: node.depth + 1]
-        labels = {None: "Spectator", OPEN: "All cards open", **dict(enumerate(names))}
+        before = self.shown(node.parent, seat) if node.parent else None
         return {
             "title": replay.title or replay.game.title,
             "about": " · ".join(filter(None, [replay.title and replay.game.title, replay.event, replay.date, chair])),
             "step": node.depth,
             "last": len(self.line) - 1,
-            "seats": [labels[its] for its in self.perspectives],
+            "seats": [names[its] if isinstance(its, int) else LABELS[its] for its in self.perspectives],
             "seat": self.perspectives.index(seat),
             "banner": self._banner(),
-            "table": table_of(now, names, before=node.parent and self.shown(node.parent, seat), near=self.believer),
+            "table": table_of(now, names, before=before, near=self.believer),
             "now": self._line(node),
             "result": named(result and result.reason or "The game is over.", names) if node.turn is None else "",
             "comments": [(self._whose(audience), text) for audience, text in notes.comments.items()],

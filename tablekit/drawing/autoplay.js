@@ -6,7 +6,7 @@ function autoplay(viewer, on) {
   clearInterval(viewer.timer);
   viewer.classList.toggle("tk-playing", on);
   if (!on) return;
-  const next = () => viewer.querySelector(".tk-next")?.click();
+  const next = () => viewer.querySelector(".tk-go-next")?.click();
   next();
   viewer.timer = setInterval(() => {
     const slider = viewer.querySelector("[type=range]");

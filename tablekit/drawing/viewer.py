@@ -52,7 +52,7 @@ def screen(frame: Data) -> str:
         _controls(frame),
         alerts,
         _div("stage", "\n", painter.table(frame["table"], frame["prompt"]), "\n", _now(frame), _desk(frame)),
-        _div("heading" if held else "heading tk-stale", title, _notice(frame.get("status"))),
+        _div("believer" if held else "believer tk-stale", title, _notice(frame.get("status"))),
         _div("chips", "\n", painter.beliefs(held, click="query" in frame) if held else "", "\n"),
         _div("aside", _small_print(frame), _query(frame), _notice(notices.get("side")) or "<i></i>", _pane(frame)),
     ]
@@ -108,7 +108,7 @@ def _head(frame: Data) -> str:
 
 def _controls(frame: Data) -> str:
     keys = "".join(
-        f'<button class="tk-key tk-{way}" data-click="{way}" data-repeat title="{way.title()}">'
+        f'<button class="tk-key tk-go-{way}" data-click="{way}" data-repeat title="{way.title()}">'
         f'<svg viewBox="0 0 16 16"><path d="{path}"/></svg></button>'
         for way, path in ICONS.items()
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import ceil
 from typing import Any
 
@@ -27,7 +28,7 @@ SCALE = [
 ]
 CHANGING = ("z", "text", "customdata", "x", "y")
 """All that differs between the traces of two steps."""
-ROWS_HEIGHT, THINNEST_ROW, THICKEST_ROW, TITLE_HEIGHT, LINE_HEIGHT = 200, 14, 30, 26, 15
+ROWS_HEIGHT, THINNEST_ROW, THICKEST_ROW, TITLE_HEIGHT, LINE_HEIGHT = 160, 14, 28, 26, 15
 NARROWEST, LETTER = 400, 6.0
 """In pixels: the least width that the figure gets, and a letter's on average."""
 Figure = tuple[list[dict[str, Any]], dict[str, Any]]
@@ -79,7 +80,8 @@ def drawing(held: Beliefs | None, least: int = 1) -> Figure:
 def _header(columns: Sequence[str], width: int) -> tuple[int, int, int]:
     """The height of the column names, their slant, and how far they reach into the corner above the rows' names."""
     longest = LETTER * max(map(len, columns), default=0)
-    if longest * len(columns) <= width:
+    pairs = (LETTER * len(one + other) / 2 for one, other in pairwise(columns))
+    if max(pairs, default=0) * len(columns) <= width:
         return 22 if columns else 0, 0, 0
     reach = max(0.64 * LETTER * len(name) - (at + 0.5) * width / len(columns) for at, name in enumerate(columns))
     return 18 + int(longest * 0.72), 50, ceil(reach) + 8

@@ -18,7 +18,7 @@ from plotly.offline import get_plotlyjs
 from tablekit.controllers.grids import Grid, beliefs_of
 from tablekit.controllers.inquiry import grid_for
 from tablekit.controllers.perspectives import OPEN, seen
-from tablekit.controllers.study import KEYS, Event, Study
+from tablekit.controllers.study import KEYS, Data, Event, Study
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import View
 from tablekit.drawing import theme, viewer
@@ -81,7 +81,7 @@ class _Book:
 
     def screen(self, study: Study) -> dict[str, Any]:
         held = beliefs_of(self._grid(study), study.node.state if study.seat == OPEN else None)
-        frame = study.frame() | {"beliefs": held}
+        frame: Data = {**study.frame(), "beliefs": held}
         html = viewer.screen(frame)
         clicks = [*KEYS.values(), *re.findall(r'data-click="(?!step )(.*?)"', html)]
         clicks += [f"sit {at}" for at in range(len(study.perspectives))]

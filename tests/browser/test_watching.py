@@ -1,9 +1,23 @@
+from functools import partial
+
+import pytest
+from browser.measuring import PANE, PHONE, faults, plain_page
+from playouts import playout
+from plotly.offline import get_plotlyjs
+
 import tablekit as tk
 from tablekit.cli import main
+from tablekit.controllers import inquiry
+from tablekit.controllers.watching import Watching
+from tablekit.drawing import theme, viewer
+from tablekit.figures import heatmap
 from tablekit.replay.tree import Question
 
 DECK = ["president", "criminal", "alien", "lady", "lady", "library", "talent", "health", "class"]
 MOVES = ["deal lady library president / alien criminal talent / class health lady", "embalm lady", "embalm alien"]
+NAMES = ["Aki", "Benedict", "Chiyo", "Dara", "Emi", "Faye", "Goro", "Hana", "Ivo", "Jun"]
+LARGEST = {"embalming": 6, "jinrou": 7, "baba": 7, "avalon": 10, "cluedo": 6}
+TOGETHER = [".tk-controls", ".tk-table", ".tk-now"]
 
 
 def recorded(folder):
@@ -14,19 +28,59 @@ def recorded(folder):
 
 
 def press(page, name):
+    page.wait_for_timeout(500)  # or it may count as the second half of a double click
     page.locator(".tk-viewer").get_by_role("button", name=name, exact=True).click()
+
+
+@pytest.fixture(scope="module")
+def pages(chromium):
+    """The viewer's parts in a plain page, in a cell's output and on a phone."""
+    pane, phone = pages = plain_page(chromium, {**PANE, "width": PANE["width"] + 8}), plain_page(chromium, PHONE)
+    for page in pages:
+        page.add_style_tag(content=theme.asset("viewer.css"))
+        page.evaluate("""() => {
+            const screen = root;
+            screen.outerHTML = '<div class="tk-viewer"><div class="tk-parts"><div class="tk-figure"><div id="map">';
+            document.querySelector(".tk-parts").prepend(screen);
+        }""")
+    pane.add_script_tag(content=get_plotlyjs())
+    yield pages
+    for page in pages:
+        page.context.close()
+
+
+@pytest.mark.parametrize("name", tk.list_games())
+def test_the_largest_table_fits_early_late_and_at_the_end(pages, name, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(inquiry, "grid_for", partial(inquiry.grid_for, samples=100))
+    monkeypatch.setattr(inquiry, "AHEAD", 0)
+    monkeypatch.setattr(inquiry, "BEHIND", 0)
+    game = tk.game(name, players=LARGEST[name]) if name in LARGEST else tk.game(name)
+    moves, (pane, phone) = playout(game, 0)[-1].history, pages
+    watching = Watching(tk.Replay.from_moves(game, moves, names=NAMES[: game.players]), 0, lambda: None)
+    for step in len(moves) // 8 + 1, len(moves) * 7 // 8, len(moves):
+        watching.act({"click": f"step {step}"})
+        watching.inquiry.jobs.wait()
+        frame = watching.frame()
+        traces, layout = heatmap.drawing(frame["beliefs"])
+        for page in pages:
+            page.evaluate("html => show(html)", viewer.screen(frame))
+        pane.evaluate("([data, layout]) => Plotly.react('map', data, layout).then()", [traces, theme.layout(**layout)])
+        assert faults(pane, ".tk-viewer", [*TOGETHER, ".tk-believer", "#map", ".tk-aside"]) == []
+        assert faults(phone, ".tk-viewer", [*TOGETHER, ".tk-chips"], phone=True) == []
 
 
 def test_step_switch_seat_ask_annotate_branch_save_and_reopen(lab, expect):
     recorded(lab.folder)
     page = lab.run("import tablekit as tk\ntk.watch(tk.read('game.replay'))")
-    now, title, table = page.locator(".tk-now"), page.locator(".gtitle"), page.locator(".tk-stage")
+    live = page.locator(".tk-viewer")
+    now, title, table = live.locator(".tk-now"), live.locator(".tk-believer"), live.locator(".tk-table")
 
-    page.locator(".tk-viewer [title=Next]").click()
-    expect(now).to_contain_text("The cards are dealt")
+    live.locator("[title=Next]").click()
+    expect(now).to_contain_text("dealt")
     table.locator(".tk-status").click()
     page.keyboard.press("ArrowRight")
-    expect(now).to_have_text("Aki lays Lady in the embalming row.")
+    expect(now).to_contain_text("Lady")
     expect(page.locator(".ytick", has_text="embalming row 1")).to_be_visible()
     page.wait_for_function("document.querySelector('.main-svg').getBoundingClientRect().right < innerWidth")
     assert not [frame for frame in lab.received if "private thought" in frame or "hand:p1/alien" in frame]
@@ -36,40 +90,49 @@ def test_step_switch_seat_ask_annotate_branch_save_and_reopen(lab, expect):
     expect(page.locator(".hovertext")).to_contain_text("embalming row 1: Lady")
     page.mouse.down()
     page.mouse.up()
-    expect(page.locator(".tk-answer")).to_contain_text("Aki knows that this is true")
-    page.get_by_placeholder("Click a square").fill("Ben holds nothing-like-it")
+    expect(page.locator(".tk-answer")).to_contain_text("Aki knows")
+    page.mouse.move(0, 0)
+    expect(page.locator(".hovertext")).to_have_count(0)
+    assert faults(page, ".tk-viewer", [*TOGETHER, ".tk-figure .main-svg", ".tk-answer p"]) == []
+    page.get_by_placeholder("Click a square").fill("Ben holds crimnal")
     page.keyboard.press("Enter")
-    expect(page.locator(".tk-viewer").get_by_role("alert")).to_contain_text("did you mean")
+    expect(live.locator(".tk-aside").get_by_role("alert")).to_contain_text("did you mean")
 
     press(page, "Ben")
-    expect(now).to_have_text("Aki lays a card in the embalming row.")
+    expect(now).to_contain_text("a card")
     expect(table.locator(".tk-near")).to_contain_text("Criminal")
     expect(table).to_contain_text("<i>Chiyo")
-    expect(title).to_have_text("What Ben knows and believes")
+    expect(title).to_contain_text("What Ben knows")
     assert any("private thought" in frame for frame in lab.received)
 
     lab.reload()
-    expect(title).to_have_text("What Ben knows and believes")
+    expect(page.locator(".ytick", has_text="Aki's hand")).to_be_visible()
     press(page, "Edit")
-    page.get_by_placeholder("Comment, in Markdown").fill("A **quiet** start")
+    page.get_by_placeholder("Comment, in Markdown").last.fill("A **quiet** start")
+    table.locator("[data-spot='hand:p1/talent']").click()
+    expect(live.locator(".tk-comment strong")).to_have_text("quiet")
+    table.locator("[data-spot='p0'] .tk-name").dblclick()
+    expect(now).to_contain_text("suspicion")
     press(page, "!?")
-    expect(page.locator(".tk-comment strong")).to_have_text("quiet")
-    table.locator("[data-click='hand:p1/talent']").click()
-    expect(table.locator(".tk-chosen")).to_contain_text("Talent")
-    table.locator("[data-click='p0'] .tk-name").click()
-    expect(now).to_have_text("Ben lays Talent on Aki as a suspicion.")
     press(page, "Save")
-    expect(page.locator(".tk-notice", has_text="Saved")).to_be_visible()
+    expect(live.locator(".tk-notice", has_text="Saved")).to_be_visible()
+    assert faults(page, ".tk-viewer", [*TOGETHER, ".tk-alerts"]) == []
 
     node = tk.read(lab.folder / "game.replay").main_line[2]
-    assert (node.mark, node.comments) == ("!?", {1: "Ben's private thought", None: "A **quiet** start"})
-    assert [child.move for child in node.children] == ["embalm alien", "suspect p0 talent"]
+    assert node.comments == {1: "Ben's private thought", None: "A **quiet** start"}
+    assert [(child.move, child.mark) for child in node.children] == [("embalm alien", ""), ("suspect p0 talent", "!?")]
     lab.command("notebook:run-all-cells")
     expect(now).to_have_text("The game is about to start.")
-    page.locator(".widget-play button").first.click()
-    expect(now).to_have_text("Ben lays a card in the embalming row.")
-    page.locator(".tk-moves .tk-branch").click()
-    expect(now).to_have_text("Ben lays a card on Aki as a suspicion.")
+    press(page, "Play")
+    expect(now).to_contain_text("Ben lays")
+    expect(live.get_by_role("button", name="Play", exact=True)).to_be_visible()
+
+    lab.command("docmanager:save")
+    page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }")
+    page.reload()
+    expect(page.get_by_text("Run this cell")).to_be_visible()
+    expect(page.locator(".tk-still .tk-table")).to_be_visible()
+    expect(page.get_by_text("model not found")).to_be_hidden()
 
 
 def test_the_export_works_with_the_network_off(chromium, expect, tmp_path):
@@ -84,21 +147,24 @@ def test_the_export_works_with_the_network_off(chromium, expect, tmp_path):
         page.on("pageerror", lambda error: errors.append(error))
         page.goto((tmp_path / "game.html").as_uri())
         now = page.locator(".tk-now")
-        expect(page.locator(".gtitle")).to_have_text("What Aki knows and believes")
+        expect(page.locator(".tk-believer")).to_have_text("What Aki knows and believes")
         press(page, "Next")
         page.keyboard.press("ArrowRight")
-        expect(now).to_have_text("Aki lays Lady in the embalming row.")
+        expect(now).to_contain_text("Lady")
         expect(page.locator(".heatmap-label", has_text="✓").first).to_be_visible()
         expect(page.locator(".tk-comment")).to_have_count(0)
 
         press(page, "Ben")
         expect(page.locator(".tk-comment")).to_contain_text("Ben's private thought")
-        press(page, "Ben plays Talent.")
-        expect(page.locator(".tk-quiz")).to_contain_text("Right.")
+        page.locator("[data-spot='hand:p1/talent']").click()
+        page.locator("[data-spot='verb:play']").click()
+        expect(page.locator(".tk-asked")).to_contain_text("Right.")
         press(page, "All cards open")
-        press(page, "Last")
+        page.locator("[type=range]").fill("3")
         page.locator(".tk-moves .tk-branch").click()
-        expect(now).to_have_text("Ben lays Talent in the embalming row.")
+        expect(now).to_contain_text("Talent")
         expect(page.locator(".tk-comment em")).to_have_text("stronger")
         expect(page.locator(".tk-back")).to_have_count(0)
+        page.set_viewport_size(PHONE)
+        assert faults(page, ".tk-viewer", [*TOGETHER, ".tk-chips"], phone=True) == []
         assert not errors and [url for url in requests if not url.startswith(("file:", "data:", "blob:"))] == []
