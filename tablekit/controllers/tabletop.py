@@ -73,13 +73,17 @@ def _in_hand(shown: Carded, seat: int) -> list[str]:
     return [name for name, cards in held.items() if HIDDEN not in cards and not (crowded and len(cards) == 1)]
 
 
+def _lying(shown: Carded, zone: str) -> tuple[str, ...]:
+    """All know what a new deck holds, yet it lies face down."""
+    cards, layout = shown.cards(zone), shown.game.layout
+    unseen = isinstance(shown, View) and shown.seat not in layout.viewers[zone]
+    return (HIDDEN,) * len(cards) if unseen and cards == layout.start[zone] and len(cards) > 1 else cards
+
+
 def _pile(shown: Carded, before: Carded, zone: Zone, own: bool) -> Pile:
     game, name = shown.game, zone.name
-    held, earlier, viewers = shown.cards(name), before.cards(name), game.layout.viewers[name]
-    unseen = isinstance(shown, View) and shown.seat not in viewers
-    if unseen and held == game.layout.start[name] and len(held) > 1:
-        held = earlier = (HIDDEN,) * len(held)  # all know what a new deck holds, and it lies face down
-    recalled = unseen and shown.turn is not None
+    held, earlier = _lying(shown, name), _lying(before, name)
+    recalled = isinstance(shown, View) and shown.seat not in game.layout.viewers[name] and shown.turn is not None
     cards = []
     if zone.row:
         for at, card in enumerate(held):
@@ -156,5 +160,5 @@ def prompt_of(
 
 def _on_table(view: View, piece: Piece) -> bool:
     if piece.kind == "card" and piece.zone and isinstance(view, TableView):
-        return piece.zone not in view.game.layout.rows and piece.word in view.cards(piece.zone)
+        return piece.zone not in view.game.layout.rows and piece.word in _lying(view, piece.zone)
     return piece.kind in ("seat", "place")
