@@ -7,30 +7,30 @@ COPIES = 4
 KING, ANGEL, REBIRTH = "kingu-binbo", "shugo-tenshi", "rinne-tensei"
 
 
-def _item(name: str, text: str, *aliases: str, attack: bool = False) -> tuple[str, Card]:
-    return name.lower().replace(" ", "-"), Card(name, "attack" if attack else "", text, aliases)
+def _item(name: str, kanji: str, text: str, *aliases: str, attack: bool = False) -> tuple[str, Card]:
+    return name.lower().replace(" ", "-"), Card(name, "attack" if attack else "", text, (kanji, *aliases))
 
 
 ITEMS = dict(
     [
-        _item("Zettai Ansei", "Skip your action; attacks on you fail until your second turn from now."),
-        _item("Suke Suke", "See the hand on your right and take the card that you want.", attack=True),
-        _item("Renzoku Hassha", "Take two more actions, which may be draws even in the rush."),
-        _item("Takusan Choudai", "Draw two cards blind from a hand of six or more.", attack=True),
-        _item("Zeitaku Zanmai", "Draw two items from the pile."),
-        _item("Rupan Sansei", "The Baba's holder is made known and must hand it to you.", attack=True),
-        _item("Makan Kou Sappou", "Another player loses one item at random.", attack=True),
-        _item("Kingu Binbo", "While you hold it you can use no item. It leaves with Shugo Tenshi."),
-        _item("Uou Saou", "Each player in turn swaps hands with a neighbour."),
-        _item("Shiku Hakku", "Every 4 and 8 is discarded."),
-        _item("Kyousei Renkou", "Name a rank that you hold; every card of it is discarded."),
-        _item("Ouke Kanraku", "Every J, Q and K is discarded."),
-        _item("Tenpen Chii", "The largest hand and the smallest change places."),
-        _item("Tenchi Souzou", "All hands are shuffled together and dealt again."),
+        _item("Zettai Ansei", "絶対安性", "Attacks on you fail until your second turn from now."),
         _item(
-            "Rinne Tensei", "When your hand is empty, each player gives you a card and you play on.", "Rinne Tenshou"
+            "Suke Suke", "透透丸見", "See the hand on your right, and take any card.", "Suke Suke Maru Mie", attack=True
         ),
-        _item("Shugo Tenshi", "Discard it to block an attack, if you wish."),
+        _item("Renzoku Hassha", "連続発射", "Take two more actions, which may be draws even in the rush."),
+        _item("Takusan Choudai", "沢山頂戴", "Draw two cards blind from a hand of six or more.", attack=True),
+        _item("Zeitaku Zanmai", "贅沢三昧", "Draw two items from the pile."),
+        _item("Rupan Sansei", "琉犯三世", "The Baba's holder is made known and must hand it to you.", attack=True),
+        _item("Makan Kou Sappou", "魔姦光殺砲", "Another player loses one item at random.", attack=True),
+        _item("Kingu Binbo", "禁愚凡貧", "You can use no item. It leaves with Shugo Tenshi.", "Kingu Binbou"),
+        _item("Uou Saou", "右往左往", "Each player in turn swaps hands with a neighbour."),
+        _item("Shiku Hakku", "四苦八苦", "Every 4 and 8 is discarded."),
+        _item("Kyousei Renkou", "強性連行", "Name a rank that you hold; every card of it is discarded."),
+        _item("Ouke Kanraku", "王家陥落", "Every J, Q and K is discarded."),
+        _item("Tenpen Chii", "天変地異", "The largest hand and the smallest change places.", "Tenpen Chi-i"),
+        _item("Tenchi Souzou", "天地創造", "All hands are shuffled together and dealt again."),
+        _item("Rinne Tensei", "輪廻天性", "If your hand empties, each player gives you a card.", "Rinne Tenshou"),
+        _item("Shugo Tenshi", "守護天使", "Discard it to block an attack, if you wish."),
     ]
 )
 _COURT = {"a": "Ace", "j": "Jack", "q": "Queen", "k": "King"}
