@@ -2,7 +2,18 @@
 
 from tablekit.core.arguments import whole
 from tablekit.core.cardgame import CardGame, Scene, Track
-from tablekit.core.facts import All, AnyOf, Fact, common, count, everyone_knows, holds, knows, knows_whether
+from tablekit.core.facts import (
+    All,
+    AnyOf,
+    Fact,
+    common,
+    count,
+    everyone_knows,
+    holds,
+    knows,
+    knows_whether,
+    knows_which,
+)
 from tablekit.core.layout import Card, Zone
 from tablekit.core.menus import Offer
 from tablekit.core.narration import latest
@@ -13,5 +24,16 @@ from tablekit.core.view import TableView
 
 __all__ = ["Card", "CardGame", "Offer", "Scene", "Track", "Zone", "whole"]
 __all__ += ["Part", "Result", "Rule", "Table", "TableView", "Then"]  # for annotations
-__all__ += ["All", "AnyOf", "Fact", "common", "count", "everyone_knows", "holds", "knows", "knows_whether"]
+__all__ += [
+    "All",
+    "AnyOf",
+    "Fact",
+    "common",
+    "count",
+    "everyone_knows",
+    "holds",
+    "knows",
+    "knows_whether",
+    "knows_which",
+]
 __all__ += ["latest", "listing", "others", "per_seat", "seat_list"]

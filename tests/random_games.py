@@ -3,7 +3,7 @@
 from random import Random
 
 import tablekit as tk
-from tablekit import Offer, Zone, count, holds
+from tablekit import Card, Offer, Zone, count, holds, knows
 
 ROLES = ["king", "fool"]
 KITS = {"king": ["x"], "fool": ["y"]}
@@ -11,6 +11,8 @@ KITS = {"king": ["x"], "fool": ["y"]}
 
 class RandomGame(tk.CardGame):
     """A deal, then a few acts. Each act makes its random choices from its own seed and from what all can see."""
+
+    faces = {card: Card(card, attributes={"suit": "red" if card in "ac" else "black"}) for card in "abcd"}
 
     def __init__(self, seed):
         rng = Random(seed)
@@ -32,6 +34,7 @@ class RandomGame(tk.CardGame):
             Zone("role:p1", seen_by="owner", sort="roles"),
             Zone("box", ["x", "y"], sort="kit"),
             Zone("kit:p0", seen_by=self.sights[1], sort="kit"),
+            Zone("cup:*", seen_by=self.sights[0], dice=[1, 2, 2]),
         ]
 
     def rules(self, t):
@@ -61,12 +64,25 @@ class RandomGame(tk.CardGame):
             case 2:
                 return count(rng.sample(self.places(), 2), rng.sample(self.kinds, 2)) >= rng.randint(1, 2)
             case 3:
-                return rng.choice([holds("row:p0", card, place=rng.randint(1, 2)), holds("role:p1", "king")])
+                return rng.choice(
+                    [holds("row:p0", card, place=rng.randint(1, 2)), holds("role:p1", "king"), holds("cup:p0", "1")]
+                )
             case 4:
                 return ~self.fact(rng, 0)
             case 5:
                 return self.fact(rng, 0) | self.fact(rng, 0)
         return self.fact(rng, 0) & ~self.fact(rng, 0)
+
+    def knowing(self, rng, depth=2):
+        """A fact that may speak of knowledge."""
+        fact = self.knowing(rng, depth - 1) if depth > 1 and rng.random() < 0.4 else self.fact(rng)
+        seat = rng.choice(self.seats)
+        known = [knows(seat, fact), tk.knows_whether(seat, fact), tk.everyone_knows(~fact), tk.common(fact, [0, 1])]
+        fact = rng.choices(known, [3, 3, 1, 1])[0]
+        return rng.choice([fact, ~fact, fact | self.fact(rng, 0), ~fact & self.fact(rng, 0)])
+
+    def guard(self, rng):
+        return rng.choices([None, self.fact(rng), self.knowing(rng)], [8, 10, 2])[0]
 
     def offer(self, rng, phrase, zone="", secret=True):
         size = rng.choice([1, 1, 1, 2])
@@ -75,7 +91,7 @@ class RandomGame(tk.CardGame):
             zone,
             count=size,
             but=[tuple(rng.choices(self.kinds, k=size)) for _ in range(rng.choice([0, 0, 1, 2]))],
-            when=self.fact(rng) if rng.random() < 0.6 else None,
+            when=self.guard(rng),
             why=rng.choice(["", "the rules say so"]),
             secret=secret and rng.random() < 0.5,
             seen_by=rng.sample(self.seats, rng.choice([0, 0, 1])),
@@ -142,7 +158,31 @@ def equip(game, t, rng):
 
 def look(game, t, rng):
     seat = yield t.lot("first", ["p0", "p1"])
-    t.show(game.filled(t, rng), seat)
+    t.show(game.filled(t, rng), seat, attribute=rng.choice(["", "suit"]))
+
+
+def whisper(game, t, rng):
+    fact = rng.choice([game.fact, game.fact, game.knowing])(rng)
+    t.tell(f"whispered {rng.random():.4}", fact, *rng.sample(game.seats, rng.randint(1, 2)))
+
+
+def reason(game, t, rng):
+    t.ask(f"known {rng.random():.4}", game.knowing(rng))
+    if rng.random() < 0.3:
+        t.ask_together(*[(f"known {rng.random():.4}", game.knowing(rng)) for _ in range(2)])
+
+
+def vote(game, t, rng):
+    def offers():
+        last = game.offer(rng, "vote", game.filled(t, rng)) if rng.random() < 0.2 else game.offer(rng, "vote yes")
+        return [Offer("vote yes", when=game.guard(rng)), last, "vote no"]
+
+    yield from t.together({seat: offers() for seat in rng.sample(game.seats, 2)}, rng.choice(["seats", "count"]))
+
+
+def roll(game, t, rng):
+    yield t.roll({"cup:p0": rng.randint(1, 2), "cup:p1": rng.randint(0, 1)})
+    t.ask(f"rolled {rng.random():.4}", count(["cup:p0", "cup:p1"], {"1": 1, "2": 2}) >= 3)
 
 
 def announce(game, t, rng):
@@ -167,3 +207,4 @@ def announce(game, t, rng):
 
 
 ACTS = [play, play, play, name, talk, draw, fill_row, by_place, redeal, equip, look, announce, announce, announce]
+ACTS += [whisper, whisper, reason, reason, vote, vote, roll]

@@ -10,13 +10,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 from tablekit.core.chance import Chance, Deal, Draw, shuffled
-from tablekit.core.errors import IllegalMove, unknown
+from tablekit.core.errors import IllegalMove, RulesError, unknown
 from tablekit.core.events import Step
 from tablekit.core.facts import Fact
 from tablekit.core.layout import Card, Layout, Zone
 from tablekit.core.menus import tidy
 from tablekit.core.narration import event_sentence, move_sentence, printed, sentence
 from tablekit.core.protocol import Game, move_list
+from tablekit.core.reasoning import Reasoning
 from tablekit.core.run import Run
 from tablekit.core.seating import listing
 from tablekit.core.state import TableState
@@ -74,6 +75,25 @@ class CardGame(Game):
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.zones(), self.players)
+
+    @cached_property
+    def reasoning(self) -> Reasoning:
+        return Reasoning(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("layout", "reasoning")}
+
+    def having(self, **attributes: str | int) -> tuple[str, ...]:
+        """The cards with these attributes, as in `count("hand:p0", self.having(suit="hearts")) >= 1`."""
+        columns = [(self.values_of(name), value) for name, value in attributes.items()]
+        return tuple(card for card in self.layout.copies if all(of.get(card) == value for of, value in columns))
+
+    def values_of(self, attribute: str) -> dict[str, Any]:
+        """Each card's value of an attribute, as in `count("pair", self.values_of("sum")) == 17`."""
+        faces = {card: self.faces[card].attributes for card in self.layout.copies if card in self.faces}
+        if values := {card: its[attribute] for card, its in faces.items() if attribute in its}:
+            return values
+        raise RulesError(unknown("attribute", attribute, {name: None for its in faces.values() for name in its}))
 
     def card(self, card: str) -> Card:
         return self.faces.get(card) or Card(card.replace("-", " ").capitalize())

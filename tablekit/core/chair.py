@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from tablekit.core.chance import Deal, Draw
+from tablekit.core.ballots import Sealed
+from tablekit.core.chance import Deal, Draw, Roll
 from tablekit.core.errors import IllegalMove, Peek, Unwritten, unknown
 from tablekit.core.events import Step, seen_step
 from tablekit.core.evidence import Evidence
@@ -31,7 +32,7 @@ class Chair:
         self.run = Run(game, game.layout.start, {}, lambda run: Sketch(run, seat))
         self.sketch = self.run.table
         self.flow = self.sketch.flow
-        self.steps: list[Step] = []
+        self.steps = self.sketch.steps
         self.notes: list[Notes] = []
         self.missing = ""
         """The first line of a final reveal that the notes lack."""
@@ -59,19 +60,23 @@ class Chair:
             slot, answer = Evidence(question, sketch).take(move)
         elif isinstance(question, Draw):
             slot, answer = self._draw(question, move)
+        elif isinstance(question, Roll):
+            slot, answer = self._roll(question, move)
         elif isinstance(question, Deal):
             slot, answer = self._deal(question, move)
         else:
             move, answer = question.read(move, self.run.zones, self.layout)
             slot = Slot(move)
         self.flow.slots[-1] = slot
+        move = answer.move if isinstance(answer, Sealed) else slot.move
+        sketch.start(question, move)
         try:
             self.run.resume(answer)
         except Unrevealed as error:
             self.missing = error.line
         sketch.finish()
         self.notes.append(sketch.notes)
-        self.steps.append(seen_step(question, slot.move, self.run.records, self.seat))
+        self.steps.append(seen_step(question, move, self.run.records, self.seat))
 
     def expected(self) -> tuple[str, ...]:
         """The moves that may come next as the seat would write them, as far as its memory rules none out."""
@@ -107,7 +112,7 @@ class Chair:
             return Slot(text), card
         return Slot(text, (pack[0][0],), lambda packs: f"{draw.verb} {packs[0][0]}"), Unseen(pack)
 
-    def _deal(self, deal: Deal, text: str) -> tuple[Slot, Any]:
+    def _hands(self, deal: Deal, text: str) -> dict[str, tuple[str, ...]]:
         hands = dict(zip(deal.sizes, deal.hands(text, self.layout), strict=True))
         for zone, hand in hands.items():
             title, seen = self.layout.zones[zone].title, self.seat in self.layout.viewers[zone]
@@ -117,6 +122,24 @@ class Chair:
                 raise IllegalMove(
                     f"{seat_name(self.seat)} can't have seen {title}: write ? for its cards", kind="unseen"
                 )
+        return hands
+
+    def _roll(self, roll: Roll, text: str) -> tuple[Slot, Any]:
+        flow, hands = self.flow, self._hands(roll, text)
+        packs: list[int] = []
+        for zone, hand in hands.items():
+            self.sketch.empty(zone)
+            clue = self.sketch.clue(f"The roll puts {names(self.game, hand)} in {self.layout.zones[zone].title}.")
+            for die in hand:
+                dice = self._blind(zone, flow.supply(self.layout.zones[zone].sort, roll.faces), (die,), clue)
+                self.sketch.lay(zone, (die,), dice)
+                packs.append(dice[0][0])
+        return Slot(
+            roll.write(hands.values()), tuple(packs), lambda dice: roll.write(roll.cut(sum(dice, ())))
+        ), Unseen()
+
+    def _deal(self, deal: Deal, text: str) -> tuple[Slot, Any]:
+        hands = self._hands(deal, text)
         sketch, move, first = self.sketch, deal.write(hands.values()), deal.sources[0]
         sights = len(self.flow.sights)
         if first in self.layout.rows:

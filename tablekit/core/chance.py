@@ -1,4 +1,4 @@
-"""The steps that chance takes: a public lot, a blind draw and a deal."""
+"""The steps that chance takes: a public lot, a blind draw, a deal and a roll of dice."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import chain
-from math import comb, prod
+from itertools import chain, combinations_with_replacement, product
+from math import comb, factorial, prod
 from random import Random
 from typing import Any
 
@@ -182,7 +182,7 @@ class Deal(Chance):
         for hand in self.next_hands(pool, dealt):
             taken = Counter(hand)
             ways = prod([comb(pool[card], n) for card, n in taken.items()])
-            for others, more in self._deals(pool - taken, dealt + 1):
+            for others, more in self._deals(pool - taken if dealt + 1 < len(self.sizes) else pool, dealt + 1):
                 yield [hand, *others], ways * more
 
     def next_hands(self, pool: Counter[str], dealt: int) -> Iterator[tuple[str, ...]]:
@@ -221,7 +221,7 @@ class Deal(Chance):
         hands = self.hands(text, layout)
         dealt = sorted(chain(*hands))
         if dealt != pool:
-            for card in Counter(dealt) - Counter(pool):
+            for card in [card for card, n in Counter(dealt).items() if n > pool.count(card)]:
                 if card == HIDDEN:
                     raise IllegalMove("a state needs every card of the deal; only a seat's view can hold a '?'")
                 raise IllegalMove(f"{dealt.count(card)} of {card} are dealt, and there are {pool.count(card)} to deal")
@@ -240,14 +240,56 @@ class Deal(Chance):
         return self.write(part.split() if seat in layout.viewers[zone] else [HIDDEN] * n for (zone, n), part in parts)
 
 
+class Roll(Deal):
+    """Each zone loses what it held, and gets so many fresh dice. It is written like a deal."""
+
+    def __init__(self, faces: tuple[str, ...], sizes: Mapping[str, int], verb: str = "roll") -> None:
+        super().__init__((), sizes, verb)
+        self.faces = faces
+
+    def __repr__(self) -> str:
+        return f"t.roll({self.sizes})"
+
+    def pool(self, zones: Zones) -> list[str]:
+        return list(self.faces * sum(self.sizes.values()))
+
+    def outcomes(self, zones: Zones) -> Iterator[tuple[str, Fraction]]:
+        sides, total = Counter(self.faces), len(self.faces) ** sum(self.sizes.values())
+        for hands in product(*[combinations_with_replacement(sides, size) for size in self.sizes.values()]):
+            ways = 1
+            for hand in hands:
+                ways *= factorial(len(hand)) * prod([sides[face] for face in hand])
+                ways //= prod(map(factorial, Counter(hand).values()))
+            yield self.write(hands), Fraction(ways, total)
+
+    def roll(self, zones: Zones, rng: Random) -> str:
+        return self.write(rng.choices(self.faces, k=size) for size in self.sizes.values())
+
+    def hands(self, text: str, layout: Layout) -> Hands:
+        hands = super().hands(text, layout)
+        for face in chain(*hands):
+            if face != HIDDEN and layout.sort_of[face] != layout.sort_of[self.faces[0]]:
+                raise IllegalMove(unknown("face", face, dict.fromkeys(self.faces)), (), "card", face)
+        return hands
+
+    def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:
+        hands = self.hands(text, layout)
+        if HIDDEN in chain(*hands):
+            raise IllegalMove("a state needs every die of the roll; only a seat's view can hold a '?'", kind="unnamed")
+        return self.write(hands), hands
+
+    def play(self, answer: Hands, zones: Zones, layout: Layout) -> None:
+        zones.update(zip(self.sizes, answer, strict=True))
+
+
 def shuffled(cards: Iterable[str], rng: Random) -> list[str]:
     # A random key for each card, with no Python call: several times as quick as Random.shuffle.
     return sorted(cards, key=partial(next, iter(rng.random, None)))
 
 
 def _hands(pool: list[tuple[str, int]], size: int) -> Iterator[tuple[str, ...]]:
-    if size == 0:
-        yield ()
+    if size < 2:
+        yield from [(card,) for card, _ in pool] if size else [()]
     elif sum(n for _, n in pool) >= size:
         (card, copies), rest = pool[0], pool[1:]
         for n in sorted(range(min(copies, size) + 1), key=lambda n: (n != 1, n)):

@@ -67,7 +67,8 @@ def listing(words: Sequence[str]) -> str:
 
 def nearest(word: object, valid: Iterable[str]) -> str | None:
     """The valid word most like this one, if any is much like it."""
-    return next(iter(get_close_matches(str(word)[:200].lower(), list(valid), n=1)), None)
+    lowered = {str(name).lower(): name for name in valid}
+    return next((lowered[near] for near in get_close_matches(str(word)[:200].lower(), lowered, n=1)), None)
 
 
 def unknown(what: str, word: object, valid: Iterable[str]) -> str:

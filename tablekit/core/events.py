@@ -13,7 +13,7 @@ from tablekit.core.narration import names as names
 if TYPE_CHECKING:
     from tablekit.core.table import Question, Record
 
-NOTES = ("saw", "got", "pairs", "shed", "found", "told")
+NOTES = ("saw", "got", "pairs", "shed", "found", "told", "read", "chose", "counted")
 """The kinds of event that a player writes down. Each is the first word of its line."""
 
 
@@ -28,6 +28,9 @@ class Event(NamedTuple):
     found   a card       its holder's seat
     told    a question   yes or no         the sentence
     said    a sentence
+    read    a zone       an attribute, and its value on each card      who looked
+    chose   a verb       the rest of each move, by rising seat         the seats that chose together
+    counted a verb       the same, sorted                              the same
     """
 
     kind: str

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from tablekit.core.ballots import seal
 from tablekit.core.errors import IllegalMove, Peek
 from tablekit.core.facts import AnyOf, Fact, count
 from tablekit.core.flow import Choice, Limit, Pack, Slot, Sum, Test, less
@@ -14,17 +15,20 @@ from tablekit.core.narration import move_sentence
 from tablekit.core.offers import Case, Offer, both, includes
 from tablekit.core.protocol import seat_name
 from tablekit.core.sketch import Sketch, Unseen
+from tablekit.core.together import Ballot
 
 
 class Evidence:
     """A menu as one seat follows it on its sketch."""
 
     def __init__(self, menu: Menu, sketch: Sketch) -> None:
-        self.menu, self.sketch, self.flow, self.layout = menu, sketch, sketch.flow, sketch.flow.layout
+        self.menu, self.sketch, self.flow, self.layout = menu, sketch, sketch.flow, sketch.game.layout
         self.cases = menu.cases(self.layout)
 
     def expected(self) -> tuple[str, ...]:
         """The moves that may come as the seat would write them, as far as its memory rules none out."""
+        if isinstance(self.menu, Ballot) and self.sketch.seat != self.menu.turn:
+            return (HIDDEN,)
         return tuple(dict.fromkeys(move for case in self.cases for move in self._moves(case)))
 
     def _sees(self, offer: Offer) -> bool:
@@ -51,6 +55,8 @@ class Evidence:
         """Add a move to the flow. The answer is its slot, and what the rules get for it."""
         menu, sketch, found = self.menu, self.sketch, self.menu.split(text)
         move = found[0].move(found[1]) if found else text
+        if isinstance(menu, Ballot):
+            return seal(sketch, menu, self._sealed(menu, text))
         spelling = {offer for offer, _ in menu.readings(move)}
         cases = [c for c in self.cases if (c.offer in spelling or not found) and self._looks_like(c, move)]
         if not any(move in self._moves(case) for case in cases):
@@ -63,7 +69,7 @@ class Evidence:
             sentence = f"{sentence[:-1]} ({offer.why})."
         audience = self.layout.everyone if unseen else menu.audience(offer, self.layout)
         # Where offers overlap in secret, seats that see the same move may still learn different things from it.
-        alike = found and (distinct is menu or not any(other.secret for other in menu.offers))
+        alike = found and not menu.murky
         clue, zones = sketch.clue(sentence, audience if alike else ()), self.flow.snapshot(menu.reads)
         picked: Sum = ()
         answer: Any
@@ -82,6 +88,15 @@ class Evidence:
         taken = [case.alone() for case in cases] if move == HIDDEN else [offer if distinct is menu else Offer(move)]
         self.flow.choices.append(Choice(distinct, tuple(taken), zones, picked, len(self.flow.slots) - 1))
         return slot, answer
+
+    def _sealed(self, menu: Ballot, text: str) -> str:
+        if self.sketch.seat == menu.turn:
+            return menu.read(text, self.expected(), self.sketch.remembered, self.sketch.game)
+        if text == HIDDEN or (text.endswith(HIDDEN) and any(text.split()[0] == o.words[0] for o in menu.offers)):
+            return HIDDEN
+        if menu.split(text):
+            raise IllegalMove(f"{seat_name(self.sketch.seat)} can't have seen that yet", [HIDDEN], "unseen")
+        return menu.read(text, [HIDDEN], self.sketch.remembered, self.sketch.game)
 
     def _seen(self, cases: Sequence[Case], move: str, zones: dict[str, Sum], clue: int) -> None:
         ways = [(case.offer.zone, case.offer.pick_in(move) or ()) for case in cases]

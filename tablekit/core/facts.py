@@ -48,10 +48,10 @@ class Fact:
         return self._hash  # type: ignore[return-value]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Fact) and self._key() == other._key()
+        return self is other or (isinstance(other, Fact) and self._key() == other._key())
 
     def _key(self) -> tuple[Any, ...]:
-        return type(self), *[getattr(self, name) for name in self.__match_args__]
+        return type(self), *[getattr(self, name) for name in cast("tuple[str, ...]", self.__match_args__)]
 
     def __getstate__(self) -> dict[str, Any]:
         return {part.name: getattr(self, part.name) for part in fields(self)}  # a hash holds only in one process
@@ -78,7 +78,7 @@ class Fact:
 
     @cached_property
     def about_cards(self) -> bool:
-        return all(isinstance(part, AtLeast | Not | All | AnyOf) for part in self.walk())
+        return isinstance(self, AtLeast | Not | All | AnyOf) and all(part.about_cards for part in self.inner())
 
     @cached_property
     def zones(self) -> tuple[str, ...]:
@@ -92,11 +92,15 @@ class Fact:
 
     @_kept
     def __and__(self, other: Fact) -> Fact:
-        return All((self, as_fact(other)))
+        return All((*self._joined(All), as_fact(other)))
 
     @_kept
     def __or__(self, other: Fact) -> Fact:
-        return AnyOf((self, as_fact(other)))
+        return AnyOf((*self._joined(AnyOf), as_fact(other)))
+
+    def _joined(self, join: type) -> tuple[Fact, ...]:
+        """A long chain of & or | stays flat, as it would be too deep to walk."""
+        return self.inner() if type(self) is join and not self.text else (self,)
 
     def __bool__(self) -> bool:
         raise TypeError("a fact is not true or false by itself: combine facts with ~ & |, and ask a belief about them")
@@ -320,7 +324,23 @@ def fact(function: Callable[[State], object], text: str = "") -> Fact:
 
 def knows(seat: int | None, fact: Fact) -> Fact:
     """The fact is true in every history that the seat's view allows."""
+    return _knows(seat, fact)
+
+
+@_kept
+def _knows(seat: int | None, fact: Fact) -> Fact:
     return Knows((seat,), as_fact(fact))
+
+
+def knows_which(seat: int | None, zone: str, cards: Iterable[str]) -> Fact:
+    """Of one of these cards, the seat knows that the zone holds it."""
+    return _knows_which(seat, zone, _several(cards))
+
+
+@lru_cache(256)
+def _knows_which(seat: int | None, zone: str, cards: tuple[str, ...]) -> Fact:
+    text = f"{_knower(seat)} knows which card {zone} holds"
+    return AnyOf(tuple(Knows((seat,), holds(zone, card)) for card in cards), text=text)
 
 
 def knows_whether(seat: int | None, fact: Fact) -> Fact:

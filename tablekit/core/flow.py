@@ -5,7 +5,9 @@ Each card or hand that moves is a pack. What a zone holds at any time is a signe
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +18,8 @@ from tablekit.core.menus import Menu, Offer
 
 Sum = tuple[tuple[int, int], ...]
 """Packs by number, each with its sign."""
+BALLOTS = "sealed moves"
+"""The sort of the cards that stand for choices made at the same moment."""
 
 
 class Clue(NamedTuple):
@@ -85,9 +89,20 @@ class Slot(NamedTuple):
     write: Callable[[list[tuple[str, ...]]], str] | None = None
 
 
+class Glimpse(NamedTuple):
+    """Some seats learnt, in this step, whether a fact was true, or else an attribute of the cards in `zones`."""
+
+    seats: Collection[int | None]
+    step: int
+    zones: Mapping[str, Sum]
+    fact: Fact | None = None
+    attribute: str = ""
+
+
 @dataclass
 class Flow:
     layout: Layout
+    """The game's, with the cards of any ballots added."""
     packs: list[Pack] = field(default_factory=list)
     limits: list[Limit] = field(default_factory=list)
     tests: list[Test] = field(default_factory=list)
@@ -103,6 +118,17 @@ class Flow:
 
     history: list[dict[str, Sum]] = field(default_factory=list)
     """`zones` at the start and after each step."""
+    glimpses: list[Glimpse] = field(default_factory=list)
+    """Who learnt what in private, short of whole cards. All know this much."""
+    whole: bool = True
+    """If not, the rules acted on knowledge that the cards don't settle. The constraints are true, but not all."""
+
+    def supply(self, sort: str, cards: tuple[str, ...]) -> Sum:
+        """Cards from no zone, to take one from: the faces of a die, or the moves of a ballot."""
+        if sort == BALLOTS:
+            self.layout = layout = copy(self.layout)
+            layout.copies, layout.sort_of = layout.copies + Counter(cards), layout.sort_of | dict.fromkeys(cards, sort)
+        return self.add(Pack(sort, len(cards), cards=cards))
 
     def add(self, pack: Pack) -> Sum:
         self.packs.append(pack)

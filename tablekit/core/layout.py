@@ -6,25 +6,30 @@ import re
 from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tablekit.core.errors import RulesError, unknown
 
 HIDDEN = "?"
+MOST_DICE = 100
 Zones = dict[str, tuple[str, ...]]
 """Each zone's cards: in order for a row, else sorted."""
 
 
 @dataclass(frozen=True)
 class Card:
-    """How a card is shown. `note` is a figure for its corner, and `aliases` are other names that players type."""
+    """How a card is shown. `note` is a figure for its corner, and `aliases` are other names that players type.
+
+    `attributes`, such as a suit and a rank, are for the rules: each value is a number or one lower-case word.
+    """
 
     name: str
     note: str = ""
     text: str = ""
     aliases: tuple[str, ...] = ()
     colour: str = ""
+    attributes: Mapping[str, str | int] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class Zone:
     """A place for cards. A name like `hand:*` makes one for each seat.
 
     `cards` lie there at the start. A `row` keeps its order. Cards move only between zones of one `sort`.
+    A zone with `dice`, the faces of one die, is for `t.roll`; its sort is "dice" unless it names another.
     """
 
     name: str
@@ -40,6 +46,7 @@ class Zone:
     row: bool = False
     sort: str = "cards"
     label: str = ""
+    dice: Sequence[str | int] = ()
 
     @property
     def kind(self) -> str:
@@ -61,7 +68,7 @@ class Layout:
 
     def __init__(self, zones: Iterable[Zone], players: int) -> None:
         self.zones = {
-            name: replace(zone, name=name)
+            name: replace(zone, name=name, sort="dice" if zone.dice and zone.sort == "cards" else zone.sort)
             for zone in zones
             for name in (zone.name.replace("*", f"p{seat}") for seat in range(players))
         }
@@ -71,6 +78,14 @@ class Layout:
         self.everyone: frozenset[int | None] = frozenset([*range(players), None])
         self.copies = Counter(card for zone in self.zones.values() for card in zone.cards)
         self.sort_of = {card: zone.sort for zone in self.zones.values() for card in zone.cards}
+        self.dice = {zone.sort: tuple(map(str, zone.dice)) for zone in self.zones.values() if zone.dice}
+        """For each sort of dice, the faces of one. They come and go, so `copies` has only a bound for each."""
+        for sort, faces in self.dice.items():
+            same = all(tuple(map(str, z.dice)) == faces for z in self.zones.values() if z.dice and z.sort == sort)
+            if not same or not self.copies.keys().isdisjoint(faces) or sort in self.sort_of.values():
+                raise RulesError("each kind of dice needs a sort of its own, and faces that name no other card or face")
+            self.copies.update(dict.fromkeys(faces, MOST_DICE))
+            self.sort_of.update(dict.fromkeys(faces, sort))
         self.start: Zones = {name: tuple(z.cards if z.row else sorted(z.cards)) for name, z in self.zones.items()}
         self.sound: set[object] = set()
         """Facts that the rules asked, whose zones and cards all exist."""
@@ -90,7 +105,7 @@ class Layout:
     def kinds(self, zone: str) -> tuple[str, ...]:
         """The different cards that a zone could ever hold."""
         sort = self.zone(zone).sort
-        return tuple(card for card in self.copies if self.sort_of[card] == sort)
+        return tuple([card for card, its in self.sort_of.items() if its == sort])
 
     def read(self, zones: Mapping[str, tuple[str, ...]], name: str) -> tuple[str, ...]:
         if name in zones:

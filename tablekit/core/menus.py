@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, NoReturn
 
 from tablekit.core.errors import Cause, IllegalMove, RulesError, nearest, unknown
-from tablekit.core.facts import REMEMBERED
+from tablekit.core.facts import REMEMBERED, Fact
 from tablekit.core.layout import HIDDEN, Layout, Zones
 from tablekit.core.offers import Answer, Case, Pick, cases
 from tablekit.core.offers import Offer as Offer
 from tablekit.core.offers import tidy as tidy
-from tablekit.core.slips import misuse, names_exist
+from tablekit.core.slips import check_facts, misuse, names_exist
 
 if TYPE_CHECKING:
     from tablekit.core.cardgame import CardGame
@@ -26,7 +27,11 @@ class Menu:
         self.turn = seat
         self.offers = tuple(offer if isinstance(offer, Offer) else Offer(offer) for offer in offers)
         self.any_order = any_order
+        self.waiting: tuple[int, ...] = (seat,)
+        """This seat, and those that are still to choose at the same moment."""
         guards = [offer.when for offer in self.offers if offer.when is not None]
+        self.knowing = tuple(fact for fact in guards if not fact.about_cards)
+        """The guards that speak of knowledge. The table puts plain ones in their place before the seat is asked."""
         self.reads = tuple(sorted({o.zone for o in self.offers if o.zone}.union(*(fact.zones for fact in guards))))
         self.parsed: dict[str, Answer] = {}
         self.sound_in: CardGame | None = None
@@ -48,6 +53,7 @@ class Menu:
     def check(self, game: CardGame) -> None:
         if self.turn not in game.seats or not all(seat in game.seats for o in self.offers for seat in o.seen_by):
             raise misuse("choose", f"the mover and seen_by are seats as numbers from 0 to {game.players - 1}")
+        check_facts(game, "choose", self.knowing)
         for offer in self.offers:
             if offer.zone and offer.zone not in game.layout.zones:
                 raise RulesError(unknown("zone", offer.zone, game.layout.zones))
@@ -104,7 +110,7 @@ class Menu:
 
     def _learn(self, offer: Offer, known: dict[Pick, str], pick: Pick, layout: Layout) -> str:
         move = offer.move(pick)
-        self.parsed[move] = self.answer(move, layout) if self._overlapping else offer.words + pick
+        self.parsed[move] = self.answer(move, layout, None if self._overlapping else (offer, pick))
         known[pick] = move
         return move
 
@@ -115,9 +121,10 @@ class Menu:
         found = [(offer, pick) for offer in self.offers if (pick := offer.pick_in(move)) is not None]
         return self._readings.setdefault(move, found) if move in self.parsed else found
 
-    def answer(self, move: str, layout: Layout) -> Answer:
+    def answer(self, move: str, layout: Layout, reading: tuple[Offer, Pick] | None = None) -> Answer:
         """What the rules get for a move. It doesn't tell them which of several offers allowed it."""
-        return next(o.words + pick for o, pick in self.readings(move) if all(card in layout.copies for card in pick))
+        offer, pick = reading or next(way for way in self.readings(move) if all(c in layout.copies for c in way[1]))
+        return offer.words + pick
 
     def split(self, text: str) -> tuple[Offer, Pick] | None:
         """The first offer that a typed move may take up, and its cards in order."""
@@ -169,6 +176,24 @@ class Menu:
 
     def audience(self, offer: Offer, layout: Layout) -> Collection[int | None]:
         return {self.turn, *offer.seen_by, *layout.viewers.get(offer.zone, ())} if offer.secret else layout.everyone
+
+    @property
+    def murky(self) -> bool:
+        """Might a seat that sees a move not know who else saw it?"""
+        return self._overlapping and any(offer.secret for offer in self.offers)
+
+    def public(self, move: str) -> str:
+        """As much of a move as every seat sees, and knows that they all see."""
+        if self.murky:
+            return ""
+        return next((offer.masked() for offer, _ in self.readings(move) if offer.secret), move)
+
+    def guarded(self, plain: Mapping[Fact, Fact]) -> list[Offer]:
+        """The offers, with other guards in place of some."""
+        return [
+            replace(offer, when=plain[offer.when]) if offer.when is not None and offer.when in plain else offer
+            for offer in self.offers
+        ]
 
     def mask(self, move: str, seat: int | None, zones: Zones, layout: Layout) -> str:
         """A legal move as a seat sees it, by the first offer that allows it."""

@@ -1,7 +1,7 @@
 """The lines in which a seat wrote down what it saw in one step."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from tablekit.core.errors import IllegalMove, Unwritten, unknown
 from tablekit.core.layout import HIDDEN, Layout
@@ -47,6 +47,25 @@ class Notes:
         if HIDDEN in remembered and (cards != remembered or not optional):
             self.needed.append(" ".join((kind, subject, *cards)))
         return cards
+
+    def words(
+        self, head: Sequence[str], known: Sequence[str], valid: Collection[str], *, in_order: bool
+    ) -> tuple[str, ...]:
+        """The words of the line that starts so, of which the seat knows some already."""
+        written, blank = self._take(list(head)), " ".join((*head, *known))
+        for word in written or ():
+            if word != HIDDEN and word not in valid:
+                raise IllegalMove(f"in '{' '.join(head)}', {unknown('word', word, valid)}", subject=word)
+        if written is not None and len(written) != len(known):
+            raise IllegalMove(f"'{' '.join(head)}' needs {len(known)} words, not {len(written)}")
+        words = (_merge_row if in_order else _merge)(known if written is None else written, known)
+        if words is None:
+            raise IllegalMove(f"'{' '.join([*head, *(written or ())])}' can't be, since it was known as '{blank}'")
+        if HIDDEN in words:
+            raise Unwritten(" ".join((*head, *words)))
+        if HIDDEN in known:
+            self.needed.append(" ".join((*head, *words)))
+        return words
 
     def discards(self, kind: str, zone: str, held: tuple[str, ...], sure: tuple[str, ...]) -> tuple[str, ...]:
         """The cards that a zone dropped: those that it is `sure` to drop, unless the notes say more."""

@@ -160,6 +160,20 @@ class State(Drawn, ABC):
     def view(self, seat: int | None) -> View:
         """All that a seat has seen; None is a spectator."""
 
+    @property
+    def waiting(self) -> tuple[int, ...]:
+        """The seat whose turn it is, and any that are still to choose at the same moment."""
+        return () if self.turn is None or self.turn == CHANCE else (self.turn,)
+
+    def view_to_choose(self, seat: int) -> View:
+        """The view in which a waiting seat chooses. It is the same whatever the seats before it pick."""
+        if seat not in self.waiting:
+            raise IllegalMove(f"{seat_name(seat)} has no move now: {status(self.turn)}")
+        state = self
+        while state.turn != seat:
+            state = state.after(state.moves()[0])
+        return state.view(seat)
+
     def roll(self, rng: Random) -> str:
         """At a chance step: one outcome, drawn with its probability."""
         moves, odds = zip(*self.chances(), strict=True)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from tablekit.core.errors import RulesError
 from tablekit.core.layout import Zones
 from tablekit.core.protocol import Result
+from tablekit.core.reasoning import Asking
 from tablekit.core.slips import SLIPS, explained, forgotten
 from tablekit.core.table import Question, Record, Rule, Table, Then
 
@@ -24,7 +25,8 @@ class Run(Generic[T]):
     def __init__(self, game: CardGame, zones: Zones, board: dict[str, Any], table: Callable[[Run[Any]], T]) -> None:
         self.game, self.zones = game, zones.copy()
         self.records: list[Record] = []
-        self.made: list[Question] = []
+        self.made: list[Any] = []
+        self.asking = Asking()
         self.question: Question | None = None
         self.result: Result | None = None
         self.table = table(self)
@@ -63,6 +65,7 @@ class Run(Generic[T]):
         # A generator can't be copied, so a state that branches reruns its rule from here.
         self.checkpoint = then, self.zones.copy(), self.table.board.copy()
         self.since: tuple[str, ...] = ()
+        self.asking.answers = ()
         try:
             rule = then[0](self.table, *then[1:])
         except SLIPS as error:

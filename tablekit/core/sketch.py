@@ -7,14 +7,19 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement, pairwise
 from typing import TYPE_CHECKING, Any, NoReturn, cast
 
+from tablekit.core.ballots import open_ballots
 from tablekit.core.errors import IllegalMove, Peek, RulesError, Unwritten
-from tablekit.core.events import Event
+from tablekit.core.events import Event, Step, seen_step
 from tablekit.core.facts import All, AnyOf, Fact, count
-from tablekit.core.flow import Clue, Flow, Limit, Pack, Sum, Test, less
-from tablekit.core.layout import HIDDEN, without
+from tablekit.core.flow import Clue, Flow, Glimpse, Limit, Pack, Sum, Test, less
+from tablekit.core.kripke import Announced
+from tablekit.core.layout import HIDDEN, Zones, without
 from tablekit.core.narration import event_sentence, names
 from tablekit.core.notes import Notes
-from tablekit.core.table import Table, onlookers, pairs_in
+from tablekit.core.offers import Answer
+from tablekit.core.reasoning import ASKED, Moment, in_public
+from tablekit.core.table import Question, Record, Table, onlookers, pairs_in
+from tablekit.core.together import Group
 
 if TYPE_CHECKING:
     from tablekit.core.run import Run
@@ -48,6 +53,10 @@ class Sketch(Table):
         self.notes = Notes(self._layout, ())
         self.picked: dict[tuple[str, str], list[Sum]] = {}
         """The packs of cards that were chosen in sight and have not moved yet."""
+        self.steps: list[Step] = []
+        self._trail: list[tuple[Question, str, Sequence[Record], Zones]] = []
+        """Each step's question, move, records and zones. The last step's are still growing."""
+        self._sound_tests = 0
         self._parted: dict[int, tuple[int, int, int]] = {}
         self.flow = flow = Flow(self._layout)
         for name, zone in self._layout.zones.items():
@@ -73,8 +82,17 @@ class Sketch(Table):
         self._records.append(("got", to, (name,), source, audience))
         self.lay(to, (name,), pack, place)
 
+    def start(self, question: Question, move: str) -> None:
+        """Open a step."""
+        self._asking.move = move
+        self._trail.append((question, move, self._records, self._zones))
+
     def finish(self) -> None:
         """Close a step."""
+        if self._trail:
+            self._trail[-1] = *self._trail[-1][:2], tuple(self._records), self._zones.copy()
+        if not self.flow.whole:
+            del self.flow.tests[self._sound_tests :]
         self.notes.finish()
         while self._parted:
             self.flow.tell_apart(*self._parted.popitem())
@@ -179,11 +197,11 @@ class Sketch(Table):
         self.flow.sights += [(seats, (pack,)) for pack in packs] if zone in self._layout.rows else [(seats, packs)]
         if self.seat in seats:
             cards = self.notes.cards("saw", zone, self._zones[zone], whole=self.seat in self._layout.viewers[zone])
-            self._see(zone, cards, onlookers(seats))
+            self._see(zone, cards, seats)
 
-    def _see(self, zone: str, cards: tuple[str, ...], who: str) -> None:
-        event = Event("saw", zone, cards, who)
-        self._records.append((*event, self._layout.everyone))
+    def _see(self, zone: str, cards: tuple[str, ...], seats: Collection[int | None]) -> None:
+        event = Event("saw", zone, cards, onlookers(seats))
+        self._records.append((*event, seats))
         clue, packs = self._clue(event), self.flow.zones[zone]
         if zone in self._layout.rows:
             for place, card in enumerate(cards):
@@ -194,7 +212,7 @@ class Sketch(Table):
 
     def reveal(self, *zones: str) -> dict[str, tuple[str, ...]]:
         for zone in zones:
-            self._see(zone, self.notes.cards("saw", zone, self._zones[zone], optional=True), "")
+            self._see(zone, self.notes.cards("saw", zone, self._zones[zone], optional=True), self._layout.everyone)
         for zone in zones:
             if HIDDEN in self._zones[zone]:
                 raise Unrevealed(str(Event("saw", zone, self._zones[zone])))
@@ -250,12 +268,61 @@ class Sketch(Table):
             self._zones[zone] = tuple(sorted((card, *without(self._zones[zone], [HIDDEN]))))
         return int(holder[1:])
 
-    def ask(self, name: str, fact: Fact, yes: str = "", no: str = "") -> bool:
+    def _answer(self, name: str, fact: Fact, yes: str, no: str, seats: Collection[int | None]) -> bool:
+        zones = self.flow.snapshot(fact.zones)
+        if None not in seats:
+            self.flow.glimpses.append(Glimpse(seats, len(self.flow.slots) - 1, zones, fact))
+        if self.seat not in seats:
+            return False
         answer = self.notes.answer(name, self.evident(fact))
-        self._tell(name, answer, yes, no)
-        clue = self._clue(Event(*self._records[-1][:4]))
-        self.flow.tests.append(Test(fact if answer else ~fact, self.flow.snapshot(fact.zones), clue))
+        event = Event("told", name, ("yes" if answer else "no",), yes if answer else no)
+        self._records.append((*event, seats))
+        self.flow.tests.append(
+            Test(fact if answer else ~fact, zones, self.clue(event_sentence(self.game, event), seats))
+        )
         return answer
+
+    def _known(self, facts: tuple[Fact, ...]) -> list[Fact]:
+        *steps, step = [in_public(*passed, self._layout) for passed in self._trail]
+        model = self.game.reasoning.model(Moment(tuple(steps), step, self._records.count(ASKED), facts))
+        question, move, records, _ = self._trail[-1]
+        if not (alike := model.alike(self.seat, (tuple(self.steps), seen_step(question, move, records, self.seat)))):
+            raise IllegalMove("no deal explains what was seen up to here")
+        plain: list[Fact] = []
+        for fact in facts:
+            true = model.true(fact)
+            evident = True if true.issuperset(alike) else False if true.isdisjoint(alike) else None
+            false_in, true_in = model.described(model.everywhere - true), model.described(true)
+            if false_in is None or true_in is None:
+                false_in = true_in = AnyOf(())
+                if self.flow.whole:
+                    self.flow.whole, self._sound_tests = False, len(self.flow.tests)
+            plain.append(Announced(false_in, true_in, evident, text=str(fact)))
+        return plain
+
+    def _open(self, asked: Group, answers: list[Any]) -> list[Answer]:
+        return super()._open(asked, open_ballots(self, asked, answers))
+
+    def _read(self, zone: str, attribute: str, seats: Collection[int | None]) -> None:
+        flow, packs, in_order = self.flow, self.flow.zones[zone], zone in self._layout.rows
+        flow.glimpses.append(Glimpse(seats, len(flow.slots) - 1, {zone: packs}, attribute=attribute))
+        if self.seat not in seats:
+            return
+        kinds, known = self._layout.kinds(zone), self._values(zone, attribute, self._zones[zone])
+        value_of = dict(zip(kinds, self._values(zone, attribute, kinds), strict=True))
+        values = self.notes.words(("read", zone, attribute), known, dict.fromkeys(value_of.values()), in_order=in_order)
+        event = Event("read", zone, (attribute, *values), onlookers(seats))
+        self._records.append((*event, seats))
+        clue = self.clue(event_sentence(self.game, event), seats)
+        parts = (
+            [((pack,), (value,)) for pack, value in zip(packs, values, strict=False)] if in_order else [(packs, values)]
+        )
+        for cards, seen in parts:
+            flow.limits.append(Limit(cards, {}, {kind: 0 for kind in kinds if value_of[kind] not in seen}, clue))
+            for value, n in Counter(seen).items() if len(set(seen)) > 1 else ():
+                flow.tests.append(
+                    Test(count(zone, [k for k in kinds if value_of[k] == value]) >= n, {zone: cards}, clue)
+                )
 
     def picks(self, zone: str, size: int) -> Iterator[tuple[str, ...]]:
         """The picks that the zone may hold, for all that the seat remembers."""

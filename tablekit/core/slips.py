@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from warnings import warn, warn_explicit
 
 from tablekit.core.errors import RulesError, RulesWarning, unknown
-from tablekit.core.facts import AtLeast, Fact
+from tablekit.core.facts import AtLeast, Common, Fact, Knows, Predicate
 from tablekit.core.layout import Layout
 
 if TYPE_CHECKING:
@@ -22,6 +22,10 @@ USAGE = {
     "deal": 't.deal("deck", {"hand:p0": 2, "hand:p1": 2})',
     "draw": 't.draw("deck", "hand:p0")',
     "lot": 't.lot("coin", ["heads", "tails"])',
+    "roll": 't.roll({"cup:p0": 2, "cup:p1": 2}), for a Zone("cup:*", dice=range(1, 7))',
+    "together": 'yield from t.together({0: ["rock", "paper"], 1: ["rock", "paper"]}, show="seats")',
+    "tell": 't.tell("spy", holds("role:p1", "spy"), 0, 2), with each seat by itself',
+    "ask_together": 't.ask_together(("ace", holds("hand:p0", "ace")), ("king", holds("hand:p1", "king")))',
     "size": 't.size("deck")',
     "face_up": 't.face_up("table")',
     "move": 't.move(card, "hand:p0", "table"), one card at a time',
@@ -68,9 +72,19 @@ def forgotten(made: list[Question], rule: Any) -> None:
         rule = rule.gi_yieldfrom
     for step in [step for step in made if not any(step is value for value in kept)]:
         made.remove(step)
-        message = f"the step {step!r} is made but never yielded, so it doesn't happen: write 'yield' before it"
+        keyword = "yield" if hasattr(step, "turn") else "yield from"
+        message = f"the step {step!r} is made but never yielded, so it doesn't happen: write '{keyword}' before it"
         warning = RulesWarning(message, "missing yield")
         warn_explicit(warning, RulesWarning, code.co_filename, code.co_firstlineno, registry=_shown)
+
+
+def check_facts(game: CardGame, verb: str, facts: Iterable[Fact]) -> None:
+    for fact in facts:
+        if not isinstance(fact, Fact) or any(isinstance(part, Predicate) for part in fact.walk()):
+            raise misuse(verb, "a rule's fact is made of holds, count and knows")
+        for part in fact.walk():
+            if isinstance(part, Knows | Common) and not game.layout.everyone.issuperset(part.seats or ()):
+                raise misuse(verb, f"knows takes seats as numbers from 0 to {game.players - 1}, not {part.seats}")
 
 
 def names_exist(

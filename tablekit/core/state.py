@@ -13,6 +13,7 @@ from tablekit.core.events import Event, Step, seen_step
 from tablekit.core.layout import HIDDEN
 from tablekit.core.menus import Menu, tidy
 from tablekit.core.protocol import State, status
+from tablekit.core.reasoning import Public, in_public
 from tablekit.core.run import Run
 from tablekit.core.table import Table
 from tablekit.core.view import TableView
@@ -25,6 +26,7 @@ class TableState(State):
     """The first `after` takes over the running rule; any later one reruns that rule from its start."""
 
     __slots__ = (
+        "_answers",
         "_board",
         "_checkpoint",
         "_legal",
@@ -42,25 +44,26 @@ class TableState(State):
     )
     game: CardGame
 
-    def __init__(self, run: Run[Table], before: TableState | None = None, move: str = "") -> None:
+    def __init__(self, run: Run[Table], before: TableState | None = None) -> None:
         self.game = run.game
         self.before = before
         self.result = run.result
-        self.move = move
+        self.move = run.asking.move
         self.zones = run.zones.copy()
         self.question = question = run.question
         self._records = tuple(run.records)
         self._board = run.table.board.copy()
         self._checkpoint = run.checkpoint
         self._since = run.since
+        self._answers = run.asking.answers
         self._running = [run]
         self._legal: tuple[str, ...] | None = None
         self._seen: dict[int | None, tuple[Step, ...]] | None = None
         try:
             self.turn = None if self.result else question.turn  # type: ignore[union-attr]
         except AttributeError:
-            hint = ": call a verb without yield, and a rule with 'yield from'"
-            raise RulesError(f"a rule may yield only choose, deal, draw or lot, not {question!r}{hint}") from None
+            hint = ": call a verb without yield, and together or a rule with 'yield from'"
+            raise RulesError(f"a rule may yield only choose, deal, draw, roll or lot, not {question!r}{hint}") from None
 
     def moves(self) -> tuple[str, ...]:
         if self._legal is None:
@@ -83,7 +86,15 @@ class TableState(State):
             raise IllegalMove(f"this is no chance step: {status(self.turn)}")
         return self.question
 
+    @property
+    def waiting(self) -> tuple[int, ...]:
+        return self.question.waiting if isinstance(self.question, Menu) else ()
+
     def after(self, move: str) -> TableState:
+        return TableState(self.run(move), self)
+
+    def run(self, move: str, stop: int | None = None) -> Run[Table]:
+        """The rules after one more step. With `stop`, they raise Stopped when they ask so often what is known."""
         question, chance = self.question, None
         if isinstance(question, Menu):
             legal = self._legal or self.moves()
@@ -103,12 +114,18 @@ class TableState(State):
         run.since = self._since + (move,)
         if chance:
             chance.play(answer, run.zones, self.game.layout)
+        asking = run.asking
+        asking.before, asking.move, asking.stop = self, move, stop
         run.resume(answer)
-        return TableState(run, self, move)
+        return run
 
     def _rerun(self) -> Run[Table]:
         (then, zones, board), layout = self._checkpoint, self.game.layout
         run = Run(self.game, zones, board, Table)
+        start = self
+        for _ in self._since:
+            start = start.before or start
+        run.asking.move, run.asking.again = start.move, self._answers
         run.begin(then)
         run.checkpoint = self._checkpoint
         for move in self._since:
@@ -118,7 +135,9 @@ class TableState(State):
             elif question is not None:
                 answer = question.read(move, run.zones, layout)[1]
                 question.play(answer, run.zones, layout)
+            run.asking.move = move
             run.resume(answer)
+        run.asking.again = ()
         return run
 
     def cards(self, zone: str) -> tuple[str, ...]:
@@ -154,17 +173,26 @@ class TableState(State):
 
     def _seen_step(self, seat: int | None) -> Step:
         assert self.before is not None and self.before.question is not None
-        question, layout = self.before.question, self.game.layout
-        if isinstance(question, Menu):
-            move = question.mask(self.move, seat, self.before.zones, layout)
-        else:
-            move = question.mask(self.move, seat, layout)
-        return seen_step(question, move, self._records, seat)
+        return seen_step(self.before.question, self.before.masked(self.move, seat), self._records, seat)
+
+    def masked(self, move: str, seat: int | None) -> str:
+        """A legal move as a seat would see it."""
+        if isinstance(self.question, Menu):
+            return self.question.mask(move, seat, self.zones, self.game.layout)
+        return self._chance().mask(move, seat, self.game.layout)
+
+    @property
+    def public(self) -> Public:
+        """What every seat is sure to have seen of the last step."""
+        assert self.before is not None and self.before.question is not None
+        return in_public(self.before.question, self.move, self._records, self.zones, self.game.layout)
 
     @property
     def position(self) -> Hashable:
         if self.result:
             return self.result, tuple(self.zones.values()), frozenset(self._board.items())
+        if self.game.reasoning.used:
+            return self.history
         (rule, *arguments), zones, board = self._checkpoint
         return rule.__name__, *arguments, tuple(zones.values()), frozenset(board.items()), self._since
 
@@ -173,9 +201,10 @@ class TableState(State):
         viewers = self.game.layout.viewers
         zones = {z: cards if seat in viewers[z] else (HIDDEN,) * len(cards) for z, cards in self.zones.items()}
         legal = self.moves() if seat is not None and seat == self.turn else ()
-        return TableView(self.game, seat, self.turn, self._steps(seat), legal, zones, self._board, self.result)
+        return TableView(self.game, seat, self.turn, self.seen(seat), legal, zones, self._board, self.result)
 
-    def _steps(self, seat: int | None) -> tuple[Step, ...]:
+    def seen(self, seat: int | None) -> tuple[Step, ...]:
+        """The steps of a seat's view."""
         fresh, state = [], self
         while state.before is not None and not (state._seen and seat in state._seen):
             fresh.append(state)

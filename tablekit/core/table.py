@@ -7,15 +7,18 @@ from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from operator import index
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
-from tablekit.core.chance import Chance, Deal, Draw, Lot
+from tablekit.core.chance import Chance, Deal, Draw, Lot, Roll
 from tablekit.core.errors import RulesError, unknown
-from tablekit.core.facts import Fact
-from tablekit.core.layout import joined, without
+from tablekit.core.facts import REMEMBERED, All, AnyOf, Fact
+from tablekit.core.layout import HIDDEN, MOST_DICE, joined, without
 from tablekit.core.menus import Menu, Offer
+from tablekit.core.offers import Answer
 from tablekit.core.protocol import Result
-from tablekit.core.slips import misuse, names_exist
+from tablekit.core.reasoning import ASKED, Stopped
+from tablekit.core.slips import check_facts, misuse, names_exist
+from tablekit.core.together import Group, Shown, Together, group
 
 if TYPE_CHECKING:
     from tablekit.core.run import Run
@@ -30,6 +33,7 @@ Record = tuple[str, str, tuple[str, ...], str, Collection[int | None]]
 """An event's fields, then its audience."""
 
 ROW_IN_ORDER = "a row keeps its order, so move cards to it one by one"
+TRUTHS = AnyOf(()), All(())
 
 _menu = lru_cache(4096)(Menu)
 _draw = lru_cache(4096)(Draw)
@@ -47,6 +51,7 @@ class Table:
     def __init__(self, run: Run[Any]) -> None:
         self._game, self._layout = run.game, run.game.layout
         self._zones, self._records, self._made = run.zones, run.records, run.made
+        self._asking = run.asking
         self.board: dict[str, Any] = {}
 
     def choose(self, seat: int, *offers: Offer | str, any_order: bool = False) -> Menu:
@@ -54,8 +59,31 @@ class Table:
         menu = _menu(seat, *offers, any_order=True) if any_order else _menu(seat, *offers)
         if menu.sound_in is not self._game:
             menu.check(self._game)
+        if menu.knowing:
+            menu = _menu(seat, *menu.guarded(self._plain(menu.knowing)), any_order=any_order)
         self._made.append(menu)
         return menu
+
+    def together(self, offers: Mapping[int, Iterable[Offer | str]], show: Shown = "seats") -> Together:
+        """Steps, for `yield from`: these seats each pick one of their offers, in secret and at the same moment.
+
+        Then all see the moves by "seats", or only their "count", or "nothing". The answer is each seat's, as from
+        `choose`, or a Counter of the moves.
+        """
+        if show not in get_args(Shown):
+            raise misuse("together", unknown("way to show", show, get_args(Shown)))
+        if any(isinstance(some, str) for some in offers.values()):
+            raise misuse("together")
+        menus = [_menu(seat, *offers[seat]) for seat in sorted(offers)]
+        for menu in menus:
+            if menu.sound_in is not self._game:
+                menu.check(self._game)
+        if knowing := [fact for menu in menus for fact in menu.knowing]:
+            plain = self._plain(knowing)
+            menus = [_menu(menu.turn, *menu.guarded(plain)) for menu in menus]
+        asked = group(show, *menus)
+        asked.check(self._layout)
+        return Together(asked, self._made, self._open)
 
     def deal(self, source: str | Sequence[str], sizes: Mapping[str, int], verb: str = "deal") -> Deal:
         """A step: shuffle, and deal so many cards to each zone."""
@@ -66,6 +94,21 @@ class Table:
             raise misuse("deal", stray)
         self._made.append(deal)
         return deal
+
+    def roll(self, sizes: Mapping[str, int], verb: str = "roll") -> Roll:
+        """A step: each of these zones loses what it held, and gets so many freshly rolled dice."""
+        if stray := self._stray(*sizes.keys()):
+            raise misuse("roll", stray)
+        sort, *others = {self._layout.zones[zone].sort for zone in sizes} or {""}
+        if others or sort not in self._layout.dice or not self._layout.rows.isdisjoint(sizes):
+            raise misuse("roll", "roll takes zones for one kind of dice, and no row")
+        kept = sum(
+            len(self._zones[z]) for z, zone in self._layout.zones.items() if zone.sort == sort and z not in sizes
+        )
+        if min(map(index, sizes.values())) < 0 or kept + sum(sizes.values()) > MOST_DICE:
+            raise misuse("roll", f"the table takes from 0 to {MOST_DICE} dice of a kind")
+        self._made.append(roll := Roll(self._layout.dice[sort], sizes, verb))
+        return roll
 
     def draw(self, source: str, to: str, verb: str = "card") -> Draw:
         """A step: a blind card goes from one zone to another. The answer is the card."""
@@ -132,10 +175,13 @@ class Table:
         self._zones[zone] = tuple(sorted([*self._zones[zone], *kits[role]]))
         self._look(zone, self._layout.viewers[zone] - self._layout.viewers[by])
 
-    def show(self, zone: str, *seats: int) -> None:
-        """These seats look at a zone."""
+    def show(self, zone: str, *seats: int, attribute: str = "") -> None:
+        """These seats look at a zone, or learn only one attribute of each of its cards."""
         self._check_seats("show", seats)
-        self._look(zone, seats)
+        if attribute:
+            self._read(zone, attribute, seats)
+        else:
+            self._look(zone, seats)
 
     def reveal(self, *zones: str) -> dict[str, tuple[str, ...]]:
         """All see these zones, so the rules may too."""
@@ -171,14 +217,21 @@ class Table:
 
     def ask(self, name: str, fact: Fact, yes: str = "", no: str = "") -> bool:
         """All learn whether a fact is true; `yes` and `no` say so in sentences. Notes mention only a yes."""
-        if fact not in self._layout.sound:
-            if not (isinstance(name, str) and isinstance(fact, Fact)):
-                raise misuse("ask", "ask takes a name and a fact")
-            if names_exist(self._game, f"the question {name!r}", [fact]):
-                self._layout.sound.add(fact)
-        answer = fact.test(self._cards)
-        self._tell(name, answer, yes, no)
-        return answer
+        if not (fact in self._layout.sound and fact.about_cards):
+            (fact,) = self._checked("ask", [(name, fact)])
+        return self._answer(name, fact, yes, no, self._layout.everyone)
+
+    def ask_together(self, *questions: tuple[str, Fact] | tuple[str, Fact, str, str]) -> list[bool]:
+        """As `ask` for each, but what the seats know is what they knew before any of the answers."""
+        facts = self._checked("ask_together", [(question[0], question[1]) for question in questions])
+        return [self.ask(asked[0], fact, *asked[2:]) for asked, fact in zip(questions, facts, strict=True)]
+
+    def tell(self, name: str, fact: Fact, *seats: int, yes: str = "", no: str = "") -> None:
+        """These seats learn whether a fact is true, and all know that they did. The rules don't learn it."""
+        self._check_seats("tell", seats)
+        if not (fact in self._layout.sound and fact.about_cards):
+            (fact,) = self._checked("tell", [(name, fact)])
+        self._answer(name, fact, yes, no, seats)
 
     def say(self, sentence: str) -> None:
         """Put into words something that all already know."""
@@ -211,8 +264,52 @@ class Table:
     def _cards(self, zone: str) -> tuple[str, ...]:
         return self._zones[zone] if zone in self._zones else self._layout.read(self._zones, zone)
 
-    def _tell(self, name: str, answer: bool, yes: str, no: str) -> None:
-        self._records.append(("told", name, ("yes" if answer else "no",), yes if answer else no, self._layout.everyone))
+    def _checked(self, verb: str, questions: Sequence[tuple[str, Fact]]) -> list[Fact]:
+        """The facts of some questions, made plain."""
+        for name, fact in questions:
+            if not isinstance(name, str):
+                raise misuse(verb, f"{verb} takes a name first")
+            if fact not in self._layout.sound:
+                check_facts(self._game, verb, [fact])
+                if names_exist(self._game, f"the question {name!r}", [fact], depth=4):
+                    if len(self._layout.sound) > REMEMBERED:
+                        self._layout.sound.clear()
+                    self._layout.sound.add(fact)
+        plain = self._plain([fact for _, fact in questions if not fact.about_cards])
+        return [plain.get(fact, fact) for _, fact in questions]
+
+    def _plain(self, facts: Sequence[Fact]) -> dict[Fact, Fact]:
+        """For each fact about knowledge, one about the cards that is as true just now."""
+        plain = {fact: self._game.reasoning.simplified(fact, not self._asking.move) for fact in facts}
+        if hard := {fact: simple for fact, simple in plain.items() if not simple.about_cards}:
+            plain.update(zip(hard, self._known(tuple(hard.values())), strict=True))
+            self._records.append(ASKED)
+        return plain
+
+    def _known(self, facts: tuple[Fact, ...]) -> list[Fact]:
+        truths = self._asking.truths(self._game, Stopped(facts, self._records, self._zones))
+        return [TRUTHS[truth] for truth in truths]
+
+    def _answer(self, name: str, fact: Fact, yes: str, no: str, seats: Collection[int | None]) -> bool:
+        answer = fact.test(self._cards)
+        self._records.append(("told", name, ("yes",), yes, seats) if answer else ("told", name, ("no",), no, seats))
+        return answer
+
+    def _open(self, asked: Group, answers: list[Any]) -> list[Answer]:
+        self._records.append((*asked.opened([move for move, _ in answers]), self._layout.everyone))
+        return answers
+
+    def _values(self, zone: str, attribute: str, cards: Iterable[str]) -> list[str]:
+        """An attribute of each card as a word, with `?` for an unseen card."""
+        try:
+            return [card if card == HIDDEN else str(self._game.card(card).attributes[attribute]) for card in cards]
+        except KeyError:
+            raise misuse("show", f"each card that {zone} may hold needs the attribute {attribute!r}") from None
+
+    def _read(self, zone: str, attribute: str, seats: Collection[int | None]) -> None:
+        values = self._values(zone, attribute, self._zones[zone])
+        shown = (attribute, *(values if zone in self._layout.rows else sorted(values)))
+        self._records.append(("read", zone, shown, onlookers(seats), seats))
 
     def _look(self, zone: str, seats: Collection[int | None]) -> None:
         if seats:

@@ -19,6 +19,7 @@ from tablekit.core.facts import (
     disjunction,
     negation,
 )
+from tablekit.core.menus import Menu
 from tablekit.core.protocol import State, View
 from tablekit.core.state import TableState
 from tablekit.knowledge.checks import checked
@@ -49,6 +50,9 @@ class Reasoner:
         """What a spectator knows, every seat knows, and knows that they all know."""
         if not isinstance(self._state, TableState):
             return None
+        asked = [state.before.question for state in self._state.line() if state.before]
+        if any(isinstance(menu, Menu) and menu.murky for menu in asked):
+            return None  # a seat may not know what the spectator saw
         return shared(id(self._state.game), self._state.view(None), None, "auto", 0, QUICK_SAMPLES)
 
     def simplified(self, fact: Fact) -> Fact:
