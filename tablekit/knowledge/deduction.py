@@ -92,7 +92,7 @@ class Deduction:
         if particles.distinct < FEW * self.samples and (listed := self._listing(lattice, HARDER * self.samples, False)):
             return listed
         for _ in range(MORE_RUNS):
-            if _worth(particles) < ENOUGH * self.samples and len(
+            if worth(particles) < ENOUGH * self.samples and len(
                 (more := sample(Growth(lattice, ISLANDS), rng, kept * 2)).weights
             ):
                 particles = particles.joined(more)
@@ -126,7 +126,7 @@ class Deduction:
 
     def worth(self, component: Component) -> float:
         if component not in self._worths:
-            self._worths[component] = np.inf if self.particles(component).exact else _worth(self.particles(component))
+            self._worths[component] = np.inf if self.particles(component).exact else worth(self.particles(component))
         return self._worths[component]
 
     def knows(self, fact: Fact) -> bool | None:
@@ -260,7 +260,7 @@ def _not_empty(particles: Particles) -> Particles:
     return particles
 
 
-def _worth(particles: Particles) -> float:
+def worth(particles: Particles) -> float:
     """The size of an independent sample that would be as good, judged by how far the islands agree on the cards."""
     held = np.vstack([particles.counts(tally) > 0 for tally in particles.lattice.component.zones.values()])
     weights, islands = particles.weights / particles.weights.sum(), [particles.islands == n for n in range(ISLANDS)]

@@ -84,7 +84,7 @@ def _log_odds(particles: Particles, marks: Array, aims: Array, rng: np.random.Ge
     """The probability of each of these positions: the evidence with it as the end, over the evidence."""
     lattice = particles.lattice
     ends = marks == marks[particles.nodes[:, aims]][lattice.layers[-1].kind].T
-    aimed = sample(Growth(lattice, len(aims)), rng, KEPT, lattice.lookahead(ends.astype(float)))
+    aimed = sample(Growth(lattice, len(aims), aims=lattice.lookahead(ends.astype(float))), rng, KEPT)
     evidence = np.bincount(aimed.islands, aimed.weights)
     logs = np.log(evidence[evidence > 0] / (particles.weights.sum() / ISLANDS)) + aimed.scale - particles.scale
     return np.asarray(np.minimum(logs, 0))

@@ -17,17 +17,17 @@ from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact
 from tablekit.core.protocol import Policy
 from tablekit.core.view import TableView
-from tablekit.knowledge.deduction import LISTING_WORK, MOST_LISTED, Deduction, Impossible
+from tablekit.knowledge.deduction import ENOUGH, LISTING_WORK, MOST_LISTED, Deduction, Impossible, worth
 from tablekit.knowledge.estimates import ISLANDS
 from tablekit.knowledge.movers import Mover, Withheld, public_steps
 from tablekit.knowledge.particles import Particles, TooMany, listing, sample
 from tablekit.knowledge.plan import Array, Component, Plan
 from tablekit.knowledge.policies import Unexplained
-from tablekit.knowledge.steering import Play, Purpose, Steered
+from tablekit.knowledge.steering import REMEMBERING, Play, Purpose, Steered
 from tablekit.knowledge.weights import total, truths
 
-TRIALS = (1 / 16, 1 / 8)
-"""The trial runs, as shares of the samples."""
+TRIAL, FIRST_RUN = 1 / 8, 1 / 2
+"""As shares of the samples."""
 QUESTIONS = 3
 """A belief puts about this many times its samples in questions to a policy that has to be asked."""
 
@@ -102,11 +102,12 @@ class Inference(Deduction):
         except TooMany:
             if insists:
                 raise
-        kept = self._kept
+        kept = min(self._affordable, max(4, int(self.samples * FIRST_RUN) // ISLANDS))
         for attempt in range(2):
-            rng = self.rng(3, attempt, len(purpose))
-            growth = Steered(self.play, ISLANDS, purpose, rng)
+            growth = Steered(self.play, ISLANDS, purpose, rng := self.rng(3, attempt, len(purpose)))
             if len((particles := sample(growth, rng, kept * 4**attempt)).weights):
+                if not growth.histories and 2 * kept <= self._affordable and worth(particles) < ENOUGH * kept * ISLANDS:
+                    particles = particles.joined(sample(Steered(self.play, ISLANDS, purpose), rng, 2 * kept))
                 return particles, growth
         raise OutOfReach(
             f"no sampled history fits the policy beyond step {self.play.failure[0]}. That is no proof that none does: "
@@ -124,13 +125,10 @@ class Inference(Deduction):
         return growth.questions <= 2 * QUESTIONS * self.samples
 
     @cached_property
-    def _kept(self) -> int:
-        """Fit the guides. The answer is how many worlds each island can then afford."""
-        most = affordable = max(4, self.samples // ISLANDS)
-        for number, part in enumerate(TRIALS):
-            kept = max(4, int(min(most * part, affordable / 3)))
-            growth = Steered(self.play, ISLANDS, "trial", rng := self.rng(4, number))
-            sample(growth, rng, kept)
-            growth.steer()
-            affordable = int(kept * QUESTIONS * self.samples / max(growth.questions, 1))
-        return max(4, min(most, affordable))
+    def _affordable(self) -> int:
+        """Fit the guides in a trial run. The answer is how many worlds on each island the questions allow."""
+        kept = max(4, int(self.samples * TRIAL / (REMEMBERING if self.play.memory else 1)) // ISLANDS)
+        growth = Steered(self.play, ISLANDS, "trial", rng := self.rng(4))
+        sample(growth, rng, kept)
+        growth.steer()
+        return max(4, kept * QUESTIONS * self.samples // max(growth.questions, 1))

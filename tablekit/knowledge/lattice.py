@@ -111,7 +111,8 @@ class Lattice:
             low, high = low + gain * least + loss * most, high + gain * most + loss * least
         return low, high
 
-    def _time(self, some: list[Tally]) -> int:
+    def time(self, some: list[Tally]) -> int:
+        """How many unseen cards it takes to settle these tallies."""
         return max((self._times[form[-1][0]] for tally in some for form in tally.forms), default=0)
 
     def _grow(self) -> None:
@@ -121,7 +122,7 @@ class Lattice:
         needs += [(turn.time, turn.tallies) for turn in self.component.turns]
         first: dict[object, int] = {}
         for number, constraint in enumerate(self.component.constraints):
-            time = self._time(tallies(constraint))
+            time = self.time(tallies(constraint))
             same = number if isinstance(constraint, Bound | Blind) else first.setdefault(constraint, number)
             due[time].append((same, constraint))
             needs.append((time, tallies(constraint)))
@@ -194,7 +195,7 @@ class Lattice:
                 behind.append(self._scaled(mass[:-1] * new.weight * new.guide, new))
             for time, (layer, edges, _) in reversed(list(enumerate(steps))):
                 self._tie(layer, edges, behind[time], ahead[time + 1])
-                ahead[time] = self._back(layer, edges, ahead[time + 1])
+                ahead[time] = self.back(layer, edges, ahead[time + 1])
         self.ahead = ahead
         return behind[-1] > 0
 
@@ -203,13 +204,13 @@ class Lattice:
         last = end * self.layers[-1].weight * self.layers[-1].guide
         ahead = [np.concatenate([last, np.zeros((*last.shape[:-1], 1), last.dtype)], axis=-1)]
         for layer, edges in zip(self.layers[-2::-1], self.edges[::-1], strict=True):
-            ahead.append(self._back(layer, edges, ahead[-1]))
+            ahead.append(self.back(layer, edges, ahead[-1]))
         return ahead[::-1]
 
-    def _back(self, layer: Layer, edges: Edges, ahead: Array) -> Array:
-        mass = ahead[..., edges.skip] + ahead[..., edges.take] * (
-            edges.weight * edges.guide * edges.message[layer.kind]
-        )
+    def back(self, layer: Layer, edges: Edges, ahead: Array, takes: Array | int = 1) -> Array:
+        """A layer's look-ahead from that of the next. `takes` weighs taking the card, beyond what the edges say."""
+        taking = edges.weight * edges.guide * edges.message[layer.kind] * takes
+        mass = ahead[..., edges.skip] + ahead[..., edges.take] * taking
         mass = self._scaled(mass * (layer.weight * layer.guide), layer)
         return np.concatenate([mass, np.zeros((*mass.shape[:-1], 1))], axis=-1)
 

@@ -6,12 +6,14 @@ keep a fair sample, drawn with the lattice's look-ahead so that few are lost to 
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
 import numpy as np
 
 from tablekit.core.errors import OutOfReach
+from tablekit.knowledge import kits
 from tablekit.knowledge.estimates import ISLANDS
 from tablekit.knowledge.lattice import Lattice, salts
 from tablekit.knowledge.plan import Array, Tally
@@ -82,7 +84,7 @@ def listing(growth: Growth, limit: int, work: float = np.inf) -> Particles:
     groups = [edges.unknown.group for edges in lattice.edges]
     last = run = np.zeros(1, int)
     for time, edges in enumerate(tracked(lattice.edges, "beliefs", len(groups))):
-        possible = growth.scores(time, lattice.ahead[time + 1]) > NEVER / 2
+        possible = growth.scores(time) > NEVER / 2
         place, left = groups[:time].count(groups[time]), groups[time + 1 :].count(groups[time])
         if in_order := edges.unknown.blind:
             passed = np.logical_and.accumulate(_may_rest(lattice, time, left + 1).take(growth.nodes))
@@ -102,11 +104,11 @@ def listing(growth: Growth, limit: int, work: float = np.inf) -> Particles:
     return growth.particles(exact=True)
 
 
-def sample(growth: Growth, rng: np.random.Generator, kept: int, aims: list[Array] | None = None) -> Particles:
-    """About `kept` worlds on each island. `aims` gives each island a look-ahead of its own."""
+def sample(growth: Growth, rng: np.random.Generator, kept: int) -> Particles:
+    """About `kept` worlds on each island."""
     lattice = growth.lattice
     for time in tracked(range(len(lattice.edges)), "beliefs", len(lattice.edges)):
-        scores = growth.scores(time, (aims or lattice.ahead)[time + 1])
+        scores = growth.scores(time)
         children, boost = np.flatnonzero(scores > NEVER / 2), np.ones(1)
         islands = growth.islands[children % len(growth.weights)]
         if len(children):
@@ -120,21 +122,30 @@ def sample(growth: Growth, rng: np.random.Generator, kept: int, aims: list[Array
 class Growth:
     """The worlds so far. A child is a world with a kind for its next card, numbered by kind and then by world."""
 
-    def __init__(self, lattice: Lattice, islands: int, histories: bool = False) -> None:
+    def __init__(
+        self, lattice: Lattice, islands: int, histories: bool = False, aims: list[Array] | None = None
+    ) -> None:
+        """`aims` gives each island a look-ahead of its own."""
         self.lattice, self.histories = lattice, histories
         self.nodes = np.repeat(np.arange(len(lattice.kinds), dtype=np.int32)[:, None], islands, axis=1)
         self.weights, self.scale = np.ones(islands), 0.0
         self.islands = np.arange(islands, dtype=np.int16)
+        self._ahead: Sequence[Array] | Mapping[int, Array] = aims or lattice.ahead
+        self._rows = None if aims is None else self.islands.astype(np.int32)[None]
+        """Where the look-ahead has rows, that of each world, or of each kind in each world."""
+        self._dealt = None if aims else kits.dealt_at(lattice)
         self._paths = np.zeros(islands, np.int64)
         self._trail: list[tuple[Array, Array]] = []
         self.factors: Array | None = None
         """What each child weighs beyond what the lattice knows."""
 
-    def scores(self, time: int, ahead: Array) -> Array:
+    def scores(self, time: int) -> Array:
         """The log of each child's weight, look-ahead included."""
-        edges, layer = self.lattice.edges[time], self.lattice.layers[time]
+        if time == self._dealt and (outfits := kits.outfits(self.lattice, time, self.nodes)):
+            self._ahead, self._rows = outfits
+        edges, layer, ahead = self.lattice.edges[time], self.lattice.layers[time], self._ahead[time + 1]
         stay, take = log(ahead[..., edges.skip]), log(ahead[..., edges.take] * edges.weight)
-        at = self.nodes if ahead.ndim == 1 else self.nodes + self.islands.astype(np.int32) * len(layer.kind)
+        at = self.nodes if self._rows is None else self.nodes + self._rows * len(layer.kind)
         scores: Array = (take - stay).take(at) + (stay.take(at).sum(axis=0) + np.log(self.weights))
         self.factors = None
         if edges.unknown.source.kits:  # what such a zone holds depends on a role, which a node doesn't know
@@ -164,6 +175,8 @@ class Growth:
             kept, weights, nodes = kept[fit], weights[fit], nodes.take(fit, axis=1)
         if self.histories:
             self._trail.append((parents[kept], kinds[kept].astype(np.int16)))
+        if self._rows is not None:
+            self._rows = self._rows.take(parents[kept], axis=1)
         top = weights.max() if len(kept) else 1
         self.nodes, self.islands, self._paths = nodes, islands[kept], paths[kept]
         self.weights, self.scale = weights / top, self.scale + float(np.log(top))

@@ -57,8 +57,8 @@ class Steered(Growth):
         self._replayer = Replayer(play.view, play.plan.flow)
         self._states, self._played = np.full(islands, self._replayer.start, object), np.zeros(islands, int)
 
-    def scores(self, time: int, ahead: Array) -> Array:
-        scores = super().scores(time, ahead)
+    def scores(self, time: int) -> Array:
+        scores = super().scores(time)
         if time not in self.play.movers:
             return scores
         logs = self._logs(time)
