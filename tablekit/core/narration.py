@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -94,9 +95,22 @@ def event_sentence(game: CardGame, event: Event) -> str:
             text = f"{cards[0]} holds the {game.card(subject).name}"
         case "told":
             text = detail or f"{subject}: {cards[0]}"
+        case "read":
+            text = f"{looker} only the {cards[0]} of {where}: {', '.join(map(str.capitalize, cards[1:])) or 'nothing'}"
+        case "chose":
+            chosen = list(zip(detail.split(), cards, strict=True))
+            sides = {word: listing([seat for seat, its in chosen if its == word]) for word in cards}
+            text = f"{subject}: " + "; ".join(f"{_choice(game, word)} by {seats}" for word, seats in sides.items())
+        case "counted":
+            text = f"{subject}, in all: " + ", ".join(f"{n} {_choice(game, w)}" for w, n in Counter(cards).items())
         case _:
             text = subject
     return sentence(text)
+
+
+def _choice(game: CardGame, word: str) -> str:
+    """A sealed choice, which its event writes as one word."""
+    return " ".join(printed(game, [word] if word in game.layout.copies else word.split("-")))
 
 
 def sentence(text: str) -> str:
