@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from markdown_it import MarkdownIt
 
-from tablekit.controllers.frames import BeliefBlock, BeliefCell, Beliefs, Button, Frame, Key, Prompt
+from tablekit.controllers.frames import BeliefBlock, BeliefCell, Beliefs, Button, Frame, Key, Message, Prompt
 from tablekit.drawing.table import Spots, card
 from tablekit.drawing.table import table as table
 from tablekit.drawing.theme import escape
@@ -19,9 +19,9 @@ def screen(frame: Frame) -> str:
     """What am I trying to do, what happened, and what may I do?"""
     aim = frame["aim"] and f"<b>Aim</b> {escape(frame['aim'])}"
     drawn = table(frame["table"], frame["prompt"]) if frame["table"] else ""
-    notices = "".join(notice(said["text"], said["error"], _buttons(said["buttons"])) for said in frame["notices"])
+    notices = "".join(map(said, frame["notices"]))
     detail = frame["detail"] and f'<div class="tk-caption">{escape(frame["detail"])}</div>'
-    actions = f'<div class="tk-tray tk-actions">{_buttons(frame["actions"])}</div>' if frame["actions"] else ""
+    actions = f'<div class="tk-tray tk-actions">{buttons(frame["actions"])}</div>' if frame["actions"] else ""
     if frame["rules"]:
         paragraphs = (f"<p><b>{escape(head)}</b> {_MARKDOWN.renderInline(text)}</p>" for head, text in frame["rules"])
         topic, panel = "rules", "".join(paragraphs)
@@ -34,7 +34,7 @@ def screen(frame: Frame) -> str:
         f'<div class="tk-screen" data-step="{frame["step"]}"><div class="tk-play tk-mood-{frame["mood"]}">'
         f'<div class="tk-board"><div class="tk-aim">{aim}</div>{drawn}<div class="tk-notices">{notices}</div>'
         f'<div class="tk-ask">{prompt(frame["prompt"], frame["step"])}{detail}{actions}</div></div>'
-        f'<div class="tk-side"><div class="tk-tray tk-tools">{_buttons(frame["tools"])}</div>{_log(frame)}'
+        f'<div class="tk-side"><div class="tk-tray tk-tools">{buttons(frame["tools"])}</div>{_log(frame)}'
         f'<div class="tk-extra tk-{topic}" data-key="{topic}">{panel}</div>'
         f'<div class="tk-footnote" role="status">{escape(frame["footnote"])}</div></div></div></div>'
     )
@@ -75,13 +75,17 @@ def button(click: str, label: str, look: str = "") -> str:
     return f'<button type="button" class="tk-key {look}" data-click="{escape(click)}">{escape(label)}</button>'
 
 
-def _buttons(buttons: Iterable[Button]) -> str:
-    return " ".join(button(key["click"], key["label"], key["look"] and f"tk-{key['look']}") for key in buttons)
+def buttons(keys: Iterable[Button]) -> str:
+    return " ".join(button(key["click"], key["label"], key["look"] and f"tk-{key['look']}") for key in keys)
 
 
-def notice(text: str, error: bool = False, buttons: str = "") -> str:
+def said(message: Message) -> str:
+    return notice(message["text"], message["error"], buttons(message["buttons"]))
+
+
+def notice(text: str, error: bool = False, keys: str = "") -> str:
     look = 'class="tk-notice tk-error" role="alert"' if error else 'class="tk-notice" role="status"'
-    return f"<div {look}><span>{escape(text)}</span>{buttons}</div>"
+    return f"<div {look}><span>{escape(text)}</span>{keys}</div>"
 
 
 def beliefs(held: Beliefs, click: bool = False) -> str:

@@ -216,6 +216,7 @@ function mount(el, send, keys = () => []) {
     moves.draw();
     // If the focused element has gone, the keys would go with it.
     if (focused && !el.contains(document.activeElement)) el.focus({ preventScroll: true });
+    for (const list of el.querySelectorAll(".tk-scroll")) sizes.observe(list);
     arrange(el);
   }
   show.remove = () => (listening.abort(), sizes.disconnect());
@@ -229,15 +230,22 @@ function fitFigures(panel) {
   if (figures.some(misfit)) window.dispatchEvent(new Event("resize"));
 }
 
-// The same in a notebook, as an anywidget.
+// The same in a notebook, as an anywidget. It says so when its kernel has gone, or doesn't answer.
 function render({ model, el }) {
-  let silence, joined;
-  const heard = () => {
-    silence = clearTimeout(silence);
-    el.closest(".tk-panel")?.classList.remove("tk-unheard");
-  };
+  const kernel = model.widget_manager?.kernel?.id, warning = make("div", "tk-gone", "");
+  let asked = null, joined;
+  function watch() {
+    const panel = el.closest(".tk-panel");
+    const gone = panel?.matches(".jupyter-widgets-disconnected") || model.widget_manager?.kernel?.id !== kernel;
+    const silent = asked !== null && performance.now() - asked > PATIENCE_MILLISECONDS;
+    const text = gone ? "The kernel is gone. Run this cell again." : "The kernel is busy or gone. If no cell is running, run this cell again.";
+    if (!gone && !silent) return warning.remove();
+    if (warning.textContent !== text) Object.assign(warning, { textContent: text, role: "alert" });
+    if (!panel?.querySelector(".tk-gone")) panel?.append(warning);
+  }
+  const watching = setInterval(watch, 1000), heard = () => (asked = null);
   const send = (event) => {
-    silence ??= setTimeout(() => el.closest(".tk-panel")?.classList.add("tk-unheard"), PATIENCE_MILLISECONDS);
+    asked ??= performance.now();
     model.send(event);
   };
   const show = mount(el, send, () => model.get("_keys")), draw = () => show(model.get("value"));
@@ -255,6 +263,7 @@ function render({ model, el }) {
   }));
   sizes.observe(el);
   return () => {
+    clearInterval(watching);
     show.remove();
     sizes.disconnect();
     model.off("change:value", draw);

@@ -41,15 +41,13 @@ def table_html(
     names: Sequence[str] | None = None,
     *,
     before: State | View | None = None,
-    offered: Collection[str] = (),
-    chosen: Collection[str] = (),
     near: int | None = None,
     caption: bool = True,
     styled: bool = True,
 ) -> str:
     """A state with all cards open, or a view with nothing that its seat didn't see. A `Surface` needs no styles."""
     names = seat_names(shown.game.players, names)
-    body = table(table_of(shown, names, before=before, near=near), lit=chosen, offered=offered)
+    body = table(table_of(shown, names, before=before, near=near))
     if caption:
         seat = shown.seat if isinstance(shown, View) else None
         whose = f"As {'a spectator' if seat is None else names[seat]} sees it."

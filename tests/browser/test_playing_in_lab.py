@@ -86,7 +86,7 @@ def test_the_cover_keeps_secrets_and_the_game_outlives_its_kernel(lab):
     assert not [message for message in lab.received if "hand:p1/q" in message]
 
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }")
-    page.wait_for_function("getComputedStyle(document.querySelector('.tk-panel'), '::before').content.includes('gone')")
+    expect(page.get_by_text("The kernel is gone")).to_be_visible()
     lab.command("notebook:run-all-cells")
     click(page, page.locator(".tk-panel:not(.jupyter-widgets-disconnected)").get_by_text("Go on with that game"))
     click(page, page.get_by_text("show my cards"))
@@ -105,8 +105,7 @@ def test_ctrl_s_saves_and_the_notebook_reopens_with_a_still_picture(lab):
     assert "tk-still" in (lab.folder / lab.name).read_text(encoding="utf-8")
 
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.shutdown() }")
-    page.locator("[data-spot='verb:embalm']").click()
-    page.wait_for_function("getComputedStyle(document.querySelector('.tk-panel'), '::before').content.includes('gone')")
+    expect(page.get_by_text("The kernel is gone")).to_be_visible()
     lab.open(lab.name)
     expect(page.locator(".tk-still .tk-table")).to_be_visible()
     expect(page.get_by_text("Run this cell")).to_be_visible()

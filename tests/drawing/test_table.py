@@ -4,8 +4,9 @@ import pytest
 from playouts import FULL_SIZE, playout
 
 import tablekit as tk
+from tablekit.controllers.tabletop import table_of
 from tablekit.drawing import theme
-from tablekit.drawing.table import table_html
+from tablekit.drawing.table import table, table_html
 
 NASTY = "<img src=x onerror=alert(1)>"
 
@@ -47,8 +48,8 @@ def test_every_card_is_drawn_where_it_lies(name, players):
 def test_the_last_move_is_lit_and_only_offered_spots_are_clickable():
     dealt = tk.game("embalming").deal({0: ["president", "lady"]})
     state = dealt.after("embalm lady")
-    for html in table_html(state, offered=["p1"]), table_html(state.view(2), before=dealt.view(2), offered=["p1"]):
-        page = Page(html)
+    for top in table_of(state, "abcd"), table_of(state.view(2), "abcd", before=dealt.view(2)):
+        page = Page(table(top, offered=["p1"]))
         assert [spot for spot, look in page.spots.items() if "tk-new" in look] == ["embalming#1"]
         assert [spot for spot, look in page.spots.items() if "tk-mover" in look] == ["p0"]
         assert page.clickable == {"p1"}
