@@ -80,6 +80,10 @@ class CardGame(Game):
     def reasoning(self) -> Reasoning:
         return Reasoning(self)
 
+    @property
+    def history_matters(self) -> bool:
+        return self.reasoning.used
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in ("layout", "reasoning")}
 

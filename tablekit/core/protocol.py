@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -64,9 +65,14 @@ class Game(Drawn, ABC):
     def start(self) -> State:
         """The state before anything has happened."""
 
-    @property
+    @cached_property
     def seats(self) -> range:
         return range(self.players)
+
+    @property
+    def history_matters(self) -> bool:
+        """True once the rules are found to act on what the seats know. From then on no two histories merge."""
+        return False
 
     def reach(self, moves: Iterable[str]) -> State:
         """The state that these moves lead to from the start."""

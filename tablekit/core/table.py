@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from operator import index
+from operator import attrgetter, index
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, get_args
 
 from tablekit.core.chance import Chance, Deal, Draw, Lot, Roll
@@ -15,7 +16,7 @@ from tablekit.core.facts import REMEMBERED, All, AnyOf, Fact
 from tablekit.core.layout import HIDDEN, MOST_DICE, joined, without
 from tablekit.core.menus import Menu, Offer
 from tablekit.core.offers import Answer
-from tablekit.core.protocol import Result
+from tablekit.core.protocol import Game, Result
 from tablekit.core.reasoning import ASKED, Stopped
 from tablekit.core.slips import check_facts, misuse, names_exist
 from tablekit.core.together import Group, Shown, Together, group
@@ -29,6 +30,7 @@ Then = Result | tuple[Any, ...]
 Rule = Generator[Question, Any, Then]
 Part = Generator[Question, Any, None]
 """A piece of a rule, for `yield from`."""
+Offers = Callable[[], Iterable[Offer | str]]
 Record = tuple[str, str, tuple[str, ...], str, Collection[int | None]]
 """An event's fields, then its audience."""
 
@@ -38,6 +40,30 @@ TRUTHS = AnyOf(()), All(())
 _menu = lru_cache(4096)(Menu)
 _draw = lru_cache(4096)(Draw)
 _lot = lru_cache(256)(Lot)
+_contents = attrgetter("cell_contents")
+_made_by: dict[tuple[Any, ...], tuple[Menu, object]] = {}
+
+
+def _menu_from(make: FunctionType, seat: int, any_order: bool) -> Menu:
+    try:
+        key = id(make.__code__), seat, any_order, make.__defaults__, *map(_contents, make.__closure__ or ())
+        return _made_by[key][0]
+    except KeyError:
+        menu = _menu(seat, *make(), any_order=any_order)
+    except (TypeError, ValueError):  # it uses a list, or a name that has no value yet
+        return _menu(seat, *make(), any_order=any_order)
+    if _is_fixed(key) and not make.__kwdefaults__:
+        if len(_made_by) > REMEMBERED:
+            _made_by.clear()
+        _made_by[key] = menu, make.__code__
+    return menu
+
+
+def _is_fixed(value: object) -> bool:
+    """Not the table, say, which changes while it stays the same object."""
+    if isinstance(value, tuple | frozenset):
+        return all(map(_is_fixed, value))
+    return isinstance(value, str | int | range | Fact | Offer | Game | None)
 
 
 class Table:
@@ -54,9 +80,15 @@ class Table:
         self._asking = run.asking
         self.board: dict[str, Any] = {}
 
-    def choose(self, seat: int, *offers: Offer | str, any_order: bool = False) -> Menu:
-        """A step: the seat picks one offer. The answer is the verb, seats and places as numbers, then the cards."""
-        menu = _menu(seat, *offers, any_order=True) if any_order else _menu(seat, *offers)
+    def choose(self, seat: int, *offers: Offer | str | Offers, any_order: bool = False) -> Menu:
+        """A step: the seat picks one offer. The answer is the verb, seats and places as numbers, then the cards.
+
+        In place of the offers, a function may give them. It is called once for each set of values that it uses.
+        """
+        if offers and type(make := offers[0]) is FunctionType and len(offers) == 1:
+            menu = _menu_from(make, seat, any_order)
+        else:
+            menu = _menu(seat, *offers, any_order=True) if any_order else _menu(seat, *offers)
         if menu.sound_in is not self._game:
             menu.check(self._game)
         if menu.knowing:

@@ -14,7 +14,7 @@ from tablekit.core.arguments import whole
 from tablekit.core.errors import OutOfReach
 from tablekit.core.policies import Policies, Profile, profile
 from tablekit.core.protocol import CHANCE, Game, State
-from tablekit.solving.positions import Positions
+from tablekit.solving.positions import Positions, restarting
 from tablekit.solving.profiles import Number, first_state, model, move_odds
 
 MOST_HISTORIES = 100_000
@@ -25,6 +25,7 @@ ADVICE = (
 )
 
 
+@restarting
 def state_graph(
     start: Game | State,
     *,

@@ -11,7 +11,7 @@ from tablekit.core.errors import OutOfReach
 from tablekit.core.policies import Policies, Profile, profile
 from tablekit.core.protocol import CHANCE, Game, State
 from tablekit.solving.chains import Chain, Vector, absorb
-from tablekit.solving.positions import Positions
+from tablekit.solving.positions import Positions, restarting
 from tablekit.solving.profiles import Number, exact, first_state, move_odds
 
 MOST_POSITIONS = 60_000
@@ -74,6 +74,7 @@ def _played(state: State, policies: Profile, limit: int) -> Iterator[tuple[str, 
     return ((move, p) for move, p in odds if p)
 
 
+@restarting
 def _positions(
     root: State, policies: Profile, memoryless: bool, limit: int, score: Score
 ) -> tuple[Chain, dict[int, Vector]] | None:

@@ -1,9 +1,31 @@
 """The breadth-first walk of a game's positions, which graphs, outcomes and `verify` share."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
 from tablekit.core.protocol import State
 from tablekit.progress import tracked
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class WronglyMerged(BaseException):
+    """The rules turn out to act on what the seats know, so equal tables may have different futures."""
+
+
+def restarting(walk: Callable[P, T]) -> Callable[P, T]:
+    """For whatever walks `Positions`: it starts again, once, if they were wrongly merged."""
+
+    @wraps(walk)
+    def restarted(*args: P.args, **keywords: P.kwargs) -> T:
+        try:
+            return walk(*args, **keywords)
+        except WronglyMerged:
+            return walk(*args, **keywords)
+
+    return restarted
 
 
 class Positions:
@@ -12,6 +34,7 @@ class Positions:
     def __init__(self, root: State, limit: int, merge: bool = True) -> None:
         self.states, self._limit = [root], limit
         self._numbers: dict[Hashable, int] | None = {root.position: 0} if merge else None
+        self._merging = merge and not root.game.history_matters
 
     def walk(self, label: str) -> Iterator[tuple[int, State]]:
         """Each state with its number, those that are added on the way too."""
@@ -19,6 +42,8 @@ class Positions:
 
     def add(self, state: State) -> int | None:
         """The state's number; None if it is new and the limit is reached."""
+        if self._merging and state.game.history_matters:
+            raise WronglyMerged
         new = len(self.states)
         number = new if self._numbers is None else self._numbers.setdefault(state.position, new)
         if number >= self._limit:

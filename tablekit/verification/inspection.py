@@ -6,7 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from tablekit.core.cardgame import CardGame
@@ -45,7 +45,10 @@ class Inspector:
         self.audience: list[int | None] = [*game.seats, None]
         self.onlookers = True
         """Whether every seat has a view off its turn, as a check for leaks needs."""
-        self._deck = game.layout.copies if isinstance(game, CardGame) else self._count(game.start())
+        self._dice = {*chain(*game.layout.dice.values())} if isinstance(game, CardGame) else set()
+        self._deck = (
+            Counter(chain(*game.layout.start.values())) if isinstance(game, CardGame) else self._count(game.start())
+        )
         self._movers: dict[View, State] = {}
         self._watchers: dict[Hashable, State] = {}
         self._slips: list[RulesWarning] = []
@@ -106,7 +109,8 @@ class Inspector:
         return ()
 
     def _count(self, state: State) -> Counter[str]:
-        return Counter([card for zone in self.zones for card in state.cards(zone)])
+        """Dice come and go, so they don't count."""
+        return Counter([card for zone in self.zones for card in state.cards(zone) if card not in self._dice])
 
     def _check_cards(self, state: State) -> None:
         cards = self._count(state)

@@ -13,7 +13,7 @@ from tablekit.core.errors import OutOfReach, describe
 from tablekit.core.protocol import CHANCE, Game, State, View, seat_name
 from tablekit.core.state import TableState
 from tablekit.progress import tracked
-from tablekit.solving.positions import Positions
+from tablekit.solving.positions import Positions, restarting
 from tablekit.verification import beliefs
 from tablekit.verification.inspection import Fault, Inspector
 
@@ -170,6 +170,7 @@ def _near_deal(state: State, move: str, rng: Random) -> State | None:
         return None
 
 
+@restarting
 def _positions(inspector: Inspector, line: list[State], limit: int) -> int | None:
     """Inspect every position that can follow a line, and count them; None if there are too many."""
     found, stops = Positions(line[-1], limit), []

@@ -56,3 +56,24 @@ def test_a_refusal_carries_its_cause_and_only_a_near_move():
         with pytest.raises(tk.IllegalMove) as caught:
             state.after(move)
         assert (caught.value.kind, caught.value.subject, caught.value.nearest) == ("verb", move, near)
+
+
+def test_a_function_of_offers_is_run_again_unless_all_that_it_uses_is_fixed():
+    calls = []
+
+    class Counting(tk.CardGame):
+        def zones(self):
+            return []
+
+        def note(self, number):
+            calls.append(number)
+            return [f"say {number}"]
+
+        def rules(self, t):
+            for number in 1, 2, 1:
+                t.board["next"] = number
+                yield t.choose(0, lambda: self.note(number))  # noqa: B023
+                yield t.choose(0, lambda: [f"say {t.board['next']}"])
+            return t.win([0])
+
+    assert Counting().reach([f"say {number}" for number in (1, 1, 2, 2, 1, 1)]).winners and calls == [1, 2]
