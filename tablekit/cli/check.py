@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from glob import glob
 from pathlib import Path
 
+from tablekit.cli.reading import add_reading_arguments, supplied_game
+from tablekit.core.seating import named
 from tablekit.progress import tracked
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.files import load
-from tablekit.replay.spelling import counted, named
+from tablekit.replay.header import Supplied
+from tablekit.replay.spelling import counted
 from tablekit.replay.tree import Replay
 
 FINE, WRONG, UNDECIDED = 0, 1, 3
@@ -18,12 +21,13 @@ OUTCOMES = {True: "proved", False: "false", None: "undecided"}
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a replay, or a folder of them")
-    parser.add_argument("--encoding", help="of the files, such as cp1251, if it is not found by itself")
+    add_reading_arguments(parser)
     parser.epilog = f"Exit status: {FINE} all is well, {WRONG} an error or a false claim, {UNDECIDED} an undecided one."
 
 
 def run(args: Namespace) -> int:
-    statuses = {_check(file, args.encoding) for name in args.files for file in _files(name)}
+    game = supplied_game(args.game)
+    statuses = {_check(file, game, args.encoding) for name in args.files for file in _files(name)}
     return WRONG if WRONG in statuses else max(statuses)
 
 
@@ -34,12 +38,14 @@ def _files(name: str) -> list[str]:
     return [name] if Path(name).exists() else sorted(glob(name)) or [name]  # noqa: PTH207
 
 
-def _check(file: str, encoding: str | None) -> int:
+def _check(file: str, game: Supplied, encoding: str | None) -> int:
     try:
-        replay, claims = load(file, None, encoding)
+        replay, claims = load(file, game, encoding)
     except (ReplayError, OSError) as error:
         print(f"{file}: {error.strerror}" if isinstance(error, OSError) else str(error))
         return WRONG
+    for warning in replay.warnings:
+        print(f"{file}: warning: {warning}")
     outcomes: Counter[str] = Counter()
     for line, node, claim in tracked(claims, "claims", len(claims)):
         # Files without claims are checked without loading SciPy.

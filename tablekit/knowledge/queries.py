@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NoReturn, TypeVar
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import nearest, unknown
 from tablekit.core.facts import All, AnyOf, Fact, common, count, everyone_knows, holds, knows, knows_whether
 from tablekit.core.protocol import Game, seat_name
+from tablekit.knowledge.vocabulary import NUMBERS, Vocabulary, Words, words_of
 
 T = TypeVar("T")
-Phrase = tuple[str, ...]
 LONGEST, DEEPEST = 2000, 40
-NUMBERS = {"no": 0, "one": 1, "two": 2, "three": 3, "four": 4}
-SHORT = {"doesn't": "does not", "isn't": "is not", "everybody": "everyone", "somebody": "someone"}
+SHORT = {
+    **{f"{verb}n't": f"{verb} not" for verb in ("does", "do", "is", "are", "has")},
+    "everybody": "everyone",
+    "somebody": "someone",
+    "anyone": "someone",
+    "anybody": "someone",
+}
+HOLDS = ("holds", "hold", "has got", "has", "have", "got", "contains", "contain", "is holding", "is", "are")
+LACKS = ("does not hold", "do not hold", "does not have", "does not contain", "has not got", "is not", "are not")
 
 
 def query(text: str, game: Game, names: Sequence[str] = ()) -> Fact:
@@ -25,11 +31,17 @@ def query(text: str, game: Game, names: Sequence[str] = ()) -> Fact:
         raise ValueError(f"{game.name} is not played on the card table, so it has no cards to ask about")
     if len(text) > LONGEST:
         raise ValueError(f"a query may have {LONGEST:,} characters, and this has {len(text):,}")
-    parser = Parser(words(text), game, names)
-    fact = parser.either(0)
-    if parser.at < len(parser.words):
-        parser.fail("'and', 'or' or the end", ["and", "or"])
-    return fact
+    vocabulary, words = Vocabulary(game, names), _words(text)
+    try:
+        return Parser(words, game, vocabulary).whole()
+    except ValueError:
+        if words[:1] not in (("does",), ("do",), ("is",), ("are",), ("has",)):
+            raise
+    # A question is the statement with its verb in front.
+    for at in range(2, min(len(words), 12)) if words[0] not in ("does", "do") else ():
+        with suppress(ValueError):
+            return Parser((*words[1:at], words[0], *words[at:]), game, vocabulary).whole()
+    return Parser(words[1:], game, vocabulary).whole()
 
 
 def check_card(game: Game, zone: str, card: str) -> None:
@@ -48,41 +60,23 @@ def check_card(game: Game, zone: str, card: str) -> None:
         raise ValueError(f"{card} never lies in {zone}; did you mean {home.name!r}?")
 
 
-def words(text: str) -> Phrase:
-    plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'").rstrip(" ?.")
-    plain = re.sub(r"[\w']+", lambda word: SHORT.get(word[0], word[0]), plain)
-    return tuple(re.findall(r"'s\b|[()&|~#]|(?:(?!'s\b)[^\s()&|~#:,.\"“”-])+", plain))
+def _words(text: str) -> Words:
+    words = words_of(text.rstrip(" ?？!"))
+    return tuple(part for word in words if word != "," for part in SHORT.get(word, word).split())
 
 
 class Parser:
     """`not` and `knows` bind tightest, then `and`, then `or`."""
 
-    def __init__(self, text: Phrase, game: CardGame, names: Sequence[str]) -> None:
-        self.words, self.at, self.game = text, 0, game
-        self.seats = {words(name): seat for seat, name in enumerate(names) if words(name)}
-        self.seats |= {(f"p{seat}",): seat for seat in game.seats}
-        self.cards: dict[Phrase, str] = {}
-        for card in [*game.faces, *game.layout.copies]:
-            self.cards |= {words(name): card for name in (*game.card(card).aliases, game.card(card).name)}
-        self.cards |= {words(card): card for card in game.layout.copies}
-        self.cards = {(*name[:-1], f"{name[-1]}s"): card for name, card in self.cards.items() if name} | self.cards
-        zones = game.layout.zones.values()
-        self.zones = self._named(
-            {name: z.name for z in zones for name in (z.name, z.title, z.title.removeprefix("the"))}
-        )
-        self.zones |= self._named({f"p{z.owner}'s {z.kind}": z.name for z in zones if z.owner is not None})
-        self.facts = self._named(game.facts())
+    def __init__(self, words: Words, game: CardGame, vocabulary: Vocabulary) -> None:
+        self.words, self.at, self.game, self.vocabulary = words, 0, game, vocabulary
+        self.facts = vocabulary.with_names({" ".join(_words(text)): fact for text, fact in game.facts().items()})
 
-    def _named(self, table: Mapping[str, T]) -> dict[Phrase, T]:
-        """A table by phrase, where a seat may also go by its player's name."""
-        named = {}
-        for text, value in table.items():
-            named[phrase := words(text)] = value
-            for name, seat in self.seats.items():
-                if f"p{seat}" in phrase:
-                    at = phrase.index(f"p{seat}")
-                    named[phrase[:at] + name + phrase[at + 1 :]] = value
-        return named
+    def whole(self) -> Fact:
+        fact = self.either(0)
+        if self.at < len(self.words):
+            self.fail("'and', 'or' or the end", ["and", "or"])
+        return fact
 
     def either(self, depth: int) -> Fact:
         parts = [self.both(depth)]
@@ -99,15 +93,24 @@ class Parser:
     def one(self, depth: int) -> Fact:
         if depth > DEEPEST:
             raise ValueError(f"a query may nest {DEEPEST} deep")
-        if (fact := self.look_up(self.facts)) is not None:
+        if (fact := self.take(self.facts.at(self.words, self.at))) is not None:
             return fact
-        start, zone = self.at, self.look_up(self.zones)
-        if zone is not None:
+        start = self.at
+        if zone := self.place():
             return self.contents(zone)
-        if (seat := self.look_up(self.seats)) is not None:
-            if self.words[self.at : self.at + 1] in (("knows",), ("does",), ("holds",), ("has",), ("is",)):
-                return self.about_seat(seat, depth)
+        if (seat := self.seat()) is not None:
+            if self.accept("knows", "know"):
+                return self.knowledge([seat], seat_name(seat), depth)
+            if self.accept("does not know"):
+                return ~self.knowledge([seat], seat_name(seat), depth)
+            if self._sees(*HOLDS, "does") and not self._sees("is in", "is not in"):
+                return self.contents(seat)
             self.at = start
+        if len(group := self.seats(optional=True)) > 1 and self.accept("know", "both know", "all know"):
+            return self.knowledge(group, " and ".join(map(seat_name, group)), depth)
+        self.at = start
+        if self.accept("it is not so that", "it is not true that"):
+            return ~self.either(depth + 1)
         if self.accept("not", "~"):
             return ~self.one(depth + 1)
         if self.accept("("):
@@ -115,33 +118,57 @@ class Parser:
             if not self.accept(")"):
                 self.fail("')'")
             return fact.named(f"({fact})") if isinstance(fact, All | AnyOf) and str(fact)[0] != "(" else fact
-        if self.accept("it is common knowledge that", "common knowledge that", "common knowledge", "common"):
-            return common(self.one(depth + 1))
+        if self.accept("it is common knowledge", "common knowledge", "common"):
+            among = self.seats() if self.accept("among") else None
+            self.accept("that")
+            return common(self.one(depth + 1), among)
         if self.accept("a spectator knows", "the spectator knows", "spectator knows"):
             return self.knowledge([None], "a spectator", depth)
         if self.accept("a spectator does not know", "the spectator does not know", "spectator does not know"):
             return ~self.knowledge([None], "a spectator", depth)
-        for who in "everyone", "someone", "nobody":
-            if self.accept(f"{who} knows"):
+        if who := self.accept("everyone", "someone", "nobody", "no one", "no-one"):
+            who = "nobody" if who.startswith("no") else who
+            if self.accept("knows", "know"):
                 return self.knowledge(self.game.seats, who, depth)
-        if seat is not None:
-            self.look_up(self.seats)
+            each = self._for_each_seat()
+            return _among(who, each).named(f"{who} {' '.join(self.words[start + 1 : self.at]).removeprefix('one ')}")
+        if (fact := self.whereabouts()) is not None:
+            return fact
+        if self.seat() is not None:
             self.fail("holds, is or knows", ["holds", "is", "knows"])
-        starts = [" ".join(phrase) for phrase in (*self.seats, *self.zones, *self.facts)]
-        return self.fail("a seat, a zone or one of the game's facts, as in 'p1 knows p2 holds CARD'", starts)
+        starts = [*self.vocabulary.names, *self.game.layout.zones, *self.game.facts()]
+        return self.fail("a player, a zone, a card or one of the game's facts, as in 'p1 knows p2 holds CARD'", starts)
 
-    def about_seat(self, seat: int, depth: int) -> Fact:
-        if self.accept("knows"):
-            return self.knowledge([seat], seat_name(seat), depth)
-        if self.accept("does not know"):
-            return ~self.knowledge([seat], seat_name(seat), depth)
-        return self.contents(seat)
+    def _for_each_seat(self) -> list[Fact]:
+        start, facts = self.at, []
+        for seat in self.game.seats:
+            self.at = start
+            facts.append(self.contents(seat))
+        return facts
+
+    def whereabouts(self) -> Fact | None:
+        """A fact that starts with its card: the Criminal is in Ben's hand."""
+        start, card = self.at, self._card()
+        if not card or not self.accept("is", "are", "lies"):
+            self.at = start
+            return None
+        denied = self.accept("not")
+        self.accept("in", "with", "held by", "on", "among", "at", "behind")
+        owner = self.place() or self.seat()
+        if owner is None:
+            self.fail("a zone or a player", [*self.vocabulary.names, *self.game.layout.zones])
+        fact = holds(self._zone(owner, card), card)
+        return ~fact if denied else fact
 
     def knowledge(self, seats: Sequence[int | None], who: str, depth: int) -> Fact:
         if self.accept("where"):
             card = self.card()
             self.accept("is", "are")
             each, what = [self._knows_where(seat, card) for seat in seats], f"where {card} is"
+        elif self.accept("who"):
+            start, holders = self.at, self._for_each_seat()
+            each = [All(tuple(knows_whether(seat, holder) for holder in holders)) for seat in seats]
+            what = f"who {' '.join(self.words[start : self.at])}"
         elif self.accept("whether", "if"):
             fact = self.one(depth + 1)
             each, what = [knows_whether(seat, fact) for seat in seats], f"whether {fact}"
@@ -150,8 +177,7 @@ class Parser:
             fact = self.one(depth + 1)
             each = [everyone_knows(fact)] if who == "everyone" else [knows(seat, fact) for seat in seats]
             what = str(fact)
-        joined = each[0] if len(each) == 1 else (All if who == "everyone" else AnyOf)(tuple(each))
-        return (~joined if who == "nobody" else joined).named(f"{who} knows {what}")
+        return _among(who, each).named(f"{who} knows {what}")
 
     def _knows_where(self, seat: int | None, card: str) -> Fact:
         layout = self.game.layout
@@ -162,56 +188,111 @@ class Parser:
 
     def contents(self, owner: str | int) -> Fact:
         """What a zone holds, or what a seat holds in its own zone for that sort of card."""
-        if isinstance(owner, str) and (self.accept("#", "card", "place") or self._next().isdecimal()):
-            owner = f"{owner}#{self.number() or self.fail('a place, counting from 1')}"
-        denied = self.accept("does not hold", "does not have", "is not")
-        if not (denied or self.accept("holds", "has", "is", "hold", "have")):
+        denied = self.accept(*LACKS)
+        if not (denied or self.accept(*HOLDS)):
             self.fail("holds or is", ["holds", "is"])
-        start, bound = self.at, self.accept("at least", "at most", "exactly")
-        number = self.number()
-        if number is not None and self._ahead(self.cards) is None:
-            self.at, bound, number = start, "", None  # it was a card, such as 7
-        card = self.card()
-        zone = owner if isinstance(owner, str) else self._own_zone(owner, card)
-        check_card(self.game, zone, card)
-        copies, plain = count(zone, card), holds(zone, card)
-        if number is None:
-            fact = plain
-        else:
-            fact = {"at least": copies >= number, "at most": copies <= number}.get(bound, copies == number)
-        return ~fact if denied else fact
+        neither = self.accept("either", "neither", "both") == "neither"
+        parts, joins = [self.amount(owner)], set()
+        while join := self._another_card():
+            parts.append(self.amount(owner))
+            joins.add(join)
+        if len(parts) > 1 and len(joins - {","}) != 1:
+            raise ValueError("join a list of cards with either 'and' or 'or', or say whose each is")
+        fact = _joined(All, "and", parts) if "and" in joins else _joined(AnyOf, "or", parts)
+        fact = fact.named(f"({fact})") if joins else fact
+        return ~fact if denied or neither else fact
 
-    def _own_zone(self, seat: int, card: str) -> str:
+    def _another_card(self) -> str:
+        """The word before one more card of a list, unless the card starts a fact of its own."""
+        start, join = self.at, self.accept("and", "or", "nor") or ","
+        after = self.at
+        others = [*self.facts.at(self.words, after), *self.vocabulary.zones.at(self.words, after)]
+        listed = not others and self._amount()[2] and not self._sees(*HOLDS, "does", "knows")
+        self.at = after if listed else start
+        return join if listed else ""
+
+    def amount(self, owner: str | int) -> Fact:
+        bound, number, card = self._amount()
+        zone = self._zone(owner, card := card or self.card())
+        if number is None:
+            return holds(zone, card)
+        copies = count(zone, card)
+        return {"at least": copies >= number, "at most": copies <= number}.get(bound, copies == number)
+
+    def _amount(self) -> tuple[str, int | None, str | None]:
+        start, bound, number = self.at, self.accept("at least", "at most", "exactly"), self.number()
+        if card := self._card():
+            return bound, number, card
+        self.at = start  # The number was a card, such as 7.
+        return "", None, self._card()
+
+    def _zone(self, owner: str | int, card: str) -> str:
         layout = self.game.layout
-        own = [z for z in layout.zones.values() if z.owner == seat]
-        if not own:
-            raise ValueError(f"p{seat} has no zone of its own in this game: name the zone")
-        return min(own, key=lambda z: (z.sort != layout.sort_of.get(card, "cards"), z.seen_by != "owner")).name
+        if isinstance(owner, int):
+            own = [z for z in layout.zones.values() if z.owner == owner]
+            if not own:
+                raise ValueError(f"p{owner} has no zone of its own in this game: name the zone")
+            owner = min(own, key=lambda z: (z.sort != layout.sort_of.get(card, "cards"), z.seen_by != "owner")).name
+        check_card(self.game, owner, card)
+        return owner
+
+    def place(self) -> str | None:
+        """A zone, or a place in a row: `embalming#2`, or card 2 of the embalming row."""
+        start = self.at
+        place = self.number() if self.accept("card", "place") else None
+        if place is None or not self.accept("of", "in"):
+            self.at, place = start, None
+        zone = self.take(self.vocabulary.zones.at(self.words, self.at))
+        if zone is None:
+            self.at = start
+        elif self.accept("#", "card", "place") or self._next().isdecimal():
+            place = self.number() or self.fail("a place, counting from 1")
+        return zone if zone is None or place is None else f"{zone}#{place}"
+
+    def seat(self) -> int | None:
+        return self.take(self.vocabulary.seats.at(self.words, self.at))
+
+    def seats(self, optional: bool = False) -> list[int]:
+        seats = []
+        while (seat := self.seat()) is not None:
+            seats.append(seat)
+            self.accept("and")
+        return seats if seats or optional else self.fail("a player", self.vocabulary.names)
 
     def card(self) -> str:
+        if card := self._card():
+            return card
+        self.accept("the", "an", "a")
+        return self.fail("a card", [*self.game.layout.copies])
+
+    def _card(self) -> str | None:
         start = self.at
-        if self.accept("the", "an", "a") and self._ahead(self.cards) is None and self.words[start] == "a":
-            self.at = start if ("a",) in self.cards else self.at
-        return self.look_up(self.cards) or self.fail("a card", list(self.game.layout.copies))
+        if self.accept("the", "an", "a") and (card := self.take(self.vocabulary.cards_at(self.words, self.at))):
+            return card
+        self.at = start
+        return self.take(self.vocabulary.cards_at(self.words, start))
 
     def number(self) -> int | None:
-        word = self._next()
-        number = int(word) if word.isdecimal() and len(word) < 5 else NUMBERS.get(word)
-        self.at += number is not None
-        return number
+        word = "0" if self._next() == "no" else NUMBERS.get(self._next(), self._next())
+        if not word.isdecimal() or len(word) > 4:
+            return None
+        self.at += 1
+        return int(word)
 
     def accept(self, *phrases: str) -> str:
-        return self.look_up({tuple(phrase.split()): phrase for phrase in phrases}) or ""
+        """The longest of these phrases that comes next, if any does."""
+        phrase = self._sees(*phrases)
+        self.at += len(phrase.split())
+        return phrase
 
-    def look_up(self, table: Mapping[Phrase, T]) -> T | None:
-        if (phrase := self._ahead(table)) is None:
-            return None
-        self.at += len(phrase)
-        return table[phrase]
+    def _sees(self, *phrases: str) -> str:
+        ahead = " ".join([*self.words[self.at : self.at + 6], ""])
+        return max((phrase for phrase in phrases if ahead.startswith(f"{phrase} ")), key=len, default="")
 
-    def _ahead(self, table: Mapping[Phrase, object]) -> Phrase | None:
-        fits = (phrase for phrase in table if phrase and self.words[self.at : self.at + len(phrase)] == phrase)
-        return max(fits, key=len, default=None)
+    def take(self, found: Iterator[tuple[T, int]]) -> T | None:
+        thing, size = next(found, (None, 0))
+        self.at += size
+        return thing
 
     def _next(self) -> str:
         return "".join(self.words[self.at : self.at + 1])
@@ -222,6 +303,11 @@ class Parser:
             raise ValueError(f"the query ends too soon: expected {expected}")
         hint = nearest(rest if any(" " in text for text in valid) and len(rest) > 25 else self._next(), valid)
         raise ValueError(f"expected {expected} at {rest!r}" + (f"; did you mean {hint!r}?" if hint else ""))
+
+
+def _among(who: str, each: list[Fact]) -> Fact:
+    joined = each[0] if len(each) == 1 else (AnyOf if who in ("someone", "nobody") else All)(tuple(each))
+    return ~joined if who == "nobody" else joined
 
 
 def _joined(join: type[All | AnyOf], word: str, parts: list[Fact]) -> Fact:

@@ -10,12 +10,12 @@ from tablekit.core.errors import OutOfReach
 from tablekit.core.events import names
 from tablekit.core.facts import All, Common, Fact, Knows, Not, conjunction, disjunction, negation
 from tablekit.core.protocol import State, View, seat_name
+from tablekit.core.seating import named
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.nested import is_own, truth
 from tablekit.knowledge.queries import query
 from tablekit.knowledge.reasons import in_words
 from tablekit.replay.nodes import Claim, Node
-from tablekit.replay.spelling import named
 from tablekit.replay.tree import Replay
 
 NO_PROOF = "neither a proof nor a counter-example was found"

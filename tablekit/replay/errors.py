@@ -1,21 +1,33 @@
 """What can go wrong in reading and saving a replay."""
 
+from __future__ import annotations
+
 LONGEST_CAUSE = 1000
 """A cause quotes the file, whose lines may be of any length."""
 
 
 class ReplayError(ValueError):
-    """A replay that can't be read. `line` counts from 1, and is 0 where the cause lies in no one line."""
+    """A replay that can't be read. `line` counts from 1, and is 0 where the cause lies in no one line.
+
+    `others` are the further slips that were found.
+    """
 
     def __init__(self, cause: str, line: int = 0, file: str = "") -> None:
         if len(cause) > LONGEST_CAUSE:
             cause = f"{cause[: LONGEST_CAUSE // 2 - 3]} ... {cause[2 - LONGEST_CAUSE // 2 :]}"
         super().__init__(cause, line, file)
         self.cause, self.line, self.file = cause, line, file
+        self.others: list[ReplayError] = []
 
     def __str__(self) -> str:
         where = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
-        return f"{where}: {self.cause}" if where else self.cause
+        return "\n".join([f"{where}: {self.cause}" if where else self.cause, *map(str, self.others)])
+
+    def within(self, file: str) -> ReplayError:
+        """The same, said of a file."""
+        error = ReplayError(self.cause, self.line, file)
+        error.others = [other.within(file) for other in self.others]
+        return error
 
 
 class FileChanged(ReplayError):

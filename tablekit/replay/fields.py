@@ -11,9 +11,9 @@ from typing import Any
 import yaml
 
 from tablekit.core.errors import unknown
+from tablekit.knowledge.vocabulary import fold, plain
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import one_line
-from tablekit.replay.spelling import fold, plain
 
 TEXTS = ("title", "date", "event")
 KEYS = ("format", "game", "custom", *TEXTS, "players", "chair", "options")
@@ -126,6 +126,11 @@ def read_fields(lines: Sequence[str]) -> tuple[dict[str, Field], list[str]]:
                 remarks = []
             field.texts.append(raw)
     return fields, remarks
+
+
+def starts_field(line: str) -> bool:
+    found = _KEY.fullmatch(line[:200])
+    return found is not None and fold(found[2]) in KEYS
 
 
 def _tidied(raw: str, yaml_too: bool) -> tuple[str, list[str]]:

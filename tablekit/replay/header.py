@@ -6,26 +6,36 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from inspect import signature
 from typing import Any
 
 from tablekit import games
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game
+from tablekit.knowledge.vocabulary import Vocabulary, card_names, fold, plain, words_of
 from tablekit.replay.errors import ReplayError
-from tablekit.replay.fields import TEXTS, Bare, Field, option_name, read_fields, typed
-from tablekit.replay.nodes import SPECTATOR, Onlooker
+from tablekit.replay.fields import TEXTS, Bare, Field, option_name, read_fields, starts_field, typed
+from tablekit.replay.nodes import SPECTATOR, Onlooker, one_line
 from tablekit.replay.record import R, checked_names
-from tablekit.replay.spelling import Vocabulary, card_names, fold, words_of
 
 FORMAT = 1
+SUPPLY = "give its rules with tk.read(path, game=...) or --game FILE.py:CLASS"
+Supplied = Game | type[Game] | None
+"""A game of one's own, or its class, to be set up as the header says."""
 
 
-def read_header(lines: Sequence[str], game: Game | None, kind: type[R]) -> R:
-    """An empty replay of the game that these lines, the first of their file, describe."""
+def read_header(lines: Sequence[str], game: Supplied, kind: type[R], *, last_two: bool = False) -> R:
+    """An empty replay of the game that these lines, the first of their file, describe.
+
+    With `last_two`, the last name in "Aki, Ben and Chie" is read as two.
+    """
+    title, lines = _title_above(lines)
     fields, closing = read_fields(lines)
     if "game" not in fields:
         raise ReplayError("the header must name the game, as in 'game: embalming'", 1)
-    players, names = _players(fields.get("players"))
+    players, names = _players(fields.get("players"), last_two)
+    if isinstance(game, type) and issubclass(game, Game):
+        game = _set_up(game, fields, players)
     game = _own_game(fields, players, game) if game is not None else _included_game(fields, players)
     try:
         names = checked_names(game, names)
@@ -38,9 +48,26 @@ def read_header(lines: Sequence[str], game: Game | None, kind: type[R]) -> R:
     except ValueError as error:
         raise ReplayError(str(error), fields.get("chair", fields["game"]).line) from None
     replay.title, replay.date, replay.event = (fields[key].text() if key in fields else "" for key in TEXTS)
+    if title and not replay.title:
+        replay.title = title.pop(0)
+    fields["game"].remarks += title
     remarks = {key: field.remarks for key, field in fields.items()} | {"---": closing}
     replay.remarks = {key: lines for key, lines in remarks.items() if lines}
     return replay
+
+
+def _title_above(lines: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The lines above the first key that are plain text, and the header without them."""
+    first = next((n for n, line in enumerate(lines) if starts_field(line)), 0)
+    # A line with a colon is a misspelt key, unless it stands apart.
+    gap = max((n for n in range(first) if not lines[n].strip(" =_*~")), default=0)
+    text = [
+        n
+        for n in range(first)
+        if (n < gap or ":" not in plain(lines[n])) and not plain(lines[n]).lstrip().startswith("#")
+    ]
+    titles = [one_line(lines[n].strip(" =_*~")) for n in text]
+    return list(filter(None, titles)), ["" if n in text else line for n, line in enumerate(lines)]
 
 
 def check_format(lines: Sequence[str]) -> None:
@@ -55,11 +82,12 @@ def check_format(lines: Sequence[str]) -> None:
             return
 
 
-def _players(field: Field | None) -> tuple[int | None, Sequence[str] | None]:
+def _players(field: Field | None, last_two: bool) -> tuple[int | None, Sequence[str] | None]:
     if field is None:
         return None, None
     if "," in field.texts[0] and field.texts[0].lstrip()[0] not in "[{":
-        field.texts = [f"[{field.texts[0]}", *field.texts[1:], "]"]
+        listed = re.sub(r", *(?:and|&) ", ", ", field.texts[0])
+        field.texts = [f"[{listed}", *field.texts[1:], "]"]
     value = field.value()
     if isinstance(value, str) and re.fullmatch(r"[0-9]{1,3}", value):
         return int(value), None
@@ -67,6 +95,9 @@ def _players(field: Field | None) -> tuple[int | None, Sequence[str] | None]:
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names) or value == "":
         cause = 'players is a number or a list of names, as in [Aki, Ben, "Chie: 2"], with odd names in double quotes'
         raise ReplayError(cause, field.line)
+    if last_two and names:
+        apart = re.split(r"(?:^| )(?:and|&|vs\.?|versus|/) ", names[-1])
+        names = [*names[:-1], *filter(None, names[0].split() if apart == names else apart)]
     return len(names), names
 
 
@@ -93,12 +124,12 @@ def _options(fields: Mapping[str, Field]) -> dict[str, Any]:
 def _included_game(fields: Mapping[str, Field], players: int | None) -> Game:
     name, options = fold(fields["game"].word()), _options(fields)
     if "custom" in fields and typed(Bare(fields["custom"].word())):
-        cause = f"{name!r} is someone's own game, and a file never runs code: open it with tk.read(path, game=...)"
+        cause = f"{name!r} is someone's own game, and a file never runs code: {SUPPLY}"
         raise ReplayError(cause, fields["game"].line)
     if name not in games.list_games():
         titles = {fold(form): its for its in games.list_games() for form in (its.replace("-", " "), _usual(its).title)}
         if name not in titles:
-            cause = f"{unknown('game', name, games.list_games())}. Open a game of your own with tk.read(path, game=...)"
+            cause = f"{unknown('game', name, games.list_games())}. For a game of your own, {SUPPLY}"
             raise ReplayError(cause, fields["game"].line)
         name = titles[name]
     lines = {option: fields["options"].lines[option] for option in options}
@@ -145,7 +176,21 @@ def _made(name: str, options: str) -> Game:
     return games.game(name, **{option: spelt(value) for option, value in json.loads(options).items()})
 
 
-def _own_game(fields: Mapping[str, Field], players: int | None, game: Game) -> Game:
+def _set_up(rules: type[Game], fields: Mapping[str, Field], players: int | None) -> Game:
+    """A class may take fewer arguments than it has options. `_own_game` checks the rest."""
+    given = _options(fields) if players is None else {**_options(fields), "players": players}
+    taken = signature(rules).parameters
+    if not any(argument.kind is argument.VAR_KEYWORD for argument in taken.values()):
+        given = {name: given[option_name(name)] for name in taken if option_name(name) in given}
+    try:
+        return rules(**given)
+    except (ValueError, TypeError) as error:
+        raise ReplayError(
+            f"{rules.__name__} can't be set up as the header says: {error}", fields["game"].line
+        ) from None
+
+
+def _own_game(fields: Mapping[str, Field], players: int | None, game: object) -> Game:
     if not isinstance(game, Game):
         raise ValueError(
             f"game= takes a game with its players and options set, such as MyGame(players=2), not {game!r}"

@@ -18,6 +18,7 @@ WHY = {
     "variation": "neither this seat's nor marked public",
     "question": "put to another seat",
     "mark": "on another seat's move",
+    "unread passage": "which may name any card",
     "# comment": "in the file's source",
     CUT: "from where hidden cards would be shown",
 }
@@ -67,6 +68,7 @@ def mask(replay: R, chair: Onlooker) -> tuple[R, list[str]]:
         twin.comments = {audience: text for audience, text in comments.items() if audience in readers}
         twin.claims = [claim for claim in claims if claim.audience in readers]
         left["comment"] += len(node.comments) - len(twin.comments)
+        left["unread passage"] += len(node.unread)
         left["claim"] += len(node.claims) - len(twin.claims)
         left["mark"] += node.mark != twin.mark
         left["question"] += node.question != twin.question

@@ -8,6 +8,7 @@ from copy import copy
 from textwrap import dedent
 from typing import Any, Final, Literal, NamedTuple
 
+from tablekit.core.flow import Clue
 from tablekit.core.protocol import CHANCE, State, View, seat_name
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
@@ -34,6 +35,15 @@ class Question(NamedTuple):
 
     prompt: str
     answers: tuple[str, ...]
+
+
+class Unread(NamedTuple):
+    """Lines of a file that don't fit where they stand, kept as text."""
+
+    text: str
+    cause: str
+    clashes: tuple[Clue, ...] = ()
+    """If no deal explains them, the few observations that can't all be true, each with its step."""
 
 
 class Node:
@@ -64,6 +74,8 @@ class Node:
         """The file's own # comments above this move."""
         self.aside = ""
         """The file's own # comment on this move's line."""
+        self.unread: list[Unread] = []
+        """In a record that was opened for mending, what comes after this move and doesn't fit."""
 
     @property
     def turn(self) -> int | None:
@@ -181,6 +193,7 @@ class Node:
         while waiting:
             twin = waiting.pop()
             twin.comments, twin.claims, twin.remarks = twin.comments.copy(), twin.claims.copy(), twin.remarks.copy()
+            twin.unread = twin.unread.copy()
             twin.children = [copy(child) for child in twin.children]
             for child in twin.children:
                 child.parent = twin
@@ -195,6 +208,7 @@ class Node:
             [(one_line(text), audience) for text, audience in self.claims],
             self.question and (one_line(self.question.prompt), tuple(self.question.answers)),
             [one_line(remark) for remark in (*self.remarks, self.aside)],
+            [lines.text for lines in self.unread],
         )
 
     def __repr__(self) -> str:

@@ -5,47 +5,72 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from tablekit.core.errors import Unwritten
 from tablekit.core.layout import HIDDEN
-from tablekit.core.protocol import CHANCE, Game
+from tablekit.core.protocol import CHANCE
+from tablekit.knowledge.vocabulary import Vocabulary
+from tablekit.replay.building import Builder, Claims
 from tablekit.replay.errors import ReplayError
-from tablekit.replay.header import check_format, read_header
-from tablekit.replay.inference import Follower
-from tablekit.replay.lines import Item, Outline, Run
-from tablekit.replay.nodes import SPECTATOR, Claim, Node, Onlooker, Question, lines_of, paragraphs
+from tablekit.replay.fields import starts_field
+from tablekit.replay.header import Supplied, check_format, read_header
+from tablekit.replay.lines import Item, Outline
+from tablekit.replay.nodes import SPECTATOR, Onlooker, lines_of
+from tablekit.replay.notes import Stuck
 from tablekit.replay.record import R, Record
-from tablekit.replay.spelling import Vocabulary, plain
 from tablekit.replay.steps import Stepper
 
-LARGEST_FILE, MOST_LINES = 5_000_000, 100_000
+LARGEST_FILE, MOST_LINES, MOST_SLIPS = 5_000_000, 100_000, 20
 TOO_LARGE = f"a replay may be only {LARGEST_FILE // 10**6} MB long"
-_RULE = re.compile(r"\s*(?:[-－‐‑−ー]{3,}|[-–—―]*[–—―][-–—―]*)\s*")
-Claims = list[tuple[int, Node, Claim]]
-"""Each claim with its line and its node, in the file's order."""
+NOT_PLAIN = {"{\\rtf": "rich text", "PK\x03\x04": "a word processor's file", "%PDF": "a PDF"}
+_RULE = re.compile(r"\s*(?:[-－‐‑−ー]{2,}|[-–—―]*[–—―][-–—―]*|={3,}|_{3,}|\*{3,})\s*")
+_SOFT_BREAK = re.compile("[\v\f\x85\u2028\u2029]")
 
 
-def parse(text: str, game: Game | None, kind: type[R], *, prove: bool = True) -> tuple[R, Claims]:
-    """Without `prove`, a one-chair record is checked only against its chair's memory."""
-    if len(text.encode(errors="replace")) > LARGEST_FILE:
-        raise ReplayError(TOO_LARGE)
-    lines = lines_of(text.lstrip("\ufeff"))
-    if len(lines) > MOST_LINES:
-        raise ReplayError(f"a replay may be only {MOST_LINES:,} lines long", MOST_LINES + 1)
+def parse(text: str, game: Supplied, kind: type[R], *, prove: bool = True, lenient: bool = False) -> tuple[R, Claims]:
+    """Without `prove`, a one-chair record is checked only against its chair's memory.
+
+    If `lenient`, what doesn't fit is kept in the nodes' `unread`, and only a bad header is an error.
+    """
+    lines = text_lines(text)
     header = _header(lines)
-    replay = read_header(header, game, kind)
-    vocabulary = Vocabulary(replay.game, replay.names)
-    outline = Outline(enumerate(lines[len(header) + 1 :], len(header) + 2), vocabulary)
-    if replay.chair is None and (chair := _evident_chair(replay, outline)) is not None:
-        replay.chair, replay.root = chair, Record(replay.game, chair=chair).root
-    if outline.remarks:
-        replay.remarks["end"] = outline.remarks
-    builder = Builder(Stepper(vocabulary, replay.chair is not None), prove)
-    builder.grow(replay.root, outline.main)
+    body = list(enumerate(lines[len(header) + 1 :], len(header) + 2))
+    readings: list[tuple[R, Builder]] = []
+    errors: list[ReplayError] = []
+    # "Ann and Bo" may be one player or two. The moves tell which.
+    for last_two in False, True:
+        try:
+            replay = read_header(header, game, kind, last_two=last_two)
+        except ReplayError as error:
+            errors.append(error)
+            continue
+        if not readings or (readings[0][1].slips and replay.names != readings[0][0].names):
+            readings.append((replay, _build(replay, body, prove)))
+    if not readings:
+        raise errors[0]
+    replay, builder = max(readings, key=lambda reading: (not reading[1].slips, len(reading[0].moves)))
+    if builder.slips and not lenient:
+        raise _summary(builder.slips)
     return replay, sorted(builder.claims, key=lambda claim: claim[0])
 
 
+def text_lines(text: str) -> list[str]:
+    """A word processor's soft line break ends a line too, except in a comment."""
+    if len(text.encode(errors="replace")) > LARGEST_FILE:
+        raise ReplayError(TOO_LARGE)
+    text, lines = text.lstrip("\ufeff"), []
+    for opening, what in NOT_PLAIN.items():
+        if text.startswith(opening):
+            raise ReplayError(f"this is {what}: save it again as plain text", 1)
+    for line in lines_of(text):
+        start, *comment = re.split("(?=[>＞#＃])", line, maxsplit=1)
+        *whole, last = _SOFT_BREAK.split(start)
+        lines += [*whole, "".join([last, *comment])]
+    if len(lines) > MOST_LINES:
+        raise ReplayError(f"a replay may be only {MOST_LINES:,} lines long", MOST_LINES + 1)
+    return lines
+
+
 def _header(lines: list[str]) -> list[str]:
-    """The lines above the `---`. One may also open the file, as it does in other YAML headers."""
+    """The lines above the `---`. One may also open the file or underline its title."""
     header: list[str] = []
     begun = False
     for line in lines:
@@ -53,86 +78,46 @@ def _header(lines: list[str]) -> list[str]:
         if rule and begun:
             check_format(header)
             return header
-        begun = begun or (not rule and plain(line[:200]).lstrip()[:1] not in ("", "#"))
+        begun = begun or starts_field(line)
         header.append("" if rule else line)
     check_format(header[:100])
     if not begun:
-        raise ReplayError("the file is empty: a replay starts with a header, such as 'game: embalming', and '---'", 1)
+        raise ReplayError("a replay starts with a header, such as 'game: embalming', and a line '---'", 1)
     raise ReplayError("the header must end with a line '---', before the first move", 1)
+
+
+def _build(replay: Record, body: list[tuple[int, str]], prove: bool) -> Builder:
+    outline = Outline(body, Vocabulary(replay.game, replay.names, replay.chair_seat))
+    if replay.chair is None and (chair := _evident_chair(replay, outline)) is not None:
+        replay.chair, replay.root = chair, Record(replay.game, chair=chair).root
+    builder = Builder(Stepper(outline.vocabulary, replay.chair is not None), outline, prove)
+    builder.grow(replay.root, outline.main)
+    if outline.remarks:
+        replay.remarks["end"] = outline.remarks
+    replay.warnings = builder.warnings
+    return builder
 
 
 def _evident_chair(replay: Record, outline: Outline) -> Onlooker:
     """The chair that a header fails to name, if the opening deal has blanks that only one seat would write."""
-    deal = outline.main.entries[0] if outline.main.entries else Item(0)
-    if replay.root.turn != CHANCE or not outline.vocabulary.cards or HIDDEN not in deal.text.rstrip("?! "):
+    deal = next((item for item in outline.main.items if not item.is_heading), Item(0))
+    if replay.root.turn != CHANCE or not outline.vocabulary.printed or HIDDEN not in deal.text.rstrip("?! "):
         return None
     chairs: list[Onlooker] = []
     candidates: list[Onlooker] = [*replay.game.seats, SPECTATOR]
     for chair in candidates:
         with suppress(ValueError):
-            root = Record(replay.game, chair=chair).root
-            with suppress(Unwritten):
-                root.following(outline.vocabulary.readings(deal.text)[0])
+            try:
+                Stepper(outline.vocabulary, True).place(Record(replay.game, chair=chair).root, Item(0, text=deal.text))
+            except Stuck as error:
+                if error.left_out or not error.unwritten:
+                    continue
             chairs.append(chair)
     return chairs[0] if len(chairs) == 1 else None
 
 
-class Builder:
-    def __init__(self, stepper: Stepper, prove: bool) -> None:
-        self.stepper, self.prove = stepper, prove
-        self.claims: Claims = []
-
-    def grow(self, start: Node, run: Run) -> None:
-        """Add a run of moves after this node, then its variations."""
-        placed = Follower(self.stepper, start, run.entries, self.prove).follow()
-        nodes = [step.node for entry in placed for step in entry.steps]
-        for parent, node in zip([start, *nodes], nodes, strict=False):
-            parent.children.append(node)
-        if run.opening.line:
-            nodes[0].audience = run.audience
-            if run.opening.guess or run.opening.claims:
-                raise ReplayError("a claim or a guess follows a move: put it below one", run.opening.line)
-        self._comment(nodes[0] if run.opening.line else start, run.opening)
-        # A claim or a guess speaks of the moment before the next written move, so after any steps left out.
-        moments = [*(entry.node.parent for entry in placed), nodes[-1] if nodes else start]
-        for entry, moment in zip([run.opening, *run.entries], moments, strict=True):
-            assert moment is not None
-            self._ask(moment, entry)
-        for entry, (_, node, mark) in zip(run.entries, placed, strict=True):
-            node.mark, node.remarks, node.aside = mark, entry.remarks, entry.aside
-            self._comment(node, entry)
-            for variation in entry.variations:
-                assert node.parent is not None
-                self.grow(node.parent, variation)
-
-    def _comment(self, node: Node, entry: Item) -> None:
-        for audience, lines in entry.comments.items():
-            if text := "\n\n".join(filter(None, [node.comments.get(audience), paragraphs("\n".join(lines))])):
-                node.comments[audience] = text
-
-    def _ask(self, node: Node, entry: Item) -> None:
-        for claim, line in entry.claims:
-            node.claims.append(claim)
-            self.claims.append((line, node, claim))
-        if entry.guess:
-            if node.turn in (CHANCE, None):
-                raise ReplayError("a guess goes just before a player's move, and none comes next", entry.guess.line)
-            answers = [self._answer(node, answer) for answer in entry.answers] or [n.move for n in node.children[:1]]
-            if not answers:
-                raise ReplayError("this guess needs a move after it, or a line 'answer: MOVE'", entry.guess.line)
-            node.question = Question(entry.guess.text, tuple(answers))
-
-    def _answer(self, node: Node, entry: Item) -> str:
-        """An answer is a move without what it led to, so no note is needed."""
-        legal = node.choices()
-        if entry.movers and node.turn not in entry.movers:
-            raise ReplayError(self.stepper.say(f"the move to guess is p{node.turn}'s"), entry.line)
-        meanings = self.stepper.meanings(node, entry.text, entry.exact, legal)
-        moves = [move for move in legal if move in meanings]
-        moves = moves or [move for move in legal if any(sorted(move.split()) == sorted(m.split()) for m in meanings)]
-        try:
-            return moves[0] if len(moves) == 1 and moves[0] in meanings else node.following(meanings[0]).move
-        except Unwritten:
-            return moves[0]
-        except ValueError as error:
-            raise ReplayError(self.stepper.say(str(error)), entry.line) from None
+def _summary(slips: list[ReplayError]) -> ReplayError:
+    by_line = {slip.line: ReplayError(slip.cause, slip.line) for slip in reversed(slips)}
+    first, *others = (by_line[line] for line in sorted(by_line))
+    first.others = others[:MOST_SLIPS]
+    return first

@@ -10,8 +10,8 @@ from typing import Any, Self, TypeVar
 
 from tablekit.core.protocol import Game, State, View, move_list
 from tablekit.core.view import TableView
+from tablekit.knowledge.vocabulary import fold
 from tablekit.replay.nodes import SPECTATOR, Node, Onlooker, one_line
-from tablekit.replay.spelling import fold
 
 LONGEST_NAME = 100
 R = TypeVar("R", bound="Record")
@@ -39,6 +39,8 @@ class Record:
         self.root = Node(game.start() if chair is None else _first_view(game, self.chair_seat))
         self.remarks: dict[str, list[str]] = {}
         """The file's own # comments that go with no move: by the header key that they stand above, or "end"."""
+        self.warnings: list[str] = []
+        """Where the text that was read may not mean what its writer meant."""
         self.path: Path | None = None
         """The file that this was last read from or saved to."""
         self.digests: dict[Path, bytes] = {}

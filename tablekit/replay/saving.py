@@ -19,6 +19,7 @@ class Saved(NamedTuple):
     """Where the file that was there is kept, if this replay had never read it."""
     impossible: int | None
     """In a one-chair record, the first step that no deal explains, on the main line or else in a variation."""
+    unread: bool = False
 
     @property
     def remarks(self) -> list[str]:
@@ -27,6 +28,8 @@ class Saved(NamedTuple):
             remarks.append(f"{self.path.name} held something else, which is kept as {self.backup}")
         if self.impossible is not None:
             remarks.append(f"{self.path.name} is saved, but no deal explains the record from step {self.impossible} on")
+        if self.unread:
+            remarks.append(f"{self.path.name} is saved with lines that don't fit yet, so only the viewer opens it")
         return [printable(remark) for remark in remarks]
 
 
@@ -35,8 +38,9 @@ def save(replay: Record, path: files.File | None = None, overwrite: bool = False
     if path is None:
         raise ValueError("this replay has no file yet: say where to save it, as in save('game.replay')")
     file, text = Path(path).expanduser().resolve(), write(replay)
+    unread = any(node.unread for node in replay.root.walk())
     try:
-        parse(text, replay.game, Record, prove=False)
+        parse(text, replay.game, Record, prove=False, lenient=unread)
     except ReplayError as error:
         raise ReplayError(f"not saved, since the file could not be read again: {error.cause}", 0, str(path)) from None
     backup, data = None, text.encode()
@@ -49,4 +53,4 @@ def save(replay: Record, path: files.File | None = None, overwrite: bool = False
     files.write(file, data)
     replay.path, replay.digests[file] = file, sha256(data).digest()
     ends = (node for node in replay.root.walk() if not node.children)
-    return Saved(file, backup, next(filter(None, map(first_impossible, ends)), None))
+    return Saved(file, backup, next(filter(None, map(first_impossible, ends)), None), unread)

@@ -1,170 +1,134 @@
-"""From words as people type them to the notation, and from the notation to words with the players' names in."""
+"""Between the notation and the words of a file: notes as people type them, and what to write for each seat."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import islice
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.events import NOTES
-from tablekit.core.layout import HIDDEN, Card
-from tablekit.core.protocol import Game
+from tablekit.core.layout import HIDDEN
+from tablekit.knowledge.vocabulary import NUMBERS, SUITS, Name, Vocabulary, Words, fold, plain, words_of
 
+__all__ = ["fold"]
 KEYWORDS = ("claim", "guess", "answer", "chance", "public", "spectator")
 MOST_READINGS = 64
-Words = tuple[str, ...]
-
-_PLAIN = str.maketrans(
-    {
-        **dict.fromkeys("“”„«»「」『』", '"'),
-        **dict.fromkeys("‘’‚", "'"),
-        **dict.fromkeys("‐‑‒–—―−", "-"),
-        **dict(zip("、。【】♡♢♤♧×", ",.[]♥♦♠♣x", strict=True)),
-        **dict.fromkeys("\ufe0e\ufe0f\u200b\u2060\ufeff\u200e\u200f"),
-    }
-)
-_WORD = re.compile(r'[?/,;]|[^\s?/,;:"]+')
-_SUITS = ("spades", "hearts", "diamonds", "clubs")
 SEAT = re.compile(r"\bp(\d{1,4})\b")
+ARTICLES = frozenset({"a", "an", "the"})
+SIGNS = frozenset({*",()&-=+→", "->", "=>", *SUITS})
+LITTLE = ARTICLES.union(
+    SIGNS,
+    words_of("and then now also again is are was has have had with using by to from on onto in into at of for as"),
+    words_of("against his her their its own 's card cards"),
+)
+"""Words that a sentence may hold or lack."""
+
+_PASTS = (
+    "drew=draw drawn=draw gave=give given=give took=take taken=take laid=lay chose=choose said=say made=make "
+    "led=lead saw=see got=get dealt=deal went=go goes=go paid=pay threw=throw stole=steal kept=keep shown=show "
+    "held=hold sent=send sold=sell bought=buy stood=stand"
+)
+_IRREGULAR = dict(pair.split("=") for pair in _PASTS.split())
 
 
-def plain(text: str) -> str:
-    """The text with full-width characters, curly quotes and dashes in their plain forms, and no invisible ones."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PLAIN)
+@lru_cache(4096)
+def stem(word: str) -> str:
+    """What "pass", "passes" and "passed" have in common."""
+    word = NUMBERS.get(word) or _IRREGULAR.get(word, word)
+    if not word.isalpha():
+        return word
+    word = re.sub(r"(?<=..)(?:ing|ed|e|s)+$", "", re.sub(r"(?<=..)ie[sd]$", "y", word))
+    return re.sub(r"(.)\1$", r"\1", word)
 
 
-def fold(text: str) -> str:
-    """What two spellings of one word have in common."""
-    return " ".join(plain(text).lower().split())
+def readings(vocabulary: Vocabulary, words: Words, usual: Collection[str] = ()) -> list[Words]:
+    """The ways to put notation for the names among some words, likeliest first. A name may also be a `usual` stem."""
 
+    def heads(at: int) -> Iterator[tuple[str, int]]:
+        names, word = vocabulary.names_at(words, at), words[at]
+        yield from names
+        # The ace is spelt as an article, but no sentence ends in one.
+        little = word in LITTLE and words[at + 1 : at + 2] not in ((), (",",))
+        if not names or little or (stem(word) in usual and (word, 1) not in names):
+            yield word, 1
 
-def words_of(text: str) -> Words:
-    """The words of a move or a name. A comma counts as one, since no name of several words runs across it."""
-    return tuple(filter(None, [word.strip("'").rstrip(".") for word in _WORD.findall(fold(text).replace(";", ","))]))
-
-
-def card_names(card: str, face: Card) -> set[Words]:
-    spellings = card, face.name, *face.aliases
-    return {words_of(form) for name in spellings for form in (name, name.replace("-", " "), name.replace(" ", "-"))}
-
-
-class Vocabulary:
-    """The names of one game's cards, zones and players."""
-
-    def __init__(self, game: Game, names: Sequence[str]) -> None:
-        self.game, self.names = game, names
-        keys = [words_of(name) for name in names]
-        # A name that is only signs of the notation, or differs from another only in punctuation, names no seat.
-        self.seats = {key: seat for seat, key in enumerate(keys) if keys.count(key) == 1 and set(key) - set("?/,")}
-        self.seats |= {(f"p{seat}",): seat for seat in game.seats}
-        cards = [*game.faces, *game.layout.copies] if isinstance(game, CardGame) else []
-        self.cards = frozenset(cards)
-        self._meanings: dict[Words, list[str]] = {}
-        if isinstance(game, CardGame):
-            self._meanings = {key: [card] for card in cards for key in card_names(card, game.card(card))}
-            self._meanings |= {(card,): [card] for card in cards}
-        for key, seat in self.seats.items():
-            self._meanings.setdefault(key, []).append(f"p{seat}")
-        self._longest = max(map(len, self._meanings), default=1)
-
-    def seat(self, name: str) -> int | None:
-        return self.seats.get(words_of(name))
-
-    def readings(self, text: str, usual: Collection[str] = ()) -> list[str]:
-        """What a typed move may mean, likeliest first. A name may also be one of the `usual` words of such a move."""
-        return [" ".join(reading) for reading in self._readings(words_of(text), usual)]
-
-    def note(self, text: str) -> str:
-        """A typed note in notation. Where a name is also a card's, its place in the line tells which is meant."""
-        kind, *rest = words_of(text)
-        if kind == "told":
-            return f"told {' '.join(self._readings(tuple(rest), ('yes', 'no'), rather=True)[0])}"
-        zone = next(
-            ((n, self._zones[key]) for n in range(min(len(rest), 8), 0, -1) if (key := tuple(rest[:n])) in self._zones),
-            None,
+    tails: dict[int, list[Words]] = {len(words): [()]}
+    for at in reversed(range(len(words))):
+        tails[at] = list(
+            islice(((head, *tail) for head, size in heads(at) for tail in tails[at + size]), MOST_READINGS)
         )
-        head, rest = ((zone[1],), rest[zone[0] :]) if zone and kind != "found" else ((), rest)
-        readings = [head + reading for reading in self._readings(tuple(rest), ())]
+    return tails[0]
 
-        def fits(reading: Words) -> bool:
-            cards = [word in self.cards or word == HIDDEN for word in reading]
-            if kind == "found":
-                return cards == [True, False]
-            return all(cards[1:]) and (cards == [True] if kind == "got" and len(cards) == 1 else cards[:1] == [False])
 
-        return " ".join((kind, *next(filter(fits, readings), readings[0])))
+def bare(terms: Words, little: Collection[str] = SIGNS) -> Words:
+    return tuple(term for term in terms if isinstance(term, Name) or term not in little)
 
-    @cached_property
-    def _zones(self) -> dict[Words, str]:
-        """`hand:Aki`, `Aki's hand` and `the embalming row`."""
-        zones: dict[Words, str] = {}
-        for name, zone in self.game.layout.zones.items() if isinstance(self.game, CardGame) else ():
-            for form in (zone.title, zone.title.removeprefix("the "), name):
-                zones[words_of(form)] = name
-            if zone.owner is not None:
-                for owner in (self.names[zone.owner], f"p{zone.owner}"):
-                    for kind in (zone.kind, zone.label or zone.kind):
-                        zones[words_of(f"{kind} {owner}")] = zones[words_of(f"{owner}'s {kind}")] = name
-        return zones
 
-    def _readings(self, words: Words, usual: Collection[str], rather: bool = False) -> list[Words]:
-        # Back to front: the readings of the words from each place on.
-        tails: dict[int, list[Words]] = {len(words): [()]}
-        for at in reversed(range(len(words))):
-            heads = list(self._heads(words, at, usual))
-            options = (
-                head + tail
-                for head, size in (heads[::-1] if rather and words[at] in usual else heads)
-                for tail in tails[at + size]
-            )
-            tails[at] = list(dict.fromkeys(islice(options, MOST_READINGS)))
-        return tails[0]
-
-    def _heads(self, words: Words, at: int, usual: Collection[str]) -> Iterator[tuple[Words, int]]:
-        """Each thing that the words from this place may name, longest first, with how many words it takes."""
-        word, known = words[at], False
-        if (card := self._suited(word)) and words[at + 1 : at + 3] in [("of", suit) for suit in _SUITS]:
-            yield (card,), 3
-            return
-        for size in range(min(self._longest, len(words) - at), 0, -1):
-            for meaning in self._meanings.get(words[at : at + size], ()):
-                known = True
-                yield (meaning,), size
-        if word in (",", "♠", "♥", "♦", "♣") and not known:
-            yield (), 1
-        elif word in usual or not known:
-            yield (word if word in usual else card or word,), 1
-
-    def _suited(self, word: str) -> str:
-        """The card in `Q♥` or `Qh`, in a game where suits don't count."""
-        for rank in (word.strip("♠♥♦♣"), word[:-1] if len(word) <= 3 and word[-1] in "shdc" else ""):
-            for card in self._meanings.get((rank,), ()):
-                if card in self.cards:
-                    return card
+def read_note(vocabulary: Vocabulary, text: str) -> str:
+    """A typed note in notation, or nothing if the line is no note. It may start with who saw or discarded."""
+    game, words = vocabulary.game, words_of(text)
+    owner: Words = ()
+    if not words or not isinstance(game, CardGame):
         return ""
+    kind = words[0]
+    if kind not in NOTES:
+        seat, size = next(vocabulary.seats.at(words, 0), (None, int(kind in ("all", "we", "everyone"))))
+        words = words[size:]
+        kind = next(
+            (its for its in ("saw", "got", "pairs", "shed", "found") if words and stem(its) == stem(words[0])), ""
+        )
+        # "Aki gets ..." is as often a deal, and a game may have a move that is called as a note is.
+        if not kind or words[0] in ("get", "gets") or stem(kind) in map(stem, game.phrases):
+            return ""
+        owner = (f"p{seat}",) if kind in ("pairs", "shed") and seat is not None else ()
+    if kind in ("chose", "counted"):
+        return " ".join((kind, *bare(readings(vocabulary, words[1:])[0])))
+    if kind == "told":
+        answer = words[-1:] if words[-1] in ("yes", "no") else ()
+        return " ".join((kind, *bare(readings(vocabulary, words[1 : len(words) - len(answer)])[0]), *answer))
+    zone, rest = _zone_among(vocabulary, words[1:]) if kind != "found" else ((), words[1:])
+    if kind == "read":
+        return " ".join((kind, *zone, *bare(rest)))
+    head = zone or owner
+    options = [head + bare(reading, LITTLE | {"order", "leave"}) for reading in readings(vocabulary, rest)]
 
-    def labels(self, usual: Collection[str] = ()) -> list[str]:
-        """What to write for each seat: its name, or `p0` where the name could be read as something else."""
-        taken = {*KEYWORDS, *NOTES, *usual, "yes", "no", "of", *(word for key in self._zone_words for word in key)}
+    def fits(reading: Words) -> bool:
+        """Where a name is also a card's, its place in the line tells which is meant."""
+        cards = [word in vocabulary.printed or word == HIDDEN for word in reading]
+        if kind == "found":
+            return cards == [True, False]
+        return all(cards[1:]) and (cards == [True] if kind == "got" and len(cards) == 1 else cards[:1] == [False])
 
-        def clear(seat: int, name: str) -> bool:
-            key = words_of(name)
-            others = {word for its, meanings in self._meanings.items() if meanings != [f"p{seat}"] for word in its}
-            simple = re.fullmatch(r"\w[\w .'-]*", plain(name)) and self.seats.get(key) == seat
-            return bool(simple) and not any(word in taken or word in others or self._suited(word) for word in key)
-
-        return [name if clear(seat, name) else f"p{seat}" for seat, name in enumerate(self.names)]
-
-    @property
-    def _zone_words(self) -> list[Words]:
-        zones = self.game.layout.zones.values() if isinstance(self.game, CardGame) else ()
-        return [words_of(f"the {zone.kind} {zone.label}") for zone in zones]
+    # The zone or the holder may come last.
+    turned = [(*option[-1:], *option[:-1]) for option in options]
+    return " ".join((kind, *next(filter(fits, options + turned), options[0])))
 
 
-def named(text: str, labels: Sequence[str]) -> str:
-    """The text with the players' names for `p0`, `p1`…"""
-    return SEAT.sub(lambda seat: labels[int(seat[1])] if int(seat[1]) < len(labels) else seat[0], text)
+def _zone_among(vocabulary: Vocabulary, words: Words) -> tuple[Words, Words]:
+    """The zone that is named first or after a little word, and the other words."""
+    for at in range(len(words)):
+        for zone, size in (
+            vocabulary.zones.at(words, at) if not at or words[at - 1] in {*LITTLE, "leave"} - SIGNS else ()
+        ):
+            return (zone,), words[:at] + words[at + size :]
+    return (), words
+
+
+def labels(vocabulary: Vocabulary, usual: Collection[str] = ()) -> list[str]:
+    """What to write for each seat: its name, or `p0` where the name could be read as something else."""
+    game, names = vocabulary.game, vocabulary.names
+    zones = game.layout.zones.values() if isinstance(game, CardGame) else ()
+    taken = {*KEYWORDS, *NOTES, *usual, "yes", "no", "of"}
+    taken.update(word for zone in zones for word in words_of(f"the {zone.kind} {zone.label}"))
+    taken.update(word for card in vocabulary.printed.items() for word in words_of(" ".join(card).replace("-", " ")))
+
+    def clear(seat: int, name: str) -> bool:
+        key = words_of(name.replace("-", " "))
+        others = {word for other in names if other != name for word in words_of(other.replace("-", " "))}
+        simple = re.fullmatch(r"\w[\w .'-]*", plain(name)) and vocabulary.seat(name) == seat
+        return bool(simple) and not any(word in taken or word in others or vocabulary.card(word) for word in key)
+
+    return [name if clear(seat, name) else f"p{seat}" for seat, name in enumerate(names)]
 
 
 def counted(number: int, noun: str) -> str:

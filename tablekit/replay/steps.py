@@ -1,256 +1,287 @@
-"""From one typed move to its node, with the forced steps that the file leaves out."""
+"""From one typed line to its node, with the forced steps that the file leaves out."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import islice
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
-from tablekit.core.errors import IllegalMove, Unwritten, listing, nearest, unknown
+from tablekit.core.chance import Deal
 from tablekit.core.events import NOTES
 from tablekit.core.layout import HIDDEN
+from tablekit.core.menus import Menu
 from tablekit.core.protocol import CHANCE
-from tablekit.replay.errors import ReplayError
-from tablekit.replay.lines import Item, Typed
+from tablekit.core.view import TableView
+from tablekit.knowledge.vocabulary import Vocabulary, fold, words_of
+from tablekit.replay.deals import BREAK, Hands
+from tablekit.replay.lines import HEADING, Item, Typed
+from tablekit.replay.matching import Matcher, Turn
 from tablekit.replay.nodes import MARKS, Node
-from tablekit.replay.spelling import KEYWORDS, Vocabulary, fold, named
+from tablekit.replay.notes import MOST_LEFT_OUT, Made, Maker, Stuck, with_extra
+from tablekit.replay.spelling import read_note
 
-MOST_LEFT_OUT, MOST_OUTCOMES = 60, 1000
-
-
-class Made(NamedTuple):
-    """A node, the line of its move (or the nearest line, if the move is left out), and the notes that it took."""
-
-    node: Node
-    line: int
-    notes: Sequence[Typed] = ()
+MOST_GAPS = 40
+"""A line with more words than this is not read as several moves."""
 
 
 class Placed(NamedTuple):
-    """The steps that an entry makes: any left out before it, its own `node`, and any that its notes belong to."""
+    """The steps that an item makes: any left out before it, its own `node`, and any that its notes belong to.
+
+    `item` is as it was understood, which may be part of a line or several lines. Its `next` is what is left to place.
+    """
 
     steps: list[Made]
     node: Node
-    mark: str
+    item: Item
 
-
-class Stuck(ReplayError):
-    """A line that doesn't fit. `fixes` are the notes that might be missing from it."""
-
-    def __init__(self, cause: str, line: int, fixes: Sequence[str] = (), *, off_turn: bool = False) -> None:
-        super().__init__(cause, line)
-        self.fixes, self.off_turn = fixes, off_turn
-        self.after: Node | None = None
-        """The last node reached."""
-        self.left_out = False
-        """The step that lacks a note is one that the file leaves out."""
+    @property
+    def end(self) -> Node:
+        return self.steps[-1].node if self.steps else self.node
 
 
 class Stepper:
     def __init__(self, vocabulary: Vocabulary, one_chair: bool) -> None:
         self.vocabulary, self.one_chair = vocabulary, one_chair
-        self._labels: list[str] = []
+        self.matcher, self.maker = Matcher(vocabulary), Maker(vocabulary)
+        self.say = self.maker.say
+        self._turns: dict[Node, Turn] = {}
 
-    def say(self, text: str) -> str:
-        """A message, with names wherever they can be typed back."""
-        self._labels = self._labels or self.vocabulary.labels()
-        return named(text, self._labels)
+    def turn(self, node: Node) -> Turn:
+        if node not in self._turns:
+            before: Node | None = node
+            while before and before.mover == CHANCE:
+                before = before.parent
+            self._turns[node] = Turn.of(node.at, before.mover if before else None)
+        return self._turns[node]
 
-    def place(self, node: Node, entry: Item, extra: Sequence[Typed] = ()) -> Placed:
-        """The entry goes to the first step that it fits. `extra` are notes that the file may lack."""
-        if entry.notes and not self.one_chair:
+    def place(self, node: Node, item: Item, extra: Sequence[Typed] = ()) -> Placed:
+        """The item goes to the first step that it fits. `extra` are notes that the file may lack."""
+        while (heading := HEADING.match(item.text)) and not (
+            item.exact or self._subjects(item) or self.fits(node, item)
+        ):
+            item = replace(item, text=item.text[heading.end() :], remarks=[*item.remarks, heading[0].strip(" :-")])
+            if not item.text and not item.next:
+                return Placed([], node, item)
+            item = item.joined(item.next) if item.next and not item.text else item
+        if item.error:
+            raise Stuck(item.error, item.line)
+        if item.notes and not self.one_chair:
             cause = "notes belong in a one-chair record: add a line 'chair: NAME' to the header, or take this one out"
-            raise Stuck(cause, entry.notes[0].line)
-        # A holder is found before anything is done about it, and a question is asked once all else is seen.
-        found = [note for note in extra if note.text.startswith("found ")]
-        notes = [*found, *entry.notes, *(note for note in extra if note not in found)]
-        steps: list[Made] = []
-        refusals: list[Stuck] = []
+            raise Stuck(cause, item.notes[0].line)
+        passed: list[Made] = []
+        try:
+            return self._place(node, item, extra, passed)
+        except Stuck as error:
+            error.after = error.after or (passed[-1].node if passed else node)
+            raise
+
+    def _place(self, start: Node, item: Item, extra: Sequence[Typed], passed: list[Made]) -> Placed:
+        nodes, gap = [start], None
         while True:
-            try:
-                step, mark = self._own_step(node, entry, notes)
+            moves, read = self._read(nodes[-1], self._due(turn := self.turn(nodes[-1]), item))
+            if moves:
+                return self._make(passed, nodes[-1], moves, read, extra)
+            if len(turn.moves) != 1 or len(passed) == MOST_LEFT_OUT:
                 break
-            except Stuck as refusal:
-                refusals.append(refusal)
-            if refusals[-1].fixes or len(steps) == MOST_LEFT_OUT or (move := self.forced(node)) is None:
-                raise self._likeliest(refusals, node)
             try:
-                steps.append(self._step(node, move, entry.line, (), left_out=True))
-            except Stuck as gap:
-                raise (gap if isinstance(gap.__cause__, Unwritten) else self._likeliest(refusals, node)) from None
-            node = steps[-1].node
-        steps += [step, *self._noted_steps(step, notes[len(step.notes) :])]
-        return Placed(steps, step.node, mark)
-
-    def _likeliest(self, refusals: list[Stuck], node: Node) -> Stuck:
-        """Of the steps that a line was tried at, the refusal from the one that it was most likely meant for."""
-        best = min(reversed(refusals), key=lambda refusal: (not refusal.fixes, -refusal.line, refusal.off_turn))
-        best.after = node
-        return best
-
-    def forced(self, node: Node) -> str | None:
-        """The next move, if there is only one that could be written."""
-        moves = self._outcomes(node, 2) or node.choices()
-        return moves[0] if len(moves) == 1 else None
-
-    def _outcomes(self, node: Node, most: int) -> list[str]:
-        if self.one_chair or node.turn != CHANCE:
-            return []
-        return [move for move, _ in islice(node.state.chances(), most)]
-
-    def _noted_steps(self, step: Made, notes: Sequence[Typed]) -> list[Made]:
-        """The steps, left out after this one, that the rest of its notes belong to."""
-        steps, first = [step], step.node
-        while notes:
-            node, (kind, *words) = steps[-1].node, notes[0].text.split()
-            move, taken = self.forced(node), 0
-            if kind == "got" and node.turn == CHANCE and words:
-                # A blind draw is a step of its own, but "got 7" is what people write for it.
-                move, taken = next(((m, 1) for m in node.choices() if m.split()[1:] == words[-1:]), (move, 0))
-            if move is None or len(steps) > MOST_LEFT_OUT:
-                raise self._stray(notes[0], first, node)
-            notes = notes[taken:]
-            try:
-                steps.append(self._step(node, move, notes[0].line if notes else step.line, notes, left_out=True))
+                passed.append(self.maker.step(nodes[-1], turn.moves[0], item.line, (), left_out=True))
             except Stuck as error:
-                error.after = node
+                gap = error if error.unwritten else None
+                break
+            nodes.append(passed[-1].node)
+        for count, node in enumerate(nodes):
+            if ways := dict(self._clauses(passed[:count], node, item, extra)):
+                if len(ways) > 1:
+                    raise _ambiguous(list(ways), item.line)
+                return next(iter(ways.values()))
+        # Of the steps that the line was tried at, it was most likely meant for the last one that it speaks of.
+        count = max(range(len(nodes)), key=lambda count: (self._aim(nodes[count], item), count))
+        if gap and self._aim(nodes[count], item) < 2:
+            slip = self.misspelt(self.turn(nodes[count]), item)
+            raise slip if slip and slip.respelt else gap
+        return self._ask_rules(passed[:count], nodes[count], item, extra)
+
+    def _aim(self, node: Node, item: Item) -> int:
+        """One for naming the right mover or none, and one for speaking of this kind of step."""
+        turn = self.turn(node)
+        return sum([_may_move(turn, self._subjects(item)), self.matcher.is_about(turn, item.text)])
+
+    def fits(self, node: Node, item: Item) -> bool:
+        """Could this be the very next move? Nothing is played to find out."""
+        with suppress(Stuck):
+            return bool(self._read(node, item)[0])
+        return False
+
+    def move(self, node: Node, item: Item) -> str:
+        """The move that an item names at this very step, whatever it would show."""
+        moves = self.matcher.match(self.turn(node), item.text, verbless=True)
+        if len(moves) > 1:
+            raise _ambiguous(moves, item.line)
+        return moves[0] if moves else self._ask_rules([], node, item, ()).node.move
+
+    def _read(self, node: Node, item: Item) -> tuple[list[str], Item]:
+        """The listed moves that an item may mean here, and the item as that understands it."""
+        turn = self.turn(node)
+        for text, mark in self._with_marks(item, turn):
+            if isinstance(turn.question, Deal):
+                return self._deal(node, turn.question, replace(item, text=text, mark=mark))
+            verbless = bool(item.movers) or item.follows
+            if _may_move(turn, item.movers) and (moves := self.matcher.match(turn, text, verbless=verbless)):
+                return moves, replace(item, mark=mark)
+        return [], item
+
+    def _make(self, passed: list[Made], node: Node, moves: list[str], item: Item, extra: Sequence[Typed]) -> Placed:
+        if len(moves) > 1:
+            raise _ambiguous(moves, item.line)
+        notes = with_extra(item.notes, extra)
+        step = self.maker.step(node, moves[0], item.line, notes)
+        return Placed([*passed, step, *self.maker.later_steps(step, notes[len(step.notes) :])], step.node, item)
+
+    def _ask_rules(self, passed: list[Made], node: Node, item: Item, extra: Sequence[Typed]) -> Placed:
+        """The rules have the last word: not every outcome of chance is listed, and they know why a move is barred."""
+        turn, names = self.turn(node), self.vocabulary.names
+        movers = item.movers if turn.seat == CHANCE else self._subjects(item)
+        if turn.seat is not None and not _may_move(turn, movers):
+            due = "a chance step comes" if turn.seat == CHANCE else f"{names[turn.seat]} moves"
+            verbs = " or ".join([*dict.fromkeys(repr(move.partition(" ")[0]) for move in turn.moves)][:4])
+            mover = "chance" if movers[-1] == CHANCE else names[movers[-1]]
+            raise Stuck(f"{due} here, with {verbs}, but the line gives the move to {mover}", item.line, off_turn=True)
+        text, mark = self._with_marks(item, turn)[0]
+        move = text if item.exact or turn.question is None else self.matcher.meant(turn, text)
+        try:
+            return self._make(passed, node, [move], replace(item, mark=mark), extra)
+        except Stuck as refusal:
+            if refusal.unwritten or refusal.line != item.line:
                 raise
-            notes = notes[len(steps[-1].notes) :]
-        return steps[1:]
+            raise self._explained(refusal, turn, item) from None
 
-    def _stray(self, note: Typed, first: Node, last: Node) -> Stuck:
-        possible = [line for node in last.line()[first.depth :] for line in node.assumed]
-        hint = f"; it could take {listing([repr(line) for line in possible])}" if possible else ""
-        kind, *words = note.text.split()
-        if kind == "got" and last.turn not in (None, CHANCE):
-            for move in last.choices():
-                if move.split()[1:] == words[-1:]:
-                    hint = f"; if it is the next step, write the move 'p{last.turn}: {move}'"
-        error = Stuck(
-            self.say(f"nothing in the move above, {first.move!r}, fits the note {note.text!r}{hint}"), note[1]
-        )
-        error.after = last
-        return error
+    def _clauses(
+        self, passed: list[Made], node: Node, item: Item, extra: Sequence[Typed]
+    ) -> Iterator[tuple[str, Placed]]:
+        """Each way to read a line as a move and then more, as in "draw 6" or "plays Lady and picks Ben"."""
+        gaps = list(re.finditer(r"[,;:]?\s+(?:(?:and|then)\s+)*|[,;]", item.text))
+        for gap in gaps if len(gaps) < MOST_GAPS and not item.exact else ():
+            tail = item.text[gap.end() :]
+            with suppress(Stuck):
+                moves, head = self._read(node, replace(item, text=item.text[: gap.start()]))
+                if moves and self.one_chair and (note := read_note(self.vocabulary, tail)):
+                    head.notes = [Typed(note, item.line), *item.notes]
+                    yield moves[0], self._make(passed, node, moves, head, extra)
+                elif moves and words_of(tail):
+                    rest = Item(item.line, item.piece, tail, notes=item.notes, claims=item.claims, next=head.next)
+                    rest.guess, rest.answers, rest.follows = item.guess, item.answers, True
+                    head = replace(head, notes=[], claims=[], guess=None, answers=[], next=rest)
+                    first = self._make(passed, node, moves, head, extra)
+                    if node.turn not in (None, CHANCE) and (len(words_of(tail)) == 1 or not self._subjects(rest)):
+                        rest.movers = (node.turn or 0,)
+                    # The rest is the very next step, or else it is more likely a slip.
+                    for then in self._starts(first.end, rest):
+                        yield f"{moves[0]}, {then}", first
 
-    def _own_step(self, node: Node, entry: Item, notes: Sequence[Typed]) -> tuple[Made, str]:
-        self._check_mover(node, entry)
-        legal, refusal = node.choices(), None
-        for text, mark in self._with_marks(entry, legal):
-            steps: dict[str, Made] = {}
-            for move in self.meanings(node, text, entry.exact, legal, blanks=HIDDEN not in mark or bool(entry.mark)):
-                try:
-                    step = self._step(node, move, entry.line, notes)
-                    steps[step.node.move] = step
-                except Stuck as error:
-                    if isinstance(error.__cause__, Unwritten) or error.line != entry.line:
-                        raise
-                    refusal = refusal or error
-            if len(steps) > 1:
-                raise ReplayError(f"this could mean {' or '.join(map(repr, steps))}: write one of those", entry.line)
-            for step in steps.values():
-                return step, mark
-        assert refusal is not None
-        raise self._explained(refusal, node, entry, legal)
+    def _starts(self, node: Node, item: Item) -> list[str]:
+        """The moves with which an item may begin at this very step."""
+        return self._read(node, item)[0] or [way for way, _ in self._clauses([], node, item, ())]
 
-    def _check_mover(self, node: Node, entry: Item) -> None:
-        turn = node.turn
-        if turn is None or not entry.movers or turn in entry.movers:
-            return
-        # "Aki: card 7" is fair for the draw that Aki's move brings about.
-        if turn == CHANCE and next((n.mover for n in reversed(node.line()) if n.mover != CHANCE), None) in entry.movers:
-            return
-        names, legal = self.vocabulary.names, self._outcomes(node, 2) or node.choices()
-        mover = "chance" if entry.movers[-1] == CHANCE else names[entry.movers[-1]]
-        due = "a chance step comes" if turn == CHANCE else f"{names[turn]} moves"
-        such = self.say(f", such as {nearest(entry.text, legal) or legal[0]!r}") if legal else ""
-        raise Stuck(f"{due} here{such}, but the line gives the move to {mover}", entry.line, off_turn=True)
+    def _subjects(self, item: Item) -> tuple[int, ...]:
+        """Who the line says moves, with a colon or without."""
+        return item.movers or tuple(seat for seat, _ in self.vocabulary.seats.at(words_of(item.text), 0))
 
-    def _with_marks(self, entry: Item, legal: Sequence[str]) -> list[tuple[str, str]]:
+    def _due(self, turn: Turn, item: Item) -> Item:
+        """Choices that show nothing to the next chooser come in any order: bring the one that is due to the front."""
+        offers = turn.question.offers if isinstance(turn.question, Menu) else ()
+        if not all(offer.secret for offer in offers) or len({offer.masked() for offer in offers}) != 1:
+            return item
+        early: list[Item] = []
+        later: Item | None = item
+        while later and (seats := self._subjects(later)) and all(seats != self._subjects(its) for its in early):
+            if turn.seat in seats:
+                if not early or not self.matcher.match(turn, later.text.rstrip("!"), verbless=True):
+                    break
+                # What was seen follows the last of the choices.
+                rest = replace(early[-1], notes=[*early[-1].notes, *later.notes], next=later.next)
+                for its in reversed(early[:-1]):
+                    rest = replace(its, next=rest)
+                return replace(later, notes=[], next=rest)
+            if not self.matcher.is_about(turn, later.text):
+                break
+            early, later = [*early, later], later.next
+        return item
+
+    def _deal(self, node: Node, deal: Deal, item: Item) -> tuple[list[str], Item]:
+        """A deal takes as many lines as it needs to name its hands."""
+        at, turn = node.at, self.turn(node)
+        seen = [z for z in deal.sizes if not isinstance(at, TableView) or at.seat in at.game.layout.viewers[z]]
+
+        def spelt(item: Item) -> str:
+            # "Aki: deal ..." names the dealer, and "Aki: Lady ..." a hand.
+            whose = item.movers and item.movers[-1] != CHANCE and "/" not in item.text
+            return f"p{item.movers[-1]} gets {item.text}" if whose else item.text
+
+        text = spelt(item)
+        hands = Hands(self.vocabulary, deal, text, seen)
+        while hands.understood and item.next and not item.next.error and any(map(hands.room, deal.sizes)):
+            longer = Hands(self.vocabulary, deal, more := f"{text} {BREAK} {spelt(item.next)}", seen)
+            if not longer.understood or longer.hands == hands.hands or min(map(longer.room, deal.sizes)) < 0:
+                unfinished = not longer.understood and any(map(hands.room, seen))
+                if unfinished and (error := self.misspelt(turn, item.next, hands.spare)):
+                    raise error
+                break
+            text, hands, item = more, longer, item.joined(item.next)
+        if (
+            not hands.understood
+            and len(turn.moves) > 1
+            and (error := self.misspelt(turn, item, hands.spare))
+            and error.respelt
+        ):
+            raise error
+        return [hands.move] if hands.understood else [], item
+
+    def _with_marks(self, item: Item, turn: Turn) -> list[tuple[str, str]]:
         """The ways to part a move from its mark. A `?` is an unseen card wherever one fits."""
-        text, move = entry.text, entry.text.rstrip("!?")
+        text, move = item.text, item.text.rstrip("!?")
         mark = text[len(move) :]
-        if entry.mark or entry.exact or text in legal or not mark:
-            return [(text, entry.mark)]
+        if item.mark or item.exact or text in turn.moves or not mark:
+            return [(text, item.mark)]
         blanks = [(text, "")] if self.one_chair and "!" not in mark else []
         if not blanks and mark not in MARKS:
-            raise ReplayError(f"there is no mark {mark!r}: the marks are {' '.join(MARKS)}", entry.line)
+            raise Stuck(f"there is no mark {mark!r}: the marks are {' '.join(MARKS)}", item.line)
         return [*blanks, (move.rstrip(), mark)] if mark in MARKS else blanks
 
-    def meanings(self, node: Node, text: str, exact: bool, legal: Sequence[str], blanks: bool = True) -> list[str]:
-        """The moves that a typed one may stand for. There is at least one, so that the rules can say what is wrong."""
-        if text in legal or (exact and node.turn == CHANCE and text in self._outcomes(node, MOST_OUTCOMES)):
-            return [text]
-        folded = fold(text)
-        if not self.vocabulary.cards:
-            legal = self._outcomes(node, MOST_OUTCOMES) or legal
-            if alike := [move for move in legal if fold(move) == folded]:
-                return [text] if text in alike else alike
-        if folded in legal:
-            return [folded]
-        readings = self.vocabulary.readings(folded)
-        if len(readings) == 1 and readings[0] in legal:
-            return readings
-        usual = {*" ".join(legal).split(), *(folded.split()[:1] if node.turn == CHANCE else ())}
-        readings = self.vocabulary.readings(folded, usual)
-        if self.one_chair and blanks:
-            readings = [_with_blanks(reading, legal) for reading in readings]
-        if node.turn == CHANCE and folded not in readings and (exact or not self.vocabulary.cards):
-            readings.append(text)
-        return [reading for reading in readings if reading in legal] or readings
+    def misspelt(self, turn: Turn, item: Item, spare: Collection[str] = (), only: Collection[str] = ()) -> Stuck | None:
+        """The error for the words of an item that mean nothing, or `only` for those that are slips for these."""
+        causes, respelt = [], item.text
+        strangers = self.matcher.strangers(turn, item.text.rstrip("!?"), spare)
+        for word, near in [pair for pair in strangers.items() if not only or pair[1] in only][:3]:
+            typed = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", respelt, re.IGNORECASE)
+            hint = f"; did you mean {near!r}?" if near else "."
+            causes.append(f"there is no card, player or move {(typed[0] if typed else word)[:60]!r} here{hint}")
+            respelt = respelt[: typed.start()] + near + respelt[typed.end() :] if typed and near else ""
+        if not causes:
+            return None
+        error = Stuck(" And ".join(causes).rstrip("."), item.line)
+        error.respelt = respelt
+        return error
 
-    def _step(self, node: Node, move: str, line: int, notes: Sequence[Typed], left_out: bool = False) -> Made:
-        """One step, with as many of the notes as belong to it."""
-        while True:
-            try:
-                return Made(node.following(move, [note.text for note in notes]), line, notes)
-            except Unwritten as error:
-                raise self._unwritten(error, node, move, line, left_out) from error
-            except ValueError as error:
-                if not (stray := _stray_note(error)):
-                    raise Stuck(self.say(str(error)), self._blame(node, move, line, notes)) from error
-                notes = notes[: max(n for n, note in enumerate(notes) if note.text == stray)]
-
-    def _blame(self, node: Node, move: str, line: int, notes: Sequence[Typed]) -> int:
-        """The first line that the rules refuse."""
-        lines = [line, *(note.line for note in notes)]
-        for count in range(len(notes)):
-            try:
-                node.following(move, [note.text for note in notes[:count]])
-            except ValueError as error:
-                if not isinstance(error, Unwritten) and not _stray_note(error):
-                    return lines[count]
-        return lines[-1]
-
-    def _unwritten(self, error: Unwritten, node: Node, move: str, line: int, left_out: bool) -> Stuck:
-        if node.turn is None:
-            return Stuck(f"{move!r} can't come now: the game is over", line)
-        choices = " or ".join(map(repr, error.legal))
-        lacking = f"a line {choices}" if choices else f"a line {error.line!r}, with the cards that were seen filled in"
-        mover = "chance" if node.turn == CHANCE else f"p{node.turn}"
-        where = f"a step is left out here: add '{mover}: {move}', then" if left_out else "after this move, add"
-        stuck = Stuck(self.say(f"the record must say what was seen: {where} {lacking}"), line, error.legal)
-        stuck.left_out = left_out
-        return stuck
-
-    def _explained(self, refusal: Stuck, node: Node, entry: Item, legal: Sequence[str]) -> Stuck:
-        words, cause = fold(entry.text).replace(":", " ").split(), refusal.cause
-        verbs = {fold(move).partition(" ")[0] for move in self._outcomes(node, 1) or legal}
-        if entry.stranger and fold(entry.stranger).partition(" ")[0] not in verbs:
-            cause = unknown("player or keyword", entry.stranger[:100], [*self.vocabulary.names, *KEYWORDS[:4]])
-        elif entry.movers and words and words[0] in NOTES and words[0] not in verbs:
-            cause = "a note has no mover in front of it: start the line with " + repr(words[0])
+    def _explained(self, refusal: Stuck, turn: Turn, item: Item) -> Stuck:
+        words, verb = fold(item.text).split(), self.matcher.is_about(turn, item.text)
+        error = Stuck(refusal.cause, item.line)
+        if item.movers and words and words[0] in NOTES and not verb:
+            error = Stuck(f"a note has no mover in front of it: start the line with {words[0]!r}", item.line)
+        elif turn.seat is not None and turn.question is not None and (misspelt := self.misspelt(turn, item)):
+            error = misspelt
         elif HIDDEN in words and not self.one_chair:
-            cause += ". A '?' is an unseen card only in a one-chair record, which has 'chair: NAME' in its header"
-        return Stuck(cause, refusal.line, off_turn=not verbs.intersection(words[:1]) and not entry.movers)
+            hint = "A '?' is an unseen card only in a one-chair record, which has 'chair: NAME' in its header"
+            error = Stuck(f"{refusal.cause}. {hint}", item.line)
+        error.off_turn = not (verb or item.movers)
+        return error
 
 
-def _stray_note(error: ValueError) -> str:
-    return error.subject if isinstance(error, IllegalMove) and error.kind == "stray note" else ""
+def _may_move(turn: Turn, movers: Sequence[int]) -> bool:
+    # "Aki: card 7" is fair for the draw that Aki's move brings about.
+    return not movers or turn.seat in movers or (turn.seat == CHANCE and turn.before in movers)
 
 
-def _with_blanks(move: str, legal: Sequence[str]) -> str:
-    """`embalm` for `embalm ?`, and `submit ?` for `submit ? ?`."""
-    fuller = [
-        its for its in legal if move and its.startswith(move) and set(its[len(move) :].split(" ")) == {"", HIDDEN}
-    ]
-    return fuller[0] if len(fuller) == 1 and move not in legal else move
+def _ambiguous(moves: Sequence[str], line: int) -> Stuck:
+    return Stuck(f"this could mean {' or '.join(map(repr, moves[:4]))}: write one of those", line)

@@ -9,30 +9,39 @@ from typing import Any
 
 from tablekit import games
 from tablekit.core.protocol import CHANCE, Game
+from tablekit.core.seating import named
+from tablekit.knowledge.vocabulary import Vocabulary, plain
 from tablekit.replay.fields import KEYS, TEXTS
 from tablekit.replay.header import FORMAT, as_data
 from tablekit.replay.lines import DEEPEST_VARIATION
 from tablekit.replay.nodes import MARKS, PUBLIC, SPECTATOR, Audience, Node, one_line, paragraphs
 from tablekit.replay.record import Record, checked_names
-from tablekit.replay.spelling import SEAT, Vocabulary, named, plain
+from tablekit.replay.spelling import SEAT, labels
 
 _NOT_WORDS = ("true", "false", "yes", "no", "on", "off", "null", "none", "y", "n")
 _SIMPLE_MOVE = re.compile(r"[\w?/ -]+", re.ASCII)
 
 
 def write(replay: Record) -> str:
-    writer = Writer(replay)
-    lines = [*writer.header(), "---", *writer.annotations(replay.root, ""), *writer.run(replay.root.children[:1], 0)]
-    return "\n".join([*lines, *_remarks(replay.remarks.get("end", ()), ""), ""])
+    return Writer(replay).text()
 
 
 class Writer:
     def __init__(self, replay: Record) -> None:
         self.replay, self.game = replay, replay.game
+        self.typed: dict[Node, list[str]] = {}
+        """Lines to write in place of a node's move and notes."""
         self.names = checked_names(replay.game, replay.names)
         self.vocabulary = Vocabulary(self.game, self.names)
         texts = {text for node in replay.root.walk() for text in (node.move, *node.notes)}
-        self.labels = self.vocabulary.labels({word for text in texts for word in text.lower().split()})
+        self.labels = labels(self.vocabulary, {word for text in texts for word in text.lower().split()})
+
+    def text(self) -> str:
+        root = self.replay.root
+        lines = [*self.header(), "---", *self.annotations(root, ""), *(lines.text for lines in root.unread)]
+        return "\n".join(
+            [*lines, *self.run(root.children[:1], 0), *_remarks(self.replay.remarks.get("end", ()), ""), ""]
+        )
 
     def header(self) -> Iterator[str]:
         replay, numbered = self.replay, self.names == checked_names(self.game, None)
@@ -59,18 +68,24 @@ class Writer:
         indent = "  " * level
         for node in first[0].onward() if first else ():
             assert node.parent is not None
-            if node.mark and node.mark not in MARKS:
-                raise ValueError(f"step {node.depth} has the mark {node.mark!r}: the marks are {' '.join(MARKS)}")
-            mover = "chance" if node.mover in (CHANCE, None) else self.labels[node.mover or 0]
-            mark, aside = node.mark and f" [{node.mark}]", one_line(node.aside) and f"  # {one_line(node.aside)}"
             yield from _remarks(node.remarks, indent)
-            yield f"{indent}{mover}: {self._move(node.move)}{mark}{aside}"
-            yield from (f"{indent}  {self._named(note)}" for note in node.notes)
+            yield from (indent + line for line in self.typed.get(node) or self.step(node))
             yield from self.annotations(node, indent + "  ")
             for variation in () if node.starts_variation else node.parent.children[1:]:
                 yield f"{indent}{self._tag(variation.audience)}("
                 yield from self.run([variation], level + 1)
                 yield f"{indent})"
+            yield from (lines.text for lines in node.unread)
+
+    def step(self, node: Node) -> list[str]:
+        """A move with its mark, and its notes."""
+        if node.mark and node.mark not in MARKS:
+            raise ValueError(f"step {node.depth} has the mark {node.mark!r}: the marks are {' '.join(MARKS)}")
+        mark, aside = node.mark and f" [{node.mark}]", one_line(node.aside) and f"  # {one_line(node.aside)}"
+        return [self.move(node.mover, node.move) + mark + aside, *(f"  {self._named(note)}" for note in node.notes)]
+
+    def move(self, mover: int | None, move: str) -> str:
+        return f"{'chance' if mover is None or mover == CHANCE else self.labels[mover]}: {self._move(move)}"
 
     def annotations(self, node: Node, indent: str) -> Iterator[str]:
         for audience, text in node.comments.items():
@@ -94,7 +109,7 @@ class Writer:
 
     def _move(self, move: str) -> str:
         simple = _SIMPLE_MOVE.fullmatch(move) and move == one_line(move)
-        if not self.vocabulary.cards:
+        if not self.vocabulary.printed:
             return move if simple and "?" not in move else _quoted(move)
         return self._named(move) if simple else _quoted(move)
 

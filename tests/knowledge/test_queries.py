@@ -44,10 +44,10 @@ def test_text_reads_as_the_fact(game, text, fact):
     [
         ("p2 holds crimnal", "did you mean 'criminal'"),
         ("p2 hlds criminal", "did you mean 'holds'"),
-        ("p9 holds criminal", "expected a seat"),
+        ("p9 holds criminal", "expected a player"),
         ("p1 knows", "ends too soon"),
         ("(p2 holds criminal", "expected '\\)'"),
-        ("__import__('os')", "expected a seat"),
+        ("__import__('os')", "expected a player"),
         ("not " * 100 + "p2 holds criminal", "may nest"),
     ],
 )

@@ -126,7 +126,7 @@ def test_variations_nest_and_may_share_a_line():
 @pytest.mark.parametrize(
     ("body", "line", "words"),
     [
-        ("Aki: play tallent", 5, "nearest: 'play talent'"),
+        ("Aki: play tallent", 5, "did you mean 'Talent'"),
         ("embalm class\n\nsuspect Aki criminal", 7, "the Criminal can't be laid as a suspicion"),
         ("Akii: play talent", 5, "did you mean 'Aki'"),
         ("No: play lady", 5, "Aki moves here"),
@@ -215,7 +215,7 @@ def test_got_may_stand_for_a_blind_draw():
     ("body", "line", "words"),
     [
         ("embalm ?", 5, "'found president Ben' after line 5 or 'found president Chie'"),
-        ("Ben: embalmm ?", 6, "nearest: 'embalm ?'"),
+        ("Ben: emblam ?", 6, "did you mean 'embalm'"),
         ("Ben: embalm lady", 6, "Aki can't have seen that"),
         ("Chie: embalm ?\nAki: play library", 7, "add a line 'saw embalming ?'"),
         ("Chie: embalm ?\nAki: play library\n\nsaw embalming ladi", 9, "did you mean 'lady'"),

@@ -1,0 +1,71 @@
+"""One step typed into a box: reading it, completing it, and writing it so that it reads back."""
+
+from collections.abc import Sequence
+
+from tablekit.core.errors import IllegalMove
+from tablekit.core.protocol import State, View
+from tablekit.core.seating import named
+from tablekit.core.view import TableView
+from tablekit.knowledge.vocabulary import Vocabulary, fold, words_of
+from tablekit.replay.errors import ReplayError
+from tablekit.replay.inference import Follower
+from tablekit.replay.lines import Outline
+from tablekit.replay.matching import Matcher, Turn
+from tablekit.replay.nodes import Node
+from tablekit.replay.reader import text_lines
+from tablekit.replay.record import Record
+from tablekit.replay.spelling import LITTLE, labels, stem
+from tablekit.replay.steps import Stepper
+from tablekit.replay.writer import Writer
+
+
+def read_move(text: str, at: State | View, names: Sequence[str] = ()) -> str:
+    """The move that a person's words stand for. IllegalMove says why there is none, or more than one."""
+    matcher, turn = Matcher(Vocabulary(at.game, names)), Turn.of(at)
+    moves = matcher.match(turn, text, verbless=True)
+    if len(moves) == 1:
+        return moves[0]
+    if moves:
+        raise IllegalMove(named(f"this could mean {' or '.join(map(repr, moves))}", names), moves)
+    for word, near in matcher.strangers(turn, text).items():
+        hint = f"; did you mean {near!r}?" if near else ""
+        raise IllegalMove(f"there is no card, player or move {word!r} here{hint}", subject=word)
+    if not isinstance(at, State | TableView):
+        raise IllegalMove(f"{text!r} is not among the moves", turn.moves)
+    try:
+        return Node(at).following(matcher.meant(turn, text)).move
+    except IllegalMove as error:
+        raise IllegalMove(named(error.reason, names), (), error.kind, error.subject, error.nearest) from None
+
+
+def read_step(replay: Record, node: Node, text: str) -> list[Node]:
+    """The steps that some lines make after a node, forced ones included. None is yet among its parent's children."""
+    vocabulary = Vocabulary(replay.game, replay.names, replay.chair_seat)
+    outline = Outline(enumerate(text_lines(text), 1), vocabulary)
+    if outline.slips or not outline.main.items:
+        raise outline.slips[0] if outline.slips else ReplayError("type a move, such as one that a button shows")
+    outline.main.items[0].follows = True
+    attempt = Follower(Stepper(vocabulary, replay.chair is not None), node, outline.main.items[0], False).follow()
+    if attempt.error:
+        raise ReplayError(attempt.error.cause, attempt.error.line)
+    return [step.node for placed in attempt.placed for step in placed.steps]
+
+
+def completions(replay: Record, node: Node, text: str) -> list[str]:
+    """The next moves, as whole lines, in which each word typed so far starts a word."""
+    vocabulary, turn = Vocabulary(replay.game, replay.names), Turn.of(node.at)
+    seats, typed = labels(vocabulary, turn.words), [word for word in words_of(text) if word not in LITTLE]
+    mover = "chance" if turn.seat is None or turn.seat < 0 else seats[turn.seat]
+    lines = []
+    for move in turn.moves if turn.is_listed else ():
+        verb, *words = move.split() or [""]
+        line = f"{mover}: {named(' '.join([verb, *(vocabulary.printed.get(word, word) for word in words)]), seats)}"
+        own = words_of(f"{line} {move}")
+        if all(any(its.startswith(word) or stem(its) == stem(word) for its in own) for word in typed):
+            lines.append(line)
+    return sorted(lines, key=lambda line: not fold(line.partition(": ")[2]).startswith(fold(text)))
+
+
+def written(replay: Record, node: Node) -> str:
+    """A step as `save` writes it, with its mark and its notes."""
+    return "\n".join(Writer(replay).step(node))

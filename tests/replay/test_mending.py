@@ -1,0 +1,106 @@
+"""Records with slips: they open as far as they hold, lose no line, and are mended in place."""
+
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import tablekit as tk
+from tablekit.replay import mending
+from tablekit.replay.files import read_leniently
+from tablekit.replay.reader import parse
+
+HEAD = "game: embalming\nplayers: [Aki, Ben, Chie]\n---\n"
+DEAL = (
+    "deal president talent class library health newspaper / criminal homecoming homecoming lady health class"
+    " / alien infected disciplinary lady library newspaper\n"
+)
+GAME = """\
+Aki: embalm talent [!]
+  > first
+Ben: suspect Aki lady
+(
+  Ben: embalm class
+)
+Chie: play disciplinary
+  claim: Ben holds criminal
+Chie: pick Ben
+Aki: suspect Ben health [?]
+  [Aki] > last
+"""
+SAMPLES = sorted((Path(__file__).parent / "format1").glob("*.replay"))
+
+
+def leniently(text):
+    return parse(text, None, tk.Replay, lenient=True)[0]
+
+
+def unread(replay):
+    return "\n".join(lines.text for node in replay.root.walk() for lines in node.unread)
+
+
+@pytest.fixture
+def replay():
+    return tk.Replay.from_text(HEAD + DEAL + GAME)
+
+
+def test_a_changed_step_keeps_the_later_moves_and_annotations(replay):
+    mended = mending.change(replay, replay.main_line[2], "Aki embalms the Class")
+    assert mended == tk.Replay.from_text(HEAD + DEAL + GAME.replace("talent", "class"))
+    assert replay.moves[1] == "embalm talent"
+
+
+def test_what_no_longer_fits_is_kept_and_fits_again_once_mended(replay):
+    broken = mending.change(replay, replay.main_line[2], "embalm health")
+    assert len(broken.moves) == 5 and "suspect Ben health [?]" in unread(broken) and "last" in unread(broken)
+    assert mending.change(broken, broken.main_line[2], "embalm talent") == replay
+    retyped = mending.retype(broken, broken.main_line[-1], 0, unread(broken).replace("health", "talent"))
+    assert (retyped.moves[-1], retyped.main_line[-1].comments, unread(retyped)) == (
+        "suspect p1 talent",
+        {0: "last"},
+        "",
+    )
+
+
+def test_a_removed_step_can_be_put_back(replay):
+    without = mending.remove(replay, replay.main_line[5])
+    assert len(without.moves) == 4 and "suspect Ben" in unread(without)
+    assert mending.insert(without, without.main_line[-1], "pick Ben") == replay
+
+
+def test_a_step_is_inserted_before_later_moves_and_their_variations(replay):
+    mended = mending.insert(replay, replay.main_line[1], "embalm library\nembalm health\nembalm alien")
+    assert mended.moves[4:] == replay.moves[1:] and mended.main_line[5].children[1].move == "embalm class"
+
+
+def test_a_variation_that_does_not_fit_leaves_the_game_whole():
+    replay = leniently(HEAD + DEAL + GAME.replace("embalm class", "embalm alien"))
+    assert len(replay.moves) == 6 and unread(replay) == "(\n  Ben: embalm alien\n)"
+
+
+def test_a_note_is_mended_and_the_observations_that_clash_are_marked(tmp_path):
+    body = "deal alien talent class library health newspaper\n"
+    body += "Chie: embalm ?\nAki: play library\nsaw criminal\nBen: embalm ?"
+    (path := tmp_path / "a.replay").write_text(HEAD.replace("---", "chair: Aki\n---") + body)
+    replay = read_leniently(path)
+    (rest,) = replay.main_line[-1].unread
+    assert len(replay.moves) == 2 and {clue.step for clue in rest.clashes} == {2, 3}
+    with pytest.warns(UserWarning, match="don't fit"):
+        replay.save()
+    assert read_leniently(path) == replay and path.read_text().endswith("saw criminal\nBen: embalm ?\n")
+    with pytest.raises(tk.ReplayError, match="no deal explains"):
+        tk.read(path)
+    mending.retype(replay, replay.main_line[-1], 0, rest.text.replace("criminal", "lady")).save()
+    assert len(tk.read(path).moves) == 4
+
+
+@pytest.mark.parametrize("sample", [path for path in SAMPLES if path.stem != "baba-typed"], ids=lambda path: path.stem)
+def test_no_comment_or_bad_line_is_lost_wherever_the_slip_is(sample):
+    head, body = sample.read_text(encoding="utf-8").split("\n---\n")
+    rng, lines = Random(sample.stem), body.splitlines()
+    for junk in "xyzzy 42", "(", ")", "[Nobody] > who?", "answer: none":
+        at = rng.randrange(len(lines))
+        text = leniently("\n".join([head, "---", *lines[:at], junk, *lines[at:]])).to_text()
+        comments = [line.partition("> ")[2].strip() for line in lines]
+        assert all(piece in text for piece in (junk, *comments))
+        assert leniently(text).to_text() == text
