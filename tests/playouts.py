@@ -10,7 +10,16 @@ FULL_SIZE = [
     *(("baba", players) for players in range(3, 8)),
 ]
 CLASSICS = [("kuhn", 2), ("kuhn", 3), ("leduc", 2), ("monty-hall", 2), *(("muddy-children", n) for n in range(2, 7))]
-EVERY_GAME = [*FULL_SIZE, *CLASSICS, ("cluedo", 3), ("cluedo", 6)]
+EVERY_GAME = [
+    *FULL_SIZE,
+    *CLASSICS,
+    ("cluedo", 3),
+    ("cluedo", 6),
+    ("cheryl", 2),
+    ("russian-cards", 3),
+    ("avalon", 5),
+    ("avalon", 10),
+]
 
 
 def playout(game, seed):

@@ -15,7 +15,12 @@ if TYPE_CHECKING:
     from tablekit.core.events import Event
     from tablekit.core.view import TableView
 
-USUAL = {HIDDEN: "{mover} chooses in secret", "deal": "The cards are dealt: {cards}", "first": "{0} goes first"}
+USUAL = {
+    HIDDEN: "{mover} chooses in secret",
+    "deal": "The cards are dealt: {cards}",
+    "roll": "The dice are rolled: {cards}",
+    "first": "{0} goes first",
+}
 """The phrases of a game that doesn't give its own."""
 DRAWN = "{card} is drawn blind from {source} to {to}"
 
@@ -48,7 +53,7 @@ def move_sentence(game: CardGame, turn: int, move: str, zones: Sequence[str] = (
     fields["card"] = "a card" if HIDDEN in words else f"the {' '.join(shown[-1:])}"
     usual = USUAL.get(verb) if words or verb == HIDDEN else None
     if "/" in words or len(zones) == 1:
-        usual, fields["cards"] = USUAL["deal"], _dealt(game, hands, zones)
+        usual, fields["cards"] = USUAL["roll" if verb == "roll" else "deal"], _dealt(game, hands, zones)
     elif zones or (verb == "card" and words):
         source, to = [game.layout.zones[zone].title for zone in zones] or ("its place", "someone")
         usual, fields = DRAWN if zones else "{card} is drawn blind", fields | {"source": source, "to": to}
@@ -102,7 +107,7 @@ def event_sentence(game: CardGame, event: Event) -> str:
             sides = {word: listing([seat for seat, its in chosen if its == word]) for word in cards}
             text = f"{subject}: " + "; ".join(f"{_choice(game, word)} by {seats}" for word, seats in sides.items())
         case "counted":
-            text = f"{subject}, in all: " + ", ".join(f"{n} {_choice(game, w)}" for w, n in Counter(cards).items())
+            text = f"{subject}, in all: " + ", ".join(f"{n} for {_choice(game, w)}" for w, n in Counter(cards).items())
         case _:
             text = subject
     return sentence(text)

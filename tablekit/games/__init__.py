@@ -16,6 +16,9 @@ _GAMES = {
     "monty-hall": "classics.monty_hall:MontyHall",
     "muddy-children": "classics.muddy_children:MuddyChildren",
     "cluedo": "classics.cluedo:Cluedo",
+    "cheryl": "classics.cheryl:Cheryl",
+    "russian-cards": "classics.russian_cards:RussianCards",
+    "avalon": "avalon.rules:Avalon",
 }
 _SMALL: dict[str, dict[str, Any]] = {
     "embalming": {"deck": ["alien", "criminal", "president", "talent", "lady", "homecoming"], "target": 2},

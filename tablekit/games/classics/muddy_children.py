@@ -15,7 +15,7 @@ from tablekit.toolkit import (
     Zone,
     count,
     holds,
-    others,
+    knows,
     per_seat,
     seat_list,
     whole,
@@ -64,12 +64,17 @@ class MuddyChildren(CardGame):
     def round(self, t: Table, number: int) -> Rule:
         """Whoever knows that they are muddy steps forward, all at the same moment."""
         t.board["round"] = number
-        sure = [count([FOREHEAD[o] for o in others(child, self.seats)], "muddy") < number for child in self.seats]
-        for child in self.seats:
-            step = Offer("step", when=sure[child], why="this child can't know yet", secret=True)
-            wait = Offer("wait", when=~sure[child], why="this child now knows that it is muddy", secret=True)
-            yield t.choose(child, step, wait)
-        forward = [c for c in self.seats if t.ask(f"steps p{c}", sure[c], f"p{c} steps forward", f"p{c} waits")]
+        sure = [knows(child, holds(FOREHEAD[child], "muddy")) for child in self.seats]
+        choices = {
+            child: (
+                Offer("step", when=sure[child], why="this child can't know yet", secret=True),
+                Offer("wait", when=~sure[child], why="this child now knows that it is muddy", secret=True),
+            )
+            for child in self.seats
+        }
+        yield from t.together(choices, show="nothing")
+        steps = t.ask_together(*[(f"steps p{c}", sure[c], f"p{c} steps forward", f"p{c} waits") for c in self.seats])
+        forward = [child for child in self.seats if steps[child]]
         if forward:
             return t.win(forward, f"round {number}", f"Muddy, and sure of it in round {number}: {seat_list(forward)}.")
         return self.round, number + 1

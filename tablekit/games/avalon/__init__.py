@@ -1,0 +1,1 @@
+"""The Resistance: Avalon, by Don Eskridge."""

@@ -1,0 +1,138 @@
+"""Avalon: the briefing, a proposal, a quest, and the hunt for Merlin."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations, permutations
+from typing import Any
+
+from tablekit.games.avalon import words
+from tablekit.games.avalon.roles import EVIL, FACES, SIGHTS, TEAMS, roles_from
+from tablekit.toolkit import (
+    AnyOf,
+    CardGame,
+    Fact,
+    Offer,
+    Result,
+    Rule,
+    Scene,
+    Table,
+    Track,
+    Zone,
+    count,
+    per_seat,
+    seat_list,
+    whole,
+)
+
+ROLE = per_seat("role")
+MOST_REFUSALS, TO_WIN = 5, 3
+
+
+class Avalon(CardGame):
+    """The Resistance: Avalon is by Don Eskridge; this version is unofficial. Each seat has a secret role, good or evil.
+    Three failed quests win for evil, and three successes for good, unless evil then finds Merlin.
+
+    The leader names a team, `team p0 p2`, and the lead passes left. All seats at once `vote yes` or `vote no`, and the
+    votes are shown. More than half must say yes, and the fifth refusal in a row wins for evil. The team's members then
+    choose in secret: `quest success`, or for an evil seat `quest fail`. All learn the number of fails. One fails the
+    quest, but the fourth quest takes two with seven or more players.
+
+    After three successes all learn which seats are evil, and one of them names Merlin, `kill p3`. We have no Assassin
+    card: the lowest evil seat moves for its side. Without Merlin, three successes simply win.
+
+    The option `roles` lists one role for each seat: `merlin` is shown the evil seats but Mordred's, `percival` those of
+    Merlin and Morgana, and `servant` none. `minion`, `mordred` and `morgana` are shown the evil seats but Oberon's, and
+    `oberon`, who is evil too, none. Nobody is shown a role. The default is Merlin, servants and minions.
+    """
+
+    name, title, faces = "avalon", "Avalon", FACES
+    phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    aim, prompt, tell = words.aim, words.prompt, words.tell
+
+    def __init__(self, players: int = 5, *, roles: Sequence[str] | None = None) -> None:
+        players = whole("players", players, 5, 10)
+        self.roles, self.teams = roles_from(roles, players), TEAMS[players]
+        super().__init__(players, roles=self.roles)
+
+    def zones(self) -> list[Zone]:
+        return [Zone("deck", self.roles, label="role deck"), Zone("role:*", seen_by="owner")]
+
+    def rules(self, t: Table) -> Rule:
+        # A proposal is its leader, its team and those who voted yes. A quest is its team and its number of fails.
+        t.board.update(leader=None, team=(), refusals=0, proposals=(), quests=())
+        yield t.deal("deck", dict.fromkeys(ROLE[: self.players], 1))
+        for seat, other in permutations(self.seats, 2):
+            shown = AnyOf(tuple([self.is_one_of(seat, seers) & self.is_one_of(other, seen) for seers, seen in SIGHTS]))
+            t.tell(
+                f"shown p{other}", shown, seat, yes=f"p{seat} is shown p{other}", no=f"p{seat} is not shown p{other}"
+            )
+        return self.proposal, (yield t.lot("first", [f"p{seat}" for seat in self.seats]))
+
+    def proposal(self, t: Table, leader: int) -> Rule:
+        board, following = t.board, (leader + 1) % self.players
+        board.update(leader=leader, team=())
+        teams = combinations([f"p{seat}" for seat in self.seats], self.teams[len(board["quests"])])
+        _, *team = yield t.choose(leader, *[" ".join(("team", *team)) for team in teams], any_order=True)
+        board["team"] = tuple(team)
+        votes = yield from t.together(dict.fromkeys(self.seats, ("vote yes", "vote no")))
+        ayes = tuple([seat for seat in self.seats if votes[seat] == ("vote", "yes")])
+        board["proposals"] += ((leader, board["team"], ayes),)
+        if 2 * len(ayes) > self.players:
+            board["refusals"] = 0
+            t.say("The team goes on the quest")
+            return self.quest, following
+        board["refusals"] += 1
+        t.say(f"The team is refused: {board['refusals']} of {MOST_REFUSALS} in a row")
+        if board["refusals"] == MOST_REFUSALS:
+            return self.end(t, "evil", "refusals", "Five teams in a row are refused")
+        return self.proposal, following
+
+    def quest(self, t: Table, leader: int) -> Rule:
+        board, why = t.board, "only an evil seat may fail a quest"
+        fail = {seat: Offer("quest fail", when=self.is_one_of(seat, EVIL), why=why) for seat in board["team"]}
+        played = yield from t.together({seat: ("quest success", fail[seat]) for seat in fail}, show="count")
+        board["quests"] += ((board["team"], played["quest fail"]),)
+        failed = self.failed(board)
+        t.say(f"Quest {len(failed)} {'fails' if failed[-1] else 'succeeds'}")
+        if failed.count(True) == TO_WIN:
+            return self.end(t, "evil", "quests failed", "Three quests fail")
+        if failed.count(False) < TO_WIN:
+            return self.proposal, leader
+        return (self.hunt,) if "merlin" in self.roles else self.end(t, "good", "quests won", "Three quests succeed")
+
+    def hunt(self, t: Table) -> Rule:
+        t.board.update(leader=None, team=())
+        evil = [s for s in self.seats if t.ask(f"evil p{s}", self.is_one_of(s, EVIL), f"p{s} is evil", f"p{s} is good")]
+        _, victim = yield t.choose(evil[0], *[f"kill p{seat}" for seat in self.seats if seat not in evil])
+        if t.reveal(ROLE[victim])[ROLE[victim]] == ("merlin",):
+            return self.end(t, "evil", "merlin found", f"Three quests succeed, but p{victim} is found to be Merlin")
+        return self.end(t, "good", "quests won", f"Three quests succeed, and p{victim} is not Merlin")
+
+    def end(self, t: Table, side: str, ending: str, why: str) -> Result:
+        roles = t.reveal(*ROLE[: self.players]).values()
+        winners = [seat for seat, (role,) in enumerate(roles) if (role in EVIL) == (side == "evil")]
+        return t.win(winners, ending, f"{why}, so {side} wins: {seat_list(winners)}.")
+
+    def is_one_of(self, seat: int, roles: Sequence[str]) -> Fact:
+        return count(ROLE[seat], [role for role in roles if role in self.roles]) >= 1
+
+    def fails_needed(self, quest: int) -> int:
+        return 2 if quest == 4 and self.players >= 7 else 1
+
+    def failed(self, board: Mapping[str, Any]) -> list[bool]:
+        return [fails >= self.fails_needed(quest) for quest, (_, fails) in enumerate(board["quests"], 1)]
+
+    def facts(self) -> dict[str, Fact]:
+        facts = {f"p{seat} is evil": self.is_one_of(seat, EVIL) for seat in self.seats}
+        facts |= {f"p{seat} is good": ~self.is_one_of(seat, EVIL) for seat in self.seats}
+        return {text: fact.named(text) for text, fact in facts.items()}
+
+    def scene(self, board: Mapping[str, Any]) -> Scene:
+        failed, badges = self.failed(board), {seat: ["in the team"] for seat in board["team"]}
+        if board["leader"] is not None:
+            badges.setdefault(board["leader"], []).insert(0, "leader")
+        quests = [
+            Track(f"Quest {quest}: {seat_list(team)}", ["success"] * (len(team) - fails) + ["fail"] * fails)
+            for quest, (team, fails) in enumerate(board["quests"], 1)
+        ]
+        score = f"Quests: {failed.count(False)} won, {failed.count(True)} failed"
+        return Scene(f"{score}. Teams refused: {board['refusals']} of {MOST_REFUSALS}", badges, quests)
