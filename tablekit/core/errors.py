@@ -32,6 +32,9 @@ class IllegalMove(ValueError):
 class Unwritten(IllegalMove):
     """A seat's notes lack something that it saw. `line` is the missing note, with `?` for each blank."""
 
+    words: tuple[str, ...] = ()
+    """What may fill a blank that is no card."""
+
     @property
     def line(self) -> str:
         return self.reason

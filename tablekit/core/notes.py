@@ -62,7 +62,9 @@ class Notes:
         if words is None:
             raise IllegalMove(f"'{' '.join([*head, *(written or ())])}' can't be, since it was known as '{blank}'")
         if HIDDEN in words:
-            raise Unwritten(" ".join((*head, *words)))
+            error = Unwritten(" ".join((*head, *words)))
+            error.words = tuple(valid)
+            raise error
         if HIDDEN in known:
             self.needed.append(" ".join((*head, *words)))
         return words

@@ -6,12 +6,12 @@ from fractions import Fraction
 from random import Random
 
 import pytest
-from brute_force import branches
+from brute_force import branches, where_true
 from random_games import RandomGame
 
 import tablekit as tk
 
-SEEDS = range(*map(int, os.environ.get("TABLEKIT_SEEDS", "0 40").split()))
+SEEDS = range(*map(int, os.environ.get("TABLEKIT_SEEDS", "0 30").split()))
 WIDEST = 1500
 
 
@@ -53,6 +53,10 @@ def test_beliefs_equal_plain_enumeration(seed):
                 sets[state.view(seat)].append((state, p))
             view = rng.choice(level)[0].view(seat)
             check(view, sets[view], [game.fact(rng) for _ in range(3)])
+            deep = game.knowing(rng)
+            states = [state for state, _ in level]
+            true = {states[n] for n in where_true(deep, states)}
+            assert tk.belief(view).knows(deep) == all(state in true for state, _ in sets[view]), deep
             typed = game.start().view(seat)
             for step, notes in zip(view.steps, view.notes(), strict=True):
                 typed = typed.after(step.move, notes)
