@@ -120,6 +120,9 @@ class Frame(TypedDict):
     notices: list[Message]
     cards: list[Face]
     beliefs: Beliefs | None
+    models: list[Button]
+    shifts: list[str]
+    """Under a model: the moves that shift a clicked cell most, or an invitation to click one."""
     rules: list[list[str]]
     footnote: str
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from random import Random
 from threading import RLock
+from typing import NamedTuple
 
 from tablekit.bots.included import name_of
 from tablekit.controllers.frames import Face, Frame, Prompt
@@ -15,7 +16,7 @@ from tablekit.controllers.tabletop import Carded, face_of, prompt_of, table_of
 from tablekit.controllers.words import named, number, view_of
 from tablekit.core.errors import RulesError
 from tablekit.core.layout import HIDDEN
-from tablekit.core.policies import ask
+from tablekit.core.policies import legal, odds
 from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.seating import listing
 from tablekit.core.state import TableState
@@ -29,6 +30,28 @@ UNNOTICED, REDRAW, SEARCH_PACE, LONGEST_WAIT = 0.1, 0.3, 0.5, 2.0
 
 class Stale(ValueError):
     """The screen that sent this is out of date, as after a double click or a resent message."""
+
+
+Early = Mapping[int, str]
+"""Choices made at the same moment, by seat, that wait for a lower seat's before they enter the history."""
+
+
+class Made(NamedTuple):
+    """A seat's move, with the place in the line and the early choices just before it. A forced one is not `chosen`."""
+
+    seat: int
+    at: int
+    early: Early
+    chosen: bool
+
+
+class Tried(NamedTuple):
+    """A move that doesn't count yet, with the states that it adds and the choices that are then early."""
+
+    seat: int
+    move: str
+    states: list[State]
+    early: Early
 
 
 class LiveGame:
@@ -55,15 +78,18 @@ class LiveGame:
         self.lock, self.on_move, self.on_change = lock or RLock(), on_move, on_change
         self.jobs = Jobs(self.lock)
         self.line = [start]
+        self.early: Early = {}
+        self.made: list[Made] = []
         self.failure: Exception | None = None
         """What stopped the bots or the rules. Its message may name hidden cards."""
         self._pace = {seat: SEARCH_PACE for seat, bot in bots.items() if name_of(bot) == "search"}
+        self._stand_ins: dict[int, Policy] = {}
         self._drawn: dict[tuple[str, ...], str] = {}
         """What chance did in `made`, which may have come from another seed."""
         for seat, move in made:
             if seat == CHANCE:
                 self._drawn[self.state.history] = move
-            self.line.append(self.state.after(move))
+            self._record(_tried(self.state, self.early, seat, move))
 
     @property
     def state(self) -> State:
@@ -71,24 +97,28 @@ class LiveGame:
 
     @property
     def waiting(self) -> list[int]:
-        """The people who may move now."""
-        turn = self.state.turn
-        return [] if turn is None or self._moves_itself(self.state) else [turn]
+        """The people who may move now. Those who choose at the same moment do so in any order."""
+        owing = [seat for seat in self.state.waiting if seat not in self.early and seat not in self.bots]
+        return [] if owing and _goes_unsaid(self.state) else owing
 
-    def choices(self, seat: int | None = None) -> list[int]:
-        """The places in `line` where the seat chose a move, or any person did."""
+    def view(self, seat: int | None) -> View | None:
+        """The view in which the seat chooses, if it is to, and else the one that it has now."""
+        return self.state.view_to_choose(seat) if seat in self.waiting else view_of(self.state, seat)
+
+    def choices(self, seat: int | None = None) -> list[Made]:
+        """The moves that the seat chose, or that any person did."""
         seats = [other for other in self.game.seats if other not in self.bots] if seat is None else [seat]
-        return [at for at, state in enumerate(self.line[:-1]) if state.turn in seats and not _goes_unsaid(state)]
+        return [made for made in self.made if made.seat in seats and made.chosen]
 
     def step(self, seat: int | None) -> int:
         """A seat counts its own moves, so its number tells it nothing, and no other seat's move makes it stale."""
-        return sum(state.turn == seat for state in self.line[:-1])
+        return sum(made.seat == seat for made in self.made)
 
     def move(self, seat: int, move: str, step: int) -> None:
         with self.lock:
             if seat not in self.waiting or step != self.step(seat):
                 raise Stale("that move is no longer asked for")
-            self._accept(self.state.after(move))
+            self._accept(_tried(self.state, self.early, seat, legal(move, self.state.view_to_choose(seat))))
             self.play_on()
 
     def seat_bot(self, seat: int, bot: Policy | None) -> None:
@@ -97,70 +127,85 @@ class LiveGame:
             self.bots = {other: one for other, one in {**self.bots, seat: bot}.items() if one is not None}
             self.play_on()
 
+    def stand_in(self, seat: int, bot: Policy) -> None:
+        """Let a bot make the move that a person owes, unless the person is first."""
+        with self.lock:
+            if seat in self.waiting and seat not in self._stand_ins:
+                self._stand_ins[seat] = bot
+                self.play_on()
+
     def undo(self) -> None:
         """Back to the last choice that a person made."""
         with self.lock:
-            del self.line[self.choices()[-1] + 1 :]
+            last = self.choices()[-1]
+            while self.made.pop() is not last:
+                pass
+            self.line, self.early, self._stand_ins = self.line[: last.at + 1], last.early, {}
             self.play_on()
 
     def play_on(self, most: int = LONGEST_RUN) -> None:
-        """Let bots and chance move until a person must choose."""
+        """Let bots and chance make at most so many moves, until only people may move."""
         with self.lock:
             self.failure = None
-            work = partial(self._run, self.state, len(self.line))
+            work = partial(self._run, self.state, self.early, len(self.line), self.bots, dict(self._stand_ins))
             job = Job(object(), "The bots are thinking", work, partial(self._ran, most), self._failed)
-            self.jobs.want([job] if most > 0 and self._moves_itself(self.state) else [])
+            due = _unaided(self.state, self.early, {*self.bots, *self._stand_ins}) is not None
+            self.jobs.want([job] if due and most > 0 else [])
             self.on_change()
 
     def close(self) -> None:
         self.jobs.close()
 
-    def _accept(self, after: State) -> None:
-        assert self.state.turn is not None
-        self.on_move(self.state.turn, after.history[-1])
-        self.line.append(after)
+    def _accept(self, tried: Tried) -> None:
+        self.on_move(tried.seat, tried.move)
+        self._record(tried)
 
-    def _moves_itself(self, state: State) -> bool:
-        return state.turn == CHANCE or state.turn in self.bots or _goes_unsaid(state)
+    def _record(self, tried: Tried) -> None:
+        self.made.append(Made(tried.seat, len(self.line) - 1, self.early, not _goes_unsaid(self.state)))
+        self.line, self.early = [*self.line, *tried.states], tried.early
+        self._stand_ins.pop(tried.seat, None)
 
-    def _run(self, state: State, at: int) -> list[State]:
-        """The next states, while a screen can wait. Chance depends on seed and step, so undo rerolls nothing."""
-        states: list[State] = []
+    def _run(
+        self, state: State, early: Early, at: int, bots: Mapping[int, Policy], stand_ins: dict[int, Policy]
+    ) -> list[Tried]:
+        """The next moves, while a screen can wait. Each depends on the seed and its step, so undo rerolls nothing."""
+        run: list[Tried] = []
         began = time.monotonic()
-        while self._moves_itself(state) and (not states or time.monotonic() - began < REDRAW):
+        while (seat := _unaided(state, early, {*bots, *stand_ins})) is not None:
+            rng = Random(f"{self.seed} {at + (0 if seat == CHANCE else state.waiting.index(seat))}")
             try:
-                state = state.after(self._next(state, Random(f"{self.seed} {at + len(states)}")))
+                move = self._next(state, seat, stand_ins.pop(seat, None) or bots.get(seat), rng)
+                run.append(tried := _tried(state, early, seat, move))
             except Exception:
-                if not states:
+                if not run:
                     raise
-                break  # The steps before the error stand, and the next job meets it again.
-            states.append(state)
-        return states
+                break  # The moves before the error stand, and the next job meets it again.
+            state, early, at = (state, *tried.states)[-1], tried.early, at + len(tried.states)
+            if time.monotonic() - began > REDRAW:
+                break
+        return run
 
-    def _ran(self, most: int, states: list[State]) -> None:
-        for state in states[:most]:
-            self._accept(state)
-        self.play_on(most - len(states))
+    def _ran(self, most: int, run: list[Tried]) -> None:
+        for tried in run[:most]:
+            self._accept(tried)
+        self.play_on(most - len(run))
 
     def _failed(self, error: Exception) -> None:
         self.failure = error
         self.on_change()
 
-    def _next(self, state: State, rng: Random) -> str:
+    def _next(self, state: State, seat: int, bot: Policy | None, rng: Random) -> str:
         """A slow bot that answered at once would give away that its cards left it no choice, so it takes its time."""
-        seat, began = state.turn, time.monotonic()
         if seat == CHANCE:
             return (self._drawn and self._drawn.get(state.history)) or state.roll(rng)
-        if seat is None or seat not in self.bots:
-            (move,) = state.moves()
-            return move
-        move = ask(self.bots[seat], state, rng)
+        began, view = time.monotonic(), state.view_to_choose(seat)
+        chances = odds(bot, view)
         taken = time.monotonic() - began
-        if len(state.moves()) > 1:
+        if len(chances) > 1:
             self._pace[seat] = taken
-        elif (wait := min(self._pace.get(seat, 0), LONGEST_WAIT) - taken) > UNNOTICED and not _forced_in_public(state):
-            time.sleep(wait)
-        return move
+        elif (wait := min(self._pace.get(seat, 0), LONGEST_WAIT) - taken) > UNNOTICED:
+            time.sleep(0 if seat == state.turn and _forced_in_public(state) else wait)
+        return rng.choices(list(chances), list(chances.values()))[0]
 
     def frame(self, seat: int | None) -> Frame:
         """Made from the seat's view alone, or a spectator's for None, until the end turns all cards up."""
@@ -168,23 +213,26 @@ class LiveGame:
             state, names, last = self.state, self.names, self.choices(seat)[-1:]
             view = view_of(state, seat)
             shown = state if state.result else view
-            before = view_of(self.line[last[0]], seat) if last and not state.result else None
+            before = view_of(self.line[last[0].at], seat) if last and not state.result else None
             log = _log(shown) if isinstance(shown, Carded) else []
             mood = "over" if state.result else "turn" if seat in self.waiting else "wait"
+            asked, to_move = self.view(seat) if mood == "turn" else None, set(state.waiting) - set(self.early)
             return Frame(
                 step=self.step(seat),
                 mood=mood,
                 aim=named(view.game.aim(view), names) if isinstance(view, TableView) else "",
-                table=table_of(shown, names, before=before, near=seat) if shown else None,
+                table=table_of(shown, names, before=before, near=seat, to_move=to_move) if shown else None,
                 log=[[named(sentence, names) for sentence in told] for told in log],
-                unread=len(self.line) - 1 - last[0] if last else len(log),
-                prompt=prompt_of(view, names) if view and mood == "turn" else saying(self._status()),
+                unread=len(self.line) - 1 - last[0].at if last else len(log),
+                prompt=prompt_of(asked, names) if asked else saying(self._status()),
                 detail=named(state.result.reason, names) if state.result else "",
                 actions=[],
                 tools=[],
                 notices=[],
                 cards=_own_cards(view),
                 beliefs=None,
+                models=[],
+                shifts=[],
                 rules=[],
                 footnote="",
             )
@@ -197,11 +245,27 @@ class LiveGame:
             paid = ", ".join(f"{name} {number(payoff)}" for name, payoff in zip(names, state.payoffs, strict=True))
             return verdict if set(state.payoffs) <= {0, 1} else f"{verdict} Payoffs: {paid}."
         if self.failure:
-            who = f"The bot {names[state.turn]}" if state.turn in self.bots else "The game"
+            seat = _unaided(state, self.early, self.bots)
+            who = f"The bot {names[seat]}" if seat is not None and seat in self.bots else "The game"
             return f"{who} failed with {type(self.failure).__name__}."
-        if self.waiting:
-            return f"Waiting for {listing([names[seat] for seat in self.waiting])}."
-        return "Play goes on…" if self.jobs.busy else "The bots have played a long while without an end."
+        if not self.waiting and not self.jobs.busy:
+            return "The bots have played a long while without an end."
+        owing = [names[seat] for seat in state.waiting if seat not in self.early]
+        return f"Waiting for {listing(owing)}…" if owing else "Chance moves…"
+
+
+def _tried(state: State, early: Early, seat: int, move: str) -> Tried:
+    states, left = [state], {**early, seat: move}
+    while (turn := states[-1].turn) is not None and turn in left:
+        states.append(states[-1].after(left.pop(turn)))
+    return Tried(seat, move, states[1:], left)
+
+
+def _unaided(state: State, early: Early, bots: Collection[int]) -> int | None:
+    """Who can move now without a person: chance, a bot, or a seat whose move goes without saying."""
+    if state.turn == CHANCE or _goes_unsaid(state):
+        return state.turn
+    return next((seat for seat in state.waiting if seat in bots and seat not in early), None)
 
 
 def saying(text: str) -> Prompt:
@@ -230,7 +294,7 @@ def _own_cards(view: View | None) -> list[Face]:
 def _goes_unsaid(state: State) -> bool:
     """A follow-up to the seat's own move that all know to be forced. A turn of its own is always the person's."""
     follows = isinstance(state, TableState) and state.before is not None and state.before.turn == state.turn
-    return follows and state.turn != CHANCE and _forced_in_public(state)
+    return follows and len(state.waiting) == 1 and _forced_in_public(state)
 
 
 def _forced_in_public(state: State) -> bool:

@@ -14,6 +14,7 @@ from tablekit.controllers.jobs import Jobs
 from tablekit.controllers.live import LiveGame, Stale, saying
 from tablekit.controllers.screens import Event, Screen
 from tablekit.core.errors import describe
+from tablekit.core.policies import Policies
 from tablekit.core.protocol import Policy, State
 from tablekit.core.state import TableState
 from tablekit.replay.tree import Replay
@@ -30,7 +31,10 @@ class Sitting:
         seed: int,
         practice: bool = True,
         file: Path | None = None,
+        models: Mapping[str, Policies] | None = None,
+        former_names: Sequence[str] = (),
     ) -> None:
+        self._models, self._former_names = models, tuple(former_names)
         self.start, self.bots, self.names, self.practice, self._file = start, bots, names, practice, file
         self.people = [seat for seat in start.game.seats if seat not in bots]
         self.lock, self.step = RLock(), 0
@@ -44,7 +48,7 @@ class Sitting:
 
     @property
     def replay(self) -> Replay:
-        return self._record(self.live.state.history, self.live.seed)
+        return self._record(self.live.state.history, self.live.seed, self.names)
 
     def frame(self) -> Frame:
         with self.lock:
@@ -59,7 +63,7 @@ class Sitting:
                 name = self.names[live.waiting[0]]
                 frame["mood"], frame["prompt"] = "cover", saying(f"Pass the device to {name}.")
                 frame["actions"] = [button("show", f"I am {name}: show my cards", "main")]
-            elif self.holder not in live.waiting:
+            elif self.holder not in live.waiting and not live.jobs.busy:
                 frame["prompt"] = saying(f"Have a look; {self.names[live.waiting[0]]} is next.")
                 frame["actions"] = [button("hide", "Hide my cards", "main")]
             if self.practice and live.choices():
@@ -83,7 +87,7 @@ class Sitting:
             try:
                 if "move" in event:
                     screen.act({**event, "step": self.live.step(self.holder)})
-                elif name in ("rules", "beliefs", "hint"):
+                elif str(name).partition(" ")[0] in ("rules", "beliefs", "hint", "model", "cell"):
                     screen.act(event)
                 else:
                     self._press(name)
@@ -133,7 +137,8 @@ class Sitting:
         self._saved: State | None = None
         self.live = live = LiveGame(self.start, self.bots, self.names, seed, made=made, lock=self.lock)
         for seat in (*self.people, None):
-            screen = Screen(live, seat, beliefs=self.practice, hints=self.practice, on_change=lambda: self.on_change())
+            screen = Screen(live, seat, beliefs=self.practice, hints=self.practice, models=self._models)
+            screen.on_change = lambda: self.on_change()
             # An .efg view is only a set's number; its histories say what the seat has seen.
             screen.panel = "beliefs" if isinstance(live.game, EfgGame) else ""
             self._screens[seat] = screen
@@ -152,7 +157,7 @@ class Sitting:
         """The cover comes down, unless the holder moves again or has something new to look at."""
         live, last = self.live, self.live.choices(self.holder)[-1:]
         done = not live.jobs.busy and self.holder not in live.waiting
-        if done and not (last and _shown_a_secret(live.state, self.holder, len(live.line) - 1 - last[0])):
+        if done and not (last and _shown_a_secret(live.state, self.holder, len(self.start.history) + last[0].at)):
             self._cover()
         self.on_change()
         if self._autosave and live.state is not self._saved and (self._saved or live.choices()):
@@ -170,8 +175,7 @@ class Sitting:
             self.on_change()
 
     def _undo(self) -> None:
-        seat = self.live.line[self.live.choices()[-1]].turn
-        assert seat is not None
+        seat = self.live.choices()[-1].seat
         self._notices.clear()
         if len(self.people) > 1:
             self._untold = set(self.people) - {seat}
@@ -184,8 +188,8 @@ class Sitting:
     def _cover(self) -> None:
         self.holder = self.people[0] if len(self.people) == 1 else None
 
-    def _record(self, moves: Sequence[str], seed: int | None) -> Replay:
-        replay = Replay.from_moves(self.start.game, moves, names=self.names)
+    def _record(self, moves: Sequence[str], seed: int | None, names: Sequence[str]) -> Replay:
+        replay = Replay.from_moves(self.start.game, moves, names=names)
         people = ", ".join(f"p{seat}" for seat in self.people)
         replay.event = f"Played in tablekit by {people} in person" if people else "Played in tablekit by bots"
         if seed is not None and replay.main_line[-1].turn is not None:
@@ -193,7 +197,9 @@ class Sitting:
         return replay
 
     def _unedited(self, replay: Replay) -> bool:
-        return replay == self._record(replay.moves, _seed(replay))
+        """A table's bots, and so their names, may be other than an earlier release's."""
+        names = replay.names if tuple(replay.names) == self._former_names else self.names
+        return replay == self._record(replay.moves, _seed(replay), names)
 
 
 def _seed(replay: Replay) -> int | None:
@@ -206,9 +212,9 @@ def _short(path: Path) -> str:
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
-def _shown_a_secret(state: State, seat: int | None, steps: int) -> bool:
-    """Did the last steps show the seat more than a spectator, leaving aside its own move?"""
+def _shown_a_secret(state: State, seat: int | None, since: int) -> bool:
+    """Did the later steps show the seat more than a spectator, leaving aside its own moves?"""
     if not isinstance(state, TableState):
         return False
-    (first, *mine), (public, *theirs) = state.view(seat).steps[-steps:], state.view(None).steps[-steps:]
-    return first.events != public.events or mine != theirs
+    seen = zip(state.view(seat).steps[since:], state.view(None).steps[since:], strict=True)
+    return any(mine.events != public.events or (mine.turn != seat and mine != public) for mine, public in seen)

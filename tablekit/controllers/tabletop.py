@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tablekit.controllers.frames import Face, Key, Move, Pile, Place, Prompt, Tabletop, marks
 from tablekit.controllers.parts import Piece, split_moves
@@ -32,7 +32,12 @@ def sentences(shown: State | View, names: Sequence[str] | None = None) -> list[s
 
 
 def table_of(
-    shown: State | View, names: Sequence[str], *, before: State | View | None = None, near: int | None = None
+    shown: State | View,
+    names: Sequence[str],
+    *,
+    before: State | View | None = None,
+    near: int | None = None,
+    to_move: Collection[int] = (),
 ) -> Tabletop:
     """What came since `before` is new; a state knows its own. The `near` seat is by default the view's, or p0."""
     game, result = shown.game, getattr(shown, "result", None)
@@ -57,7 +62,9 @@ def table_of(
         if result and not set(result.payoffs) <= {0, 1}:
             badges.insert(0, ("+" if result.payoffs[seat] > 0 else "") + number(result.payoffs[seat]))
         won = result and seat in result.winners
-        flags = marks(you=seat == viewer, turn=seat == shown.turn, mover=seat == mover, won=won)
+        flags = marks(
+            you=seat == viewer, turn=seat in to_move if to_move else seat == shown.turn, mover=seat == mover, won=won
+        )
         return Place(seat=seat, name=names[seat], badges=badges, piles=piles[seat], marks=flags)
 
     seats = [place((near + step) % game.players) for step in game.seats]

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from fractions import Fraction
 
 from tablekit.core.protocol import State, View
+from tablekit.core.seating import named as named
 
 
 def seat_names(players: int, names: Sequence[str] | None = None) -> tuple[str, ...]:
@@ -16,12 +16,6 @@ def seat_names(players: int, names: Sequence[str] | None = None) -> tuple[str, .
     if isinstance(names, str) or len(names) != players:
         raise ValueError(f"names must be a list of {players}, one for each seat, not {names!r}")
     return tuple(map(str, names))
-
-
-def named(text: str, names: Sequence[str] | None) -> str:
-    """The text with players' names in place of p0, p1 and so on."""
-    known = names or ()
-    return re.sub(r"\bp(\d+)\b", lambda found: known[n] if (n := int(found[1])) < len(known) else found[0], text)
 
 
 def number(value: float | Fraction) -> str:

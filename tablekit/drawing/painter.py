@@ -26,7 +26,10 @@ def screen(frame: Frame) -> str:
         paragraphs = (f"<p><b>{escape(head)}</b> {_MARKDOWN.renderInline(text)}</p>" for head, text in frame["rules"])
         topic, panel = "rules", "".join(paragraphs)
     elif frame["beliefs"]:
-        topic, panel = "believed", beliefs(frame["beliefs"])
+        models = f'<div class="tk-tray">Model {buttons(frame["models"])}</div>' if frame["models"] else ""
+        shifts = "".join(f"<p>{escape(line)}</p>" for line in frame["shifts"])
+        shifts = shifts and f'<div class="tk-shifts" role="status">{shifts}</div>'
+        topic, panel = "believed", models + shifts + beliefs(frame["beliefs"], click=bool(shifts))
     else:
         texts = (f"<p><b>{escape(face['name'])}</b> {escape(face['text'])}</p>" for face in frame["cards"])
         topic, panel = "texts", "".join(texts)

@@ -197,6 +197,8 @@ function mount(el, send, keys = () => []) {
     // Plain keys are kept from JupyterLab, where "d d" deletes a cell. Ctrl+S and its kin go through.
     const saving = held && (!target.matches(FIELDS) || key.toLowerCase() === "s");
     if (el.contains(target)) el.toggleAttribute("data-lm-suppress-shortcuts", !saving);
+    // JupyterLab would cancel the line break, and with it a form's submission.
+    if (key === "Enter" && !held && !event.shiftKey && el.contains(target) && target.matches(FIELDS)) return event.stopPropagation();
     if (held || target.closest(`${FIELDS}, .noUi-handle`)) return;
     const pressable = ["Enter", " "].includes(key) && target.closest("[role=button], button, summary, a");
     if (pressable ? !el.contains(target) || target.matches("summary, a") : !keys().includes(key)) return;

@@ -11,12 +11,14 @@ from random import SystemRandom
 from string import ascii_uppercase
 from typing import Any
 
-from tablekit.bots.included import as_bot, name_of
+from tablekit.bots.included import as_bot, name_of, usual_bot
 from tablekit.controllers.live import Stale
+from tablekit.controllers.models import models_of
 from tablekit.controllers.screens import Event
 from tablekit.controllers.sitting import Sitting
 from tablekit.controllers.words import view_of
 from tablekit.core.arguments import whole
+from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, Policy, State
 from tablekit.drawing import painter, theme
 from tablekit.drawing.table import table_html
@@ -37,22 +39,30 @@ def play(
     seed: int | None = None,
     practice: bool = True,
     autosave: bool | str | PathLike[str] = True,
+    model: Policies | str = None,
 ) -> Play:
     """A table to play at, from the start of a game or from a state.
 
     `people` are the seats that people play, by default seat 0. `bots` plays the others: a bot's name, a function from
-    a view to a move, or `{seat: bot}`, which leaves every other seat to a person. The default is the game's greedy
-    bot, or `search` if it has none. `seed` fixes the shuffles. `practice` offers beliefs, hints and undo.
-    `autosave` is a file's name, True for one in the folder `autosave`, or False.
+    a view to a move, or `{seat: bot}`, which leaves every other seat to a person. The default is `trained`, `greedy`
+    or `search`, the first that the game has. `seed` fixes the shuffles. `practice` offers beliefs, hints and undo.
+    `autosave` is a file's name, True for one in the folder `autosave`, or False. `model` is the model of play that
+    beliefs start with: "even", "trained", or a policy such as `tk.fit(replays)`.
     """
     start = first_state(game)
     seated = _seated(start.game, bots, people)
-    # Letters, since a name that ends in a digit runs into the scores that follow it.
-    letters = {seat: ascii_uppercase[seat % 26] * (1 + seat // 26) for seat in start.game.seats}
-    usual = [f"{name_of(seated[s])[:30] if s in seated else 'Player'} {letter}" for s, letter in letters.items()]
-    names = checked_names(start.game, [name[0].upper() + name[1:] for name in usual] if names is None else names)
+    kinds = [name_of(seated[seat])[:30] if seat in seated else "player" for seat in start.game.seats]
+    former = _lettered(["greedy" if kind == "trained" else kind for kind in kinds]) if names is None else ()
+    names = checked_names(start.game, _lettered(kinds) if names is None else names)
     seed = SystemRandom().getrandbits(48) if seed is None else whole("seed", seed)
-    return Play(Sitting(start, seated, names, seed, practice, _file(start.game, autosave)))
+    file, models = _file(start.game, autosave), models_of(start.game, model)
+    return Play(Sitting(start, seated, names, seed, practice, file, models, former))
+
+
+def _lettered(kinds: Sequence[str]) -> list[str]:
+    """Letters, since a name that ends in a digit runs into the scores that follow it."""
+    letters = [ascii_uppercase[seat % 26] * (1 + seat // 26) for seat in range(len(kinds))]
+    return [f"{kind[:1].upper()}{kind[1:]} {letter}".strip() for kind, letter in zip(kinds, letters, strict=True)]
 
 
 def _seated(game: Game, bots: Player | Mapping[int, Player] | None, people: Iterable[int] | None) -> dict[int, Policy]:
@@ -66,8 +76,7 @@ def _seated(game: Game, bots: Player | Mapping[int, Player] | None, people: Iter
         game.check_player(seat)
         if seat in people and seat in chosen:
             raise ValueError(f"p{seat} is among the people and has a bot too")
-    default = "greedy" if getattr(game, "greedy", None) else "search"
-    rest = default if bots is None or isinstance(bots, Mapping) else bots
+    rest = usual_bot(game, "search") if bots is None or isinstance(bots, Mapping) else bots
     as_bot(rest)
     return {seat: as_bot(chosen.get(seat, rest), game) for seat in game.seats if seat not in people}
 

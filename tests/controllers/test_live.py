@@ -1,5 +1,6 @@
 import json
 import threading
+from itertools import permutations
 from random import Random
 
 import pytest
@@ -37,12 +38,12 @@ def test_each_seat_has_its_own_frame_and_a_resent_move_is_refused():
     assert live.state.winners == (0,)
 
 
-def test_a_move_counts_only_once_the_hook_has_taken_it():
+def test_a_move_counts_only_once_the_hook_has_taken_it(tmp_path):
     journal = []
     live = begun(DEALT.game.start(), on_move=lambda *entry: journal.append(entry))
     live.move(0, "check", 0)
     assert begun(DEALT.game.start(), made=journal).frame(1) == live.frame(1)
-    live.on_move = lambda seat, move: open("/no/such/folder/journal")  # noqa: SIM115
+    live.on_move = lambda seat, move: tmp_path.write_text(move)
     with pytest.raises(OSError):
         live.move(1, "bet", 0)
     assert live.waiting == [1]
@@ -97,3 +98,50 @@ def test_twin_deals_send_a_seat_the_same(name):
         ]
         pages.append(painter.screen(Screen(begun(game.start(), made=made), 0).frame()))
     assert pages[0] == pages[1]
+
+
+class Vote(tk.CardGame):
+    players = 3
+
+    def zones(self):
+        return [tk.Zone("deck", ["a"])]
+
+    def rules(self, t):
+        votes = yield from t.together({seat: ["vote yes", "vote no"] for seat in self.seats})
+        yield t.choose(2, "stop", "go")
+        return t.win([seat for seat, (_, vote) in votes.items() if vote == "yes"])
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_choices_at_the_same_moment_come_in_any_order_and_stay_sealed(order):
+    journal, votes = [], ["vote yes", "vote no", "vote yes"]
+    live, twin = begun(Vote().start(), on_move=lambda *entry: journal.append(entry)), begun(Vote().start())
+    for seat in order[:2]:
+        assert live.frame(seat)["mood"] == "turn"
+        live.move(seat, votes[seat], 0)
+        twin.move(seat, "vote no", 0)
+        with pytest.raises(Stale):
+            live.move(seat, "vote no", 0)
+    last = order[2]
+    assert live.waiting == [last] and live.frame(last) == twin.frame(last) and live.frame(None) == twin.frame(None)
+    live = begun(Vote().start(), made=journal)
+    live.move(last, votes[last], 0)
+    assert list(live.state.history) == votes
+    live.undo()
+    assert live.waiting == [last]
+
+
+def test_a_bots_choice_does_not_depend_on_who_was_first():
+    def coin(view):
+        return dict.fromkeys(view.moves(), 0.5)
+
+    for seed in range(8):
+        early = LiveGame(Vote().start(), {1: coin}, NAMES[:3], seed)
+        late = LiveGame(Vote().start(), {}, NAMES[:3], seed)
+        early.play_on()
+        early.jobs.wait()
+        late.move(0, "vote no", 0)
+        for _ in range(2):
+            late.stand_in(1, coin)
+        late.jobs.wait()
+        assert late.state.history[1] == early.early[1] and late.waiting == [2]

@@ -166,7 +166,7 @@ def test_an_autosave_of_the_first_release_is_offered_and_keeps_its_draws():
     do(table, "resume")
     assert table.replay.moves == old.moves
     do(table, "undo", "draw")
-    drawn = len(table.live.line[table.live.choices()[-1]].history) + 2
+    drawn = table.live.choices()[-1].at + 2
     assert table.replay.moves[:drawn] == old.moves[:drawn]
     assert [file.name for file in Path("autosave").iterdir()] == ["baba.replay"]
 
@@ -262,3 +262,22 @@ def test_an_efg_game_shows_the_histories_of_the_set(tmp_path):
     assert [cell["p"] for (cell,) in table.frame()["beliefs"]["blocks"][0]["cells"]] == [0.5, 0.5]
     play_out(table)
     assert tk.read("autosave/kuhn.replay", game=table.replay.game).moves == table.replay.moves
+
+
+def test_a_model_is_chosen_named_and_asked_what_shifted_a_chance():
+    def bets_high(view):
+        return {"bet": 0.9, "check": 0.1} if view.cards("hand:p0") == ("k",) else {"bet": 0.1, "check": 0.9}
+
+    table = sit(DEALT.after("bet"), "random", people=[1], model=bets_high, autosave=False)
+    do(table, "beliefs")
+    at, block = next((at, b) for at, b in enumerate(table.frame()["beliefs"]["blocks"]) if b["rows"])
+    row, king = block["rows"].index("Random A's hand"), block["columns"].index("King")
+    assert block["cells"][row][king]["p"] == 0.9
+    do(table, f"cell {at} {row} {king}")
+    assert "Step 2" in table.frame()["shifts"][1] and "40 points" in table.frame()["shifts"][1]
+    do(table, "model Even play")
+    beliefs = table.frame()["beliefs"]
+    assert beliefs["blocks"][at]["cells"][row][king]["p"] == 0.5 and "evenly" in " ".join(beliefs["small_print"])
+    for click in "cell 9 9 9", "model Nobody's":
+        with pytest.raises(Stale):
+            do(table, click)

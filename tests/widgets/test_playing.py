@@ -70,6 +70,7 @@ def test_closing_frees_every_widget_and_stops_the_bots():
         ({"people": [7]}, "no seat 7"),
         ({"names": ["a", "a"]}, "two players"),
         ({"autosave": "."}, "file's name"),
+        ({"model": "trained"}, "model is .even."),
     ],
 )
 def test_bad_input(options, message):
