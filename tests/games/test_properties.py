@@ -1,5 +1,7 @@
 import pickle
+import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from playouts import EVERY_GAME, playout
@@ -75,3 +77,10 @@ def test_a_repr_leaves_out_the_defaults():
 def test_verify_finds_no_fault(game):
     report = tk.verify(game, games=2, limit=1000 if game.name in ("kuhn", "leduc", "monty-hall") else 0)
     assert report, report
+
+
+@pytest.mark.parametrize("folder", ["avalon", "classics"])
+def test_a_game_to_copy_imports_only_the_toolkit(folder):
+    for path in (Path(tk.__file__).parent / "games" / folder).glob("*.py"):
+        modules = set(re.findall(r"^from (tablekit\S*)", path.read_text(encoding="utf-8"), re.MULTILINE))
+        assert all(name == "tablekit.toolkit" or name.startswith(f"tablekit.games.{folder}.") for name in modules), path

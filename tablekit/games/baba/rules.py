@@ -1,6 +1,6 @@
 """Baba: the set-up, a turn, going out, and the rush."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from tablekit.core.errors import IllegalMove
@@ -15,7 +15,7 @@ from tablekit.games.published import Published
 from tablekit.toolkit import AnyOf, Fact, Offer, Part, Rule, Scene, Table, Zone, count, holds, others, whole
 
 UNUSABLE = (KING, ANGEL, REBIRTH)
-UNFROZEN = [~holds(items, KING) for items in ITEMS]
+NEVER = AnyOf(())
 CAN_USE = [(count(items, list(EFFECTS)) >= 1) & ~holds(items, KING) for items in ITEMS]
 MUST_DISCARD = [count(items, (KING, ANGEL)) >= 2 for items in ITEMS]
 
@@ -102,15 +102,18 @@ class Baba(Published):
 
     def act(self, t: Table, seat: int, may_draw: bool) -> Part:
         changed: Sequence[int] = ()
-        owes = MUST_DISCARD[seat]
-        if may_draw:
-            usual = Offer("draw", when=~owes, why="Kingu Binbo and Shugo Tenshi must be discarded first")
-        else:
-            usual = Offer("pass", when=~owes & ~CAN_USE[seat], why="a seat may pass only when it has no other action")
-        why = "Shugo Tenshi, Rinne Tensei and Kingu Binbo are never used, and Kingu Binbo's holder uses no item"
-        use = Offer("use", ITEMS[seat], but=UNUSABLE, when=UNFROZEN[seat], why=why)
-        discard = Offer("discard", when=owes, why="that takes both Kingu Binbo and Shugo Tenshi")
-        match (yield t.choose(seat, usual, use, discard)):
+
+        def actions() -> Iterator[Offer]:
+            owes, frozen = MUST_DISCARD[seat], holds(ITEMS[seat], KING)
+            if may_draw:
+                yield Offer("draw", when=~owes, why="Kingu Binbo and Shugo Tenshi must be discarded first")
+            else:
+                yield Offer("pass", when=~owes & ~CAN_USE[seat], why="a seat may pass only when it has no other action")
+            why = "Shugo Tenshi, Rinne Tensei and Kingu Binbo are never used, and Kingu Binbo's holder uses no item"
+            yield Offer("use", ITEMS[seat], but=UNUSABLE, when=~frozen, why=why)
+            yield Offer("discard", when=owes, why="that takes both Kingu Binbo and Shugo Tenshi")
+
+        match (yield t.choose(seat, actions)):
             case ("draw",):
                 mine, theirs = HAND[seat], HAND[others(seat, t.board["playing"])[-1]]
                 yield t.draw(theirs, mine)
@@ -152,9 +155,11 @@ class Baba(Published):
             board["rush"] = "on"
             t.say(f"A hand has under {self.rush_below} cards, so the rush starts: no drawing while items can be used")
         if board["rush"] == "on":
-            armed = [seat for seat in board["playing"] if t.size(ITEMS[seat])]
-            over = ~AnyOf(tuple([able[seat] for seat in armed for able in (CAN_USE, MUST_DISCARD)]))
-            if t.ask("rush-over", over, "The rush is over", "The rush goes on"):
+            busy: Fact = NEVER
+            for seat in board["playing"]:
+                if t.size(ITEMS[seat]):
+                    busy |= CAN_USE[seat] | MUST_DISCARD[seat]
+            if t.ask("rush-over", ~busy, "The rush is over", "The rush goes on"):
                 board["rush"] = "over"
 
     def facts(self) -> dict[str, Fact]:

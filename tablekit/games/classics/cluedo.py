@@ -64,7 +64,6 @@ class Cluedo(CardGame):
         sizes = {kind: whole(kind, size, 2, len(BOX[kind])) for kind, size in given.items()}
         self.piles = {kind: BOX[kind][:size] for kind, size in sizes.items()}
         self.cards = [card for pile in self.piles.values() for card in pile]
-        self.theories = [" ".join(theory) for theory in product(*self.piles.values())]
         super().__init__(whole("players", players, 2, min(6, len(self.cards) - 3)), **sizes)
 
     def zones(self) -> list[Zone]:
@@ -80,7 +79,7 @@ class Cluedo(CardGame):
         return self.turn, 0
 
     def turn(self, t: Table, seat: int) -> Rule:
-        _, *named = yield t.choose(seat, *[f"suggest {theory}" for theory in self.theories], any_order=True)
+        _, *named = yield t.choose(seat, lambda: self.naming("suggest"), any_order=True)
         for other in others(seat, self.seats):
             yes, no = f"p{other} must show p{seat} one of them", f"p{other} has none of them"
             if t.ask(f"refutes p{other}", count(HAND[other], named) >= 1, yes, no):
@@ -90,7 +89,7 @@ class Cluedo(CardGame):
         return self.accusation, seat
 
     def accusation(self, t: Table, seat: int) -> Rule:
-        _, *named = yield t.choose(seat, "pass", *[f"accuse {theory}" for theory in self.theories], any_order=True)
+        _, *named = yield t.choose(seat, lambda: ["pass", *self.naming("accuse")], any_order=True)
         if named:
             if t.ask("solved", count(ENVELOPE, named) >= 3, "That is right", f"That is wrong, and p{seat} is out"):
                 t.reveal(ENVELOPE)
@@ -100,6 +99,9 @@ class Cluedo(CardGame):
         if not t.board["playing"]:
             return t.win([], "unsolved", "Every accusation was wrong, so nobody wins.")
         return self.turn, (*others(seat, t.board["playing"]), seat)[0]
+
+    def naming(self, verb: str) -> list[str]:
+        return [" ".join((verb, *theory)) for theory in product(*self.piles.values())]
 
     def aim(self, view: TableView) -> str:
         if view.seat is not None and view.seat not in view.board["playing"]:

@@ -15,9 +15,13 @@ SKIPPED = "There is nothing for it to act on"
 
 
 def accomplice(game: Embalming, t: Table, seat: int) -> Part:
-    places = [(a, k) for a in game.seats for k in range(1, t.size(SUSPICION[a]) + 1)]
-    if shifts := [f"shift p{a} {k} p{b}" for a, k in places for b in game.seats if b != a]:
-        _, a, k, b = yield t.choose(seat, *shifts)
+    sizes = tuple([t.size(SUSPICION[a]) for a in game.seats])
+
+    def shifts() -> list[str]:
+        return [f"shift p{a} {k + 1} p{b}" for a in game.seats for k in range(sizes[a]) for b in game.seats if b != a]
+
+    if any(sizes):
+        _, a, k, b = yield t.choose(seat, shifts)
         t.move(k, SUSPICION[a], SUSPICION[b])
     else:
         t.say(SKIPPED)

@@ -1,6 +1,7 @@
 """Embalming Girl: the deal, a turn, and the end."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from tablekit.games import options
@@ -63,11 +64,15 @@ class Embalming(Published):
         hand = HAND[seat]
         if t.board["infected"] == seat:
             yield from retrieve(t, seat)
-        but, why = ("criminal",), "the Criminal can't be laid as a suspicion"
-        play = Offer("play", hand, but=but, why="the Criminal can't be played")
-        embalm = Offer("embalm", hand, but=but, why="the Criminal can't be laid in the embalming row", secret=True)
-        suspect = [Offer(f"suspect p{o}", hand, but=but, why=why, secret=True) for o in self.seats if o != seat]
-        match (yield t.choose(seat, play, embalm, *suspect)):
+
+        def uses() -> Iterator[Offer]:
+            use = partial(Offer, zone=hand, but=("criminal",))
+            yield use("play", why="the Criminal can't be played")
+            yield use("embalm", why="the Criminal can't be laid in the embalming row", secret=True)
+            for other in sorted(others(seat, self.seats)):
+                yield use(f"suspect p{other}", why="the Criminal can't be laid as a suspicion", secret=True)
+
+        match (yield t.choose(seat, uses)):
             case "suspect", other, card:
                 t.move(card, hand, SUSPICION[other])
             case "embalm", card:

@@ -1,6 +1,6 @@
 """Jinrou: the set-up, a round, and the endings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -91,9 +91,13 @@ class Jinrou(Published):
 
     def round(self, t: Table, leader: int) -> Rule:
         board, picks = t.board, t.board["picks"]
-        free = [f"p{seat}" for seat in self.seats if picks[seat] < MOST_PICKS]
-        teams = ["team " + " ".join(team) for team in combinations(free, min(TEAM_SIZE, len(free)))]
-        _, *team = yield t.choose(leader, *teams, any_order=True)
+        free = tuple([seat for seat in self.seats if picks[seat] < MOST_PICKS])
+
+        def teams() -> Iterator[str]:
+            for team in combinations(free, min(TEAM_SIZE, len(free))):
+                yield " ".join(["team", *[f"p{seat}" for seat in team]])
+
+        _, *team = yield t.choose(leader, teams, any_order=True)
         board["team"] = tuple(team)
         board["picks"] = picks = tuple([n + (seat in team) for seat, n in enumerate(picks)])
         if spent := [seat for seat in team if picks[seat] == MOST_PICKS]:
