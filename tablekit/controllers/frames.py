@@ -47,9 +47,10 @@ class Tabletop(TypedDict):
 
 
 class Key(TypedDict):
-    """A button, or a card that isn't on the table."""
+    """A button, or a card that isn't on the table. Those for the same place in a move share a `row`."""
 
     spot: str
+    row: int
     label: str
     effect: str
     card: Face | None

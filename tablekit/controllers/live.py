@@ -220,7 +220,7 @@ class LiveGame:
             return Frame(
                 step=self.step(seat),
                 mood=mood,
-                aim=named(view.game.aim(view), names) if isinstance(view, TableView) else "",
+                aim=named(view.game.aim(view), names) if view else "",
                 table=table_of(shown, names, before=before, near=seat, to_move=to_move) if shown else None,
                 log=[[named(sentence, names) for sentence in told] for told in log],
                 unread=len(self.line) - 1 - last[0].at if last else len(log),
@@ -273,13 +273,25 @@ def saying(text: str) -> Prompt:
 
 
 def _log(shown: Carded) -> list[list[str]]:
-    """Each step's sentences. The cards that the end turns up are on the table, and need no listing."""
+    """Each step's sentences. Secret choices in a row are told together, with the last.
+
+    The cards that the end turns up are on the table, and need no listing.
+    """
     steps = list(shown.steps)
     if shown.result and steps:
         zones = shown.game.layout.zones
         events = (event for event in steps[-1].events if event.kind != "saw" or event.subject not in zones)
         steps[-1] = steps[-1]._replace(events=tuple(events))
-    return list(map(shown.game.tell, steps))
+    log: list[list[str]] = []
+    secretive: list[str] = []
+    for step in steps:
+        log.append(shown.game.tell(step))
+        secretive = [*secretive, f"p{step.turn}"] if step.move == HIDDEN and HIDDEN not in shown.game.phrases else []
+        if len(secretive) > 1:
+            log[-2], log[-1][0] = [], f"{listing(secretive)} choose in secret."
+        if len(log[-1]) > 1:
+            secretive = []
+    return log
 
 
 def _own_cards(view: View | None) -> list[Face]:

@@ -134,35 +134,32 @@ def prompt_of(
     view: View, names: Sequence[str], moves: Sequence[str] | None = None, *, text: str | None = None
 ) -> Prompt:
     """`moves` are by default the seat's own. For a step that it only watches, give `view.expected()`."""
-    own, moves = moves is None, view.moves() if moves is None else moves
-    carded = view if isinstance(view, TableView) else None
-    if text is None:
-        text = named(carded.game.prompt(carded), names) if carded and own else "Your move." if own else ""
+    game, own = view.game, moves is None
+    split = split_moves(view, view.moves() if moves is None else moves)
 
     def effect(move: str) -> str:
-        return named(carded.game.effect(carded, move), names) if carded and view.seat == view.turn else ""
+        return named(game.effect(view, move), names) if view.seat == view.turn else ""
 
-    def key(piece: Piece) -> Key:
-        label, card = piece.word, None
-        if carded and piece.kind == "card":
-            card = face_of(carded.game, piece.word, piece.spot)
-        elif carded:
-            label = "(unseen)" if label == HIDDEN else named(carded.game.label(label), names)
-        return Key(spot=piece.spot, label=label, effect=effect(piece.word) if piece.kind == "verb" else "", card=card)
+    def key(piece: Piece, row: int, spot: str, does: str) -> Key:
+        label = "(unseen)" if piece.word == HIDDEN else game.label(piece.word)
+        label = named(label, names) if isinstance(game, CardGame) else label
+        card = face_of(game, piece.word, spot) if isinstance(game, CardGame) and piece.kind == "card" else None
+        return Key(spot=spot, row=row, label=label, effect=does, card=card)
 
-    split = split_moves(view, moves)
-    loose = dict.fromkeys(piece for pieces in split.values() for piece in pieces if not _on_table(view, piece))
-    whole = [Move(move=move, parts=[piece.spot for piece in split[move]], effect=effect(move)) for move in split]
-    # A card that makes a move by itself gets a button too, which says beforehand what will happen.
-    uses = Counter(part for move in whole for part in move["parts"])
-    shortcuts = [
-        Key(spot=parts[1], label=key(Piece("move", move))["label"], effect=effect(move), card=None)
-        for move, parts in ((move["move"], move["parts"]) for move in whole)
-        if len(parts) == 2 and uses[parts[1]] == 1 and effect(move) not in ("", effect(move.split()[0]))
-    ]
-    shortcuts = shortcuts if len(shortcuts) <= MOST_SHORTCUTS else []
-    replaced = {shortcut["spot"] for shortcut in shortcuts}
-    return Prompt(text=text, moves=whole, keys=[key(p) for p in loose if p.spot not in replaced] + shortcuts)
+    general = {verb: effect(verb.word) for verb in dict.fromkeys(pieces[0] for pieces in split.values())}
+    special = {move: does for move, pieces in split.items() if (does := effect(move)) != general[pieces[0]]}
+    uses = Counter(piece for pieces in split.values() for piece in pieces)
+    # A part that makes a move by itself gets a button for the whole move, which says beforehand what will happen.
+    alone = {split[move][1]: move for move in special if len(split[move]) == 2 and uses[split[move][1]] == 1}
+    alone = alone if len(alone) <= MOST_SHORTCUTS else {}
+    rows = {piece: row for pieces in split.values() for row, piece in enumerate(pieces)}
+    loose = sorted((piece for piece in rows if piece not in alone and not _on_table(view, piece)), key=rows.__getitem__)
+    return Prompt(
+        text=named(game.prompt(view), names) if own and text is None else text or "",
+        moves=[Move(move=move, parts=[p.spot for p in split[move]], effect=special.get(move, "")) for move in split],
+        keys=[key(piece, rows[piece], piece.spot, general.get(piece, "")) for piece in loose]
+        + [key(Piece("move", move), 0, piece.spot, special[move]) for piece, move in alone.items()],
+    )
 
 
 def _on_table(view: View, piece: Piece) -> bool:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 
 from markdown_it import MarkdownIt
 
@@ -12,6 +14,7 @@ from tablekit.drawing.table import Spots, card
 from tablekit.drawing.table import table as table
 from tablekit.drawing.theme import escape
 
+FEW_KEYS = 7
 _MARKDOWN = MarkdownIt("zero").enable(["backticks", "emphasis", "escape"])
 
 
@@ -31,7 +34,7 @@ def screen(frame: Frame) -> str:
         shifts = shifts and f'<div class="tk-shifts" role="status">{shifts}</div>'
         topic, panel = "believed", models + shifts + beliefs(frame["beliefs"], click=bool(shifts))
     else:
-        texts = (f"<p><b>{escape(face['name'])}</b> {escape(face['text'])}</p>" for face in frame["cards"])
+        texts = (f"<p><b>{escape(face['name'])}:</b> {escape(face['text'])}</p>" for face in frame["cards"])
         topic, panel = "texts", "".join(texts)
     return (
         f'<div class="tk-screen" data-step="{frame["step"]}"><div class="tk-play tk-mood-{frame["mood"]}">'
@@ -46,11 +49,11 @@ def screen(frame: Frame) -> str:
 def _log(frame: Frame) -> str:
     first = max(0, len(frame["log"]) - frame["unread"])
     lines = []
-    for at, (move, *events) in enumerate(frame["log"]):
+    for at, (move, *events) in ((at, told) for at, told in enumerate(frame["log"]) if told):
         look = ' class="tk-unread"' if at >= first else ""
         look += ' aria-current="step"' if at == len(frame["log"]) - 1 else ""
-        lines.append(f"<li{look}>{escape(move)} <i>{escape(' '.join(events))}</i></li>")
-    new = f" ({frame['unread']} new steps)" if 1 < frame["unread"] < len(lines) else ""
+        lines.append(f'<li value="{at + 1}"{look}>{escape(move)} <i>{escape(" ".join(events))}</i></li>')
+    new = f" ({frame['unread']} new steps)" if 1 < frame["unread"] < len(frame["log"]) else ""
     log = f'<div class="tk-heading">What happened{new}</div><ol class="tk-scroll tk-log">{"".join(lines)}</ol>'
     return f'<div class="tk-story">{log if lines else ""}</div>'
 
@@ -60,9 +63,11 @@ def prompt(asked: Prompt, step: int) -> str:
     text = f'<div class="tk-prompt" role="status">{escape(asked["text"])}</div>'
     if not asked["moves"]:
         return text
+    rows = ["".join(map(_key, keys)) for _, keys in groupby(asked["keys"], itemgetter("row"))]
+    keys = ('<span class="tk-break"></span>' if len(asked["keys"]) > FEW_KEYS else "").join(rows)
     return (
         f'<div class="tk-picker" data-step="{step}" data-moves="{escape(json.dumps(asked["moves"]))}">{text}'
-        f'<div class="tk-tray tk-keys">{"".join(map(_key, asked["keys"]))}</div><div class="tk-guide"></div></div>'
+        f'<div class="tk-tray tk-keys">{keys}</div><div class="tk-guide"></div></div>'
     )
 
 

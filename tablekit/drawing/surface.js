@@ -3,6 +3,7 @@
 
 const DOUBLE_CLICK = { milliseconds: 450, pixels: 12 };
 const PATIENCE_MILLISECONDS = 2500;
+const LARGEST_ZOOM = 1.5;
 const FIELDS = "input, textarea, select";
 
 // Changes the page in place, so that focus, scrolling, typed text and open details outlive a repaint.
@@ -102,7 +103,9 @@ function picker(el) {
     const count = nouns.size === 1 && !nouns.has("a button") && more > 1 ? ` (${more} to go)` : "";
     const needless = !chosen.length && nouns.size === 1 && nouns.has("a button");
     const advice = needless || !nouns.size ? "" : `${chosen.length ? "Now click" : "Click"} ${[...nouns].sort().reverse().join(" or ")}${count}.`;
-    box.querySelector(".tk-guide").replaceChildren(
+    const guide = box.querySelector(".tk-guide");
+    guide.hidden = needless && moves.every(({ parts }) => narrow(moves, parts.slice(-1)).done);
+    guide.replaceChildren(
       make("span", "", `${text} ${advice}`.trim()),
       ...ready.map(({ move }) => make("button", "tk-key tk-main", ready.length > 1 ? move : "That is all", { whole: move })),
       ...(chosen.length ? [make("button", "tk-key", "Start again", { whole: "" })] : []),
@@ -132,7 +135,18 @@ function picker(el) {
 
 const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
 
+// Where the felt has room, what lies on it is drawn larger. It grows again only for a new game, so that it keeps still.
+function zoom(el) {
+  const across = el.querySelector(".tk-play .tk-across"), steps = el.querySelector(".tk-log li:last-child")?.value ?? 0;
+  if (!across?.clientHeight) return;
+  if (!(steps >= el.steps)) el.zoom = LARGEST_ZOOM;
+  el.steps = steps;
+  const tooLarge = () => (el.style.setProperty("--zoom", el.zoom), overflows(across));
+  while (tooLarge() && el.zoom > 1) el.zoom -= 0.25;
+}
+
 function arrange(el) {
+  zoom(el);
   for (const more of el.querySelectorAll(".tk-more:not(.tk-folded)")) {
     more.open = !overflows(more.closest(".tk-across"));
     more.classList.toggle("tk-folded", !more.open);
