@@ -19,6 +19,7 @@ from tablekit.core.protocol import Policy
 from tablekit.core.view import TableView
 from tablekit.knowledge.deduction import ENOUGH, LISTING_WORK, MOST_LISTED, Deduction, Impossible, worth
 from tablekit.knowledge.estimates import ISLANDS
+from tablekit.knowledge.memories import Memories
 from tablekit.knowledge.movers import Mover, Withheld, public_steps
 from tablekit.knowledge.particles import Particles, TooMany, listing, sample
 from tablekit.knowledge.plan import Array, Component, Plan
@@ -47,9 +48,11 @@ class Inference(Deduction):
         self.even, self.policies = even, policies
         self._remembering = partial(Inference, view, even, policies, memory=True)
         (self.whole,) = self.components = self.plan.components
-        self.play, public = Play(view, self.plan, self.lattice(self.whole), {}, memory), list(public_steps(view))
+        public = list(public_steps(view))
+        self.play = Play(view, self.plan, self.lattice(self.whole), {}, Memories(self.plan, public) if memory else None)
         for turn in self.plan.turns:
-            mover = Mover(view, turn, public[turn.choice.step], policies.get(turn.choice.menu.turn))
+            step, seat = turn.choice.step, turn.choice.menu.turn
+            mover = Mover(view, turn, self.flow.slots[step], public[step], policies.get(seat))
             self.play.movers.setdefault(turn.time, []).append(mover)
         self.particles(self.whole)
 
@@ -79,7 +82,7 @@ class Inference(Deduction):
         return particles, growth.ratios
 
     def _grow(self, component: Component, histories: bool) -> Particles:
-        if histories and self.play.memory:
+        if histories and self.play.memories:
             return self.particles(component)
         return self._run("histories" if histories else "cards")[0]
 
@@ -102,11 +105,13 @@ class Inference(Deduction):
         except TooMany:
             if insists:
                 raise
-        kept = min(self._affordable, max(4, int(self.samples * FIRST_RUN) // ISLANDS))
+        tried, questions = self._trial
+        affordable = max(4, tried * QUESTIONS * self.samples // max(questions, 1))
+        kept = min(affordable, max(4, int(self.samples * FIRST_RUN) // ISLANDS))
         for attempt in range(2):
             growth = Steered(self.play, ISLANDS, purpose, rng := self.rng(3, attempt, len(purpose)))
             if len((particles := sample(growth, rng, kept * 4**attempt)).weights):
-                if not growth.histories and 2 * kept <= self._affordable and worth(particles) < ENOUGH * kept * ISLANDS:
+                if not growth.histories and 2 * kept <= affordable and worth(particles) < ENOUGH * kept * ISLANDS:
                     particles = particles.joined(sample(Steered(self.play, ISLANDS, purpose), rng, 2 * kept))
                 return particles, growth
         raise OutOfReach(
@@ -122,13 +127,14 @@ class Inference(Deduction):
         growth = Steered(self.play, 1, "count")
         growth.histories |= purpose != "cards"
         listing(growth, 40 * self.samples if not growth.histories else 12 * self.samples, LISTING_WORK * self.samples)
-        return growth.questions <= 2 * QUESTIONS * self.samples
+        # Where the mover's views are few, even a small sample meets most of them.
+        return growth.questions <= 2 * QUESTIONS * self.samples or growth.questions <= 3 * self._trial[1]
 
     @cached_property
-    def _affordable(self) -> int:
-        """Fit the guides in a trial run. The answer is how many worlds on each island the questions allow."""
-        kept = max(4, int(self.samples * TRIAL / (REMEMBERING if self.play.memory else 1)) // ISLANDS)
+    def _trial(self) -> tuple[int, int]:
+        """Fit the guides. The answer is how many worlds on each island that took, and how many questions."""
+        kept = max(4, int(self.samples * TRIAL / (REMEMBERING if self.play.memories else 1)) // ISLANDS)
         growth = Steered(self.play, ISLANDS, "trial", rng := self.rng(4))
         sample(growth, rng, kept)
         growth.steer()
-        return max(4, kept * QUESTIONS * self.samples // max(growth.questions, 1))
+        return kept, growth.questions

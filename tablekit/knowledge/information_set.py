@@ -44,6 +44,9 @@ class InformationSet:
         except RulesError as error:
             self._why_not = str(error)
             return None
+        if not flow.whole:
+            self._why_not = "rules that act on knowledge which the cards don't settle can't be sampled"
+            return None
         if self.given is not None:
             flow.clues.append(Clue(0, f"Suppose that {self.given}."))
             flow.tests.append(Test(self.given, flow.snapshot(self.given.zones), len(flow.clues) - 1))

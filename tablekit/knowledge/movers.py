@@ -16,8 +16,10 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy as np
 from scipy.sparse import csr_array
 
+from tablekit.core import ballots
 from tablekit.core.chair import Chair
 from tablekit.core.facts import AtLeast, Fact
+from tablekit.core.flow import BALLOTS, Slot
 from tablekit.core.layout import HIDDEN, Zones
 from tablekit.core.menus import Menu
 from tablekit.core.policies import odds
@@ -43,7 +45,7 @@ class LogLinear(Protocol):
 
 
 class Withheld(BaseException):
-    """A policy read something that a stand-in lacks. It is no Exception, so that the policy's own `except` misses it."""
+    """A policy read something that a stand-in lacks. It is no Exception, so a policy's own `except` misses it."""
 
 
 class Public(NamedTuple):
@@ -52,14 +54,16 @@ class Public(NamedTuple):
     question: Any
     zones: Zones
     board: dict[str, Any]
+    sights: int
+    """How many of the flow's sights came earlier."""
 
 
 def public_steps(view: TableView) -> Iterator[Public]:
     chair, viewers = Chair(view.game, view.seat), view.game.layout.viewers
-    for step, notes in zip(view.steps, view.notes(), strict=True):
+    for step in view.steps:
         zones = {z: cards if None in viewers[z] else (HIDDEN,) * len(cards) for z, cards in chair.run.zones.items()}
-        yield Public(chair.run.question, zones, chair.sketch.board.copy())
-        chair.step(step.move, notes)
+        yield Public(chair.run.question, zones, chair.sketch.board.copy(), len(chair.flow.sights))
+        chair.step(step.move, [str(event) for event in step.events if event.kind != "said"])
 
 
 class StandIn(TableView):
@@ -86,21 +90,26 @@ class StandIn(TableView):
 class Mover:
     """A policy at one turn. Its tables have each move's chance in each world, for the moves that look as it did."""
 
-    def __init__(self, view: TableView, turn: Turn, public: Public, policy: Policy | None) -> None:
+    def __init__(self, view: TableView, turn: Turn, slot: Slot, public: Public, policy: Policy | None) -> None:
         self.view, self.turn, self.public, self.policy = view, turn, public, policy
         self.step, self.menu = turn.choice.step, public.question
-        self.seen = view.steps[self.step].move
+        self.seen, self.sealed = slot.move, turn.picked is not None and turn.picked.sort == BALLOTS
+        self._unseen = {z: c for z, c in public.zones.items() if self.menu.turn not in view.game.layout.viewers[z]}
         self._answers: dict[int, Odds] = {}
         self.looks_alike = cache(self._looks_alike)
 
     def _looks_alike(self, move: str) -> bool:
+        if self.sealed:
+            return True
         if self.seen == HIDDEN:
             return any(move == offer.phrase for offer in self.turn.choice.offers)
         words, seen = move.split(), self.seen.split()
         return len(words) == len(seen) and all(its in (word, HIDDEN) for word, its in zip(words, seen, strict=True))
 
     def pick(self, move: str) -> list[str]:
-        """The cards of a move that were not seen."""
+        """The cards of a move that were not seen. A sealed move is a card itself."""
+        if self.sealed:
+            return [ballots.card(move)]
         return [word for word, its in zip(move.split(), self.seen.split(), strict=True) if its == HIDDEN]
 
     @cached_property
@@ -130,30 +139,25 @@ class Mover:
 
         return self.linear.chances(lambda atom: total(atom.terms, held, kinds) >= atom.least, worlds, self.looks_alike)
 
-    def by_hand(self, counts: Counts, kinds: Mapping[str, int], keys: Sequence[int]) -> dict[str, Array]:
-        """Equal `keys` mean equal cards, and each is asked about only once."""
-        if fresh := [n for n, key in enumerate(keys) if key not in self._answers]:
-            hands = {zone: named(counts(zone)[:, fresh].T, list(kinds)) for zone, _ in self.turn.zones}
-            for at, n in enumerate(fresh):
-                self._answers[keys[n]] = self.ask(self._stand_in({zone: each[at] for zone, each in hands.items()}))
-        return table([self._answers[key] for key in keys])
+    def by_views(self, keys: Sequence[int], views: Callable[[list[int]], Iterable[View]]) -> dict[str, Array]:
+        """Worlds with equal keys get equal answers, so `views` is asked only for the places of keys that are new."""
+        fresh = [n for n, key in enumerate(keys) if key not in self._answers]
+        for n, view in zip(fresh, views(fresh) if fresh else (), strict=True):
+            chances = odds(self.policy if len(view.moves()) > 1 else None, view)
+            self._answers[keys[n]] = {move: p for move, p in chances.items() if p and self.looks_alike(move)}
+        return _table([self._answers[key] for key in keys])
 
-    def ask(self, view: View) -> Odds:
-        chances = odds(self.policy if len(view.moves()) > 1 else None, view)
-        return {move: p for move, p in chances.items() if p and self.looks_alike(move)}
+    def stand_ins(self, counts: Counts, kinds: Mapping[str, int], worlds: list[int]) -> Iterator[StandIn]:
+        hands = {zone: named(counts(zone)[:, worlds].T, list(kinds)) for zone, _ in self.turn.zones}
+        return (self._stand_in({zone: each[at] for zone, each in hands.items()}) for at in range(len(worlds)))
 
-    def _stand_in(self, held: Zones) -> StandIn:
-        layout, seat, cards = self.view.game.layout, self.menu.turn, self.public.zones.copy()
-        for name, hand in held.items():
+    def _stand_in(self, hands: Zones) -> StandIn:
+        layout, cards = self.view.game.layout, self.public.zones.copy()
+        for name, hand in hands.items():
             zone, _, place = name.partition("#")
             cards[zone] = cards[zone][: int(place) - 1] + hand + cards[zone][int(place) :] if place else hand
-        for name, tally in self.turn.even.zones:
-            if "#" in name and name not in held and tally.forms:
-                raise Withheld  # a place in a row that the mover can't see decides what is legal
         legal = self.menu.legal(cards, layout)
-        cards |= {
-            zone: self.public.zones[zone] for zone in self.menu.reads if seat not in layout.viewers.get(zone, (seat,))
-        }
+        cards.update(self._unseen)
         return StandIn(self.view, self.public, cards, legal)
 
 
@@ -189,7 +193,7 @@ class Linear:
         return {self.moves[n]: row / sums for n, row in zip(moves, chances, strict=True) if wanted(self.moves[n])}
 
 
-def table(answers: Sequence[Odds]) -> dict[str, Array]:
+def _table(answers: Sequence[Odds]) -> dict[str, Array]:
     rows: dict[str, Array] = defaultdict(lambda: np.zeros(len(answers)))
     for world, chances in enumerate(answers):
         for move, p in chances.items():

@@ -84,8 +84,8 @@ class Unordered(NamedTuple):
 class Turn(NamedTuple):
     """A choice that a model of play weighs, in place of `even`, once the first `time` unseen cards are chosen.
 
-    `zones` are those that the mover sees into, a row by its places. If `picks`, the move picks the next unseen card,
-    along with those in `picked`.
+    `zones` are those that the mover sees into or that the menu reads, a row by its places. If `picks`, the move picks
+    the next unseen card, along with those in `picked`.
     """
 
     choice: Choice
@@ -204,8 +204,9 @@ class Plan:
     def _turn(self, choice: Choice, even: Chosen, memory: bool) -> Turn:
         flow, viewers = self.flow, self.flow.layout.viewers
         sums: dict[str, Sum] = {}
+        read = {name.partition("#")[0] for name in choice.zones}
         for zone, cards in flow.history[choice.step].items():
-            if zone in choice.zones or (choice.menu.turn in viewers[zone] and None not in viewers[zone]):
+            if zone in read or (choice.menu.turn in viewers[zone] and None not in viewers[zone]):
                 places = {f"{zone}#{place}": (pack,) for place, pack in enumerate(cards, 1)}
                 sums |= places if zone in flow.layout.rows else {zone: cards}
         zones, picked = self._zones(sums), None

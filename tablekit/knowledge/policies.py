@@ -35,7 +35,7 @@ class Others:
         each = profile(policy, view.game)
         self.policies = {seat: its for seat, its in enumerate(each) if its is not None and seat != view.seat}
         self._view = view
-        self._odds: dict[View, dict[str, float]] = {}
+        self._odds: dict[tuple[View, tuple[str, ...]], dict[str, float]] = {}
 
     def __str__(self) -> str:
         """In words that can follow "if"."""
@@ -73,9 +73,9 @@ class Others:
         for step, (before, move) in enumerate(zip(_line(state), state.history, strict=True)):
             if before.turn in self.policies and len(before.moves()) > 1:
                 view = before.view(before.turn)
-                if view not in self._odds:
-                    self._odds[view] = odds(self.policies[before.turn], view)
-                yield step, before.turn, float(self._odds[view][move]) * len(view.moves())
+                if (key := (view, view.moves())) not in self._odds:
+                    self._odds[key] = odds(self.policies[before.turn], view)
+                yield step, before.turn, float(self._odds[key][move]) * len(view.moves())
 
 
 def _name(policy: Policy) -> str:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
 
 from tablekit.core.layout import HIDDEN
-from tablekit.core.protocol import State
+from tablekit.core.protocol import View
 from tablekit.core.view import TableView
 from tablekit.knowledge import guides
 from tablekit.knowledge.lattice import Lattice, salts
-from tablekit.knowledge.movers import Mover, table
+from tablekit.knowledge.memories import Memories
+from tablekit.knowledge.movers import Mover
 from tablekit.knowledge.particles import NEVER, Growth, Particles, TooMany, log
 from tablekit.knowledge.plan import Array, Plan, Tally
 from tablekit.knowledge.weights import likelihood
@@ -29,14 +30,14 @@ Purpose = Literal["cards", "histories", "ratios", "trial", "count"]
 
 @dataclass
 class Play:
-    """A view's turns with their policies. With `memory`, those that need it get the views of real histories."""
+    """A view's turns with their policies. With `memories`, those that need it get the views of real histories."""
 
     view: TableView
     plan: Plan
     lattice: Lattice
     movers: dict[int, list[Mover]]
     """By the time at which they are weighed."""
-    memory: bool
+    memories: Memories | None
     failure: tuple[int, int] = 0, 0
     """The latest step to which the model gave no chance in some world, and who moved then."""
 
@@ -45,8 +46,7 @@ class Steered(Growth):
     """Worlds that are weighed by the model at each turn."""
 
     def __init__(self, play: Play, islands: int, purpose: Purpose, rng: np.random.Generator | None = None) -> None:
-        memory = play.memory
-        super().__init__(play.lattice, islands, memory or purpose in ("histories", "ratios"))
+        super().__init__(play.lattice, islands, bool(play.memories) or purpose in ("histories", "ratios"))
         self.play, self.purpose, self.rng = play, purpose, rng
         self.questions = 0
         self.answers: dict[int, Array] = {}
@@ -54,6 +54,7 @@ class Steered(Growth):
         """By step, the chance of its move under even play over that under the model."""
         self._guides: dict[int, tuple[Array, Array]] = {}
         self._picking: dict[int, Array] = {}
+        self._remembered: dict[int, tuple[int, Array]] = {}
         self._replayer = Replayer(play.view, play.plan.flow)
         self._states, self._played = np.full(islands, self._replayer.start, object), np.zeros(islands, int)
 
@@ -103,6 +104,7 @@ class Steered(Growth):
         if self.histories:
             self.answers = {step: moves[worlds] for step, moves in self.answers.items()}
             self.ratios = {step: ratios[worlds] for step, ratios in self.ratios.items()}
+            self._remembered = {seat: (step, memory[worlds]) for seat, (step, memory) in self._remembered.items()}
             self._states, self._played = self._states[worlds], self._played[worlds]
 
     def _learn(self, time: int, scores: Array, logs: Array) -> None:
@@ -125,13 +127,10 @@ class Steered(Growth):
         return logs
 
     def _chances(self, mover: Mover, alive: Array) -> Array:
-        turn, lattice, remembers = mover.turn, self.lattice, self.play.memory and not mover.linear
+        turn, lattice, remembers = mover.turn, self.lattice, self.play.memories and not mover.linear
         layer = lattice.layers[turn.time]
-        keys = (
-            self._memories(mover)
-            if remembers
-            else self._keys([tally for _, tally in turn.zones + turn.even.zones], turn.time)
-        )
+        keys = self._keys([tally for _, tally in turn.zones + turn.even.zones], turn.time)
+        keys = keys + self._memory(mover) if remembers else keys
         keys, first, which = np.unique(keys * 2 + alive, return_index=True, return_inverse=True)
         counts = cache(
             lambda tally: np.broadcast_to(
@@ -152,16 +151,20 @@ class Steered(Growth):
         if mover.linear:
             rows = mover.by_terms(held, lattice.kinds, len(open_))
         elif remembers:
-            rows = table([mover.ask(state.view(mover.menu.turn)) for state in self._reach(mover.step, first[open_])])
+            rows = mover.by_views(keys[open_].tolist(), lambda fresh: self._views(mover, first[open_][fresh]))
         else:
-            rows = mover.by_hand(held, lattice.kinds, keys[open_].tolist())
+            rows = mover.by_views(keys[open_].tolist(), partial(mover.stand_ins, held, lattice.kinds))
         moves, odds = list(rows), np.zeros((len(rows) + 1, len(first)))
         odds[:-1, open_] = np.reshape(list(rows.values()), (len(rows), len(open_)))
+        for row, move in zip(odds, moves if mover.seen == HIDDEN else (), strict=False):
+            # Where offers overlap, the cards decide whether a move is made in secret.
+            secret = tuple(offer for offer in turn.even.offers if offer.phrase == move)
+            row *= likelihood(turn.even._replace(offers=secret), counts, lattice.kinds, lattice.rows) > 0
         chances = odds[self._moves(mover, moves), which] if turn.picked else odds.sum(axis=0)[which][None]
         forced = even == 1
         forced[open_] = False
         chances = chances + forced[which]
-        if mover.seen == HIDDEN and self.play.memory:
+        if mover.seen == HIDDEN and self.play.memories:
             self.answers[mover.step] = np.array([*moves, HIDDEN], object)[self._draw(odds[:, which])]
         if not (chances[:, alive].sum(axis=0) > 0).all():
             self.play.failure = max(self.play.failure, (mover.step + 1, mover.menu.turn))
@@ -199,13 +202,17 @@ class Steered(Growth):
         reach = np.cumsum(odds, axis=0)
         return np.asarray((reach > self.rng.random(odds.shape[1]) * reach[-1]).argmax(axis=0))
 
-    def _memories(self, mover: Mover) -> Array:
-        """For each world, a number that it shares only with worlds in which the mover has the same view."""
-        return np.arange(len(self.weights))
+    def _memory(self, mover: Mover) -> Array:
+        assert self.play.memories
+        seat, kinds = mover.menu.turn, self.lattice.rows[self.cards()]
+        since, memory = self._remembered.get(seat, (-1, np.zeros(len(self.weights), np.int64)))
+        memory = self.play.memories.after(memory, seat, range(since, mover.step), kinds, self.answers)
+        self._remembered[seat] = mover.step, memory
+        return memory
 
-    def _reach(self, step: int, worlds: Array) -> list[State]:
-        """The true states of these worlds just before a step."""
-        plan = self.play.plan
+    def _views(self, mover: Mover, worlds: Array) -> list[View]:
+        """The mover's true views in these worlds. Each world's state is played on only when it is needed."""
+        plan, step = self.play.plan, mover.step
         kinds = self.lattice.rows[self.cards()[:, worlds]]
         for world, packs in zip(
             worlds, packs_in(plan, kinds, plan.flow.slots[self._played[worlds].min() : step]), strict=True
@@ -215,7 +222,7 @@ class Steered(Growth):
                 self._states[world], range(self._played[world], step), packs, answers
             )
         self._played[worlds] = step
-        return list(self._states[worlds])
+        return [state.view(mover.menu.turn) for state in self._states[worlds]]
 
 
 def _exp(logs: Array) -> Array:

@@ -19,7 +19,7 @@ from tablekit.core.view import TableView
 from tablekit.knowledge.deduction import Deduction, Impossible
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
 from tablekit.knowledge.particles import Growth, Particles, TooMany, listing
-from tablekit.knowledge.plan import Array, Form, Plan
+from tablekit.knowledge.plan import Array, Form, Plan, Tally
 from tablekit.progress import tracked
 
 Packs = Mapping[int, tuple[str, ...]]
@@ -173,20 +173,22 @@ def _packs(plan: Plan, drawn: list[Particles], picks: Sequence[Array] | Array, n
 
 def packs_in(plan: Plan, kinds: Array, slots: Sequence[Slot]) -> Iterator[Packs]:
     """For each world, the cards of each pack that these steps name. `kinds` has each unseen card's, by world."""
-    n = kinds.shape[1]
+    packs = [pack for slot in slots for pack in slot.packs]
+    cards = {pack: named(held_in(plan.packs[pack], kinds), list(plan.kinds)) for pack in packs}
+    return ({pack: hands[world] for pack, hands in cards.items()} for world in range(kinds.shape[1]))
+
+
+def held_in(tally: Tally, kinds: Array) -> Array:
+    """A tally as an array of worlds by kinds."""
+    worlds = np.arange(kinds.shape[1])
 
     def counts(form: Form) -> Array:
-        held = np.zeros((n, len(plan.kinds)), int)
+        held = np.zeros((len(worlds), len(tally.known)), int)
         for unknown, sign in form:
-            held[np.arange(n), kinds[unknown]] += sign
+            held[worlds, kinds[unknown]] += sign
         return held
 
-    cards = {}
-    for pack in (pack for slot in slots for pack in slot.packs):
-        tally = plan.packs[pack]
-        held = counts(tally.form) + tally.known + sum(counts(role) @ kit.T for role, kit in tally.kits)
-        cards[pack] = named(held, list(plan.kinds))
-    return ({pack: hands[world] for pack, hands in cards.items()} for world in range(n))
+    return np.asarray(counts(tally.form) + tally.known + sum(counts(role) @ kit.T for role, kit in tally.kits))
 
 
 def named(held: Array, names: Sequence[str]) -> list[tuple[str, ...]]:

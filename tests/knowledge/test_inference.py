@@ -1,5 +1,6 @@
 """Beliefs under a model of play, against each history weighed by asking the policy about its real views."""
 
+import os
 from collections import Counter
 from math import exp, prod
 from random import Random
@@ -7,6 +8,7 @@ from zlib import crc32
 
 import pytest
 from playouts import playout
+from random_games import RandomGame
 
 import tablekit as tk
 from tablekit.core import policies
@@ -56,8 +58,8 @@ def weighed(view, policy, even_at=None):
     def ratio(before, move):
         if before.turn in (tk.CHANCE, view.seat) or len(before.history) + 1 == even_at:
             return 1
-        if (seen := before.view(before.turn)) not in answers:
-            answers[seen] = policies.odds(each[before.turn], seen)
+        if (seen := (before.view(before.turn), before.moves())) not in answers:
+            answers[seen] = policies.odds(each[before.turn], seen[0])
         return answers[seen][move] * len(before.moves())
 
     found = {s: p * prod(ratio(t.before, t.move) for t in s.line()) for s, p in tk.belief(view).histories()}
@@ -98,10 +100,24 @@ def test_a_listing_under_a_model_is_exact(name, seed, policy):
     view = small_view(name, seed)
     worlds, inference, belief = weighed(view, policy), inferred(view, policy), tk.belief(view, policy=policy)
     assert belief.exact and (inference.exact or policy is by_memory)
-    assert inference.play.memory == (policy is by_memory)
+    assert bool(inference.play.memories) == (policy is by_memory)
     for (zone, card, probability, status), even in zip(belief.cells(), tk.belief(view).cells(), strict=True):
         assert probability.exact and probability == pytest.approx(chance(worlds, zone, card), abs=1e-9)
         assert status == even.status
+
+
+@pytest.mark.parametrize("seed", range(*map(int, os.environ.get("TABLEKIT_SEEDS", "0 30").split())))
+def test_random_games_under_a_model_equal_the_definition(seed):
+    game = RandomGame(seed)
+    for policy, state in zip([*POLICIES, by_memory], reversed(playout(game, seed) * 4), strict=False):
+        view = state.view(Random(len(state.history) + seed).choice([*game.seats, None]))
+        try:
+            tk.belief(view).histories(500)
+        except tk.OutOfReach:
+            continue
+        worlds, belief = weighed(view, policy), tk.belief(view, policy=policy)
+        for zone, card, probability, _ in belief.cells():
+            assert probability.exact and probability == pytest.approx(chance(worlds, zone, card), abs=1e-9)
 
 
 @pytest.mark.parametrize("policy", [by_hand, [None, None, by_memory], [by_hand, by_memory, Linear()]])
