@@ -27,6 +27,7 @@ LAYERS = [
     {"drawing"},
     {"figures"},
     {"widgets", "web"},
+    {"hosting"},
     {"course"},
     {"cli"},
     {"__main__"},

@@ -31,7 +31,9 @@ class Announced(Not):
     """
 
     otherwise: Fact
-    evident: bool | None = None
+    evident: bool | None
+    asked: Fact
+    model: Model
 
     @cached_property
     def zones(self) -> tuple[str, ...]:
@@ -42,7 +44,7 @@ class Announced(Not):
 
     def __invert__(self) -> Fact:
         evident = None if self.evident is None else not self.evident
-        return Announced(self.otherwise, self.fact, evident, text=f"not {self}")
+        return Announced(self.otherwise, self.fact, evident, ~self.asked, self.model, text=f"not {self}")
 
 
 class Model:
@@ -114,14 +116,14 @@ class Model:
     def described(self, chosen: frozenset[int]) -> Fact | None:
         """A fact about the cards that is true in just these worlds, if their cards tell them from the rest."""
         if chosen not in self._described:
-            places, contents = self._contents
+            places, contents = self.contents
             inside = {contents[world] for world in chosen}
             apart = inside.isdisjoint(contents[world] for world in self.everywhere - chosen)
             self._described[chosen] = _any_of(inside, places) if apart else None
         return self._described[chosen]
 
     @cached_property
-    def _contents(self) -> tuple[list[str], list[Contents]]:
+    def contents(self) -> tuple[list[str], list[Contents]]:
         """The places that differ between the worlds, and what each world has in them."""
         layout, first = self.layout, self.worlds[0].zones
         places = [zone for zone in first if zone not in layout.rows]

@@ -297,7 +297,7 @@ class Sketch(Table):
                 false_in = true_in = AnyOf(())
                 if self.flow.whole:
                     self.flow.whole, self._sound_tests = False, len(self.flow.tests)
-            plain.append(Announced(false_in, true_in, evident, text=str(fact)))
+            plain.append(Announced(false_in, true_in, evident, fact, model, text=str(fact)))
         return plain
 
     def _open(self, asked: Group, answers: list[Any]) -> list[Answer]:

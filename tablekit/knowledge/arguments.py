@@ -4,47 +4,36 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
-from tablekit.core.facts import AtLeast, Fact, holds
+from tablekit.core.facts import Fact, holds
 from tablekit.core.flow import Limit, Sum
 from tablekit.core.narration import sentence
 from tablekit.core.protocol import seat_name
 from tablekit.core.seating import listing, seat_list
 from tablekit.core.view import TableView
+from tablekit.knowledge.announcements import announced, by_elimination
 from tablekit.knowledge.bounds import Bound, Bounds, Lots
 from tablekit.knowledge.deduction import Deduction
-from tablekit.knowledge.wording import holding, in_words, place_title
+from tablekit.knowledge.wording import Reason, cells_of, holding, in_words, place_title
 from tablekit.progress import tracked
 
 MOST_CASES, MOST_APART = 16, 2
 """Lemmas to try by cases, and moves of other cards to tell one by one."""
 
 
-class Reason(NamedTuple):
-    """One step of an argument. It was seen at `step`, or follows from the reasons numbered in `premises`, from 1.
-
-    `cards` are the zones and cards that it speaks of. To check it: `clues` and the premises force its `limits`.
-    """
-
-    sentence: str
-    step: int
-    premises: tuple[int, ...] = ()
-    cards: tuple[tuple[str, str], ...] = ()
-    clues: tuple[int, ...] = ()
-    limits: tuple[Limit, ...] = ()
-
-
 def argument(view: TableView, deduction: Deduction, fact: Fact) -> tuple[Reason, ...]:
     flow, layout = deduction.flow, view.game.layout
-    zones, cards = flow.snapshot(fact.zones), _cards_of(fact)
+    heard = {test.clue for test in flow.tests if announced(test.fact)}
+    zones, cards = flow.snapshot(fact.zones), {card for _, card in cells_of(fact)}
     places = [place for zone in layout.zones if view.seat in layout.viewers[zone] for place in _places(view, zone)]
     in_sight = {flow.now(place): view.cards(place) for place in places}
     # Most facts need only the cards that they name, and then every clue can compete for the simplest argument.
     lots = Lots(flow, [card for card in layout.copies if card in cards])
-    if end := Bounds(lots, range(len(flow.clues)), in_sight).spread(fact, zones):
+    if end := Bounds(lots, set(range(len(flow.clues))) - heard, in_sight).spread(fact, zones):
         return _Writer(view, lots).reasons(end, fact)
-    lots, clues = Lots(flow, list(layout.copies)), least_clues(deduction, fact)
+    if heard.intersection(clues := least_clues(deduction, fact)):
+        return by_elimination(view, flow, fact, clues)
+    lots = Lots(flow, list(flow.layout.copies))
     bounds = Bounds(lots, clues, in_sight)
     end = bounds.spread(fact, zones)
     for lemmas in () if end else _lemmas(view, deduction, fact):
@@ -91,10 +80,6 @@ def least_clues(deduction: Deduction, fact: Fact, first: Collection[int] = ()) -
     return sorted(found)
 
 
-def _cards_of(fact: Fact) -> set[str]:
-    return {card for atom in fact.walk() if isinstance(atom, AtLeast) for _, card, _ in atom.terms}
-
-
 def _places(view: TableView, zone: str) -> list[str]:
     size = view.size(zone)
     return [f"{zone}#{place}" for place in range(1, size + 1)] if zone in view.game.layout.rows else [zone][:size]
@@ -102,7 +87,7 @@ def _places(view: TableView, zone: str) -> list[str]:
 
 def _lemmas(view: TableView, deduction: Deduction, fact: Fact) -> Iterator[list[tuple[str, str]]]:
     """Where the fact's cards are known not to be; then what its zones are known not to hold."""
-    layout, cards = view.game.layout, _cards_of(fact)
+    layout, cards = view.game.layout, {card for _, card in cells_of(fact)}
     hidden = [place for zone in layout.zones if view.seat not in layout.viewers[zone] for place in _places(view, zone)]
     elsewhere = [(zone, card) for zone in hidden for card in layout.kinds(zone) if card in cards]
     others = [(zone, card) for zone in hidden if zone in fact.zones for card in layout.kinds(zone) if card not in cards]
@@ -128,7 +113,6 @@ class _Writer:
                     self.names.setdefault(lots.numbers[lot], (name, step))
 
     def reasons(self, end: Bound, fact: Fact) -> tuple[Reason, ...]:
-        cells = tuple((z, card) for atom in fact.walk() if isinstance(atom, AtLeast) for z, card, _ in atom.terms)
         if end.rule == "moved" and len(end.premises) == 1:
             (end,) = end.premises
         if end.rule in ("clue", "sight"):
@@ -141,7 +125,10 @@ class _Writer:
         elif end.rule == "moved" and end.side and not rules:
             rules = ["it can't have gone anywhere else" if end.side[2] > 0 else "no such card can have come there"]
         premises = self._write(grounds)
-        return (*self.written, Reason(self._so(in_words(fact, self.game), premises, rules), self.now, premises, cells))
+        return (
+            *self.written,
+            Reason(self._so(in_words(fact, self.game), premises, rules), self.now, premises, cells_of(fact)),
+        )
 
     def _grounds(self, bound: Bound, deep: bool) -> tuple[list[Bound], list[str]]:
         """The bounds to be told before this one, and the rules that lead from them. `deep` tells no conclusions."""
@@ -236,7 +223,7 @@ class _Writer:
         words: dict[str, None] = {}
         counted: dict[int, dict[str, None]] = {}
         for bound in bounds:
-            if bound.rule == "copies":
+            if bound.rule == "copies" and bound.card in self.lots.dealt:
                 counted.setdefault(self.game.layout.copies[bound.card], {})[self.game.card(bound.card).name] = None
             elif bound.rule == "kit":
                 words[self._kit(self.flow.packs[bound.lot].kits or {}, bound.card)] = None
@@ -246,7 +233,7 @@ class _Writer:
                     f"there {'are' if step == self.now else 'were'} {size} cards in {place_title(self.game, zone)}"
                 ] = None
         for copies, cards in counted.items():
-            which = f"each of {listing(list(cards))}" if len(cards) > 1 else next(iter(cards))
+            which = f"each of {listing(sorted(cards))}" if len(cards) > 1 else next(iter(cards))
             words[f"there is only one {which}" if copies == 1 else f"there are {copies} copies of {which}"] = None
         if bounds[0].rule == "copies" and bounds[0].side and bounds[0].side[2] > 0:
             words["no other place is left"] = None

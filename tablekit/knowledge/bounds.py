@@ -14,7 +14,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from tablekit.core.facts import All, AtLeast, Fact, Not
-from tablekit.core.flow import Flow, Sum, Test, less
+from tablekit.core.flow import BALLOTS, Flow, Sum, Test, less
 
 Rule = Literal["clue", "sight", "copies", "size", "kit", "moved", "test", "cases"]
 COSTS = {"sight": 1.5, "moved": 0.05}
@@ -63,6 +63,8 @@ class Lots:
     def __init__(self, flow: Flow, cards: Collection[str]) -> None:
         self.flow, self.cards = flow, cards
         layout = flow.layout
+        self.dealt = [card for card in cards if layout.sort_of[card] not in (BALLOTS, *layout.dice)]
+        """Those whose copies all lie in the zones. Dice and ballots come from an endless supply."""
         self.tables = [{name: self._places(name, cards) for name, cards in zones.items()} for zones in flow.history]
         """For each step and zone, its lots: one for each place of a row."""
         packs = [((number, 1),) for number in range(len(flow.packs))]
@@ -115,7 +117,7 @@ class Lots:
         tables = dict.fromkeys(
             tuple(self.numbers[lot] for lots in table.values() for lot in lots) for table in reversed(self.tables)
         )
-        for card in self.cards:
+        for card in self.dealt:
             places = (tuple(lot for lot in lots if self.sizes[lot] and card in self.kinds[lot]) for lots in tables)
             for lots in dict.fromkeys(places):
                 terms = tuple((lot, card, 1) for lot in lots)

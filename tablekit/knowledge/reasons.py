@@ -13,10 +13,10 @@ from tablekit.core.protocol import State, View, seat_name
 from tablekit.core.seating import named
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
-from tablekit.knowledge.arguments import Reason, argument, least_clues
+from tablekit.knowledge.arguments import argument, least_clues
 from tablekit.knowledge.deduction import Deduction
+from tablekit.knowledge.wording import Reason, cells_of, place_title
 from tablekit.knowledge.wording import in_words as in_words
-from tablekit.knowledge.wording import place_title
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,7 +64,7 @@ class Why:
         if not isinstance(world, TableState):
             return list(world.history)
         game, layout = world.game, world.game.layout
-        cards = {term[1] for atom in self.fact.walk() for term in getattr(atom, "terms", ())}
+        cards = {card for _, card in cells_of(self.fact)}
         unseen = [zone for zone in layout.zones if self.view.seat not in layout.viewers[zone] and world.cards(zone)]
         zones = [*self.fact.zones, *(zone for zone in unseen if not cards or cards & set(world.cards(zone)))]
         lines = [f"{place_title(game, zone)}: {names(game, world.cards(zone))}" for zone in dict.fromkeys(zones)]

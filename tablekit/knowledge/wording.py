@@ -1,14 +1,36 @@
-"""Facts in the words of the table: zones and cards as they are called there."""
+"""Facts and reasons in the words of the table: zones and cards as they are called there."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.facts import All, AnyOf, AtLeast, Common, Fact, Knows, Not, holds
+from tablekit.core.flow import Limit
 from tablekit.core.protocol import Game, seat_name
 from tablekit.core.seating import listing, seat_list
+
+
+class Reason(NamedTuple):
+    """One step of an argument. It was seen at `step`, or follows from the reasons numbered in `premises`, from 1.
+
+    `cards` are the zones and cards that it speaks of. To check it: `clues` and the premises force its `limits`.
+    """
+
+    sentence: str
+    step: int
+    premises: tuple[int, ...] = ()
+    cards: tuple[tuple[str, str], ...] = ()
+    clues: tuple[int, ...] = ()
+    limits: tuple[Limit, ...] = ()
+
+
+def cells_of(fact: Fact) -> tuple[tuple[str, str], ...]:
+    """The zones and cards that a fact speaks of."""
+    atoms = (atom for atom in fact.walk() if isinstance(atom, AtLeast))
+    return tuple(dict.fromkeys((zone, card) for atom in atoms for zone, card, _ in atom.terms))
 
 
 def in_words(fact: Fact, game: Game) -> str:

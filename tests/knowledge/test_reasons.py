@@ -57,17 +57,28 @@ def test_the_ceo_is_found_by_ruling_out_each_of_the_others():
     assert "only one CEO" in last.sentence and any("only the CEO starts with" in step.sentence for step in steps)
 
 
+@pytest.mark.parametrize("muddy", [1, 2, 3])
+def test_a_muddy_childs_argument_starts_from_the_father_and_has_each_round(muddy):
+    state = tk.game("muddy-children").reach(["card muddy"] * muddy + ["card clean"] * (3 - muddy) + ["father speaks"])
+    state = state.game.reach([*state.history, *["wait"] * 3 * (muddy - 1)])
+    *seen, _ = tk.belief(state.view(0)).why("p0 is muddy").steps
+    assert [step.step for step in seen] == [2, 3, *range(4, len(state.history) + 1, 3)]
+    assert all(3 in step.premises for step in seen[3:])
+
+
 def denied(limit):
     ((card, copies),) = (limit.least or limit.most).items()
     held = tk.count("lot", card)
     return Seen(held < copies if limit.least else held > copies, {"lot": limit.cards}, None)
 
 
-@pytest.mark.parametrize(("name", "players"), [("embalming", 4), ("jinrou", 5), ("baba", 4)])
+@pytest.mark.parametrize(
+    ("name", "players"), [("embalming", 4), ("jinrou", 5), ("baba", 4), ("avalon", 5), ("cluedo", 3)]
+)
 def test_each_step_of_an_argument_follows_from_its_premises_alone(name, players):
     rng = Random(0)
     for seed in range(4):
-        view = rng.choice(playout(tk.game(name, players=players), seed)[8:-1]).view(seed % players)
+        view = rng.choice(playout(tk.game(name, players=players), seed)[7:-1]).view(seed % players)
         belief = tk.belief(view, samples=400)
         flow = belief.information_set.deduction.flow
         cells = [cell for cell in belief.cells() if cell.status in ("certain", "impossible")]
