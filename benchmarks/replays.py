@@ -41,6 +41,14 @@ def timed_read(texts, folder):
     return time.perf_counter() - start, steps
 
 
+def long_chair(steps):
+    """Baba from one chair, of about so many steps: the last two players hand the Baba back and forth."""
+    replay = tk.read(Path(__file__).parents[1] / "replays" / "baba-first-look.replay")
+    moves = replay.moves[:-2]
+    moves += ["draw", "card baba"] * ((steps - len(moves)) // 2)
+    return tk.Replay.from_moves(replay.game, moves).seen_by(1)[0].to_text()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--replays", type=int, default=1000)
@@ -53,6 +61,10 @@ def main():
         texts = [replay.seen_by(0)[0].to_text() for replay in replays[: max(1, count // 5)]]
         seconds, steps = timed_read(texts, folder)
         print(f"{len(texts):,} one-chair records, each proved possible, {steps:,} steps: {seconds:.2f} s")
+        print("One one-chair record, up to ten times the usual length:")
+        for length in (100, 250, 500, 1000):
+            seconds, steps = timed_read([long_chair(length)], folder)
+            print(f"  {steps:5,} steps: {seconds:5.2f} s, {1000 * seconds / steps:.1f} ms a step")
         print("One file, with more and more variations:")
         replay, rng = random_replay(1), Random(0)
         for share in (16, 8, 4, 2, 1):

@@ -24,6 +24,8 @@ HEAVIEST = 100_000
 """The solver works in floats, to about one part in a million, so it can't tell larger weights from their neighbours."""
 INFEASIBLE = "(HiGHS Status 8:"
 """SciPy gives status 2 for a faulty model too, and passes on HiGHS's own status only in its message."""
+LONG_SUM, SPAN = 48, 4
+"""A long sum gets a running total every few terms, which keeps the program's size linear in the game's length."""
 ALWAYS = -1
 """The clue of what the rules alone say."""
 Packs = list[tuple[str, ...]]
@@ -92,7 +94,7 @@ class Rows:
 
 
 class Program:
-    """A variable counts one kind of card in one pack."""
+    """A variable counts one kind of card in one pack, or in a running total of packs."""
 
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
@@ -100,10 +102,12 @@ class Program:
         self._most = np.array([self._room(pack.sort, pack.size) for pack in flow.packs]).ravel()
         self._seen = np.array([self._vector(Counter(pack.cards or ()), 0) for pack in flow.packs]).ravel()
         self._seen_by = np.repeat([_clue(p.clue) if p.cards is not None else -2 for p in flow.packs], len(self.kinds))
-        tests = Rows(self, len(self._most))
+        self._totals: dict[Sum, int] = {}
+        limits = self._limits()
+        tests = Rows(self, limits.matrix.shape[1])
         for test in flow.tests:
             tests.require(test.fact, test.zones, _clue(test.clue))
-        self._blocks = [self._sizes(), self._limits(), *self._kits(), tests.block()]
+        self._blocks = [self._sizes(), limits, *self._kits(), tests.block()]
         self._width = tests.width
 
     def _vector(self, copies: Mapping[str, int], default: float) -> list[float]:
@@ -115,7 +119,18 @@ class Program:
 
     def _sums(self, sums: Sequence[Sum]) -> sparse.csr_array:
         entries = np.array([(n, *term) for n, cards in enumerate(sums) for term in cards], int).reshape(-1, 3)
-        return sparse.csr_array((entries[:, 2], entries[:, :2].T), shape=(len(sums), len(self.flow.packs)))
+        return sparse.csr_array(
+            (entries[:, 2], entries[:, :2].T), shape=(len(sums), len(self.flow.packs) + len(self._totals))
+        )
+
+    def _short(self, cards: Sum) -> Sum:
+        """The same sum, with a running total for all but its last few terms."""
+        total: Sum = ()
+        last = len(cards) // SPAN * SPAN if len(cards) > LONG_SUM else 0
+        for start in range(0, last, SPAN):
+            number = len(self.flow.packs) + len(self._totals)
+            total = ((self._totals.setdefault(total + cards[start : start + SPAN], number), 1),)
+        return total + cards[last:]
 
     def _sizes(self) -> Block:
         sizes = np.array([pack.size for pack in self.flow.packs])
@@ -129,7 +144,11 @@ class Program:
         low = [[0.0] * size] * len(left) + [self._vector(limit.least, -np.inf) for limit in limits]
         high = [[np.inf] * size] * len(left) + [self._vector(limit.most, np.inf) for limit in limits]
         clues = [ALWAYS] * len(left) + [_clue(limit.clue) for limit in limits]
-        matrix = sparse.kron(self._sums([*left, *(limit.cards for limit in limits)]), sparse.eye_array(size), "csr")
+        sums = [self._short(cards) for cards in (*left, *(limit.cards for limit in limits))]
+        sums += [less(terms, ((number, 1),)) for terms, number in self._totals.items()]
+        zeros = [[0.0] * size] * len(self._totals)
+        low, high, clues = low + zeros, high + zeros, clues + [ALWAYS] * len(zeros)
+        matrix = sparse.kron(self._sums(sums), sparse.eye_array(size), "csr")
         return Block(matrix, np.ravel(low), np.ravel(high), np.repeat(clues, size).astype(int))
 
     def _kits(self) -> list[Block]:
@@ -150,11 +169,12 @@ class Program:
         asked = Rows(self, self._width)
         if fact is not None:
             asked.require(fact, self.flow.snapshot(fact.zones), ALWAYS)
-        blocks, switches = [*self._blocks, asked.block()], asked.width - len(self._most)
+        blocks, totals = [*self._blocks, asked.block()], len(self._totals) * len(self.kinds)
+        switches, bound = asked.width - len(self._most) - totals, np.full(totals, self._most.sum())
         heeded = [ALWAYS, *(range(len(self.flow.clues)) if clues is None else clues)]
         seen = np.isin(self._seen_by, heeded)
-        least = np.concatenate([self._seen * seen, np.zeros(switches)])
-        most = np.concatenate([np.where(seen, self._seen, self._most), np.ones(switches)])
+        least = np.concatenate([self._seen * seen, -bound, np.zeros(switches)])
+        most = np.concatenate([np.where(seen, self._seen, self._most), bound, np.ones(switches)])
         widened = [sparse.csr_array((m.data, m.indices, m.indptr), shape=(m.shape[0], asked.width)) for m, *_ in blocks]
         matrix, free = sparse.vstack(widened, format="csr"), np.flatnonzero(least < most)
         low, high, reasons = (np.concatenate(arrays) for arrays in list(zip(*blocks, strict=True))[1:])

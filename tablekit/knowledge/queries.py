@@ -96,6 +96,8 @@ class Parser:
         if (fact := self.take(self.facts.at(self.words, self.at))) is not None:
             return fact
         start = self.at
+        if (fact := self.attribute()) is not None:
+            return fact
         if zone := self.place():
             return self.contents(zone)
         if (seat := self.seat()) is not None:
@@ -212,19 +214,49 @@ class Parser:
         return join if listed else ""
 
     def amount(self, owner: str | int) -> Fact:
-        bound, number, card = self._amount()
-        zone = self._zone(owner, card := card or self.card())
+        bound, number, cards = self._amount()
+        cards = cards or (self.card(),)
+        zone = self._zone(owner, cards[0])
+        copies = count(zone, cards)
         if number is None:
-            return holds(zone, card)
-        copies = count(zone, card)
+            return holds(zone, cards[0]) if len(cards) == 1 else copies >= 1
         return {"at least": copies >= number, "at most": copies <= number}.get(bound, copies == number)
 
-    def _amount(self) -> tuple[str, int | None, str | None]:
+    def _amount(self) -> tuple[str, int | None, Words]:
         start, bound, number = self.at, self.accept("at least", "at most", "exactly"), self.number()
-        if card := self._card():
-            return bound, number, card
+        if cards := self._cards():
+            return bound, number, cards
         self.at = start  # The number was a card, such as 7.
-        return "", None, self._card()
+        return "", None, self._cards()
+
+    def _cards(self) -> Words:
+        """One card, or all that share an attribute, as "a heart" does."""
+        start = self.at
+        if card := self._card():
+            return (card,)
+        self.accept("the", "an", "a")
+        cards = self.take(self.vocabulary.kinds.at(self.words, self.at))
+        self.at = self.at if cards else start
+        return cards or ()
+
+    def attribute(self) -> Fact | None:
+        """The month of the date is May; the sum of the pair is at least 17."""
+        start, _ = self.at, self.accept("the")
+        name = self.accept(*(name for face in self.game.faces.values() for name in face.attributes))
+        if not (name and self.accept("of", "in") and (zone := self.place()) and self.accept("is")):
+            self.at = start
+            return None
+        denied, bound, values = self.accept("not"), self.accept("at least", "at most"), self.game.values_of(name)
+        if all(isinstance(value, int) for value in values.values()):
+            number, total = self.number(), count(zone, values)
+            if number is None:
+                self.fail("a number")
+            fact = {"at least": total >= number, "at most": total <= number}.get(bound, total == number)
+        else:
+            spelt = {" ".join(words_of(str(value))): value for value in values.values()}
+            value = spelt[self.accept(*spelt) or self.fail(f"a {name}", list(spelt))]
+            fact = count(zone, [card for card, its in values.items() if its == value]) >= 1
+        return ~fact if denied else fact
 
     def _zone(self, owner: str | int, card: str) -> str:
         layout = self.game.layout

@@ -130,6 +130,18 @@ class Vocabulary:
                 zones |= dict.fromkeys((f"{kind} p{zone.owner}", f"p{zone.owner}'s {kind}"), name)
         return self.with_names(zones)
 
+    @cached_property
+    def kinds(self) -> Phrases[Words]:
+        """The cards that share the value of an attribute, by that word: "heart" or "hearts"."""
+        kinds: dict[Words, Words] = {}
+        for card, face in self.game.faces.items() if isinstance(self.game, CardGame) else ():
+            for *first, last in (
+                words_of(value) for value in face.attributes.values() if isinstance(value, str) and value
+            ):
+                for word in {last, last.removesuffix("s"), _plural(last)}:
+                    kinds[*first, word] = (*kinds.get((*first, word), ()), card)
+        return Phrases(kinds)
+
     def with_names(self, table: Mapping[str, T]) -> Phrases[T]:
         """A table by phrase, where a seat may also go by its player's name."""
         named = {}

@@ -23,6 +23,7 @@ from tablekit.core.narration import move_sentence
 from tablekit.core.protocol import CHANCE, State, View, seat_name
 from tablekit.core.state import TableState
 from tablekit.core.table import Question
+from tablekit.core.together import Ballot
 from tablekit.core.view import TableView
 from tablekit.knowledge.vocabulary import NUMBERS, Name, Vocabulary, Words, fold, words_of
 from tablekit.replay.spelling import ARTICLES, KEYWORDS, LITTLE, SEAT, bare, readings, stem
@@ -66,6 +67,14 @@ class Turn(NamedTuple):
     def is_listed(self) -> bool:
         """Are `moves` all that there are? Of a deal they are only a sample."""
         return self.question is None or isinstance(self.question, Menu | Lot | Draw)
+
+    @property
+    def sealed(self) -> list[str]:
+        """From one chair, what another seat may turn out to have chosen once the choices are opened."""
+        if not isinstance(self.question, Ballot) or tuple(self.moves) != (HIDDEN,):
+            return []
+        phrases = [offer.phrase for offer in self.question.offers if not offer.count]
+        return [*phrases, *{f"{phrase.split()[0]} {HIDDEN}" for phrase in phrases if " " in phrase}]
 
     @property
     def words(self) -> set[str]:
@@ -151,7 +160,10 @@ class Matcher:
         folded = fold(text)
         if alike := [move for move in turn.moves if fold(move) == folded]:
             return alike
-        return self._among(turn.moves, turn, text, verbless)
+        moves = self._among(turn.moves, turn, text, verbless)
+        return moves or (
+            self._among(turn.sealed, turn._replace(moves=turn.sealed), text, verbless) if turn.sealed else []
+        )
 
     def meant(self, turn: Turn, text: str) -> str:
         """What a line that fits no listed move says in notation, for the rules to accept or to say what is wrong."""
@@ -173,7 +185,12 @@ class Matcher:
 
     def is_about(self, turn: Turn, text: str) -> bool:
         """Does the line speak of this kind of step, whether or not it fits?"""
-        told = {word for move in turn.moves[:50] for word in self._form(turn, move).told if not isinstance(word, Name)}
+        told = {
+            word
+            for move in (*turn.moves[:50], *turn.sealed)
+            for word in self._form(turn, move).told
+            if not isinstance(word, Name)
+        }
         said = [word for word in bare(self._readings(turn, text)[0], LITTLE - turn.words) if not isinstance(word, Name)]
         return not said or not {*map(stem, turn.words | told)}.isdisjoint(map(stem, said))
 

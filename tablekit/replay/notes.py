@@ -18,6 +18,7 @@ from tablekit.replay.nodes import Node
 from tablekit.replay.spelling import labels
 
 MOST_LEFT_OUT = 60
+OPENINGS = ("chose ", "counted ")
 
 
 class Made(NamedTuple):
@@ -47,6 +48,8 @@ class Stuck(ReplayError):
 class Maker:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
+        self._sealed: dict[Node, list[str]] = {}
+        """The other seats' choices that were typed as moves, up to each node, and that no step has opened yet."""
 
     @cached_property
     def _labels(self) -> list[str]:
@@ -56,14 +59,23 @@ class Maker:
         """A message, with names wherever they can be typed back."""
         return named(text, self._labels)
 
-    def step(self, node: Node, move: str, line: int, notes: Sequence[Typed], left_out: bool = False) -> Made:
-        """One step, with as many of the notes as belong to it."""
-        notes = self._with_zones(node, move, notes)
+    def step(
+        self, node: Node, move: str, line: int, notes: Sequence[Typed], left_out: bool = False, sealed: str = ""
+    ) -> Made:
+        """One step, with as many of the notes as belong to it. `sealed` is what its `?` turned out to be."""
+        notes, opening = self._with_zones(node, move, notes), []
+        chosen = [*self._sealed.get(node, ()), *([sealed] if sealed and HIDDEN not in sealed else [])]
         while True:
             try:
-                return Made(node.following(move, [note.text for note in notes]), line, notes)
+                made = node.following(move, [*opening, *(note.text for note in notes)])
+                if chosen and not opening and not any(note.startswith(OPENINGS) for note in made.notes):
+                    self._sealed[made] = chosen
+                return Made(made, line, notes)
             except Unwritten as error:
-                raise self._unwritten(error, node, move, line, left_out) from error
+                if opening or not error.line.startswith(OPENINGS) or error.line.count(HIDDEN) != len(chosen):
+                    raise self._unwritten(error, node, move, line, left_out) from error
+                words = (its.removeprefix(f"{error.line.split()[1]} ").replace(" ", "-") for its in chosen)
+                opening = [" ".join(next(words) if word == HIDDEN else word for word in error.line.split())]
             except ValueError as error:
                 if not (stray := _stray_note(error)):
                     cause = error.reason if isinstance(error, IllegalMove) else str(error)
@@ -101,7 +113,7 @@ class Maker:
         if node.turn is None:
             return Stuck(f"{move!r} can't come now: the game is over", line)
         choices = " or ".join(map(repr, error.legal))
-        lacking = f"a line {choices}" if choices else f"a line {error.line!r}, with the cards that were seen filled in"
+        lacking = f"a line {choices}" if choices else f"a line {error.line!r}, with each ? filled in"
         mover = "chance" if node.turn == CHANCE else f"p{node.turn}"
         where = f"a step is left out here: add '{mover}: {move}', then" if left_out else "after this move, add"
         stuck = Stuck(self.say(f"the record must say what was seen: {where} {lacking}"), line, error.legal)

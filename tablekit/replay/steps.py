@@ -13,6 +13,7 @@ from tablekit.core.events import NOTES
 from tablekit.core.layout import HIDDEN
 from tablekit.core.menus import Menu
 from tablekit.core.protocol import CHANCE
+from tablekit.core.together import Ballot
 from tablekit.core.view import TableView
 from tablekit.knowledge.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.deals import BREAK, Hands
@@ -136,7 +137,8 @@ class Stepper:
         if len(moves) > 1:
             raise _ambiguous(moves, item.line)
         notes = with_extra(item.notes, extra)
-        step = self.maker.step(node, moves[0], item.line, notes)
+        sealed = moves[0] if moves[0] in self.turn(node).sealed else ""
+        step = self.maker.step(node, HIDDEN if sealed else moves[0], item.line, notes, sealed=sealed)
         return Placed([*passed, step, *self.maker.later_steps(step, notes[len(step.notes) :])], step.node, item)
 
     def _ask_rules(self, passed: list[Made], node: Node, item: Item, extra: Sequence[Typed]) -> Placed:
@@ -191,7 +193,8 @@ class Stepper:
     def _due(self, turn: Turn, item: Item) -> Item:
         """Choices that show nothing to the next chooser come in any order: bring the one that is due to the front."""
         offers = turn.question.offers if isinstance(turn.question, Menu) else ()
-        if not all(offer.secret for offer in offers) or len({offer.masked() for offer in offers}) != 1:
+        alike = all(offer.secret for offer in offers) and len({offer.masked() for offer in offers}) == 1
+        if not (alike or isinstance(turn.question, Ballot)):
             return item
         early: list[Item] = []
         later: Item | None = item

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import tablekit as tk
+from tablekit.knowledge.proofs import Program
 from tablekit.replay import mending
 from tablekit.replay.files import read_leniently
 from tablekit.replay.reader import parse
@@ -104,3 +105,15 @@ def test_no_comment_or_bad_line_is_lost_wherever_the_slip_is(sample):
         comments = [line.partition("> ")[2].strip() for line in lines]
         assert all(piece in text for piece in (junk, *comments))
         assert leniently(text).to_text() == text
+
+
+def test_a_long_record_is_proved_or_refuted_as_a_short_one_is():
+    game = tk.read(Path(__file__).parents[2] / "replays" / "baba-first-look.replay")
+    moves = game.moves[:-2] + ["draw", "card baba"] * 70
+    text = tk.Replay.from_moves(game.game, moves).seen_by(1)[0].to_text()
+    replay = tk.Replay.from_text(text)
+    assert len(replay.moves) == len(moves)
+    program = Program(replay.views(1)[-1].flow())
+    gone = tk.count([f"hand:p{seat}" for seat in game.game.seats], "baba") == 0
+    assert program.solve(gone, whole=True) == "impossible"
+    assert isinstance(program.solve(~gone, whole=True), list)

@@ -50,3 +50,33 @@ def test_a_fact_as_printed_reads_back(name):
                 assert again.zones == fact.zones and tk.truth(again, state) == tk.truth(fact, state)
     for fact in tk.knows(0, cell), ~tk.knows(1, cell), tk.common(cell, [0, 1]), tk.everyone_knows(cell):
         assert tk.query(named(in_words(fact, game), names), game, names) == fact
+
+
+class Suited(tk.CardGame):
+    faces = {
+        f"{r}{s[0]}": tk.Card(f"{r} of {s}", attributes={"suit": s, "rank": r})
+        for r in (2, 3)
+        for s in ("hearts", "clubs")
+    }
+
+    def zones(self):
+        return [tk.Zone("deck", list(self.faces)), tk.Zone("hand:*", seen_by="owner")]
+
+    def rules(self, t):
+        yield t.deal("deck", {"hand:p0": 2, "hand:p1": 1})
+        return t.win([0])
+
+
+@pytest.mark.parametrize(
+    ("typed", "true"),
+    [
+        ("Aki holds a heart", True),
+        ("Aki has two hearts", True),
+        ("Ben holds a heart or the 3 of clubs", False),
+        ("the suit of Ben's hand is clubs", True),
+        ("the rank of Aki's hand is at least 6", False),
+    ],
+)
+def test_a_query_may_speak_of_attributes(typed, true):
+    game = Suited(2)
+    assert tk.truth(tk.query(typed, game, NAMES[:2]), game.reach(["deal 2h 3h / 2c"])) is true

@@ -125,6 +125,28 @@ def test_secret_choices_come_in_any_order_and_open_ones_do_not():
     assert error_in(HEAD + DEAL + "Ben: embalm Lady\nAki: embalm Talent").line == 5
 
 
+class Council(tk.CardGame):
+    def zones(self):
+        return [tk.Zone("cup:*", seen_by="owner", dice=range(1, 4))]
+
+    def rules(self, t):
+        yield t.roll({f"cup:p{seat}": 2 for seat in self.seats})
+        for show in "seats", "seats", "count":
+            yield from t.together({seat: ["vote yes", "vote no"] for seat in self.seats}, show=show)
+        return t.win([0])
+
+
+@pytest.mark.parametrize("chair", [None, 0, 1, 2])
+def test_votes_come_in_any_order_and_a_chair_may_type_them_as_they_were_opened(chair):
+    votes = [f"vote {word}" for word in ["yes", "no", "no", "no", "yes", "yes", "no", "yes", "yes"]]
+    names, rolls = ["Al", "Bo", "Cy"], ["Al rolls 1 and 2", "Bo: 3, 3", "Cy rolled 2 1"]
+    whole = tk.Replay.from_moves(Council(3), ["roll 1 2 / 3 3 / 1 2", *votes], names=names)
+    head = "game: council\nplayers: [Al, Bo, Cy]\n" + ("" if chair is None else f"chair: {names[chair]}\n")
+    body = "Cy votes no\nAl: yes\nBo: vote no\nBo voted yes\nCy voted yes\nAl: no\nAl: no\nCy: yes\nBo: yes"
+    text = "\n".join([f"{head}---", *(rolls if chair is None else [rolls[chair]]), body])
+    assert read(text, game=whole.game) == (whole if chair is None else whole.seen_by(chair)[0])
+
+
 class Trade(tk.CardGame):
     """A game of one's own, with no phrases."""
 
