@@ -1,6 +1,5 @@
 """Rewrites the rules cards in games.md from the games themselves: `python docs/games.py`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import tablekit as tk
@@ -11,9 +10,7 @@ MARKER = "<!-- What follows is written by `python docs/games.py`. -->\n"
 
 def page() -> str:
     head = PAGE.read_text(encoding="utf-8").partition(MARKER)[0]
-    cards = [tk.rules_card(tk.game(name)) for name in tk.list_games()]
-    # Only the three published games need their tables: the others say it all in their docstrings.
-    cards = [card if card.credit else replace(card, cards=(), options={}) for card in cards]
+    cards = [tk.rules_card(tk.game(name)) for name in ("embalming", "jinrou", "baba")]
     return head + MARKER + "".join(f"\n{card}\n" for card in cards)
 
 

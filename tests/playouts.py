@@ -18,7 +18,7 @@ EVERY_GAME = [
     ("cheryl", 2),
     ("russian-cards", 3),
     ("avalon", 5),
-    ("avalon", 10),
+    ("avalon", 7),
 ]
 
 

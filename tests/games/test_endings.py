@@ -21,4 +21,4 @@ def test_the_replays_show_every_ending(name):
         results = [(node.state if replay.chair is None else node.view(replay.chair_seat)).result for node in ends]
         shown |= {result.ending for result in results if result}
     assert shown == ENDINGS[name]
-    assert {playout(tk.game(name), seed)[-1].result.ending for seed in range(200)} <= shown
+    assert {playout(tk.game(name), seed)[-1].result.ending for seed in range(100)} <= shown

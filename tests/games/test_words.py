@@ -17,7 +17,7 @@ def test_every_decision_has_an_aim_and_a_prompt_of_the_games_own(game):
             if state.turn not in (None, tk.CHANCE):
                 view = state.view(state.turn)
                 for text in game.aim(view), game.prompt(view):
-                    assert text.endswith(".") and len(text) < 400 and not re.search(r"[{}]|\w:p\d", text)
+                    assert text.endswith(".") and len(text) < 400 and not re.search(r"[{}]|\w:p\d|\.\.", text)
                 assert game.prompt(view) != tk.CardGame.prompt(Bare(), view)
 
 

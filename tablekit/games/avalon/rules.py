@@ -128,6 +128,9 @@ class Avalon(CardGame):
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
         failed, badges = self.failed(board), {seat: ["in the team"] for seat in board["team"]}
+        for _, _, ayes in board["proposals"][-1:]:
+            for seat in self.seats:
+                badges.setdefault(seat, []).append("last vote: yes" if seat in ayes else "last vote: no")
         if board["leader"] is not None:
             badges.setdefault(board["leader"], []).insert(0, "leader")
         quests = [

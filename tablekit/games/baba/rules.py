@@ -171,5 +171,6 @@ class Baba(Published):
         badges = {seat: ["out"] for seat in self.seats if seat not in board["playing"]}
         if board["shield"]:
             badges.setdefault(board["shield"].seat, ["shielded"])
-        rush = {"to come": "The rush has not started", "on": "RUSH: no drawing", "over": "The rush is over"}
+        coming = f"A hand under {self.rush_below} cards starts the rush: items only" if self.items_each else ""
+        rush = {"to come": coming, "on": "The rush: no drawing while items can be used", "over": "The rush is over"}
         return Scene(rush[board["rush"]], badges)

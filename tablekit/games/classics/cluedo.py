@@ -80,8 +80,9 @@ class Cluedo(CardGame):
 
     def turn(self, t: Table, seat: int) -> Rule:
         _, *named = yield t.choose(seat, lambda: self.naming("suggest"), any_order=True)
+        three = listing([card.title() for card in named], "or")
         for other in others(seat, self.seats):
-            yes, no = f"p{other} must show p{seat} one of them", f"p{other} has none of them"
+            yes, no = f"p{other} has {three}, and must show p{seat} one", f"p{other} doesn't have {three}"
             if t.ask(f"refutes p{other}", count(HAND[other], named) >= 1, yes, no):
                 rest, why = tuple([card for card in self.cards if card not in named]), "only a suggested card is shown"
                 yield t.choose(other, Offer("show", HAND[other], but=rest, why=why, secret=True, seen_by=(seat,)))

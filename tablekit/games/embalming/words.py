@@ -27,7 +27,7 @@ PHRASES = {
 }
 EFFECTS = {
     "play": "Lay it face up and use its ability.",
-    "embalm": "Lay it face down in the embalming row: its MP count towards the target.",
+    "embalm": "Lay it face down in the embalming row: its points (MP) count towards the target.",
     "suspect": "Lay it face down on another player: whoever gets the most MP is imprisoned.",
     "signal": "Tell the Talent's player that you hold the Criminal.",
     "stay": "Give no signal, as those without the Criminal do.",
@@ -145,7 +145,7 @@ def prompt(game: Embalming, view: TableView) -> str:
         to = latest(view, "pick")[1]
     cause = card if verb != "signal" else "criminal" if "criminal" in hand else "alien"
     asked = PROMPTS[f"{verb} {cause}"].format(player=player, to=to)
-    return f"{'You' if mine else player} played the {STUDENTS[card].name}. {asked}"
+    return f"{'You' if mine else player} played the {STUDENTS[card].name.rstrip('.')}. {asked}"
 
 
 def ending(game: Embalming, last: list[str], winners: list[int], satisfied: list[int]) -> str:

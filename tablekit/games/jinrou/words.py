@@ -96,7 +96,8 @@ def prompt(game: Jinrou, view: TableView) -> str:
     if verb == "team":
         worn = seat_list(seat for seat in game.seats if board["picks"][seat] == 3)
         risk = f" A fourth pick ({worn}) ends the game if it is the Temp's or the CEO's." if 3 in board["picks"] else ""
-        return f"You lead this round. Pick {len(words)} for the team, yourself too if you like.{risk}"
+        team = "the one player who is left" if len(words) == 1 else f"{len(words)} players, yourself too if you like"
+        return f"You lead this round. For the team, pick {team}.{risk}"
     if verb == "submit":
         leader = "You are" if board["leader"] == view.seat else f"p{board['leader']} put you"
         return f"{leader} in the team. Choose two cards to submit in secret. {needs}"
