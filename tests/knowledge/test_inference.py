@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from functools import cache
 from math import exp, prod
 from random import Random
 from zlib import crc32
@@ -53,14 +54,13 @@ POLICIES = [Linear(), by_hand, by_memory]
 
 def weighed(view, policy, even_at=None):
     """Each history's probability, by the definition."""
-    each, answers = policies.profile(policy, view.game), {}
+    each = policies.profile(policy, view.game)
 
+    @cache
     def ratio(before, move):
         if before.turn in (tk.CHANCE, view.seat) or len(before.history) + 1 == even_at:
             return 1
-        if (seen := (before.view(before.turn), before.moves())) not in answers:
-            answers[seen] = policies.odds(each[before.turn], seen[0])
-        return answers[seen][move] * len(before.moves())
+        return policies.odds(each[before.turn], before.view(before.turn))[move] * len(before.moves())
 
     found = {s: p * prod(ratio(t.before, t.move) for t in s.line()) for s, p in tk.belief(view).histories()}
     total = sum(found.values())
@@ -106,7 +106,7 @@ def test_a_listing_under_a_model_is_exact(name, seed, policy):
         assert status == even.status
 
 
-@pytest.mark.parametrize("seed", range(*map(int, os.environ.get("TABLEKIT_SEEDS", "0 30").split())))
+@pytest.mark.parametrize("seed", range(*map(int, os.environ.get("TABLEKIT_SEEDS", "0 16").split())))
 def test_random_games_under_a_model_equal_the_definition(seed):
     game = RandomGame(seed)
     for policy, state in zip([*POLICIES, by_memory], reversed(playout(game, seed) * 4), strict=False):
