@@ -41,7 +41,10 @@ class Node(NamedTuple):
 
 
 class EfgGame(Game):
-    """`names` has the players' names, and `comment` the file's own description."""
+    """End with the highest payoff.
+
+    `names` has the players' names, and `comment` the file's own description.
+    """
 
     def __init__(self, name: str, title: str, names: Sequence[str], comment: str, nodes: list[Node]) -> None:
         self.name, self.title = name, title

@@ -152,8 +152,9 @@ def prompt_of(
     # A part that makes a move by itself gets a button for the whole move, which says beforehand what will happen.
     alone = {split[move][1]: move for move in special if len(split[move]) == 2 and uses[split[move][1]] == 1}
     alone = alone if len(alone) <= MOST_SHORTCUTS else {}
-    rows = {piece: row for pieces in split.values() for row, piece in enumerate(pieces)}
-    loose = sorted((piece for piece in rows if piece not in alone and not _on_table(view, piece)), key=rows.__getitem__)
+    rest = (pieces for move, pieces in split.items() if move not in alone.values())
+    rows = {piece: row for pieces in rest for row, piece in enumerate(pieces)}
+    loose = sorted((piece for piece in rows if not _on_table(view, piece)), key=rows.__getitem__)
     return Prompt(
         text=named(game.prompt(view), names) if own and text is None else text or "",
         moves=[Move(move=move, parts=[p.spot for p in split[move]], effect=special.get(move, "")) for move in split],

@@ -3,7 +3,7 @@
 
 const DOUBLE_CLICK = { milliseconds: 450, pixels: 12 };
 const PATIENCE_MILLISECONDS = 2500;
-const LARGEST_ZOOM = 1.5;
+const LARGEST_ZOOM = 1.25;
 const FIELDS = "input, textarea, select";
 
 // Changes the page in place, so that focus, scrolling, typed text and open details outlive a repaint.
@@ -59,7 +59,8 @@ function narrow(moves, chosen) {
 function noun(element) {
   if (element.matches(".tk-seat")) return "a seat";
   if (element.matches(".tk-key")) return "a button";
-  return element.matches(".tk-near *") ? "one of your cards" : element.matches(".tk-keys *") ? "one of these cards" : "a card";
+  if (element.querySelector(".tk-number")) return "a numbered card";
+  return element.matches(".tk-near *") ? "one of your cards" : element.matches(".tk-keys *") ? "one of these cards" : "a glowing card";
 }
 
 function make(tag, className, textContent, data = {}) {
@@ -82,14 +83,14 @@ function picker(el) {
     if (asked !== question) [question, moves, chosen] = [asked, box ? JSON.parse(box.dataset.moves) : [], []];
     if (!box) return;
     const { left, next, ready } = narrow(moves, spots());
-    const nouns = new Set(), read = [];
+    const nounOf = new Map(), read = [];
     for (const element of parts()) {
       const { spot } = element.dataset, raised = isChosen(element), open = next.has(spot) && !raised;
       element.classList.toggle("tk-offered", open);
       element.classList.toggle("tk-chosen", raised);
       element.tabIndex = open || raised ? 0 : -1;
       Object.assign(element, { role: "button", ariaPressed: raised, ariaDisabled: !open && !raised });
-      if (open) nouns.add(noun(element));
+      if (open) nounOf.set(spot, noun(element));
       if (raised && element.title.includes(": ")) read.push(element.title);
       if (!isVerb(spot)) continue;
       // A verb that all the moves share needs no button, and a button says what it will do with the chosen card.
@@ -99,10 +100,13 @@ function picker(el) {
     }
     const said = box.querySelector(".tk-keys").textContent;
     const text = read.findLast((title) => !said.includes(title.slice(title.indexOf(": ") + 2))) ?? "";
-    const more = Math.min(...left.map((move) => objects(move.lacks).length));
-    const count = nouns.size === 1 && !nouns.has("a button") && more > 1 ? ` (${more} to go)` : "";
-    const needless = !chosen.length && nouns.size === 1 && nouns.has("a button");
-    const advice = needless || !nouns.size ? "" : `${chosen.length ? "Now click" : "Click"} ${[...nouns].sort().reverse().join(" or ")}${count}.`;
+    // Name one kind of thing that every move needs, if there is one, and else all that can be clicked.
+    const nouns = [...new Set(nounOf.values())].sort().reverse();
+    const needed = (kind) => Math.min(...left.map(({ lacks }) => lacks.filter((part) => nounOf.get(part) === kind).length));
+    const first = nouns.find(needed), needless = !chosen.length && nouns.join() === "a button";
+    const wanted = first ? first + (needed(first) > 1 ? ` (${needed(first)} to go)` : "") : nouns.join(" or ");
+    const lead = chosen.length ? "Now click" : first && nouns.length > 1 ? "First click" : "Click";
+    const advice = needless || !wanted ? "" : `${lead} ${wanted}.`;
     const guide = box.querySelector(".tk-guide");
     guide.hidden = needless && moves.every(({ parts }) => narrow(moves, parts.slice(-1)).done);
     guide.replaceChildren(
@@ -142,7 +146,7 @@ function zoom(el) {
   if (!(steps >= el.steps)) el.zoom = LARGEST_ZOOM;
   el.steps = steps;
   const tooLarge = () => (el.style.setProperty("--zoom", el.zoom), overflows(across));
-  while (tooLarge() && el.zoom > 1) el.zoom -= 0.25;
+  while (tooLarge() && el.zoom > 1) el.zoom -= 0.125;
 }
 
 function arrange(el) {

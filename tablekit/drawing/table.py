@@ -109,7 +109,7 @@ def card(face: Face, spots: Spots | None = None) -> str:
     # On a Blue, "×2" would read as another card, the Blue x2. On a 4, a bare "2" would read as a rank.
     count = f"×{n}" if pip else f'{n}<i class="tk-unstyled"> cards</i>'
     figure = f'<span class="tk-copies"> {count}</span>' if n > 1 else ""
-    number = f'<span class="tk-number">{escape(place)} </span>' if place.isdecimal() else ""
+    number = f'<span class="tk-number">#{escape(place)} </span>' if place.isdecimal() else ""
     if not name:
         return f'<span {attributes}>{number}<i class="tk-unstyled">?</i>{figure}</span>'
     tint = TINTS.get(face["colour"], face["colour"])
