@@ -9,6 +9,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from tablekit import files
+from tablekit.replay.files import read_leniently
 from tablekit.replay.tree import Replay
 
 FOLDER = Path("autosave", "drafts")
@@ -53,7 +54,7 @@ class Drafts:
             self.path = None
 
     def restore(self) -> Replay:
-        draft = Replay.from_text(files.read_text(self.earlier[-1]), game=self.replay.game)
+        draft = read_leniently(self.earlier[-1], game=self.replay.game)
         self.path, self.earlier = self.earlier[-1], []
         return draft
 

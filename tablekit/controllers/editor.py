@@ -53,21 +53,29 @@ class Editor:
             self.history = [*self.history[1 - UNDO_DEPTH :], earlier]
             self.drafts.keep(self.unsaved)
 
-    def add(self, move: str, notes: Sequence[str] = ()) -> None:
+    def add(self, steps: Sequence[Node]) -> None:
+        """Go on with these steps, in a variation if the line already goes on otherwise."""
         seat = self.study.seat
         with self.editing() as node:
-            known, child = list(node.children), node.add(move, notes)
-            if child not in written(node, seat).children:
-                if child in known:
-                    raise ValueError("that move starts a variation that is kept from this seat")
-                child.audience = seat if isinstance(seat, int) else PUBLIC
-            self.study.node = child
+            for step in steps:
+                known, child = list(node.children), node.add(step.move, step.notes)
+                if child not in written(node, seat).children:
+                    if child in known:
+                        raise ValueError("that move starts a variation that is kept from this seat")
+                    child.audience = seat if isinstance(seat, int) else PUBLIC
+                node = child
+            self.study.node = node
 
     def adopt(self, other: Replay, path: Sequence[int]) -> None:
-        """Take over another replay's content. The object stays the same, as the notebook may hold it."""
-        mine = self.replay
-        mine.root, mine.title, mine.date, mine.event = other.root, other.title, other.date, other.event
-        self.study.jump(mine.at(path))
+        """Take over another replay's content, and follow a path as far as it goes. The notebook may hold this object."""
+        mine, node = self.replay, other.root
+        mine.root, mine.remarks = other.root, other.remarks
+        mine.title, mine.date, mine.event = other.title, other.date, other.event
+        for index in path:
+            if index >= len(node.children):
+                break
+            node = node.children[index]
+        self.study.jump(node)
         self.study.sit(self.study.seat)
 
     def file_act(self, event: Event) -> Message | None:
@@ -82,7 +90,7 @@ class Editor:
         elif verb == "restore":
             with self.editing() as node:
                 draft = self.drafts.restore()
-                self.adopt(draft, [0] * min(node.depth or len(draft.moves) - len(self.replay.moves), len(draft.moves)))
+                self.adopt(draft, node.path if self.replay.moves else [0] * len(draft.moves))
         return None
 
     def act(self, event: Event) -> None:

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 from random import Random
 
 from tablekit.controllers.frames import Pile, button
+from tablekit.controllers.parts import split_moves
 from tablekit.controllers.perspectives import seen
 from tablekit.controllers.study import Data, Event
 from tablekit.controllers.tabletop import face_of, prompt_of
 from tablekit.controllers.words import named
 from tablekit.core.cardgame import CardGame
 from tablekit.core.chair import LONGEST_LIST
-from tablekit.core.chance import Chance, Deal, Draw, shuffled
+from tablekit.core.chance import Chance, Deal, Draw, Roll, shuffled
 from tablekit.core.errors import IllegalMove, Unwritten
+from tablekit.core.facts import Fact, holds
 from tablekit.core.layout import HIDDEN
+from tablekit.core.narration import move_sentence, sentence
 from tablekit.core.protocol import CHANCE
 from tablekit.core.view import TableView
 from tablekit.replay.tree import Node, Replay
@@ -34,7 +37,9 @@ class Blanks:
         """What each blank is called, by its place in the line."""
         self.filled: list[str] = []
         self.stock: Counter[str] | None = None
-        """In a deal, the cards that there are to deal, if the seat knows them."""
+        """The cards that there are to fill them with, if the seat knows them."""
+        self.sources: dict[int, list[str]] = {}
+        """For each blank of a note, the hidden zones in one of which its card lay before the step."""
 
     @property
     def left(self) -> Counter[str]:
@@ -70,11 +75,11 @@ class Entry:
         """A deal, or a lot with too many outcomes to list."""
         question, layout = view.question, view.game.layout
         if isinstance(question, Deal):
-            blanks = Blanks(view.expected()[0], layout.kinds(question.sources[0]), "")
+            blanks = Blanks(view.expected()[0], layout.kinds(next(iter(question.sizes))), "")
             zones = [zone for zone, size in question.sizes.items() for _ in range(size)]
             dealt_from = view if self.one_chair else self.node.state
             pool = Counter(card for zone in question.sources for card in dealt_from.cards(zone))
-            blanks.stock = None if HIDDEN in pool else pool
+            blanks.stock = None if HIDDEN in pool or isinstance(question, Roll) else pool
             blanks.places = {
                 at: layout.zones[zone].title
                 for at, zone in zip(blanks.places, zones, strict=True)
@@ -103,6 +108,8 @@ class Entry:
                     return self._written(line)
                 view = self.node.following(self.move, self.notes).view(self.view.seat)
                 self._ask_for(line, endless=isinstance(view, TableView) and line != view.missing)
+            case ["any"] if blanks:
+                blanks.stock, blanks.sources = None, {}
             case ["back"] if blanks:
                 del blanks.filled[-1:]
             case ["fill", word] if blanks and not blanks.full:
@@ -127,17 +134,50 @@ class Entry:
         return None if self.extras else node
 
     def _ask_for(self, line: str, choices: Sequence[str] = (), endless: bool = False) -> None:
-        layout, subject = self._game.layout, line.split()[1]
+        assert isinstance(self.view, TableView)
+        layout, remembered, (kind, subject, *known) = self._game.layout, self.view.remembered, line.split()
         kinds = layout.kinds(subject) if subject in layout.zones else tuple(layout.copies)
-        self.blanks = Blanks(line, choices or kinds, self._heading(line), endless=endless)
+        self.blanks = blanks = Blanks(line, choices or kinds, self._heading(line), endless=endless)
+        if kind == "chose" and len(known) == len(self.names):
+            blanks.places = {at: f"p{at - 2}'s {subject}" for at in blanks.places}
+        if kind not in HEADINGS:
+            return
+        unmoved = kind == "saw" and tuple(known) == remembered.get(subject)
+        for at in blanks.places:
+            own = f"{subject}#{at - 1}" if subject in layout.rows else subject
+            blanks.sources[at] = [own] if unmoved else self._places(kinds)
+        if unmoved:
+            blanks.stock = Counter(layout.copies) - Counter(card for held in remembered.values() for card in held)
+
+    def _places(self, kinds: Sequence[str]) -> list[str]:
+        """Each zone or place in a row from which such a card may come."""
+        assert isinstance(self.view, TableView)
+        layout = self._game.layout
+        return [
+            f"{zone}#{at}" if zone in layout.rows else zone
+            for zone, held in self.view.remembered.items()
+            for at, card in enumerate(held, 1)
+            if card == HIDDEN and layout.kinds(zone)[0] in kinds
+        ]
+
+    def _may_be(self, card: str, sources: Sequence[str], ruled_out: Collection[Fact]) -> bool:
+        assert isinstance(self.view, TableView) and self.blanks
+        # A card that the seat knew may come back to it by way of an unseen hand, or pair with an unseen one.
+        layout, held = self._game.layout, self.view.remembered
+        known = any(card in held[zone] for zone in held if None not in layout.viewers[zone])
+        return (known and not self.blanks.stock) or any(holds(zone, card) not in ruled_out for zone in sources)
 
     def _heading(self, line: str) -> str:
         kind, subject, *rest = line.split()
         if kind == "found":
             return f"Who holds the {self._game.card(subject).name}"
         zone = self._game.layout.zones.get(subject)
+        if kind in ("chose", "counted"):
+            return f"Each {subject}, {'in order of seats' if kind == 'chose' else 'in any order'}"
+        if kind == "read" and zone:
+            return f"The {rest[0]} in {zone.title}"
         if kind not in HEADINGS:
-            return " ".join([subject, *rest]).capitalize()
+            return sentence(" ".join([subject, *rest])).rstrip(".")
         return f"{HEADINGS[kind]} {zone.title if zone else f'the {subject} cards'}"
 
     @property
@@ -157,20 +197,26 @@ class Entry:
                 refusal = error
         raise IllegalMove(f"no deal was found with these cards placed: {refusal.reason}")
 
-    def _moves(self) -> Sequence[str]:
+    def _moves(self, ruled_out: Collection[Fact]) -> Sequence[str]:
         if self.one_chair and isinstance(self.view, TableView):
-            return self.view.expected()
+            return [
+                move
+                for move, pieces in split_moves(self.view, self.view.expected()).items()
+                if not any(its.kind == "card" and its.zone and holds(its.zone, its.word) in ruled_out for its in pieces)
+            ]
         if self.view.turn == CHANCE:
             return [move for move, _ in islice(self.node.state.chances(), LONGEST_LIST)]
         return self.view.moves()
 
-    def frame(self) -> Data:
-        """A `prompt` for the move; or a `palette` that fills `piles`; and `buttons`."""
+    def frame(self, ruled_out: Collection[Fact] = ()) -> Data:
+        """A `prompt` for the move, or a `palette` that fills `piles`. Neither offers a card where it is `ruled_out`."""
         blanks, turn, buttons = self.blanks, self.view.turn, []
         text = "What does chance do?" if turn in (CHANCE, None) else f"What does p{turn} do?"
         form: Data = {"palette": [], "piles": []}
         if blanks:
-            text, form = self._form(blanks)
+            text, form = self._form(blanks, ruled_out)
+            if blanks.sources:
+                buttons.append(button("enter any", "Another card"))
             if blanks.filled:
                 buttons.append(button("enter back", "Take back"))
             if (blanks.endless and blanks.filled) or not blanks.places:
@@ -183,11 +229,19 @@ class Entry:
             buttons.append(button("enter roll", "The rest at random" if blanks and blanks.filled else "At random"))
         if self.move:
             buttons.append(button("enter again", "Start again"))
-        moves = () if blanks or self.move else self._moves()
+        moves = () if blanks or self.move else self._moves(ruled_out)
         prompt = prompt_of(self.view, self.names, moves, text=named(text, self.names))
+        unseen = {move["parts"][-1]: move["move"] for move in prompt["moves"] if HIDDEN in move["move"].split()}
+        for key in prompt["keys"]:
+            if (
+                turn is not None
+                and [key["spot"]] in (move["parts"] for move in prompt["moves"])
+                and key["spot"] in unseen
+            ):
+                key["label"] = named(move_sentence(self._game, turn, unseen[key["spot"]]), self.names).rstrip(".")
         return {"prompt": prompt, "buttons": buttons, **form}
 
-    def _form(self, blanks: Blanks) -> tuple[str, Data]:
+    def _form(self, blanks: Blanks, ruled_out: Collection[Fact]) -> tuple[str, Data]:
         game, titles = self._game, list(blanks.places.values())
 
         def label(word: str) -> str:
@@ -201,9 +255,14 @@ class Entry:
         if blanks.full:
             return "No card of this deal is seen." if not titles else "Take back a card.", {"piles": [], "palette": []}
         # A card that has run out keeps its place, so that the others don't move under the pointer.
-        palette = [(word in blanks.left and f"enter fill {word}", label(word)) for word in blanks.choices]
-        if self.move and not blanks.endless:
+        sources = blanks.sources.get(list(blanks.places)[0 if blanks.endless else len(blanks.filled)], [])
+        words = [word for word in blanks.choices if not sources or self._may_be(word, sources, ruled_out)]
+        palette = [(word in blanks.left and f"enter fill {word}", label(word)) for word in words]
+        if self.move and not blanks.endless and blanks.words[0] in HEADINGS:
             palette.append((f"enter fill {HIDDEN}", "Not seen"))
         title, *later = titles if blanks.endless else titles[len(blanks.filled) :]
         count = "" if blanks.endless else f" ({later.count(title) + 1} to go)"
-        return f"{title}: click each card{count}.", {"piles": list(piles.values())[::-1], "palette": palette}
+        return f"{title}: click each {'card' if words and words[0] in game.layout.copies else 'one'}{count}.", {
+            "piles": list(piles.values())[::-1],
+            "palette": palette,
+        }

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from zlib import crc32
 
 from markdown_it import MarkdownIt
 
-from tablekit.controllers.frames import Button, Message
+from tablekit.controllers.frames import Message
 from tablekit.controllers.study import Data, Line
 from tablekit.drawing import painter
-from tablekit.drawing.painter import button
+from tablekit.drawing.painter import button, buttons
 from tablekit.drawing.table import card
 from tablekit.drawing.theme import escape
 
@@ -46,14 +47,20 @@ def screen(frame: Data) -> str:
     alerts = _div("alerts", *map(_notice, [*frame.get("alerts", ()), notices.get("top")]))
     if frame.get("exploring"):
         return f'<div class="tk-study tk-exploring">{alerts}</div>'
-    title = f"<b>{escape(held['title'])}</b>" if held else ""
+    table, other = painter.table(frame["table"], frame["prompt"], lit=frame.get("lit", ())), frame.get("other")
+    title = f"<b>{escape(held['title'] if held else '')}</b>"
+    if other:
+        title = f"<b>A possible world where {escape(other['words'])}</b>"
+    elif (models := frame.get("models")) and len(models[0]) > 1:
+        title += _select("model", "Model", enumerate(models[0]), models[1])
     parts = [
         _head(frame),
         _controls(frame),
         alerts,
-        _div("stage", "\n", painter.table(frame["table"], frame["prompt"]), "\n", _now(frame), _desk(frame)),
+        _div("stage", "\n", table, "\n", _now(frame), _desk(frame)),
         _div("believer" if held else "believer tk-stale", title, _notice(frame.get("status"))),
         _div("chips", "\n", painter.beliefs(held, click="query" in frame) if held else "", "\n"),
+        _div("other", painter.table(other["table"], lit=other["lit"]) if other else ""),
         _div("aside", _small_print(frame), _query(frame), _notice(notices.get("side")) or "<i></i>", _pane(frame)),
     ]
     return f'<div class="tk-study" data-step="{frame["step"]}">\n' + "\n".join(parts) + "</div>"
@@ -69,12 +76,8 @@ def _div(look: str, *parts: str) -> str:
     return f'<div class="tk-{look}">{"".join(parts)}</div>'
 
 
-def _buttons(buttons: Iterable[Button]) -> str:
-    return "".join(button(key["click"], key["label"], key["look"] and f"tk-{key['look']}") for key in buttons)
-
-
 def _notice(said: Message | None) -> str:
-    return painter.notice(said["text"], said["error"], _buttons(said["buttons"])) if said else ""
+    return painter.said(said) if said else ""
 
 
 def _link(click: str, inside: str, look: str) -> str:
@@ -103,7 +106,7 @@ def _head(frame: Data) -> str:
         state = '<span class="tk-unsaved">Unsaved</span>' if frame["unsaved"] else "<span></span>"
         name = _field('name="file"', frame["file"], "File, as game.replay")
         saving = f'<form data-submit="save">{state}{name}<button class="tk-key">Save</button></form>'
-    return _div("head", _title(frame), saving, _buttons(frame.get("tools", ())))
+    return _div("head", _title(frame), saving, buttons(frame.get("tools", ())))
 
 
 def _controls(frame: Data) -> str:
@@ -144,12 +147,29 @@ def _desk(frame: Data) -> str:
     """Under the table: what is asked of the reader, then what is written about the step."""
     asked = painter.prompt(frame["prompt"], frame["step"]) if frame["prompt"] else ""
     said = _notice(frame.get("notices", {}).get("desk")) + _notice(frame["banner"])
+    said += _trouble(frame["impossible"], frame["last"]) if "impossible" in frame else ""
+    for at, (text, trouble) in enumerate(frame.get("unread", ())):
+        box = _field('name="text"', text, "The lines that don't fit", min(5, text.count("\n") + 1))
+        again = '<button class="tk-key tk-main">Read again</button>'
+        form = f'<form class="tk-retype" data-submit="mend retype {at}" data-key="{crc32(text.encode())}">{box}{again}</form>'
+        said += _trouble(trouble, frame["last"]) + form
     parts = [_div("said", said), _div("asked", asked, _notice(frame["verdict"]), _entry(frame)), _comments(frame)]
     for whose, text, words in frame["claims"]:
         claim = f"{_flag(whose)}Claim: <span>{escape(words)}</span>"
         parts.append(_link(f"ask {text}", claim, "claim") if "query" in frame else _div("claim", claim))
     parts += [_link(click, escape(words), "branch") for click, words in frame["forks"]]
     return _div("desk", *parts, button("note", "Go to the next note", "tk-quiet") if frame["more_notes"] else "")
+
+
+def _trouble(trouble: Data, last: int) -> str:
+    """A step that is no longer in the line can't be gone to."""
+    steps = [_reason(f"step {min(step, last)}", str(step), words) for step, words in trouble["clashes"]]
+    words = f"{trouble['cause'].rstrip('.')}. These can't all be true:" if steps else trouble["cause"]
+    return painter.notice(words, True, _div("clashes", *steps))
+
+
+def _reason(click: str, label: str, words: str, look: str = "step") -> str:
+    return _link(click, f"<b>{label}</b><span>{escape(words)}</span>", look)
 
 
 def _entry(frame: Data) -> str:
@@ -162,9 +182,13 @@ def _entry(frame: Data) -> str:
         for click, label in entry["palette"]
     )
     piles = (_div("zone", f"{escape(pile['label'])} ", *map(card, pile["cards"])) for pile in entry["piles"])
-    box = _field('name="line"', "", "Or type the step, with any notes after ;")
-    typing = f'<form data-submit="type" data-key="{frame["step"]}">{box}</form>'
-    return _div("tray tk-palette", palette) + _div("tray", _buttons(entry["buttons"]), typing) + _div("filled", *piles)
+    options = "".join(f'<option value="{escape(line)}"></option>' for line in entry["completions"])
+    name = f"tk-lines-{crc32(options.encode())}"
+    box = _field(f'name="line" list="{name}"', entry["typed"], "Or type the step, with any notes after ;")
+    typing = (
+        f'<form data-submit="type" data-step="null" data-clear>{box}<datalist id="{name}">{options}</datalist></form>'
+    )
+    return _div("tray tk-palette", palette) + _div("tray", buttons(entry["buttons"])) + _div("filled", *piles) + typing
 
 
 def _small_print(frame: Data) -> str:
@@ -182,16 +206,19 @@ def _pane(frame: Data) -> str:
     if frame.get("asked"):
         topic, body = "answer", _answer(frame)
     elif frame.get("review"):
-        topic, body = "review", _notice(frame["review"])
+        topic, body = "review", _review(frame["review"], frame["step"])
     elif "editor" in frame:
-        topic, body = "editor", _editor(frame["editor"], frame["step"]) + _moves(frame)
+        topic, body = "editor", _editor(frame["editor"], frame["step"], buttons(frame["mending"])) + _moves(frame)
     else:
         topic, body = "list", _moves(frame)
     return f'<div class="tk-pane tk-{topic}" data-key="{topic}">{body}</div>'
 
 
 def _moves(frame: Data) -> str:
-    lines = "\n".join(_step(line, line.step == frame["step"]) for line in frame["moves"])
+    troubles = [frame["impossible"]] if "impossible" in frame else [its for _, its in frame.get("unread", ())]
+    clashing = {step for trouble in troubles for step, _ in trouble["clashes"]}
+    listed = (line._replace(flags=("clash", *line.flags)) if line.step in clashing else line for line in frame["moves"])
+    lines = "\n".join(_step(line, line.step == frame["step"]) for line in listed)
     return f'<ol class="tk-moves tk-scroll" data-step="null">\n{lines}\n</ol>'
 
 
@@ -206,20 +233,41 @@ def _step(line: Line, current: bool) -> str:
 def _answer(frame: Data) -> str:
     if not (found := frame["answer"]):
         return _notice(frame["unanswered"])
-    reasons = (_link(f"reason {n}", f"<b>{n}</b><span>{escape(text)}</span>", "step") for n, text in found["reasons"])
-    keys = [button(f"world {truth}", f"A world where it is {truth}") for truth in found["worlds"]]
-    if frame["pinned"] not in (None, frame["step"]):
-        keys.append(button(f"step {frame['pinned']}", f"Back to step {frame['pinned']}"))
-    words = f"<p><b>{escape(found['verdict'])}</b> {escape(' '.join(found['details']))}</p>"
-    return words + "".join(reasons) + _div("tray", *keys)
+    reasons = [
+        _reason(
+            f"reason {at}",
+            f"({at + 1})" if found["numbered"] else "•",
+            f"{words} [step {step}]" if found["numbered"] else words,
+            "step tk-current" if at == found["current"] else "step",
+        )
+        for at, (step, words) in enumerate(found["reasons"])
+    ]
+    words = f"<p><b>{escape(found['verdict'])}</b> {escape(found['details'])}</p>"
+    return words + "".join(reasons) + _div("tray", buttons(found["buttons"]))
 
 
-def _editor(editor: Data, step: int) -> str:
-    keys = [_buttons(editor["marks"]), button("edit delete", "Delete from here") if step else ""]
+def _review(review: Data, current: int) -> str:
+    parts, rows = [], []
+    for player in review["players"]:
+        parts.append(f"<p><b>{escape(player['name'])}</b>: {escape(player['summary'])}.</p>")
+        for point in player["points"]:
+            words, look = " ".join(point[key] for key in ("played", "better", "why")), "step"
+            look += " tk-current" if point["step"] == current else ""
+            parts.append(_reason(f"main {point['step']}", str(point["step"]), words, look))
+        for decision in player["decisions"]:
+            figures = "; ".join(f"{move}: {figure}" for move, figure in decision["moves"])
+            words = f"{player['name']}. {decision['verdict']} {figures}"
+            rows.append((decision["step"], _reason(f"main {decision['step']}", str(decision["step"]), words)))
+    folded = f"<details><summary>Every decision</summary>{''.join(row for _, row in sorted(rows))}</details>"
+    return "".join(parts) + folded + _div("small", escape(review["basis"])) + _div("tray", buttons(review["buttons"]))
+
+
+def _editor(editor: Data, step: int, mending: str) -> str:
+    keys = [f"<b>Step {step}</b>", mending, button("edit delete", "Delete from here") if step else ""]
     if editor["variation"] is not None:
         keys.append(button("edit promote", "Promote"))
         keys.append(_select("edit variation", "Variation for", editor["readers"], editor["variation"]))
-    parts = [_div("tray", *keys)]
+    parts = [_div("tray", *keys), _div("tray", buttons(editor["marks"]))]
     for audience, comment, claims in editor["boxes"]:
         box = _field(f'data-change="edit comment {audience}"', comment, "Comment, in Markdown", 2)
         readers = _select(f"edit readers {audience}", "For", editor["readers"], audience)
@@ -230,5 +278,5 @@ def _editor(editor: Data, step: int) -> str:
     if editor["question"]:
         prompt, answers = editor["question"]
         box = _field('data-change="edit question"', prompt, "The question; click each right answer")
-        folded += f"<details><summary>Guess the move</summary>{_div('tray', box, _buttons(answers))}</details>"
+        folded += f"<details><summary>Guess the move</summary>{_div('tray', box, buttons(answers))}</details>"
     return f'<div class="tk-form" data-key="{step}">{"".join(parts)}{folded}</div>'

@@ -61,7 +61,7 @@ def page_html(replay: Replay, *, samples: int | None = None) -> str:
         screens=_packed(json.dumps(packed, separators=(",", ":"))),
         credit=get_plotlyjs().partition("*/")[0].strip("/* \n").replace("--", "-"),
         plotly=_plotly(),
-        script="".join(map(theme.asset, ("surface.js", "autoplay.js", "page.js"))),
+        script="".join(map(theme.asset, ("surface.js", "viewer.js", "page.js"))),
     )
     if (size := len(page.encode())) >= LARGEST_PAGE:
         raise OutOfReach(f"the page would be {size / 1e6:.1f} MB, and the limit is {LARGEST_PAGE / 1e6:g}: {SMALLER}")

@@ -17,14 +17,17 @@ from tablekit.controllers.perspectives import OPEN, Perspective, perspective
 from tablekit.controllers.study import KEYS, Data
 from tablekit.controllers.watching import Watching
 from tablekit.core.cardgame import CardGame
-from tablekit.core.protocol import Game, State
+from tablekit.core.protocol import Game, Policy, State
 from tablekit.drawing import theme, viewer
+from tablekit.experiments.reviews import Review
 from tablekit.figures import heatmap
 from tablekit.figures.review_figure import plot_review
-from tablekit.replay.files import read
+from tablekit.replay.files import read_leniently
 from tablekit.replay.tree import Node, Replay, checked_names
 from tablekit.widgets.explorer import explore
 from tablekit.widgets.surface import Panel, Surface, figure_widget, keep_for_reload
+
+CHART_HEIGHT = 190
 
 
 def watch(
@@ -33,38 +36,45 @@ def watch(
     seat: int | str | None | EllipsisType = ...,
     step: int | None = None,
     names: Sequence[str] | None = None,
+    model: Policy | str | None = None,
+    game: Game | None = None,
 ) -> Viewer:
     """A widget for a replay, a replay's file, a state's history, or a game that is still to be entered.
 
     `seat` is a number, a player's name, None for a spectator, or "open" for all cards open. By default it is the chair
     of a one-chair record, or else p0. `step` counts from 0, or back from -1; a state opens at its last step, and a
-    replay at its first. `names` are for a state or a game, as a replay has its own.
+    replay at its first. `names` are for a state or a game, as a replay has its own. `model` is a model of play
+    for the beliefs. A file opens as far as it holds, to be mended; `game` supplies a game of your own for it.
     """
+    if game is not None and not isinstance(replay, str | PathLike):
+        raise ValueError("give a game only with a file's path")
     if isinstance(replay, State | Game):
         game, moves = (replay.game, replay.history) if isinstance(replay, State) else (replay, ())
         replay, step = Replay.from_moves(game, moves, names=checked_names(game, names)), -1 if step is None else step
     elif names is not None:
         raise ValueError("a replay has its own names: give names only with a state or a game")
     elif isinstance(replay, str | PathLike):
-        replay = read(replay)
+        replay = read_leniently(replay, game=game)
     elif not isinstance(replay, Replay):
         raise ValueError(f"watch takes a replay, a file's path, a state or a game, not {replay!r}")
-    return Viewer(replay, seat, step or 0)
+    return Viewer(replay, seat, step or 0, model)
 
 
 class _Screen(Surface):
-    _esm = theme.asset("surface.js") + theme.asset("autoplay.js")
+    _esm = theme.asset("surface.js") + theme.asset("viewer.js")
     _css = theme.asset("table.css") + theme.asset("viewer.css")
 
 
 class Viewer(Panel):
     """Made by `tk.watch`. Set `seat` or `step` to move it. Edits change `replay` itself."""
 
-    def __init__(self, replay: Replay, seat: int | str | None | EllipsisType = ..., step: int = 0) -> None:
+    def __init__(
+        self, replay: Replay, seat: int | str | None | EllipsisType, step: int, model: Policy | str | None
+    ) -> None:
         home = 0 if replay.chair is None else replay.chair_seat
         usual: Perspective = OPEN if replay.chair is None and not replay.root.children else home
         wanted, node = usual if seat is ... else perspective(replay, seat), _node_at(replay.main_line, step)
-        self._watching = self.own(Watching(replay, wanted if replay.chair is None else home, self._draw))
+        self._watching = self.own(Watching(replay, wanted if replay.chair is None else home, self._draw, model))
         self._study, act = self._watching.study, self._watching.act
         self._screen = _Screen(on_event=act, keys={key: partial(act, {"key": key}) for key in KEYS})
         self._blocks = len(sorts(replay.game)) if isinstance(replay.game, CardGame) else 1
@@ -118,20 +128,19 @@ class Viewer(Panel):
         self._screen.value = viewer.screen(frame)
         self._draw_map(frame)
         # The explorer or the review's chart takes the heat map's place.
-        charted = self.seat == OPEN or self.replay.chair is not None
-        guest = self._watching.exploring or (self._watching.review if frame["review"] and charted else None)
-        if guest is not self._guest:
+        chart = self._watching.reviewer.chart if frame["review"] else None
+        if (guest := self._watching.exploring or chart) != self._guest:
             self._guest, earlier = guest, self._lodging.children
             if isinstance(guest, State):
                 self._lodging.children = [explore(guest, names=self.replay.names)]
             else:
-                self._lodging.children = [figure_widget(plot_review(guest))] if guest else []
+                self._lodging.children = [_small_chart(*guest)] if guest else []
             for widget in earlier:
                 widget.close()
 
     def _draw_map(self, frame: Data) -> None:
         """Until a step's beliefs come, the last ones stay and fade; but never another perspective's."""
-        held, whose = frame["beliefs"], (self.seat, self._watching.world)
+        held, whose = frame["beliefs"], (self.seat, self._watching.world, frame["models"])
         if (held, whose) == self._mapped or (held is None and whose == self._mapped[1]):
             return
         self._mapped, (traces, layout) = (held, whose), heatmap.drawing(held, self._blocks)
@@ -151,6 +160,13 @@ class Viewer(Panel):
     def _still(self) -> str:
         with self._watching.lock:
             return theme.styled(viewer.still(self._watching.frame()), "viewer.css")
+
+
+def _small_chart(review: Review, seat: int | None, hindsight: bool) -> go.FigureWidget:
+    figure, small = plot_review(review, seat, hindsight=hindsight), {"size": 12}
+    figure.update_layout(title={"font": {"size": 14}, "subtitle": {"text": ""}, "y": 1, "yanchor": "top", "pad_t": 6})
+    figure.update_layout(height=CHART_HEIGHT, margin={"t": 26, "b": 0}, font=small, xaxis_title=None)
+    return figure_widget(figure.update_traces(marker_size=10, selector={"name": "Mistake"}))
 
 
 def _node_at(line: Sequence[Node], step: int) -> Node:

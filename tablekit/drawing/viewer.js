@@ -22,3 +22,7 @@ window.tablekitAutoplay ??= (event) => {
   autoplay(viewer, Boolean(event.target.closest(".tk-autoplay")) && !viewer.matches(".tk-playing"));
 };
 addEventListener("click", window.tablekitAutoplay, true);
+
+// A line that was sent makes room for the next, and comes back if it is refused.
+window.tablekitClear ??= ({ target }) => target.matches(".tk-viewer [data-clear]") && setTimeout(() => target.reset());
+addEventListener("submit", window.tablekitClear);
