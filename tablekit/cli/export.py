@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from tablekit import files
+from tablekit.cli.reading import add_reading_arguments, supplied_game
 from tablekit.controllers.perspectives import OPEN, perspective
 from tablekit.replay.files import read
 from tablekit.web.page import held_by, holds, page_html
@@ -18,11 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="PAGE.html", help="by default, FILE with .html")
     parser.add_argument("--seat", help="keep only what this seat saw: a player's name, p0, p1... or spectator")
     parser.add_argument("--samples", type=int, default=SAMPLES, metavar="N", help="for each belief (%(default)s)")
-    parser.add_argument("--encoding", help="of the replay, if it is misread")
+    add_reading_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    replay, page = read(args.file, encoding=args.encoding), args.output or args.file.with_suffix(".html")
+    replay = read(args.file, game=supplied_game(args.game), encoding=args.encoding)
+    page = args.output or args.file.with_suffix(".html")
     if page.suffix.lower() == ".replay":
         raise ValueError(f"{page} is no place for a page: give -o a name that ends in .html")
     page = files.output(page, "page", [b"<!doctype html", b"<html"], [args.file])

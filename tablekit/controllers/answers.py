@@ -10,7 +10,8 @@ from tablekit.controllers.models import shifted
 from tablekit.controllers.words import named
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact
-from tablekit.core.protocol import Policy, State, View
+from tablekit.core.policies import Policies
+from tablekit.core.protocol import State, View
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
 from tablekit.knowledge import nested
@@ -29,7 +30,7 @@ class Answer(NamedTuple):
     """A possible world in which the fact is "true", and one in which it is "false"."""
 
 
-def answer(view: View, fact: Fact, names: Sequence[str], policy: Policy | None, real: State | None) -> Answer:
+def answer(view: View, fact: Fact, names: Sequence[str], policy: Policies, real: State | None) -> Answer:
     """All comes from the view, except that the fact's truth in a `real` state is added."""
     held, who = belief(view), "A spectator" if view.seat is None else names[view.seat]
     whys = {"false": held.why(fact, names)}

@@ -67,7 +67,7 @@ class Editor:
             self.study.node = node
 
     def adopt(self, other: Replay, path: Sequence[int]) -> None:
-        """Take over another replay's content, and follow a path as far as it goes. The notebook may hold this object."""
+        """Take over another replay's content, and follow a path as far as it goes. The object stays the same."""
         mine, node = self.replay, other.root
         mine.root, mine.remarks = other.root, other.remarks
         mine.title, mine.date, mine.event = other.title, other.date, other.event

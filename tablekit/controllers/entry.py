@@ -121,13 +121,15 @@ class Entry:
 
     def _written(self, line: str) -> Node | None:
         """The step, unless the record needs more lines or could take more. A refused line changes nothing."""
-        others = [note for note in self.notes if note.split()[:2] != line.split()[:2]]
+        # A sight that was begun is replaced by its fuller form.
+        begun = line.split()[:2] if line.split()[0] in HEADINGS else None
+        others = [note for note in self.notes if note.split()[:2] != begun]
         move, notes = (self.move, [*others, line]) if self.move else (line, [])
         try:
             node = self.node.following(move, notes)
         except Unwritten as sight:
             self.move, self.notes = move, notes
-            self._ask_for(sight.line, [choice.split()[-1] for choice in sight.legal])
+            self._ask_for(sight.line, sight.words or [choice.split()[-1] for choice in sight.legal])
             return None
         self.move, self.notes, self.blanks = move, notes, None
         self.extras = [*node.at.assumed(), *filter(None, [node.at.missing])] if isinstance(node.at, TableView) else []

@@ -19,7 +19,8 @@ from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import describe
 from tablekit.core.facts import Fact
 from tablekit.core.flow import Clue
-from tablekit.core.protocol import CHANCE, Policy, State, View
+from tablekit.core.policies import Policies
+from tablekit.core.protocol import CHANCE, State, View
 from tablekit.knowledge.beliefs import belief
 from tablekit.knowledge.queries import query
 from tablekit.knowledge.wording import in_words
@@ -30,7 +31,7 @@ AHEAD, BEHIND, KEPT = 20, 2, 300
 """How many steps each way are worked out before they are asked for, and how many grids are kept."""
 
 
-def grid_for(view: View, names: Sequence[str], samples: int | None = None, policy: Policy | None = None) -> Grid:
+def grid_for(view: View, names: Sequence[str], samples: int | None = None, policy: Policies = None) -> Grid:
     if isinstance(view, Undefined):
         return Grid("No beliefs here", [view.label], [])
     return grid_of(belief(view, policy=policy, samples=samples), names)
@@ -39,7 +40,7 @@ def grid_for(view: View, names: Sequence[str], samples: int | None = None, polic
 class Inquiry:
     """`changed` is called, under `lock`, when a job has something new to show."""
 
-    def __init__(self, study: Study, model: Policy | str | None, lock: RLock, changed: Callable[[], object]) -> None:
+    def __init__(self, study: Study, model: Policies | str, lock: RLock, changed: Callable[[], object]) -> None:
         self.study, self.names, self.models = study, study.replay.names, models_of(study.replay.game, model)
         self.model = next(iter(self.models))
         self._changed, self.jobs = changed, Jobs(lock, self._report)

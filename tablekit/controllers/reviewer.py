@@ -9,7 +9,7 @@ from tablekit.controllers.editor import Editor
 from tablekit.controllers.frames import Message, button, message
 from tablekit.controllers.perspectives import OPEN
 from tablekit.controllers.study import Data
-from tablekit.core.protocol import Policy
+from tablekit.core.policies import Policies
 from tablekit.experiments.commentary import annotated
 from tablekit.experiments.reviews import Review, review
 
@@ -22,7 +22,7 @@ class Reviewer:
         self.editor, self.study, self.replay, self._start = editor, editor.study, editor.replay, start
         self.showing = self._hindsight = False
         self._review: Review | None = None
-        self._model: Policy | None = None
+        self._model: Policies = None
         self._reports: dict[int | None, Data] = {}
 
     @property
@@ -33,12 +33,13 @@ class Reviewer:
             return None
         return (found, None, self._hindsight) if seat == OPEN else (found, seat, False)
 
-    def act(self, what: str, model: Policy | None) -> Message | None:
-        found, reviewed = self._review, self.replay.copy()
+    def act(self, what: str, model: Policies) -> Message | None:
+        """`model` is the one that the beliefs use. With even play, or one for each seat, the review takes its own."""
+        found, reviewed, policy = self._review, self.replay.copy(), model if callable(model) else None
         if self.study.seat is None:
             raise ValueError("a spectator makes no decisions: review from a seat, or with all cards open")
-        if not (found and self._is_current(found)) or (model is not self._model and not self.showing):
-            self._start("Reviewing", lambda: review(reviewed, model=model), lambda done: self._keep(done, model))
+        if not (found and self._is_current(found)) or (policy is not self._model and not self.showing):
+            self._start("Reviewing", lambda: review(reviewed, model=policy), lambda done: self._keep(done, policy))
         elif what == "write":
             found.original = reviewed
             with self.editor.editing() as node:
@@ -55,7 +56,7 @@ class Reviewer:
         steps = [[(node.move, node.notes) for node in its.main_line] for its in (found.original, self.replay)]
         return steps[0] == steps[1]
 
-    def _keep(self, found: Review, model: Policy | None) -> None:
+    def _keep(self, found: Review, model: Policies) -> None:
         if not self._is_current(found):
             raise ValueError("the moves were changed during the review, so review them again")
         self._review, self._model, self._reports, self.showing, self._hindsight = found, model, {}, True, False

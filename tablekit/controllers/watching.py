@@ -18,7 +18,8 @@ from tablekit.controllers.reviewer import Reviewer
 from tablekit.controllers.study import Data, Event, Study
 from tablekit.controllers.words import named
 from tablekit.core.errors import describe
-from tablekit.core.protocol import Policy, State, View
+from tablekit.core.policies import Policies
+from tablekit.core.protocol import State, View
 from tablekit.knowledge.beliefs import belief
 from tablekit.replay.tree import Node, Replay
 
@@ -33,7 +34,7 @@ class Watching:
     """`changed` is called, under `lock`, whenever there may be a new frame."""
 
     def __init__(
-        self, replay: Replay, seat: Perspective, changed: Callable[[], object], model: Policy | str | None = None
+        self, replay: Replay, seat: Perspective, changed: Callable[[], object], model: Policies | str = None
     ) -> None:
         self.replay, self.lock, self._changed = replay, RLock(), changed
         self.study, self.jobs = Study(replay, seat), Jobs(self.lock, self._report)
@@ -68,8 +69,9 @@ class Watching:
         self._changed()
 
     def close(self) -> None:
-        self.jobs.close()
-        self.inquiry.jobs.close()
+        with self.lock:
+            self.jobs.close()
+            self.inquiry.jobs.close()
 
     def _handler(self, verb: str, event: Event) -> tuple[str, Callable[[Event], Message | None]]:
         if verb in ("enter", "type", "roll", "mend") or ("move" in event and self.editing and not self.world):

@@ -151,7 +151,7 @@ def _desk(frame: Data) -> str:
     for at, (text, trouble) in enumerate(frame.get("unread", ())):
         box = _field('name="text"', text, "The lines that don't fit", min(5, text.count("\n") + 1))
         again = '<button class="tk-key tk-main">Read again</button>'
-        form = f'<form class="tk-retype" data-submit="mend retype {at}" data-key="{crc32(text.encode())}">{box}{again}</form>'
+        form = f'<form class="tk-retype" data-submit="mend retype {at}">{box}{again}</form>'
         said += _trouble(trouble, frame["last"]) + form
     parts = [_div("said", said), _div("asked", asked, _notice(frame["verdict"]), _entry(frame)), _comments(frame)]
     for whose, text, words in frame["claims"]:

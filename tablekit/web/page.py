@@ -15,16 +15,14 @@ from typing import Any
 
 from plotly.offline import get_plotlyjs
 
-from tablekit.controllers.grids import Grid, beliefs_of
-from tablekit.controllers.inquiry import grid_for
-from tablekit.controllers.perspectives import OPEN, seen
+from tablekit.controllers.perspectives import OPEN
 from tablekit.controllers.study import KEYS, Data, Event, Study
 from tablekit.core.errors import OutOfReach
-from tablekit.core.protocol import View
 from tablekit.drawing import theme, viewer
 from tablekit.figures import heatmap
 from tablekit.progress import tracked
 from tablekit.replay.tree import Replay
+from tablekit.web.atlas import Atlas
 
 LARGEST_PAGE = 8_000_000
 MOST_PICTURES = 6_000
@@ -51,7 +49,7 @@ def page_html(replay: Replay, *, samples: int | None = None) -> str:
         start.perspectives = [start.seat]
     if (count := len(list(replay.root.walk())) * len(start.perspectives)) > MOST_PICTURES:
         raise OutOfReach(f"this page would need {count:,} tables, and {MOST_PICTURES:,} is the most: {SMALLER}")
-    book = _Book(start, samples)
+    book = _Book(start, Atlas(replay, start.perspectives, samples))
     screens = [book.screen(study) for study in tracked(book.studies, "Drawing each step", count)]
     packed = {"screens": screens, "pieces": book.pieces, "keys": KEYS, "layout": theme.layout(), "config": theme.CONFIG}
     page = Template(theme.asset("page.html")).substitute(
@@ -71,16 +69,15 @@ def page_html(replay: Replay, *, samples: int | None = None) -> str:
 class _Book:
     """Tries each control of a screen on a copy of its study. `studies` grows as they lead to new screens."""
 
-    def __init__(self, start: Study, samples: int | None) -> None:
+    def __init__(self, start: Study, atlas: Atlas) -> None:
         self.studies: list[Study] = []
         self.pieces: list[Any] = []
         self._numbers: dict[object, int] = {}
-        self._grids: dict[View, Grid] = {}
-        self._samples = samples
+        self._atlas = atlas
         self._after(start, {"click": "first"})
 
     def screen(self, study: Study) -> dict[str, Any]:
-        held = beliefs_of(self._grid(study), study.node.state if study.seat == OPEN else None)
+        held = self._atlas.beliefs(study.node, study.seat)
         frame: Data = {**study.frame(), "beliefs": held}
         html = viewer.screen(frame)
         clicks = [*KEYS.values(), *re.findall(r'data-click="(?!step )(.*?)"', html)]
@@ -109,16 +106,6 @@ class _Book:
             self._numbers[key] = len(self.pieces)
             self.pieces.append(piece)
         return self._numbers[key]
-
-    def _grid(self, study: Study) -> Grid:
-        """With all cards open, it is that of the seat to move."""
-        acting = (step.turn for step in reversed(study.node.line()) if step.turn is not None and step.turn >= 0)
-        if (view := seen(study.node, next(acting, 0) if study.seat == OPEN else study.seat)) not in self._grids:
-            try:
-                self._grids[view] = grid_for(view, study.replay.names, self._samples)
-            except OutOfReach as error:
-                self._grids[view] = Grid("These beliefs are out of reach", [str(error)], [])
-        return self._grids[view]
 
 
 @cache

@@ -17,7 +17,8 @@ from tablekit.controllers.perspectives import OPEN, Perspective, perspective
 from tablekit.controllers.study import KEYS, Data
 from tablekit.controllers.watching import Watching
 from tablekit.core.cardgame import CardGame
-from tablekit.core.protocol import Game, Policy, State
+from tablekit.core.policies import Policies
+from tablekit.core.protocol import Game, State
 from tablekit.drawing import theme, viewer
 from tablekit.experiments.reviews import Review
 from tablekit.figures import heatmap
@@ -36,15 +37,15 @@ def watch(
     seat: int | str | None | EllipsisType = ...,
     step: int | None = None,
     names: Sequence[str] | None = None,
-    model: Policy | str | None = None,
+    model: Policies | str = None,
     game: Game | None = None,
 ) -> Viewer:
     """A widget for a replay, a replay's file, a state's history, or a game that is still to be entered.
 
     `seat` is a number, a player's name, None for a spectator, or "open" for all cards open. By default it is the chair
     of a one-chair record, or else p0. `step` counts from 0, or back from -1; a state opens at its last step, and a
-    replay at its first. `names` are for a state or a game, as a replay has its own. `model` is a model of play
-    for the beliefs. A file opens as far as it holds, to be mended; `game` supplies a game of your own for it.
+    replay at its first. `names` are for a state or a game, as a replay has its own. `model` is for the beliefs:
+    "even", "trained" or a policy. A file opens as far as it holds, to be mended; `game` supplies a game of your own.
     """
     if game is not None and not isinstance(replay, str | PathLike):
         raise ValueError("give a game only with a file's path")
@@ -68,9 +69,7 @@ class _Screen(Surface):
 class Viewer(Panel):
     """Made by `tk.watch`. Set `seat` or `step` to move it. Edits change `replay` itself."""
 
-    def __init__(
-        self, replay: Replay, seat: int | str | None | EllipsisType, step: int, model: Policy | str | None
-    ) -> None:
+    def __init__(self, replay: Replay, seat: int | str | None | EllipsisType, step: int, model: Policies | str) -> None:
         home = 0 if replay.chair is None else replay.chair_seat
         usual: Perspective = OPEN if replay.chair is None and not replay.root.children else home
         wanted, node = usual if seat is ... else perspective(replay, seat), _node_at(replay.main_line, step)

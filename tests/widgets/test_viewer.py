@@ -9,8 +9,9 @@ import pytest
 from playouts import playout
 
 import tablekit as tk
-from tablekit.controllers import inquiry
+from tablekit.controllers import inquiry, reviewer
 from tablekit.drawing.viewer import markdown
+from tablekit.experiments import reviews
 from tablekit.replay.tree import Claim, Question
 
 NAMES = ["Aki", "Ben", "Chiyo"]
@@ -27,6 +28,7 @@ def short_game(*moves):
 @pytest.fixture
 def watch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(reviews, "STEPS", 1500)
     made = []
     yield lambda *arguments, **options: made.append(tk.watch(*arguments, **options)) or made[-1]
     for viewer in made:
@@ -158,12 +160,16 @@ def test_a_square_says_why_and_a_counter_example_opens(watch):
 
     press("embalming row 1", "Lady")
     assert "Aki knows that this is true" in text(viewer)
-    click(viewer, "reason 2")
+    click(viewer, "reason 0")
     assert viewer.step == 2 and "Aki knows that this is true" in text(viewer)
+    assert 'tk-lit" data-spot="embalming#1"' in html(viewer)
     click(viewer, "Back to step 3")
     press("Ben's hand", "Criminal")
     assert "Aki doesn't know" in text(viewer)
-    click(viewer, "world false")
+    click(viewer, "Why not?")
+    here, beside = html(viewer).split("tk-other")
+    assert 'tk-lit" data-spot="hand:p1"' in here and 'tk-lit" data-spot="hand:p2/criminal"' in beside
+    click(viewer, "Step through")
     assert "A possible world, not what happened" in text(viewer)
     assert "criminal" in viewer._study.now.cards("hand:p2")
     assert viewer._study.now.view(0) == viewer.replay.views(0)[3]
@@ -331,10 +337,83 @@ def test_a_seat_explores_a_possible_world_and_reviews_itself(watch):
     assert "Exploring a possible world" in text(viewer) and viewer._lodging.children
     click(viewer, "Back")
     click(viewer, "Review")
-    settle(viewer)
-    assert list(replay.main_line[2].comments) == [0]
+    assert "Aki :" in text(viewer) and "Ben :" not in text(viewer) and "hindsight" not in text(viewer)
+    assert viewer._lodging.children and replay == short_game()
+
+
+def test_a_review_links_to_turning_points_and_outlasts_a_change_of_seat(watch, monkeypatch):
+    replay = tk.Replay.from_moves(tk.game("kuhn"), ["deal j / k", "bet", "fold"], names=NAMES[:2])
+    viewer = watch(replay, seat=0)
+    click(viewer, "Review")
+    assert "Ben folds" not in text(viewer)
+    monkeypatch.setattr(reviewer, "review", None)
+    viewer.seat = "Ben"
+    assert "Better" in text(viewer)
+    click(viewer, "main 3")
+    assert viewer.step == 3
+    click(viewer, "Write it")
+    assert replay.main_line[3].mark == "?" and list(replay.main_line[3].comments) == [1]
     click(viewer, "Undo")
-    assert replay == short_game()
+    viewer.seat = "open"
+    assert "hindsight" not in viewer._lodging.children[0].layout.title.text and not replay.main_line[3].mark
+    click(viewer, "Chart in hindsight")
+    settle(viewer)
+    assert "in hindsight" in viewer._lodging.children[0].layout.title.text
+
+
+def test_a_model_is_named_and_says_which_moves_shifted_a_chance(watch):
+    def honest(view):
+        return {move: 0.9 if (move == "bet") == ("k" in view.cards("hand:p0")) else 0.1 for move in view.moves()}
+
+    viewer = watch(tk.game("kuhn").reach(["deal k / q", "bet"]), seat=1, model=honest)
+    send(viewer, "ask", fields={"query": "p0 holds k"})
+    assert re.search("The chance is 90%, if .*honest.*p0 bets.*40 points", text(viewer))
+    fill(viewer, "Model", "1")
+    assert "The chance is 50%, if every seat picks evenly" in text(viewer) and "points" not in text(viewer)
+
+
+def test_a_step_is_changed_removed_and_inserted_in_place(watch):
+    replay = short_game()
+    replay.main_line[4].comments[None] = "Stays"
+    viewer, original = watch(replay, seat="open", step=2), replay.copy()
+    click(viewer, "Edit")
+    click(viewer, "Change")
+    assert "embalm lady" in html(viewer).partition('name="line"')[2][:200].lower()
+    send(viewer, move="embalm library")
+    assert replay.moves == [original.moves[0], "embalm library", *original.moves[2:]] and viewer.step == 2
+    click(viewer, "Remove")
+    assert len(replay.moves) == 1 and "embalm alien" in html(viewer) and "Stays" in replay.to_text()
+    send(viewer, "type", fields={"line": "Aki embalms the Lady"})
+    assert replay == original
+    for _ in range(3):
+        click(viewer, "Undo")
+    assert replay == original and "Undo" not in text(viewer)
+
+
+def test_a_bad_record_opens_and_is_mended_and_saved_whole(watch, tmp_path):
+    good = short_game().to_text()
+    (file := tmp_path / "bad.replay").write_text(good.replace("embalm alien", "embalm xyzzy"))
+    viewer = watch(file)
+    assert "after step 2" in text(viewer) and "xyzzy" not in sent(viewer)
+    click(viewer, "Mend them")
+    send(viewer, "save", fields={"file": "bad.replay"})
+    assert "xyzzy" in file.read_text() and "suspect" in file.read_text()
+    kept = unescape(re.search('name="text".*?>(.*?)</textarea>', html(viewer), re.DOTALL)[1])
+    send(viewer, "mend retype 0", fields={"text": kept.replace("xyzzy", "Alien")})
+    assert viewer.replay == short_game()
+
+
+def test_one_chair_offers_what_can_be_and_flags_what_cannot(watch):
+    viewer = watch(tk.Replay(GAME, names=NAMES, chair=0))
+    for card in "Lady", "Library", "Student President":
+        click(viewer, card)
+    send(viewer, "type", fields={"line": "embalm Lady"})
+    offered = re.search('data-moves="(.*?)"', html(viewer))[1]
+    assert "play talent" in offered and "play president" not in offered and "?" not in text(viewer).split("do?")[1][:80]
+    send(viewer, "type", fields={"line": "Ben plays Student President"})
+    assert re.search("No deal explains.*can't all be true.* 1 .* 3 Ben plays", text(viewer))
+    click(viewer, "Undo")
+    assert "No deal" not in text(viewer) and len(viewer.replay.moves) == 2
 
 
 COIN = """EFG 2 R "Coin" { "Caller" "Tosser" } ""

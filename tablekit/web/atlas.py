@@ -1,0 +1,73 @@
+"""The beliefs of every seat at every step of a replay, for a page that can't work them out itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from loky import cpu_count
+
+from tablekit.controllers.frames import Beliefs
+from tablekit.controllers.grids import Grid, beliefs_of
+from tablekit.controllers.inquiry import grid_for
+from tablekit.controllers.perspectives import OPEN, Perspective, seen
+from tablekit.core.errors import OutOfReach
+from tablekit.core.layout import HIDDEN
+from tablekit.core.protocol import CHANCE, View
+from tablekit.core.view import TableView
+from tablekit.experiments.workers import processes
+from tablekit.progress import tracked
+from tablekit.replay.tree import Node, Replay
+
+MANY, MOST_WORKERS, BATCH = 300, 8, 8
+"""With more than MANY views, the work is shared among processes, and a move that is half made gets none of its own."""
+
+
+class Atlas:
+    def __init__(self, replay: Replay, perspectives: Sequence[Perspective], samples: int | None) -> None:
+        seats = [seat for seat in perspectives if seat != OPEN]
+        self._views = {(node, seat): seen(node, seat) for seat in seats for node in replay.root.walk()}
+        self._sparing = len(self._views) > MANY
+        views = list(dict.fromkeys(self._views[self._basis(node, seat), seat] for node, seat in self._views))
+        grids = self._worked_out(views, replay.names, samples)
+        self._grids = dict(zip(views, tracked(grids, "Working out the beliefs", len(views)), strict=True))
+
+    def beliefs(self, node: Node, seat: Perspective) -> Beliefs:
+        """With all cards open, they are those of the seat to move."""
+        acting = (step.turn for step in reversed(node.line()) if step.turn is not None and step.turn >= 0)
+        believer = next(acting, 0) if seat == OPEN else seat
+        grid = self._grids[self._views[basis := self._basis(node, believer), believer]]
+        if basis is not node:
+            grid = grid._replace(title=f"{grid.title}, as of step {basis.depth}")
+        return beliefs_of(grid, node.state if seat == OPEN else None)
+
+    def _basis(self, node: Node, seat: int | None) -> Node:
+        """The step whose beliefs serve. A sealed choice, or a move that only calls for a draw, changes no card."""
+        while self._sparing and node.parent and isinstance(view := self._views[node, seat], TableView):
+            step = view.steps[-1]
+            pending = step.move == HIDDEN or (node.turn == CHANCE and node.mover != CHANCE)
+            if not pending or any(event.kind != "said" for event in step.events) or self._moved(node, seat):
+                break
+            node = node.parent
+        return node
+
+    def _moved(self, node: Node, seat: int | None) -> bool:
+        assert node.parent
+        before, after = self._views[node.parent, seat], self._views[node, seat]
+        assert isinstance(before, TableView) and isinstance(after, TableView)
+        return any(before.size(zone) != after.size(zone) for zone in after.game.layout.zones)
+
+    def _worked_out(self, views: Sequence[View], names: Sequence[str], samples: int | None) -> Iterator[Grid]:
+        work, workers = partial(_grid, names=names, samples=samples), min(cpu_count(), MOST_WORKERS)
+        if self._sparing and workers > 1 and isinstance(views[0], TableView):
+            with processes(workers) as pool:
+                yield from pool.map(work, views, chunksize=BATCH)
+        else:
+            yield from map(work, views)
+
+
+def _grid(view: View, names: Sequence[str], samples: int | None) -> Grid:
+    try:
+        return grid_for(view, names, samples)
+    except OutOfReach as error:
+        return Grid("These beliefs are out of reach", [str(error)], [])
