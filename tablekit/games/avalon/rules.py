@@ -5,6 +5,7 @@ from itertools import combinations, permutations
 from typing import Any
 
 from tablekit.games.avalon import words
+from tablekit.games.avalon.features import features
 from tablekit.games.avalon.roles import EVIL, FACES, SIGHTS, TEAMS, roles_from
 from tablekit.toolkit import (
     AnyOf,
@@ -47,6 +48,7 @@ class Avalon(CardGame):
     name, title, faces = "avalon", "Avalon", FACES
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
     aim, prompt, tell = words.aim, words.prompt, words.tell
+    features = staticmethod(features)
 
     def __init__(self, players: int = 5, *, roles: Sequence[str] | None = None) -> None:
         players = whole("players", players, 5, 10)
