@@ -7,6 +7,7 @@ so no plan relies on a card that it won't have seen.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import cycle
 from math import ceil, log, log2, sqrt
 from random import Random
@@ -14,6 +15,7 @@ from statistics import fmean, pstdev
 
 from tablekit.core.policies import Mover, at_random, playout
 from tablekit.core.protocol import Policy, State, View
+from tablekit.core.view import TableView
 from tablekit.progress import listening
 
 WORLDS = 100
@@ -56,14 +58,23 @@ def following(heuristic: Heuristic) -> Mover:
     return move
 
 
-def draw_worlds(view: View, n: int, seed: int, policy: Policy | None = None) -> list[State]:
-    """Worlds from the view's belief, in random order."""
+def draw_worlds(view: View, n: int, seed: int, policy: Policy | None = None, first: int = 0) -> Callable[[int], State]:
+    """`n` worlds from the view's belief, by number. Those after the `first` few are made only if one is asked for."""
     from tablekit.knowledge.beliefs import belief  # needs NumPy, which the other bots don't
     from tablekit.knowledge.deduction import MOST_SAMPLES
 
+    # Under a policy, finding out whether the worlds can be listed takes longer than sampling them.
+    method = "sample" if policy and isinstance(view, TableView) else "auto"
     with listening(lambda *_: None):  # a small part of longer work, which has its own progress
-        worlds = belief(view, policy=policy, seed=seed, samples=min(SAMPLES_A_WORLD * n, MOST_SAMPLES)).worlds(n)
-    return Random(seed).sample(worlds, len(worlds))
+        believed = belief(view, method, policy, seed=seed, samples=min(SAMPLES_A_WORLD * n, MOST_SAMPLES))
+
+    @cache
+    def drawn(size: int) -> list[State]:
+        with listening(lambda *_: None):
+            return Random(seed).sample(believed.worlds(size), size)
+
+    drawn(first or n)
+    return lambda number: drawn(first if number < first else n)[number]
 
 
 class Trials:
@@ -71,7 +82,7 @@ class Trials:
         assert view.seat is not None
         self.seat, self.rng, self.own = view.seat, rng, own
         self.movers = [own if seat == view.seat else at_random for seat in view.game.seats]
-        self.worlds = cycle(draw_worlds(view, WORLDS, rng.getrandbits(32)))
+        self.worlds = map(draw_worlds(view, WORLDS, rng.getrandbits(32)), cycle(range(WORLDS)))
 
     def rounds(self, moves: Sequence[str], budget: int) -> Iterator[list[float]]:
         """The moves' payoffs in one world after another, until the budget is spent. All moves get the same luck."""

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tablekit import files
+from tablekit.cli.reading import add_reading_arguments, supplied_game
 from tablekit.cli.simulate import check_plot, load_bot, write_plot
 from tablekit.core.errors import unknown
 from tablekit.experiments.reviews import review
@@ -14,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE")
     add("-o", "--output", type=Path, metavar="FILE", help="where the reviewed replay goes (NAME-reviewed.replay)")
-    add("--encoding", metavar="NAME", help="the file's encoding, if it is not Unicode, Windows-1252 or Shift JIS")
+    add_reading_arguments(parser)
     add("--model", metavar="BOT", help="who makes every later move: a bot, MODEL.json or FILE.py:FUNCTION")
     add("--seat", action="append", help="review only this player, by name or as p0; may be repeated")
     add("--playouts", type=int, metavar="N", help="try every move, with N games for each close one")
@@ -25,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    replay = read(args.file, encoding=args.encoding)
+    replay = read(args.file, game=supplied_game(args.game), encoding=args.encoding)
     output = args.output or args.file.with_name(f"{args.file.stem}-reviewed.replay")
     if args.output is None and output.exists():
         raise ValueError(f"{output} exists: name it with -o to replace it, or name another file")

@@ -132,8 +132,8 @@ class Decision:
         self.view = view = node.parent.view(self.seat)
         self._true = node.parent.at if isinstance(node.parent.at, State) else None
         self._judge, rng = judge, Random(f"{judge.seed} {fingerprint(view)}")
-        worlds = draw_worlds(view, judge.playouts, rng.getrandbits(32), judge.earlier)
-        self.race = Race(judge, node.move, worlds.__getitem__, str(rng.getrandbits(64)))
+        worlds = draw_worlds(view, judge.playouts, rng.getrandbits(32), judge.earlier, judge.playouts // 5)
+        self.race = Race(judge, node.move, worlds, str(rng.getrandbits(64)))
 
     def settle(self) -> None:
         """Give the verdict, from the race so far."""

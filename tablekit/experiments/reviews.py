@@ -21,8 +21,8 @@ from tablekit.replay.nodes import Node
 from tablekit.replay.tree import Replay
 from tablekit.text import printable
 
-PLAYOUTS, FEWEST_PLAYOUTS = 160, 20
-STEPS = 60_000
+PLAYOUTS, FEWEST_PLAYOUTS = 120, 20
+STEPS = 50_000
 """What a whole table's review plays out by default, in equal shares for the seats."""
 QUICKER = {"random": 3, "greedy": 2}
 """These bots take so much less time for a step that they get more steps."""
