@@ -1,71 +1,46 @@
-"""The bots' strength and speed, the time that a review takes, and what a second worker gains.
+"""The bots' balance, strength and speed, the time that a review takes, and what a second worker gains.
 
-The default run takes about ten minutes on two quiet cores. `--size 4` plays four times as many games,
-which halves the intervals.
+The default run takes about two minutes on two quiet cores. `--size 4` plays four times as many games, which halves
+the intervals. `--search` adds the search bot's strength, which takes ten minutes more.
 """
 
 import argparse
 import os
-from math import exp, log
+from pathlib import Path
 from random import Random
 from statistics import median
 from time import perf_counter
 
 import tablekit as tk
 from tablekit.core.policies import at_random, playout
-from tablekit.experiments.rates import difference
-from tablekit.knowledge.estimates import Estimate
 
-TABLES = [("embalming", 4, 220), ("jinrou", 5, 200), ("baba", 4, 200)]
-"""Each game, its seats, and how many games `search` plays."""
-QUICK_GAMES = 4000
+TABLES = [("embalming", 4), ("jinrou", 5), ("baba", 4)]
+REVIEWED = ["embalming-first-look", "jinrou-first-look", "baba-first-look"]
+GAMES, SEARCH_GAMES = 1000, 200
 
 
-def shown(value, form):
-    return f"{value:{form}} ({value.low:{form}} to {value.high:{form}})"
+def shown(row):
+    return f"{row['rate']:.1%} ({row['low']:.1%} to {row['high']:.1%})"
 
 
-def rate(row):
-    return Estimate(row["rate"], row["low"], row["high"])
+def balance(game, games, workers):
+    endings = tk.simulate(game, "trained", games, workers=workers).rates("ending")
+    print("  trained in every seat: " + ", ".join(f"{row['ending']} {shown(row)}" for row in endings))
 
 
-def ratio(top, bottom):
-    """With the interval that the two intervals give on a log scale."""
-    if not top or not bottom:
-        return Estimate(top / bottom if bottom else float("inf"), 0, float("inf"))
-    gap = difference(*(Estimate(log(value), log(value.low), log(value.high)) for value in (bottom, top)))
-    return Estimate(exp(gap), exp(gap.low), exp(gap.high))
+def strength(game, bot, company, games, workers):
+    """One bot alone among others, seats rotated."""
+    own, others = tk.simulate(game, [bot, *[company] * (game.players - 1)], games, 1, workers, rotate=True).rates("bot")
+    print(f"  {bot} among {company} players wins {shown(own)} of {games:,} games; they win {shown(others)} each")
 
 
-def random_game(game, seed):
-    return list(playout(game.start(), [at_random] * game.players, Random(seed)))[-1]
-
-
-def strength(game, games, quick, workers):
-    """One bot among random players, seats rotated, against a random player in its place."""
-    print(f"\n{game.title}, {game.players} players")
-    plain = rate(tk.simulate(game, "random", quick, workers=workers).rates("bot")[0])
-    print(f"  random wins {shown(plain, '.1%')} of {quick:,} games")
-    wins = {}
-    for bot, count in ("greedy", quick), ("search", games):
-        bots = [bot, *["random"] * (game.players - 1)]
-        own, others = map(rate, tk.simulate(game, bots, count, 1, workers, rotate=True).rates("bot"))
-        times = shown(ratio(own, plain), ".2f")
-        print(f"  {bot} wins {shown(own, '.1%')} of {count:,} games: {times} times random's rate")
-        print(f"    its random opponents each win {shown(others, '.1%')}")
-        wins[bot] = own
-    print(f"  search less greedy: {shown(difference(wins['greedy'], wins['search']), '+.1%')}")
-
-
-def move_times(game, moves):
+def move_times(game, bot, moves):
     seconds = []
     for seed in range(moves):
-        states = tk.Replay.from_moves(game, random_game(game, seed).history).states()[:-1]
+        *states, _ = playout(game.start(), [at_random] * game.players, Random(seed))
         state = Random(seed).choice([s for s in states if s.turn != tk.CHANCE and len(s.moves()) > 1])
-        seconds.append(timed(tk.bot("search"), state.view(state.turn)))
-    print(
-        f"  search takes {median(seconds):.2f} s a move at the median, {max(seconds):.2f} s at most, in {moves} moves"
-    )
+        seconds.append(timed(tk.bot(bot), state.view(state.turn)))
+    print(f"  {bot} takes {1000 * median(seconds):.1f} ms a move at the median, {1000 * max(seconds):.0f} ms at most")
 
 
 def timed(work, *arguments, **options):
@@ -77,6 +52,7 @@ def timed(work, *arguments, **options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=float, default=1, help="multiplies every count")
+    parser.add_argument("--search", action="store_true")
     parser.add_argument("--workers", type=int, default=os.cpu_count(), help="for the games that measure strength")
     args = parser.parse_args()
 
@@ -84,19 +60,23 @@ def main():
         return max(1, round(count * args.size))
 
     print("Intervals are 95%.")
-    for name, players, games in TABLES:
+    for name, players in TABLES:
         game = tk.game(name, players=players)
-        strength(game, players * sized(games / players), sized(QUICK_GAMES), args.workers)
-        move_times(game, sized(21))
-    game = tk.game("embalming", players=4)
+        print(f"\n{game.title}, {players} players")
+        balance(game, sized(GAMES), args.workers)
+        for bot, company in ("greedy", "random"), ("trained", "random"), ("trained", "greedy"):
+            strength(game, bot, company, sized(GAMES), args.workers)
+        if args.search:
+            strength(game, "search", "random", sized(SEARCH_GAMES), args.workers)
+        move_times(game, "trained", sized(50))
+        move_times(game, "search", sized(7))
     print()
-    for seed in range(sized(1)):
-        end = random_game(game, seed)
-        print(f"Reviewing a four-player Embalming game of {len(end.history)} steps: {timed(tk.review, end):.0f} s")
-    one, two = (timed(tk.simulate, game, "random", sized(20_000), workers=workers) for workers in (1, 2))
-    print(
-        f"{sized(20_000):,} random games: {one:.1f} s on one worker, {two:.1f} s on two, {one / two:.2f} times as fast"
-    )
+    for name in REVIEWED:
+        replay = tk.read(Path(__file__).parents[1] / "replays" / f"{name}.replay")
+        print(f"Reviewing {name}, {len(replay.moves)} steps: {timed(tk.review, replay):.0f} s")
+    game, games = tk.game("embalming"), sized(10_000)
+    one, two = (timed(tk.simulate, game, "random", games, workers=workers) for workers in (1, 2))
+    print(f"{games:,} random games: {one:.1f} s on one worker, {two:.1f} s on two, {one / two:.2f} times as fast")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ tables of its own kind, and alone among random and greedy players, so that it do
 
 import argparse
 from collections import Counter
+from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
@@ -21,6 +22,36 @@ from tablekit.bots.models import Model
 from tablekit.bots.trained import TRAINED, WEIGHTS
 from tablekit.core.policies import playout
 from tablekit.experiments.logit import Ledger
+from tablekit.games.jinrou.cards import DILIGENT
+
+BURDEN = {"vacation": 0.3, "romance": 0.5}
+"""What it is worth to a diligent seat of Jinrou to be rid of each card."""
+
+
+def payoff(line):
+    """What a decision earns, from the states that begin with it and end with the game."""
+    return line[-1].payoffs[line[0].turn]
+
+
+def own_aim(line):
+    """Jinrou's diligent team wins too seldom at first to learn how, so it is paid at once for each part of its aim.
+
+    The Temp and the Secretary, to whom the project is nothing, are paid a little for working as if they cared. A win as
+    the Secretary's partner counts for little, or everyone would give up their own aim for romance.
+    """
+    now, end, seat = line[0], line[-1], line[0].turn
+    (role,) = now.cards(f"role:p{seat}")
+    if role == "lazy":
+        return payoff(line)
+    won = payoff(line) * (0.2 if role != "secretary" and end.result.ending == "romance" else 1)
+    after = next((state for state in line if state.board["led"] != now.board["led"]), end)
+    progress = after.board["marker"] - now.board["marker"]
+    worn = sum(picks >= 3 for picks in after.board["picks"]) - sum(picks >= 3 for picks in now.board["picks"])
+    if role not in DILIGENT:
+        return won + 0.25 * progress - 0.3 * worn * (role == "secretary")
+    kept, left = (sum(BURDEN.get(card, 0) for card in state.cards(f"hand:p{seat}")) for state in (now, end))
+    late = end.result.ending in ("finished", "unrested", "unfinished")
+    return 2 * won + 0.35 * progress + 0.8 * late - 0.4 * worn + kept - left
 
 
 class Course(NamedTuple):
@@ -34,6 +65,7 @@ class Course(NamedTuple):
     rounds: int
     games: int = 450
     """In each round."""
+    reward: Callable = payoff
 
 
 MIXED = ("self", "self", "random", "greedy")
@@ -45,8 +77,15 @@ COURSES = {
         temperature=0.015,
         rounds=42,
     ),
-    "jinrou": Course((5, 5, 5, 6, 7), MIXED, ("role", "[vacation] in their hand"), temperature=0.015, rounds=42),
-    "baba": Course((3, 4, 4, 5, 6), MIXED, ("[baba]", "1 card in their hand"), temperature=0.012, rounds=42),
+    "jinrou": Course(
+        (5, 5, 5, 5, 6, 7),
+        ("self", "self", *MIXED),
+        ("role", "[vacation] in their hand"),
+        temperature=0.05,
+        rounds=34,
+        reward=own_aim,
+    ),
+    "baba": Course((3, 4, 4, 5, 6), MIXED, ("[baba]", "1 card in their hand"), temperature=0.015, rounds=30),
 }
 STEP, DAMPING, DECAY = 8.0, 30.0, 0.01
 FAINT = 0.03
@@ -64,17 +103,17 @@ def play_round(model, games, course, ledger, rng):
         described = features(view, moves)
         (chosen,) = rng.choices(range(len(moves)), model.odds(view, described))
         ledger.add(view, described, chosen)
-        seats.append(state.turn)
+        decided.add(id(state))
         return moves[chosen]
 
     for _ in range(course.games):
-        game, company, seats = rng.choice(games), rng.choice(course.company), []
+        game, company, decided = rng.choice(games), rng.choice(course.company), set()
         movers = [learner if company == "self" else mover(tk.bot(company), game)] * game.players
         movers[rng.randrange(game.players)] = learner
-        *_, end = playout(game.start(), movers, rng)
-        payoffs += [end.payoffs[seat] for seat in seats]
-        companies += [f"{company} {game.players}"] * len(seats)
-        endings[end.result.ending] += company == "self"
+        line = list(playout(game.start(), movers, rng))
+        payoffs += [course.reward(line[at:]) for at, state in enumerate(line) if id(state) in decided]
+        companies += [f"{company} {game.players}"] * len(decided)
+        endings[line[-1].result.ending] += company == "self"
     return np.array(payoffs, float), np.array(companies), +endings
 
 

@@ -15,7 +15,7 @@ from tablekit.core.policies import odds
 
 CASES = list(map(json.loads, Path(__file__).with_name("equal_views.jsonl").read_bytes().splitlines()))
 """A few conformance pairs in which the seat to move can't tell two histories apart."""
-BOTS = [tk.bot("random", 3), tk.bot("greedy", 3), tk.bot("search", 3, budget=300)]
+BOTS = [tk.bot("random", 3), tk.bot("greedy", 3), tk.bot("trained", 3), tk.bot("search", 3, budget=300)]
 
 
 def choices(game, seed):
@@ -66,7 +66,7 @@ import tablekit as tk
 from tablekit.bots.choices import fingerprint
 for name in "embalming", "jinrou", "baba":
     state = tk.game(name).deal(seed=2)
-    bots = tk.bot("random"), tk.bot("greedy"), tk.bot("search", budget=300)
+    bots = tk.bot("random"), tk.bot("greedy"), tk.bot("trained"), tk.bot("search", budget=300)
     print([bot(state.view(state.turn)) for bot in bots])
 print(fingerprint(tk.View(state.game, 0, 0, (frozenset("abcdef"), object()))))
 """

@@ -17,10 +17,13 @@ def features(view: TableView, moves: Sequence[str]) -> Iterator[Found]:
     assert view.seat is not None
     board = view.board
     ahead, rounds_left = tuple(board["project"][board["marker"] :]), view.game.players - len(board["led"])
+    # Only someone who has used a vacation can be a Secretary who is ready to wed.
+    rested = {seat for team, shown in board["opened"] if "vacation" in shown for seat in team}
+    situation = board["picks"][view.seat], len(rested.intersection(board["team"]) - {view.seat})
     for move in moves:
         verb, *words = move.split()
         if verb == "submit":
-            yield _submission(view.seat, tuple(words), ahead[:4], min(rounds_left, 2))
+            yield _submission(view.seat, tuple(words), ahead[:4], min(rounds_left, 2), situation)
         elif verb == "cancel":
             yield {f"cancel the colour of the {nth} card ahead": 1 for nth, c in zip(TIMES, ahead) if c == words[0]}  # noqa: B905
         else:
@@ -28,7 +31,10 @@ def features(view: TableView, moves: Sequence[str]) -> Iterator[Found]:
 
 
 @lru_cache(20_000)
-def _submission(seat: int, cards: tuple[str, ...], ahead: tuple[str, ...], rounds_left: int) -> Found:
+def _submission(
+    seat: int, cards: tuple[str, ...], ahead: tuple[str, ...], rounds_left: int, situation: tuple[int, int]
+) -> Found:
+    picks, rested = situation
     work = {colour: cards.count(colour) + 2 * cards.count(f"{colour}-x2") for colour in COLOURS}
     found: dict[str, float | Fact] = {}
     for nth, colour in zip(TIMES, ahead, strict=False):
@@ -40,8 +46,10 @@ def _submission(seat: int, cards: tuple[str, ...], ahead: tuple[str, ...], round
         if copies := cards.count(card):
             found[f"submit [{card}] {when}"] = copies
             found[f"submit [{card}] with the finish near"] = copies * (len(ahead) <= 2)
+            found[f"submit [{card}] on their {TIMES[picks - 1]} pick"] = copies
             found[f"submit two of [{card}]"] = copies == 2
     if cards.count("romance") == 1:
+        found[f"submit one [romance] beside {rested} who may have used a [vacation]"] = 1
         found["submit one [romance] as a [secretary] with no [vacation] left"] = _ready_to_wed(seat)
     return found
 
