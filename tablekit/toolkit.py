@@ -2,6 +2,7 @@
 
 from tablekit.core.arguments import whole
 from tablekit.core.cardgame import CardGame, Scene, Track
+from tablekit.core.events import Step
 from tablekit.core.facts import (
     All,
     AnyOf,
@@ -23,7 +24,7 @@ from tablekit.core.table import Part, Rule, Table, Then
 from tablekit.core.view import TableView
 
 __all__ = ["Card", "CardGame", "Offer", "Scene", "Track", "Zone", "whole"]
-__all__ += ["Part", "Result", "Rule", "Table", "TableView", "Then"]  # for annotations
+__all__ += ["Part", "Result", "Rule", "Step", "Table", "TableView", "Then"]  # for annotations
 __all__ += [
     "All",
     "AnyOf",

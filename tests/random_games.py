@@ -32,7 +32,7 @@ class RandomGame(tk.CardGame):
             Zone("table", seen_by="all"),
             Zone("roles", ROLES, sort="roles"),
             Zone("role:p1", seen_by="owner", sort="roles"),
-            Zone("box", ["x", "y"], sort="kit"),
+            Zone("box", ["x", "y"], seen_by=self.sights[1], sort="kit"),
             Zone("kit:p0", seen_by=self.sights[1], sort="kit"),
             Zone("cup:*", seen_by=self.sights[0], dice=[1, 2, 2]),
         ]

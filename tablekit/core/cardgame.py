@@ -85,7 +85,7 @@ class CardGame(Game):
         return self.reasoning.used
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("layout", "reasoning")}
+        return {name: value for name, value in vars(self).items() if name != "layout"}
 
     def having(self, **attributes: str | int) -> tuple[str, ...]:
         """The cards with these attributes, as in `count("hand:p0", self.having(suit="hearts")) >= 1`."""

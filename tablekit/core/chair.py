@@ -153,10 +153,12 @@ class Chair:
             dealt[zone] = self._blind(first, self.flow.zones[first], hands[zone], clue)
             sketch.lift(first, hands[zone], dealt[zone])
         del self.flow.sights[sights:]  # the shuffle happens out of sight, even where the source is a hand
-        if not sketch.size(first):
+        if not (left := sketch.size(first)):
             sketch.empty(first)
         for zone, hand in hands.items():
             sketch.lay(zone, hand, dealt[zone])
+        if left:
+            sketch.look_again(first)
         return Slot(move, tuple(dealt[zone][0][0] for zone in hands), deal.write), Unseen()
 
     def _blind(self, zone: str, source: Sum, cards: tuple[str, ...], clue: int) -> Sum:

@@ -15,6 +15,7 @@ class Notes:
         self.layout = layout
         self.lines = [tidy(line).split() for line in lines]
         self.needed: list[str] = []
+        self._spared: list[tuple[Sequence[str], Sequence[str]]] = []
         self.assumed: list[str] = []
         """Lines that could have come, and whose absence was read as "nothing happened"."""
 
@@ -34,6 +35,7 @@ class Notes:
         if written is None:
             if HIDDEN in remembered and not optional:
                 raise Unwritten(blank)
+            self._keep(False, (kind, subject), remembered)
             return remembered
         written = written * len(remembered) if written == (HIDDEN,) else written
         if len(written) != len(remembered):
@@ -44,8 +46,7 @@ class Notes:
             raise IllegalMove(f"'{kind} {subject} {' '.join(written)}' can't be, since it was known as '{blank}'")
         if whole and HIDDEN in cards:
             raise Unwritten(" ".join((kind, subject, *cards)))
-        if HIDDEN in remembered and (cards != remembered or not optional):
-            self.needed.append(" ".join((kind, subject, *cards)))
+        self._keep(HIDDEN in remembered and (cards != remembered or not optional), (kind, subject), cards)
         return cards
 
     def words(
@@ -65,8 +66,7 @@ class Notes:
             error = Unwritten(" ".join((*head, *words)))
             error.words = tuple(valid)
             raise error
-        if HIDDEN in known:
-            self.needed.append(" ".join((*head, *words)))
+        self._keep(HIDDEN in known, head, words)
         return words
 
     def discards(self, kind: str, zone: str, held: tuple[str, ...], sure: tuple[str, ...]) -> tuple[str, ...]:
@@ -75,14 +75,14 @@ class Notes:
         if written is None:
             if HIDDEN in held:
                 self.assumed.append(f"{kind} {zone} {HIDDEN}")
+            self._keep(False, (kind, zone), sure)
             return sure
         cards = tuple(sorted(written))
         if HIDDEN in cards:
             raise IllegalMove(f"discards are face up, so '{kind} {zone}' must name its cards")
         if missed := Counter(sure) - Counter(cards):
             raise IllegalMove(f"'{kind} {zone}' leaves out {' '.join(missed.elements())}")
-        if cards != sure:
-            self.needed.append(" ".join((kind, zone, *cards)))
+        self._keep(cards != sure, (kind, zone), cards)
         return cards
 
     def holder(self, card: str, possible: Sequence[str]) -> str:
@@ -93,8 +93,7 @@ class Notes:
         seat = " ".join(possible if written is None else written)
         if seat not in possible:
             raise IllegalMove(f"{seat or 'nobody'} can't hold {card} here", choices)
-        if len(possible) > 1:
-            self.needed.append(f"found {card} {seat}")
+        self._keep(len(possible) > 1, ("found", card), (seat,))
         return seat
 
     def answer(self, name: str, evident: bool | None) -> bool:
@@ -102,20 +101,27 @@ class Notes:
         if written is None:
             if evident is None:
                 self.assumed.append(f"told {name}")
+            self._keep(False, ("told", name), () if evident else ("no",))
             return bool(evident)
         if written not in ([], ["yes"], ["no"]):
             raise IllegalMove(f"'told {name}' takes yes, no or nothing, not {' '.join(written)!r}")
         answer = written != ["no"]
         if evident is not None and answer != evident:
             raise IllegalMove(f"the answer to '{name}' must be {'yes' if evident else 'no'}, from the cards known")
-        if answer and evident is None:
-            self.needed.append(f"told {name}")
+        self._keep(answer and evident is None, ("told", name), () if answer else ("no",))
         return answer
 
     def finish(self) -> None:
         if self.lines:
             note = " ".join(self.lines[0])
             raise IllegalMove(f"nothing in this step fits the note {note!r}", self.assumed, "stray note", note)
+
+    def _keep(self, needed: bool, head: Sequence[str], words: Sequence[str]) -> None:
+        """A line is needed too if a needed one starts the same way later, which would be read in its place."""
+        self._spared.append((head, words))
+        if needed:
+            self.needed += [" ".join((*head, *its)) for start, its in self._spared if start == head]
+            self._spared = [line for line in self._spared if line[0] != head]
 
     def _take(self, head: list[str]) -> list[str] | None:
         for line in self.lines:

@@ -67,15 +67,21 @@ class Moment(NamedTuple):
 class Reasoning:
     """One game's answers. Those of all the histories that look the same are worked out together, and kept."""
 
-    def __init__(self, game: CardGame) -> None:
-        self.game, self.layout = game, game.layout
-        self.used = False
+    def __init__(self, game: CardGame, used: bool = False) -> None:
+        self.game, self.used = game, used
         """The rules have asked what is known, so the future may hang on more than the position."""
         self._simple: dict[Fact, Fact] = {}
         self._states: dict[tuple[Public, ...], list[TableState]] = {}
         self._models: dict[Moment, Model] = {}
         self._places: dict[tuple[tuple[str, ...], int], tuple[Model, int]] = {}
         self._held = 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Reasoning, (self.game, self.used)
+
+    @property
+    def layout(self) -> Layout:
+        return self.game.layout
 
     def simplified(self, fact: Fact, at_start: bool = False) -> Fact:
         """The fact without the "knows" that make no difference, as the seats see those zones or nothing is hidden."""

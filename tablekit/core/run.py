@@ -6,12 +6,13 @@ from collections.abc import Callable
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from tablekit.core.chance import Chance, Deal
 from tablekit.core.errors import RulesError
 from tablekit.core.layout import Zones
 from tablekit.core.protocol import Result
 from tablekit.core.reasoning import Asking
 from tablekit.core.slips import SLIPS, explained, forgotten
-from tablekit.core.table import Question, Record, Rule, Table, Then
+from tablekit.core.table import Question, Record, Rule, Table, Then, onlookers
 
 if TYPE_CHECKING:
     from tablekit.core.cardgame import CardGame
@@ -36,6 +37,14 @@ class Run(Generic[T]):
         """Run rules up to the next question or the result."""
         self._rule = self._start(then)
         self.resume(None)
+
+    def play(self, chance: Chance, answer: Any) -> None:
+        """Move the cards of a chance step. Those who see into a deal's source see what is left there."""
+        chance.play(answer, self.zones, self.game.layout)
+        if isinstance(chance, Deal):
+            for zone in chance.sources[:1]:
+                if (seats := self.game.layout.viewers[zone]) and len(self.zones[zone]) > chance.sizes.get(zone, 0):
+                    self.records.append(("saw", zone, self.zones[zone], onlookers(seats), seats))
 
     def resume(self, answer: Any) -> None:
         """Go on with the answer to the question, up to the next one or the result."""

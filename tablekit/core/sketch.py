@@ -190,7 +190,8 @@ class Sketch(Table):
         cards = (HIDDEN,) * size if role == HIDDEN else tuple(kits[role])
         self.lift(source, cards, pack)
         self.lay(zone, cards, pack)
-        self._look(zone, self._layout.viewers[zone] - self._layout.viewers[by])
+        for changed in zone, source:
+            self._look(changed, self._layout.viewers[changed] - self._layout.viewers[by])
 
     def _look(self, zone: str, seats: Collection[int | None]) -> None:
         packs = self.flow.zones[zone]
@@ -198,6 +199,13 @@ class Sketch(Table):
         if self.seat in seats:
             cards = self.notes.cards("saw", zone, self._zones[zone], whole=self.seat in self._layout.viewers[zone])
             self._see(zone, cards, seats)
+
+    def look_again(self, zone: str) -> None:
+        """Those who see into a zone see what a deal left there. The notes may leave it out."""
+        seats = self._layout.viewers[zone]
+        self.flow.sights.append((seats, self.flow.zones[zone]))
+        if self.seat in seats:
+            self._see(zone, self.notes.cards("saw", zone, self._zones[zone], optional=True), seats)
 
     def _see(self, zone: str, cards: tuple[str, ...], seats: Collection[int | None]) -> None:
         event = Event("saw", zone, cards, onlookers(seats))

@@ -113,7 +113,7 @@ class TableState(State):
         run.records.clear()
         run.since = self._since + (move,)
         if chance:
-            chance.play(answer, run.zones, self.game.layout)
+            run.play(chance, answer)
         asking = run.asking
         asking.before, asking.move, asking.stop = self, move, stop
         run.resume(answer)

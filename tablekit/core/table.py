@@ -205,7 +205,8 @@ class Table:
             raise misuse("equip", f"equip needs one card in {by}, and a kit for it")
         self._zones[source] = without(self._zones[source], kits[role])
         self._zones[zone] = tuple(sorted([*self._zones[zone], *kits[role]]))
-        self._look(zone, self._layout.viewers[zone] - self._layout.viewers[by])
+        for changed in zone, source:
+            self._look(changed, self._layout.viewers[changed] - self._layout.viewers[by])
 
     def show(self, zone: str, *seats: int, attribute: str = "") -> None:
         """These seats look at a zone, or learn only one attribute of each of its cards."""

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 from brute_force import branches, where_true
+from playouts import playout
 from random_games import RandomGame
 
 import tablekit as tk
@@ -57,7 +58,16 @@ def test_beliefs_equal_plain_enumeration(seed):
             states = [state for state, _ in level]
             true = {states[n] for n in where_true(deep, states)}
             assert tk.belief(view).knows(deep) == all(state in true for state, _ in sets[view]), deep
-            typed = game.start().view(seat)
+
+
+def test_every_seats_notes_give_its_view_and_the_cards_in_its_sight():
+    for seed in [*range(3 * SEEDS.start, 3 * SEEDS.stop), 249]:
+        game = RandomGame(seed)
+        end = playout(game, seed)[-1]
+        for seat in (*game.seats, None):
+            view, typed = end.view(seat), game.start().view(seat)
             for step, notes in zip(view.steps, view.notes(), strict=True):
                 typed = typed.after(step.move, notes)
-            assert typed == view
+            assert typed == view, seed
+            for zone, seats in game.layout.viewers.items():
+                assert seat not in seats or typed.cards(zone) == end.cards(zone), (seed, seat, zone)
