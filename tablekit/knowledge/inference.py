@@ -20,10 +20,11 @@ from tablekit.core.view import TableView
 from tablekit.knowledge.deduction import ENOUGH, LISTING_WORK, MOST_LISTED, Deduction, Impossible, worth
 from tablekit.knowledge.estimates import ISLANDS
 from tablekit.knowledge.memories import Memories
-from tablekit.knowledge.movers import Mover, Withheld, public_steps
+from tablekit.knowledge.movers import Mover
 from tablekit.knowledge.particles import Particles, TooMany, listing, sample
 from tablekit.knowledge.plan import Array, Component, Plan
 from tablekit.knowledge.policies import Unexplained
+from tablekit.knowledge.stand_ins import Withheld, public_steps
 from tablekit.knowledge.steering import REMEMBERING, Play, Purpose, Steered
 from tablekit.knowledge.weights import total, truths
 
@@ -82,8 +83,6 @@ class Inference(Deduction):
         return particles, growth.ratios
 
     def _grow(self, component: Component, histories: bool) -> Particles:
-        if histories and self.play.memories:
-            return self.particles(component)
         return self._run("histories" if histories else "cards")[0]
 
     def _run(self, purpose: Purpose) -> tuple[Particles, Steered]:
@@ -125,7 +124,8 @@ class Inference(Deduction):
         if not even.exact or prod(len(even.particles(each).weights) for each in even.components) > 12 * self.samples:
             return False
         growth = Steered(self.play, 1, "count")
-        growth.histories |= purpose != "cards"
+        if purpose != "cards":
+            growth.histories, growth.ignored = True, ()
         listing(growth, 40 * self.samples if not growth.histories else 12 * self.samples, LISTING_WORK * self.samples)
         # Where the mover's views are few, even a small sample meets most of them.
         return growth.questions <= 2 * QUESTIONS * self.samples or growth.questions <= 3 * self._trial[1]

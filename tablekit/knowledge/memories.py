@@ -10,8 +10,8 @@ import numpy as np
 
 from tablekit.core.flow import BALLOTS, Glimpse, Sum
 from tablekit.knowledge.lattice import salts
-from tablekit.knowledge.movers import Public
 from tablekit.knowledge.plan import Array, Plan
+from tablekit.knowledge.stand_ins import Public
 from tablekit.knowledge.weights import total, truths
 from tablekit.knowledge.worlds import held_in
 

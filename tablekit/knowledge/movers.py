@@ -9,15 +9,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from functools import cache, cached_property
 from itertools import combinations_with_replacement, islice
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from tablekit.core import ballots
-from tablekit.core.chair import Chair
 from tablekit.core.facts import AtLeast, Fact
 from tablekit.core.flow import BALLOTS, Slot
 from tablekit.core.layout import HIDDEN, Zones
@@ -26,6 +26,7 @@ from tablekit.core.policies import odds
 from tablekit.core.protocol import Policy, View
 from tablekit.core.view import TableView
 from tablekit.knowledge.plan import Array, Turn
+from tablekit.knowledge.stand_ins import Public, StandIn, Withheld
 from tablekit.knowledge.weights import Counts, total, truths
 from tablekit.knowledge.worlds import named
 
@@ -42,49 +43,6 @@ class LogLinear(Protocol):
 
     def terms(self, view: View, moves: Sequence[str]) -> Mapping[Fact | None, Sequence[float]]:
         """The moves' scores in parts: under None what always counts, and under a fact what it adds where true."""
-
-
-class Withheld(BaseException):
-    """A policy read something that a stand-in lacks. It is no Exception, so a policy's own `except` misses it."""
-
-
-class Public(NamedTuple):
-    """The table before one step, as all see it."""
-
-    question: Any
-    zones: Zones
-    board: dict[str, Any]
-    sights: int
-    """How many of the flow's sights came earlier."""
-
-
-def public_steps(view: TableView) -> Iterator[Public]:
-    chair, viewers = Chair(view.game, view.seat), view.game.layout.viewers
-    for step in view.steps:
-        zones = {z: cards if None in viewers[z] else (HIDDEN,) * len(cards) for z, cards in chair.run.zones.items()}
-        yield Public(chair.run.question, zones, chair.sketch.board.copy(), len(chair.flow.sights))
-        chair.step(step.move, [str(event) for event in step.events if event.kind != "said"])
-
-
-class StandIn(TableView):
-    """A mover's view with no past. Whatever a policy works out from it holds in every history with these cards."""
-
-    def __init__(self, like: TableView, public: Public, zones: Zones, legal: Sequence[str]) -> None:
-        super().__init__(like.game, public.question.turn, public.question.turn, (), legal, zones, public.board, None)
-        self._public = public
-        del self.steps, self.key
-
-    @property
-    def question(self) -> Any:
-        return self._public.question
-
-    def moves(self) -> tuple[str, ...]:
-        if not (moves := super().moves()):
-            raise Withheld
-        return moves
-
-    def __getattr__(self, name: str) -> Any:
-        raise Withheld if name in ("steps", "key") else AttributeError(name)
 
 
 class Mover:
@@ -120,7 +78,8 @@ class Mover:
         ):
             return None
         try:
-            terms = self.policy.terms(StandIn(self.view, self.public, self.public.zones, ()), list(moves))
+            with StandIn(self.view, self.public, self.public.zones, ()) as view:
+                terms = self.policy.terms(view, list(moves))
         except Withheld:
             return None
         return Linear(moves, terms)
@@ -143,7 +102,8 @@ class Mover:
         """Worlds with equal keys get equal answers, so `views` is asked only for the places of keys that are new."""
         fresh = [n for n, key in enumerate(keys) if key not in self._answers]
         for n, view in zip(fresh, views(fresh) if fresh else (), strict=True):
-            chances = odds(self.policy if len(view.moves()) > 1 else None, view)
+            with view if isinstance(view, StandIn) else nullcontext():
+                chances = odds(self.policy if len(view.moves()) > 1 else None, view)
             self._answers[keys[n]] = {move: p for move, p in chances.items() if p and self.looks_alike(move)}
         return _table([self._answers[key] for key in keys])
 

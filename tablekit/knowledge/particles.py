@@ -6,7 +6,7 @@ keep a fair sample, drawn with the lattice's look-ahead so that few are lost to 
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
@@ -134,6 +134,8 @@ class Growth:
         self._rows = None if aims is None else self.islands.astype(np.int32)[None]
         """Where the look-ahead has rows, that of each world, or of each kind in each world."""
         self._dealt = None if aims else kits.dealt_at(lattice)
+        self.ignored: Collection[int] = ()
+        """Unseen cards by which histories are not told apart."""
         self._paths = np.zeros(islands, np.int64)
         self._trail: list[tuple[Array, Array]] = []
         self.factors: Array | None = None
@@ -164,7 +166,7 @@ class Growth:
         if self.factors is not None:
             weights *= self.factors.take(children)
         paths = self._paths[parents]
-        if self.histories:
+        if self.histories and time not in self.ignored:
             paths += salts(size * (edges.unknown.group + 1))[-size:][kinds] * salts(1)
         keys = salts(len(self.lattice.layers[time + 1].kind) + 2)
         kept, weights = _merge(keys[2:].take(nodes).sum(axis=0) + islands * keys[0] + apart * keys[1] + paths, weights)

@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not
-from tablekit.core.flow import Choice, Flow, Sum, less
+from tablekit.core.flow import BALLOTS, Choice, Flow, Sum, less
 from tablekit.core.layout import HIDDEN
 from tablekit.core.menus import Menu, Offer
 
@@ -172,6 +172,12 @@ class Plan:
             form = tuple(sorted(item for item in signs.items() if item[1]))
             self._tallies[cards, sort] = Tally(sort, form, known, tuple(kits))
         return self._tallies[cards, sort]
+
+    def unopened(self) -> set[int]:
+        """The unseen cards of sealed choices that still wait for the other seats. Nothing hangs on them yet."""
+        counted = {pack for limit in self.flow.limits for pack, _ in limit.cards}
+        sealed = [tally for n, tally in enumerate(self.packs) if tally.sort == BALLOTS and n not in counted]
+        return set(_unknowns(sealed))
 
     def _pack(self, number: int) -> Tally:
         flow, pack = self.flow, self.flow.packs[number]

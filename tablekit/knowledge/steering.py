@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Literal
@@ -16,7 +17,7 @@ from tablekit.knowledge.lattice import Lattice, salts
 from tablekit.knowledge.memories import Memories
 from tablekit.knowledge.movers import Mover
 from tablekit.knowledge.particles import NEVER, Growth, Particles, TooMany, log
-from tablekit.knowledge.plan import Array, Plan, Tally
+from tablekit.knowledge.plan import Array, Chosen, Plan, Tally
 from tablekit.knowledge.weights import likelihood
 from tablekit.knowledge.worlds import Replayer, packs_in
 
@@ -49,6 +50,7 @@ class Steered(Growth):
         super().__init__(play.lattice, islands, bool(play.memories) or purpose in ("histories", "ratios"))
         self.play, self.purpose, self.rng = play, purpose, rng
         self.questions = 0
+        self.ignored = () if purpose in ("histories", "ratios") else play.plan.unopened()
         self.answers: dict[int, Array] = {}
         self.ratios: dict[int, Array] = {}
         """By step, the chance of its move under even play over that under the model."""
@@ -127,51 +129,56 @@ class Steered(Growth):
         return logs
 
     def _chances(self, mover: Mover, alive: Array) -> Array:
-        turn, lattice, remembers = mover.turn, self.lattice, self.play.memories and not mover.linear
-        layer = lattice.layers[turn.time]
+        """The move's chance in each world or child. It is worked out for one world of each class that looks alike."""
+        turn = mover.turn
+        remembers = bool(self.play.memories) and not mover.linear
         keys = self._keys([tally for _, tally in turn.zones + turn.even.zones], turn.time)
         keys = keys + self._memory(mover) if remembers else keys
         keys, first, which = np.unique(keys * 2 + alive, return_index=True, return_inverse=True)
-        counts = cache(
-            lambda tally: np.broadcast_to(
-                lattice.counts(tally, layer, self.nodes[:, first]), (len(self.nodes), len(first))
-            )
-        )
-        even = np.broadcast_to(likelihood(turn.even, counts, lattice.kinds, lattice.rows), len(first))
+        even = self._even(turn.even, turn.time, first)
         # A move that was forced, or that the cards rule out, needs no question.
-        open_ = np.flatnonzero(alive[first] & (even > 0) & ((even < 1) | (mover.seen == HIDDEN)))
-        self.questions += 0 if mover.linear else len(open_) * (REMEMBERING if remembers else 1)
-        if self.purpose == "count" or not len(open_):
+        asked = alive[first] & (even > 0) & ((even < 1) | (mover.seen == HIDDEN))
+        asked &= not (turn.picks and turn.time in self.ignored)
+        self.questions += 0 if mover.linear else int(asked.sum()) * (REMEMBERING if remembers else 1)
+        if self.purpose == "count" or not asked.any():
             return np.asarray(even[which][None])
-        zones = dict(turn.zones)
-
-        def held(zone: str) -> Array:
-            return np.asarray(counts(zones[zone])[:, open_])
-
-        if mover.linear:
-            rows = mover.by_terms(held, lattice.kinds, len(open_))
-        elif remembers:
-            rows = mover.by_views(keys[open_].tolist(), lambda fresh: self._views(mover, first[open_][fresh]))
-        else:
-            rows = mover.by_views(keys[open_].tolist(), partial(mover.stand_ins, held, lattice.kinds))
-        moves, odds = list(rows), np.zeros((len(rows) + 1, len(first)))
-        odds[:-1, open_] = np.reshape(list(rows.values()), (len(rows), len(open_)))
-        for row, move in zip(odds, moves if mover.seen == HIDDEN else (), strict=False):
-            # Where offers overlap, the cards decide whether a move is made in secret.
-            secret = tuple(offer for offer in turn.even.offers if offer.phrase == move)
-            row *= likelihood(turn.even._replace(offers=secret), counts, lattice.kinds, lattice.rows) > 0
-        chances = odds[self._moves(mover, moves), which] if turn.picked else odds.sum(axis=0)[which][None]
-        forced = even == 1
-        forced[open_] = False
-        chances = chances + forced[which]
+        rows = self._ask(mover, remembers, keys[asked].tolist(), first[asked])
+        odds = np.zeros((len(rows) + 1, len(first)))
+        for row, (move, chances) in zip(odds, rows.items(), strict=False):
+            row[asked] = chances
+            if mover.seen == HIDDEN:  # where offers overlap, the cards decide whether a move is made in secret
+                secret = tuple(offer for offer in turn.even.offers if offer.phrase == move)
+                row *= self._even(turn.even._replace(offers=secret), turn.time, first) > 0
+        chances = odds[self._moves(mover, list(rows)), which] if turn.picked else odds.sum(axis=0)[which][None]
+        chances = np.where(asked[which], chances, even[which])
         if mover.seen == HIDDEN and self.play.memories:
-            self.answers[mover.step] = np.array([*moves, HIDDEN], object)[self._draw(odds[:, which])]
-        if not (chances[:, alive].sum(axis=0) > 0).all():
+            self.answers[mover.step] = np.array([*rows, HIDDEN], object)[self._draw(odds[:, which])]
+        if not chances[:, alive].any(axis=0).all():
             self.play.failure = max(self.play.failure, (mover.step + 1, mover.menu.turn))
         if self.purpose == "ratios":
             ratios = even[which] / np.maximum(chances, np.exp(FAINTEST))
             (self._picking if turn.picks else self.ratios)[mover.step] = ratios if turn.picks else ratios[0]
         return np.asarray(chances)
+
+    def _counts(self, time: int, worlds: Array) -> Callable[[Tally], Array]:
+        layer, nodes = self.lattice.layers[time], self.nodes[:, worlds]
+        return cache(lambda tally: np.broadcast_to(self.lattice.counts(tally, layer, nodes), nodes.shape))
+
+    def _even(self, chosen: Chosen, time: int, worlds: Array) -> Array:
+        chances = likelihood(chosen, self._counts(time, worlds), self.lattice.kinds, self.lattice.rows)
+        return np.broadcast_to(chances, len(worlds))
+
+    def _ask(self, mover: Mover, remembers: bool, keys: list[int], worlds: Array) -> dict[str, Array]:
+        if remembers:
+            return mover.by_views(keys, lambda fresh: self._views(mover, worlds[fresh]))
+        counts, zones = self._counts(mover.turn.time, worlds), dict(mover.turn.zones)
+
+        def held(zone: str) -> Array:
+            return counts(zones[zone])
+
+        if mover.linear:
+            return mover.by_terms(held, self.lattice.kinds, len(worlds))
+        return mover.by_views(keys, partial(mover.stand_ins, held, self.lattice.kinds))
 
     def _keys(self, tallies: list[Tally], time: int) -> Array:
         """For each world, a number that depends only on these tallies."""
@@ -214,13 +221,10 @@ class Steered(Growth):
         """The mover's true views in these worlds. Each world's state is played on only when it is needed."""
         plan, step = self.play.plan, mover.step
         kinds = self.lattice.rows[self.cards()[:, worlds]]
-        for world, packs in zip(
-            worlds, packs_in(plan, kinds, plan.flow.slots[self._played[worlds].min() : step]), strict=True
-        ):
-            answers = {at: moves[world] for at, moves in self.answers.items()}
-            self._states[world] = self._replayer.onward(
-                self._states[world], range(self._played[world], step), packs, answers
-            )
+        slots = plan.flow.slots[self._played[worlds].min() : step]
+        for world, packs in zip(worlds, packs_in(plan, kinds, slots), strict=True):
+            answers, steps = {at: moves[world] for at, moves in self.answers.items()}, range(self._played[world], step)
+            self._states[world] = self._replayer.onward(self._states[world], steps, packs, answers)
         self._played[worlds] = step
         return [state.view(mover.menu.turn) for state in self._states[worlds]]
 

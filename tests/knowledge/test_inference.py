@@ -1,6 +1,7 @@
 """Beliefs under a model of play, against each history weighed by asking the policy about its real views."""
 
 import os
+import pickle
 from collections import Counter
 from functools import cache
 from math import exp, prod
@@ -183,6 +184,15 @@ def test_a_policy_that_swallows_errors_is_still_shown_real_views():
     assert tk.belief(view, policy=careless).cells() == tk.belief(view, policy=by_memory).cells()
 
 
+def test_a_view_that_a_policy_keeps_is_one_that_can_be():
+    kept, view = [], small_view("embalming", 0, last=5)
+    tk.belief(view, policy=lambda seen: kept.append(seen) or by_hand(seen))
+    assert kept
+    for seen in kept[:: len(kept) // 4 + 1]:
+        real = tk.belief(pickle.loads(pickle.dumps(seen))).worlds(1)[0].view(seen.seat)
+        assert real == seen and by_hand(real) == by_hand(seen)
+
+
 def test_a_belief_names_its_model():
     view = small_view("embalming", 0, last=2)
     names = [tk.belief(view, policy=p).model for p in (None, Linear(), tk.bot("greedy").policy, {1: by_hand})]
@@ -190,3 +200,20 @@ def test_a_belief_names_its_model():
         names, ["evenly", "a model of whims", "the greedy bot", "p1 follows the policy by_hand"], strict=True
     ):
         assert words in name
+
+
+def test_avalon_is_exact_and_asks_once_for_each_view():
+    asked = []
+
+    def policy(view):
+        asked.append(view)
+        return by_memory(view)
+
+    game = tk.game("avalon", players=5)
+    view = next(s for s in playout(game, 1) if s.board["quests"] and len(s.waiting) == 2).view(None)
+    belief = tk.belief(view, policy=policy)
+    assert belief.exact and len(asked) <= len(set(asked)) + 1
+    worlds = weighed(view, by_memory)
+    for zone, card, probability, _ in belief.cells():
+        assert probability == pytest.approx(chance(worlds, zone, card), abs=1e-9)
+    assert all(world in worlds for world in belief.worlds(5))
