@@ -14,8 +14,8 @@ from tablekit.core.errors import IllegalMove, RulesError, unknown
 from tablekit.core.events import Step
 from tablekit.core.facts import Fact
 from tablekit.core.layout import Card, Layout, Zone
-from tablekit.core.menus import tidy
 from tablekit.core.narration import event_sentence, move_sentence, printed, sentence
+from tablekit.core.offers import tidy
 from tablekit.core.protocol import Game, move_list
 from tablekit.core.reasoning import Reasoning
 from tablekit.core.run import Run

@@ -13,9 +13,10 @@ from tablekit.core.events import Step, seen_step
 from tablekit.core.evidence import Evidence
 from tablekit.core.flow import Pack, Slot, Sum
 from tablekit.core.layout import HIDDEN
-from tablekit.core.menus import Menu, tidy
+from tablekit.core.menus import Menu
 from tablekit.core.narration import move_sentence, names
 from tablekit.core.notes import Notes
+from tablekit.core.offers import tidy
 from tablekit.core.protocol import seat_name
 from tablekit.core.run import Run
 from tablekit.core.sketch import Sketch, Unrevealed, Unseen

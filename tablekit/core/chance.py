@@ -26,6 +26,8 @@ class Chance(ABC):
     verb: str
     zones: tuple[str, ...] = ()
     """Where the hands of a deal go, or where a drawn card comes from and goes."""
+    sources: tuple[str, ...] = ()
+    """The zones that a deal shuffles together."""
 
     def __repr__(self) -> str:
         return f"t.{type(self).__name__.lower()}({', '.join(map(repr, self.zones or [self.verb]))})"
@@ -44,6 +46,10 @@ class Chance(ABC):
 
     def play(self, answer: Any, zones: Zones, layout: Layout) -> None:  # noqa: B027
         """Move the cards."""
+
+    def leftovers(self, zones: Zones) -> str:
+        """After `play`: the zone that holds shuffled cards which were not dealt, if any."""
+        return ""
 
     def mask(self, move: str, seat: int | None, layout: Layout) -> str:
         return move
@@ -234,6 +240,10 @@ class Deal(Chance):
             zones[self.sources[0]] = without(pool, chain(*answer))
         for zone, hand in zip(self.sizes, answer, strict=True):
             zones[zone] = tuple(sorted(zones[zone] + hand)) if zones[zone] else hand
+
+    def leftovers(self, zones: Zones) -> str:
+        first = self.sources[0]
+        return first if len(zones[first]) > self.sizes.get(first, 0) else ""
 
     def mask(self, move: str, seat: int | None, layout: Layout) -> str:
         parts = zip(self.sizes.items(), move[len(self.verb) :].split("/"), strict=True)

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from tablekit.core.menus import Menu
-from tablekit.core.narration import event_sentence as event_sentence
-from tablekit.core.narration import move_sentence as move_sentence
 from tablekit.core.narration import names as names
 
 if TYPE_CHECKING:

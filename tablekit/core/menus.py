@@ -13,7 +13,6 @@ from tablekit.core.facts import REMEMBERED, Fact
 from tablekit.core.layout import HIDDEN, Layout, Zones
 from tablekit.core.offers import Answer, Case, Pick, cases
 from tablekit.core.offers import Offer as Offer
-from tablekit.core.offers import tidy as tidy
 from tablekit.core.slips import check_facts, misuse, names_exist
 
 if TYPE_CHECKING:

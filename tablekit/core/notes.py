@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from tablekit.core.errors import IllegalMove, Unwritten, unknown
 from tablekit.core.layout import HIDDEN, Layout
-from tablekit.core.menus import tidy
+from tablekit.core.offers import tidy
 
 
 class Notes:

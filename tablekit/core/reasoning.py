@@ -129,7 +129,7 @@ class Reasoning:
         worlds: dict[tuple[str, ...], World] = {}
         for state, move in self._moves(self._alike(moment.steps), moment.step.move):
             try:
-                state.run(move, stop=moment.number)
+                state.after(move, stop=moment.number)
             except Stopped as now:
                 assert state.question is not None
                 step = in_public(state.question, move, now.records, now.zones, self.layout)
@@ -179,15 +179,16 @@ class Reasoning:
 class Asking:
     """Where one run of the rules is, for when they ask what is known."""
 
-    before: TableState | None = None
-    move = ""
-    """The move of this step, if there has been one."""
-    stop: int | None = None
-    """Stop at this question of the step, counting from 0."""
-    answers: tuple[list[bool], ...] = ()
-    """Since the checkpoint."""
-    again: Sequence[list[bool]] = ()
-    """What a rerun was answered the first time."""
+    def __init__(self) -> None:
+        self.before: TableState | None = None
+        self.move = ""
+        """The move of this step, if there has been one."""
+        self.stop: int | None = None
+        """Stop at this question of the step, counting from 0."""
+        self.answers: tuple[list[bool], ...] = ()
+        """Since the checkpoint."""
+        self.again: Sequence[list[bool]] = ()
+        """What a rerun was answered the first time."""
 
     def truths(self, game: CardGame, now: Stopped) -> list[bool]:
         if len(self.answers) < len(self.again):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from tablekit.core.chance import Chance, Deal
+from tablekit.core.chance import Chance
 from tablekit.core.errors import RulesError
 from tablekit.core.layout import Zones
 from tablekit.core.protocol import Result
@@ -41,10 +41,8 @@ class Run(Generic[T]):
     def play(self, chance: Chance, answer: Any) -> None:
         """Move the cards of a chance step. Those who see into a deal's source see what is left there."""
         chance.play(answer, self.zones, self.game.layout)
-        if isinstance(chance, Deal):
-            for zone in chance.sources[:1]:
-                if (seats := self.game.layout.viewers[zone]) and len(self.zones[zone]) > chance.sizes.get(zone, 0):
-                    self.records.append(("saw", zone, self.zones[zone], onlookers(seats), seats))
+        if chance.sources and (zone := chance.leftovers(self.zones)) and (seats := self.game.layout.viewers[zone]):
+            self.records.append(("saw", zone, self.zones[zone], onlookers(seats), seats))
 
     def resume(self, answer: Any) -> None:
         """Go on with the answer to the question, up to the next one or the result."""
@@ -63,7 +61,9 @@ class Run(Generic[T]):
                 self.question, self.result = None, then
                 return
             self._rule, answer = self._start(then), None
-        if question in made:
+        if made and made[-1] is question:
+            made.pop()
+        elif question in made:
             made.remove(question)
         if made:
             forgotten(made, self._rule)

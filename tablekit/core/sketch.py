@@ -49,7 +49,6 @@ class Sketch(Table):
     def __init__(self, run: Run[Any], seat: int | None) -> None:
         super().__init__(run)
         self.seat, self.game, self.remembered = seat, run.game, run.zones
-        self._run = run
         self.notes = Notes(self._layout, ())
         self.picked: dict[tuple[str, str], list[Sum]] = {}
         """The packs of cards that were chosen in sight and have not moved yet."""
@@ -62,8 +61,6 @@ class Sketch(Table):
         for name, zone in self._layout.zones.items():
             lots = [(card,) for card in zone.cards] if zone.row else [tuple(zone.cards)]
             flow.zones[name] = sum((flow.add(Pack(zone.sort, len(lot), cards=lot)) for lot in lots if lot), ())
-
-    _question = property(lambda self: self._run.question)
 
     def move(self, card: str | int | Unseen, source: str, to: str, place: int | None = None) -> None:
         layout, flow = self._layout, self.flow

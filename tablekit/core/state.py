@@ -11,7 +11,8 @@ from tablekit.core.chance import Chance
 from tablekit.core.errors import IllegalMove, RulesError
 from tablekit.core.events import Event, Step, seen_step
 from tablekit.core.layout import HIDDEN
-from tablekit.core.menus import Menu, tidy
+from tablekit.core.menus import Menu
+from tablekit.core.offers import tidy
 from tablekit.core.protocol import State, status
 from tablekit.core.reasoning import Public, in_public
 from tablekit.core.run import Run
@@ -90,11 +91,8 @@ class TableState(State):
     def waiting(self) -> tuple[int, ...]:
         return self.question.waiting if isinstance(self.question, Menu) else ()
 
-    def after(self, move: str) -> TableState:
-        return TableState(self.run(move), self)
-
-    def run(self, move: str, stop: int | None = None) -> Run[Table]:
-        """The rules after one more step. With `stop`, they raise Stopped when they ask so often what is known."""
+    def after(self, move: str, stop: int | None = None) -> TableState:
+        """With `stop`, the rules raise Stopped when they have asked that often in this step what is known."""
         question, chance = self.question, None
         if isinstance(question, Menu):
             legal = self._legal or self.moves()
@@ -117,7 +115,7 @@ class TableState(State):
         asking = run.asking
         asking.before, asking.move, asking.stop = self, move, stop
         run.resume(answer)
-        return run
+        return TableState(run, self)
 
     def _rerun(self) -> Run[Table]:
         (then, zones, board), layout = self._checkpoint, self.game.layout

@@ -182,8 +182,8 @@ class Table:
         cards = zones[to]
         at = bisect(cards, card) if to not in layout.rows else len(cards) if place is None else place - 1
         zones[to] = cards[:at] + (card,) + cards[at:] if at < len(cards) else cards + (card,)
-        if layout.viewers[to]:
-            self._records.append(("got", to, (card,), source, layout.viewers[to] - layout.viewers[source]))
+        if (viewers := layout.viewers[to]) and (audience := viewers - layout.viewers[source]):
+            self._records.append(("got", to, (card,), source, audience))
 
     def shift(self, routes: Mapping[str, str]) -> None:
         """All at once, the whole of each zone goes to the zone that it maps to."""
