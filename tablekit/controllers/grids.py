@@ -8,10 +8,11 @@ from textwrap import shorten, wrap
 from typing import NamedTuple
 
 from tablekit.controllers.frames import BeliefCell, Beliefs
-from tablekit.controllers.words import named, seat_names
+from tablekit.controllers.words import seat_names
 from tablekit.core.cardgame import CardGame
 from tablekit.core.facts import Fact, fact, holds
 from tablekit.core.protocol import State
+from tablekit.core.seating import named
 from tablekit.knowledge.beliefs import Belief
 from tablekit.knowledge.estimates import Estimate
 

@@ -13,12 +13,12 @@ from tablekit.bots.included import name_of
 from tablekit.controllers.frames import Face, Frame, Prompt
 from tablekit.controllers.jobs import Job, Jobs
 from tablekit.controllers.tabletop import Carded, face_of, prompt_of, table_of
-from tablekit.controllers.words import named, number, view_of
+from tablekit.controllers.words import number, view_of
 from tablekit.core.errors import RulesError
 from tablekit.core.layout import HIDDEN
 from tablekit.core.policies import legal, odds
 from tablekit.core.protocol import CHANCE, Policy, State, View
-from tablekit.core.seating import listing
+from tablekit.core.seating import listing, named
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,9 @@ from tablekit.core.protocol import View
 from tablekit.core.table import Question
 from tablekit.core.view import TableView
 
+FEW = 4
+"""So many moves can each have a button of their own."""
+
 
 class Piece(NamedTuple):
     """One thing to click. A `move` is a whole phrase, for what can't be put together from parts."""
@@ -21,6 +25,8 @@ class Piece(NamedTuple):
     kind: Literal["verb", "card", "place", "seat", "word", "move"]
     word: str
     zone: str = ""
+    at: int = 0
+    """Where a plain word stands in its move, since "bid 2 3" is not "bid 3 2"."""
 
     @property
     def spot(self) -> str:
@@ -28,6 +34,8 @@ class Piece(NamedTuple):
             return f"{self.zone}/{self.word}"
         if self.kind == "place":
             return f"{self.zone}#{self.word}"
+        if self.kind == "word":
+            return f"word {self.at}:{self.word}"
         return self.word if self.kind == "seat" else f"{self.kind}:{self.word}"
 
 
@@ -39,7 +47,14 @@ def split_moves(view: View, moves: Sequence[str]) -> dict[str, list[Piece]]:
         question = view.question
     except RulesError:
         question = None
-    return _with_places(view, {move: _split(view, question, move) for move in moves})
+    split = _with_places(view, {move: _split(view, question, move) for move in moves})
+    # A few moves that are only words, such as "vote yes" and "vote no", are clearer as a button each.
+    verbs = Counter(pieces[0] for pieces in split.values())
+    pointed = {pieces[0] for pieces in split.values() if any(piece.kind != "word" for piece in pieces[1:])}
+    few = {verb for verb, n in verbs.items() if n <= FEW and verb not in pointed}
+    return {
+        move: [Piece("move", move)] if pieces[0] in few and pieces[1:] else pieces for move, pieces in split.items()
+    }
 
 
 def _split(view: TableView, question: Question | None, move: str) -> list[Piece]:
@@ -60,13 +75,14 @@ def _split(view: TableView, question: Question | None, move: str) -> list[Piece]
     ):
         head.pop()
     picked = [Piece("card", card, zone) for card in cards if card != HIDDEN]
-    return [Piece("verb", verb), *(_word(view, word) for word in head), *picked]
+    return [Piece("verb", verb), *(_word(view, word, at) for at, word in enumerate(head, 1)), *picked]
 
 
-def _word(view: TableView, word: str) -> Piece:
+def _word(view: TableView, word: str, at: int) -> Piece:
     if re.fullmatch(r"p\d+", word) and int(word[1:]) in view.game.seats:
         return Piece("seat", word)
-    return Piece("card" if word in view.game.layout.copies and not word.isdecimal() else "word", word)
+    is_card = word in view.game.layout.copies and not word.isdecimal()
+    return Piece("card", word) if is_card else Piece("word", word, at=at)
 
 
 def _with_places(view: TableView, moves: dict[str, list[Piece]]) -> dict[str, list[Piece]]:

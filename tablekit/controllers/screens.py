@@ -12,11 +12,11 @@ from tablekit.controllers.grids import Grid, beliefs_of, grid_of, percent
 from tablekit.controllers.jobs import Job, Jobs
 from tablekit.controllers.live import LiveGame, Stale
 from tablekit.controllers.models import models_of, shifted
-from tablekit.controllers.words import named
 from tablekit.core.errors import describe
 from tablekit.core.facts import Fact
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, View
+from tablekit.core.seating import named
 from tablekit.games.reference import rules_card
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.wording import in_words

@@ -83,12 +83,13 @@ class Sitting:
             name, screen = event.get("click"), self._screens[self.holder]
             if event.get("step") != self.step:
                 raise Stale("the table has moved on")
+            if str(name).partition(" ")[0] in ("rules", "beliefs", "hint", "model", "cell"):
+                screen.act(event)  # Asking for help leaves a half-made move as it is.
+                return
             self.step += 1
             try:
                 if "move" in event:
                     screen.act({**event, "step": self.live.step(self.holder)})
-                elif str(name).partition(" ")[0] in ("rules", "beliefs", "hint", "model", "cell"):
-                    screen.act(event)
                 else:
                     self._press(name)
             except Exception:

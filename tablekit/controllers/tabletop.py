@@ -6,16 +6,17 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from tablekit.controllers.frames import Face, Key, Move, Pile, Place, Prompt, Tabletop, marks
-from tablekit.controllers.parts import Piece, split_moves
-from tablekit.controllers.words import named, number
+from tablekit.controllers.parts import FEW, Piece, split_moves
+from tablekit.controllers.words import number
 from tablekit.core.cardgame import CardGame, Scene, Track
 from tablekit.core.layout import HIDDEN, Zone
 from tablekit.core.protocol import State, View
+from tablekit.core.seating import named
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
 
 Carded = TableState | TableView
-RECENT_MOVES, FULL_HAND, MOST_SHORTCUTS = 12, 6, 4
+RECENT_MOVES, FULL_HAND = 12, 6
 
 
 def face_of(game: CardGame, card: str, spot: str = "", copies: int = 1, **flags: object) -> Face:
@@ -151,7 +152,7 @@ def prompt_of(
     uses = Counter(piece for pieces in split.values() for piece in pieces)
     # A part that makes a move by itself gets a button for the whole move, which says beforehand what will happen.
     alone = {split[move][1]: move for move in special if len(split[move]) == 2 and uses[split[move][1]] == 1}
-    alone = alone if len(alone) <= MOST_SHORTCUTS else {}
+    alone = alone if len(alone) <= FEW else {}
     rest = (pieces for move, pieces in split.items() if move not in alone.values())
     rows = {piece: row for pieces in rest for row, piece in enumerate(pieces)}
     loose = sorted((piece for piece in rows if not _on_table(view, piece)), key=rows.__getitem__)

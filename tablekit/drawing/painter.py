@@ -9,12 +9,12 @@ from operator import itemgetter
 
 from markdown_it import MarkdownIt
 
-from tablekit.controllers.frames import BeliefBlock, BeliefCell, Beliefs, Button, Frame, Key, Message, Prompt
+from tablekit.controllers.frames import BeliefBlock, BeliefCell, Beliefs, Button, Frame, Key, Message, Prompt, Tabletop
 from tablekit.drawing.table import Spots, card
 from tablekit.drawing.table import table as table
 from tablekit.drawing.theme import escape
 
-FEW_KEYS = 7
+FEW_KEYS, MOST_COLUMNS = 7, 21
 _MARKDOWN = MarkdownIt("zero").enable(["backticks", "emphasis", "escape"])
 
 
@@ -25,6 +25,7 @@ def screen(frame: Frame) -> str:
     notices = "".join(map(said, frame["notices"]))
     detail = frame["detail"] and f'<div class="tk-caption">{escape(frame["detail"])}</div>'
     actions = f'<div class="tk-tray tk-actions">{buttons(frame["actions"])}</div>' if frame["actions"] else ""
+    size = " tk-little" if frame["table"] and _is_little(frame["table"]) else ""
     if frame["rules"]:
         paragraphs = (f"<p><b>{escape(head)}</b> {_MARKDOWN.renderInline(text)}</p>" for head, text in frame["rules"])
         topic, panel = "rules", "".join(paragraphs)
@@ -37,13 +38,19 @@ def screen(frame: Frame) -> str:
         texts = (f"<p><b>{escape(face['name'])}:</b> {escape(face['text'])}</p>" for face in frame["cards"])
         topic, panel = "texts", "".join(texts)
     return (
-        f'<div class="tk-screen" data-step="{frame["step"]}"><div class="tk-play tk-mood-{frame["mood"]}">'
+        f'<div class="tk-screen" data-step="{frame["step"]}"><div class="tk-play tk-mood-{frame["mood"]}{size}">'
         f'<div class="tk-board"><div class="tk-aim">{aim}</div>{drawn}<div class="tk-notices">{notices}</div>'
         f'<div class="tk-ask">{prompt(frame["prompt"], frame["step"])}{detail}{actions}</div></div>'
         f'<div class="tk-side"><div class="tk-tray tk-tools">{buttons(frame["tools"])}</div>{_log(frame)}'
         f'<div class="tk-extra tk-{topic}" data-key="{topic}">{panel}</div>'
         f'<div class="tk-footnote" role="status">{escape(frame["footnote"])}</div></div></div></div>'
     )
+
+
+def _is_little(top: Tabletop) -> bool:
+    """So few seats and cards that the table needs less than a full screen."""
+    piles = [*top["piles"], *(pile for place in top["seats"] for pile in place["piles"])]
+    return len(top["seats"]) <= 3 and sum(face["copies"] for pile in piles for face in pile["cards"]) <= 12
 
 
 def _log(frame: Frame) -> str:
@@ -64,7 +71,7 @@ def prompt(asked: Prompt, step: int) -> str:
     if not asked["moves"]:
         return text
     rows = ["".join(map(_key, keys)) for _, keys in groupby(asked["keys"], itemgetter("row"))]
-    keys = ('<span class="tk-break"></span>' if len(asked["keys"]) > FEW_KEYS else "").join(rows)
+    keys = ('<span class="tk-break"></span>' if len(rows) > 2 or len(asked["keys"]) > FEW_KEYS else "").join(rows)
     return (
         f'<div class="tk-picker" data-step="{step}" data-moves="{escape(json.dumps(asked["moves"]))}">{text}'
         f'<div class="tk-tray tk-keys">{keys}</div><div class="tk-guide"></div></div>'
@@ -100,11 +107,12 @@ def beliefs(held: Beliefs, click: bool = False) -> str:
     """A grid, which the styles turn into each zone's likeliest cards where it is narrow."""
     blocks = "".join(_block(block, at if click else None) for at, block in enumerate(held["blocks"]) if block["rows"])
     small_print = "<br>".join(map(escape, held["small_print"]))
-    unlisted = '<span class="tk-unlisted"> (not listed here)</span>' if blocks else ""
-    small_print = small_print.replace("× impossible", f"× impossible{unlisted}")
-    return (
-        f'<div class="tk-beliefs"><b>{escape(held["title"])}</b>{blocks}<div class="tk-small">{small_print}</div></div>'
-    )
+    if not all(cell["exact"] for block in held["blocks"] for row in block["cells"] for cell in row):
+        small_print += " · ~ sampled"
+    small_print += '<span class="tk-unlisted"> · impossible cards are left out</span>' if blocks else ""
+    many = " tk-many" if any(len(block["columns"]) > MOST_COLUMNS for block in held["blocks"]) else ""
+    heading = f'<b>{escape(held["title"])}</b><div class="tk-small">{small_print}</div>'
+    return f'<div class="tk-beliefs{many}">{heading}{blocks}</div>'
 
 
 def _block(block: BeliefBlock, at: int | None) -> str:

@@ -10,8 +10,9 @@ from unicodedata import east_asian_width
 from tablekit.controllers.frames import Face, Pile, Place, Prompt, Tabletop, marks
 from tablekit.controllers.tabletop import sentences as sentences
 from tablekit.controllers.tabletop import table_of
-from tablekit.controllers.words import named, seat_names
+from tablekit.controllers.words import seat_names
 from tablekit.core.protocol import CHANCE, State, View
+from tablekit.core.seating import named
 from tablekit.drawing import theme
 from tablekit.drawing.theme import escape
 

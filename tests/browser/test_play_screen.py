@@ -55,9 +55,24 @@ def show(page, html):
     page.evaluate("(html) => show(html)", html)
 
 
-@pytest.mark.parametrize("name", tk.list_games())
+class Dice(tk.CardGame):
+    """Bid no more dice of a face than there are."""
+
+    players = 3
+
+    def zones(self):
+        return [tk.Zone("cup:*", seen_by="owner", dice=range(1, 7))]
+
+    def rules(self, t):
+        yield t.roll({f"cup:p{seat}": 3 for seat in self.seats})
+        for seat in self.seats:
+            yield t.choose(seat, "doubt", *(f"bid {n} {face}" for n in range(1 + seat, 7) for face in range(1, 7)))
+        return t.win([0])
+
+
+@pytest.mark.parametrize("name", [*tk.list_games(), "dice"])
 def test_every_game_fits_early_late_and_at_the_end(pages, name):
-    game = largest(name)
+    game = Dice() if name == "dice" else largest(name)
     made = played(game)
     turns = [at for at, (seat, _) in enumerate(made) if seat != tk.CHANCE]
     for at in turns[0], turns[len(turns) * 4 // 5], turns[-1], len(made):
@@ -65,8 +80,7 @@ def test_every_game_fits_early_late_and_at_the_end(pages, name):
         frame = Screen(live, live.state.turn or 0).frame()
         for page, phone in zip(pages, (False, True), strict=True):
             show(page, painter.screen(frame))
-            together = TOGETHER + ([] if frame["mood"] == "over" else [".tk-aim", ".tk-part:not(.tk-across *)"])
-            together = [part for part in together if page.locator(part).count() and (at or part != ".tk-story")]
+            together = TOGETHER + ([] if frame["mood"] == "over" else [".tk-aim", ".tk-part"])
             assert faults(page, "#root", together, phone) == [], (at, phone)
 
 
@@ -162,6 +176,11 @@ def test_order_and_prefixes_are_told_apart(page):
         assert set(page.evaluate(EVERY_RUN)) == set(moves)
     ask(page, view, moves)
     assert picks(page, "p2", "p1") == ["swap p2 p1"]
+
+
+def test_numbers_keep_their_places_in_a_move(page):
+    ask(page, Dice().deal().view(0))
+    assert picks(page, "word 2:3", "word 1:2") == ["bid 2 3"] and picks(page, "word 1:4", "word 2:4") == ["bid 4 4"]
 
 
 def test_a_second_click_on_a_raised_card_always_puts_it_back(page):

@@ -57,7 +57,7 @@ def double_click(page, target):
         settle(page, earlier)
     page.locator("[data-click=rules]").first.press("Enter")
     expect(page.locator(".tk-rules")).to_be_visible()
-    assert int(step(page)) == int(earlier) + 2
+    assert int(step(page)) == int(earlier) + 1
 
 
 def test_a_double_click_does_one_thing(lab):

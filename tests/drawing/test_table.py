@@ -5,7 +5,7 @@ from playouts import FULL_SIZE, playout
 
 import tablekit as tk
 from tablekit.controllers.tabletop import table_of
-from tablekit.drawing import theme
+from tablekit.core.seating import named
 from tablekit.drawing.table import table, table_html
 
 NASTY = "<img src=x onerror=alert(1)>"
@@ -77,7 +77,7 @@ def test_a_users_game_draws_itself_and_its_text_stays_text():
 
 
 def test_names_are_put_in_once():
-    assert theme.named("p0 picks p1, not p12 or up0", ["p1", r"\1"]) == r"p1 picks \1, not p12 or up0"
+    assert named("p0 picks p1, not p12 or up0", ["p1", r"\1"]) == r"p1 picks \1, not p12 or up0"
     with pytest.raises(ValueError, match="a list of 4"):
         table_html(tk.game("embalming").start(), ["Aki"])
 
