@@ -37,6 +37,7 @@ _LAZY = {
     "review": "experiments.reviews",
     "watch": "widgets.viewer",
     "play": "widgets.playing",
+    "host": "hosting",
     "explore": "widgets.explorer",
     "win_probabilities": "solving.outcomes",
     "expected_payoffs": "solving.outcomes",
@@ -104,6 +105,7 @@ if TYPE_CHECKING:
     from tablekit.figures.worlds_figure import plot_worlds as plot_worlds
     from tablekit.games import small_game as small_game
     from tablekit.games.reference import rules_card as rules_card
+    from tablekit.hosting import host as host
     from tablekit.knowledge.beliefs import belief as belief
     from tablekit.knowledge.nested import truth as truth
     from tablekit.knowledge.queries import query as query

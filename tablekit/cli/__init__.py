@@ -14,6 +14,7 @@ from tablekit.text import printable
 
 COMMANDS = {
     "lab": "copy the course and the replays to a folder, and open the tour in JupyterLab",
+    "host": "host a live class, with a table on every student's phone",
     "check": "check replay files, and prove their claims",
     "export": "write a replay as one page that works offline",
     "review": "weigh each decision of a replay from what its seat knew then",

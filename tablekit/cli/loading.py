@@ -9,6 +9,7 @@ from typing import Any
 
 import tablekit as tk
 from tablekit.core.errors import unknown
+from tablekit.replay.header import included_game
 
 
 def load_game(name: str, /, **options: Any) -> tk.Game:
@@ -30,6 +31,14 @@ def load_game(name: str, /, **options: Any) -> tk.Game:
     if not isinstance(made, tk.Game):
         raise ValueError(f"{name} is not a game: name a subclass of tk.CardGame or tk.Game")
     return made
+
+
+def game_with(name: str, options: dict[str, Any]) -> tk.Game:
+    """With options as `read_option` reads them from a command line."""
+    if name in tk.list_games():
+        return included_game(name, options)
+    words = {key: list(map(str, value)) for key, value in options.items() if isinstance(value, list)}
+    return load_game(name, **options | words)  # cards such as 2 and 10 are words
 
 
 def load(path: str, name: str) -> Callable[..., Any]:
