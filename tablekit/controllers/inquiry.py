@@ -183,6 +183,7 @@ class Inquiry:
         key, policy = self._key(node), self.models[self.model]
 
         def work() -> Grid | tuple[Clue, ...]:
+            getattr(key[0], "remembered", None)  # The table will need this, so a click is spared the work.
             try:
                 return grid_for(key[0], self.names, policy=policy)
             except ValueError:

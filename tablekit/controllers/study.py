@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from itertools import dropwhile
 from typing import Any, NamedTuple
@@ -48,7 +48,8 @@ class Study:
         self.spoiler: Node | None = None
         """A step of a variation that waits for the reader's consent."""
         # A view works out its remembered cards once, so the same one must serve as the next step's "before".
-        self.shown, self.told = lru_cache(64)(shown), lru_cache(4096)(told)
+        self.shown: Callable[[Node, Perspective], State | View] = lru_cache(64)(shown)
+        self.told = lru_cache(4096)(told)
         self._lines: dict[tuple[Node, Perspective], Line] = {}
 
     @property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from loky import cpu_count
@@ -11,9 +12,9 @@ from tablekit.controllers.frames import Beliefs
 from tablekit.controllers.grids import Grid, beliefs_of
 from tablekit.controllers.inquiry import grid_for
 from tablekit.controllers.perspectives import OPEN, Perspective, seen
-from tablekit.core.errors import OutOfReach
+from tablekit.core.errors import OutOfReach, RulesError
 from tablekit.core.layout import HIDDEN
-from tablekit.core.protocol import CHANCE, View
+from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.view import TableView
 from tablekit.experiments.workers import processes
 from tablekit.progress import tracked
@@ -26,11 +27,17 @@ MANY, MOST_WORKERS, BATCH = 300, 8, 8
 class Atlas:
     def __init__(self, replay: Replay, perspectives: Sequence[Perspective], samples: int | None) -> None:
         seats = [seat for seat in perspectives if seat != OPEN]
-        self._views = {(node, seat): seen(node, seat) for seat in seats for node in replay.root.walk()}
+        self._views: dict[tuple[Node | None, int | None], View] = {}
+        for seat in seats:
+            for node in replay.root.walk():
+                self._views[node, seat] = _followed(self._views.get((node.parent, seat)), seen(node, seat))
         self._sparing = len(self._views) > MANY
-        views = list(dict.fromkeys(self._views[self._basis(node, seat), seat] for node, seat in self._views))
+        views = list(dict.fromkeys(self._views[self._basis(node, seat), seat] for node, seat in self._views if node))
         grids = self._worked_out(views, replay.names, samples)
         self._grids = dict(zip(views, tracked(grids, "Working out the beliefs", len(views)), strict=True))
+
+    def shown(self, node: Node, seat: Perspective) -> State | View:
+        return node.state if seat == OPEN else self._views[node, seat]
 
     def beliefs(self, node: Node, seat: Perspective) -> Beliefs:
         """With all cards open, they are those of the seat to move."""
@@ -64,6 +71,15 @@ class Atlas:
                 yield from pool.map(work, views, chunksize=BATCH)
         else:
             yield from map(work, views)
+
+
+def _followed(before: View | None, view: View) -> View:
+    """The same view, reached from the one before, so that it need not recall its cards from the start."""
+    if isinstance(before, TableView) and isinstance(view, TableView):
+        with suppress(RulesError):
+            step = view.steps[-1]
+            return before.after(step.move, [str(event) for event in step.events if event.kind != "said"])
+    return view
 
 
 def _grid(view: View, names: Sequence[str], samples: int | None) -> Grid:

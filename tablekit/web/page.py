@@ -73,7 +73,7 @@ class _Book:
         self.studies: list[Study] = []
         self.pieces: list[Any] = []
         self._numbers: dict[object, int] = {}
-        self._atlas = atlas
+        self._atlas, start.shown = atlas, atlas.shown
         self._after(start, {"click": "first"})
 
     def screen(self, study: Study) -> dict[str, Any]:
