@@ -106,7 +106,7 @@ def _pile(shown: Carded, before: Carded, zone: Zone, own: bool) -> Pile:
             # A card that is merely forgotten has not moved.
             new = HIDDEN in fresh and len(held) > len(earlier)
             cards.append(face_of(game, HIDDEN, f"{name}/{HIDDEN}", copies[HIDDEN], new=new))
-    label = zone.label or (zone.kind if zone.owner is not None else name.replace(":", " "))
+    label = zone.label.removesuffix(" cards") or (zone.kind if zone.owner is not None else name.replace(":", " "))
     return Pile(spot=name, label=label, cards=cards, marks=marks(own=own, changed=len(held) != len(earlier)))
 
 

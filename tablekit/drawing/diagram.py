@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from math import inf
 
-from tablekit.controllers.words import number
+from tablekit.controllers.words import number, seat_names
 from tablekit.core.cardgame import CardGame
 from tablekit.core.protocol import Game, State
+from tablekit.core.seating import named
 from tablekit.drawing import theme
 from tablekit.drawing.tree_layout import lanes, tree_rows
 
@@ -100,7 +101,7 @@ class Diagram:
 
 def names_for(game: Game, names: Sequence[str] | None) -> tuple[str, ...]:
     """The names given, or the game's own, as an .efg file has them."""
-    return theme.seat_names(game.players, names or getattr(game, "names", None))
+    return seat_names(game.players, names or getattr(game, "names", None))
 
 
 def initials(names: Sequence[str]) -> list[str]:
@@ -117,7 +118,7 @@ def ink_on(colour: str) -> str:
 
 def phrase(game: Game, text: str, names: Sequence[str]) -> str:
     """With names for seats. Off the card table, `p1` in a move may mean anything."""
-    return theme.named(text, names) if isinstance(game, CardGame) else text
+    return named(text, names) if isinstance(game, CardGame) else text
 
 
 def shortened(text: str, most: int = LONGEST_LABEL) -> str:

@@ -155,6 +155,7 @@ function arrange(el) {
     more.open = !overflows(more.closest(".tk-across"));
     more.classList.toggle("tk-folded", !more.open);
   }
+  for (const across of el.querySelectorAll(".tk-across")) if (overflows(across)) across.classList.add("tk-tight");
   for (const texts of el.querySelectorAll(".tk-texts")) {
     texts.hidden = false;
     texts.hidden = overflows(texts) && texts.clientHeight < 60;

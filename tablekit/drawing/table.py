@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from unicodedata import east_asian_width
 
 from tablekit.controllers.frames import Face, Pile, Place, Prompt, Tabletop, marks
-from tablekit.controllers.tabletop import sentences as sentences
-from tablekit.controllers.tabletop import table_of
+from tablekit.controllers.tabletop import sentences, table_of
 from tablekit.controllers.words import seat_names
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.seating import named

@@ -8,8 +8,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from tablekit.controllers.words import named as named
-from tablekit.controllers.words import seat_names as seat_names
 from tablekit.core.protocol import CHANCE
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.

@@ -8,15 +8,16 @@ from typing import Any, TypeVar
 
 import plotly.graph_objects as go
 
+from tablekit.controllers.tabletop import sentences
 from tablekit.controllers.words import view_of
 from tablekit.core.arguments import whole
 from tablekit.core.facts import Fact, common
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import State, View
+from tablekit.core.seating import named
 from tablekit.core.view import TableView
 from tablekit.drawing import theme
 from tablekit.drawing.diagram import shortened
-from tablekit.drawing.table import sentences
 from tablekit.drawing.theme import plain
 from tablekit.figures.plotting import DASHES, SYMBOLS, checked_seats, faded, heading, hover, polylines, read_fact
 from tablekit.knowledge.beliefs import Belief, belief
@@ -249,7 +250,7 @@ class _Line:
         return "(a spectator)" if seat is None else self.names[seat]
 
     def text(self, fact: Fact) -> str:
-        return theme.named(str(fact), self.names)
+        return named(str(fact), self.names)
 
     def told(self, seat: int | None) -> dict[int, str]:
         """Each step as a seat saw it."""

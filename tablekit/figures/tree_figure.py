@@ -13,6 +13,7 @@ import plotly.graph_objects as go
 from tablekit.core.errors import OutOfReach
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import CHANCE, Game, State
+from tablekit.core.seating import named
 from tablekit.drawing import theme
 from tablekit.drawing.diagram import LETTER, LONGEST_LABEL, ROW, Diagram, Point, initials, ink_on, shortened
 from tablekit.drawing.theme import plain
@@ -134,7 +135,7 @@ class _TreeFigure(LabelledTree):
     def _notes(self) -> list[str]:
         graph, midway = self.graph.graph, bool(self.states[0].history)
         who = "the seat to move" if self.seat is None else self.names[self.seat]
-        model = theme.named(graph["model"], self.names)
+        model = named(graph["model"], self.names)
         among = "among the tied nodes drawn" if midway or graph["cut"] else "within the set"
         tied = any(size > 1 for size in self.sizes.values())
         ends = any(state.turn is None for state in self.states.values())

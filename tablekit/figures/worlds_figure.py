@@ -16,6 +16,7 @@ from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact
 from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import CHANCE, State, View
+from tablekit.core.seating import named
 from tablekit.core.state import TableState
 from tablekit.drawing import theme
 from tablekit.drawing.diagram import LETTER, Point, names_for, phrase, shortened
@@ -93,7 +94,7 @@ def plot_worlds(
         x, y = next(places[at] for at, world in worlds.items() if world == moment)
         ring = {"symbol": "circle-open", "size": 29, "color": theme.RED, "line": {"width": 3}}
         traces.append({"x": [x], "y": [y], "mode": "markers", "marker": ring, "name": "real", "hoverinfo": "skip"})
-    title = f"{game.title}: possible worlds" + ("" if stated is None else f" for “{theme.named(str(stated), names)}”")
+    title = f"{game.title}: possible worlds" + ("" if stated is None else f" for “{named(str(stated), names)}”")
     top = heading(title, *notes, key, margin={"b": 2 * LEGEND if len(linked) > 3 else LEGEND})
     layout = theme.layout(
         **top,
@@ -229,7 +230,7 @@ def _labels(worlds: list[State], names: Sequence[str]) -> tuple[list[str], str]:
     titles, shares = _differences(worlds)
     most = 36 if len(worlds) <= 8 else 18 if len(worlds) <= 20 else 12
     labels = [" / ".join(share) for share in shares]
-    key = theme.named(f"Labels: {' / '.join(titles)}.", names) if titles else ""
+    key = named(f"Labels: {' / '.join(titles)}.", names) if titles else ""
     words = {word for share in shares for word in share}
     initials = {word[:1]: word for word in sorted(words)}
     if max(map(len, labels)) > most and titles and len(initials) == len(words):
