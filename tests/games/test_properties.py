@@ -82,5 +82,5 @@ def test_verify_finds_no_fault(game):
 @pytest.mark.parametrize("folder", ["avalon", "classics"])
 def test_a_game_to_copy_imports_only_the_toolkit(folder):
     for path in (Path(tk.__file__).parent / "games" / folder).glob("*.py"):
-        modules = set(re.findall(r"^from (tablekit\S*)", path.read_text(encoding="utf-8"), re.MULTILINE))
+        modules = set(re.findall(r"^ *from (tablekit\S*)", path.read_text(encoding="utf-8"), re.MULTILINE))
         assert all(name == "tablekit.toolkit" or name.startswith(f"tablekit.games.{folder}") for name in modules), path

@@ -104,7 +104,8 @@ class Avalon(CardGame):
     def hunt(self, t: Table) -> Rule:
         t.board.update(leader=None, team=())
         evil = [s for s in self.seats if t.ask(f"evil p{s}", self.is_one_of(s, EVIL), f"p{s} is evil", f"p{s} is good")]
-        _, victim = yield t.choose(evil[0], *[f"kill p{seat}" for seat in self.seats if seat not in evil])
+        hunter = min(evil, default=0)  # notes that are still being typed may name no evil seat
+        _, victim = yield t.choose(hunter, *[f"kill p{seat}" for seat in self.seats if seat not in evil])
         if t.reveal(ROLE[victim])[ROLE[victim]] == ("merlin",):
             return self.end(t, "evil", "merlin found", f"Three quests succeed, but p{victim} is found to be Merlin")
         return self.end(t, "good", "quests won", f"Three quests succeed, and p{victim} is not Merlin")

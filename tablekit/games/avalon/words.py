@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tablekit.games.avalon.roles import EVIL, FACES
-from tablekit.toolkit import CardGame, TableView, listing, seat_list
+from tablekit.toolkit import CardGame, Step, TableView, listing, seat_list
 
 if TYPE_CHECKING:
-    from tablekit.core.events import Step
     from tablekit.games.avalon.rules import Avalon
 
 PHRASES = {
