@@ -237,7 +237,7 @@ class Server:
         routes: Any = [("/(?:teacher)?", Page), ("/socket", Browser, {"server": self})]
         limits: Any = {"websocket_max_message_size": LONGEST_MESSAGE, "websocket_ping_interval": 20}
         application = Application(routes, compress_response=True, log_function=lambda handler: None, **limits)
-        self._http = HTTPServer(application, no_keep_alive=True, max_body_size=1, idle_connection_timeout=GREETING)
+        self._http = HTTPServer(application, max_body_size=1, idle_connection_timeout=GREETING, body_timeout=GREETING)
         self._http.add_sockets(sockets)
 
     def _changed(self, what: object) -> None:
