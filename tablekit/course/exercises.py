@@ -6,26 +6,35 @@ A wrong answer gets a reason or a counter-example. No answer raises, so Run All 
 
 from __future__ import annotations
 
+import linecache
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import wraps
-from numbers import Real
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+from reprlib import repr as brief
+from traceback import walk_tb
+from typing import Any, Concatenate, ParamSpec
 
-from tablekit.core.errors import OutOfReach, describe, listing
+from tablekit.core.errors import IllegalMove, OutOfReach
 from tablekit.core.facts import Fact
 from tablekit.core.protocol import State, View, seat_name, status
+from tablekit.core.seating import named
 from tablekit.core.state import TableState
+from tablekit.course import answers
+from tablekit.course.answers import Unreadable, is_number
 from tablekit.knowledge import nested
+from tablekit.knowledge.beliefs import Belief
 from tablekit.knowledge.checks import checked
-
-if TYPE_CHECKING:
-    from tablekit.knowledge.beliefs import Belief
+from tablekit.knowledge.queries import query
+from tablekit.knowledge.wording import whereabouts
+from tablekit.replay.typing import read_move
+from tablekit.text import printable
 
 __all__ = ["choice", "fact", "function", "knows", "moves", "number", "probability", "seats", "that"]
 
 P = ParamSpec("P")
 RIGHT, WRONG, BLANK = "Right.", "Not yet.", "Your turn: put your answer in place of the ... and run this cell again."
-FEW_HISTORIES, HUGE = 12, 1e300
+FEW_HISTORIES = 12
+Names = Sequence[str]
 
 
 class _Blank(BaseException):
@@ -43,61 +52,55 @@ def _checker(judge: Callable[Concatenate[Any, P], str | None]) -> Callable[Conca
                 raise _Blank
             fault = judge(answer, *arguments, **options)
         except _Blank:
-            print(BLANK)
-        else:
-            print(RIGHT if fault is None else f"{WRONG} {fault}".rstrip())
+            return print(BLANK)
+        except Unreadable as error:
+            fault = str(error)
+        return print(RIGHT if fault is None else printable(f"{WRONG} {fault}".rstrip()))
 
     return check
 
 
 @_checker
 def number(answer: Any, expected: float, why: str, *, within: float = 0.005) -> str | None:
-    """A number. `why` says how to work it out."""
-    if not _is_number(answer):
-        return f"The answer is a number, such as 3 or 1 / 4, not {answer!r}."
-    if abs(answer - expected) <= within + 1e-9:
+    """A number. `why` says how to work it out. Where it lies between 0 and 1, a percentage will do."""
+    value = answers.share(answer) if 0 < expected < 1 and 1 < answers.number(answer) <= 100 else answers.number(answer)
+    if abs(value - expected) <= within + 1e-9:
         return None
-    return f"{float(answer):.4g} is too {'high' if answer > expected else 'low'}. {why}"
+    return f"{value:.4g} is too {'high' if value > expected else 'low'}. {why}"
 
 
 @_checker
-def probability(answer: Any, belief: Belief, fact: Fact | str, why: str = "", *, within: float = 0.01) -> str | None:
+def probability(
+    answer: Any, belief: Belief, fact: Fact | str, why: str = "", *, within: float = 0.01, names: Names = ()
+) -> str | None:
     """The fact's probability under a belief. Where the histories are few, a wrong answer is shown them all."""
-    if not _is_number(answer) or not 0 <= answer <= 1:
-        return f"A probability is a number from 0 to 1, such as 0.25 or 1 / 4, not {answer!r}."
+    value, fact = answers.share(answer), _fact(fact, belief.view, names)
     p = belief.probability(fact)
-    if p.low - within <= answer <= p.high + within:
+    if p.low - within <= value <= p.high + within:
         return None
-    return f"{float(answer):.3g} is too {'high' if answer > p else 'low'}. {why}".rstrip() + _weighed(belief, fact)
+    return f"{value:.3g} is too {'high' if value > p else 'low'}. {why}".rstrip() + named(_weighed(belief, fact), names)
 
 
 @_checker
-def knows(answer: Any, belief: Belief, fact: Fact | str) -> str | None:
+def knows(answer: Any, belief: Belief, fact: Fact | str, *, names: Names = ()) -> str | None:
     """True or False: does the belief's seat know the fact? A wrong answer gets the proof or a counter-example."""
-    if not isinstance(answer, bool):
-        return f"The answer is True or False, not {answer!r}."
-    known = belief.knows(fact)
-    if known is None:
+    answer, why = answers.truth(answer), belief.why(fact, names)
+    if why.known is None:
         raise OutOfReach(f"the engine can't decide whether '{fact}' is known, so it can't mark this exercise")
-    return None if answer == known else str(belief.why(fact))
+    return None if answer == why.known else str(why)
 
 
 @_checker
 def choice(answer: Any, expected: object, why: str, *, among: Sequence[object] = (True, False)) -> str | None:
     """One of a few options: by default, a truth value."""
-    if not any(answer == option and isinstance(answer, type(option)) for option in among):
-        return f"The answer is one of {listing([repr(option) for option in among])}, not {answer!r}."
-    return None if answer == expected else why
+    return None if answers.option(answer, among) == expected else why
 
 
 @_checker
-def seats(answer: Any, expected: Iterable[int], why: str | Callable[[int], object]) -> str | None:
-    """A set of seats, such as `{0, 2}`. `why` may be a function, which explains the first seat that is misplaced."""
-    listed = [answer] if isinstance(answer, int) else answer
-    is_set = isinstance(listed, set | frozenset | list | tuple) or listed == {}
-    if not is_set or not all(type(seat) is int and seat >= 0 for seat in listed):
-        return f"The answer is a set of seat numbers, such as {{0, 2}}, or set() for nobody; not {answer!r}."
-    if not (misplaced := set(listed) ^ set(expected)):
+def seats(answer: Any, expected: Iterable[int], why: str | Callable[[int], object], *, names: Names = ()) -> str | None:
+    """Some seats, such as `{0, 2}`. `why` may be a function, which explains the first seat that is misplaced."""
+    listed = answers.seats(answer, names)
+    if not (misplaced := listed ^ set(expected)):
         return None
     seat = min(misplaced)
     try:
@@ -106,38 +109,42 @@ def seats(answer: Any, expected: Iterable[int], why: str | Callable[[int], objec
         if seat not in listed:
             raise
         return f"There is no seat {seat} at this table."
-    return f"p{seat} {'does not belong' if seat in listed else 'is missing'}. {reason}"
+    return named(f"p{seat} {'does not belong' if seat in listed else 'is missing'}. {reason}", names)
 
 
 @_checker
-def moves(answer: Any, state: State, goal: Fact | str | Callable[[State], object], why: str = "") -> str | None:
+def moves(
+    answer: Any, state: State, goal: Fact | str | Callable[[State], object], why: str = "", *, names: Names = ()
+) -> str | None:
     """A move, or a list of moves, that leads from the state to one in which the goal is true. Any such line passes."""
-    line = [answer] if isinstance(answer, str) else answer
-    if not isinstance(line, list | tuple) or not all(isinstance(move, str) for move in line):
-        return f"The answer is a move in quotes, or a list of them, not {answer!r}."
     start = len(state.history)
-    for move in line:
+    for line in answers.lines(answer):
         try:
-            state = state.after(move)
-        except ValueError as error:
-            return f"{move!r} can't be played: {error}"
-    if _truth(goal, state):
+            state = _after(state, line, names)
+        except IllegalMove as error:
+            return f"{line!r} can't be played: {error.reason}."
+    if _truth(_fact(goal, state, names), state):
         return None
-    told = [" / ".join(state.game.tell(step)) for step in state.steps] if isinstance(state, TableState) else None
+    told = [" ".join(state.game.tell(step)) for step in state.steps] if isinstance(state, TableState) else None
     story = _indented([*(told or state.history)[start:], state.result.reason if state.result else status(state.turn)])
-    return f"{why} Here is what happens:".lstrip() + story
+    return named(f"{why} Here is what happens:".lstrip() + story, names)
 
 
 @_checker
-def fact(answer: Any, like: Fact | str | Callable[[State], object], worlds: Iterable[State]) -> str | None:
+def fact(
+    answer: Any, like: Fact | str | Callable[[State], object], worlds: Iterable[State], *, names: Names = ()
+) -> str | None:
     """A fact, or a query's text, that is true in just those of the worlds in which `like` is."""
-    for world in worlds:
+    if not (isinstance(answer, str | Fact) or callable(answer)):
+        raise Unreadable('a fact in quotes, such as "p0 holds the King"', answer)
+    for world in (worlds := list(worlds)):
         try:
-            theirs = _truth(answer, world)
-        except (ValueError, TypeError) as error:
-            return f"That can't be read as a fact: {error}"
-        if theirs != _truth(like, world):
-            return f"Your fact is {theirs} in this history, and should be {not theirs}:{_indented(world.history)}"
+            theirs = _truth(_fact(answer, world, names), world)
+        except Exception as error:
+            return _mishap(error, answer)
+        if theirs != _truth(_fact(like, world, names), world):
+            where = named(_told_apart(world, worlds), names)
+            return f"Your fact is {str(theirs).lower()} here, and should be {str(not theirs).lower()}. {where}"
     return None
 
 
@@ -147,25 +154,30 @@ def function(
 ) -> str | None:
     """A function of one argument, which must agree with `expected` on every case."""
     if not callable(answer):
-        return f"The answer is a function, not {answer!r}."
+        raise Unreadable("a function", answer)
     for case in cases:
         try:
             theirs = answer(case)
         except Exception as error:
-            return f"For {_case(case)}, your function raises {type(error).__name__}: {error}"
+            return f"For {_case(case)}: {_mishap(error, answer)}"
         if theirs is ...:
             raise _Blank
+        if theirs is None:
+            return f"For {_case(case)}, your function gives nothing. Does it end with `return`?"
         ours: Any = expected(case)
-        if not (abs(theirs - ours) <= within if _is_number(theirs) and _is_number(ours) else theirs == ours):
+        with suppress(Unreadable):
+            theirs = answers.number(theirs) if is_number(ours) else theirs
+        if not (abs(theirs - ours) <= within if is_number(theirs) and is_number(ours) else theirs == ours):
             return f"For {_case(case)}, your function gives {_short(theirs)} and the engine {_short(ours)}. {why}"
     return None
 
 
 @_checker
-def that(answer: Any, fault: Callable[[Any], object]) -> str | None:
-    """Anything else. `fault(answer)` returns a sentence on what is wrong, or nothing; an error in it is a reason too.
+def that(answer: Any, fault: Callable[[Any], object], read: Callable[[Any], Any] | None = None) -> str | None:
+    """Anything else. `fault(answer)` returns a sentence on what is wrong, or nothing.
 
-    An answer that is a plain function counts as blank once it returns `...`.
+    `read`, such as one of `tablekit.course.answers`, first turns the answer into what was meant. Without it, a number
+    in quotes is read as a number. An answer that is a plain function counts as blank once it returns `...`.
     """
 
     def watched(*arguments: Any, **options: Any) -> Any:
@@ -173,30 +185,75 @@ def that(answer: Any, fault: Callable[[Any], object]) -> str | None:
             raise _Blank
         return result
 
+    if read is None and isinstance(answer, str):
+        with suppress(Unreadable):
+            answer = answers.number(answer)
     try:
-        found = fault(wraps(answer)(watched) if hasattr(answer, "__code__") else answer)
+        meant = read(answer) if read else wraps(answer)(watched) if hasattr(answer, "__code__") else answer
+        found = fault(meant)
     except Exception as error:
-        return describe(error)
+        return _mishap(error, answer)
     return str(found) if found else None
 
 
-def _is_number(thing: Any) -> bool:
-    return issubclass(type(thing), Real) and not isinstance(thing, bool) and bool(abs(thing) < HUGE)
+def _mishap(error: BaseException, answer: object) -> str:
+    """An error in the student's function, with its line; one of tablekit's own sentences; or else the wrong form."""
+    frames = list(walk_tb(error.__traceback__))
+    code, codes = getattr(answer, "__code__", None), [frame.f_code for frame, _ in frames]
+    if code in codes:
+        *_, (frame, line) = (at for at in frames[codes.index(code) :] if at[0].f_code.co_filename == code.co_filename)
+        source = linecache.getline(code.co_filename, line).strip()
+        return f"Your function stops at line {line} of its cell, `{source}`, with {type(error).__name__}: {error}"
+    if error.__cause__ and code:
+        return _mishap(error.__cause__, answer)
+    if isinstance(error, ValueError) and frames and frames[-1][0].f_globals.get("__name__", "").startswith("tablekit."):
+        return str(error)
+    what = "What your function takes or gives" if callable(answer) else brief(answer)
+    return f"{what} is not of the form that this exercise asks for: see the example above."
 
 
-def _truth(fact: object, state: State) -> bool:
-    truth = nested.truth(checked(fact, state.game), state)
+def _after(state: State, line: str, names: Names) -> State:
+    """A line is one move if it can be, and else several with commas between them."""
+    try:
+        return state.after(read_move(line, state, names))
+    except IllegalMove:
+        first, comma, rest = line.partition(",")
+        if not (comma and rest.strip()):
+            raise
+    return _after(_after(state, first, names), rest.strip().removeprefix("then "), names)
+
+
+def _fact(thing: object, at: State | View, names: Names) -> Fact:
+    return checked(query(thing, at.game, names) if isinstance(thing, str) else thing, at.game)
+
+
+def _truth(fact: Fact, state: State) -> bool:
+    truth = nested.truth(fact, state)
     if truth is None:
         raise OutOfReach(f"the engine can't decide '{fact}' here")
     return truth
 
 
-def _weighed(belief: Belief, fact: Fact | str) -> str:
+def _told_apart(world: State, worlds: Sequence[State]) -> str:
+    """A world by its step, if all are moments of one game, and else by the cards in which they differ."""
+    longest = max((other.history for other in worlds), key=len)
+    if not isinstance(world, TableState):
+        return ", ".join(world.history)
+    if all(longest[: len(other.history)] == other.history for other in worlds):
+        return f"After step {len(world.history)}: {world.game.tell(world.steps[-1])[0]}"
+    zones = [zone for zone in world.zones if len({other.cards(zone) for other in worlds}) > 1]
+    return " ".join(whereabouts(world, zones)) or ", ".join(world.history)
+
+
+def _weighed(belief: Belief, fact: Fact) -> str:
     try:
-        histories = belief.histories(FEW_HISTORIES) if belief.exact else []
+        histories = dict(belief.histories(FEW_HISTORIES) if belief.exact else [])
     except OutOfReach:
         return ""
-    rows = [f"{p:.3f}  {'yes' if _truth(fact, s) else 'no '}  {', '.join(s.history)}" for s, p in histories]
+    rows = [
+        f"{p:.3f}  {'yes' if _truth(fact, s) else 'no '}  {_told_apart(s, list(histories))}"
+        for s, p in histories.items()
+    ]
     heading = f"\nThe histories that {seat_name(belief.view.seat)} weighs: how likely, and is it true there?"
     return heading + _indented(rows) if rows else ""
 
@@ -208,7 +265,7 @@ def _case(case: object) -> str:
 
 
 def _short(value: Any) -> str:
-    return f"{float(value):.4g}" if _is_number(value) else repr(value)
+    return f"{float(value):.4g}" if is_number(value) else brief(value)
 
 
 def _indented(lines: Iterable[str]) -> str:

@@ -8,15 +8,14 @@ from functools import cached_property
 
 from tablekit.core.facts import Fact
 from tablekit.core.flow import Clue
-from tablekit.core.narration import names, sentence
+from tablekit.core.narration import sentence
 from tablekit.core.protocol import State, View, seat_name
 from tablekit.core.seating import named
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
 from tablekit.knowledge.arguments import argument, least_clues
 from tablekit.knowledge.deduction import Deduction
-from tablekit.knowledge.wording import Reason, cells_of, place_title
-from tablekit.knowledge.wording import in_words as in_words
+from tablekit.knowledge.wording import Reason, cells_of, in_words, whereabouts
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,12 +62,11 @@ class Why:
         """The other world: the zones that the fact speaks of, or else its moves."""
         if not isinstance(world, TableState):
             return list(world.history)
-        game, layout = world.game, world.game.layout
+        layout = world.game.layout
         cards = {card for _, card in cells_of(self.fact)}
         unseen = [zone for zone in layout.zones if self.view.seat not in layout.viewers[zone] and world.cards(zone)]
         zones = [*self.fact.zones, *(zone for zone in unseen if not cards or cards & set(world.cards(zone)))]
-        lines = [f"{place_title(game, zone)}: {names(game, world.cards(zone))}" for zone in dict.fromkeys(zones)]
-        return [named(sentence(line), self.names) for line in lines]
+        return [named(line, self.names) for line in whereabouts(world, dict.fromkeys(zones))]
 
     def __repr__(self) -> str:
         if self.world is not None:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.facts import All, AnyOf, AtLeast, Common, Fact, Knows, Not, holds
 from tablekit.core.flow import Limit
+from tablekit.core.narration import names, sentence
 from tablekit.core.protocol import Game, seat_name
 from tablekit.core.seating import listing, seat_list
+from tablekit.core.state import TableState
 
 
 class Reason(NamedTuple):
@@ -58,6 +60,11 @@ def in_words(fact: Fact, game: Game) -> str:
         case Common(seats):
             return f"it is common knowledge{'' if seats is None else f' among {seat_list(seats)}'} that {parts[0]}"
     return str(fact)
+
+
+def whereabouts(state: TableState, zones: Iterable[str]) -> list[str]:
+    """A sentence on what each of these zones holds."""
+    return [sentence(f"{place_title(state.game, zone)}: {names(state.game, state.cards(zone))}") for zone in zones]
 
 
 def place_title(game: CardGame, place: str) -> str:

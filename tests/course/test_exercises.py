@@ -1,8 +1,10 @@
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
 import tablekit as tk
+from tablekit.course import answers
 from tablekit.course import exercises as check
 
 MONTY, KUHN = tk.game("monty-hall"), tk.game("kuhn")
@@ -10,46 +12,82 @@ OPENED = MONTY.reach(["deal car / goat / goat", "pick 1", "open 3"])
 GUEST = tk.belief(OPENED.view(0))
 DEALS = [KUHN.reach([deal]) for deal, _ in KUHN.start().chances()]
 DOOR_2 = "the car is behind door 2"
+NAMES = ["Aki", "Ben"]
+
+
+def broken(x):
+    return x / 0
+
 
 # A checker, its arguments after the answer, right answers, and wrong answers with words from their reasons.
 CASES = [
-    (check.number, (6, "Count."), [6, 6.001], [(7, "7 is too high. Count."), (2, "too low"), ("6", "is a number")]),
+    (
+        check.number,
+        (6, "Count."),
+        [6, 6.001, "6", "Six", "6 views", [6]],
+        [(7, "7 is too high. Count."), (2, "too low")],
+    ),
+    (check.number, (2 / 7, "Count."), [28.6, "28.6%", "2/7", "two in seven", "0,286"], [(40, "0.4 is too high")]),
+    (check.number, (1500, "Count."), ["1,500", "1 500", "fifteen hundred", "1.5e3"], [("1.500", "too low")]),
     (
         check.probability,
         (GUEST, DOOR_2),
-        [2 / 3, 0.67, Fraction(2, 3)],
-        [(0.5, "0.333  no   deal car / goat / goat"), (67, "from 0 to 1")],
+        [2 / 3, 0.67, Fraction(2, 3), 67, "67%", "2/3", "Two thirds", "about 66.7 percent", "⅔", "2 out of 3"],
+        [(0.5, "first door: Car"), ("a half", "0.5 is too low"), (150, "from 0 to 1"), ("3/2", "from 0 to 1")],
     ),
-    (check.knows, (GUEST, DOOR_2), [False], [(True, "deal car / goat / goat"), (0, "True or False")]),
-    (check.knows, (GUEST, "door 3 holds goat"), [True], [(False, "Step 3")]),
-    (check.choice, (True, "Look again."), [True], [(False, "Look again."), (1, "one of True, False")]),
+    (check.knows, (GUEST, DOOR_2), [False, "no", "FALSE"], [(True, "second door: Goat"), (0, "True or False")]),
+    (check.knows, (GUEST, "door 3 holds goat"), [True, "Yes, it does"], [(False, "Step 3")]),
+    (check.choice, (True, "Look again."), [True, "true"], [(False, "Look again."), (1, "True or False")]),
+    (partial(check.choice, among=["more", "less"]), ("less", "Look."), [" Less."], [("more", "Look."), (1, "one of")]),
     (
-        check.seats,
+        partial(check.seats, names=NAMES),
         ([1], ["Not shown.", "Shown."].__getitem__),
-        [{1}, [1], 1],
-        [({0, 1}, "p0 does not belong. Not shown."), ({}, "p1 is missing. Shown."), ({1, 7}, "no seat 7")],
+        [{1}, [1], 1, "p1", "ben", ["Ben"], "only Ben."],
+        [("Aki and Ben", "Aki does not belong. Not shown."), ("nobody", "Ben is missing."), ({1, 7}, "no seat 7")],
     ),
     (
         check.moves,
         (OPENED, lambda end: end.winners == (0,), "The guest must win."),
-        ["stay", ["stay"]],
-        [("switch", "p0 gets the goat behind door 2"), ("stya", "nearest: 'stay'"), ([], "p0 to move")],
+        ["stay", ["Stay"], "p0 stays."],
+        [("switch", "door 2"), ("stya", "'stay'"), ([], "p0 to move")],
     ),
     (
-        check.fact,
+        partial(check.moves, names=NAMES),
+        (DEALS[0], lambda end: end.winners == (0,), "Aki must win."),
+        [["bet", "fold"], "Aki bets\nBen folds", "bet, fold", "1. Aki: BET; 2. Ben: fold"],
+        [("bet, call", "Ben calls"), ("bet, bet", "can't be played")],
+    ),
+    (
+        partial(check.fact, names=NAMES),
         (tk.holds("hand:p0", "k"), DEALS),
-        ["p0 holds king", "not (p0 holds j or p0 holds q)", tk.count("hand:p0", "k") == 1],
-        [("p1 holds j", "should be True:\n  deal k / q"), ("p0 holds kong", "did you mean"), (True, "not a fact")],
+        ["Aki holds the King", "not (p0 holds j or p0 holds q)", tk.count("hand:p0", "k") == 1],
+        [("p1 holds j", "Aki's hand: King"), ("p0 holds kong", "did you mean"), (True, "a fact in quotes")],
     ),
     (
         check.function,
         (abs, [1, -2]),
         [lambda x: max(x, -x)],
-        [(lambda x: x, "For -2, your function gives -2 and the engine 2"), (lambda x: x / 0, "ZeroDivisionError")],
+        [
+            (lambda x: x, "For -2, your function gives -2 and the engine 2"),
+            (broken, "`return x / 0`"),
+            (lambda x: None, "return"),
+        ],
     ),
-    (check.that, (lambda n: n % 2 and "It is odd.",), [2], [(3, "It is odd."), (None, "TypeError")]),
+    (check.that, (lambda n: n % 2 and "It is odd.",), [2, "two"], [(3, "It is odd."), (None, "not of the form")]),
+    (
+        check.that,
+        (lambda own: own(1) and "Not 0.",),
+        [lambda x: 0],
+        [(broken, "ZeroDivisionError"), (lambda: 0, "takes")],
+    ),
+    (
+        check.that,
+        (lambda card: card != "rinne-tensei" and "Another.", partial(answers.card, game=tk.game("baba"))),
+        ["Rinne Tensei", "the rinne-tensei"],
+        [("Baba", "Another."), ("Rine Tensei", "Did you mean 'Rinne Tensei'")],
+    ),
 ]
-each_checker = pytest.mark.parametrize("checker, arguments, right, wrong", CASES, ids=[c[0].__name__ for c in CASES])
+each_checker = pytest.mark.parametrize("checker, arguments, right, wrong", CASES)
 
 
 @pytest.fixture
@@ -79,7 +117,8 @@ def test_a_blank_is_only_invited(verdict, checker, arguments, right, wrong):
 @each_checker
 def test_no_slip_raises_or_passes(verdict, checker, arguments, right, wrong):
     for answer in None, "", "?", float("nan"), 10**400 + 1, -1, [[1]], {-1}, {1: 2}, object():
-        assert len(verdict(checker, answer, *arguments).removeprefix(check.WRONG)) > len(check.RIGHT)
+        said = verdict(checker, answer, *arguments)
+        assert len(said.removeprefix(check.WRONG)) > len(check.RIGHT) and "Error" not in said
 
 
 def test_a_function_that_returns_a_blank_is_blank_even_inside_a_simulation(verdict):

@@ -1,0 +1,161 @@
+"""The one reader of students' answers. Each function gives what was meant, or raises `Unreadable` with the form."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from numbers import Integral, Real
+from reprlib import repr as brief
+from typing import Any, TypeVar
+
+import numpy as np
+
+from tablekit.core.errors import nearest
+from tablekit.core.protocol import Game
+from tablekit.knowledge.vocabulary import Vocabulary, fold, words_of
+
+T = TypeVar("T")
+HUGE = 1e300
+SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+NUMBERS = {word: n for n, word in enumerate(f"{SMALL} seventeen eighteen nineteen".split())} | {"a": 1, "none": 0}
+NUMBERS |= {word: 10 * n for n, word in enumerate(("twenty", "thirty", "forty", "fifty", "sixty", "seventy"), 2)}
+NUMBERS |= {"eighty": 80, "ninety": 90}
+PARTS = {word: n for n, word in enumerate(("half", "third", "quarter", "fifth", "sixth", "seventh", "eighth"), 2)}
+PARTS |= {"fourth": 4, "ninth": 9, "tenth": 10}
+TRUTHS = dict.fromkeys(("true", "yes", "y"), True) | dict.fromkeys(("false", "no", "n"), False)
+NOBODY = ("nobody", "no one", "no-one", "none", "set()")
+
+
+class Unreadable(ValueError):
+    def __init__(self, form: str, answer: object) -> None:
+        super().__init__(f"The answer is {form}, not {brief(answer)}.")
+
+
+def number(answer: Any) -> float:
+    """From 0.25, "1/4", "25%", "a quarter", "one in four", "1,500" or "6 views"."""
+    value = _alone(answer)
+    with suppress(ValueError, ArithmeticError):
+        value = _written(fold(value)) if isinstance(value, str) else value
+    if not is_number(value):
+        raise Unreadable('a number, such as 3, 1 / 4 or "25%"', answer)
+    return int(value) if value == int(value) else float(value)
+
+
+def share(answer: Any) -> float:
+    """A number from 0 to 1. One that is larger, up to 100, is a percentage."""
+    with suppress(Unreadable):
+        if 0 <= (value := number(answer)) <= 1:
+            return value
+        if 1 < value <= 100 and not re.search("[%/]", str(answer)):
+            return value / 100
+    raise Unreadable('a share from 0 to 1, such as 0.25, 1 / 4 or "25%"', answer)
+
+
+def truth(answer: Any) -> bool:
+    value = _alone(answer)
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, str) and (words := words_of(value)) and words[0] in TRUTHS and words[1:2] in ((), (",",)):
+        return TRUTHS[words[0]]
+    raise Unreadable("True or False", answer)
+
+
+def option(answer: Any, among: Sequence[T]) -> T:
+    if all(isinstance(one, bool) for one in among):
+        answer = truth(answer)
+    for one in among:
+        if words_of(str(_alone(answer)).replace("-", " ")) == words_of(str(one).replace("-", " ")):
+            return one
+    raise Unreadable(f"one of {', '.join(map(repr, among))}", answer)
+
+
+def seats(answer: Any, names: Sequence[str] = ()) -> set[int]:
+    """From {0, 2}, "p0 and p2", ["Aki", "chie"] or "nobody"."""
+    example = f'"{names[0]} and {names[-1]}"' if names else '{0, 2} or "p0 and p2"'
+    refusal = Unreadable(f'some players, such as {example}, or "nobody"', answer)
+    by_name, found = {fold(name): seat for seat, name in enumerate(names)}, set()
+    for item in _items(answer):
+        text = fold(item) if isinstance(item, str) else str(item) if isinstance(item, Integral) else ""
+        if text in NOBODY and isinstance(item, str):
+            continue
+        for word in [text] if text in by_name else re.findall(r"[^\s,;&+{}\[\]().]+", text) or [""]:
+            if word in by_name or re.fullmatch(r"p?[0-9]{1,3}", word):
+                found.add(by_name[word] if word in by_name else int(word.removeprefix("p")))
+            elif word not in ("and", "only", "just", "seat", "seats", "player", "players") or word == text:
+                raise refusal
+    return found
+
+
+def lines(answer: Any) -> list[str]:
+    """Moves, from a list or from lines of text."""
+    items = _items(answer)
+    found = [
+        line.strip() for item in items if isinstance(item, str) for line in re.split("[\n;]", item) if line.strip()
+    ]
+    if not all(isinstance(item, str) for item in items) or (items and not found):
+        raise Unreadable('a move in quotes, or a list of them, such as ["check", "bet"]', answer)
+    return [re.sub(r"^(\d+[.)]|[-*•]) +", "", line) for line in found]
+
+
+def cards(answer: Any, game: Game) -> list[str]:
+    """From a list of cards or a text with them, by any of their names."""
+    vocabulary, found = Vocabulary(game), []
+    items = _items(answer)
+    if not items or not all(isinstance(item, str) and item.strip() for item in items):
+        raise Unreadable("a card's name in quotes, or a list of them", answer)
+    words, at = [word for item in items for word in (*words_of(item), ",")], 0
+    while at < len(words):
+        card, size = next(vocabulary.cards_at(tuple(words), at), ("", 1))
+        if card:
+            found.append(card)
+        elif words[at] not in (",", "and", "the", "a", "an"):
+            near = nearest(" ".join(words[at : words.index(",", at)]), vocabulary.printed.values())
+            raise ValueError(f"This game has no card {words[at]!r}." + (f" Did you mean {near!r}?" if near else ""))
+        at += size
+    return found
+
+
+def card(answer: Any, game: Game) -> str:
+    if len(found := cards(answer, game)) != 1:
+        raise Unreadable("one card's name in quotes", answer)
+    return found[0]
+
+
+def is_number(thing: Any) -> bool:
+    return issubclass(type(thing), Real) and not isinstance(thing, bool) and bool(abs(thing) < HUGE)
+
+
+def _items(answer: Any) -> list[Any]:
+    several = isinstance(answer, Collection) and not isinstance(answer, str | bytes | dict)
+    return list(answer) if several or answer == {} else [answer]
+
+
+def _alone(answer: Any) -> Any:
+    return items[0] if len(items := _items(answer)) == 1 else answer
+
+
+def _written(text: str) -> Fraction:
+    text = re.sub(r"^(about|around|roughly|~|≈|=)\s*|\.$", "", text.replace("−", "-").replace("⁄", "/"))
+    if percent := re.fullmatch(r"(.*?) ?(%|per ?cent)", text):
+        return _written(percent[1]) / 100
+    if ratio := re.fullmatch(r"(.+?)(?: ?/ ?| in | out of )(.+)", text):
+        return _written(ratio[1]) / _written(ratio[2])
+    if figure := re.fullmatch(r"([-+]?[1-9]\d{0,2}([, '_]\d{3})+|[-+]?\d*[.,]?\d+(e-?\d{1,2})?)( [a-z]+)?", text):
+        if figure[4] and figure[4].strip().removesuffix("s") in (*PARTS, "hundred", "thousand"):
+            raise ValueError(text)
+        return Fraction(re.sub("[, '_]", "", figure[1]) if figure[2] else figure[1].replace(",", "."))
+    total, part = Fraction(0), Fraction(0)
+    for word in text.replace("-", " ").replace(" and ", " ").split() or [""]:
+        if word in NUMBERS:
+            part += NUMBERS[word]
+        elif word == "hundred":
+            part = (part or 1) * Fraction(100)
+        elif word == "thousand":
+            total, part = total + (part or 1) * 1000, Fraction(0)
+        elif word.removesuffix("s") in PARTS:
+            part = (part or 1) / Fraction(PARTS[word.removesuffix("s")])
+        else:
+            raise ValueError(text)
+    return total + part
