@@ -213,14 +213,13 @@ def _mishap(error: BaseException, answer: object) -> str:
 
 
 def _after(state: State, line: str, names: Names) -> State:
-    """A line is one move if it can be, and else several with commas between them."""
+    """A line is several moves if a move stands before its first comma."""
+    first, _, rest = line.partition(",")
     try:
-        return state.after(read_move(line, state, names))
+        after = state.after(read_move(first, state, names))
     except IllegalMove:
-        first, comma, rest = line.partition(",")
-        if not (comma and rest.strip()):
-            raise
-    return _after(_after(state, first, names), rest.strip().removeprefix("then "), names)
+        return state.after(read_move(line, state, names))
+    return _after(after, rest.strip().removeprefix("then "), names) if rest.strip() else after
 
 
 def _fact(thing: object, at: State | View, names: Names) -> Fact:
