@@ -1,7 +1,7 @@
 """How soon the viewer follows a step: the table, and then the figure. Also the size of an exported page.
 
 Each game is stepped through once a second, at its largest table. The times are taken in Chromium, from the key
-to the frame after the change. With --export, a whole game of each is exported too, which takes minutes.
+to the frame after the change. With --export, a whole game of each is exported too, as the command does.
 """
 
 import argparse
@@ -47,7 +47,7 @@ def waits(lab, replay: tk.Replay, steps: int) -> list[dict[str, float]]:
     replay.save(lab.folder / "game.replay", overwrite=True)
     page = lab.run(f"import tablekit as tk\ntk.watch('game.replay', step={(len(replay.moves) - steps) // 2})")
     page.wait_for_selector(".heatmap-label")
-    page.locator(".tk-stage .tk-status").click()
+    page.locator(".tk-viewer .tk-now").click()
     page.evaluate(WATCH)
     for _ in range(steps):
         page.wait_for_timeout(1000)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from tablekit.controllers.grids import percent
 from tablekit.controllers.models import shifted
-from tablekit.controllers.words import named
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import State, View
+from tablekit.core.seating import named
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
 from tablekit.knowledge import nested

@@ -10,9 +10,9 @@ from tablekit.controllers.drafts import Drafts, installed
 from tablekit.controllers.frames import Button, Message, button, message
 from tablekit.controllers.perspectives import OPEN, seen, written
 from tablekit.controllers.study import Data, Event, Study
-from tablekit.controllers.words import named
 from tablekit.core.cardgame import CardGame
 from tablekit.core.protocol import CHANCE
+from tablekit.core.seating import named
 from tablekit.knowledge.queries import query
 from tablekit.replay.errors import FileChanged
 from tablekit.replay.reviewed import REVIEW

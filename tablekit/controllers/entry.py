@@ -12,7 +12,6 @@ from tablekit.controllers.parts import split_moves
 from tablekit.controllers.perspectives import seen
 from tablekit.controllers.study import Data, Event
 from tablekit.controllers.tabletop import face_of, prompt_of
-from tablekit.controllers.words import named
 from tablekit.core.cardgame import CardGame
 from tablekit.core.chair import LONGEST_LIST
 from tablekit.core.chance import Chance, Deal, Draw, Roll, shuffled
@@ -21,6 +20,7 @@ from tablekit.core.facts import Fact, holds
 from tablekit.core.layout import HIDDEN
 from tablekit.core.narration import move_sentence, sentence
 from tablekit.core.protocol import CHANCE
+from tablekit.core.seating import named
 from tablekit.core.view import TableView
 from tablekit.replay.tree import Node, Replay
 

@@ -14,13 +14,13 @@ from tablekit.controllers.models import models_of
 from tablekit.controllers.perspectives import OPEN, Undefined
 from tablekit.controllers.study import Data, Event, Study
 from tablekit.controllers.tabletop import table_of
-from tablekit.controllers.words import named
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import describe
 from tablekit.core.facts import Fact
 from tablekit.core.flow import Clue
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import CHANCE, State, View
+from tablekit.core.seating import named
 from tablekit.knowledge.beliefs import belief
 from tablekit.knowledge.queries import query
 from tablekit.knowledge.wording import in_words
@@ -141,7 +141,7 @@ class Inquiry:
             "verdict": found.verdict,
             "details": " ".join(found.details),
             "numbered": found.known,
-            "reasons": [(reason.step, reason.sentence) for reason in found.reasons],
+            "reasons": [reason.sentence for reason in found.reasons],
             "current": self.pinned and self.pinned[1],
             "buttons": keys,
         }

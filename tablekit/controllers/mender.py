@@ -11,10 +11,10 @@ from tablekit.controllers.entry import Entry
 from tablekit.controllers.frames import Message, button, message
 from tablekit.controllers.perspectives import OPEN
 from tablekit.controllers.study import Data, Event
-from tablekit.controllers.words import named
 from tablekit.core.facts import Fact
 from tablekit.core.flow import Clue
 from tablekit.core.protocol import CHANCE
+from tablekit.core.seating import named
 from tablekit.replay import mending, typing
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.tree import Node, Replay

@@ -11,10 +11,10 @@ from tablekit.controllers.frames import Message, button, message
 from tablekit.controllers.live import Stale
 from tablekit.controllers.perspectives import OPEN, Perspective, seen, shown, spoils, told, written
 from tablekit.controllers.tabletop import prompt_of, table_of
-from tablekit.controllers.words import named
 from tablekit.core.cardgame import CardGame
 from tablekit.core.narration import move_sentence
 from tablekit.core.protocol import CHANCE, State, View
+from tablekit.core.seating import named
 from tablekit.replay.tree import Audience, Node, Question, Replay
 
 Event = Mapping[str, Any]

@@ -16,10 +16,10 @@ from tablekit.controllers.mender import Mender
 from tablekit.controllers.perspectives import OPEN, Perspective, Undefined
 from tablekit.controllers.reviewer import Reviewer
 from tablekit.controllers.study import Data, Event, Study
-from tablekit.controllers.words import named
 from tablekit.core.errors import describe
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import State, View
+from tablekit.core.seating import named
 from tablekit.knowledge.beliefs import belief
 from tablekit.replay.tree import Node, Replay
 
@@ -45,7 +45,7 @@ class Watching:
         self.world = ""
         """What kind of possible world is showing, if one is."""
         self._home = self.study.node, seat
-        self._notices: dict[str, Message] = {}
+        self._notices = {"top": message(" ".join(replay.warnings), error=True)} if replay.warnings else {}
         """By the part of the screen that was clicked: "top", "desk" or "side"."""
         self._progress, self._worlds_drawn = "", 0
 

@@ -168,8 +168,8 @@ def _trouble(trouble: Data, last: int) -> str:
     return painter.notice(words, True, _div("clashes", *steps))
 
 
-def _reason(click: str, label: str, words: str, look: str = "step") -> str:
-    return _link(click, f"<b>{label}</b><span>{escape(words)}</span>", look)
+def _reason(click: str, label: str, words: str, current: bool = False) -> str:
+    return _link(click, f"<b>{label}</b><span>{escape(words)}</span>", "step tk-current" if current else "step")
 
 
 def _entry(frame: Data) -> str:
@@ -196,7 +196,7 @@ def _small_print(frame: Data) -> str:
 
 
 def _query(frame: Data) -> str:
-    if not frame.get("query"):
+    if not frame.get("query") or frame["review"]:
         return ""
     box = _field('name="query"', *frame["query"])
     return f'<form data-submit="ask">{box}{button("ask", "Close") if frame["asked"] else ""}</form>'
@@ -234,16 +234,11 @@ def _answer(frame: Data) -> str:
     if not (found := frame["answer"]):
         return _notice(frame["unanswered"])
     reasons = [
-        _reason(
-            f"reason {at}",
-            f"({at + 1})" if found["numbered"] else "•",
-            f"{words} [step {step}]" if found["numbered"] else words,
-            "step tk-current" if at == found["current"] else "step",
-        )
-        for at, (step, words) in enumerate(found["reasons"])
+        _reason(f"reason {at}", f"({at + 1})" if found["numbered"] else "•", words, at == found["current"])
+        for at, words in enumerate(found["reasons"])
     ]
     words = f"<p><b>{escape(found['verdict'])}</b> {escape(found['details'])}</p>"
-    return words + "".join(reasons) + _div("tray", buttons(found["buttons"]))
+    return words + _div("tray", buttons(found["buttons"])) + "".join(reasons)
 
 
 def _review(review: Data, current: int) -> str:
@@ -251,9 +246,8 @@ def _review(review: Data, current: int) -> str:
     for player in review["players"]:
         parts.append(f"<p><b>{escape(player['name'])}</b>: {escape(player['summary'])}.</p>")
         for point in player["points"]:
-            words, look = " ".join(point[key] for key in ("played", "better", "why")), "step"
-            look += " tk-current" if point["step"] == current else ""
-            parts.append(_reason(f"main {point['step']}", str(point["step"]), words, look))
+            words = " ".join(point[key] for key in ("played", "better", "why"))
+            parts.append(_reason(f"main {point['step']}", str(point["step"]), words, point["step"] == current))
         for decision in player["decisions"]:
             figures = "; ".join(f"{move}: {figure}" for move, figure in decision["moves"])
             words = f"{player['name']}. {decision['verdict']} {figures}"

@@ -29,6 +29,7 @@ SCALE = [
 CHANGING = ("z", "text", "customdata", "x", "y")
 """All that differs between the traces of two steps."""
 ROWS_HEIGHT, THINNEST_ROW, THICKEST_ROW, TITLE_HEIGHT, LINE_HEIGHT = 160, 14, 28, 26, 15
+MOST_COLUMNS = 17
 NARROWEST, LETTER = 400, 6.0
 """In pixels: the least width that the figure gets, and a letter's on average."""
 Figure = tuple[list[dict[str, Any]], dict[str, Any]]
@@ -51,8 +52,8 @@ def plot_belief(belief_or_view: Belief | View, *, names: Sequence[str] | None = 
 
 def drawing(held: Beliefs | None, least: int = 1) -> Figure:
     """Plotly's traces and layout: a heat map for each block, of which there are `least` or more; then their dots."""
-    blocks = held["blocks"] if held else []
-    blocks = blocks + [BeliefBlock(rows=[], columns=[], cells=[])] * (least - len(blocks))
+    blocks = [_turned(block) if is_turned(block) else block for block in held["blocks"]] if held else []
+    blocks += [BeliefBlock(rows=[], columns=[], cells=[])] * (least - len(blocks))
     rows = [row for block in blocks for row in block["rows"]]
     thickness = max(THINNEST_ROW, min(THICKEST_ROW, ROWS_HEIGHT // max(1, len(rows))))
     # Plotly would find this margin itself, but by drawing everything twice.
@@ -75,6 +76,16 @@ def drawing(held: Beliefs | None, least: int = 1) -> Figure:
         dots.append(_dots(block["cells"]) | axes)
         top = bottom
     return maps + dots, layout
+
+
+def is_turned(block: BeliefBlock) -> bool:
+    """With too many cards for their figures to stay apart, the cards go down and the zones across."""
+    return len(block["columns"]) > max(MOST_COLUMNS, len(block["rows"]))
+
+
+def _turned(block: BeliefBlock) -> BeliefBlock:
+    cells = [list(column) for column in zip(*block["cells"], strict=True)]
+    return BeliefBlock(rows=block["columns"], columns=block["rows"], cells=cells)
 
 
 def _header(columns: Sequence[str], width: int) -> tuple[int, int, int]:

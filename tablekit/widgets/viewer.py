@@ -12,6 +12,7 @@ from typing import Any
 import ipywidgets
 import plotly.graph_objects as go
 
+from tablekit.controllers.frames import Beliefs
 from tablekit.controllers.grids import sorts
 from tablekit.controllers.perspectives import OPEN, Perspective, perspective
 from tablekit.controllers.study import KEYS, Data
@@ -81,7 +82,7 @@ class Viewer(Panel):
         self._figure = figure_widget(go.Figure(traces, theme.layout(**layout)))
         for block, trace in enumerate(self._figure.data[: self._blocks]):
             trace.on_click(partial(self._square_clicked, block))
-        self._mapped: tuple[object, object] = None, None
+        self._mapped: tuple[Beliefs | None, object] = None, None
         """The heat map's beliefs, and whose they are."""
         self._guest: object = None
         self._holder = ipywidgets.Box([self._figure]).add_class("tk-figure")
@@ -119,8 +120,10 @@ class Viewer(Panel):
             self._watching.jobs.wait()  # for a possible world
 
     def _square_clicked(self, block: int, trace: Any, points: Any, _: Any) -> None:
-        if points.xs:
-            self._watching.act({"click": f"cell {block} {round(points.ys[0])} {round(points.xs[0])}"})
+        if points.xs and (held := self._mapped[0]):
+            down, across = round(points.ys[0]), round(points.xs[0])
+            row, column = (across, down) if heatmap.is_turned(held["blocks"][block]) else (down, across)
+            self._watching.act({"click": f"cell {block} {row} {column}"})
 
     def _draw(self) -> None:
         frame = self._watching.frame()
@@ -164,7 +167,9 @@ class Viewer(Panel):
 def _small_chart(review: Review, seat: int | None, hindsight: bool) -> go.FigureWidget:
     figure, small = plot_review(review, seat, hindsight=hindsight), {"size": 12}
     figure.update_layout(title={"font": {"size": 14}, "subtitle": {"text": ""}, "y": 1, "yanchor": "top", "pad_t": 6})
-    figure.update_layout(height=CHART_HEIGHT, margin={"t": 26, "b": 0}, font=small, xaxis_title=None)
+    figure.update_layout(
+        height=CHART_HEIGHT, margin={"t": 26, "b": 0}, font=small, xaxis_title=None, legend_tracegroupgap=0
+    )
     return figure_widget(figure.update_traces(marker_size=10, selector={"name": "Mistake"}))
 
 
