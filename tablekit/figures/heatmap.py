@@ -41,6 +41,9 @@ def plot_belief(belief_or_view: Belief | View, *, names: Sequence[str] | None = 
         raise ValueError(f"plot_belief takes a belief or a view, such as state.view(0), not {belief_or_view!r}")
     held = beliefs_of(grid_of(belief(belief_or_view) if isinstance(belief_or_view, View) else belief_or_view, names))
     traces, layout = drawing(held)
+    # In the viewer a style greys the crosses, as a tag in each label slows every redraw.
+    for row in (row for trace in traces for row in trace.get("text", ())):
+        row[:] = [f'<span style="color:{theme.GREY}">×</span>' if text == "×" else text for text in row]
     foot, small_print = LINE_HEIGHT * len(held["small_print"]) + 8, "<br>".join(map(plain, held["small_print"]))
     layout["height"] += TITLE_HEIGHT + foot
     layout["margin"] |= {"t": TITLE_HEIGHT, "b": foot}
@@ -108,7 +111,7 @@ def _map(cells: list[list[BeliefCell]]) -> dict[str, Any]:
     return {
         "type": "heatmap",
         "z": [[LEVELS.get(cell["status"], round(cell["p"], 2)) for cell in row] for row in cells],
-        "text": [[_figure(cell) for cell in row] for row in cells],
+        "text": [[plain(cell["figure"]) for cell in row] for row in cells],
         "customdata": [[cell["words"] for cell in row] for row in cells],
         "texttemplate": "%{text}",
         "textfont": {"color": "#111111", "size": 12},
@@ -127,7 +130,3 @@ def _dots(cells: list[list[BeliefCell]]) -> dict[str, Any]:
     marker = {"color": "#d55e00", "size": 7, "line": {"color": "#ffffff", "width": 1}}
     places = {"x": [round(x - 0.5 + 0.008 * n, 2) for x, _, n in true], "y": [y - 0.28 for _, y, _ in true]}
     return {"type": "scatter", "mode": "markers", "hoverinfo": "skip", "marker": marker, "cliponaxis": False, **places}
-
-
-def _figure(cell: BeliefCell) -> str:
-    return f'<span style="color:{theme.GREY}">×</span>' if cell["status"] == "impossible" else plain(cell["figure"])

@@ -37,6 +37,11 @@ def test_the_small_print_says_exact_or_sampled():
     assert tk.plot_belief(sampled).layout.annotations[0].text.startswith("Sampled, each to ±")
 
 
+def test_many_cards_go_down_the_side():
+    shown = squares(tk.plot_belief(tk.belief(tk.game("cluedo").deal().view(0), samples=100)))
+    assert ("Rope", "envelope") in shown
+
+
 def test_a_state_is_refused():
     with pytest.raises(ValueError, match=r"state.view\(0\)"):
         tk.plot_belief(tk.game("kuhn").deal())
