@@ -7,7 +7,7 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from tablekit.core.errors import RulesError, unknown
 
@@ -87,6 +87,8 @@ class Layout:
             self.copies.update(dict.fromkeys(faces, MOST_DICE))
             self.sort_of.update(dict.fromkeys(faces, sort))
         self.start: Zones = {name: tuple(z.cards if z.row else sorted(z.cards)) for name, z in self.zones.items()}
+        self.menus: dict[object, Any] = {}
+        """Those that the rules' functions of offers gave."""
         self.sound: set[object] = set()
         """Facts that the rules asked, whose zones and cards all exist."""
         for card in self.copies:

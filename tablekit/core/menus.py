@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
+from types import FunctionType
 from typing import TYPE_CHECKING, NoReturn
 
 from tablekit.core.errors import Cause, IllegalMove, RulesError, nearest, unknown
@@ -13,6 +16,7 @@ from tablekit.core.facts import REMEMBERED, Fact
 from tablekit.core.layout import HIDDEN, Layout, Zones
 from tablekit.core.offers import Answer, Case, Pick, cases
 from tablekit.core.offers import Offer as Offer
+from tablekit.core.protocol import Game
 from tablekit.core.slips import check_facts, misuse, names_exist
 
 if TYPE_CHECKING:
@@ -201,3 +205,30 @@ class Menu:
             found = [(o, pick) for o, pick in found if o.allows(pick).test(lambda zone: layout.read(zones, zone))]
         offer = found[0][0]
         return move if seat in self.audience(offer, layout) else offer.masked()
+
+
+menu_of = lru_cache(4096)(Menu)
+_contents = attrgetter("cell_contents")
+
+
+def menu_from(make: FunctionType, seat: int, any_order: bool, kept: dict[object, tuple[Menu, object]]) -> Menu:
+    """The menu of the offers that a function gives, kept by its code and the values that it uses."""
+    try:
+        key = id(make.__code__), seat, any_order, make.__defaults__, *map(_contents, make.__closure__ or ())
+        return kept[key][0]
+    except KeyError:
+        menu = menu_of(seat, *make(), any_order=any_order)
+    except (TypeError, ValueError):  # it uses a list, or a name that has no value yet
+        return menu_of(seat, *make(), any_order=any_order)
+    if _is_fixed(key) and not make.__kwdefaults__:
+        if len(kept) > REMEMBERED:
+            kept.clear()
+        kept[key] = menu, make.__code__
+    return menu
+
+
+def _is_fixed(value: object) -> bool:
+    """Not the table, say, which changes while it stays the same object."""
+    if isinstance(value, tuple | frozenset):
+        return all(map(_is_fixed, value))
+    return isinstance(value, str | int | range | Fact | Offer | Game | None)

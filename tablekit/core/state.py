@@ -161,9 +161,11 @@ class TableState(State):
     @property
     def steps(self) -> tuple[Step, ...]:
         """The history with all cards open, and every event that anyone saw."""
-        return tuple(state._open_step() for state in self.line())
+        return tuple(state.step for state in self.line())
 
-    def _open_step(self) -> Step:
+    @property
+    def step(self) -> Step:
+        """The last of `steps`."""
         steps = [self._seen_step(seat) for seat in self.game.layout.everyone]
         seen = {event for step in steps for event in step.events}
         events = [Event(*record[:4]) for record in self._records]

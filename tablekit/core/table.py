@@ -6,7 +6,7 @@ from bisect import bisect
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from operator import attrgetter, index
+from operator import index
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -14,9 +14,9 @@ from tablekit.core.chance import Chance, Deal, Draw, Lot, Roll
 from tablekit.core.errors import RulesError, unknown
 from tablekit.core.facts import REMEMBERED, All, AnyOf, Fact
 from tablekit.core.layout import HIDDEN, MOST_DICE, joined, without
-from tablekit.core.menus import Menu, Offer
+from tablekit.core.menus import Menu, Offer, menu_from, menu_of
 from tablekit.core.offers import Answer
-from tablekit.core.protocol import Game, Result
+from tablekit.core.protocol import Result
 from tablekit.core.reasoning import ASKED, Stopped
 from tablekit.core.slips import check_facts, misuse, names_exist
 from tablekit.core.together import Group, Shown, Together, group
@@ -37,39 +37,14 @@ Record = tuple[str, str, tuple[str, ...], str, Collection[int | None]]
 ROW_IN_ORDER = "a row keeps its order, so move cards to it one by one"
 TRUTHS = AnyOf(()), All(())
 
-_menu = lru_cache(4096)(Menu)
 _draw = lru_cache(4096)(Draw)
 _lot = lru_cache(256)(Lot)
-_contents = attrgetter("cell_contents")
-_made_by: dict[tuple[Any, ...], tuple[Menu, object]] = {}
-
-
-def _menu_from(make: FunctionType, seat: int, any_order: bool) -> Menu:
-    try:
-        key = id(make.__code__), seat, any_order, make.__defaults__, *map(_contents, make.__closure__ or ())
-        return _made_by[key][0]
-    except KeyError:
-        menu = _menu(seat, *make(), any_order=any_order)
-    except (TypeError, ValueError):  # it uses a list, or a name that has no value yet
-        return _menu(seat, *make(), any_order=any_order)
-    if _is_fixed(key) and not make.__kwdefaults__:
-        if len(_made_by) > REMEMBERED:
-            _made_by.clear()
-        _made_by[key] = menu, make.__code__
-    return menu
-
-
-def _is_fixed(value: object) -> bool:
-    """Not the table, say, which changes while it stays the same object."""
-    if isinstance(value, tuple | frozenset):
-        return all(map(_is_fixed, value))
-    return isinstance(value, str | int | range | Fact | Offer | Game | None)
 
 
 class Table:
     """The true cards, as a rule gets them.
 
-    A rule yields `choose`, `deal`, `draw` or `lot` for each step of the game and gets the answer back.
+    A rule yields `choose`, `deal`, `roll`, `draw` or `lot` for each step of the game and gets the answer back.
     It may pass an unseen card on to `move`, but may look at one only through `reveal`, `ask`, `find` and the like.
     `board` holds what all can see besides cards, as hashable values.
     """
@@ -86,13 +61,13 @@ class Table:
         In place of the offers, a function may give them. It is called once for each set of values that it uses.
         """
         if offers and type(make := offers[0]) is FunctionType and len(offers) == 1:
-            menu = _menu_from(make, seat, any_order)
+            menu = menu_from(make, seat, any_order, self._layout.menus)
         else:
-            menu = _menu(seat, *offers, any_order=True) if any_order else _menu(seat, *offers)
+            menu = menu_of(seat, *offers, any_order=True) if any_order else menu_of(seat, *offers)
         if menu.sound_in is not self._game:
             menu.check(self._game)
         if menu.knowing:
-            menu = _menu(seat, *menu.guarded(self._plain(menu.knowing)), any_order=any_order)
+            menu = menu_of(seat, *menu.guarded(self._plain(menu.knowing)), any_order=any_order)
         self._made.append(menu)
         return menu
 
@@ -106,13 +81,13 @@ class Table:
             raise misuse("together", unknown("way to show", show, get_args(Shown)))
         if any(isinstance(some, str) for some in offers.values()):
             raise misuse("together")
-        menus = [_menu(seat, *offers[seat]) for seat in sorted(offers)]
+        menus = [menu_of(seat, *offers[seat]) for seat in sorted(offers)]
         for menu in menus:
             if menu.sound_in is not self._game:
                 menu.check(self._game)
         if knowing := [fact for menu in menus for fact in menu.knowing]:
             plain = self._plain(knowing)
-            menus = [_menu(menu.turn, *menu.guarded(plain)) for menu in menus]
+            menus = [menu_of(menu.turn, *menu.guarded(plain)) for menu in menus]
         asked = group(show, *menus)
         asked.check(self._layout)
         return Together(asked, self._made, self._open)

@@ -39,7 +39,7 @@ class Reasoner:
 
     def __init__(self, state: State, views: int = VIEWS) -> None:
         self._state, self._views = state, views
-        self._horizons: dict[View, InformationSet] = {}
+        self._sets: dict[View, InformationSet] = {}
         self._known: dict[tuple[View, Fact], bool | None] = {}
         self._common: dict[tuple[State, Fact], bool | None] = {}
         self._partitions: dict[int | None, dict[View, list[State]]] = {}
@@ -97,23 +97,23 @@ class Reasoner:
         if isinstance(fact, All):
             return conjunction(self.knows(view, part) for part in fact.facts)
         if fact.about_cards and not self.listable:
-            return horizon.knows(fact) if (horizon := self._horizon(view)) else None
+            return worlds.knows(fact) if (worlds := self._set_of(view)) else None
         if (alike := self._alike(view)) is not None:
             return conjunction(self.truth(fact, state) for state in alike)
-        if (horizon := self._horizon(view)) is None or not horizon.deduction:
+        if (worlds := self._set_of(view)) is None or not worlds.deduction:
             return None
-        return self.beyond_listing(horizon, fact, WITNESSES)
+        return self.beyond_listing(worlds, fact, WITNESSES)
 
-    def beyond_listing(self, horizon: InformationSet, fact: Fact, witnesses: int) -> bool | None:
+    def beyond_listing(self, worlds: InformationSet, fact: Fact, witnesses: int) -> bool | None:
         """Known if the cards that the seat knows force it, and not known if a sampled history refutes it."""
-        if horizon.knows(enough(fact)):
+        if worlds.knows(enough(fact)):
             return True
-        if horizon.knows(needed(fact)) is False:
+        if worlds.knows(needed(fact)) is False:
             return False
-        if seen_together(horizon, fact):
+        if seen_together(worlds, fact):
             return True
-        states = horizon.sampled(witnesses, by_island=False).states
-        if is_own(fact, horizon.view.seat):
+        states = worlds.sampled(witnesses, by_island=False).states
+        if is_own(fact, worlds.view.seat):
             return self.truth(fact, states[0])
         return False if any(self.truth(fact, state) is False for state in states) else None
 
@@ -121,7 +121,7 @@ class Reasoner:
         """True in every history that a chain of "can't tell apart" links leads to."""
         if (state, fact) in self._common:
             return self._common[state, fact]
-        witness = None if self.listable else self._horizon(self._view(state, next(iter(self._seats(fact)), None)))
+        witness = None if self.listable else self._set_of(self._view(state, next(iter(self._seats(fact)), None)))
         if witness and seen_together(witness, fact):
             return True
         reached, views, answer = [state], set(), self.truth(fact.fact, state)
@@ -153,19 +153,19 @@ class Reasoner:
                 for state in everything.states:
                     self._partitions[view.seat][self._view(state, view.seat)].append(state)
             return self._partitions[view.seat][view]
-        horizon = self._horizon(view)
-        if horizon and (listed := horizon.all):
+        worlds = self._set_of(view)
+        if worlds and (listed := worlds.all):
             self._views -= len(listed.states) // 100
             return listed.states
         return None
 
-    def _horizon(self, view: View) -> InformationSet | None:
-        if view not in self._horizons and self._views > 0:
+    def _set_of(self, view: View) -> InformationSet | None:
+        if view not in self._sets and self._views > 0:
             self._views -= 1
-            if len(self._horizons) >= KEPT:
-                del self._horizons[next(iter(self._horizons))]
-            self._horizons[view] = InformationSet(view, None, "auto", 0, QUICK_SAMPLES)
-        return self._horizons.get(view)
+            if len(self._sets) >= KEPT:
+                del self._sets[next(iter(self._sets))]
+            self._sets[view] = InformationSet(view, None, "auto", 0, QUICK_SAMPLES)
+        return self._sets.get(view)
 
     def _view(self, state: State, seat: int | None) -> View:
         if (id(state), seat) not in self._own:
@@ -176,17 +176,17 @@ class Reasoner:
         return self._state.game.seats if fact.seats is None else fact.seats
 
 
-def seen_together(horizon: InformationSet, fact: Fact, seats: frozenset[int | None] = frozenset()) -> bool:
+def seen_together(worlds: InformationSet, fact: Fact, seats: frozenset[int | None] = frozenset()) -> bool:
     """What some seats saw together, each knows that the others know, to any depth."""
     if fact.about_cards:
-        others = seats - {horizon.view.seat}
+        others = seats - {worlds.view.seat}
         # What the seat only supposes, it doesn't know.
-        return bool(horizon.knows(fact)) and (horizon.shares(others, fact) if others else horizon.given is None)
+        return bool(worlds.knows(fact)) and (worlds.shares(others, fact) if others else worlds.given is None)
     if isinstance(fact, Knows | Common):
-        more = horizon.view.game.seats if fact.seats is None else fact.seats
-        return seen_together(horizon, fact.fact, seats.union(more))
+        more = worlds.view.game.seats if fact.seats is None else fact.seats
+        return seen_together(worlds, fact.fact, seats.union(more))
     if isinstance(fact, All | AnyOf):
-        return (all if isinstance(fact, All) else any)(seen_together(horizon, part, seats) for part in fact.facts)
+        return (all if isinstance(fact, All) else any)(seen_together(worlds, part, seats) for part in fact.facts)
     return False
 
 
