@@ -100,8 +100,8 @@ def test_ctrl_s_saves_and_the_notebook_reopens_with_a_still_picture(lab):
     page.locator(".tk-own .tk-offered").first.click()
     expect(page.locator(".tk-still")).to_be_hidden()
     page.keyboard.type("dd")
-    page.keyboard.press("Control+s")
-    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    with page.expect_response(lambda sent: sent.request.method == "PUT" and "tk-still" in sent.request.post_data):
+        page.keyboard.press("Control+s")
     assert "tk-still" in (lab.folder / lab.name).read_text(encoding="utf-8")
 
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.shutdown() }")
