@@ -295,7 +295,7 @@ class Parser:
         if card := self._card():
             return card
         self.accept("the", "an", "a")
-        return self.fail("a card", [*self.game.layout.copies])
+        return self.fail("a card", [*self.game.layout.copies, *self.vocabulary.printed.values()])
 
     def _card(self) -> str | None:
         start = self.at

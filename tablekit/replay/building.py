@@ -22,8 +22,8 @@ Claims = list[tuple[int, Node, Claim]]
 
 
 class Builder:
-    def __init__(self, stepper: Stepper, outline: Outline, prove: bool) -> None:
-        self.stepper, self.outline, self.prove = stepper, outline, prove
+    def __init__(self, stepper: Stepper, outline: Outline, prove: bool, lenient: bool) -> None:
+        self.stepper, self.outline, self.prove, self.lenient = stepper, outline, prove, lenient
         self.claims: Claims = []
         self.slips = list(outline.slips)
         self.warnings: list[str] = []
@@ -75,7 +75,7 @@ class Builder:
             at -= 1
             cut = min(cut, placed[at].item.piece)
         text = "\n".join(self.outline.pieces[cut : run.end])
-        found = clashes(error.impossible) if error.impossible else ()
+        found = clashes(error.impossible) if error.impossible and self.lenient else ()
         said = tuple(clue._replace(sentence=self.stepper.say(clue.sentence)) for clue in found)
         return placed[:at], Unread(text, error.cause, said)
 
@@ -116,7 +116,7 @@ class Builder:
     def _lookalikes(self, node: Node, texts: Sequence[str], kind: str) -> None:
         """A remark such as "#3 Ben: pass", or a comment such as "> Ben", was likely meant as a move."""
         for text in map(str.strip, "\n".join(texts).splitlines()):
-            item = Item(0, text=plain(text).lstrip("0123456789.): "), follows=True)
+            item = Item(0, text=plain(text).lstrip("0123456789.): "), follows=1)
             if words_of(item.text) and len(text) < LONGEST_LOOKALIKE and self.stepper.fits(node, item):
                 where = f"after step {node.depth}" if node.depth else "at the start"
                 self.warnings.append(f"the {kind} {text!r} {where} reads like a move, but is not played")

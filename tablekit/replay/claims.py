@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import OutOfReach
-from tablekit.core.events import names
+from tablekit.core.narration import names
 from tablekit.core.facts import All, Common, Fact, Knows, Not, conjunction, disjunction, negation
 from tablekit.core.protocol import State, View, seat_name
 from tablekit.core.seating import named
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.nested import is_own, truth
 from tablekit.knowledge.queries import query
-from tablekit.knowledge.reasons import in_words
+from tablekit.knowledge.wording import in_words
 from tablekit.replay.nodes import Claim, Node
 from tablekit.replay.tree import Replay
 

@@ -3,7 +3,10 @@
 from tablekit.core.cardgame import CardGame
 from tablekit.core.chance import Deal
 from tablekit.core.layout import HIDDEN
+from tablekit.core.protocol import CHANCE, State
+from tablekit.core.view import TableView
 from tablekit.knowledge.vocabulary import NUMBERS, Vocabulary, Words, words_of
+from tablekit.replay.lines import Item
 from tablekit.replay.spelling import LITTLE, stem
 
 BREAK = "¶"
@@ -31,7 +34,17 @@ class Hands:
         hands = (self.hands.get(zone, [] if zone in self.seen else [HIDDEN]) for zone in self.deal.sizes)
         return self.deal.write(hands)
 
-    def room(self, zone: str) -> int:
+    @property
+    def rooms(self) -> list[int]:
+        """How many cards each hand still lacks."""
+        return [self._room(zone) for zone in self.deal.sizes]
+
+    @property
+    def is_whole(self) -> bool:
+        named = [zone for zone in self.deal.sizes if zone in self.seen or zone in self.hands]
+        return self.understood and not any(map(self._room, named))
+
+    def _room(self, zone: str) -> int:
         hand = self.hands.get(zone, [])
         return 0 if hand == [HIDDEN] else self.deal.sizes[zone] - len(hand)
 
@@ -45,7 +58,7 @@ class Hands:
             if zone and (size > length or after in (("gets",), ("get",))):
                 # Names in a row share what follows: "Ben and Chie get 6 cards each".
                 self._open = [*(its for its in self._open if its not in self.hands), zone]
-            elif word == "/" or (word == BREAK and not any(map(self.room, self._open))):
+            elif word == "/" or (word == BREAK and not any(map(self._room, self._open))):
                 self._open, size = [], 1
             elif number.isdecimal() and len(number) < 4 and after in (("card",), ("cards",)):
                 size = self._give([HIDDEN] * int(number), 2)
@@ -70,3 +83,21 @@ class Hands:
         for zone in self._open:
             self.hands.setdefault(zone, []).extend(cards)
         return size if self._open else 0
+
+
+def read_deal(vocabulary: Vocabulary, at: State | TableView, deal: Deal, item: Item) -> tuple[Hands, Item]:
+    """A deal takes as many lines as it needs to name its hands."""
+    seen = [zone for zone in deal.sizes if not isinstance(at, TableView) or at.seat in at.game.layout.viewers[zone]]
+
+    def spelt(item: Item) -> str:
+        # "Aki: deal ... / ..." names the dealer, and "Aki: Lady ..." a hand.
+        whose = item.movers and item.movers[-1] != CHANCE and "/" not in item.text
+        return f"p{item.movers[-1]} gets {item.text}" if whose else item.text
+
+    hands = Hands(vocabulary, deal, text := spelt(item), seen)
+    while hands.understood and item.next and min(hands.rooms) >= 0 and max(hands.rooms) > 0:
+        longer = Hands(vocabulary, deal, text := f"{text} {BREAK} {spelt(item.next)}", seen)
+        if not longer.understood or longer.hands == hands.hands or min(longer.rooms) < 0:
+            break
+        hands, item = longer, item.joined(item.next)
+    return hands, item

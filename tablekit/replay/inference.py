@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import count
 from typing import NamedTuple
 
 from tablekit.core.errors import listing
 from tablekit.core.view import TableView
-from tablekit.replay.contradictions import clashes, first_impossible, is_possible
+from tablekit.replay.contradictions import first_impossible, is_possible
 from tablekit.replay.lines import Item, Typed
 from tablekit.replay.nodes import Node
 from tablekit.replay.notes import Made, Stuck
@@ -18,7 +19,7 @@ from tablekit.replay.steps import Placed, Stepper
 MOST_TRIES = 60
 LOOK_BACK = 12
 """How many moves above a line that doesn't fit are searched for a missing `told`."""
-MOST_DISCARDS, MOST_PROOFS = 40, 120
+MOST_DISCARDS, MOST_PROOFS = 40, 50
 """The search for a forgotten discard tries so many places, and proves so many guesses."""
 Extra = Mapping[int, tuple[Typed, ...]]
 """The supplied notes, by the number of their item."""
@@ -145,7 +146,7 @@ class Follower:
         (line, _), last = places[0], places[-1][0]
         notes = " or ".join(dict.fromkeys(repr(note) for _, note in places))
         where = f"after line {line}" if line == last else f"after one of the lines from {line} to {last}"
-        cause = f"a line {notes} may be missing {where}. Without it, line {error.line} can't stand: {error.cause}"
+        cause = f"a line {notes} may be missing {where}. Without it, at line {error.line}, {error.cause}"
         blamed = Stuck(self.stepper.say(cause), line)
         blamed.after, blamed.impossible = error.after, error.impossible
         return attempt._replace(error=blamed)
@@ -160,23 +161,31 @@ class Follower:
             for note in (*step.node.assumed, *(f"{' '.join(its.split()[:2])} ?" for its in step.node.notes))
             if note.startswith(("pairs ", "shed "))
         ][::-1]
-        if attempt.error.impossible:
-            suspects = {clue.step for clue in clashes(attempt.error.impossible)}
-            places.sort(key=lambda place: place[1].depth not in suspects)
-        proofs = 0
+        proofs, impossible, at_once = count(), attempt.error.impossible, False
         for at, node, head in places[:MOST_DISCARDS]:
-            item = attempt.placed[at].item
-            for cards in _discards(node, head):
-                note = Typed(f"{head} {cards}", item.line)
-                trial = self._place(attempt.placed[:at], {**attempt.extra, at: (*attempt.extra.get(at, ()), note)})
+            if at_once and node is not impossible:
+                return
+            if reach := self._reach(attempt, at, _discards(node, head), proofs):
+                at_once, item = node is impossible, attempt.placed[at].item
+                yield reach, max([item.line, *(note.line for note in item.notes)]), f"{head} ..."
+
+    def _reach(self, attempt: Attempt, at: int, guesses: list[list[str]], proofs: Iterator[int]) -> int:
+        """How far the record gets with the first of these notes that helps. They are listed by their size."""
+        impossible = attempt.error and attempt.error.impossible
+        for size, notes in enumerate(guesses):
+            for note in notes:
+                extra = {**attempt.extra, at: (*attempt.extra.get(at, ()), Typed(note, attempt.placed[at].item.line))}
+                trial = self._place(attempt.placed[:at], extra)
                 if trial.at == at:
                     continue
-                # Until a proof is asked for, it is the number of cards that counts, and not which.
-                if (trial.error and trial.at <= attempt.at) or (proofs := proofs + 1) > MOST_PROOFS:
+                if trial.error and trial.at <= attempt.at:
                     break
+                # Where only the size of a hand is wrong, a guess that can't be proved may still be right.
+                if next(proofs) >= MOST_PROOFS or (size and not impossible):
+                    return 0 if impossible else trial.at
                 if is_possible(self.end(trial.placed)):
-                    yield trial.at, max(its.line for its in (note, *item.notes)), f"{head} ..."
-                    break
+                    return trial.at
+        return 0
 
     def _impossible(self, placed: Sequence[Placed]) -> tuple[Stuck, int] | None:
         """The error for the first line that no deal explains, and the number of its item."""
@@ -194,23 +203,25 @@ class Follower:
         return error, at
 
 
-def _discards(node: Node, head: str) -> list[str]:
-    """What a zone could have dropped in this step, as far as memory tells."""
+def _discards(node: Node, head: str) -> list[list[str]]:
+    """The notes that a step may lack: each single discard, and after a deal one guess of each larger size."""
     view, (kind, zone) = node.at, head.split()
     assert isinstance(view, TableView)
-    size = 2 if kind == "pairs" else 1
-    unseen = view.game.layout.copies - Counter(card for cards in view.remembered.values() for card in cards)
-    cards = [card for card in view.game.layout.kinds(zone) if unseen[card] >= size]
-    return [" ".join([card] * size) for card in sorted(cards, key=lambda card: -unseen[card])]
+    size, layout = 2 if kind == "pairs" else 1, view.game.layout
+    free = layout.copies - Counter(card for its, cards in view.remembered.items() if its != zone for card in cards)
+    cards = sorted(layout.kinds(zone), key=lambda card: (card not in node.move.split(), -free[card]))
+    singles = [" ".join([card] * size) for card in cards if free[card] >= size]
+    sizes = range(2, view.size(zone) // size + 1) if "/" in node.move else ()
+    return [[f"{head} {cards}" for cards in singles], *([" ".join([head, *singles[:number]])] for number in sizes)]
 
 
 def _first_false_line(step: Made) -> tuple[int, str]:
     """Within a step that no deal explains: its move, or the first note that is too much."""
     assert step.node.parent is not None
     lines = [(step.line, step.node.move), *((note.line, note.text) for note in step.notes)]
-    for count, line in enumerate(lines[:-1]):
+    for taken, line in enumerate(lines[:-1]):
         with suppress(ValueError):
-            fewer = step.node.parent.following(step.node.move, [note.text for note in step.notes[:count]])
+            fewer = step.node.parent.following(step.node.move, [note.text for note in step.notes[:taken]])
             # Leaving a note out may itself say something: that nothing happened.
             if fewer.assumed == step.node.assumed and first_impossible(fewer) is not None:
                 return line

@@ -71,8 +71,8 @@ class Item:
     """Why the line can't be read at all."""
     doubtful: bool = False
     """Its mark is `(?)`, which people also write for an unseen card."""
-    follows: bool = False
-    """It goes on from a move on the same line."""
+    follows: int = 0
+    """How many moves come before it on its line. After one, it may lack its verb."""
     next: Item | None = field(default=None, repr=False, compare=False)
 
     @property

@@ -29,6 +29,7 @@ from tablekit.knowledge.vocabulary import NUMBERS, Name, Vocabulary, Words, fold
 from tablekit.replay.spelling import ARTICLES, KEYWORDS, LITTLE, SEAT, bare, readings, stem
 
 MOST_OUTCOMES = 1000
+FEW = 40
 NEAR = 0.75
 """How alike two spellings must be for one to be taken for a slip of the other."""
 UNSEEN = frozenset(map(stem, ["something", "unknown", "unseen", "hidden", "one", "two"]))
@@ -187,16 +188,28 @@ class Matcher:
         """Does the line speak of this kind of step, whether or not it fits?"""
         told = {
             word
-            for move in (*turn.moves[:50], *turn.sealed)
+            for move in (*turn.moves[:FEW], *turn.sealed)
             for word in self._form(turn, move).told
             if not isinstance(word, Name)
         }
         said = [word for word in bare(self._readings(turn, text)[0], LITTLE - turn.words) if not isinstance(word, Name)]
         return not said or not {*map(stem, turn.words | told)}.isdisjoint(map(stem, said))
 
-    def strangers(self, turn: Turn, text: str, spare: Collection[str] = ()) -> dict[str, str]:
+    def misspelt(
+        self, turn: Turn, text: str, spare: Collection[str] = (), only: Collection[str] = ()
+    ) -> tuple[str, str]:
+        """What to say of the words that mean nothing, or of those that are slips for `only`; and the text put right."""
+        causes, strangers = [], self._strangers(turn, text.rstrip("!?"), spare)
+        for word, near in [pair for pair in strangers.items() if not only or pair[1] in only][:2]:
+            typed = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.IGNORECASE)
+            hint = f" (did you mean {near!r}?)" if near else ""
+            causes.append(f"{(typed[0] if typed else word)[:60]!r}{hint}")
+            text = text[: typed.start()] + near + text[typed.end() :] if typed and near else ""
+        return (f"there is no card, player or move here called {' or '.join(causes)}", text) if causes else ("", "")
+
+    def _strangers(self, turn: Turn, text: str, spare: Collection[str]) -> dict[str, str]:
         """Each word that means nothing here, with the known word that it may be a slip for."""
-        forms = [self._form(turn, move) for move in turn.moves[:50]]
+        forms = [self._form(turn, move) for move in turn.moves[:FEW]]
         known = {word for form in forms for word in (*form.told, form.verb)} | turn.words | {*self.usual.values()}
         stems = {*map(stem, known), *spare, *MANNER, *UNSEEN, *HELPING, *map(stem, (*NOTES, *SELF, "chance"))}
         names = [*self.vocabulary.names, *self.vocabulary.printed.values()]
@@ -217,6 +230,10 @@ class Matcher:
             return list(dict.fromkeys(literal))
         options, little = [_apart(terms) for terms in options], LITTLE - turn.words | ARTICLES
         one_verb = len({move.partition(" ")[0] for move in turn.moves}) == 1
+        if len(moves) > FEW:
+            # Making sentences is slow, and those of so many moves can differ only by naming their parts.
+            typed = {spelt for terms in options for term in terms for spelt in (term, NUMBERS.get(term, term))}
+            moves = [move for move in moves if all(part in typed for part in move.lower().split()[1:] if part.isalnum())]
         ranks: dict[str, int] = {}
         for form in (self._form(turn, move) for move in moves):
             for said, by_mover in (way for terms in options for way in _predicates(terms, turn, form)):

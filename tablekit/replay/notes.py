@@ -32,7 +32,9 @@ class Made(NamedTuple):
 class Stuck(ReplayError):
     """A line that doesn't fit. `fixes` are the notes that might be missing from it."""
 
-    def __init__(self, cause: str, line: int, fixes: Sequence[str] = (), *, off_turn: bool = False) -> None:
+    def __init__(
+        self, cause: str, line: int, fixes: Sequence[str] = (), *, off_turn: bool = False, respelt: str = ""
+    ) -> None:
         super().__init__(cause, line)
         self.fixes, self.off_turn = fixes, off_turn
         self.after: Node | None = None
@@ -41,7 +43,7 @@ class Stuck(ReplayError):
         """The first step that no deal explains."""
         self.unwritten = self.left_out = False
         """The move fits but lacks a note; the step that lacks it is one that the file leaves out."""
-        self.respelt = ""
+        self.respelt = respelt
         """The line with its likely slips of the pen put right."""
 
 
@@ -63,7 +65,7 @@ class Maker:
         self, node: Node, move: str, line: int, notes: Sequence[Typed], left_out: bool = False, sealed: str = ""
     ) -> Made:
         """One step, with as many of the notes as belong to it. `sealed` is what its `?` turned out to be."""
-        notes, opening = self._with_zones(node, move, notes), []
+        notes, opening = self._with_zones(node, move, notes), list[str]()
         chosen = [*self._sealed.get(node, ()), *([sealed] if sealed and HIDDEN not in sealed else [])]
         while True:
             try:

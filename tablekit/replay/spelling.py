@@ -8,9 +8,8 @@ from itertools import islice
 from tablekit.core.cardgame import CardGame
 from tablekit.core.events import NOTES
 from tablekit.core.layout import HIDDEN
-from tablekit.knowledge.vocabulary import NUMBERS, SUITS, Name, Vocabulary, Words, fold, plain, words_of
+from tablekit.knowledge.vocabulary import NUMBERS, SUITS, Name, Vocabulary, Words, plain, words_of
 
-__all__ = ["fold"]
 KEYWORDS = ("claim", "guess", "answer", "chance", "public", "spectator")
 MOST_READINGS = 64
 SEAT = re.compile(r"\bp(\d{1,4})\b")

@@ -13,18 +13,21 @@ from tablekit.core.events import NOTES
 from tablekit.core.layout import HIDDEN
 from tablekit.core.menus import Menu
 from tablekit.core.protocol import CHANCE
+from tablekit.core.seating import named
+from tablekit.core.state import TableState
 from tablekit.core.together import Ballot
 from tablekit.core.view import TableView
 from tablekit.knowledge.vocabulary import Vocabulary, fold, words_of
-from tablekit.replay.deals import BREAK, Hands
+from tablekit.replay.deals import read_deal
 from tablekit.replay.lines import HEADING, Item, Typed
 from tablekit.replay.matching import Matcher, Turn
 from tablekit.replay.nodes import MARKS, Node
 from tablekit.replay.notes import MOST_LEFT_OUT, Made, Maker, Stuck, with_extra
 from tablekit.replay.spelling import read_note
 
-MOST_GAPS = 40
-"""A line with more words than this is not read as several moves."""
+MOST_CLAUSES, MOST_GAPS = 12, 30
+"""A line may hold so many moves, of so many words each."""
+_GAP = re.compile(r"[,;:]?\s+(?:(?:and|then)\s+)*|[,;]")
 
 
 class Placed(NamedTuple):
@@ -80,10 +83,18 @@ class Stepper:
 
     def _place(self, start: Node, item: Item, extra: Sequence[Typed], passed: list[Made]) -> Placed:
         nodes, gap = [start], None
+        if item.text.endswith(".") and (item.follows or not self.fits(start, item)) and self._retells(start, item.text):
+            rest = item.next and replace(item, text="").joined(item.next)
+            return self.place(start, rest, extra) if rest else Placed([], start, item)
         while True:
             moves, read = self._read(nodes[-1], self._due(turn := self.turn(nodes[-1]), item))
             if moves:
                 return self._make(passed, nodes[-1], moves, read, extra)
+            ways = dict(self._clauses(passed, nodes[-1], read, extra))
+            if len(ways) > 1:
+                raise _ambiguous(list(ways), item.line)
+            if ways:
+                return next(iter(ways.values()))
             if len(turn.moves) != 1 or len(passed) == MOST_LEFT_OUT:
                 break
             try:
@@ -92,17 +103,22 @@ class Stepper:
                 gap = error if error.unwritten else None
                 break
             nodes.append(passed[-1].node)
-        for count, node in enumerate(nodes):
-            if ways := dict(self._clauses(passed[:count], node, item, extra)):
-                if len(ways) > 1:
-                    raise _ambiguous(list(ways), item.line)
-                return next(iter(ways.values()))
         # Of the steps that the line was tried at, it was most likely meant for the last one that it speaks of.
         count = max(range(len(nodes)), key=lambda count: (self._aim(nodes[count], item), count))
         if gap and self._aim(nodes[count], item) < 2:
             slip = self.misspelt(self.turn(nodes[count]), item)
             raise slip if slip and slip.respelt else gap
         return self._ask_rules(passed[:count], nodes[count], item, extra)
+
+    def _retells(self, node: Node, text: str) -> bool:
+        """Is this only what a screen says after the move above, as when its log is copied?"""
+        at, words = node.at, words_of(text)
+        if not (isinstance(at, TableState | TableView) and node.parent and words):
+            return False
+        for sentence in at.game.tell(at.steps[-1])[1:]:
+            told = words_of(named(sentence, self.vocabulary.names))
+            words = words[len(told) :] if words[: len(told)] == told else words
+        return not words
 
     def _aim(self, node: Node, item: Item) -> int:
         """One for naming the right mover or none, and one for speaking of this kind of step."""
@@ -127,8 +143,9 @@ class Stepper:
         turn = self.turn(node)
         for text, mark in self._with_marks(item, turn):
             if isinstance(turn.question, Deal):
-                return self._deal(node, turn.question, replace(item, text=text, mark=mark))
-            verbless = bool(item.movers) or item.follows
+                hands, whole = read_deal(self.vocabulary, node.at, turn.question, replace(item, text=text, mark=mark))
+                return ([hands.move], whole) if hands.is_whole else ([], item)
+            verbless = bool(item.movers or item.follows)
             if _may_move(turn, item.movers) and (moves := self.matcher.match(turn, text, verbless=verbless)):
                 return moves, replace(item, mark=mark)
         return [], item
@@ -144,13 +161,20 @@ class Stepper:
     def _ask_rules(self, passed: list[Made], node: Node, item: Item, extra: Sequence[Typed]) -> Placed:
         """The rules have the last word: not every outcome of chance is listed, and they know why a move is barred."""
         turn, names = self.turn(node), self.vocabulary.names
+        text, mark = self._with_marks(item, turn)[0]
+        if isinstance(turn.question, Deal):
+            hands, whole = read_deal(self.vocabulary, node.at, turn.question, replace(item, text=text))
+            last = whole.next if hands.understood else item
+            if last and (slip := self.misspelt(turn, last, hands.spare)) and (slip.respelt or last is item):
+                raise slip
+            if hands.understood:
+                return self._make(passed, node, [hands.move], whole, extra)
         movers = item.movers if turn.seat == CHANCE else self._subjects(item)
         if turn.seat is not None and not _may_move(turn, movers):
             due = "a chance step comes" if turn.seat == CHANCE else f"{names[turn.seat]} moves"
             verbs = " or ".join([*dict.fromkeys(repr(move.partition(" ")[0]) for move in turn.moves)][:4])
             mover = "chance" if movers[-1] == CHANCE else names[movers[-1]]
             raise Stuck(f"{due} here, with {verbs}, but the line gives the move to {mover}", item.line, off_turn=True)
-        text, mark = self._with_marks(item, turn)[0]
         move = text if item.exact or turn.question is None else self.matcher.meant(turn, text)
         try:
             return self._make(passed, node, [move], replace(item, mark=mark), extra)
@@ -163,8 +187,10 @@ class Stepper:
         self, passed: list[Made], node: Node, item: Item, extra: Sequence[Typed]
     ) -> Iterator[tuple[str, Placed]]:
         """Each way to read a line as a move and then more, as in "draw 6" or "plays Lady and picks Ben"."""
-        gaps = list(re.finditer(r"[,;:]?\s+(?:(?:and|then)\s+)*|[,;]", item.text))
-        for gap in gaps if len(gaps) < MOST_GAPS and not item.exact else ():
+        gaps = [
+            gap for n, gap in enumerate(_GAP.finditer(item.text)) if n < MOST_GAPS or item.text[gap.start() - 1] == "."
+        ]
+        for gap in () if item.exact or item.follows >= MOST_CLAUSES else gaps[: 2 * MOST_GAPS]:
             tail = item.text[gap.end() :]
             with suppress(Stuck):
                 moves, head = self._read(node, replace(item, text=item.text[: gap.start()]))
@@ -173,7 +199,7 @@ class Stepper:
                     yield moves[0], self._make(passed, node, moves, head, extra)
                 elif moves and words_of(tail):
                     rest = Item(item.line, item.piece, tail, notes=item.notes, claims=item.claims, next=head.next)
-                    rest.guess, rest.answers, rest.follows = item.guess, item.answers, True
+                    rest.guess, rest.answers, rest.follows = item.guess, item.answers, item.follows + 1
                     head = replace(head, notes=[], claims=[], guess=None, answers=[], next=rest)
                     first = self._make(passed, node, moves, head, extra)
                     if node.turn not in (None, CHANCE) and (len(words_of(tail)) == 1 or not self._subjects(rest)):
@@ -184,6 +210,8 @@ class Stepper:
 
     def _starts(self, node: Node, item: Item) -> list[str]:
         """The moves with which an item may begin at this very step."""
+        if self._retells(node, item.text):
+            return [""]
         return self._read(node, item)[0] or [way for way, _ in self._clauses([], node, item, ())]
 
     def _subjects(self, item: Item) -> tuple[int, ...]:
@@ -212,35 +240,6 @@ class Stepper:
             early, later = [*early, later], later.next
         return item
 
-    def _deal(self, node: Node, deal: Deal, item: Item) -> tuple[list[str], Item]:
-        """A deal takes as many lines as it needs to name its hands."""
-        at, turn = node.at, self.turn(node)
-        seen = [z for z in deal.sizes if not isinstance(at, TableView) or at.seat in at.game.layout.viewers[z]]
-
-        def spelt(item: Item) -> str:
-            # "Aki: deal ..." names the dealer, and "Aki: Lady ..." a hand.
-            whose = item.movers and item.movers[-1] != CHANCE and "/" not in item.text
-            return f"p{item.movers[-1]} gets {item.text}" if whose else item.text
-
-        text = spelt(item)
-        hands = Hands(self.vocabulary, deal, text, seen)
-        while hands.understood and item.next and not item.next.error and any(map(hands.room, deal.sizes)):
-            longer = Hands(self.vocabulary, deal, more := f"{text} {BREAK} {spelt(item.next)}", seen)
-            if not longer.understood or longer.hands == hands.hands or min(map(longer.room, deal.sizes)) < 0:
-                unfinished = not longer.understood and any(map(hands.room, seen))
-                if unfinished and (error := self.misspelt(turn, item.next, hands.spare)):
-                    raise error
-                break
-            text, hands, item = more, longer, item.joined(item.next)
-        if (
-            not hands.understood
-            and len(turn.moves) > 1
-            and (error := self.misspelt(turn, item, hands.spare))
-            and error.respelt
-        ):
-            raise error
-        return [hands.move] if hands.understood else [], item
-
     def _with_marks(self, item: Item, turn: Turn) -> list[tuple[str, str]]:
         """The ways to part a move from its mark. A `?` is an unseen card wherever one fits."""
         text, move = item.text, item.text.rstrip("!?")
@@ -254,18 +253,8 @@ class Stepper:
 
     def misspelt(self, turn: Turn, item: Item, spare: Collection[str] = (), only: Collection[str] = ()) -> Stuck | None:
         """The error for the words of an item that mean nothing, or `only` for those that are slips for these."""
-        causes, respelt = [], item.text
-        strangers = self.matcher.strangers(turn, item.text.rstrip("!?"), spare)
-        for word, near in [pair for pair in strangers.items() if not only or pair[1] in only][:3]:
-            typed = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", respelt, re.IGNORECASE)
-            hint = f"; did you mean {near!r}?" if near else "."
-            causes.append(f"there is no card, player or move {(typed[0] if typed else word)[:60]!r} here{hint}")
-            respelt = respelt[: typed.start()] + near + respelt[typed.end() :] if typed and near else ""
-        if not causes:
-            return None
-        error = Stuck(" And ".join(causes).rstrip("."), item.line)
-        error.respelt = respelt
-        return error
+        cause, respelt = self.matcher.misspelt(turn, item.text, spare, only)
+        return Stuck(cause, item.line, respelt=respelt) if cause else None
 
     def _explained(self, refusal: Stuck, turn: Turn, item: Item) -> Stuck:
         words, verb = fold(item.text).split(), self.matcher.is_about(turn, item.text)

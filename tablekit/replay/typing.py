@@ -27,9 +27,8 @@ def read_move(text: str, at: State | View, names: Sequence[str] = ()) -> str:
         return moves[0]
     if moves:
         raise IllegalMove(named(f"this could mean {' or '.join(map(repr, moves))}", names), moves)
-    for word, near in matcher.strangers(turn, text).items():
-        hint = f"; did you mean {near!r}?" if near else ""
-        raise IllegalMove(f"there is no card, player or move {word!r} here{hint}", subject=word)
+    if cause := matcher.misspelt(turn, text)[0]:
+        raise IllegalMove(cause)
     if not isinstance(at, State | TableView):
         raise IllegalMove(f"{text!r} is not among the moves", turn.moves)
     try:
@@ -44,7 +43,7 @@ def read_step(replay: Record, node: Node, text: str) -> list[Node]:
     outline = Outline(enumerate(text_lines(text), 1), vocabulary)
     if outline.slips or not outline.main.items:
         raise outline.slips[0] if outline.slips else ReplayError("type a move, such as one that a button shows")
-    outline.main.items[0].follows = True
+    outline.main.items[0].follows = 1
     attempt = Follower(Stepper(vocabulary, replay.chair is not None), node, outline.main.items[0], False).follow()
     if attempt.error:
         raise ReplayError(attempt.error.cause, attempt.error.line)

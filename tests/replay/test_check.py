@@ -72,3 +72,19 @@ def test_each_game_has_three_annotated_examples_and_one_from_a_chair(name):
     ]
     assert len(rich) >= 3 and any(replay.chair is not None for replay in rich)
     assert all(replay.event.startswith(("Composed", "Bot-played")) for replay in rich)
+
+
+def test_a_game_of_ones_own_is_named_on_the_command_line_and_set_up_from_the_header(tmp_path, capsys):
+    (tmp_path / "mine.py").write_text(
+        "import tablekit as tk\n"
+        "class Mine(tk.CardGame):\n"
+        "    def zones(self): return [tk.Zone('deck', ['x'])]\n"
+        "    def rules(self, t):\n"
+        "        yield t.choose(2, f'bid {self.options[\"stake\"]}')\n"
+        "        return t.win([2])\n"
+    )
+    path = tmp_path / "a.replay"
+    path.write_text('game: mine\ncustom: true\nplayers: [Al, Bo, "C\\ey"]\noptions: {stake: 010}\n---\np2 bids ten')
+    assert main(["check", str(path)]) == 1 and "--game FILE.py:CLASS" in capsys.readouterr().out
+    assert main(["check", str(path), "--game", f"{tmp_path / 'mine.py'}:Mine"]) == 0
+    assert "won by C\\x1by" in capsys.readouterr().out

@@ -37,7 +37,8 @@ def retyped(replay, node, rng):
     verb, *words = [named(word, names) for word in node.move.split()]
     words = [game.card(word).name if word in game.layout.copies else word for word in words]
     mover = "" if node.mover == tk.CHANCE else names[node.mover]
-    styles = [named(game.tell(step)[0], names), written(replay, node).partition("\n")[0]]
+    told = game.tell(step) if replay.chair is None else game.tell(step)[:1]
+    styles = [named(told[0], names), named(" ".join(told), names), written(replay, node).partition("\n")[0]]
     if "/" not in words and "?" not in node.move:
         styles.append(f"{mover}{mover and ': '}{named(game.label(node.move), names)}")
     if mover and verb != "?":
@@ -194,6 +195,18 @@ def test_every_slip_that_can_be_found_is_named_in_one_run():
     error = error_in(HEAD + DEAL + body)
     assert [slip.line for slip in (error, *error.others)] == [5, 7, 8, 9]
     assert "Legal" not in str(error)
+
+
+@pytest.mark.parametrize("name", ["cluedo", "avalon"])
+def test_a_chair_may_type_what_it_was_told_as_the_screen_says_it(name):
+    game = tk.game(name)
+    replay = tk.Replay.from_moves(game, playout(game, 3)[-1].history[:24], names=NAMES[: game.players]).seen_by(1)[0]
+    lines = [replay.to_text().partition("---")[0], "---"]
+    for node in replay.main_line[1:]:
+        first, *others = game.tell(node.at.steps[-1])
+        told = [note for note in node.notes if note.startswith("told ")]
+        lines += [first, *(note for note in node.notes if note not in told), *(others if told else ())]
+    assert read(named("\n".join(lines), replay.names)) == replay
 
 
 def test_a_box_reads_and_completes_a_move():
