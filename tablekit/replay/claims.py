@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import OutOfReach
-from tablekit.core.narration import names
 from tablekit.core.facts import All, Common, Fact, Knows, Not, conjunction, disjunction, negation
+from tablekit.core.narration import names
 from tablekit.core.protocol import State, View, seat_name
 from tablekit.core.seating import named
 from tablekit.knowledge.beliefs import Belief, belief

@@ -233,7 +233,9 @@ class Matcher:
         if len(moves) > FEW:
             # Making sentences is slow, and those of so many moves can differ only by naming their parts.
             typed = {spelt for terms in options for term in terms for spelt in (term, NUMBERS.get(term, term))}
-            moves = [move for move in moves if all(part in typed for part in move.lower().split()[1:] if part.isalnum())]
+            moves = [
+                move for move in moves if all(part in typed for part in move.lower().split()[1:] if part.isalnum())
+            ]
         ranks: dict[str, int] = {}
         for form in (self._form(turn, move) for move in moves):
             for said, by_mover in (way for terms in options for way in _predicates(terms, turn, form)):
