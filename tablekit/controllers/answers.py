@@ -15,8 +15,8 @@ from tablekit.core.seating import named
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
 from tablekit.knowledge import nested
-from tablekit.knowledge.arguments import Reason
 from tablekit.knowledge.beliefs import belief
+from tablekit.knowledge.wording import Reason
 
 
 class Answer(NamedTuple):

@@ -263,8 +263,7 @@ class Entry:
         if self.move and not blanks.endless and blanks.words[0] in HEADINGS:
             palette.append((f"enter fill {HIDDEN}", "Not seen"))
         title, *later = titles if blanks.endless else titles[len(blanks.filled) :]
-        count = "" if blanks.endless else f" ({later.count(title) + 1} to go)"
-        return f"{title}: click each {'card' if words and words[0] in game.layout.copies else 'one'}{count}.", {
-            "piles": list(piles.values())[::-1],
-            "palette": palette,
-        }
+        noun = "card" if words and words[0] in game.layout.copies else "one"
+        text = f"{title}: click each {noun}{'' if blanks.endless else f' ({later.count(title) + 1} to go)'}."
+        form = {"piles": list(piles.values())[::-1], "palette": palette}
+        return text if blanks.endless or titles.count(title) > 1 else f"{title}?", form

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from random import Random
 
@@ -11,10 +11,13 @@ from tablekit.controllers.entry import Entry
 from tablekit.controllers.frames import Message, button, message
 from tablekit.controllers.perspectives import OPEN
 from tablekit.controllers.study import Data, Event
+from tablekit.core.errors import Unwritten
 from tablekit.core.facts import Fact
 from tablekit.core.flow import Clue
+from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import CHANCE
 from tablekit.core.seating import named
+from tablekit.core.view import TableView
 from tablekit.replay import mending, typing
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.tree import Node, Replay
@@ -103,7 +106,7 @@ class Mender:
         elif self._purpose or (node.unread and not node.children):
             self._adopt(mending.insert(self.replay, node, text), node.path + onward)
         else:
-            self.editor.add(steps)
+            self.editor.add([*steps, *_sealed(steps[-1])])
         self._entry = None
 
     def _adopt(self, mended: Replay, path: Sequence[int]) -> None:
@@ -157,3 +160,12 @@ class Mender:
                 "Chance is next.", button("roll", "At random"), button(self._open, "Choose, with cards open")
             )
         return message(f"{self.study.name(turn)} is next.", button(f"sit {turn}", "Try a move from that seat"))
+
+
+def _sealed(node: Node) -> Iterator[Node]:
+    """The others' sealed choices that come next. They need no click until they are opened."""
+    with suppress(Unwritten):
+        while isinstance(node.at, TableView) and node.at.expected() == (HIDDEN,):
+            if (node := node.following(HIDDEN)).assumed:
+                return
+            yield node

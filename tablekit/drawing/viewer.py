@@ -57,19 +57,24 @@ def screen(frame: Data) -> str:
         _head(frame),
         _controls(frame),
         alerts,
-        _div("stage", "\n", table, "\n", _now(frame), _desk(frame)),
+        f'<div class="tk-stage" data-step="{frame["step"]}">\n{table}\n{_now(frame)}{_desk(frame)}</div>',
         _div("believer" if held else "believer tk-stale", title, _notice(frame.get("status"))),
         _div("chips", "\n", painter.beliefs(held, click="query" in frame) if held else "", "\n"),
         _div("other", painter.table(other["table"], lit=other["lit"]) if other else ""),
         _div("aside", _small_print(frame), _query(frame), _notice(notices.get("side")) or "<i></i>", _pane(frame)),
     ]
-    return f'<div class="tk-study" data-step="{frame["step"]}">\n' + "\n".join(parts) + "</div>"
+    return _div("study", "\n".join(parts))
 
 
 def still(frame: Data) -> str:
     """The step for a reader with no kernel."""
     alerts = "".join(painter.notice(said["text"]) for said in frame["alerts"] if said["error"])
     return _div("still-study", _title(frame), alerts, painter.table(frame["table"]), _now(frame), _comments(frame))
+
+
+def broken(error: Message) -> str:
+    """In place of a step that can't be drawn."""
+    return _div("study", _div("alerts", _notice(error)))
 
 
 def _div(look: str, *parts: str) -> str:
@@ -122,8 +127,7 @@ def _controls(frame: Data) -> str:
     row = "".join(button(f"sit {at}", label, "tk-main" if at == frame["seat"] else "") for at, label in seats)
     row = _div("seats", row) if sum(map(len, frame["seats"])) <= MOST_SEAT_LETTERS else ""
     choice = _select("sit", "<span>Seen by</span>", seats, frame["seat"])
-    # Two quick steps are both meant, so these aren't tied to the step that is showing.
-    return f'<div class="tk-controls" data-step="null">{keys}{play}{slider}{count}\n{row}{choice}</div>'
+    return _div("controls", keys, play, slider, count, "\n", row, choice)
 
 
 def _mark(mark: str) -> str:
@@ -219,7 +223,7 @@ def _moves(frame: Data) -> str:
     clashing = {step for trouble in troubles for step, _ in trouble["clashes"]}
     listed = (line._replace(flags=("clash", *line.flags)) if line.step in clashing else line for line in frame["moves"])
     lines = "\n".join(_step(line, line.step == frame["step"]) for line in listed)
-    return f'<ol class="tk-moves tk-scroll" data-step="null">\n{lines}\n</ol>'
+    return f'<ol class="tk-moves tk-scroll">\n{lines}\n</ol>'
 
 
 @lru_cache(4096)
@@ -273,4 +277,4 @@ def _editor(editor: Data, step: int, mending: str) -> str:
         prompt, answers = editor["question"]
         box = _field('data-change="edit question"', prompt, "The question; click each right answer")
         folded += f"<details><summary>Guess the move</summary>{_div('tray', box, buttons(answers))}</details>"
-    return f'<div class="tk-form" data-key="{step}">{"".join(parts)}{folded}</div>'
+    return f'<div class="tk-form" data-key="{step}" data-step="{step}">{"".join(parts)}{folded}</div>'

@@ -98,7 +98,7 @@ def _header(columns: Sequence[str], width: int) -> tuple[int, int, int]:
     if max(pairs, default=0) * len(columns) <= width:
         return 22 if columns else 0, 0, 0
     reach = max(0.64 * LETTER * len(name) - (at + 0.5) * width / len(columns) for at, name in enumerate(columns))
-    return 18 + int(longest * 0.72), 50, ceil(reach) + 8
+    return 18 + int(longest * 0.77), 50, ceil(reach) + 8
 
 
 def _axis(labels: Sequence[str], span: list[float], **more: Any) -> dict[str, Any]:

@@ -12,12 +12,13 @@ from typing import Any
 import ipywidgets
 import plotly.graph_objects as go
 
-from tablekit.controllers.frames import Beliefs
+from tablekit.controllers.frames import Beliefs, button, message
 from tablekit.controllers.grids import sorts
 from tablekit.controllers.perspectives import OPEN, Perspective, perspective
 from tablekit.controllers.study import KEYS, Data
 from tablekit.controllers.watching import Watching
 from tablekit.core.cardgame import CardGame
+from tablekit.core.errors import describe
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, State
 from tablekit.drawing import theme, viewer
@@ -126,7 +127,11 @@ class Viewer(Panel):
             self._watching.act({"click": f"cell {block} {row} {column}"})
 
     def _draw(self) -> None:
-        frame = self._watching.frame()
+        try:
+            frame = self._watching.frame()
+        except Exception as error:  # It may come from a game of the user's own, and Jupyter would hide it.
+            self._screen.value = viewer.broken(message(describe(error), button("back", "Back"), error=True))
+            return
         self._screen.value = viewer.screen(frame)
         self._draw_map(frame)
         # The explorer or the review's chart takes the heat map's place.

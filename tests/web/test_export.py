@@ -3,10 +3,11 @@ import re
 from base64 import b64decode
 
 import pytest
+from playouts import playout
 
 import tablekit as tk
 from tablekit.cli import main
-from tablekit.web import page
+from tablekit.web import atlas, page
 
 NAMES = ["Aki", "</script><script>alert(1)//", "千代"]
 DEALS = "deal j / q / k", "deal j / k / q"
@@ -75,6 +76,28 @@ def test_a_page_replaces_only_a_page_and_says_whose(tmp_path, capsys):
     (notebook := tmp_path / "lesson.ipynb").write_text("{}")
     assert main(["export", str(tmp_path / "game.replay"), "-o", str(notebook)]) == 1
     assert notebook.read_text() == "{}"
+
+
+def test_a_long_game_is_shared_among_processes_and_says_when_beliefs_are_a_step_old(monkeypatch):
+    game = tk.game("baba", players=3)
+    replay = tk.Replay.from_moves(game, playout(game, 0)[-1].history).seen_by(0)[0]
+    drawing = next(node for node in replay.main_line if node.move.startswith("draw"))
+    drawing.children[0].children.clear()
+    whole = atlas.Atlas(replay, [0], 100)
+    monkeypatch.setattr(atlas, "MANY", 0)
+    spared, before, after = atlas.Atlas(replay, [0], 100), drawing.parent, drawing.children[0]
+    assert spared.beliefs(after, 0) == whole.beliefs(after, 0)
+    assert spared.beliefs(drawing, 0)["blocks"] == whole.beliefs(before, 0)["blocks"]
+    assert f"as of step {before.depth}" in spared.beliefs(drawing, 0)["title"]
+
+
+def test_a_game_of_ones_own_is_exported_with_its_rules_file(tmp_path):
+    (rules := tmp_path / "mine.py").write_text(
+        "import tablekit as tk\nclass Mine(type(tk.game('kuhn'))):\n    name = 'mine'\n"
+    )
+    (file := tmp_path / "game.replay").write_text(kuhn(DEALS[0]).to_text().replace("kuhn", "mine"), encoding="utf-8")
+    assert main(["export", str(file)]) == 1
+    assert main(["export", str(file), "--game", f"{rules}:Mine"]) == 0
 
 
 @pytest.mark.parametrize("limit", ["LARGEST_PAGE", "MOST_PICTURES"])

@@ -193,6 +193,26 @@ def test_errors_show_in_the_widget(watch, monkeypatch):
     assert "ZeroDivisionError" not in text(viewer) and "Chiyo knows" in text(viewer)
 
 
+def test_a_step_that_cannot_be_drawn_says_why(watch, monkeypatch):
+    viewer = watch(short_game(), step=1)
+    monkeypatch.setattr(type(GAME), "scene", lambda game, board: 1 / 0)
+    click(viewer, "next")
+    assert "ZeroDivisionError" in text(viewer)
+
+
+def test_others_sealed_votes_need_no_click_until_they_are_opened(watch):
+    record = tk.Replay.from_moves(game := tk.game("avalon", players=5), playout(game, 0)[-1].history).seen_by(0)[0]
+    vote = next(node for node in record.main_line if node.move.startswith("vote"))
+    vote.delete()
+    viewer = watch(record, step=-1)
+    click(viewer, "Edit")
+    send(viewer, move=vote.move)
+    send(viewer, move="?")
+    for _ in range(4):
+        click(viewer, "yes")
+    assert viewer.step == vote.depth + 4 and record.main_line[-1].notes
+
+
 def test_the_table_does_not_wait_and_the_next_steps_are_worked_out_ahead(watch, monkeypatch):
     free, asked = Event(), []
     monkeypatch.setattr(inquiry, "belief", lambda view, **_: free.wait() and (asked.append(view) or tk.belief(view)))
