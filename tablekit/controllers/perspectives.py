@@ -10,8 +10,8 @@ from tablekit.core.errors import unknown
 from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.view import TableView
+from tablekit.knowledge.vocabulary import fold
 from tablekit.replay import masking
-from tablekit.replay.spelling import fold
 from tablekit.replay.tree import SPECTATOR, Node, Replay
 
 OPEN: Final = "open"
