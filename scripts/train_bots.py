@@ -1,14 +1,17 @@
 """Remake the weights of `tk.bot("trained")`.
 
     python scripts/train_bots.py embalming jinrou baba
+    python scripts/train_bots.py --avalon games.jsonl.gz
 
 The three games are learned from nothing, by natural policy gradient with a bonus for entropy. The learner sits at
-tables of its own kind, and alone among random and greedy players, so that it doesn't rely on its partners.
+tables of its own kind, and alone among random and greedy players, so that it doesn't rely on its partners. Avalon is
+fitted to people's games, in the form that `real_avalon.py` reads.
 """
 
 import argparse
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -187,12 +190,29 @@ def self_play(name, course):
     return learner.model()
 
 
+def from_people(path):
+    from real_avalon import records
+
+    # Large tables have hundreds of teams to choose from, so a third of their games is plenty.
+    kept = [(game, moves) for n, (game, moves, _) in enumerate(records(path)) if game.players < 7 or n % 3 == 0]
+    model = tk.fit(tk.Replay.from_moves(game, moves) for game, moves in kept)
+    credit = "that people played on avalongame.online, from the public collection WhoaWhoa/avalonlogs"
+    return replace(model, name=TRAINED.name, source=f"It learned from {len(kept):,} games {credit}.")
+
+
+def keep(model):
+    print(model, f"Wrote {model.save(WEIGHTS / f'{model.game}.json')}", sep="\n")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("games", nargs="+", choices=COURSES)
-    for name in parser.parse_args().games:
-        model = self_play(name, COURSES[name])
-        print(model, f"Wrote {model.save(WEIGHTS / f'{name}.json')}", sep="\n")
+    parser.add_argument("games", nargs="*", help=", ".join(COURSES))
+    parser.add_argument("--avalon", metavar="FILE")
+    args = parser.parse_args()
+    for name in args.games:
+        keep(self_play(name, COURSES[name]))
+    if args.avalon:
+        keep(from_people(args.avalon))
 
 
 if __name__ == "__main__":

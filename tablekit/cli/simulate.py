@@ -13,13 +13,12 @@ import tablekit as tk
 from tablekit import files
 from tablekit.bots.included import as_bot
 from tablekit.bots.models import read_model
-from tablekit.cli.loading import load, load_game
+from tablekit.cli.loading import game_with, load
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game, Policy
 from tablekit.experiments.comparisons import Comparison, compare
 from tablekit.experiments.simulation import Mishap, Simulation, simulate
 from tablekit.replay.fields import read_option
-from tablekit.replay.header import included_game
 from tablekit.text import cell
 
 
@@ -41,8 +40,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     options = ({} if args.players is None else {"players": args.players}) | dict(map(read_option, args.option))
-    game = _game(args.game, options)
-    other = _game(args.game, options | dict(map(read_option, args.versus))) if args.versus else None
+    game = game_with(args.game, options)
+    other = game_with(args.game, options | dict(map(read_option, args.versus))) if args.versus else None
     bots = [load_bot(name) for name in args.bots]
     inputs = [name.rpartition(".py:")[0] + ".py" if ".py:" in name else name for name in (args.game, *args.bots)]
     if args.csv:
@@ -61,13 +60,6 @@ def run(args: Namespace) -> int:
     if args.plot:
         write_plot(tk.plot_wins(results, *groupings[:1]), args.plot)
     return 130 if (results.second if isinstance(results, Comparison) else results).interrupted else 0
-
-
-def _game(name: str, options: dict[str, Any]) -> Game:
-    if name in tk.list_games():
-        return included_game(name, options)
-    words = {key: list(map(str, value)) for key, value in options.items() if isinstance(value, list)}
-    return load_game(name, **options | words)  # cards such as 2 and 10 are words
 
 
 def _check_grouping(game: Game, by: str) -> None:

@@ -89,17 +89,22 @@ class Ledger:
 
     def habits(self, weights: Array, choices: Choices, game: Game) -> list[str]:
         """The weights that do most to move the choices away from even play, in words."""
-        strength = weights**2 * choices.information(np.zeros_like(weights)) * (abs(weights) > SLIGHT)
-        features, conditions, sentences = list(self.features), list(self.conditions), []
-        for at in np.argsort(-strength, axis=None, kind="stable")[:HABITS]:
-            row, column = divmod(int(at), len(conditions))
-            if strength[row, column] > 0:
-                odds = float(f"{exp(weights[row, column]):.2g}")
-                who = f"{conditions[column][0].upper()}{conditions[column][1:]}, players" if column else "Players"
-                how = f"{'more' if odds > 1 else 'less'} likely to {features[row]} (odds x{odds:g})"
-                sentences.append(f"{who} are {how}.".replace(" in their role,", " as their role,"))
+        information = choices.information(np.zeros_like(weights))
+        strength = weights**2 * information * (abs(weights) > SLIGHT)
+        features, conditions, sentences = list(self.features), list(self.conditions), dict[object, str]()
+        for row, column in zip(*np.unravel_index(np.argsort(-strength, axis=None), strength.shape), strict=True):
+            if len(sentences) == HABITS or not strength[row, column]:
+                break
+            odds = float(f"{exp(weights[row, column]):.2g}")
+            who = f"{conditions[column][0].upper()}{conditions[column][1:]}, players" if column else "Players"
+            how = f"{'more' if odds > 1 else 'less'} likely to {features[row]} (odds x{odds:g})"
+            # "More likely to say yes" and "less likely to say no" vary alike, and are one habit.
+            twins = column, f"{information[row, column]:.4g}"
+            sentences.setdefault(twins, f"{who} are {how}.".replace(" in their role,", " as their role,"))
         card = getattr(game, "card", None)
-        return [re.sub(r"\[(\S+?)\]", lambda word: card(word[1]).name if card else word[0], s) for s in sentences]
+        return [
+            re.sub(r"\[(\S+?)\]", lambda word: card(word[1]).name if card else word[0], s) for s in sentences.values()
+        ]
 
 
 @dataclass

@@ -34,7 +34,7 @@ def test_it_keeps_a_winning_card():
     assert sum(p for move, p in TRAINED.policy(view).items() if "infected" in move) < 0.02
 
 
-@pytest.mark.parametrize(("name", "ending"), [("embalming", "students")])
+@pytest.mark.parametrize(("name", "ending"), [("embalming", "students"), ("jinrou", "finished")])
 def test_no_ending_dominates(name, ending):
     rows = {row["ending"]: row for row in tk.simulate(tk.game(name), "trained", 200).rates("ending")}
     assert all(row["rate"] < 0.6 for row in rows.values()) and rows[ending]["rate"] >= 0.1

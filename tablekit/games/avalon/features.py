@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import combinations
 from math import comb
 
@@ -54,7 +54,7 @@ class Record:
         self.attempt = ("at the first try", "at the second try", *["at a late try"] * 2, "at the last try")[
             min(len(self.refused), 4)
         ]
-        self._seen: dict[tuple[int, Seats], Found] = {}
+        self.seen_by, self.liking = cache(self._seen_by), cache(self._liking)
 
     @cached_property
     def marks(self) -> dict[str, list[float]]:
@@ -72,15 +72,15 @@ class Record:
             "no to a clean quest": [sum(s not in ayes for _, _, ayes in clean) for s in seats],
         }
 
-    def seen_by(self, seat: int, team: Seats) -> Found:
-        """How a team looks to a seat that knows only that it is good. Everyone else must seem to think so too."""
-        if (seat, team) not in self._seen:
-            self._seen[seat, team] = self._seen_by(seat, team)
-        return self._seen[seat, team]
+    def looks(self, seat: int, team: Seats) -> float:
+        """To a good seat with no secrets, the team's chance of being clean, as a share of the best team's."""
+        clean = _clean(self.players, self.quests, len(team), (seat,), (), ())
+        return clean[team] and clean[team] / max(clean.values())
 
     def _seen_by(self, seat: int, team: Seats) -> Found:
+        """How a team looks to a seat that knows only that it is good. Everyone else must seem to think so too."""
         members, others = set(team), [member for member in team if member != seat]
-        found = _prospects("seems", _clean(self.players, self.quests, len(team), (seat,), (), ()), team)
+        found = _prospects("the quests", _clean(self.players, self.quests, len(team), (seat,), (), ()), team)
         for mark, counts in self.marks.items():
             found[f"a team, for each member's {mark}"] = sum([counts[member] for member in others])
         agreed, backed = self.liking(seat)
@@ -97,8 +97,7 @@ class Record:
         found["a team that was just refused"] = any(old == team for _, old, _ in self.refused)
         return {name: value for name, value in found.items() if value}
 
-    @lru_cache(64)  # noqa: B019
-    def liking(self, seat: int) -> tuple[list[float], list[float]]:
+    def _liking(self, seat: int) -> tuple[list[float], list[float]]:
         """For each seat, lately: how its votes agreed with this seat's, and how this seat voted on teams with it."""
         agreed, backed, weight = [0.0] * self.players, [0.0] * self.players, 0.5
         for _, team, ayes in self.proposals[:-7:-1]:
@@ -151,13 +150,11 @@ class Mover:
             kind = f"a team with {min(count, 2)} of those shown, {'with' if aboard else 'without'} themselves"
             good = (self.seat,) if self.doubts or self.role == "merlin" else (self.seat, *self.shown)
             evil, one_of = self.shown if self.role == "merlin" else (), self.shown if self.doubts else ()
-            found |= _prospects("is", _clean(record.players, record.quests, len(team), good, evil, one_of), team)
+            found |= _prospects(
+                "their secrets", _clean(record.players, record.quests, len(team), good, evil, one_of), team
+            )
             found[f"{kind} when {record.lost} quests are lost"] = 1
         found[kind] = found[f"{kind} {record.stage}"] = found[f"{kind} {record.attempt}"] = 1
-        if self.doubts and count == 1:
-            (member,), (other,) = ([s for s in self.shown if (s in team) == inside] for inside in (True, False))
-            agreed, backed = record.liking(self.seat)
-            found["a team with the one of those shown whom they backed more"] = backed[member] - backed[other]
         return found
 
     def approval(self, leader: int, team: Seats) -> Found:
@@ -170,7 +167,7 @@ class Mover:
             found[f"back a team {place}{when}"] = 1
         found[f"back a team {place} {record.attempt} {record.stage}"] = 1
         found[f"back a team {place} when {record.won} quests are won"] = 1
-        found[f"back a team {place}, the likelier it seems clean"] = seen.get(LIKELY.format("seems"), 0)
+        found[f"back a team {place}, the cleaner it looks"] = record.looks(self.seat, team)
         found[f"back a team {place}, as they did before"] = record.habit(self.seat, aboard)
         others = [s for s in range(record.players) if s != self.seat]
         found[f"back a team {place}, as the table did before"] = sum([record.habit(s, aboard) for s in others]) / len(
@@ -218,17 +215,14 @@ class Mover:
         return found
 
 
-LIKELY = "a team, the likelier it {} clean"
-
-
-def _prospects(verb: str, clean: dict[Seats, float], team: Seats) -> Found:
-    best = max(clean.values())
+def _prospects(evidence: str, clean: dict[Seats, float], team: Seats) -> Found:
     if not clean[team]:
-        return {f"a team that surely {verb} not clean": 1}
+        return {f"a team that {evidence} prove unclean": 1}
+    best = max(clean.values())
     return {
-        LIKELY.format(verb): clean[team] / best,
-        f"a team that {verb} clean as likely as any": clean[team] > 0.999 * best,
-        f"a team, by the chance that it {verb} clean": clean[team],
+        f"a team, the nearer {evidence} put it to the cleanest": clean[team] / best,
+        f"a team that {evidence} make the cleanest": clean[team] > 0.999 * best,
+        f"a team, the likelier {evidence} make it clean": clean[team],
     }
 
 
