@@ -78,7 +78,7 @@ function count() {
   if (clock) clock.textContent = deadline ? `${Math.max(0, Math.ceil((deadline - Date.now()) / 1000))} s` : "";
 }
 
-const show = mount(screenEl, (event) => (event.click === "someone else" ? (remember(""), connect()) : send(event)));
+const show = mount(screenEl, (event) => (event.click === "someone else" ? ((token = null), connect()) : send(event)));
 screenEl.addEventListener("input", ({ target }) => {
   for (const twin of target.closest(".tk-question")?.querySelectorAll("input") ?? []) if (twin !== target) twin.value = target.value;
 });

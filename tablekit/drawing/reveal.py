@@ -8,7 +8,7 @@ from typing import Any
 from tablekit.drawing import theme
 from tablekit.drawing.theme import escape
 
-HEIGHT, NAMED_ROW, AXIS = 290, 17, 22
+HEIGHT, NAMED_ROW, AXIS = 340, 15, 22
 """Pixels."""
 
 

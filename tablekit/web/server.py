@@ -94,7 +94,11 @@ class Browser(WebSocketHandler):
         event = None
         with suppress(ValueError, RecursionError):
             event = json.loads(message)
-        if self in self.server.browsers and isinstance(event, dict):
+        if self not in self.server.browsers or not isinstance(event, dict):
+            return
+        if not event:  # a pulse, which needs no painting
+            self.write_message({}).add_done_callback(lambda sent: sent.exception())
+        else:
             with self.server.room.lock:
                 reply = self._hear(event)
             # A reply says that the line is alive. A browser that doesn't read has only so many kept for it.
@@ -107,7 +111,7 @@ class Browser(WebSocketHandler):
             self._greet(event.get("hello"), bool(event.get("teacher")))
         elif event.get("click") == "join" and server.wrong_codes[address] >= MOST_WRONG_CODES:
             self.dismiss(BUSY, "Too many wrong room codes from this network. Try again in a minute.")
-        elif event:
+        else:
             try:
                 return self.screen.act(event)
             except WrongCode:
