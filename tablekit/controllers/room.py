@@ -30,7 +30,7 @@ from tablekit.core.arguments import whole
 from tablekit.core.errors import describe
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, Policy
-from tablekit.replay.spelling import fold
+from tablekit.knowledge.vocabulary import fold
 
 MOST_STUDENTS, LONGEST_NAME, LONGEST_TIMER = 500, 24, 3600
 CODE_LETTERS, CODE_LENGTH = "BCDFGHJKMNPQRSTVWXZ", 5
