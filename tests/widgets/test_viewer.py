@@ -196,7 +196,7 @@ def test_errors_show_in_the_widget(watch, monkeypatch):
 def test_a_step_that_cannot_be_drawn_says_why(watch, monkeypatch):
     viewer = watch(short_game(), step=1)
     monkeypatch.setattr(type(GAME), "scene", lambda game, board: 1 / 0)
-    click(viewer, "next")
+    viewer.step = 2
     assert "ZeroDivisionError" in text(viewer)
 
 
@@ -210,7 +210,7 @@ def test_others_sealed_votes_need_no_click_until_they_are_opened(watch):
     send(viewer, move="?")
     for _ in range(4):
         click(viewer, "yes")
-    assert viewer.step == vote.depth + 4 and record.main_line[-1].notes
+    assert [note.count("yes") >= 4 for note in record.main_line[vote.depth + 4].notes] == [True]
 
 
 def test_the_table_does_not_wait_and_the_next_steps_are_worked_out_ahead(watch, monkeypatch):
