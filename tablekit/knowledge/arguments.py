@@ -36,18 +36,20 @@ def argument(view: TableView, deduction: Deduction, fact: Fact) -> tuple[Reason,
     lots = Lots(flow, list(flow.layout.copies))
     bounds = Bounds(lots, clues, in_sight)
     end = bounds.spread(fact, zones)
-    for lemmas in () if end else _lemmas(view, deduction, fact):
+    # Suppose that a fact about several cells is false, and much follows at once. One cell is clearer by lemmas.
+    clash = bounds.rule_out(~fact, zones) if not end and len(cells_of(fact)) > 1 else None
+    for lemmas in () if end or clash else _lemmas(view, deduction, fact):
         # Each is tried without the others, so that those with the same grounds can be told together.
         sides = {(lots.numbers[flow.now(zone)], card, -1): holds(zone, card) for zone, card in lemmas}
         untried = {side: held for side, held in sides.items() if bounds.value(side)}
         clashes = [bounds.rule_out(held, flow.snapshot(held.zones)) for held in untried.values()]
-        for side, clash in zip(untried, clashes, strict=True):
-            if clash:
-                bounds.conclude(side, clash)
+        for side, found in zip(untried, clashes, strict=True):
+            if found:
+                bounds.conclude(side, found)
         if end := bounds.spread(fact, zones):
             break
     if end is None:
-        clash = bounds.rule_out(~fact, zones)
+        clash = clash or bounds.rule_out(~fact, zones)
         end = Bound(None, 0, "cases", (clash,) if clash else tuple(Bound(None, 0, "clue", clue=n) for n in clues))
     return _Writer(view, lots).reasons(end, fact)
 

@@ -7,12 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tablekit.core.cardgame import CardGame
-from tablekit.core.facts import All, AnyOf, AtLeast, Common, Fact, Knows, Not, holds
+from tablekit.core.facts import All, AnyOf, AtLeast, Common, Fact, Knows, Not
 from tablekit.core.flow import Limit
 from tablekit.core.narration import names, sentence
 from tablekit.core.protocol import Game, seat_name
 from tablekit.core.seating import listing, seat_list
 from tablekit.core.state import TableState
+
+BOUNDS = {1: "at least", 0: "exactly", -1: "at most"}
 
 
 class Reason(NamedTuple):
@@ -36,14 +38,25 @@ def cells_of(fact: Fact) -> tuple[tuple[str, str], ...]:
 
 
 def in_words(fact: Fact, game: Game) -> str:
-    """A fact that has been given words of its own keeps them."""
+    """A fact that has been given words of its own keeps them, but for the parts of it that they quote."""
     inner = fact.fact if isinstance(fact, Not) else fact
     if not isinstance(game, CardGame):
         return str(fact)
-    if isinstance(inner, AtLeast) and inner == holds(*(cell := inner.terms[0][:2] if inner.terms else ("", ""))):
-        return holding(game, [cell[0]], [cell[1]], 1 if inner is fact else -1, int(inner is fact))
-    if fact.text:
-        return fact.text
+    if isinstance(inner, AtLeast) and len(inner.terms) == 1 and inner.terms[0][2] == 1 and inner.least > 0:
+        ((zone, card, _),) = inner.terms
+        sign, copies = (1, inner.least) if inner is fact else (-1, inner.least - 1)
+        return holding(game, [zone], [card], sign, copies)
+    match fact:
+        case All((AtLeast(((zone, card, 1),) as terms, least), Not(AtLeast(same, beyond)))) if (same, beyond) == (
+            terms,
+            least + 1,
+        ):
+            return holding(game, [zone], [card], 0, least)
+    if words := fact.text:
+        for part in list(fact.walk())[1:]:
+            if str(part) in words:
+                words = words.replace(str(part), in_words(part, game))
+        return words
     parts = [in_words(part, game) for part in fact.inner()]
     match fact:
         case All() | AnyOf() if parts:
@@ -83,15 +96,15 @@ def _single(game: CardGame) -> frozenset[str]:
 def holding(
     game: CardGame, places: Sequence[str], cards: Sequence[str], sign: int, copies: int, step: int | None = None
 ) -> str:
-    """That each place holds at least (sign 1) or at most (sign -1) so many of each card, now or after a step."""
+    """That each place holds so many, by a sign of `BOUNDS`, of each card, now or after a step."""
     subject = listing([place_title(game, place) for place in places])
     names = listing([game.card(card).name for card in cards], "and" if copies else "or")
     several = len(places) > 1 or ("#" not in places[0] and subject.endswith("s"))
-    if all("#" in place or place in _single(game) for place in places):
+    if copies == (sign > 0) and all("#" in place or place in _single(game) for place in places):
         verb = ("are" if several else "is") if step is None else ("were" if several else "was")
         words = f"{subject} {verb} {names}" if copies else f"{subject} {verb} not {names}"
     else:
         verb = "held" if step is not None else "hold" if several else "holds"
-        amount = {(1, 1): "", (-1, 0): "no "}.get((sign, copies), f"at {'least' if sign > 0 else 'most'} {copies} ")
+        amount = {(1, 1): "", (-1, 0): "no "}.get((sign, copies), f"{BOUNDS[sign]} {copies} ")
         words = f"{subject} {verb} {amount}{names}"
     return words if step is None else f"after step {step} {words}"

@@ -107,3 +107,9 @@ def test_notes_that_no_deal_explains_name_their_first_impossible_step():
     assert first_impossible(view) == 3
     with pytest.raises(ValueError, match="impossible, from step 3 on: p1 plays the Alien"):
         tk.belief(view).cells()
+
+
+@pytest.mark.parametrize("text", ["p1 holds alien or p3 holds alien", "p0 knows whether p1 holds at least 2 lady"])
+def test_a_compound_fact_is_told_in_the_words_of_the_table(text):
+    verdict = tk.belief(tk.game("embalming").deal().view(0), samples=400).why(text, list("ABCD")).verdict
+    assert "B's hand holds" in verdict and "hand:" not in verdict
