@@ -37,6 +37,7 @@ HERE = Path(__file__).resolve().parent
 MARK = "# solution"
 WIDGET, FIGURE = "application/vnd.jupyter.widget-view+json", "application/vnd.plotly.v1+json"
 TEXTS = "text/plain", "text/html"
+NO_ID = "0" * 32
 LARGEST = 1_000_000
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 METADATA = {
@@ -106,9 +107,24 @@ def run(notebook):
     options |= {"kernel_name": "python3", "extra_arguments": ["--log-level=ERROR"]}
     NotebookClient(notebook, resources={"metadata": {"path": HERE}}, **options).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
-    for data in bundles(notebook):
-        if data.pop(WIDGET, None) and "text/html" not in data:
-            raise ValueError(f"this widget has no HTML to show without a kernel: {data['text/plain'][:80]}")
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = without_widgets(cell.outputs)
+
+
+def without_widgets(outputs):
+    """A widget displays as a still and then itself. The still stays, with the widget's text and a fixed id."""
+    kept = []
+    for output in outputs:
+        if widget := output.get("data", {}).get(WIDGET):
+            still = kept[-1].get("data", {}) if kept else {}
+            if widget["model_id"] not in still.get("text/html", ""):
+                raise ValueError(f"this widget has no HTML to show without a kernel: {output.data['text/plain'][:80]}")
+            still["text/html"] = still["text/html"].replace(widget["model_id"], NO_ID)
+            still["text/plain"] = output.data["text/plain"]
+        else:
+            kept.append(output)
+    return kept
 
 
 def bundles(notebook):

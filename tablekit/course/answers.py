@@ -13,11 +13,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from tablekit.core.errors import nearest
-from tablekit.core.protocol import Game
+from tablekit.core.protocol import Game, View
 from tablekit.knowledge.vocabulary import Vocabulary, fold, words_of
+from tablekit.replay.typing import read_move
 
 T = TypeVar("T")
-HUGE = 1e300
+HUGE, ROUNDING = 1e300, 0.011
 SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 NUMBERS = {word: n for n, word in enumerate(f"{SMALL} seventeen eighteen nineteen".split())} | {"a": 1, "none": 0}
 NUMBERS |= {word: 10 * n for n, word in enumerate(("twenty", "thirty", "forty", "fifty", "sixty", "seventy"), 2)}
@@ -31,6 +32,7 @@ NOBODY = ("nobody", "no one", "no-one", "none", "set()")
 class Unreadable(ValueError):
     def __init__(self, form: str, answer: object) -> None:
         super().__init__(f"The answer is {form}, not {brief(answer)}.")
+        self.form = form
 
 
 def number(answer: Any) -> float:
@@ -89,13 +91,13 @@ def seats(answer: Any, names: Sequence[str] = ()) -> set[int]:
 
 
 def lines(answer: Any) -> list[str]:
-    """Moves, from a list or from lines of text."""
+    """Moves or notes, from a list or from lines of text."""
     items = _items(answer)
     found = [
         line.strip() for item in items if isinstance(item, str) for line in re.split("[\n;]", item) if line.strip()
     ]
     if not all(isinstance(item, str) for item in items) or (items and not found):
-        raise Unreadable('a move in quotes, or a list of them, such as ["check", "bet"]', answer)
+        raise Unreadable("text in quotes, as in the example above", answer)
     return [re.sub(r"^(\d+[.)]|[-*•]) +", "", line) for line in found]
 
 
@@ -123,6 +125,26 @@ def card(answer: Any, game: Game) -> str:
     return found[0]
 
 
+def whole(answer: Any) -> int:
+    with suppress(Unreadable):
+        if isinstance(value := number(answer), int) and value >= 0:
+            return value
+    raise Unreadable("a whole number, such as 12", answer)
+
+
+def odds(answer: Any, view: View) -> dict[str, float]:
+    """What a bot returns: a move, or a share for each move."""
+    form = f"one of {', '.join(map(repr, view.moves()))}, or a dict of their probabilities, which add up to 1"
+    given = {answer: 1} if isinstance(answer, str) else answer
+    try:
+        shares = {read_move(move, view): share(p) for move, p in given.items()}
+    except (ValueError, AttributeError, TypeError):
+        raise Unreadable(form, answer) from None
+    if abs((total := sum(shares.values())) - 1) > ROUNDING:
+        raise Unreadable(form, answer)
+    return {move: p / total for move, p in shares.items() if p}
+
+
 def is_number(thing: Any) -> bool:
     return issubclass(type(thing), Real) and not isinstance(thing, bool) and bool(abs(thing) < HUGE)
 
@@ -138,7 +160,7 @@ def _alone(answer: Any) -> Any:
 
 def _written(text: str) -> Fraction:
     text = re.sub(r"^(about|around|roughly|~|≈|=)\s*|\.$", "", text.replace("−", "-").replace("⁄", "/"))
-    if percent := re.fullmatch(r"(.*?) ?(%|per ?cent)", text):
+    if percent := re.fullmatch(r"([^%]*?) ?(%|per ?cent)", text):
         return _written(percent[1]) / 100
     if ratio := re.fullmatch(r"(.+?)(?: ?/ ?| in | out of )(.+)", text):
         return _written(ratio[1]) / _written(ratio[2])

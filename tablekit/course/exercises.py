@@ -10,13 +10,15 @@ import linecache
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import wraps
+from itertools import islice
 from reprlib import repr as brief
 from traceback import walk_tb
 from typing import Any, Concatenate, ParamSpec
 
 from tablekit.core.errors import IllegalMove, OutOfReach
 from tablekit.core.facts import Fact
-from tablekit.core.protocol import State, View, seat_name, status
+from tablekit.core.policies import Policies
+from tablekit.core.protocol import CHANCE, Game, State, View, seat_name, status
 from tablekit.core.seating import named
 from tablekit.core.state import TableState
 from tablekit.course import answers
@@ -27,14 +29,29 @@ from tablekit.knowledge.checks import checked
 from tablekit.knowledge.queries import query
 from tablekit.knowledge.wording import whereabouts
 from tablekit.replay.typing import read_move
+from tablekit.solving import responses
+from tablekit.solving.graphs import state_graph
 from tablekit.text import printable
 
-__all__ = ["choice", "fact", "function", "knows", "moves", "number", "probability", "seats", "that"]
+__all__ = [
+    "best_response",
+    "choice",
+    "fact",
+    "function",
+    "knows",
+    "moves",
+    "number",
+    "policy",
+    "probability",
+    "seats",
+    "that",
+]
 
 P = ParamSpec("P")
 RIGHT, WRONG, BLANK = "Right.", "Not yet.", "Your turn: put your answer in place of the ... and run this cell again."
-FEW_HISTORIES = 12
+FEW_HISTORIES, FEW_MOVES = 12, 8
 Names = Sequence[str]
+Table = dict[View, dict[str, float]]
 
 
 class _Blank(BaseException):
@@ -108,7 +125,7 @@ def seats(answer: Any, expected: Iterable[int], why: str | Callable[[int], objec
     except (ValueError, LookupError):
         if seat not in listed:
             raise
-        return f"There is no seat {seat} at this table."
+        return f"There is no seat {seat} at this table. Seats count from 0."
     return named(f"p{seat} {'does not belong' if seat in listed else 'is missing'}. {reason}", names)
 
 
@@ -118,16 +135,66 @@ def moves(
 ) -> str | None:
     """A move, or a list of moves, that leads from the state to one in which the goal is true. Any such line passes."""
     start = len(state.history)
-    for line in answers.lines(answer):
+    pieces = answers.lines(answer)
+    while pieces and state.turn is not None:
         try:
-            state = _after(state, line, names)
+            state, pieces = _after(state, pieces, names)
         except IllegalMove as error:
-            return f"{line!r} can't be played: {error.reason}."
+            made = len(state.history) - start
+            return named(f"It stops at move {made + 1}: {_ended(error.reason)}{_choices(state)}", names)
+    if pieces:
+        return f"The game is over before {pieces[0]!r}."
     if _truth(_fact(goal, state, names), state):
         return None
-    told = [" ".join(state.game.tell(step)) for step in state.steps] if isinstance(state, TableState) else None
-    story = _indented([*(told or state.history)[start:], state.result.reason if state.result else status(state.turn)])
+    told = [state.game.tell(step) for step in state.steps[start:]] if isinstance(state, TableState) else []
+    if told and state.result:
+        told[-1] = told[-1][:1]  # The result's reason stands for all the cards that are turned up.
+    lines = [" ".join(sentences) for sentences in told] or state.history[start:]
+    story = _indented([*lines, state.result.reason if state.result else status(state.turn)])
     return named(f"{why} Here is what happens:".lstrip() + story, names)
+
+
+@_checker
+def policy(answer: Any, game: Game, seat: int, fault: Callable[[Table], object]) -> str | None:
+    """A bot for one seat of a small game. `fault` gets each view's odds, and says what is wrong, or nothing."""
+    if not callable(answer):
+        raise Unreadable("a function", answer)
+    states = [state for _, state in state_graph(game).nodes(data="state") if state.turn == seat]
+    table: Table = {}
+    for view in dict.fromkeys(state.view(seat) for state in sorted(states, key=lambda state: len(state.history))):
+        try:
+            if (result := answer(view)) is ...:
+                raise _Blank
+        except Exception as error:
+            return _mishap(error, answer)
+        try:
+            table[view] = answers.odds(result, view)
+        except Unreadable as error:
+            return f"For {_case(view)}, your function gives {brief(result)}. It must give {error.form}."
+    return str(found) if (found := fault(table)) else None
+
+
+def best_response(answer: Any, game: Game, seat: int, others: Policies, situation: Callable[[View], str]) -> None:
+    """A bot that earns the most against the others. A wrong one is told the situation in which it loses most."""
+
+    def costliest(table: Table) -> str | None:
+        mended, losses = dict(table), {}
+        profile = dict.fromkeys(game.seats, others) | {seat: mended.__getitem__}
+        best = responses.best_response(game, seat, profile)
+        gain = best.gain
+        for view in reversed(table):  # From the last decisions up, so that each loss is that decision's own.
+            mended[view] = dict(best.policy(view))
+            rest = responses.best_response(game, seat, profile).gain
+            losses[view], gain = float(gain - rest), rest
+        view = max(losses, key=losses.__getitem__)
+        if losses[view] < 1e-9:
+            return None
+        better = max(mended[view], key=mended[view].__getitem__)
+        played = " or ".join(move for move in table[view] if move != better)
+        how = played if len(table[view]) == 1 else f"sometimes {played}"
+        return f"{situation(view)}, you {how}. To {better} there would add {losses[view]:.3f} to your average payoff."
+
+    policy(answer, game, seat, costliest)
 
 
 @_checker
@@ -136,7 +203,7 @@ def fact(
 ) -> str | None:
     """A fact, or a query's text, that is true in just those of the worlds in which `like` is."""
     if not (isinstance(answer, str | Fact) or callable(answer)):
-        raise Unreadable('a fact in quotes, such as "p0 holds the King"', answer)
+        raise Unreadable("a fact in quotes, as in the example above", answer)
     for world in (worlds := list(worlds)):
         try:
             theirs = _truth(_fact(answer, world, names), world)
@@ -212,14 +279,28 @@ def _mishap(error: BaseException, answer: object) -> str:
     return f"{what} is not of the form that this exercise asks for: see the example above."
 
 
-def _after(state: State, line: str, names: Names) -> State:
-    """A line is several moves if a move stands before its first comma."""
-    first, _, rest = line.partition(",")
+def _after(state: State, lines: list[str], names: Names) -> tuple[State, list[str]]:
+    """One move made, and the lines that are left. A line is several moves if a move stands before its first comma."""
+    first, _, rest = lines[0].partition(",")
     try:
-        after = state.after(read_move(first, state, names))
-    except IllegalMove:
-        return state.after(read_move(line, state, names))
-    return _after(after, rest.strip().removeprefix("then "), names) if rest.strip() else after
+        move = read_move(first, state, names)
+    except IllegalMove as error:
+        with suppress(IllegalMove):
+            return state.after(read_move(lines[0], state, names)), lines[1:]
+        raise error from None
+    rest = rest.strip().removeprefix("and ").removeprefix("then ")
+    return state.after(move), [rest, *lines[1:]] if rest else lines[1:]
+
+
+def _choices(state: State) -> str:
+    legal = list(
+        islice((move for move, _ in state.chances()) if state.turn == CHANCE else state.moves(), FEW_MOVES + 1)
+    )
+    return f" The choices there: {'; '.join(legal)}." if len(legal) <= FEW_MOVES else ""
+
+
+def _ended(sentence: str) -> str:
+    return sentence if sentence.endswith((".", "?")) else f"{sentence}."
 
 
 def _fact(thing: object, at: State | View, names: Names) -> Fact:

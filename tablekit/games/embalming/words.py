@@ -34,7 +34,7 @@ EFFECTS = {
 }
 REFUSALS = {
     "suspect": "a suspicion is one card, laid on another seat",
-    "pick": "that seat is out of this ability's reach",
+    "pick": "pick one seat, not your own, that this ability can reach",
 }
 PROMPTS = {
     "pick class": "Pick a player: you will each choose one card, and trade them.",

@@ -29,7 +29,7 @@ EFFECTS = {
 }
 REFUSALS = {
     "team": "a team is three different seats that were picked fewer than four times, or all that are left",
-    "cancel": "name a colour, such as 'cancel blue', of which a card is left",
+    "cancel": "name just the colour, even of an x2, and one that was opened and is not yet cancelled",
     "lead": "the next leader must be a seat that has not led",
 }
 DILIGENT = (
