@@ -55,7 +55,7 @@ CASES = [
         partial(check.moves, names=NAMES),
         (DEALS[0], lambda end: end.winners == (0,), "Aki must win."),
         [["bet", "fold"], "Aki bets\nBen folds", "bet, fold", "1. Aki: BET; 2. Ben: fold"],
-        [("bet, call", "Ben calls"), ("bet, bet", "can't be played")],
+        [("bet, call", "Ben calls"), ("bet, bet", "move 2"), ("bet, fold, bet", "is over")],
     ),
     (
         partial(check.fact, names=NAMES),
