@@ -28,7 +28,8 @@ def face_of(game: CardGame, card: str, spot: str = "", copies: int = 1, **flags:
 def sentences(shown: State | View, names: Sequence[str] | None = None) -> list[str]:
     """The last step in sentences: the move, then what was seen to follow."""
     if isinstance(shown, Carded):
-        return [named(sentence, names) for step in shown.steps[-1:] for sentence in shown.game.tell(step)]
+        last = shown.steps[-1:] if isinstance(shown, TableView) else [shown.step] if shown.before else []
+        return [named(sentence, names) for step in last for sentence in shown.game.tell(step)]
     return list(shown.history[-1:]) if isinstance(shown, State) else []
 
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from tablekit.core.protocol import State, View
-from tablekit.core.seating import named as named
 
 
 def seat_names(players: int, names: Sequence[str] | None = None) -> tuple[str, ...]:

@@ -186,6 +186,8 @@ function mount(el, send, keys = () => []) {
   const stepAt = (element) => JSON.parse(element?.closest("[data-step]")?.dataset.step ?? "null");
   let last = {};
 
+  // If the focus is in another cell when the mouse goes down, JupyterLab takes it back after the click, with the keys.
+  on("pointerdown", () => el.contains(document.activeElement) || el.focus({ preventScroll: true }));
   on("click", (event) => {
     const target = event.target.closest("[data-click], [data-whole], .tk-part");
     const close = Math.hypot(event.screenX - last.screenX, event.screenY - last.screenY) < DOUBLE_CLICK.pixels;

@@ -1,3 +1,4 @@
+import time
 from random import Random
 
 import pytest
@@ -100,9 +101,11 @@ def test_ctrl_s_saves_and_the_notebook_reopens_with_a_still_picture(lab):
     page.locator(".tk-own .tk-offered").first.click()
     expect(page.locator(".tk-still")).to_be_hidden()
     page.keyboard.type("dd")
-    with page.expect_response(lambda sent: sent.request.method == "PUT" and "tk-still" in sent.request.post_data):
-        page.keyboard.press("Control+s")
-    assert "tk-still" in (lab.folder / lab.name).read_text(encoding="utf-8")
+    page.keyboard.press("Control+s")
+    file, deadline = lab.folder / lab.name, time.monotonic() + 60
+    while not (file.exists() and "tk-still" in file.read_text(encoding="utf-8")):
+        assert time.monotonic() < deadline, "Ctrl+S did not save the notebook"
+        page.wait_for_timeout(200)
 
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.shutdown() }")
     expect(page.get_by_text("The kernel is gone")).to_be_visible()

@@ -145,3 +145,17 @@ def test_a_bots_choice_does_not_depend_on_who_was_first():
             late.stand_in(1, coin)
         late.jobs.wait()
         assert late.state.history[1] == early.early[1] and late.waiting == [2]
+
+
+def test_the_log_tells_secret_choices_together_and_keeps_the_steps_numbers():
+    live = begun(Vote().start(), made=[(0, "vote yes"), (1, "vote no"), (2, "vote yes")])
+    first, second, third = live.frame(0)["log"]
+    assert "yes" in first[0] and not second and "Ben and Cho" in third[0]
+    assert '<li value="3"' in painter.screen(live.frame(0))
+
+
+def test_an_item_that_one_click_would_use_has_a_button_that_says_what_it_does():
+    game = tk.game("baba")
+    live = begun(game.deal({0: ["suke-suke", "uou-saou"]}, chance=["first p0"]))
+    effects = {key["label"]: key["effect"] for key in live.frame(0)["prompt"]["keys"]}
+    assert effects["Use Uou Saou"] == game.card("uou-saou").text and "Use" not in effects
