@@ -17,7 +17,7 @@ from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact
 from tablekit.core.protocol import Policy
 from tablekit.core.view import TableView
-from tablekit.knowledge.deduction import ENOUGH, LISTING_WORK, MOST_LISTED, Deduction, Impossible, worth
+from tablekit.knowledge.deduction import ENOUGH, HARDER, LISTING_WORK, MOST_LISTED, Deduction, Impossible, worth
 from tablekit.knowledge.estimates import ISLANDS
 from tablekit.knowledge.memories import Memories
 from tablekit.knowledge.movers import Mover
@@ -108,7 +108,7 @@ class Inference(Deduction):
         affordable = max(4, tried * QUESTIONS * self.samples // max(questions, 1))
         kept = min(affordable, max(4, int(self.samples * FIRST_RUN) // ISLANDS))
         for attempt in range(2):
-            growth = Steered(self.play, ISLANDS, purpose, rng := self.rng(3, attempt, len(purpose)))
+            growth = Steered(self.play, ISLANDS, purpose, rng := self.rng(3, attempt))
             if len((particles := sample(growth, rng, kept * 4**attempt)).weights):
                 if not growth.histories and 2 * kept <= affordable and worth(particles) < ENOUGH * kept * ISLANDS:
                     particles = particles.joined(sample(Steered(self.play, ISLANDS, purpose), rng, 2 * kept))
@@ -121,12 +121,13 @@ class Inference(Deduction):
     def _may_list(self, purpose: Purpose) -> bool:
         """Are the worlds few enough, and the questions to the policy? A run that asks none finds out."""
         even = self.even
-        if not even.exact or prod(len(even.particles(each).weights) for each in even.components) > 12 * self.samples:
+        most = min(HARDER * self.samples, MOST_LISTED)
+        if not even.exact or prod(len(even.particles(each).weights) for each in even.components) > most / 3:
             return False
         growth = Steered(self.play, 1, "count")
         if purpose != "cards":
             growth.histories, growth.ignored = True, ()
-        listing(growth, 40 * self.samples if not growth.histories else 12 * self.samples, LISTING_WORK * self.samples)
+        listing(growth, most, LISTING_WORK * self.samples)
         # Where the mover's views are few, even a small sample meets most of them.
         return growth.questions <= 2 * QUESTIONS * self.samples or growth.questions <= 3 * self._trial[1]
 

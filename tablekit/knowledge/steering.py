@@ -135,6 +135,9 @@ class Steered(Growth):
         keys = self._keys([tally for _, tally in turn.zones + turn.even.zones], turn.time)
         keys = keys + self._memory(mover) if remembers else keys
         keys, first, which = np.unique(keys * 2 + alive, return_index=True, return_inverse=True)
+        if remembers:  # the world whose state is played furthest stands for its class
+            furthest = np.argsort(self._played, kind="stable")
+            first[which[furthest]] = furthest
         even = self._even(turn.even, turn.time, first)
         # A move that was forced, or that the cards rule out, needs no question.
         asked = alive[first] & (even > 0) & ((even < 1) | (mover.seen == HIDDEN))

@@ -4,7 +4,7 @@ import os
 import pickle
 from collections import Counter
 from functools import cache
-from math import exp, prod
+from math import exp, log2, prod
 from random import Random
 from zlib import crc32
 
@@ -105,6 +105,10 @@ def test_a_listing_under_a_model_is_exact(name, seed, policy):
     for (zone, card, probability, status), even in zip(belief.cells(), tk.belief(view).cells(), strict=True):
         assert probability.exact and probability == pytest.approx(chance(worlds, zone, card), abs=1e-9)
         assert status == even.status
+    positions = Counter()
+    for state, p in worlds.items():
+        positions[tuple(state.zones.values())] += p
+    assert belief.entropy() == pytest.approx(-sum(p * log2(p) for p in positions.values()), abs=1e-9)
 
 
 @pytest.mark.parametrize("seed", range(*map(int, os.environ.get("TABLEKIT_SEEDS", "0 16").split())))
