@@ -13,15 +13,15 @@ from tablekit.controllers.grids import Grid, beliefs_of
 from tablekit.controllers.inquiry import grid_for
 from tablekit.controllers.perspectives import OPEN, Perspective, seen
 from tablekit.core.errors import OutOfReach, RulesError
-from tablekit.core.layout import HIDDEN
-from tablekit.core.protocol import CHANCE, State, View
+from tablekit.core.protocol import State, View
+from tablekit.core.state import TableState
 from tablekit.core.view import TableView
 from tablekit.experiments.workers import processes
 from tablekit.progress import tracked
 from tablekit.replay.tree import Node, Replay
 
 MANY, MOST_WORKERS, BATCH = 300, 8, 8
-"""With more than MANY views, the work is shared among processes, and a move that is half made gets none of its own."""
+"""With more than MANY views, the work is shared among processes, and a step that moves no card gets none of its own."""
 
 
 class Atlas:
@@ -31,7 +31,7 @@ class Atlas:
         for seat in seats:
             for node in replay.root.walk():
                 self._views[node, seat] = _followed(self._views.get((node.parent, seat)), seen(node, seat))
-        self._sparing = len(self._views) > MANY
+        self._many = len(self._views) > MANY
         views = list(dict.fromkeys(self._views[self._basis(node, seat), seat] for node, seat in self._views if node))
         grids = self._worked_out(views, replay.names, samples)
         self._grids = dict(zip(views, tracked(grids, "Working out the beliefs", len(views)), strict=True))
@@ -49,24 +49,19 @@ class Atlas:
         return beliefs_of(grid, node.state if seat == OPEN else None)
 
     def _basis(self, node: Node, seat: int | None) -> Node:
-        """The step whose beliefs serve. A sealed choice, or a move that only calls for a draw, changes no card."""
-        while self._sparing and node.parent and isinstance(view := self._views[node, seat], TableView):
-            step = view.steps[-1]
-            pending = step.move == HIDDEN or (node.turn == CHANCE and node.mover != CHANCE)
-            if not pending or any(event.kind != "said" for event in step.events) or self._moved(node, seat):
+        """The step whose beliefs serve. While no card moves or is shown, what was proved there stays true."""
+        while self._many and node.parent and isinstance(before := node.parent.at, TableState):
+            view = self._views[node, seat]
+            assert isinstance(view, TableView)
+            shown = any(event.kind != "said" for event in view.steps[-1].events)
+            if shown or any(node.state.cards(zone) != cards for zone, cards in before.zones.items()):
                 break
             node = node.parent
         return node
 
-    def _moved(self, node: Node, seat: int | None) -> bool:
-        assert node.parent
-        before, after = self._views[node.parent, seat], self._views[node, seat]
-        assert isinstance(before, TableView) and isinstance(after, TableView)
-        return any(before.size(zone) != after.size(zone) for zone in after.game.layout.zones)
-
     def _worked_out(self, views: Sequence[View], names: Sequence[str], samples: int | None) -> Iterator[Grid]:
         work, workers = partial(_grid, names=names, samples=samples), min(cpu_count(), MOST_WORKERS)
-        if self._sparing and workers > 1 and isinstance(views[0], TableView):
+        if self._many and workers > 1 and isinstance(views[0], TableView):
             with processes(workers) as pool:
                 yield from pool.map(work, views, chunksize=BATCH)
         else:

@@ -80,8 +80,10 @@ def test_a_page_replaces_only_a_page_and_says_whose(tmp_path, capsys):
 
 def test_a_long_game_is_shared_among_processes_and_says_when_beliefs_are_a_step_old(monkeypatch):
     game = tk.game("baba", players=3)
-    replay = tk.Replay.from_moves(game, playout(game, 0)[-1].history).seen_by(0)[0]
-    drawing = next(node for node in replay.main_line if node.move.startswith("draw"))
+    replay = tk.Replay.from_moves(game, playout(game, 0)[-1].history)
+    drawing = next(
+        node for node in replay.main_line if node.move.startswith("draw") and node.parent.move.startswith("card")
+    )
     drawing.children[0].children.clear()
     whole = atlas.Atlas(replay, [0], 100)
     monkeypatch.setattr(atlas, "MANY", 0)
