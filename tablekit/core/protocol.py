@@ -258,21 +258,6 @@ Policy = Callable[[View], "str | Mapping[str, float]"]
 """A model of play: from a view to a move, or to each move's probability."""
 
 
-def odds(policy: Policy | None, view: View) -> dict[str, float]:
-    """Each legal move's probability under a policy. None plays uniformly."""
-    legal = view.moves()
-    if policy is None:
-        return dict.fromkeys(legal, 1 / len(legal))
-    answer = policy(view)
-    weights = {str(move): p for move, p in answer.items()} if isinstance(answer, Mapping) else {str(answer): 1}
-    for move, p in weights.items():
-        if p and move not in legal:
-            raise IllegalMove(f"the policy plays {move!r}, which {seat_name(view.seat)} can't", legal)
-    if min(weights.values(), default=0) < 0 or not abs(sum(weights.values()) - 1) <= 1e-6:
-        raise ValueError(f"a policy's probabilities must be 0 or more and sum to 1, not {weights}")
-    return {move: weights.get(move, 0) for move in legal}
-
-
 def move_list(moves: Iterable[str]) -> Iterable[str]:
     """One text is one move, not a move for each letter."""
     return [moves] if isinstance(moves, str) else moves
