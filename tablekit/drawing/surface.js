@@ -186,7 +186,7 @@ function mount(el, send, keys = () => []) {
   const stepAt = (element) => JSON.parse(element?.closest("[data-step]")?.dataset.step ?? "null");
   let last = {};
 
-  // If the focus is in another cell when the mouse goes down, JupyterLab takes it back after the click, with the keys.
+  // If the focus is elsewhere when the mouse goes down, JupyterLab takes it back after the click, with the keys.
   on("pointerdown", () => el.contains(document.activeElement) || el.focus({ preventScroll: true }));
   on("click", (event) => {
     const target = event.target.closest("[data-click], [data-whole], .tk-part");
@@ -217,7 +217,8 @@ function mount(el, send, keys = () => []) {
     const held = event.ctrlKey || event.metaKey || event.altKey;
     // Plain keys are kept from JupyterLab, where "d d" deletes a cell. Ctrl+S and its kin go through.
     const saving = held && (!target.matches(FIELDS) || key.toLowerCase() === "s");
-    if (el.contains(target)) el.toggleAttribute("data-lm-suppress-shortcuts", !saving);
+    // Its shortcuts match the focused element itself, so marking the surface alone would not do.
+    for (const marked of el.contains(target) ? [el, target] : []) marked.toggleAttribute("data-lm-suppress-shortcuts", !saving);
     // JupyterLab would cancel the line break, and with it a form's submission.
     if (key === "Enter" && !held && !event.shiftKey && el.contains(target) && target.matches(FIELDS)) return event.stopPropagation();
     if (held || target.closest(`${FIELDS}, .noUi-handle`)) return;
@@ -232,13 +233,14 @@ function mount(el, send, keys = () => []) {
   const sizes = new ResizeObserver(() => requestAnimationFrame(() => arrange(el)));
   sizes.observe(el);
   function show(html) {
-    const focused = el.contains(document.activeElement), fresh = document.createElement("template");
+    const focused = el.contains(document.activeElement) && document.activeElement, fresh = document.createElement("template");
+    // The focused element may go, or stop being clickable, and JupyterLab would then get the keys.
+    if (focused && !focused.matches(FIELDS)) el.focus({ preventScroll: true });
     fresh.innerHTML = html;
     for (const small of el.querySelectorAll(".tk-keys small")) delete small.general;
     patch(el, fresh.content);
     moves.draw();
-    // If the focused element has gone, the keys would go with it.
-    if (focused && !el.contains(document.activeElement)) el.focus({ preventScroll: true });
+    if (focused) (focused.isConnected ? focused : el).focus({ preventScroll: true });
     for (const list of el.querySelectorAll(".tk-scroll")) sizes.observe(list);
     arrange(el);
   }

@@ -101,6 +101,7 @@ def test_ctrl_s_saves_and_the_notebook_reopens_with_a_still_picture(lab):
     page.locator(".tk-own .tk-offered").first.click()
     expect(page.locator(".tk-still")).to_be_hidden()
     page.keyboard.type("dd")
+    assert page.locator(".tk-screen").count(), "the keys reached JupyterLab, which deleted the cell"
     page.keyboard.press("Control+s")
     file, deadline = lab.folder / lab.name, time.monotonic() + 60
     while not (file.exists() and "tk-still" in file.read_text(encoding="utf-8")):
