@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from tablekit.core.menus import Menu
-from tablekit.core.narration import names as names
 
 if TYPE_CHECKING:
     from tablekit.core.table import Question, Record

@@ -49,7 +49,8 @@ class Hands:
         return 0 if hand == [HIDDEN] else self.deal.sizes[zone] - len(hand)
 
     def _read(self, words: Words) -> bool:
-        at, literal = 0, {*words[1:]} <= {*self.layout.copies, "/", HIDDEN}
+        at = int(words[:1] == (self.deal.verb,) and words[1:2] != ("gets",))
+        literal = {*words[1:]} <= {*self.layout.copies, "/", HIDDEN}
         while at < len(words):
             word, after = words[at], words[at + 1 : at + 2]
             card, length = next(self.vocabulary.cards_at(words[: at + 1] if literal else words, at), ("", 0))

@@ -15,7 +15,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from tablekit.core.cardgame import CardGame
-from tablekit.core.chance import Draw, Lot
+from tablekit.core.chance import Chance, Draw, Lot
 from tablekit.core.events import NOTES
 from tablekit.core.layout import HIDDEN
 from tablekit.core.menus import Menu
@@ -38,7 +38,7 @@ HELPING = frozenset(map(stem, ["say", "choose", "decide", "make", "give", "do", 
 """Verbs that may stand beside a move's own: "decides to pass"."""
 DIRECTIONS = frozenset({"from", "to"})
 NEGATIONS = frozenset({"no", "not", "never"})
-SELF = frozenset({"himself", "herself", "themself", "themselves", "self"})
+SELF = frozenset({"himself", "herself", "themself", "themselves"})
 
 
 class Turn(NamedTuple):
@@ -49,24 +49,31 @@ class Turn(NamedTuple):
     """As far as they can be listed, and as they would be written."""
     question: Question | None
     before: int | None = None
-    """At a chance step, the player who brought it about."""
+    """The last player to move."""
+    aimed: Collection[str] = ()
+    """The seats that this player has just named, if the step follows up that move."""
 
     @classmethod
-    def of(cls, at: State | View, before: int | None = None) -> Turn:
+    def of(cls, at: State | View, before: int | None = None, last: str = "") -> Turn:
         question = at.question if isinstance(at, TableState | TableView) else None
         moves: Sequence[str] = ()
         if isinstance(at, TableView):
             moves = at.expected()
+        elif isinstance(question, Chance) and not isinstance(question, Lot | Draw):
+            moves = (f"{question.verb} {HIDDEN}",)
         elif isinstance(at, State) and at.turn == CHANCE:
-            most = MOST_OUTCOMES if question is None or isinstance(question, Lot | Draw) else 2
-            moves = [move for move, _ in islice(at.chances(), most)]
+            moves = [move for move, _ in islice(at.chances(), MOST_OUTCOMES)]
         elif at.turn is not None:
             moves = at.moves()
-        return cls(at.turn, moves, question, before)
+        aimed = [word for word in last.split() if SEAT.fullmatch(word)] if before == at.turn else []
+        offers = question.offers if isinstance(question, Menu) else ()
+        return cls(
+            at.turn, moves, question, before, {*aimed, *(f"p{seat}" for offer in offers for seat in offer.seen_by)}
+        )
 
     @property
     def is_listed(self) -> bool:
-        """Are `moves` all that there are? Of a deal they are only a sample."""
+        """Are `moves` all that there are? Of a deal, one with blanks stands for all."""
         return self.question is None or isinstance(self.question, Menu | Lot | Draw)
 
     @property
@@ -218,10 +225,12 @@ class Matcher:
         }
         terms = bare(self._readings(turn, text)[0], LITTLE | {HIDDEN, "/"})
         words = [term for term in terms if not isinstance(term, Name) and not term.isdecimal()]
-        return {word: _near(word, likely) for word in words if stem(word) not in stems}
+        later = {spelt: word for spelt, word in likely.items() if word not in (*NOTES, *KEYWORDS) or word in known}
+        return {word: _near(word, likely if word == terms[0] else later) for word in words if stem(word) not in stems}
 
     def _readings(self, turn: Turn, text: str) -> list[Words]:
-        words = tuple(f"p{turn.seat}" if word in SELF and turn.seat != CHANCE else word for word in words_of(text))
+        selves = [word for word in SELF if self.vocabulary.seats.get((word,)) is None and turn.seat != CHANCE]
+        words = tuple(f"p{turn.seat}" if word in selves else word for word in words_of(text))
         return readings(self.vocabulary, words, {*self.usual, *map(stem, turn.words)})
 
     def _among(self, moves: Sequence[str], turn: Turn, text: str, verbless: bool) -> list[str]:
@@ -230,12 +239,20 @@ class Matcher:
             return list(dict.fromkeys(literal))
         options, little = [_apart(terms) for terms in options], LITTLE - turn.words | ARTICLES
         one_verb = len({move.partition(" ")[0] for move in turn.moves}) == 1
-        if len(moves) > FEW:
-            # Making sentences is slow, and those of so many moves can differ only by naming their parts.
-            typed = {spelt for terms in options for term in terms for spelt in (term, NUMBERS.get(term, term))}
-            moves = [
-                move for move in moves if all(part in typed for part in move.lower().split()[1:] if part.isalnum())
-            ]
+        if one_verb and turn.aimed:
+            # "Gives Dan the Criminal", where the move itself needn't say to whom.
+            options += [tuple(term for term in terms if term not in turn.aimed) for terms in options]
+        # Making sentences is slow, so drop the moves whose cards and seats are not there, or if many any other part.
+        typed = {spelt for terms in options for term in terms for spelt in (term, NUMBERS.get(term, term))}
+        absent = {part for move in moves for part in move.split()[1:] if part not in typed}
+        absent = {
+            p
+            for p in absent
+            if p in self.vocabulary.printed
+            or SEAT.fullmatch(p)
+            or (len(moves) > FEW and p.isalnum() and p == p.lower())
+        }
+        moves = [move for move in moves if absent.isdisjoint(move.split()[1:])]
         ranks: dict[str, int] = {}
         for form in (self._form(turn, move) for move in moves):
             for said, by_mover in (way for terms in options for way in _predicates(terms, turn, form)):

@@ -6,9 +6,10 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
-from tablekit.core.chance import Deal
+from tablekit.core.chance import Deal, Draw
 from tablekit.core.events import NOTES
 from tablekit.core.layout import HIDDEN
 from tablekit.core.menus import Menu
@@ -57,7 +58,7 @@ class Stepper:
             before: Node | None = node
             while before and before.mover == CHANCE:
                 before = before.parent
-            self._turns[node] = Turn.of(node.at, before.mover if before else None)
+            self._turns[node] = Turn.of(node.at, before.mover, before.move) if before else Turn.of(node.at)
         return self._turns[node]
 
     def place(self, node: Node, item: Item, extra: Sequence[Typed] = ()) -> Placed:
@@ -83,7 +84,9 @@ class Stepper:
 
     def _place(self, start: Node, item: Item, extra: Sequence[Typed], passed: list[Made]) -> Placed:
         nodes, gap = [start], None
-        if item.text.endswith(".") and (item.follows or not self.fits(start, item)) and self._retells(start, item.text):
+        if (item.follows or (item.text.endswith(".") and not self.fits(start, item))) and self._retells(
+            start, item.text
+        ):
             rest = item.next and replace(item, text="").joined(item.next)
             return self.place(start, rest, extra) if rest else Placed([], start, item)
         while True:
@@ -95,10 +98,15 @@ class Stepper:
                 raise _ambiguous(list(ways), item.line)
             if ways:
                 return next(iter(ways.values()))
-            if len(turn.moves) != 1 or len(passed) == MOST_LEFT_OUT:
+            forced = turn.moves
+            if not turn.is_listed and isinstance(at := nodes[-1].at, TableState):
+                forced = (
+                    [move for move, _ in islice(at.chances(), 2)] if not self.matcher.is_about(turn, item.text) else []
+                )
+            if len(forced) != 1 or len(passed) == MOST_LEFT_OUT:
                 break
             try:
-                passed.append(self.maker.step(nodes[-1], turn.moves[0], item.line, (), left_out=True))
+                passed.append(self.maker.step(nodes[-1], forced[0], item.line, (), left_out=True))
             except Stuck as error:
                 gap = error if error.unwritten else None
                 break
@@ -115,6 +123,10 @@ class Stepper:
         at, words = node.at, words_of(text)
         if not (isinstance(at, TableState | TableView) and node.parent and words):
             return False
+        if isinstance(draw := self.turn(node).question, Draw) and words[0] == "from":
+            # "Draws from Ben" says only what the rules have settled.
+            owner = at.game.layout.zones[draw.source].owner
+            return owner is not None and self.vocabulary.seats.get(words[1:]) == owner
         for sentence in at.game.tell(at.steps[-1])[1:]:
             told = words_of(named(sentence, self.vocabulary.names))
             words = words[len(told) :] if words[: len(told)] == told else words

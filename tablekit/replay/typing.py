@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from tablekit.core.errors import IllegalMove
-from tablekit.core.protocol import State, View
+from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.seating import named
+from tablekit.core.state import TableState
 from tablekit.core.view import TableView
 from tablekit.knowledge.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.errors import ReplayError
@@ -21,7 +22,7 @@ from tablekit.replay.writer import Writer
 
 def read_move(text: str, at: State | View, names: Sequence[str] = ()) -> str:
     """The move that a person's words stand for. IllegalMove says why there is none, or more than one."""
-    matcher, turn = Matcher(Vocabulary(at.game, names)), Turn.of(at)
+    matcher, turn = Matcher(Vocabulary(at.game, names)), _turn(at)
     moves = matcher.match(turn, text, verbless=True)
     if len(moves) == 1:
         return moves[0]
@@ -54,7 +55,7 @@ def completions(replay: Record, node: Node, text: str) -> list[str]:
     """The next moves, as whole lines, in which each word typed so far starts a word."""
     vocabulary, turn = Vocabulary(replay.game, replay.names), Turn.of(node.at)
     seats, typed = labels(vocabulary, turn.words), [word for word in words_of(text) if word not in LITTLE]
-    mover = "chance" if turn.seat is None or turn.seat < 0 else seats[turn.seat]
+    mover = "chance" if turn.seat is None or turn.seat == CHANCE else seats[turn.seat]
     lines = []
     for move in turn.moves if turn.is_listed else ():
         verb, *words = move.split() or [""]
@@ -68,3 +69,8 @@ def completions(replay: Record, node: Node, text: str) -> list[str]:
 def written(replay: Record, node: Node) -> str:
     """A step as `save` writes it, with its mark and its notes."""
     return "\n".join(Writer(replay).step(node))
+
+
+def _turn(at: State | View) -> Turn:
+    steps = [step for step in at.steps if step.turn != CHANCE] if isinstance(at, TableState | TableView) else []
+    return Turn.of(at, steps[-1].turn, steps[-1].move) if steps else Turn.of(at)

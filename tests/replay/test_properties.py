@@ -30,6 +30,7 @@ NAMES = [
         "\\",
         "saw",
     ),
+    *("Round 1", "Ann and Bo", "Deal", "And", "I", "Self", "Gets", "1. FC"),
 ]
 TEXTS = [
     *("plain", "our #1 plan: win!", "> quoted", "**bold** and `code`", "two\n\nparagraphs", "- a\n  - b", "---", ")"),

@@ -185,6 +185,16 @@ def test_a_line_that_says_something_else_is_never_taken_for_a_legal_move(line):
     assert error_in(HEAD + DEAL + line).line == 5
 
 
+def test_a_line_may_say_to_or_from_whom_if_that_is_true():
+    lady = (
+        HEAD
+        + DEAL
+        + "embalm talent\nBen plays the Lady on Chie, and draws the Alien from Chie\nBen gives {} the Criminal"
+    )
+    assert read(lady.format("Chie")).moves[2:] == ["play lady", "pick p2", "card alien", "give criminal"]
+    assert error_in(lady.format("Aki")).line == 7
+
+
 def test_a_signal_is_not_taken_for_its_opposite():
     text = HEAD + DEAL + "play talent\nBen gives a signal\nChie gives no signal"
     assert read(text).moves[2:] == ["signal", "stay"]
