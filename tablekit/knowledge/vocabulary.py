@@ -44,7 +44,7 @@ def fold(text: str) -> str:
 
 def words_of(text: str) -> Words:
     """The words of a line or a name. A comma counts as one, since no name of several words runs across it."""
-    words = _WORD.findall(fold(text).replace(";", ","))
+    words = _WORD.findall(fold(text).replace(";", ",").replace("**", " "))
     return tuple(filter(None, [word if word == "'s" else word.strip("'").rstrip(".") for word in words]))
 
 
@@ -86,6 +86,7 @@ class Vocabulary:
         self.printed = {card: face.name for card, face in faces.items()}
         cards = {key: card for card, face in faces.items() for key in card_names(card, face) if key}
         plurals = {(*key[:-1], _plural(key[-1])): card for key, card in cards.items()}
+        plurals |= {(_plural(word),): digits for word, digits in NUMBERS.items() if digits in faces}
         plurals = {key: card for key, card in plurals.items() if key not in self._seats}
         self._cards = Phrases(plurals | cards | {(card,): card for card in faces})
 
@@ -111,6 +112,14 @@ class Vocabulary:
             elif not found and self.seats.get((word,)) is None:
                 found = [(card, 1)]
         yield from found
+
+    def copies_at(self, words: Words, at: int) -> Iterator[tuple[list[str], int]]:
+        """As `cards_at`, for "two Blues" and "a pair of 7s". A number that is a card counts nothing."""
+        pair = words[at : at + 2] == ("pair", "of")
+        number = "2" if pair else NUMBERS.get(words[at], words[at])
+        if number in NUMBERS.values() and not self._rank(words[at]):
+            start = at + 2 if pair else at + 1
+            yield from (([card] * int(number), start - at + size) for card, size in self.cards_at(words, start))
 
     def _rank(self, word: str) -> str | None:
         return self._cards.get((word,))

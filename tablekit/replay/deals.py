@@ -11,7 +11,7 @@ from tablekit.replay.spelling import LITTLE, stem
 
 BREAK = "¶"
 """Stands between the lines of one deal."""
-SPARE = "chance deal get receive hand each start starting initial hold draw nothing"
+SPARE = "chance deal get receive hand each start starting starts initial hold draw nothing"
 
 
 class Hands:
@@ -63,6 +63,8 @@ class Hands:
                 self._open, size = [], 1
             elif number.isdecimal() and len(number) < 4 and after in (("card",), ("cards",)):
                 size = self._give([HIDDEN] * int(number), 2)
+            elif not literal and (copies := next(self.vocabulary.copies_at(words, at), None)):
+                size = self._give(*copies)
             elif card or word == HIDDEN:
                 size = self._give([card or HIDDEN], length or 1)
             else:

@@ -19,18 +19,19 @@ from tablekit.replay.spelling import read_note
 
 DEEPEST_VARIATION, LONGEST_MOVE, MOST_NOTES = 100, 5000, 100
 
-_PERIOD = r"(?:round|turn|step|move|trick|hand|day|night|phase|quest|mission|part|game|[rt](?=\d)|ラウンド)"
+_PERIOD = r"(?:round|rn?d|turn|step|move|trick|hand|day|night|phase|quest|mission|part|game|[rt](?=\d)|ラウンド)"
 _COUNT = rf"(?:#?\d+|[ivx]+|{'|'.join(NUMBERS)})"
 _ORDINAL = r"(?:\d+(?:st|nd|rd|th)|first|second|third|fourth|fifth|sixth|last|final|next|new)"
 HEADING = re.compile(
     rf"[-=*_~ ]*(?:{_PERIOD} ?{_COUNT}(?: of \d+)?|{_ORDINAL} {_PERIOD}|第?\d+(?:ラウンド|巡目|ターン))\b[-=*_~:.,) ]*"
+    r"(?:\(.*\)$)?"
     r"|[-=*_~ ]{3,}$|(?:moves|set-?up|the end|end|game over)[:.]?$|\d+(?:\.\d+)* (?=\D)",
     re.IGNORECASE,
 )
 """What may stand alone or before a move, unless it is a move itself."""
-_NUMBERING = re.compile(
-    r"(?:[-–—*+]\s+|[•·●○▪◦‣・]\s*|[(（\[]?\d+(?:\.\d+)*[a-z]?(?:[.．)）\]:：、]+|\s+[-–—]\s)\s*|[①-⑳]\s*)+(?=[^\d\s)!?])"
-)
+_BULLET = r"[-–—*+]\s+|[•·●○▪◦‣・①-⑳]\s*|[ivx]+[.)]\s+|\[?\d+:\d\d\]?\s+"
+_NUMBER = r"[(（\[]?\d+(?:\.\d+)*[a-z]?(?:[.．)）\]:：、]+|\s+[-–—]\s)\s*"
+_NUMBERING = re.compile(rf"(?:{_BULLET}|{_NUMBER})+(?=[^\d\s)!?])")
 _TAG = re.compile(r"[\[［【]([^\]］】]*)[\]］】]\s*[:：]?\s*")
 _COLON = re.compile("[:：]")
 _TAIL = re.compile(r"(?:^|(?<=\s))[#＃>＞]")
@@ -262,7 +263,24 @@ class Outline:
             self.pieces.append(self._indent + number + text)
         else:
             self._add(item, number + text)
+            self._share(item)
         return ")" * closing
+
+    def _share(self, item: Item) -> None:
+        """Make an item for each mover of "Aki, Ben and Chie vote yes"."""
+        seats, at = [], 0
+        for gap in re.finditer(r"\s*(?:,? and |[,&:\s])\s*", "" if item.movers or item.exact else item.text[:500]):
+            if (seat := self.vocabulary.seat(item.text[at : gap.start()])) is not None:
+                seats.append(seat)
+                at = gap.end()
+                if gap[0].strip() in ("", ":"):
+                    break
+        if len(seats) > 1 and self.vocabulary.seat(item.text[:at].strip(": ")) is None:
+            items = self._open[-1].items
+            item.text, item.movers = item.text[at:], (seats[0],)
+            for seat in seats[1:]:
+                items[-1].next = Item(item.line, item.piece, item.text, movers=(seat,))
+                items.append(items[-1].next)
 
     def _note(self, run: Run, line: Item, note: str) -> None:
         if run.last is run.opening or line.mark:

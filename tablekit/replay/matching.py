@@ -34,7 +34,7 @@ NEAR = 0.75
 """How alike two spellings must be for one to be taken for a slip of the other."""
 UNSEEN = frozenset(map(stem, ["something", "unknown", "unseen", "hidden", "one", "two"]))
 MANNER = frozenset(map(stem, ["face", "down", "facedown", "secretly", "player"]))
-HELPING = frozenset(map(stem, ["say", "choose", "decide", "make", "give", "do", "does"]))
+HELPING = frozenset(map(stem, ["say", "choose", "decide", "make", "give", "do", "does", "lead", "go"]))
 """Verbs that may stand beside a move's own: "decides to pass"."""
 DIRECTIONS = frozenset({"from", "to"})
 NEGATIONS = frozenset({"no", "not", "never"})
@@ -175,7 +175,7 @@ class Matcher:
 
     def meant(self, turn: Turn, text: str) -> str:
         """What a line that fits no listed move says in notation, for the rules to accept or to say what is wrong."""
-        question, terms = turn.question, self._readings(turn, text)[0]
+        question, terms = turn.question, max(self._readings(turn, text), key=lambda terms: len(_names(terms)))
         cards = [term for term in _names(terms) if term in self.vocabulary.printed]
         offers = question.offers if isinstance(question, Menu) else ()
         moves = [" ".join((offer.phrase, *cards[: offer.count])) for offer in offers if len(cards) >= offer.count]
@@ -230,7 +230,7 @@ class Matcher:
 
     def _readings(self, turn: Turn, text: str) -> list[Words]:
         selves = [word for word in SELF if self.vocabulary.seats.get((word,)) is None and turn.seat != CHANCE]
-        words = tuple(f"p{turn.seat}" if word in selves else word for word in words_of(text))
+        words = tuple(f"p{turn.seat}" if word in selves else word for word in words_of(text.lstrip("| ")))
         return readings(self.vocabulary, words, {*self.usual, *map(stem, turn.words)})
 
     def _among(self, moves: Sequence[str], turn: Turn, text: str, verbless: bool) -> list[str]:

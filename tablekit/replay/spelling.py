@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.events import NOTES
@@ -14,10 +14,10 @@ KEYWORDS = ("claim", "guess", "answer", "chance", "public", "spectator")
 MOST_READINGS = 64
 SEAT = re.compile(r"\bp(\d{1,4})\b")
 ARTICLES = frozenset({"a", "an", "the"})
-SIGNS = frozenset({*",()&-=+→", "->", "=>", *SUITS})
+SIGNS = frozenset({*",()&|-=+→", "->", "=>", *SUITS})
 LITTLE = ARTICLES.union(
     SIGNS,
-    words_of("and then now also again is are was has have had with using by to from on onto in into at of for as"),
+    words_of("and then now also again am is are was has have had with using by to from on onto in into at of for as"),
     words_of("against his her their its own 's card cards"),
 )
 """Words that a sentence may hold or lack."""
@@ -25,7 +25,7 @@ LITTLE = ARTICLES.union(
 _PASTS = (
     "drew=draw drawn=draw gave=give given=give took=take taken=take laid=lay chose=choose said=say made=make "
     "led=lead saw=see got=get dealt=deal went=go goes=go paid=pay threw=throw stole=steal kept=keep shown=show "
-    "held=hold sent=send sold=sell bought=buy stood=stand"
+    "held=hold sent=send sold=sell bought=buy stood=stand starts=first started=first begins=first"
 )
 _IRREGULAR = dict(pair.split("=") for pair in _PASTS.split())
 
@@ -43,19 +43,18 @@ def stem(word: str) -> str:
 def readings(vocabulary: Vocabulary, words: Words, usual: Collection[str] = ()) -> list[Words]:
     """The ways to put notation for the names among some words, likeliest first. A name may also be a `usual` stem."""
 
-    def heads(at: int) -> Iterator[tuple[str, int]]:
+    def heads(at: int) -> Iterator[tuple[Words, int]]:
         names, word = vocabulary.names_at(words, at), words[at]
-        yield from names
+        yield from (((name,), size) for name, size in names)
         # The ace is spelt as an article, but no sentence ends in one.
         little = word in LITTLE and words[at + 1 : at + 2] not in ((), (",",))
         if not names or little or (stem(word) in usual and (word, 1) not in names):
-            yield word, 1
+            yield (word,), 1
+        yield from ((tuple(map(Name, cards)), size) for cards, size in vocabulary.copies_at(words, at))
 
     tails: dict[int, list[Words]] = {len(words): [()]}
     for at in reversed(range(len(words))):
-        tails[at] = list(
-            islice(((head, *tail) for head, size in heads(at) for tail in tails[at + size]), MOST_READINGS)
-        )
+        tails[at] = list(islice((head + tail for head, size in heads(at) for tail in tails[at + size]), MOST_READINGS))
     return tails[0]
 
 
@@ -73,6 +72,8 @@ def read_note(vocabulary: Vocabulary, text: str) -> str:
     if kind not in NOTES:
         seat, size = next(vocabulary.seats.at(words, 0), (None, int(kind in ("all", "we", "everyone"))))
         words = words[size:]
+        if ("pair", "of") in pairwise(words[:4]):
+            words = ("pairs", *words[words.index("pair") :])
         kind = next(
             (its for its in ("saw", "got", "pairs", "shed", "found") if words and stem(its) == stem(words[0])), ""
         )
@@ -90,12 +91,15 @@ def read_note(vocabulary: Vocabulary, text: str) -> str:
         return " ".join((kind, *zone, *bare(rest)))
     head = zone or owner
     options = [head + bare(reading, LITTLE | {"order", "leave"}) for reading in readings(vocabulary, rest)]
+    options = [option for option in options if all(isinstance(word, Name) for word in option[len(head) :])] or options
 
     def fits(reading: Words) -> bool:
         """Where a name is also a card's, its place in the line tells which is meant."""
         cards = [word in vocabulary.printed or word == HIDDEN for word in reading]
         if kind == "found":
             return cards == [True, False]
+        if kind == "pairs" and any(reading.count(card) % 2 for card in reading if card in vocabulary.printed):
+            return False
         return all(cards[1:]) and (cards == [True] if kind == "got" and len(cards) == 1 else cards[:1] == [False])
 
     # The zone or the holder may come last.

@@ -28,6 +28,7 @@ from tablekit.replay.spelling import read_note
 
 MOST_CLAUSES, MOST_GAPS = 12, 30
 """A line may hold so many moves, of so many words each."""
+_EVERYONE = re.compile(r"(?:every(?:one|body)|all|both|the (?:rest|others)):? ", re.IGNORECASE)
 _GAP = re.compile(r"[,;:]?\s+(?:(?:and|then)\s+)*|[,;]")
 
 
@@ -75,6 +76,15 @@ class Stepper:
         if item.notes and not self.one_chair:
             cause = "notes belong in a one-chair record: add a line 'chair: NAME' to the header, or take this one out"
             raise Stuck(cause, item.notes[0].line)
+        question = self.turn(node).question
+        others = question.waiting[1:] if isinstance(question, Menu) else ()
+        if others and (everyone := _EVERYONE.match(item.text)) and not self._subjects(item):
+            item = replace(item, text=item.text[everyone.end() :], follows=1)
+            for seat in reversed(others):
+                item.next, item.notes = (
+                    Item(item.line, item.piece, item.text, movers=(seat,), notes=item.notes, next=item.next),
+                    [],
+                )
         passed: list[Made] = []
         try:
             return self._place(node, item, extra, passed)
@@ -84,7 +94,8 @@ class Stepper:
 
     def _place(self, start: Node, item: Item, extra: Sequence[Typed], passed: list[Made]) -> Placed:
         nodes, gap = [start], None
-        if (item.follows or (item.text.endswith(".") and not self.fits(start, item))) and self._retells(
+        sentence = item.text.endswith(".") or start.turn is None
+        if (item.follows or (sentence and not self.fits(start, item))) and self._retells(
             start, item.text
         ):
             rest = item.next and replace(item, text="").joined(item.next)
@@ -119,10 +130,14 @@ class Stepper:
         return self._ask_rules(passed[:count], nodes[count], item, extra)
 
     def _retells(self, node: Node, text: str) -> bool:
-        """Is this only what a screen says after the move above, as when its log is copied?"""
-        at, words = node.at, words_of(text)
+        """Does this only say what the move above brought about, as a screen's log does?"""
+        at, words = node.at, words_of(text.rstrip("!"))
         if not (isinstance(at, TableState | TableView) and node.parent and words):
             return False
+        if at.result and {"wins", "win", "won", "winner", "winners"} & {*words}:
+            seats = {seat for n in range(len(words)) for seat, _ in self.vocabulary.seats.at(words, n)}
+            if seats and seats <= {*at.result.winners}:
+                return True
         if isinstance(draw := self.turn(node).question, Draw) and words[0] == "from":
             # "Draws from Ben" says only what the rules have settled.
             owner = at.game.layout.zones[draw.source].owner

@@ -143,7 +143,7 @@ def test_votes_come_in_any_order_and_a_chair_may_type_them_as_they_were_opened(c
     names, rolls = ["Al", "Bo", "Cy"], ["Al rolls 1 and 2", "Bo: 3, 3", "Cy rolled 2 1"]
     whole = tk.Replay.from_moves(Council(3), ["roll 1 2 / 3 3 / 1 2", *votes], names=names)
     head = "game: council\nplayers: [Al, Bo, Cy]\n" + ("" if chair is None else f"chair: {names[chair]}\n")
-    body = "Cy votes no\nAl: yes\nBo: vote no\nBo voted yes\nCy voted yes\nAl: no\nAl: no\nCy: yes\nBo: yes"
+    body = "Cy votes no\nAl: yes\nBo: vote no\nCy and Bo voted yes\nAl: no\nAl: no\nThe rest vote yes"
     text = "\n".join([f"{head}---", *(rolls if chair is None else [rolls[chair]]), body])
     assert read(text, game=whole.game) == (whole if chair is None else whole.seen_by(chair)[0])
 
@@ -193,6 +193,19 @@ def test_a_line_may_say_to_or_from_whom_if_that_is_true():
     )
     assert read(lady.format("Chie")).moves[2:] == ["play lady", "pick p2", "card alien", "give criminal"]
     assert error_in(lady.format("Aki")).line == 7
+
+
+@pytest.mark.parametrize("note", ["Bo discards a pair of twos", "pairs Bo two 2s", "Bo pairs 2, 2"])
+def test_cards_may_be_counted(note):
+    head = "game: baba\nplayers: [Al, Bo, Cy]\nchair: Al\noptions: {ranks: [a, 2], items_each: 1, min_hand: 1}\n---\n"
+    deal = "I get two Aces and the Joker\n"
+    typed = read(head + deal + note + "\npairs Cy 2 2")
+    assert typed == read(head + "deal a a baba / ? / ?\npairs Bo 2 2\npairs Cy 2 2")
+
+
+def test_a_closing_line_may_name_the_winner_if_that_is_true():
+    text = "game: kuhn\nplayers: Al and Bo\n---\nAl gets the King, Bo the Jack\n| Al | bets |\nBo folds\n"
+    assert read(text + "Al wins!").moves == ["deal k / j", "bet", "fold"] and error_in(text + "Bo wins").line == 7
 
 
 def test_a_signal_is_not_taken_for_its_opposite():
