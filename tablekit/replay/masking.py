@@ -64,7 +64,8 @@ def mask(replay: R, chair: Onlooker) -> tuple[R, list[str]]:
     waiting = [(replay.root, masked.root, True)]
     while waiting:
         node, twin, happened = waiting.pop()
-        twin.mark, comments, claims, twin.question, _ = annotations(node, seat)
+        twin.mark, comments, claims, question, _ = annotations(node, seat)
+        twin.question = None if twin.turn is None else question  # A what-if ends where cards would be opened.
         twin.comments = {audience: text for audience, text in comments.items() if audience in readers}
         twin.claims = [claim for claim in claims if claim.audience in readers]
         left["comment"] += len(node.comments) - len(twin.comments)

@@ -95,9 +95,7 @@ class Stepper:
     def _place(self, start: Node, item: Item, extra: Sequence[Typed], passed: list[Made]) -> Placed:
         nodes, gap = [start], None
         sentence = item.text.endswith(".") or start.turn is None
-        if (item.follows or (sentence and not self.fits(start, item))) and self._retells(
-            start, item.text
-        ):
+        if (item.follows or (sentence and not self.fits(start, item))) and self._retells(start, item.text):
             rest = item.next and replace(item, text="").joined(item.next)
             return self.place(start, rest, extra) if rest else Placed([], start, item)
         while True:
@@ -126,7 +124,7 @@ class Stepper:
         count = max(range(len(nodes)), key=lambda count: (self._aim(nodes[count], item), count))
         if gap and self._aim(nodes[count], item) < 2:
             slip = self.misspelt(self.turn(nodes[count]), item)
-            raise slip if slip and slip.respelt else gap
+            raise slip if slip and (slip.respelt or self.matcher.usual) else gap
         return self._ask_rules(passed[:count], nodes[count], item, extra)
 
     def _retells(self, node: Node, text: str) -> bool:

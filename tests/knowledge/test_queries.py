@@ -42,7 +42,7 @@ def test_text_reads_as_the_fact(game, text, fact):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("p2 holds crimnal", "did you mean 'criminal'"),
+        ("p2 holds crimnal", "did you mean 'Criminal'"),
         ("p2 hlds criminal", "did you mean 'holds'"),
         ("p9 holds criminal", "expected a player"),
         ("p1 knows", "ends too soon"),
