@@ -7,6 +7,7 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from tablekit.core.errors import RulesError, unknown
@@ -52,7 +53,7 @@ class Zone:
     def kind(self) -> str:
         return self.name.partition(":")[0]
 
-    @property
+    @cached_property
     def owner(self) -> int | None:
         found = re.search(r":p(\d+)$", self.name)
         return int(found[1]) if found else None

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
-from operator import attrgetter
 from types import FunctionType
 from typing import TYPE_CHECKING, NoReturn
 
@@ -26,11 +26,11 @@ if TYPE_CHECKING:
 class Menu:
     """The question that a rule puts to a seat. With `any_order`, the words after the verb may come in any order."""
 
-    def __init__(self, seat: int, *offers: Offer | str, any_order: bool = False) -> None:
+    def __init__(self, seat: int, *offers: Offer | str, any_order: bool = False, meanwhile: Sequence[int] = ()) -> None:
         self.turn = seat
         self.offers = tuple(offer if isinstance(offer, Offer) else Offer(offer) for offer in offers)
         self.any_order = any_order
-        self.waiting: tuple[int, ...] = (seat,)
+        self.waiting: tuple[int, ...] = seat, *meanwhile
         """This seat, and those that are still to choose at the same moment."""
         guards = [offer.when for offer in self.offers if offer.when is not None]
         self.knowing = tuple(fact for fact in guards if not fact.about_cards)
@@ -54,8 +54,10 @@ class Menu:
         raise RulesError(f"a step gives its answer when it is yielded: write 'yield {self!r}'")
 
     def check(self, game: CardGame) -> None:
-        if self.turn not in game.seats or not all(seat in game.seats for o in self.offers for seat in o.seen_by):
-            raise misuse("choose", f"the mover and seen_by are seats as numbers from 0 to {game.players - 1}")
+        if not all(seat in game.seats for seat in [*self.waiting, *(s for o in self.offers for s in o.seen_by)]):
+            raise misuse(
+                "choose", f"the mover, meanwhile and seen_by are seats as numbers from 0 to {game.players - 1}"
+            )
         check_facts(game, "choose", self.knowing)
         for offer in self.offers:
             if offer.zone and offer.zone not in game.layout.zones:
@@ -191,12 +193,11 @@ class Menu:
             return ""
         return next((offer.masked() for offer, _ in self.readings(move) if offer.secret), move)
 
-    def guarded(self, plain: Mapping[Fact, Fact]) -> list[Offer]:
+    def guarded(self, plain: Mapping[Fact, Fact]) -> tuple[Offer, ...]:
         """The offers, with other guards in place of some."""
-        return [
-            replace(offer, when=plain[offer.when]) if offer.when is not None and offer.when in plain else offer
-            for offer in self.offers
-        ]
+        return tuple(
+            replace(o, when=plain[o.when]) if o.when is not None and o.when in plain else o for o in self.offers
+        )
 
     def mask(self, move: str, seat: int | None, zones: Zones, layout: Layout) -> str:
         """A legal move as a seat sees it, by the first offer that allows it."""
@@ -207,23 +208,35 @@ class Menu:
         return move if seat in self.audience(offer, layout) else offer.masked()
 
 
-menu_of = lru_cache(4096)(Menu)
-_contents = attrgetter("cell_contents")
+@lru_cache(4096)
+def menu_of(
+    seat: int, offers: tuple[Offer | str, ...], any_order: bool = False, meanwhile: tuple[int, ...] = ()
+) -> Menu:
+    if not meanwhile:
+        return Menu(seat, *offers, any_order=any_order)
+    menu = copy(menu_of(seat, offers, any_order, ()))  # so that they share their lists of legal moves
+    menu.waiting = seat, *meanwhile
+    return menu
 
 
-def menu_from(make: FunctionType, seat: int, any_order: bool, kept: dict[object, tuple[Menu, object]]) -> Menu:
+def menu_from(
+    make: FunctionType, seat: int, any_order: bool, meanwhile: tuple[int, ...], kept: dict[object, tuple[Menu, object]]
+) -> Menu:
     """The menu of the offers that a function gives, kept by its code and the values that it uses."""
+    key: list[object] = [id(make.__code__), seat, any_order, meanwhile, make.__defaults__]
     try:
-        key = id(make.__code__), seat, any_order, make.__defaults__, *map(_contents, make.__closure__ or ())
-        return kept[key][0]
+        for cell in make.__closure__ or ():
+            key.append(cell.cell_contents)  # noqa: PERF401 (this runs at every step, and a loop is the quickest)
+        return kept[tuple(key)][0]
     except KeyError:
-        menu = menu_of(seat, *make(), any_order=any_order)
+        fixed = _is_fixed(tuple(key)) and not make.__kwdefaults__
     except (TypeError, ValueError):  # it uses a list, or a name that has no value yet
-        return menu_of(seat, *make(), any_order=any_order)
-    if _is_fixed(key) and not make.__kwdefaults__:
+        fixed = False
+    menu = menu_of(seat, tuple(make()), any_order, meanwhile)
+    if fixed:
         if len(kept) > REMEMBERED:
             kept.clear()
-        kept[key] = menu, make.__code__
+        kept[tuple(key)] = menu, make.__code__
     return menu
 
 

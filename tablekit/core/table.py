@@ -55,19 +55,22 @@ class Table:
         self._asking = run.asking
         self.board: dict[str, Any] = {}
 
-    def choose(self, seat: int, *offers: Offer | str | Offers, any_order: bool = False) -> Menu:
+    def choose(
+        self, seat: int, *offers: Offer | str | Offers, any_order: bool = False, meanwhile: Sequence[int] = ()
+    ) -> Menu:
         """A step: the seat picks one offer. The answer is the verb, seats and places as numbers, then the cards.
 
         In place of the offers, a function may give them. It is called once for each set of values that it uses.
+        `meanwhile` lists the seats that are asked next and needn't wait, as they will see nothing of this pick.
         """
-        if offers and type(make := offers[0]) is FunctionType and len(offers) == 1:
-            menu = menu_from(make, seat, any_order, self._layout.menus)
+        if len(offers) == 1 and type(make := offers[0]) is FunctionType:
+            menu = menu_from(make, seat, any_order, tuple(meanwhile), self._layout.menus)
         else:
-            menu = menu_of(seat, *offers, any_order=True) if any_order else menu_of(seat, *offers)
+            menu = menu_of(seat, offers, any_order, tuple(meanwhile))
         if menu.sound_in is not self._game:
             menu.check(self._game)
         if menu.knowing:
-            menu = menu_of(seat, *menu.guarded(self._plain(menu.knowing)), any_order=any_order)
+            menu = menu_of(seat, menu.guarded(self._plain(menu.knowing)), any_order, menu.waiting[1:])
         self._made.append(menu)
         return menu
 
@@ -81,13 +84,13 @@ class Table:
             raise misuse("together", unknown("way to show", show, get_args(Shown)))
         if any(isinstance(some, str) for some in offers.values()):
             raise misuse("together")
-        menus = [menu_of(seat, *offers[seat]) for seat in sorted(offers)]
+        menus = [menu_of(seat, tuple(offers[seat])) for seat in sorted(offers)]
         for menu in menus:
             if menu.sound_in is not self._game:
                 menu.check(self._game)
         if knowing := [fact for menu in menus for fact in menu.knowing]:
             plain = self._plain(knowing)
-            menus = [menu_of(menu.turn, *menu.guarded(plain)) for menu in menus]
+            menus = [menu_of(menu.turn, menu.guarded(plain)) for menu in menus]
         asked = group(show, *menus)
         asked.check(self._layout)
         return Together(asked, self._made, self._open)

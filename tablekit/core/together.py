@@ -38,9 +38,7 @@ class Group:
     def __init__(self, show: Shown, *asked: Menu) -> None:
         self.show, self.seats = show, tuple(menu.turn for menu in asked)
         kind = Menu if show == "nothing" else Ballot
-        self.menus = [kind(menu.turn, *menu.offers) for menu in asked]
-        for place, menu in enumerate(self.menus):
-            menu.waiting = self.seats[place:]
+        self.menus = [kind(menu.turn, *menu.offers, meanwhile=self.seats[n:]) for n, menu in enumerate(asked, 1)]
         self.kind = "chose" if show == "seats" else "counted"
         self.who = " ".join(f"p{seat}" for seat in self.seats)
 

@@ -38,7 +38,7 @@ _SMALL: dict[str, dict[str, Any]] = {
         "min_hand": 2,
         "rush_below": 2,
     },
-    "cluedo": {"suspects": 2, "weapons": 2, "rooms": 2},
+    "cluedo": {"suspects": 2, "weapons": 2, "rooms": 2, "turns": 2},
 }
 
 

@@ -8,7 +8,7 @@ DEAL = ["card green", "card candlestick", "card ballroom", "deal mustard / dagge
 
 
 def small(*moves):
-    return tk.small_game("cluedo").reach([*DEAL, *moves])
+    return tk.game("cluedo", suspects=2, weapons=2, rooms=2).reach([*DEAL, *moves])
 
 
 def test_the_nearest_holder_shows_a_card_to_the_suggester_alone():
@@ -37,3 +37,8 @@ def test_the_greedy_bot_accuses_only_when_it_is_right(players):
         while state.turn is not None:
             state = state.after(game.greedy(state.view(state.turn), rng))
         assert state.result.ending == "solved" and sum(move.startswith("accuse") for move in state.history) == 1
+
+
+def test_the_small_game_ends_when_its_turns_are_used_up():
+    turns = ["suggest billiards green candlestick", "show billiards", "pass", "suggest green candlestick ballroom"]
+    assert tk.small_game("cluedo").reach([*DEAL, *turns, "pass"]).result.ending == "unsolved"

@@ -38,7 +38,7 @@ class Cluedo(CardGame):
     From p0 going left, a turn is `suggest plum rope hall`. The nearest seat on the left that holds any of the three
     must `show` one, to you alone. Then `pass`, or `accuse plum rope hall` and look in the envelope. If you are right,
     you win. If not, you take no more turns, but still show cards. The options `suspects`, `weapons` and `rooms` say how
-    many of the 6, 6 and 9 are used.
+    many of the 6, 6 and 9 are used, and `turns` ends the game with no winner after so many turns in all.
     """
 
     name, title = "cluedo", "Cluedo"
@@ -59,19 +59,22 @@ class Cluedo(CardGame):
     }
     refusals = dict.fromkeys(("suggest", "accuse"), "name one suspect, one weapon and one room")
 
-    def __init__(self, players: int = 3, *, suspects: int = 6, weapons: int = 6, rooms: int = 9) -> None:
+    def __init__(
+        self, players: int = 3, *, suspects: int = 6, weapons: int = 6, rooms: int = 9, turns: int | None = None
+    ) -> None:
         given = {"suspects": suspects, "weapons": weapons, "rooms": rooms}
         sizes = {kind: whole(kind, size, 2, len(BOX[kind])) for kind, size in given.items()}
+        self.turns = None if turns is None else whole("turns", turns, 1)
         self.piles = {kind: BOX[kind][:size] for kind, size in sizes.items()}
         self.cards = [card for pile in self.piles.values() for card in pile]
-        super().__init__(whole("players", players, 2, min(6, len(self.cards) - 3)), **sizes)
+        super().__init__(whole("players", players, 2, min(6, len(self.cards) - 3)), **sizes, turns=self.turns)
 
     def zones(self) -> list[Zone]:
         piles = [Zone(kind, pile, label=f"pile of {kind}") for kind, pile in self.piles.items()]
         return [*piles, Zone("hand:*", seen_by="owner"), Zone(ENVELOPE)]
 
     def rules(self, t: Table) -> Rule:
-        t.board["playing"] = tuple(self.seats)
+        t.board.update(playing=tuple(self.seats), turns=self.turns)
         for pile in self.piles:
             yield t.draw(pile, ENVELOPE)
         dealt = range(len(self.cards) - 3)
@@ -99,6 +102,10 @@ class Cluedo(CardGame):
             t.board["playing"] = tuple([other for other in t.board["playing"] if other != seat])
         if not t.board["playing"]:
             return t.win([], "unsolved", "Every accusation was wrong, so nobody wins.")
+        if self.turns:
+            t.board["turns"] -= 1
+            if not t.board["turns"]:
+                return t.win([], "unsolved", "The turns are used up, so nobody wins.")
         return self.turn, (*others(seat, t.board["playing"]), seat)[0]
 
     def naming(self, verb: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from tablekit.toolkit import Offer, Part, Table, holds, others, per_seat
@@ -36,14 +36,14 @@ def class_committee(game: Embalming, t: Table, seat: int) -> Part:
 
 
 def talent(game: Embalming, t: Table, seat: int) -> Part:
-    asker = (seat,)
-    for other in others(seat, game.seats):
+    def signals() -> Iterator[Offer]:
         guilty, alien = holds(HAND[other], "criminal"), holds(HAND[other], "alien")
-        yield t.choose(
-            other,
-            Offer("signal", when=guilty | alien, why="only the Criminal or Alien can", secret=True, seen_by=asker),
-            Offer("stay", when=~guilty, why="the Criminal's holder must signal", secret=True, seen_by=asker),
-        )
+        yield Offer("signal", when=guilty | alien, why="only the Criminal or Alien can", secret=True, seen_by=seat)
+        yield Offer("stay", when=~guilty, why="the Criminal's holder must signal", secret=True, seen_by=seat)
+
+    asked = others(seat, game.seats)
+    for place, other in enumerate(asked, 1):
+        yield t.choose(other, signals, meanwhile=asked[place:])
 
 
 def disciplinary(game: Embalming, t: Table, seat: int) -> Part:
@@ -53,10 +53,12 @@ def disciplinary(game: Embalming, t: Table, seat: int) -> Part:
 
 
 def health(game: Embalming, t: Table, seat: int) -> Part:
+    def takes() -> Iterator[Offer]:
+        for other in others(seat, game.seats):
+            yield Offer(f"take p{other}", PLAYED[other], but=("health",), why="a Health Committee can't be taken")
+
     if any(card != "health" for other in others(seat, game.seats) for card in t.face_up(PLAYED[other])):
-        why = "a Health Committee can't be taken"
-        takes = [Offer(f"take p{other}", PLAYED[other], but=("health",), why=why) for other in others(seat, game.seats)]
-        _, other, card = yield t.choose(seat, *takes)
+        _, other, card = yield t.choose(seat, takes)
         t.move(card, PLAYED[other], HAND[seat])
         if card == "infected":
             t.board["infected"] = None
@@ -87,9 +89,10 @@ def newspaper(game: Embalming, t: Table, seat: int) -> Part:
 
 
 def homecoming(game: Embalming, t: Table, seat: int) -> Part:
-    if t.size(ROW):
-        swaps = [Offer(f"swap {k}", HAND[seat], secret=True) for k in range(1, t.size(ROW) + 1)]
-        _, place, card = yield t.choose(seat, *swaps)
+    if size := t.size(ROW):
+        _, place, card = yield t.choose(
+            seat, lambda: [Offer(f"swap {k + 1}", HAND[seat], secret=True) for k in range(size)]
+        )
         t.move(place, ROW, HAND[seat])
         t.move(card, HAND[seat], ROW, place)
     else:
@@ -110,8 +113,8 @@ def retrieve(t: Table, seat: int) -> Part:
 def pass_round(t: Table, seats: Sequence[int]) -> Part:
     """Each seat chooses a card; then all the cards go on to the next of these seats."""
     chosen = []
-    for giver in seats:
-        _, card = yield t.choose(giver, Offer("give", HAND[giver], secret=True))
+    for place, giver in enumerate(seats, 1):
+        _, card = yield t.choose(giver, Offer("give", HAND[giver], secret=True), meanwhile=seats[place:])
         chosen.append(card)
     routes = list(zip(seats, [*seats[1:], seats[0]], strict=True))
     t.say(f"The cards pass: {', '.join([f'p{giver} to p{receiver}' for giver, receiver in routes])}")

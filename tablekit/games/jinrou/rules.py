@@ -105,10 +105,11 @@ class Jinrou(Published):
             no = f"The fourth pick of {seat_list(spent)} ends nothing: no Temp and no CEO there"
             if t.ask("overwork", overworked, "A fourth pick ends the game", no):
                 return self.overwork(t, spent)
-        for seat in team:
+        for place, seat in enumerate(team, 1):
             but = () if t.size(HAND[seat]) == 2 else (("romance", "vacation"),)
             why = "romance and vacation go together only as the last two cards"
-            _, first, second = yield t.choose(seat, Offer("submit", HAND[seat], count=2, but=but, why=why, secret=True))
+            submit = Offer("submit", HAND[seat], count=2, but=but, why=why, secret=True)
+            _, first, second = yield t.choose(seat, submit, meanwhile=team[place:])
             t.move(first, HAND[seat], SUBMITTED[seat])
             t.move(second, HAND[seat], SUBMITTED[seat])
         opened = t.reveal_mixed("opened", *[SUBMITTED[seat] for seat in team])
