@@ -88,6 +88,7 @@ class Watching:
             case ["sit", index]:
                 self.sit(study.perspectives[int(index)])
             case ["editing"]:
+                inquiry.act({"click": "ask"})  # An answer would cover the editor.
                 self.editing, self.reviewer.showing = not self.editing, False
             case ["unfitted"]:
                 if not self.mender.sees_all:
@@ -96,7 +97,8 @@ class Watching:
                     study.jump(found[0])
                 self.editing, self.reviewer.showing = True, False
             case ["review", *what]:
-                self.editing, inquiry.fact, inquiry.words = False, None, ""
+                inquiry.act({"click": "ask"})
+                self.editing = False
                 return self.reviewer.act("".join(what), inquiry.models[inquiry.model])
             case ["explore"]:
                 self._explore()

@@ -271,6 +271,7 @@ def test_annotate_branch_promote_delete_and_undo(watch):
 
 def test_a_comment_goes_to_the_readers_who_are_chosen_after_it(watch):
     viewer = watch(short_game(), seat="open", step=2)
+    send(viewer, "ask", fields={"query": "Ben holds Alien"})
     click(viewer, "Edit")
     fill(viewer, "Comment", "A secret")
     send(viewer, "edit readers 0", value=option(viewer, "Ben only"))
