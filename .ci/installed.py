@@ -1,11 +1,13 @@
 """Run outside the checkout: `tablekit lab FOLDER` must serve the tour behind a token, and the tour must run.
 
 The environment is not activated, as under `make lab`, yet a terminal must find the command.
+Then a student plays in a class.
 """
 
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -53,6 +55,36 @@ async def in_terminal(url, token):
     return shown
 
 
+async def in_class(link, teachers):
+    """One student joins, the teacher starts, and the student's turn comes."""
+    base, code = link.split("?code=")
+    assert b"function mount" in fetch(base, timeout=60).read()
+    phone, teacher = [await websocket_connect(f"ws{base.removeprefix('http')}socket") for _ in range(2)]
+    for socket, event, awaited in (
+        (phone, {"hello": None}, "Room code"),
+        (phone, {"click": "join", "fields": {"name": "Aki", "code": code}}, "Aki"),
+        (teacher, {"hello": teachers.partition("=")[2], "teacher": True}, "<svg"),
+        (teacher, {"click": "start 0 anew"}, "Waiting for Aki"),
+        (phone, {}, "tk-your-turn"),
+    ):
+        await socket.write_message(json.dumps(event))
+        while awaited not in await asyncio.wait_for(socket.read_message(), 60):
+            pass
+
+
+def host(command, home):
+    words = [command, "host", "embalming", "--ip", "127.0.0.1", "--port", "0", "--folder", home / "classes"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as hosting:
+        try:
+            links = (link for line in hosting.stdout for link in re.findall(r"http://127\S+", line))
+            asyncio.run(in_class(next(links), next(links)))
+        finally:
+            hosting.terminate()
+            hosting.communicate(timeout=60)
+    (saved,) = home.glob("classes/*/*.replay")
+    print(f"a class ran: {tablekit.read(saved)!r}")
+
+
 def main(folder, home):
     assert Path(tablekit.__file__).is_relative_to(sys.prefix), "this is not an installed copy"
     for name in "DATA", "CONFIG", "RUNTIME":
@@ -71,6 +103,7 @@ def main(folder, home):
     assert list((folder / "replays").glob("*.replay"))
     tour = NotebookClient(nbformat.read(folder / TOUR, 4), resources={"metadata": {"path": folder}}).execute()
     print(f"{folder}: the tour ran, {sum(cell.cell_type == 'code' for cell in tour.cells)} code cells")
+    host(command[0], home)
 
 
 if __name__ == "__main__":

@@ -36,8 +36,7 @@ class Desk:
 
     def frame(self) -> Data:
         room = self.room
-        if self._seen != (now := (len(room.rounds), room.poll)):
-            self._seen, self.tab, self._watched = now, "ask" if room.poll else "tables", None
+        self._follow()
         going = [table for table in room.tables if table.going]
         pages = {"join": self._join, "tables": self._tables, "students": self._students, "ask": self._ask}
         return {
@@ -55,6 +54,7 @@ class Desk:
 
     def act(self, event: Event) -> Data:
         self.said = None
+        self._follow()
         try:
             self._act(event)
         except (Stale, NotRecorded):
@@ -62,6 +62,11 @@ class Desk:
         except Exception as error:
             self.said = message(describe(error), error=True)
         return {}
+
+    def _follow(self) -> None:
+        """Turn to a new round or question, whoever began it."""
+        if self._seen != (now := (len(self.room.rounds), self.room.poll)):
+            self._seen, self.tab, self._watched = now, "ask" if self.room.poll else "tables", None
 
     def _notices(self) -> list[Message]:
         room, notices = self.room, [self.said] if self.said else []

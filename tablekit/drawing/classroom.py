@@ -144,7 +144,7 @@ def _invitation(frame: Data) -> str:
         f'Scan the code, or open<a class="tk-big" href="{escape(door["link"])}" target="_blank" rel="noreferrer">'
         f'{escape(door["short"])}</a>Room code<b class="tk-big tk-code">{escape(frame["settings"]["code"])}</b>'
         f"{notice(door['reach'], door['closed'], opener)}</div></div>"
-        f"<details><summary>Phones can’t connect?</summary>{escape(door['advice'])}</details>"
+        f"<details><summary>Phones can’t connect?</summary><p>{escape(door['advice'])}</p></details>"
         f'<div class="tk-tray">{here}</div>'
     )
 

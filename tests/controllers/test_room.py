@@ -282,7 +282,8 @@ def test_an_error_in_the_rules_stops_one_table_and_its_text_needs_a_click(rooms)
     (broken,) = [table for table in room.tables if table.going]
     act(desk, click=f"watch {broken.number}")
     pages = [classroom.panel(desk.frame()), *(classroom.phone(phone.frame()) for phone in phones)]
-    assert "KeyError" in pages[0] and "a hidden card" not in "".join(pages)
+    assert "KeyError" in pages[0]
+    assert "a hidden card" not in "".join(pages)
     act(desk, click="show cards")
     assert "a hidden card" in classroom.panel(desk.frame())
     act(desk, click="retry")
