@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from threading import RLock
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from tablekit.controllers.jobs import Job, Jobs
 from tablekit.controllers.tabletop import Carded, face_of, prompt_of, table_of
 from tablekit.controllers.words import number, view_of
 from tablekit.core.errors import RulesError
+from tablekit.core.events import Step
 from tablekit.core.layout import HIDDEN
 from tablekit.core.policies import legal, odds
 from tablekit.core.protocol import CHANCE, Policy, State, View
@@ -84,6 +85,9 @@ class LiveGame:
         """What stopped the bots or the rules. Its message may name hidden cards."""
         self._pace = {seat: SEARCH_PACE for seat, bot in bots.items() if name_of(bot) == "search"}
         self._stand_ins: dict[int, Policy] = {}
+        self._told: dict[Step, list[str]] = {}
+        """Each step's sentences, since every frame tells the whole game."""
+        self._views: dict[tuple[int | None, str], TableView] = {}
         self._drawn: dict[tuple[str, ...], str] = {}
         """What chance did in `made`, which may have come from another seed."""
         for seat, move in made:
@@ -155,6 +159,7 @@ class LiveGame:
 
     def close(self) -> None:
         self.jobs.close()
+        self._views, self._told = {}, {}
 
     def _accept(self, tried: Tried) -> None:
         self.on_move(tried.seat, tried.move)
@@ -211,12 +216,13 @@ class LiveGame:
         """Made from the seat's view alone, or a spectator's for None, until the end turns all cards up."""
         with self.lock:
             state, names, last = self.state, self.names, self.choices(seat)[-1:]
-            view = view_of(state, seat)
+            view = self._followed(state, seat, "now")
             shown = state if state.result else view
-            before = view_of(self.line[last[0].at], seat) if last and not state.result else None
-            log = _log(shown) if isinstance(shown, Carded) else []
+            before = self._followed(self.line[last[0].at], seat, "before") if last and not state.result else None
+            log = _log(shown, self._told) if isinstance(shown, Carded) else []
             mood = "over" if state.result else "turn" if seat in self.waiting else "wait"
-            asked, to_move = self.view(seat) if mood == "turn" else None, set(state.waiting) - set(self.early)
+            asked = None if mood != "turn" else view if seat == state.turn else self.view(seat)
+            to_move = set(state.waiting) - set(self.early)
             return Frame(
                 step=self.step(seat),
                 mood=mood,
@@ -236,6 +242,13 @@ class LiveGame:
                 rules=[],
                 footnote="",
             )
+
+    def _followed(self, state: State, seat: int | None, use: str) -> View | None:
+        """The seat's view, worked out from the last that was put to this use. Only frames may have it, not jobs."""
+        if isinstance(view := view_of(state, seat), TableView):
+            view.follow(self._views.get((seat, use)))
+            self._views[seat, use] = view
+        return view
 
     def _status(self) -> str:
         state, names = self.state, self.names
@@ -272,7 +285,7 @@ def saying(text: str) -> Prompt:
     return Prompt(text=text, moves=[], keys=[])
 
 
-def _log(shown: Carded) -> list[list[str]]:
+def _log(shown: Carded, told: dict[Step, list[str]]) -> list[list[str]]:
     """Each step's sentences. Secret choices in a row are told together, with the last.
 
     The cards that the end turns up are on the table, and need no listing.
@@ -285,7 +298,7 @@ def _log(shown: Carded) -> list[list[str]]:
     log: list[list[str]] = []
     secretive: list[str] = []
     for step in steps:
-        log.append(shown.game.tell(step))
+        log.append(list(told.get(step) or told.setdefault(step, shown.game.tell(step))))
         secretive = [*secretive, f"p{step.turn}"] if step.move == HIDDEN and HIDDEN not in shown.game.phrases else []
         if len(secretive) > 1:
             log[-2], log[-1][0] = [], f"{listing(secretive)} choose in secret."
@@ -309,6 +322,7 @@ def _goes_unsaid(state: State) -> bool:
     return follows and len(state.waiting) == 1 and _forced_in_public(state)
 
 
+@lru_cache(256)
 def _forced_in_public(state: State) -> bool:
     try:
         return (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -54,7 +55,7 @@ class TableView(View):
     def remembered(self) -> Zones:
         """`cards` for every zone."""
         try:
-            return self._chair().run.zones
+            return self._running[0].run.zones.copy() if self._running else self._chair().run.zones
         except RulesError:
             return self._zones
 
@@ -71,6 +72,13 @@ class TableView(View):
         view.__dict__["remembered"] = zones
         view._running.append(chair)
         return view
+
+    def follow(self, earlier: TableView | None) -> None:
+        """Take up the seat's memory where an earlier view left it, so that only the steps since then are run."""
+        chair = earlier._running.pop() if earlier and earlier._running else None
+        leads_here = earlier and self.steps[: len(earlier.steps)] == earlier.steps
+        with suppress(RulesError):
+            self._running = [self._chair(chair if leads_here else None)]
 
     def expected(self) -> tuple[str, ...]:
         """The moves that may come next, as the seat would write them. A deal comes as one move with blanks."""
@@ -103,9 +111,11 @@ class TableView(View):
             self._running.append(self._chair())
         return self._running[0]
 
-    def _chair(self) -> Chair:
+    def _chair(self, begun: Chair | None = None) -> Chair:
         try:
-            chair = Chair(self.game, self.seat, self.steps)
+            chair = begun or Chair(self.game, self.seat)
+            for step in self.steps[len(chair.steps) :]:
+                chair.step(step.move, [str(event) for event in step.events if event.kind != "said"])
         except RulesError:
             raise
         except Exception as error:

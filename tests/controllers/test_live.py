@@ -159,3 +159,19 @@ def test_an_item_that_one_click_would_use_has_a_button_that_says_what_it_does():
     live = begun(game.deal({0: ["suke-suke", "uou-saou"]}, chance=["first p0"]))
     effects = {key["label"]: key["effect"] for key in live.frame(0)["prompt"]["keys"]}
     assert effects["Use Uou Saou"] == game.card("uou-saou").text and "Use" not in effects
+
+
+@pytest.mark.parametrize("name", ["embalming", "jinrou", "baba", "avalon"])
+def test_a_frame_built_on_the_last_is_the_one_built_from_nothing_also_after_an_undo(name):
+    game, rng, made = tk.game(name), Random(3), []
+    names = [f"Seat {letter}" for letter in "ABCDEFG"[: game.players]]
+    live = LiveGame(game.start(), {}, names, 0, on_move=lambda *entry: made.append(entry))
+    live.play_on()
+    for turn in range(12):
+        live.jobs.wait()
+        if turn == 8:
+            live.undo()
+            del made[len(live.made) :]
+        assert live.frame(1) == LiveGame(game.start(), {}, names, 0, made=made).frame(1)
+        seat = live.waiting[0]
+        live.move(seat, rng.choice(live.view(seat).moves()), live.step(seat))
