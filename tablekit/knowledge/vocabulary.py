@@ -59,6 +59,7 @@ class Phrases(Generic[T]):
     def __init__(self, table: Mapping[Words, T]) -> None:
         self._exact = table
         self._loose = {_loose([word for word in words if word != ","]): thing for words, thing in table.items()}
+        self._starts = {words[0] for words in table if words} | {text.partition(" ")[0] for text in self._loose}
         self._longest = max((max(len(words), len(_loose(words).split())) for words in table), default=0)
 
     def get(self, words: Words) -> T | None:
@@ -66,6 +67,8 @@ class Phrases(Generic[T]):
 
     def at(self, words: Words, at: int) -> Iterator[tuple[T, int]]:
         """Each thing that is named from this place on, longest first, with how many words it takes."""
+        if at >= len(words) or (words[at] not in self._starts and "-" not in words[at]):
+            return
         for size in range(min(self._longest, len(words) - at), 0, -1):
             if (thing := self.get(words[at : at + size])) is not None:
                 yield thing, size

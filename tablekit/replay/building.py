@@ -16,7 +16,7 @@ from tablekit.replay.nodes import Claim, Node, Question, Unread, paragraphs
 from tablekit.replay.notes import Stuck
 from tablekit.replay.steps import Placed, Stepper
 
-MOST_RESPELT, MOST_SCANNED, LONGEST_LOOKALIKE = 20, 500, 300
+MOST_RESPELT, MOST_SCANNED, LONGEST_LOOKALIKE = 20, 500, 10
 Claims = list[tuple[int, Node, Claim]]
 """Each claim with its line and its node."""
 
@@ -117,7 +117,7 @@ class Builder:
         """A remark such as "#3 Ben: pass", or a comment such as "> Ben", was likely meant as a move."""
         for text in map(str.strip, "\n".join(texts).splitlines()):
             item = Item(0, text=plain(text).lstrip("0123456789.): "), follows=1)
-            if words_of(item.text) and len(text) < LONGEST_LOOKALIKE and self.stepper.fits(node, item):
+            if (0 < len(words_of(item.text)) <= LONGEST_LOOKALIKE or " / " in text) and self.stepper.fits(node, item):
                 where = f"after step {node.depth}" if node.depth else "at the start"
                 self.warnings.append(f"the {kind} {text!r} {where} reads like a move, but is not played")
 

@@ -53,7 +53,12 @@ class Hands:
         literal = {*words[1:]} <= {*self.layout.copies, "/", HIDDEN}
         while at < len(words):
             word, after = words[at], words[at + 1 : at + 2]
-            card, length = next(self.vocabulary.cards_at(words[: at + 1] if literal else words, at), ("", 0))
+            if literal and at and word != "/":
+                if not self._give([word], 1):
+                    return False
+                at += 1
+                continue
+            card, length = next(self.vocabulary.cards_at(words, at), ("", 0))
             zone, size = self._zone(words, at)
             number = "1" if word == "a" else NUMBERS.get(word, word)
             if zone and (size > length or after in (("gets",), ("get",))):
@@ -63,7 +68,7 @@ class Hands:
                 self._open, size = [], 1
             elif number.isdecimal() and len(number) < 4 and after in (("card",), ("cards",)):
                 size = self._give([HIDDEN] * int(number), 2)
-            elif not literal and (copies := next(self.vocabulary.copies_at(words, at), None)):
+            elif copies := next(self.vocabulary.copies_at(words, at), None):
                 size = self._give(*copies)
             elif card or word == HIDDEN:
                 size = self._give([card or HIDDEN], length or 1)
