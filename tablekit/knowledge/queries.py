@@ -109,7 +109,13 @@ class Parser:
                 return self.contents(seat)
             self.at = start
         if len(group := self.seats(optional=True)) > 1 and self.accept("know", "both know", "all know"):
+            if "or" in self.words[start : self.at]:
+                raise ValueError("say what each knows, as in 'p0 knows ... or p1 knows ...'")
             return self.knowledge(group, " and ".join(map(seat_name, group)), depth)
+        join = "or" if "or" in self.words[start : self.at] else "and"
+        if len(group) > 1 and self._sees(*HOLDS, *LACKS):
+            fact = _joined(AnyOf if join == "or" else All, join, self._for_each_seat(group))
+            return fact.named(f"({fact})")
         self.at = start
         if self.accept("it is not so that", "it is not true that"):
             return ~self.either(depth + 1)
@@ -141,9 +147,9 @@ class Parser:
         starts = [*self.vocabulary.names, *self.game.layout.zones, *self.game.facts()]
         return self.fail("a player, a zone, a card or one of the game's facts, as in 'p1 knows p2 holds CARD'", starts)
 
-    def _for_each_seat(self) -> list[Fact]:
+    def _for_each_seat(self, seats: Sequence[int] = ()) -> list[Fact]:
         start, facts = self.at, []
-        for seat in self.game.seats:
+        for seat in seats or self.game.seats:
             self.at = start
             facts.append(self.contents(seat))
         return facts
@@ -288,7 +294,7 @@ class Parser:
         seats = []
         while (seat := self.seat()) is not None:
             seats.append(seat)
-            self.accept("and")
+            self.accept(*(("and", "or") if optional else ("and",)))
         return seats if seats or optional else self.fail("a player", self.vocabulary.names)
 
     def card(self) -> str:

@@ -22,6 +22,8 @@ GIRL, BABA = tk.game("embalming", players=3), tk.game("baba", players=3)
         (GIRL, "Ben holds criminal or alien", "p1 holds criminal or p1 holds alien"),
         (GIRL, "Ben holds neither Lady nor Alien", "not (p1 holds lady or p1 holds alien)"),
         (GIRL, "Ben holds Lady and the Alien is with Aki", "p1 holds lady and p0 holds alien"),
+        (GIRL, "Ben or Mary Ann holds the Criminal", "p1 holds criminal or p2 holds criminal"),
+        (GIRL, "Aki and Ben have a Lady", "p0 holds lady and p1 holds lady"),
         (GIRL, "Does Ben hold the Criminal?", "p1 holds criminal"),
         (GIRL, "Is the Criminal in Mary Ann's hand?", "p2 holds criminal"),
         (GIRL, "Does Aki know that Ben has the Alien?", "p0 knows p1 holds alien"),
