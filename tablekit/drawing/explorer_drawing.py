@@ -84,7 +84,7 @@ def _marker(branch: Branch, marks: Sequence[str]) -> str:
     colour = theme.seat_colour(turn)
     if turn is None:
         return f'{halo}<rect x="-4" y="-4" width="8" height="8" fill="{colour}"/>'
-    more = "" if branch.whole else '<text class="tk-more" x="12" y="-3">+</text>'
+    more = "" if branch.whole else '<text class="tk-plus" x="12" y="-3">+</text>'
     if turn == CHANCE:
         return f'{halo}<path d="M-9 0 0 -9 9 0 0 9z" fill="{colour}"/>{more}'
     digit = f'<text y="4" text-anchor="middle" style="fill:{ink_on(colour)}">{escape(marks[turn])}</text>'

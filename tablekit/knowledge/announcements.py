@@ -32,12 +32,14 @@ def by_elimination(view: TableView, flow: Flow, fact: Fact, clues: Collection[in
         if test.clue is not None and flow.clues[test.clue].step <= last and None in flow.audiences.get(test.clue, ())
         if announced(test.fact) or not any(isinstance(part, Announced) for part in test.fact.walk())
     }
-    steps: dict[tuple[int, bool], list[int]] = {}
+    # Answers given at the same moment share a model, and are told together. Those in turn are told in turn.
+    steps: dict[tuple[int, bool, object], list[int]] = {}
     for clue in sorted({*said, *clues}):
-        steps.setdefault((flow.clues[clue].step, clue in said), []).append(clue)
+        model = next((one.model for one in said.get(clue, ())), None)
+        steps.setdefault((flow.clues[clue].step, clue in said, model), []).append(clue)
     reasons: list[Reason] = []
     before: list[int] = []
-    for (step, public), numbers in steps.items():
+    for (step, public, _), numbers in steps.items():
         words = " ".join([f"Step {step}:", *(flow.clues[number].sentence for number in numbers)])
         heard = [one for number in numbers for one in said.get(number, ())]
         gone = _ruled_out(view.game, heard) if heard else ""
@@ -52,7 +54,6 @@ def by_elimination(view: TableView, flow: Flow, fact: Fact, clues: Collection[in
 
 def _ruled_out(game: CardGame, heard: Sequence[Announced]) -> str:
     model = heard[0].model
-    heard = [one for one in heard if one.model is model]
     places, contents = model.contents
     left = model.everywhere.intersection(*(model.true(one.asked) for one in heard))
     gone = sorted({contents[world] for world in model.everywhere - left})

@@ -113,3 +113,22 @@ def test_notes_that_no_deal_explains_name_their_first_impossible_step():
 def test_a_compound_fact_is_told_in_the_words_of_the_table(text):
     verdict = tk.belief(tk.game("embalming").deal().view(0), samples=400).why(text, list("ABCD")).verdict
     assert "B's hand holds" in verdict and "hand:" not in verdict
+
+
+def test_announcements_in_one_step_are_argued_in_turn():
+    class Rounds(tk.CardGame):
+        def zones(self):
+            return [tk.Zone("deck", ["1", "2", "3", "4", "5"]), tk.Zone("head:*", seen_by="others")]
+
+        def rules(self, t):
+            yield t.deal("deck", {"head:p0": 1, "head:p1": 1})
+            higher = tk.count("head:p0", {str(n): n for n in range(1, 6)}) > tk.count(
+                "head:p1", {str(n): n for n in range(1, 6)}
+            )
+            for seat in 0, 1:
+                t.ask(f"sure p{seat}", tk.knows_whether(seat, higher))
+            return t.win([])
+
+    why = tk.belief(Rounds().reach(["deal 3 / 2"]).view(None)).why(~tk.holds("head:p0", "2"))
+    first, second, _ = why.steps
+    assert second.premises == (1,) and first.sentence.endswith("12.") and second.sentence.endswith("2.")
