@@ -61,7 +61,7 @@ class Embalming(Published):
         return self.turn, t.find("president", hands)
 
     def turn(self, t: Table, seat: int) -> Rule:
-        hand = HAND[seat]
+        hand, rest = HAND[seat], others(seat, self.seats)
         if t.board["infected"] == seat:
             yield from retrieve(t, seat)
 
@@ -69,7 +69,7 @@ class Embalming(Published):
             use = partial(Offer, zone=hand, but=("criminal",))
             yield use("play", why="the Criminal can't be played")
             yield use("embalm", why="the Criminal can't be laid in the embalming row", secret=True)
-            for other in sorted(others(seat, self.seats)):
+            for other in sorted(rest):
                 yield use(f"suspect p{other}", why="the Criminal can't be laid as a suspicion", secret=True)
 
         match (yield t.choose(seat, uses)):
@@ -84,7 +84,7 @@ class Embalming(Published):
         if t.size(hand) == 1:
             t.board["finished"] |= {seat}
             t.say(f"p{seat} is down to the last card, and is finished")
-        for following in others(seat, self.seats):
+        for following in rest:
             if following not in t.board["finished"]:
                 return self.turn, following
         return self.verdict(t) if seat in t.board["finished"] else (self.turn, seat)
