@@ -31,6 +31,5 @@ for name, players in GAMES:
         start = perf_counter()
         lengths.append(len(tk.belief(view).why(fact).steps))
         times.append(perf_counter() - start)
-    print(
-        f"| {game.title}, {players} | {median(times):.2f} s | {max(times):.1f} s | {median(lengths):g} | {max(lengths)} |"
-    )
+    figures = f"{median(times):.2f} s", f"{max(times):.1f} s", f"{median(lengths):g}", str(max(lengths))
+    print(f"| {game.title}, {players} | {' | '.join(figures)} |")

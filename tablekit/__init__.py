@@ -7,7 +7,7 @@ from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import IllegalMove, OutOfReach
 from tablekit.core.facts import Fact, common, count, everyone_knows, fact, holds, knows, knows_whether
 from tablekit.core.layout import Card, Zone
-from tablekit.core.menus import Offer
+from tablekit.core.offers import Offer
 from tablekit.core.protocol import CHANCE, Drawn, Game, Result, State, View
 from tablekit.games import game, list_games
 

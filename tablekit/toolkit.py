@@ -16,8 +16,8 @@ from tablekit.core.facts import (
     knows_which,
 )
 from tablekit.core.layout import Card, Zone
-from tablekit.core.menus import Offer
 from tablekit.core.narration import latest
+from tablekit.core.offers import Offer
 from tablekit.core.protocol import Result
 from tablekit.core.seating import listing, others, per_seat, seat_list
 from tablekit.core.table import Part, Rule, Table, Then

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from tablekit.core.facts import Fact, count
 from tablekit.core.layout import Layout
-from tablekit.core.menus import Menu, Offer
+from tablekit.core.menus import Menu
+from tablekit.core.offers import Offer
 
 Sum = tuple[tuple[int, int], ...]
 """Packs by number, each with its sign."""

@@ -14,8 +14,8 @@ from tablekit.core.chance import Chance, Deal, Draw, Lot, Roll
 from tablekit.core.errors import RulesError, unknown
 from tablekit.core.facts import REMEMBERED, All, AnyOf, Fact
 from tablekit.core.layout import HIDDEN, MOST_DICE, joined, without
-from tablekit.core.menus import Menu, Offer, menu_from, menu_of
-from tablekit.core.offers import Answer
+from tablekit.core.menus import Menu, menu_from, menu_of
+from tablekit.core.offers import Answer, Offer
 from tablekit.core.protocol import Result
 from tablekit.core.reasoning import ASKED, Stopped
 from tablekit.core.slips import check_facts, misuse, names_exist

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from tablekit.core.errors import RulesError
-from tablekit.core.policies import Policies as Policies
 from tablekit.core.policies import Profile, odds
 from tablekit.core.protocol import Game, Policy, State, View
 
