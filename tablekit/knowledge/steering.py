@@ -23,6 +23,8 @@ from tablekit.knowledge.worlds import Replayer, packs_in
 
 REMEMBERING = 3
 """How many questions it counts as to play a history up to a view, and ask about that."""
+COPIES = 16
+"""A world draws each secret answer once, so where a policy remembers them, every world starts so many times over."""
 FAINTEST = -345
 """The least log of a factor."""
 Purpose = Literal["cards", "histories", "ratios", "trial", "count"]
@@ -47,7 +49,11 @@ class Steered(Growth):
     """Worlds that are weighed by the model at each turn."""
 
     def __init__(self, play: Play, islands: int, purpose: Purpose, rng: np.random.Generator | None = None) -> None:
-        super().__init__(play.lattice, islands, bool(play.memories) or purpose in ("histories", "ratios"))
+        secrets = play.memories and rng and any(slot.move == HIDDEN for slot in play.plan.flow.slots)
+        worlds = islands * COPIES if secrets else islands
+        super().__init__(play.lattice, worlds, bool(play.memories) or purpose in ("histories", "ratios"))
+        if secrets:
+            self.islands, self._paths = self.islands % islands, salts(worlds).copy()
         self.play, self.purpose, self.rng = play, purpose, rng
         self.questions = 0
         self.ignored = () if purpose in ("histories", "ratios") else play.plan.unopened()
@@ -58,7 +64,7 @@ class Steered(Growth):
         self._picking: dict[int, Array] = {}
         self._remembered: dict[int, tuple[int, Array]] = {}
         self._replayer = Replayer(play.view, play.plan.flow)
-        self._states, self._played = np.full(islands, self._replayer.start, object), np.zeros(islands, int)
+        self._states, self._played = np.full(worlds, self._replayer.start, object), np.zeros(worlds, int)
 
     def scores(self, time: int) -> Array:
         scores = super().scores(time)
