@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, NoReturn
 from tablekit.core.errors import Cause, IllegalMove, RulesError, nearest, unknown
 from tablekit.core.facts import REMEMBERED, Fact
 from tablekit.core.layout import HIDDEN, Layout, Zones
-from tablekit.core.offers import Answer, Case, Pick, cases
-from tablekit.core.offers import Offer as Offer
+from tablekit.core.offers import Answer, Case, Offer, Pick, cases
 from tablekit.core.protocol import Game
 from tablekit.core.slips import check_facts, misuse, names_exist
 

@@ -19,7 +19,8 @@ from scipy.sparse.csgraph import connected_components
 from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not
 from tablekit.core.flow import BALLOTS, Choice, Flow, Sum, less
 from tablekit.core.layout import HIDDEN
-from tablekit.core.menus import Menu, Offer
+from tablekit.core.menus import Menu
+from tablekit.core.offers import Offer
 
 Array = NDArray[Any]
 Form = tuple[tuple[int, int], ...]

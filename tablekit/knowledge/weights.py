@@ -7,7 +7,7 @@ import numpy as np
 
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AtLeast, Fact, Not
-from tablekit.core.menus import Offer
+from tablekit.core.offers import Offer
 from tablekit.knowledge.plan import Array, Blind, Bound, Chosen, Constraint, Tally, Tested
 
 Counts = Callable[[str], Array]
