@@ -1,6 +1,6 @@
 """A class on real sockets while a cell computes: from a move to every phone at its table. All on 127.0.0.1.
 
-The phones run in a second process. Each thinks for a second or so, and every table has a bot.
+The phones run in a second process. Each thinks for 1 to 5 s, and every table has a bot.
 """
 
 import asyncio
@@ -23,7 +23,7 @@ import tablekit as tk
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from classes import Client  # noqa: E402
 
-SECONDS, THINKING, RECONNECTIONS = 20, (0.5, 2.5), 500
+SECONDS, THINKING, RECONNECTIONS = 25, (1, 5), 300
 
 
 async def play(client, table, waits, rng):

@@ -35,7 +35,7 @@ from tablekit.web import addresses
 LONGEST_MESSAGE, MOST_SOCKETS, MOST_TABS = 8192, 1500, 4
 MOST_MESSAGES, MOST_WRONG_CODES = 60, 600
 """In a second on one socket, and in a minute from one address."""
-TICK, GREETING = 0.2, 10
+TICK, SYNC, GREETING = 0.2, 1, 10
 SWITCH, USUAL_SWITCH = 0.0005, sys.getswitchinterval()
 """Seconds. After each read or write, the server waits this long for a busy cell to let go of the interpreter."""
 FINAL, BUSY = 4000, 1013
@@ -141,7 +141,6 @@ class Browser(WebSocketHandler):
                     frame = self.screen.frame()
                 html = classroom.phone(frame) if isinstance(self.screen, Phone) else classroom.panel(frame)
                 painted = [{"html": html, "seconds": frame.get("seconds")}] if html != shown else []
-                room.journal.sync()
                 for message in [*filter(None, replies), *painted] or replies[:1]:
                     await self.write_message(message)
                 shown = html
@@ -268,7 +267,8 @@ class Server:
     async def _serve(self, started: Event) -> None:
         self._accept(self._sockets)
         started.set()
-        timers = PeriodicCallback(self._tick, 1000 * TICK), PeriodicCallback(self.wrong_codes.clear, 60_000)
+        chores: dict[Any, float] = {self._tick: TICK, self._sync: SYNC, self.wrong_codes.clear: 60}
+        timers = [PeriodicCallback(chore, 1000 * seconds) for chore, seconds in chores.items()]
         for timer in timers:
             timer.start()
         await self._closing.wait()
@@ -279,6 +279,9 @@ class Server:
         self._dismiss("The class is closed. If the teacher opens it again, you will be back in your seat.")
         await self._http.close_all_connections()
         await asyncio.sleep(goodbyes)
+
+    async def _sync(self) -> None:
+        await asyncio.to_thread(self.room.journal.sync)
 
     def _tick(self) -> None:
         with self.room.lock:
