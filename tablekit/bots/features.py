@@ -59,7 +59,7 @@ class Seat:
         self.read = lru_cache(20_000)(self._read)
 
     def _read(self, move: str) -> tuple[Features, str, tuple[int, ...]]:
-        """The features of a move's words, its words without seats and cards, and the seats that it names."""
+        """The features of a move's words, its verb, and the seats that it names."""
         verb, *words = move.split() or [move]
         seats = {f"p{seat}": seat for seat in range(self.players)}
         copies = self.layout.copies if self.layout else Counter[str]()

@@ -18,6 +18,8 @@ SURVEY = 0.4
 FEWEST, BLOCK = 4, 8
 SETTLED = 5
 """A gain of this many standard errors needs no more trials."""
+BELIEF, LEAST = 35, 0.25
+"""A belief under a model costs as much as this many steps for each step so far, but leaves at least this share."""
 
 
 def weigh(judge: Judge, seats: Sequence[Sequence[Node]], steps: int | None) -> list[Decision]:
@@ -37,8 +39,9 @@ def weigh(judge: Judge, seats: Sequence[Sequence[Node]], steps: int | None) -> l
                     own[-1].race.run(sorted(own[-1].view.moves()), judge.playouts)
                 yield done + len(own) / len(nodes) / (3 if steps else 1)
             if steps:
-                for spent in _spend(own, steps, judge.playouts, judge.earlier):
-                    yield done + (1 + 2 * min(1, spent / steps)) / 3
+                left = max(LEAST * steps, steps - (BELIEF * sum(d.step for d in own) if judge.earlier else 0))
+                for spent in _spend(own, left, judge.playouts, judge.earlier):
+                    yield done + (1 + 2 * min(1, spent / left)) / 3
             decisions.extend(own)
 
     for _ in tracked(_percents(done / len(seats) for done in work()), "Reviewing", 100):
@@ -54,7 +57,7 @@ def _percents(shares: Iterable[float]) -> Iterator[int]:
         yield from range(reached, reached := max(reached, int(100 * share)))
 
 
-def _spend(decisions: Sequence[Decision], steps: int, most: int, prior: Policy | None) -> Iterator[int]:
+def _spend(decisions: Sequence[Decision], steps: float, most: int, prior: Policy | None) -> Iterator[int]:
     """Run the races for about so many steps, with at most `most` trials a move. It yields the steps spent so far."""
     entries = [(decision.race, move) for decision in decisions for move in _shortlist(decision, prior)]
 

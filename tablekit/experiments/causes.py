@@ -18,22 +18,22 @@ CLEAR = 2.5
 
 
 class Outcome(NamedTuple):
-    """What is kept of a playout: the mover's payoff, and the cards at its next decision and at the end."""
+    """What is kept of a playout: the mover's payoff, who won, and the cards at its next decision and at the end."""
 
     payoff: float
-    ending: str
+    winners: tuple[int, ...]
     soon: Zones | None
     last: Zones | None
 
 
 def outcome(line: Sequence[State], seat: int | None) -> Outcome:
     end = line[-1]
-    assert end.result is not None and seat is not None
+    assert seat is not None
     if not isinstance(end, TableState):
-        return Outcome(float(end.payoffs[seat]), end.result.ending, None, None)
+        return Outcome(float(end.payoffs[seat]), end.winners, None, None)
     others = next((at for at, state in enumerate(line) if state.turn not in (seat, CHANCE)), len(line))
     soon = next((state for state in line[others:] if state.turn == seat), None)
-    return Outcome(float(end.payoffs[seat]), end.result.ending, getattr(soon, "zones", None), end.zones)
+    return Outcome(float(end.payoffs[seat]), end.winners, getattr(soon, "zones", None), end.zones)
 
 
 def cause(game: Game, seat: int, better: Sequence[Outcome], played: Sequence[Outcome]) -> str:
@@ -62,12 +62,16 @@ def cause(game: Game, seat: int, better: Sequence[Outcome], played: Sequence[Out
 
 
 def _events(game: Game, seat: int, outcomes: Sequence[Outcome]) -> list[set[str]]:
-    events = [{f"the ending is '{outcome.ending}'"} if outcome.ending else set[str]() for outcome in outcomes]
     if not isinstance(game, CardGame):
-        return events
+        return [{f"p{seat} loses to p{w}" for w in each.winners if seat not in each.winners} for each in outcomes]
+    events = [set[str]() for _ in outcomes]
     layout, facts = game.layout, {text: fact for text, fact in game.facts().items() if fact.about_cards}
     hands = [name for name, zone in layout.zones.items() if zone.owner == seat and zone.kind in ("hand", "items")]
-    for found, (_, _, soon, last) in zip(events, outcomes, strict=True):
+    for found, (_, winners, soon, last) in zip(events, outcomes, strict=True):
+        if last and seat not in winners:
+            # A winner goes by its role, or else by the one card that it ends with.
+            cards = [last.get(f"role:p{winner}") or last.get(f"hand:p{winner}", ()) for winner in winners]
+            found.update(f"p{seat} loses to the {game.card(its[0]).name}" for its in cards if len(its) == 1)
         for zones, words in (soon, "p{} holds the {} at their next move"), (last, "p{} ends up holding the {}"):
             found.update(words.format(seat, game.card(card).name) for hand in hands if zones for card in zones[hand])
         for text, fact in facts.items():

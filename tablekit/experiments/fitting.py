@@ -42,13 +42,15 @@ def fit(replays: Iterable[Replay | State] | Replay | State) -> Model:
     used = int(order[-1]) + 1
     caution = np.where(choices.telling(ledger.facts), NARROW, np.inf)
     caution[:, 0] /= NARROW
-    penalty, start, losses = _validated(choices, order % FOLDS, caution) if used > 1 else (PENALTIES[0], None, ())
+    penalty, start, loss, even = PENALTIES[0], None, None, None
+    if used > 1:
+        penalty, start, loss, even = _validated(choices, order % FOLDS, caution)
     weights = _solved(choices, penalty * caution, start)
     game: Game = records[0].game
     source = f"It learned from {len(ledger):,} decisions of {game.title}."
-    source += "" if losses else " One game is too few to hold any out."
+    source += "" if used > 1 else " One game is too few to hold any out."
     name = f"a model fitted to {used:,} games" if used > 1 else "a model fitted to one game"
-    return Model(game.name, name, ledger.table(weights), ledger.habits(weights, choices, game), *losses, source=source)
+    return Model(game.name, name, ledger.table(weights), ledger.habits(weights, choices, game), loss, even, source)
 
 
 def _records(replays: Iterable[Replay | State] | Replay | State) -> list[Replay | State]:
@@ -74,7 +76,7 @@ def _decisions(record: Replay | State) -> Iterator[tuple[View, str]]:
                 yield view, node.move
 
 
-def _validated(choices: Choices, folds: Array, caution: Array) -> tuple[float, Array | None, tuple[float, ...]]:
+def _validated(choices: Choices, folds: Array, caution: Array) -> tuple[float, Array | None, float, float]:
     """The best penalty on held-out games, weights to start from, and the log loss there beside even play's."""
     sizes = np.bincount(folds)
     splits = [
@@ -91,7 +93,7 @@ def _validated(choices: Choices, folds: Array, caution: Array) -> tuple[float, A
         if loss >= best[0]:
             break
         best = loss, penalty, starts[0]
-    return best[1], best[2], (best[0], float(even.mean()))
+    return best[1], best[2], best[0], float(even.mean())
 
 
 def _solved(choices: Choices, penalties: Array, start: Array | None) -> Array:

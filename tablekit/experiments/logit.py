@@ -120,12 +120,12 @@ class Choices:
 
     @cached_property
     def starts(self) -> Array:
-        return np.cumsum(self.widths) - self.widths
+        return np.cumsum(self.widths) - self.widths  # type: ignore[no-any-return]
 
     @cached_property
     def made(self) -> Array:
         """The rows of the moves that were made."""
-        return self.starts + self.chosen  # type: ignore[no-any-return]
+        return self.starts + self.chosen
 
     @cached_property
     def _met_by_move(self) -> Array:
@@ -149,7 +149,7 @@ class Choices:
     def log_probabilities(self, weights: Array) -> Array:
         scores = self.scores(weights)
         scores -= self.each(np.maximum.reduceat(scores, self.starts))
-        return scores - self.each(np.log(self.total(np.exp(scores))))  # type: ignore[no-any-return]
+        return scores - self.each(np.log(self.total(np.exp(scores))))
 
     def gradient(self, slopes: Array) -> Array:
         """By weight, from the slope by each move's score."""

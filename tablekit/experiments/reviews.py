@@ -23,7 +23,7 @@ from tablekit.text import printable
 
 PLAYOUTS, FEWEST_PLAYOUTS = 120, 20
 STEPS = 50_000
-"""What a whole table's review plays out by default, in equal shares for the seats."""
+"""What a whole table's review may cost by default, in steps played out, in equal shares for the seats."""
 QUICKER = {"random": 3, "greedy": 2}
 """These bots take so much less time for a step that they get more steps."""
 TURNING_POINTS = 3

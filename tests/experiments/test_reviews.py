@@ -160,6 +160,11 @@ def test_poker_is_judged_by_payoff():
     assert (found.mistakes[0].chances["call"], found.mistakes[0].chances["fold"]) == (2, -1)
 
 
+def test_the_reason_names_the_card_that_wins():
+    (point,) = tk.review(tk.game("kuhn").reach(["deal j / k", "bet", "fold"]), seats=1).turning_points
+    assert "Jack" in point.why or "Queen" in point.why
+
+
 def test_a_game_from_an_efg_file(tmp_path):
     tk.write_efg(tk.game("kuhn"), tmp_path / "kuhn.efg")
     game = tk.read_efg(tmp_path / "kuhn.efg")
