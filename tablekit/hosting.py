@@ -213,13 +213,13 @@ class Host:
         """Every table's game, finished or not, with all cards known: of one round, or of all."""
         with self.room.lock:
             rounds = self.room.rounds if round is None else [self._round(round)]
-            return [table.replay(self.room.game) for tables in rounds for table in tables]
+            return [table.replay() for tables in rounds for table in tables]
 
     def watch(self, table: int = 1, round: int | None = None, **options: Any) -> Viewer:
         """A table's game in the viewer, by default from the last round and as a spectator sees it."""
         with self.room.lock:
             tables = self._round(round)
-            replay = tables[whole("table", table, 1, len(tables)) - 1].replay(self.room.game)
+            replay = tables[whole("table", table, 1, len(tables)) - 1].replay()
         return watch(replay, **{"seat": None, **options})
 
     def results(self) -> list[dict[str, Any]]:

@@ -62,4 +62,4 @@ def invitation(host: Host) -> str:
         lines += [f"A class was cut short: {room.offer.path}. {room.offer.remark}".strip()]
         lines += ["To go on with it, press Resume on the teacher's page, or host again with --resume.", ""]
     lines += [room.remark, ""] if room.remark else []
-    return "\n".join([*lines, f"If phones can't connect: give --ip 0.0.0.0. {ADVICE}", "Ctrl+C ends the class."])
+    return "\n".join([*lines, f"Phones can't connect? {ADVICE}", "Ctrl+C ends the class."])

@@ -84,7 +84,8 @@ class Desk:
         return notices
 
     def _join(self) -> Data:
-        return {"names": [student.name for student in self.room.students]}
+        students = self.room.students
+        return {"names": [one.name for one in students], "rehearsing": any(one.simulated for one in students)}
 
     def _tables(self) -> Data:
         rows = [
@@ -152,6 +153,9 @@ class Desk:
                 room.set(timer=int(str(value)))
             case ["rehearse"] if not any(student.simulated for student in room.students):
                 room.simulate(REHEARSAL)
+            case ["dismiss"]:
+                for simulated in (student for student in room.students if student.simulated):
+                    room.change(simulated, removed=True)
             case ["network"]:
                 self._open_door()
             case ["resume"] if room.offer:

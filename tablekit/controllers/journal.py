@@ -31,15 +31,15 @@ class Journal:
         names = (folder / f"{stem}{f'-{n}' if n > 1 else ''}.journal" for n in count(1))
         self.path = next(name for name in names if not name.exists())
         self.needed, self.trouble = False, ""
-        self._unwritten = b"".join(map(_encoded, lines))
+        self._unwritten = list(map(_encoded, lines))
         self._file: FileIO | None = None
         self._size = self._synced = 0
 
     def write(self, line: Line) -> None:
-        data = self._unwritten + _encoded(line)
         if not self.needed:
-            self._unwritten = data
+            self._unwritten.append(_encoded(line))
             return
+        data = b"".join([*self._unwritten, _encoded(line)])
         try:
             if self._file is None:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -52,7 +52,7 @@ class Journal:
                     rest = rest[self._file.write(rest) :]
         except OSError as error:
             raise NotRecorded(self._failed(error)) from None
-        self._unwritten, self._size, self.trouble = b"", self._size + len(data), ""
+        self._unwritten, self._size, self.trouble = [], self._size + len(data), ""
 
     def sync(self) -> None:
         """A written line outlives the process; a synced one outlives the power too."""

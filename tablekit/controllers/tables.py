@@ -123,8 +123,8 @@ class ClassTable(LiveGame):
             if student and not self.failure and (taken >= pace if student.simulated else 0 < timer <= taken):
                 self.stand_in(seat, self.bot)
 
-    def replay(self, game: Game | None = None) -> Replay:
-        replay = Replay.from_moves(game or self.game, self.state.history, names=self.names)
+    def replay(self) -> Replay:
+        replay = Replay.from_moves(self.game, self.state.history, names=self.names)
         simulated = any(student and student.simulated for student in self.students)
         replay.title, replay.event = self.title, "A rehearsal, with made-up players" if simulated else "A live class"
         return replay

@@ -138,7 +138,10 @@ def _invitation(frame: Data) -> str:
     door, names = frame["door"], frame["names"]
     opener = button("network", "Let phones on this network join", "tk-main") if door["closed"] else ""
     here = "".join(f'<span class="tk-chip">{escape(name)}</span>' for name in names)
-    here = here or f"Nobody has joined yet. {button('rehearse', 'Rehearse with simulated students')}"
+    if frame["rehearsing"]:
+        here += button("dismiss", "Remove the simulated students")
+    elif not frame["round"]:
+        here = (here or "Nobody has joined yet. ") + button("rehearse", "Rehearse with simulated students")
     return (
         f'<div class="tk-invite"><div class="tk-qr">{_qr(door["link"])}</div><div><h2>{escape(frame["title"])}</h2>'
         f'Scan the code, or open<a class="tk-big" href="{escape(door["link"])}" target="_blank" rel="noreferrer">'

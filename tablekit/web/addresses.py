@@ -8,9 +8,10 @@ from urllib.parse import urlsplit
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 ADVICE = (
-    "Phones must be on the same network as this computer, and its firewall must let Python in. Campus Wi-Fi often "
-    "keeps devices apart. Then put this computer and the phones on one hotspot and host again, or run a tunnel or "
-    "proxy to this port and give its address: public_url= in a notebook, --public-url in a terminal."
+    'The class must be open to the network (ip="0.0.0.0", or --ip 0.0.0.0), the phones must be on that network, and '
+    "this computer's firewall must let Python in. Campus Wi-Fi often keeps devices apart. Then put this computer and "
+    "the phones on one hotspot and host again, or run a tunnel or proxy to this port and give its address "
+    "(public_url=, or --public-url)."
 )
 
 

@@ -348,3 +348,11 @@ def test_a_full_disk_refuses_a_move_and_the_class_goes_on_once_there_is_room(roo
     lines = list(map(json.loads, room.journal.path.read_bytes().splitlines()))
     assert tuple(line["move"] for line in lines if line["do"] == "move") == room.tables[0].state.history
     assert not desk.frame()["notices"]
+
+
+def test_the_panel_adds_simulated_students_once_and_removes_them(rooms):
+    joined(room := rooms(), "Aki")
+    desk = Desk(room, lambda: DOOR, lambda: None)
+    for click, students in ("rehearse", 13), ("rehearse", 13), ("dismiss", 1):
+        act(desk, click=click)
+        assert len(room.students) == students
