@@ -10,7 +10,8 @@ in this folder, and mark it up like this:
     the cell tag `reveal`           Students get the cell without its output, so that they can predict it first.
 
 A cell with `# solution` in it ends with a checker from `tablekit.course.exercises`. That must say "Right." in the
-teacher's edition and "Your turn" in the students', or neither is saved.
+teacher's edition and "Your turn" in the students', or neither is saved. A notebook with no such cell is for the teacher
+alone.
 
 Widgets are saved as their plain HTML. Each plotly figure also gets a PNG for readers without JavaScript, such as
 GitHub's, which needs Chromium on the PATH.
@@ -180,14 +181,16 @@ def as_text(notebook):
 def refresh(path):
     teachers = nbformat.read(path, 4)
     tidy(teachers)
-    students = for_students(teachers)
-    exercises = exercises_in(teachers)
-    for notebook, verdict in (teachers, RIGHT), (students, BLANK):
-        run(notebook)
-        check_verdicts(notebook, exercises, verdict)
-    hide_reveals(students)
-    add_pictures(teachers, students)
-    texts = {path: as_text(teachers), path.parent / "students" / path.name: as_text(students)}
+    exercises, editions = exercises_in(teachers), {path: teachers}
+    if exercises:
+        students = editions[path.parent / "students" / path.name] = for_students(teachers)
+        run(students)
+        check_verdicts(students, exercises, BLANK)
+        hide_reveals(students)
+    run(teachers)
+    check_verdicts(teachers, exercises, RIGHT)
+    add_pictures(*editions.values())
+    texts = {target: as_text(notebook) for target, notebook in editions.items()}
     for target, text in texts.items():
         target.parent.mkdir(exist_ok=True)
         target.write_text(text, encoding="utf-8", newline="\n")

@@ -15,6 +15,7 @@ import numpy as np
 from tablekit.core.errors import nearest
 from tablekit.core.protocol import Game, View
 from tablekit.knowledge.vocabulary import Vocabulary, fold, words_of
+from tablekit.replay.spelling import LITTLE
 from tablekit.replay.typing import read_move
 
 T = TypeVar("T")
@@ -120,6 +121,11 @@ def cards(answer: Any, game: Game) -> list[str]:
 
 
 def card(answer: Any, game: Game) -> str:
+    """One card. Its words may come in any order, as a date's do."""
+    words = sorted(re.sub(r"(?<=\d)(st|nd|rd|th)$", "", word) for word in words_of(str(answer)) if word not in LITTLE)
+    for one, name in Vocabulary(game).printed.items():
+        if words == sorted(words_of(name)):
+            return one
     if len(found := cards(answer, game)) != 1:
         raise Unreadable("one card's name in quotes", answer)
     return found[0]

@@ -271,12 +271,16 @@ def _mishap(error: BaseException, answer: object) -> str:
         *_, (frame, line) = (at for at in frames[codes.index(code) :] if at[0].f_code.co_filename == code.co_filename)
         source = linecache.getline(code.co_filename, line).strip()
         return f"Your function stops at line {line} of its cell, `{source}`, with {type(error).__name__}: {error}"
-    if error.__cause__ and code:
-        return _mishap(error.__cause__, answer)
+    if code and (earlier := error.__cause__ or error.__context__) and _passes_through(earlier, code):
+        return _mishap(earlier, answer)
     if isinstance(error, ValueError) and frames and frames[-1][0].f_globals.get("__name__", "").startswith("tablekit."):
         return str(error)
     what = "What your function takes or gives" if callable(answer) else brief(answer)
     return f"{what} is not of the form that this exercise asks for: see the example above."
+
+
+def _passes_through(error: BaseException, code: object) -> bool:
+    return any(frame.f_code is code for frame, _ in walk_tb(error.__traceback__))
 
 
 def _after(state: State, lines: list[str], names: Names) -> tuple[State, list[str]]:

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from contextlib import contextmanager
 
 import nbformat
 import pytest
@@ -55,6 +56,12 @@ def expect(chromium):
 
 @pytest.fixture(scope="session")
 def lab_server(chromium, tmp_path_factory):
+    with serving([sys.executable, "-m", "jupyterlab"], tmp_path_factory) as server:
+        yield server
+
+
+@contextmanager
+def serving(program, tmp_path_factory, **variables):
     """The address, token and folder of a JupyterLab that shares no settings with the user's."""
     home, folder, token = tmp_path_factory.mktemp("jupyter"), tmp_path_factory.mktemp("lab"), secrets.token_hex()
     for name, values in SETTINGS.items():
@@ -71,9 +78,9 @@ def lab_server(chromium, tmp_path_factory):
         "JUPYTERLAB_WORKSPACES_DIR",
         "IPYTHONDIR",
     )
-    env = {**os.environ, **{name: str(home / name) for name in places}}
+    env = {**os.environ, **variables, **{name: str(home / name) for name in places}}
     env |= {"JUPYTERLAB_SETTINGS_DIR": str(home / "settings"), "JUPYTER_TOKEN": token}
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+    command = [*program, "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     command += [
         "--ServerApp.port_retries=0",
         "--LabApp.expose_app_in_browser=True",

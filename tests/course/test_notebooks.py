@@ -13,15 +13,16 @@ from tablekit.course import NOTEBOOKS
 from tablekit.course.exercises import BLANK, RIGHT
 
 refresh = SimpleNamespace(**runpy.run_path(str(NOTEBOOKS / "refresh.py")))
-LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
-EDITIONS = [*LESSONS, *sorted((NOTEBOOKS / "students").glob("*.ipynb"))]
+TEACHERS, STUDENTS = sorted(NOTEBOOKS.glob("*.ipynb")), sorted((NOTEBOOKS / "students").glob("*.ipynb"))
+LESSONS = [path for path in TEACHERS if path.name != "first-class.ipynb"]
+EDITIONS = [*TEACHERS, *STUDENTS]
 
 
 def test_the_course_is_whole_and_the_guide_covers_it():
     assert [int(path.name[:2]) for path in LESSONS] == list(range(11))
-    assert [path.name for path in EDITIONS] == [path.name for path in LESSONS] * 2
+    assert [path.name for path in STUDENTS] == [path.name for path in LESSONS]
     guide = (NOTEBOOKS.parent / "docs" / "teaching.md").read_text(encoding="utf-8")
-    assert [path.name for path in LESSONS if path.name not in guide] == []
+    assert [path.name for path in TEACHERS if path.name not in guide] == []
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
