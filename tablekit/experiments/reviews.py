@@ -29,13 +29,19 @@ QUICKER = {"random": 3, "greedy": 2}
 TURNING_POINTS = 3
 
 
-class TurningPoint(NamedTuple):
-    """A costly mistake. From what the seat knew, `before` was to be had with `better`, and `after` with `played`."""
-
+class Swing(NamedTuple):
     step: int
     seat: int
     before: Estimate
     after: Estimate
+
+
+class TurningPoint(Swing):
+    """A costly mistake. From what the seat knew, `before` was to be had with `better`, and `after` with `played`.
+
+    It unpacks as the four fields of a swing.
+    """
+
     played: str
     better: str
     why: str
@@ -73,19 +79,12 @@ class Review:
 
     @cached_property
     def _points(self) -> list[TurningPoint]:
-        return [
-            TurningPoint(
-                d.step,
-                d.seat,
-                d.weighed[d.better],
-                d.weighed[d.played],
-                d.played,
-                d.better,
-                commentary.told(self, d.why),
-            )
-            for d in self.decisions
-            if d.better is not None
-        ]
+        points = []
+        for d in self.decisions:
+            if d.better is not None:
+                points.append(point := TurningPoint(d.step, d.seat, d.weighed[d.better], d.weighed[d.played]))
+                point.played, point.better, point.why = d.played, d.better, commentary.told(self, d.why)
+        return points
 
     @cached_property
     def outlook(self) -> dict[int, dict[int, Estimate]]:

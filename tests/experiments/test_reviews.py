@@ -211,3 +211,9 @@ def test_an_empty_replay():
 def test_bad_input(attempt, words):
     with pytest.raises(ValueError, match=words):
         attempt(guessed("a", "a"))
+
+
+def test_a_turning_point_unpacks_as_its_four_documented_fields():
+    (point,) = tk.review(tk.game("kuhn").reach(["deal j / k", "bet", "fold"]), seats=1).turning_points
+    step, seat, before, after = point
+    assert (step, seat, before - after, point.better) == (3, 1, 3, "call")
