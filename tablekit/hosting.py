@@ -269,11 +269,13 @@ class Host:
         return rounds[-1 if round is None else whole("round", round, 1, len(rounds)) - 1]
 
     def _ipython_display_(self) -> None:
-        if self._closed:
-            return print(self)
         with self.room.lock:
-            self._panel = self._panel or ClassPanel(self._server.desk(), self.__repr__)
-        return display(self._panel)  # type: ignore[no-untyped-call, no-any-return]
+            if not (self._panel or self._closed):
+                self._panel = ClassPanel(self._server.desk(), self.__repr__)
+        if self._panel:
+            display(self._panel)
+        else:
+            print(self)
 
     def __enter__(self) -> Self:
         return self

@@ -87,7 +87,7 @@ class LiveGame:
         self._stand_ins: dict[int, Policy] = {}
         self._told: dict[Step, list[str]] = {}
         """Each step's sentences, since every frame tells the whole game."""
-        self._views: dict[tuple[int | None, str], TableView] = {}
+        self._views: dict[int | None, list[TableView]] = {}
         self._drawn: dict[tuple[str, ...], str] = {}
         """What chance did in `made`, which may have come from another seed."""
         for seat, move in made:
@@ -216,9 +216,9 @@ class LiveGame:
         """Made from the seat's view alone, or a spectator's for None, until the end turns all cards up."""
         with self.lock:
             state, names, last = self.state, self.names, self.choices(seat)[-1:]
-            view = self._followed(state, seat, "now")
+            view, *earlier = self._followed(seat, [state, *(self.line[made.at] for made in last)])
             shown = state if state.result else view
-            before = self._followed(self.line[last[0].at], seat, "before") if last and not state.result else None
+            before = earlier[0] if earlier and not state.result else None
             log = _log(shown, self._told) if isinstance(shown, Carded) else []
             mood = "over" if state.result else "turn" if seat in self.waiting else "wait"
             asked = None if mood != "turn" else view if seat == state.turn else self.view(seat)
@@ -243,12 +243,15 @@ class LiveGame:
                 footnote="",
             )
 
-    def _followed(self, state: State, seat: int | None, use: str) -> View | None:
-        """The seat's view, worked out from the last that was put to this use. Only frames may have it, not jobs."""
-        if isinstance(view := view_of(state, seat), TableView):
-            view.follow(self._views.get((seat, use)))
-            self._views[seat, use] = view
-        return view
+    def _followed(self, seat: int | None, states: Iterable[State]) -> list[View | None]:
+        """The seat's views, taken or worked out from those of its last frame. No job may have them."""
+        views, kept = [view_of(state, seat) for state in states], self._views.get(seat, [])
+        carded = [kept[kept.index(view)] if view in kept else view for view in views if isinstance(view, TableView)]
+        if not carded:
+            return views
+        carded[0].follow(kept[0] if kept else None)
+        self._views[seat] = carded
+        return [*carded]
 
     def _status(self) -> str:
         state, names = self.state, self.names
