@@ -17,8 +17,7 @@ from typing import Any, Concatenate, ParamSpec
 
 from tablekit.core.errors import IllegalMove, OutOfReach
 from tablekit.core.facts import Fact
-from tablekit.core.policies import Policies
-from tablekit.core.protocol import CHANCE, Game, State, View, seat_name, status
+from tablekit.core.protocol import CHANCE, Game, Policy, State, View, seat_name, status
 from tablekit.core.seating import named
 from tablekit.core.state import TableState
 from tablekit.course import answers
@@ -159,7 +158,7 @@ def policy(answer: Any, game: Game, seat: int, fault: Callable[[Table], object])
     """A bot for one seat of a small game. `fault` gets each view's odds, and says what is wrong, or nothing."""
     if not callable(answer):
         raise Unreadable("a function", answer)
-    states = [state for _, state in state_graph(game).nodes(data="state") if state.turn == seat]
+    states = [node["state"] for node in state_graph(game).nodes.values() if node["state"].turn == seat]
     table: Table = {}
     for view in dict.fromkeys(state.view(seat) for state in sorted(states, key=lambda state: len(state.history))):
         try:
@@ -174,7 +173,7 @@ def policy(answer: Any, game: Game, seat: int, fault: Callable[[Table], object])
     return str(found) if (found := fault(table)) else None
 
 
-def best_response(answer: Any, game: Game, seat: int, others: Policies, situation: Callable[[View], str]) -> None:
+def best_response(answer: Any, game: Game, seat: int, others: Policy, situation: Callable[[View], str]) -> None:
     """A bot that earns the most against the others. A wrong one is told the situation in which it loses most."""
 
     def costliest(table: Table) -> str | None:
