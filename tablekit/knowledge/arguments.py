@@ -125,7 +125,7 @@ class _Writer:
         if end.rule == "cases" and not rules:
             rules = ["no other placing of the unseen cards fits"]
         elif end.rule == "moved" and end.side and not rules:
-            rules = ["it can't have gone anywhere else" if end.side[2] > 0 else "no such card can have come there"]
+            rules = ["it got there and can't have left" if end.side[2] > 0 else "no such card can have come there"]
         premises = self._write(grounds)
         return (
             *self.written,

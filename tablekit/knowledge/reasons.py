@@ -9,7 +9,7 @@ from functools import cached_property
 from tablekit.core.facts import Fact
 from tablekit.core.flow import Clue
 from tablekit.core.narration import sentence
-from tablekit.core.protocol import State, View, seat_name
+from tablekit.core.protocol import CHANCE, State, View, seat_name
 from tablekit.core.seating import named
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
@@ -58,18 +58,25 @@ class Why:
         }
         return named(f"{sentence(words[self.known])} {self.remark}".strip(), self.names)
 
-    def _otherwise(self, world: State) -> list[str]:
-        """The other world: the zones that the fact speaks of, or else its moves."""
-        if not isinstance(world, TableState):
-            return list(world.history)
+    @property
+    def otherwise(self) -> list[str]:
+        """The other world in sentences: the zones that the fact speaks of, or else its moves."""
+        if not isinstance(world := self.world, TableState):
+            return list(world.history if world else ())
         layout = world.game.layout
         cards = {card for _, card in cells_of(self.fact)}
         unseen = [zone for zone in layout.zones if self.view.seat not in layout.viewers[zone] and world.cards(zone)]
         zones = [*self.fact.zones, *(zone for zone in unseen if not cards or cards & set(world.cards(zone)))]
-        return [named(line, self.names) for line in whereabouts(world, dict.fromkeys(zones))]
+        lines = whereabouts(world, dict.fromkeys(zones))
+        # What others know also depends on the secret moves that led there.
+        steps = [] if self.fact.about_cards else zip(world.view(self.view.seat).steps, world.steps, strict=True)
+        for number, (seen, step) in enumerate(steps, 1):
+            if step.turn != CHANCE and seen.move != step.move:
+                lines.append(f"Step {number}: {world.game.tell(step)[0]}")
+        return [named(line, self.names) for line in lines]
 
     def __repr__(self) -> str:
         if self.world is not None:
-            lines = ["All that was seen also fits this:", *self._otherwise(self.world)]
+            lines = ["All that was seen also fits this:", *self.otherwise]
             return f"{self.verdict} " + "\n  ".join(lines)
         return self.verdict + "".join(f"\n  ({n}) {step.sentence}" for n, step in enumerate(self.steps, 1))

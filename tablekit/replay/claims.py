@@ -14,7 +14,7 @@ from tablekit.core.seating import named
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.nested import is_own, truth
 from tablekit.knowledge.queries import query
-from tablekit.knowledge.wording import in_words
+from tablekit.knowledge.wording import in_words, place_title
 from tablekit.replay.nodes import Claim, Node
 from tablekit.replay.tree import Replay
 
@@ -51,8 +51,11 @@ def _from_chair(fact: Fact, view: View) -> tuple[bool | None, list[str]]:
         if fact.about_cards:
             return False, ["the record proves the opposite", *(f"  {clue}" for clue in believed.why(~fact).clues)]
         return False, list(_because(fact, False, believed.worlds(1)[0], "in one deal that fits the record"))
-    if known is False and (world := believed.why(fact).world):
-        return None, ["the record doesn't prove it: it is false in this game, which fits too", *_shown(fact, world)]
+    if known is False and (lines := believed.why(fact).otherwise):
+        return None, [
+            "the record doesn't prove it: it is false in this game, which fits too",
+            *(f"  {line}" for line in lines),
+        ]
     return None, [NO_PROOF]
 
 
@@ -90,19 +93,13 @@ def _knowers(fact: Knows | Common, true: bool, state: State) -> Iterator[str]:
             yield from (f"  {clue}" for clue in why.clues)
         elif why.world is not None:
             yield f"to {seat_name(seat)} this game looks the same, and in it '{words}' is false"
-            yield from _shown(inner, why.world)
+            yield from (f"  {line}" for line in why.otherwise)
             return
     if not true:
         yield f"a chain of games, each of which some seat can't tell from the next, leads to one without '{words}'"
 
 
-def _shown(fact: Fact, world: State) -> Iterator[str]:
-    yield from (f"  {move}" for move in world.history)
-    yield f"there, {_cards(fact, world)}"
-
-
 def _cards(fact: Fact, state: State) -> str:
     game = state.game
     assert isinstance(game, CardGame)
-    places = ((zone.partition("#")[2], game.layout.zone(zone).title, state.cards(zone)) for zone in fact.zones)
-    return "; ".join(f"{place and f'card {place} of '}{title}: {names(game, cards)}" for place, title, cards in places)
+    return "; ".join(f"{place_title(game, zone)}: {names(game, state.cards(zone))}" for zone in fact.zones)

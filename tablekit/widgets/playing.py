@@ -52,8 +52,9 @@ def play(
     start = first_state(game)
     seated = _seated(start.game, bots, people)
     kinds = [name_of(seated[seat])[:30] if seat in seated else "player" for seat in start.game.seats]
+    usual = ["bot" if kind == "trained" else kind for kind in kinds]
     former = _lettered(["greedy" if kind == "trained" else kind for kind in kinds]) if names is None else ()
-    names = checked_names(start.game, _lettered(kinds) if names is None else names)
+    names = checked_names(start.game, _lettered(usual) if names is None else names)
     seed = SystemRandom().getrandbits(48) if seed is None else whole("seed", seed)
     file, models = _file(start.game, autosave), models_of(start.game, model)
     return Play(Sitting(start, seated, names, seed, practice, file, models, former))

@@ -27,7 +27,7 @@ def check(tmp_path, capsys):
     [
         (FULL, "Aki knows Ben does not hold k", 0, "1 proved"),
         (FULL, "Ben holds q", 1, "in fact, Ben's hand: Jack"),
-        (FULL, "Aki knows Ben holds j", 1, "deal k / q"),
+        (FULL, "Aki knows Ben holds j", 1, "Ben's hand: Queen"),
         (FULL, "Aki does not know Aki holds k", 1, "Aki does know"),
         (FULL, "Aki knos Ben holds j", 1, "did you mean 'knows'"),
         (CHAIR, "Ben holds j or Ben holds q", 0, "1 proved"),

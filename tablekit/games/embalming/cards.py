@@ -16,7 +16,7 @@ class Student(NamedTuple):
 
 
 STUDENTS = {
-    "alien": Student("Alien", -1, 1, (1, 1, 1), "No ability. In hand, it may signal to a Talent as if guilty."),
+    "alien": Student("Alien", -1, 1, (1, 1, 1), "No ability. With it in hand, you may pose as the Criminal."),
     "infected": Student("Infected Person", 0, 2, (1, 1, 1), "Next turn, take a blind card from the embalming row."),
     "criminal": Student("Criminal", 0, 3, (1, 1, 1), "Can't be used on a turn; only an ability moves it."),
     "accomplice": Student("Accomplice", 0, 3, (0, 1, 1), "Move a suspicion to another player.", ("Co-workers",)),

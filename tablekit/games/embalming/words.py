@@ -28,7 +28,7 @@ PHRASES = {
 EFFECTS = {
     "play": "Lay it face up and use its ability.",
     "embalm": "Lay it face down in the embalming row: its points (MP) count towards the target.",
-    "suspect": "Lay it face down on another player: whoever gets the most MP is imprisoned.",
+    "suspect": "Lay it face down on another player: the one with the most MP laid on them is imprisoned.",
     "signal": "Tell the Talent's player that you hold the Criminal.",
     "stay": "Give no signal, as those without the Criminal do.",
 }
@@ -121,10 +121,8 @@ def aim(game: Embalming, view: TableView) -> str:
     for card in sorted(set(hand), key=lambda card: (STUDENTS[card].priority, card)):
         ways.setdefault(condition(game, card), []).append(STUDENTS[card].name)
     wins = "; ".join(f"{listing(cards, 'or')} if {way}" for way, cards in ways.items())
-    order = "If several would win, Alien beats Infected Person, then come Criminal and the rest."
-    return (
-        f"Only your last card counts. Win with {wins}. {order}" if wins else f"Each last card has a way to win. {order}"
-    )
+    goal = f"You may win with {wins}" if wins else "Each card has its way to win"
+    return f"Only your last card counts. {goal}. The most suspected is imprisoned, and the Rules rank the winners."
 
 
 def prompt(game: Embalming, view: TableView) -> str:
