@@ -140,7 +140,7 @@ def _flag(text: str) -> str:
 
 def _now(frame: Data) -> str:
     line, result = frame["now"], frame["result"] and _div("result", escape(frame["result"]))
-    return _div("now", f"<b>{escape(line.move)}</b>{_mark(line.mark)} {escape(line.events)}", result)
+    return _div("now", f"<b>{escape(line.move)}</b>{_mark(line.mark)} ", result, escape(line.events))
 
 
 def _comments(frame: Data) -> str:

@@ -28,7 +28,7 @@ SCALE = [
 ]
 CHANGING = ("z", "text", "customdata", "x", "y")
 """All that differs between the traces of two steps."""
-ROWS_HEIGHT, THINNEST_ROW, THICKEST_ROW, TITLE_HEIGHT, LINE_HEIGHT = 160, 14, 28, 26, 15
+ROWS_HEIGHT, THINNEST_ROW, THICKEST_ROW, TITLE_HEIGHT, LINE_HEIGHT = 160, 13, 28, 26, 15
 MOST_COLUMNS = 17
 NARROWEST, LETTER = 400, 6.0
 """In pixels: the least width that the figure gets, and a letter's on average."""

@@ -68,6 +68,7 @@ def test_the_largest_table_fits_early_late_and_at_the_end(pages, name, monkeypat
         pane.evaluate("([data, layout]) => Plotly.react('map', data, layout).then()", [traces, theme.layout(**layout)])
         assert faults(pane, ".tk-viewer", [*TOGETHER, ".tk-believer", "#map", ".tk-aside"]) == []
         assert faults(phone, ".tk-viewer", [*TOGETHER, ".tk-chips"], phone=True) == []
+    assert faults(pane, ".tk-viewer", [".tk-result"]) == []
 
 
 def test_step_switch_seat_ask_annotate_branch_save_and_reopen(lab, expect):
