@@ -89,7 +89,7 @@ class Desk:
 
     def _tables(self) -> Data:
         rows = [
-            {"number": table.number, "names": table.names, "steps": len(table.line) - 1, "status": _status(table)}
+            {"number": table.number, "names": _players(table), "steps": len(table.line) - 1, "status": _status(table)}
             | {"mood": "error" if table.failure else "wait" if table.going else "over"}
             for table in self.room.tables
         ]
@@ -130,7 +130,7 @@ class Desk:
         room, poll = self.room, self.room.poll
         if not poll:
             over = [table.title for tables in room.rounds for table in tables if not table.going]
-            return {"poll": None, "sources": over, "seats": room.game.players}
+            return {"poll": None, "sources": over, "seats": room.game.players, "examples": polls.examples(room.game)}
         asked = sum(poll.case(student) is not None for student in room.students)
         names = self._opened is poll
         shown = {**poll.line, "asked": asked, "answered": len(poll.answers), "working": room.jobs.busy, "named": names}
@@ -164,7 +164,8 @@ class Desk:
                 room.offer, room.remark = None, ""
                 room.changed(room)
             case ["save"]:
-                self.said = message(f"The replays, results.csv and answers.csv are in {results.save(room)}")
+                saved = f"The replays, results.csv and answers.csv are in {results.save(room)}"
+                self.said = message(f"{saved}\nTo step through a game, run tk.watch(path) with its replay's path.")
             case ["watch", at]:
                 self.tab, self._watched, self._opened = "tables", room.tables[int(at) - 1], None
             case ["show", "cards" | "names" | "nothing" as what]:
@@ -185,7 +186,7 @@ class Desk:
         changes |= {"rename": {"name": str(fields.get("name"))}, "remove": {"removed": True}}
         self.room.change(student, **changes[what])
         if what == "release":
-            self.said = message(f"Whoever joins next as {student.name} gets that seat.")
+            self.said = message(f"The old phone is signed out. Have {student.name} join again now, by that name.")
 
     def _put(self, fields: Mapping[str, Any]) -> None:
         room, fact = self.room, str(fields.get("fact", ""))
@@ -200,6 +201,11 @@ def _state(student: Student) -> str:
     if student.simulated:
         return "simulated"
     return "bot plays" if student.absent else "to be claimed" if not student.key else "" if student.phones else "away"
+
+
+def _players(table: ClassTable) -> list[str]:
+    seats = zip(table.names, table.students, strict=True)
+    return [f"{name} (bot plays)" if student and student.absent else name for name, student in seats]
 
 
 def _status(table: ClassTable) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tablekit.bots.included import name_of
 from tablekit.controllers.frames import Face, Frame, Prompt
 from tablekit.controllers.jobs import Job, Jobs
-from tablekit.controllers.tabletop import Carded, face_of, prompt_of, table_of
+from tablekit.controllers.tabletop import Carded, briefly, face_of, prompt_of, table_of
 from tablekit.controllers.words import number, view_of
 from tablekit.core.errors import RulesError
 from tablekit.core.events import Step
@@ -230,7 +230,7 @@ class LiveGame:
                 table=table_of(shown, names, before=before, near=seat, to_move=to_move) if shown else None,
                 log=[[named(sentence, names) for sentence in told] for told in log],
                 unread=len(self.line) - 1 - last[0].at if last else len(log),
-                prompt=prompt_of(asked, names) if asked else saying(self._status()),
+                prompt=prompt_of(asked, names) if asked else saying(self._status(seat)),
                 detail=named(state.result.reason, names) if state.result else "",
                 actions=[],
                 tools=[],
@@ -253,7 +253,7 @@ class LiveGame:
         self._views[seat] = carded
         return [*carded]
 
-    def _status(self) -> str:
+    def _status(self, viewer: int | None) -> str:
         state, names = self.state, self.names
         if state.turn is None:
             winners = [names[seat] for seat in state.winners]
@@ -267,7 +267,9 @@ class LiveGame:
         if not self.waiting and not self.jobs.busy:
             return "The bots have played a long while without an end."
         owing = [names[seat] for seat in state.waiting if seat not in self.early]
-        return f"Waiting for {listing(owing)}…" if owing else "Chance moves…"
+        own = [named(self.game.label(move), names) for seat, move in self.early.items() if seat == viewer]
+        sealed = f"You chose: {own[0]}. " if own else ""
+        return f"{sealed}Waiting for {listing(owing)}…" if owing else "Chance moves…"
 
 
 def _tried(state: State, early: Early, seat: int, move: str) -> Tried:
@@ -289,18 +291,10 @@ def saying(text: str) -> Prompt:
 
 
 def _log(shown: Carded, told: dict[Step, list[str]]) -> list[list[str]]:
-    """Each step's sentences. Secret choices in a row are told together, with the last.
-
-    The cards that the end turns up are on the table, and need no listing.
-    """
-    steps = list(shown.steps)
-    if shown.result and steps:
-        zones = shown.game.layout.zones
-        events = (event for event in steps[-1].events if event.kind != "saw" or event.subject not in zones)
-        steps[-1] = steps[-1]._replace(events=tuple(events))
+    """Each step's sentences. Secret choices in a row are told together, with the last."""
     log: list[list[str]] = []
     secretive: list[str] = []
-    for step in steps:
+    for step in briefly(shown, shown.steps):
         log.append(list(told.get(step) or told.setdefault(step, shown.game.tell(step))))
         secretive = [*secretive, f"p{step.turn}"] if step.move == HIDDEN and HIDDEN not in shown.game.phrases else []
         if len(secretive) > 1:

@@ -13,7 +13,7 @@ from tablekit.controllers.grids import percent
 from tablekit.controllers.journal import NotRecorded
 from tablekit.controllers.live import Stale, saying
 from tablekit.controllers.room import LONGEST_NAME, Room, key_of
-from tablekit.controllers.screens import Event, Screen
+from tablekit.controllers.screens import Event, Screen, rules_of
 from tablekit.controllers.tables import ClassTable, Student
 from tablekit.controllers.words import number
 from tablekit.core.cardgame import CardGame
@@ -61,7 +61,8 @@ class Phone:
         frame |= {"poll": self._poll(student), "place": table.title if table else ""}
         if not table:
             tables = [button(f"watch {one.number}", f"Table {one.number}") for one in room.tables]
-            return frame | {"page": "lobby", "tables": tables, "spare": any(one.spare() for one in room.tables)}
+            spare = any(one.spare() for one in room.tables)
+            return frame | {"page": "lobby", "tables": tables, "spare": spare, "rules": rules_of(room.game)}
         try:
             frame |= {"page": "table", "screen": self._play(student, table)}
         except Exception as error:
@@ -129,6 +130,9 @@ class Phone:
         if screen.seat is None:
             frame["actions"] = [button("watch 0", "Stop watching")]
         elif not table.going:
+            outcome = "You won." if screen.seat in table.state.winners else "You didn't win."
+            frame["prompt"] = saying(f"{outcome} {frame['prompt']['text']}")
+            frame["footnote"] = "Keep this page open for the next round."
             frame["actions"] = [button("download", "Download my game")]
         elif student.absent:
             frame["notices"].append(message("A bot is playing for you.", button("back", "I'm back", "main")))
@@ -143,7 +147,7 @@ class Phone:
             solution, told = poll.solutions.get(case, {}), []
             if (p := solution.get("belief")) is not None:
                 chance = percent(Estimate(p)) if solution["exact"] else f"about {p:.0%}"
-                told.append(f"From this seat the chance is {chance}, if {solution['model']}.")
+                told.append(f"From what this seat has seen, the chance is {chance}, if {solution['model']}.")
             # The truth of a game that is still going is no part of the seat's view.
             if asked["table"] and (real := solution.get("truth")) is not None:
                 told.append(f"It was {'true' if real else 'false'}.")

@@ -13,6 +13,7 @@ from tablekit.controllers.tables import ClassTable, Student
 from tablekit.controllers.tabletop import table_of
 from tablekit.controllers.words import view_of
 from tablekit.core.arguments import whole
+from tablekit.core.cardgame import CardGame
 from tablekit.core.facts import Fact
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import CHANCE, Game, State, View
@@ -68,6 +69,16 @@ def in_replay(fact: Fact | str, replay: Replay, step: int, seat: int | None) -> 
     log = [" ".join(told(earlier, seat, names)) for earlier in line[1 : node.depth + 1]]
     where = f"as {who} sees it after step {node.depth}" + (f" ({replay.title})" if replay.title else "")
     return {"text": case.words, "where": where, "table": table_of(view, names), "log": log}, {EVERYONE: case}
+
+
+def examples(game: Game) -> list[str]:
+    """Questions that suit every student's own game: the game's own facts, then a card of the next player's."""
+    if not isinstance(game, CardGame):
+        return []
+    zones = [zone for zone in game.layout.zones.values() if zone.owner == 1 and zone.seen_by == "owner"]
+    held = [f"p1 holds {game.card(card).name}" for zone in zones[:1] for card in game.layout.kinds(zone.name)]
+    facts = [text for text in game.facts() if set(re.findall(r"\bp\d+\b", text)) <= {"p1"}]
+    return [re.sub(r"\bp1\b", "the next player", text) for text in facts + held]
 
 
 def usual_seat(replay: Replay, step: int) -> int | None:

@@ -70,4 +70,6 @@ class Reviewer:
         keys = [button("review write", "Write it into the replay")]
         if seat is None:
             keys.append(button("review hindsight", "Chart in hindsight", "on" if hindsight else ""))
+        elif OPEN in self.study.perspectives and self.replay.chair is None:
+            keys.append(button(f"sit {self.study.perspectives.index(OPEN)}", "Everyone's review, with all cards open"))
         return self._reports[seat] | {"buttons": keys}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from tablekit.bots.included import bot
@@ -12,8 +13,10 @@ from tablekit.controllers.grids import Grid, beliefs_of, grid_of, percent
 from tablekit.controllers.jobs import Job, Jobs
 from tablekit.controllers.live import LiveGame, Stale
 from tablekit.controllers.models import models_of, shifted
+from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import describe
 from tablekit.core.facts import Fact
+from tablekit.core.narration import move_sentence
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, View
 from tablekit.core.seating import named
@@ -57,7 +60,7 @@ class Screen:
         with self.live.lock:
             frame, offered = self.live.frame(self.seat), self._offered()
             frame["tools"] = [button(name, TOOLS[name], "on" if name == self.panel else "") for name in offered]
-            frame["rules"] = _rules(self.live.game) if self.panel == "rules" else []
+            frame["rules"] = rules_of(self.live.game) if self.panel == "rules" else []
             believing = self.panel == "beliefs" and "beliefs" in offered
             found = self._follow(believing, "hint" in offered)
             errors = {topic: error for topic, error in found.items() if isinstance(error, Exception)}
@@ -154,13 +157,23 @@ class Screen:
         return [f"That {claim}: {percent(held.probability(fact))}.", *(sentence for _, sentence in told)]
 
     def _hint(self, view: View) -> str:
-        said = named(view.game.label(bot("search")(view)), self.live.names)
-        return f"Hint: {said}. The search bot would do that, seeing only what you see. It can be wrong."
+        game, move = view.game, bot("search")(view)
+        said = move_sentence(game, view.turn or 0, move) if isinstance(game, CardGame) else f"{game.label(move)}."
+        return f"Hint: {named(said, self.live.names)} A bot that sees only what you see would do that. It can be wrong."
 
 
-def _rules(game: Game) -> list[list[str]]:
+def rules_of(game: Game) -> list[list[str]]:
     """The rules card as headings, each with its text in Markdown."""
     card = rules_card(game)
-    cards = [[f"{entry.name} ({entry.copies})", entry.text] for entry in card.cards if entry.text]
+    cards = [
+        [f"{', '.join(entry.name for entry in alike)} ({copies})", text]
+        for (copies, text), alike in groupby(card.cards, lambda entry: (entry.copies, entry.text))
+        if text
+    ]
     points = [[f"{point.topic} [{point.mark}]", point.text] for point in card.points]
-    return [[card.title, card.credit], *map(list, card.rules.items()), *cards, *points]
+    rules = [
+        ["" if at else heading, paragraph]
+        for heading, text in card.rules.items()
+        for at, paragraph in enumerate(text.split("\n\n"))
+    ]
+    return [[card.title, card.credit], *rules, *cards, *points]

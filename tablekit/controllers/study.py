@@ -202,7 +202,8 @@ class Study:
             return message(f"Right {'answers' if len(others) > 1 else 'answer'}: {answers}")
         if self.guess in question.answers:
             return message(f"✓ Right. {self._phrase(self.guess)}{answers and f' Also right: {answers}'}")
-        return message(self.guess and f"× Not this one. {self._phrase(self.guess)}", reveal, error=bool(self.guess))
+        wrong = self.guess and f"× Not this one. You guessed: {self._phrase(self.guess)}"
+        return message(wrong, reveal, error=bool(wrong))
 
     def _phrase(self, move: str) -> str:
         game, turn = self.replay.game, self.node.turn

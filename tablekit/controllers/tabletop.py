@@ -9,6 +9,7 @@ from tablekit.controllers.frames import Face, Key, Move, Pile, Place, Prompt, Ta
 from tablekit.controllers.parts import FEW, Piece, split_moves
 from tablekit.controllers.words import number
 from tablekit.core.cardgame import CardGame, Scene, Track
+from tablekit.core.events import Step
 from tablekit.core.layout import HIDDEN, Zone
 from tablekit.core.protocol import State, View
 from tablekit.core.seating import named
@@ -29,8 +30,17 @@ def sentences(shown: State | View, names: Sequence[str] | None = None) -> list[s
     """The last step in sentences: the move, then what was seen to follow."""
     if isinstance(shown, Carded):
         last = shown.steps[-1:] if isinstance(shown, TableView) else [shown.step] if shown.before else []
-        return [named(sentence, names) for step in last for sentence in shown.game.tell(step)]
+        return [named(sentence, names) for step in briefly(shown, last) for sentence in shown.game.tell(step)]
     return list(shown.history[-1:]) if isinstance(shown, State) else []
+
+
+def briefly(shown: Carded, steps: Sequence[Step]) -> list[Step]:
+    """The latest steps. The cards that the end turns up are on the table, and need no listing."""
+    if not (shown.result and steps):
+        return list(steps)
+    zones, last = shown.game.layout.zones, steps[-1]
+    events = (event for event in last.events if event.kind != "saw" or event.detail or event.subject not in zones)
+    return [*steps[:-1], last._replace(events=tuple(events))]
 
 
 def table_of(

@@ -58,7 +58,7 @@ class Chance(ABC):
         verb, *words = text.split() or [""]
         if verb != self.verb:
             raise IllegalMove(
-                f"{text!r} can't come now: this is a chance step, written '{self.verb} ...'", (), "verb", verb
+                f"{text!r} can't come now: a chance step comes first, as in '{self.verb} ...'", (), "verb", verb
             )
         return words
 

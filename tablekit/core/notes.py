@@ -43,7 +43,8 @@ class Notes:
         in_order = kind == "saw" and subject in self.layout.rows
         cards = _merge_row(written, remembered) if in_order else _merge(written, remembered)
         if cards is None:
-            raise IllegalMove(f"'{kind} {subject} {' '.join(written)}' can't be, since it was known as '{blank}'")
+            known = f"it was known as '{blank}'{', in that order' if in_order else ''}"
+            raise IllegalMove(f"'{kind} {subject} {' '.join(written)}' can't be, since {known}")
         if whole and HIDDEN in cards:
             raise Unwritten(" ".join((kind, subject, *cards)))
         self._keep(HIDDEN in remembered and (cards != remembered or not optional), (kind, subject), cards)

@@ -28,6 +28,7 @@ PARTS = {word: n for n, word in enumerate(("half", "third", "quarter", "fifth", 
 PARTS |= {"fourth": 4, "ninth": 9, "tenth": 10}
 TRUTHS = dict.fromkeys(("true", "yes", "y"), True) | dict.fromkeys(("false", "no", "n"), False)
 NOBODY = ("nobody", "no one", "no-one", "none", "set()")
+EVERYONE = ("everyone", "everybody", "all", "all of them")
 
 
 class Unreadable(ValueError):
@@ -83,6 +84,8 @@ def seats(answer: Any, names: Sequence[str] = ()) -> set[int]:
         text = fold(item) if isinstance(item, str) else str(item) if isinstance(item, Integral) else ""
         if text in NOBODY and isinstance(item, str):
             continue
+        if text in EVERYONE and names:
+            return set(range(len(names)))
         for word in [text] if text in by_name else re.findall(r"[^\s,;&+{}\[\]().]+", text) or [""]:
             if word in by_name or re.fullmatch(r"p?[0-9]{1,3}", word):
                 found.add(by_name[word] if word in by_name else int(word.removeprefix("p")))

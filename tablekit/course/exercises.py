@@ -149,7 +149,8 @@ def moves(
     if told and state.result:
         told[-1] = told[-1][:1]  # The result's reason stands for all the cards that are turned up.
     lines = [" ".join(sentences) for sentences in told] or state.history[start:]
-    story = _indented([*lines, state.result.reason if state.result else status(state.turn)])
+    end = state.result.reason if state.result else f"The game goes on: {status(state.turn)}.{_choices(state)}"
+    story = _indented([*lines, end])
     return named(f"{why} Here is what happens:".lstrip() + story, names)
 
 
@@ -210,7 +211,7 @@ def fact(
             return _mishap(error, answer)
         if theirs != _truth(_fact(like, world, names), world):
             where = named(_told_apart(world, worlds), names)
-            return f"Your fact is {str(theirs).lower()} here, and should be {str(not theirs).lower()}. {where}"
+            return f"Here your fact is {str(theirs).lower()}, and the one asked for is not. {where}"
     return None
 
 
@@ -233,6 +234,8 @@ def function(
         ours: Any = expected(case)
         with suppress(Unreadable):
             theirs = answers.number(theirs) if is_number(ours) else theirs
+        if isinstance(theirs, str) and is_number(ours):
+            return f"For {_case(case)}, your function gives the text {brief(theirs)}. A formula goes without quotes."
         if not (abs(theirs - ours) <= within if is_number(theirs) and is_number(ours) else theirs == ours):
             return f"For {_case(case)}, your function gives {_short(theirs)} and the engine {_short(ours)}. {why}"
     return None

@@ -55,7 +55,8 @@ def phone(frame: Data) -> str:
     else:
         body = (
             f'<div class="tk-sheet">{title}<p><b>You are in.</b> Keep this page open: your cards come when the teacher'
-            f" starts.</p>{button('someone else', 'Join as someone else')}</div>"
+            f" starts.</p><details><summary class='tk-key'>Read the rules</summary>{painter.rules(frame['rules'])}"
+            f"</details>{button('someone else', 'Join as someone else')}</div>"
         )
     return f'<div class="tk-phone">{bar}{error}<div>{_question(poll) if poll else ""}</div>{body}</div>'
 
@@ -68,7 +69,7 @@ def _scene(poll: Data) -> str:
 
 def _question(poll: Data) -> str:
     where, answer = poll["where"] if poll["table"] else "in your game now", poll["answer"]
-    asked = f"<span>How likely is this, {escape(where)}?</span><h2>{escape(poll['words'])}</h2>"
+    asked = f"<span>How likely is it, {escape(where)}, that…</span><h2>{escape(poll['words'])}?</h2>"
     yours = "" if answer is None else f"You said {answer:.0%}."
     if poll["told"] is not None:
         return f'<div class="tk-question">{asked}<span>{escape(" ".join([yours, *poll["told"]]))}</span></div>'
@@ -91,8 +92,8 @@ def panel(frame: Data) -> str:
     where = f"<span><b>{escape(door['short'])}</b> code <b>{escape(code)}</b></span>" if frame["tab"] != "join" else ""
     return (
         f'<div class="tk-desk"><div class="tk-tray">{head}{GAP}{_controls(frame)}</div>'
-        f'<div class="tk-notices">{notices}</div><div class="tk-page" data-key="{frame["tab"]}">{body}</div>'
-        f'<div class="tk-tray tk-settings">{_settings(frame["settings"])}{GAP}{where}</div></div>'
+        f'<div class="tk-tray tk-settings">{_settings(frame["settings"])}{GAP}{where}</div>'
+        f'<div class="tk-notices">{notices}</div><div class="tk-page" data-key="{frame["tab"]}">{body}</div></div>'
     )
 
 
@@ -100,19 +101,20 @@ def _controls(frame: Data) -> str:
     after, going = frame["round"], frame["going"]
     if not after:
         return button("start 0 anew", "Start", "tk-main tk-large")
-    deal = button(f"start {after} anew", f"Start round {after + 1}", "tk-main")
-    deal += button(f"start {after} same", "Again, at the same tables")
+    deal = button(f"start {after} anew", f"Round {after + 1}: new tables", "tk-main")
+    deal += button(f"start {after} same", f"Round {after + 1}: same tables")
     pause = button("go", "Go on playing", "tk-main") if frame["held"] else button("pause", "Pause")
     if not going:
         return deal + button("save", "Save results")
     return (
-        f'{pause}<details class="tk-menu" data-key="{after}"><summary class="tk-key">Next round…</summary><div>'
-        f"This ends the games that are still going ({going}).{deal}</div></details>{button('save', 'Save results')}"
+        f'{pause}<details class="tk-menu" data-key="{after} {frame["tab"]}"><summary class="tk-key">Next round…'
+        f"</summary><div>This ends the games that are still going ({going}).{deal}</div></details>"
+        + button("save", "Save results")
     )
 
 
 def _settings(settings: Data) -> str:
-    labels = {"beliefs": "Allow beliefs", "hints": "Allow hints", "locked": "Lock the room"}
+    labels = {"beliefs": "Show phones the odds", "hints": "Allow hints", "locked": "Lock the room"}
     boxes = "".join(
         f'<label><input type="checkbox" data-change="set {name}"{" checked" if settings[name] else ""}> {label}</label>'
         for name, label in labels.items()
@@ -181,7 +183,7 @@ def _students(frame: Data) -> str:
     tools = "Click a student to rename or remove them, hand their seat to a bot, or give it back on a new phone."
     if chosen := frame["chosen"]:
         who = f"student {chosen['number']}"
-        bot = button(f"{who} back", "Take the seat from the bot") if chosen["absent"] else ""
+        bot = button(f"{who} back", "Let the student play again") if chosen["absent"] else ""
         tools = (
             f'<form class="tk-tray" data-submit="{who} rename" data-key="{who}">'
             f'<input name="name" value="{escape(chosen["name"])}" aria-label="Name">'
@@ -202,29 +204,37 @@ def _students(frame: Data) -> str:
 
 def _ask(frame: Data) -> str:
     if not (poll := frame["poll"]):
-        sources = _options({"": "Each student’s own game, now"} | {title: title for title in frame["sources"]})
-        seats = _options({"": "whoever moves next"} | {str(seat): f"p{seat}" for seat in range(frame["seats"])})
-        return (
-            '<form class="tk-sheet" data-submit="ask"><h2>Predict, then reveal</h2><label>How likely is it that…'
-            '<input name="fact" required placeholder="the next player holds …" autocomplete="off"></label>'
-            "<small>Name a player as p0, p1…; in their own games also as “me”, “the next player” or “the previous"
-            f' player”; in a finished game also by name.</small><label>Where<select name="source">{sources}</select>'
-            '</label><div class="tk-tray">In a finished game: after step <input name="step" type="number" value="1"'
-            f' aria-label="Step"> as seen by <select name="seat" aria-label="Seat">{seats}</select></div>'
-            '<button class="tk-key tk-main">Ask everyone</button><small>The games wait until you go on.</small></form>'
-        )
+        return _question_form(frame)
+    spoils = not poll["table"]
     if poll["reveal"]:
-        names = button("show nothing", "Hide names", "tk-on") if poll["named"] else button("show names", "Show names")
+        names = button("show names", "Show names, and so whose cards these are" if spoils else "Show names")
+        names = button("show nothing", "Hide names", "tk-on") if poll["named"] else names
         working = " Working out the beliefs…" if poll["working"] else ""
-        return (
-            f'{reveal(poll["reveal"])}<div class="tk-tray">{names}{button("go", "Close the question")}{working}</div>'
-        )
-    spoiler = (
-        "" if poll["table"] else "<small>The reveal shows, without names, what is true in games still going.</small>"
+        keys = names + button("go", "Close the question and play on")
+        return f'{reveal(poll["reveal"])}<div class="tk-tray">{keys}{working}</div>'
+    warning = "Reveal shows the truth about games still going. Even without names, that can spoil them."
+    return (
+        f"<div>How likely is it, {escape(poll['where'])}, that…<h2>{escape(poll['text'])}?</h2></div>"
+        f'<div class="tk-tray"><b class="tk-big">{poll["answered"]} of {poll["asked"]} have answered</b>'
+        f"{button('reveal', 'Reveal', 'tk-main tk-large')}{button('go', 'Drop the question')}</div>"
+        + (notice(warning) if spoils else f'<div class="tk-scene">{_scene(poll)}</div>')
+    )
+
+
+def _question_form(frame: Data) -> str:
+    sources = _options({"": "Each student’s own game, now"} | {title: title for title in frame["sources"]})
+    seats = _options({"": "whoever moves next"} | {str(seat): f"seat p{seat}" for seat in range(frame["seats"])})
+    examples = _options(dict.fromkeys(frame["examples"], ""))
+    hint = "".join(f"{example}, or click for more" for example in frame["examples"][:1])
+    finished = (
+        '<div class="tk-tray">In a finished game: after step <input name="step" type="number" value="1"'
+        f' aria-label="Step"> as seen by <select name="seat" aria-label="Seat">{seats}</select></div>'
     )
     return (
-        f"<div>How likely is this, {escape(poll['where'])}?<h2>{escape(poll['text'])}</h2></div>"
-        f'<div class="tk-tray"><b class="tk-big">{poll["answered"]} of {poll["asked"]} have answered</b>'
-        f"{button('reveal', 'Reveal', 'tk-main tk-large')}{button('go', 'Drop the question')}{spoiler}</div>"
-        + (f'<div class="tk-scene">{_scene(poll)}</div>' if poll["table"] else "")
+        '<form class="tk-sheet" data-submit="ask"><h2>Predict, then reveal</h2><label>How likely is it that…'
+        f'<input name="fact" required list="tk-examples" placeholder="{escape(hint)}" autocomplete="off"></label>'
+        f'<datalist id="tk-examples">{examples}</datalist><small>Ask about the cards. In their own games a player is'
+        " “me”, “the next player” or “the previous player”; in a finished game, use names.</small>"
+        f'<label>Where<select name="source">{sources}</select></label>{finished if frame["sources"] else "<i></i>"}'
+        '<button class="tk-key tk-main">Ask everyone</button><small>The games wait until you go on.</small></form>'
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -27,8 +27,7 @@ def screen(frame: Frame) -> str:
     actions = f'<div class="tk-tray tk-actions">{buttons(frame["actions"])}</div>' if frame["actions"] else ""
     size = " tk-little" if frame["table"] and _is_little(frame["table"]) else ""
     if frame["rules"]:
-        paragraphs = (f"<p><b>{escape(head)}</b> {_MARKDOWN.renderInline(text)}</p>" for head, text in frame["rules"])
-        topic, panel = "rules", "".join(paragraphs)
+        topic, panel = "rules", rules(frame["rules"])
     elif frame["beliefs"]:
         models = f'<div class="tk-tray">Model {buttons(frame["models"])}</div>' if frame["models"] else ""
         shifts = "".join(f"<p>{escape(line)}</p>" for line in frame["shifts"])
@@ -47,6 +46,10 @@ def screen(frame: Frame) -> str:
     )
 
 
+def rules(card: Iterable[Sequence[str]]) -> str:
+    return "".join(f"<p><b>{escape(head)}</b> {_MARKDOWN.renderInline(text)}</p>" for head, text in card)
+
+
 def _is_little(top: Tabletop) -> bool:
     """So few seats and cards that the table needs less than a full screen."""
     piles = [*top["piles"], *(pile for place in top["seats"] for pile in place["piles"])]
@@ -60,7 +63,8 @@ def _log(frame: Frame) -> str:
         look = ' class="tk-unread"' if at >= first else ""
         look += ' aria-current="step"' if at == len(frame["log"]) - 1 else ""
         lines.append(f'<li value="{at + 1}"{look}>{escape(move)} <i>{escape(" ".join(events))}</i></li>')
-    new = f" ({frame['unread']} new steps)" if 1 < frame["unread"] < len(frame["log"]) else ""
+    unread = sum(map(bool, frame["log"][first:]))
+    new = f" ({unread} new)" if 1 < unread < len(lines) else ""
     log = f'<div class="tk-heading">What happened{new}</div><ol class="tk-scroll tk-log">{"".join(lines)}</ol>'
     return f'<div class="tk-story">{log if lines else ""}</div>'
 

@@ -20,14 +20,13 @@ def verdict(summary: Mapping[str, Any]) -> list[str]:
     if beliefs := [point["belief"] for point in points if point["belief"] is not None]:
         about = "" if all(point["exact"] is not False for point in points) else "about "
         average = "on average " if len(set(beliefs)) > 1 else ""
-        said.append(
-            f"From the seat, the chance is {average}{about}{sum(beliefs) / len(beliefs):.0%}, if {summary['model']}."
-        )
+        chance = f"{average}{about}{sum(beliefs) / len(beliefs):.0%}"
+        said.append(f"From what the seat had seen, the chance is {chance}, if {summary['model']}.")
     if truths := [point["truth"] for point in points if point["truth"] is not None]:
         mixed = f"true for {sum(truths)} of {len(truths)}"
         said.append(f"It was {'true' if all(truths) else mixed if any(truths) else 'false'}.")
-        scores = f"the class {summary['brier']:.3f}, the seat’s belief {summary['belief_brier']:.3f}"
-        said.append(f"Brier score (0 is best): {scores}, always saying 50% 0.250.")
+        scores = f"{summary['brier']:.3f} for the class, {summary['belief_brier']:.3f} for the seat’s belief"
+        said.append(f"Brier score (squared distance from the truth; 0 is best): {scores}, 0.25 for always saying 50%.")
     return said + ([f"Not all could be worked out: {summary['trouble']}"] if summary["trouble"] else [])
 
 

@@ -98,7 +98,7 @@ function picker(el) {
       const meant = left.filter((move) => move.parts[0] === spot), small = element.querySelector("small");
       if (small) small.textContent = (chosen.length && meant.length === 1 && meant[0].effect) || (small.general ??= small.textContent);
     }
-    const said = box.querySelector(".tk-keys").textContent;
+    const said = box.querySelector(".tk-keys").innerText;
     const text = read.findLast((title) => !said.includes(title.slice(title.indexOf(": ") + 2))) ?? "";
     // Name one kind of thing that every move needs, if there is one, and else all that can be clicked.
     const nouns = [...new Set(nounOf.values())].sort().reverse();
@@ -106,13 +106,14 @@ function picker(el) {
     const first = nouns.find(needed), needless = !chosen.length && nouns.join() === "a button";
     const wanted = first ? first + (needed(first) > 1 ? ` (${needed(first)} to go)` : "") : nouns.join(" or ");
     const lead = chosen.length ? "Now click" : first && nouns.length > 1 ? "First click" : "Click";
-    const advice = needless || !wanted ? "" : `${lead} ${wanted}.`;
+    const last = chosen.length && [...next].every((part) => narrow(moves, [...spots(), part]).done);
+    const advice = needless || !wanted ? "" : `${lead} ${wanted}${last ? " to make the move" : ""}.`;
     const guide = box.querySelector(".tk-guide");
     guide.hidden = needless && moves.every(({ parts }) => narrow(moves, parts.slice(-1)).done);
     guide.replaceChildren(
       make("span", "", `${text} ${advice}`.trim()),
       ...ready.map(({ move }) => make("button", "tk-key tk-main", ready.length > 1 ? move : "That is all", { whole: move })),
-      ...(chosen.length ? [make("button", "tk-key", "Start again", { whole: "" })] : []),
+      ...(chosen.length ? [make("button", "tk-key", "Unselect", { whole: "" })] : []),
     );
   }
 
@@ -236,11 +237,14 @@ function mount(el, send, keys = () => []) {
     const focused = el.contains(document.activeElement) && document.activeElement, fresh = document.createElement("template");
     // The focused element may go, or stop being clickable, and JupyterLab would then get the keys.
     if (focused && !focused.matches(FIELDS)) el.focus({ preventScroll: true });
+    const pressed = focused.dataset?.click;
     fresh.innerHTML = html;
     for (const small of el.querySelectorAll(".tk-keys small")) delete small.general;
     patch(el, fresh.content);
     moves.draw();
     if (focused) (focused.isConnected ? focused : el).focus({ preventScroll: true });
+    // A box that a button opens takes the cursor, and comes into view.
+    [...el.querySelectorAll("[data-after]")].find((box) => box.dataset.after === pressed)?.focus();
     for (const list of el.querySelectorAll(".tk-scroll")) sizes.observe(list);
     arrange(el);
   }

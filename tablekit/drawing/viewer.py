@@ -153,7 +153,9 @@ def _desk(frame: Data) -> str:
     said = _notice(frame.get("notices", {}).get("desk")) + _notice(frame["banner"])
     said += _trouble(frame["impossible"], frame["last"]) if "impossible" in frame else ""
     for at, (text, trouble) in enumerate(frame.get("unread", ())):
-        box = _field('name="text"', text, "The lines that don't fit", min(5, text.count("\n") + 1))
+        box = _field(
+            'name="text" data-after="unfitted"', text, "The lines that don't fit", min(5, text.count("\n") + 1)
+        )
         again = '<button class="tk-key tk-main">Read again</button>'
         form = f'<form class="tk-retype" data-submit="mend retype {at}">{box}{again}</form>'
         said += _trouble(trouble, frame["last"]) + form
@@ -267,7 +269,9 @@ def _editor(editor: Data, step: int, mending: str) -> str:
         keys.append(_select("edit variation", "Variation for", editor["readers"], editor["variation"]))
     parts = [_div("tray", *keys), _div("tray", buttons(editor["marks"]))]
     for audience, comment, claims in editor["boxes"]:
-        box = _field(f'data-change="edit comment {audience}"', comment, "Comment, in Markdown", 2)
+        box = _field(
+            f'data-change="edit comment {audience}"', comment, "Comment, in Markdown; click elsewhere to keep it", 2
+        )
         readers = _select(f"edit readers {audience}", "For", editor["readers"], audience)
         claimed = _field(f'data-change="edit claims {audience}"', claims, "Claims, one a line", 1 + claims.count("\n"))
         parts.append(_div("writing", box, _div("tray", readers, claimed)))

@@ -44,7 +44,7 @@ def weigh(judge: Judge, seats: Sequence[Sequence[Node]], steps: int | None) -> l
                     yield done + (1 + 2 * min(1, spent / left)) / 3
             decisions.extend(own)
 
-    for _ in tracked(_percents(done / len(seats) for done in work()), "Reviewing", 100):
+    for _ in tracked(_percents(done / len(seats) for done in work()), "playouts, in percent", 100):
         pass
     for decision in decisions:
         decision.settle()

@@ -54,7 +54,7 @@ def cause(game: Game, seat: int, better: Sequence[Outcome], played: Sequence[Out
             share = (new - old) * (fmean(inside) - fmean(outside))
             # An event that comes exactly with winning says the least, so it is the last resort.
             if share > 0:
-                ranked.append((len({*inside}) + len({*outside}) > 2, share, event, new, old))
+                ranked.append((len({*inside}) + len({*outside}) > 2, round(share, 9), new > old, event, new, old))
     if not ranked:
         return f"It does better over all the cards that p{seat} could not rule out, for no one reason"
     *_, event, new, old = max(ranked)

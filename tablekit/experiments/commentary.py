@@ -47,7 +47,7 @@ def spoken(review: Review, seat: int, move: str) -> str:
 
 
 def basis(review: Review) -> str:
-    earlier = "and the earlier moves are read in its light" if review.reads_players else "the earlier ones being random"
+    earlier = "and the others have played like it so far" if review.reads_players else "the earlier ones being random"
     return (
         f"Each figure is a {review.measure} from what the player knew, if the {review.model} bot makes every later "
         f"move, {earlier}."

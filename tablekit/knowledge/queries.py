@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import nearest, unknown
@@ -15,13 +15,13 @@ from tablekit.knowledge.vocabulary import NUMBERS, Vocabulary, Words, words_of
 T = TypeVar("T")
 LONGEST, DEEPEST = 2000, 40
 SHORT = {
-    **{f"{verb}n't": f"{verb} not" for verb in ("does", "do", "is", "are", "has")},
+    **{f"{verb}n't": f"{verb} not" for verb in ("does", "do", "did", "is", "are", "has")},
     "everybody": "everyone",
     "somebody": "someone",
     "anyone": "someone",
     "anybody": "someone",
 }
-HOLDS = ("holds", "hold", "has got", "has", "have", "got", "contains", "contain", "is holding", "is", "are")
+HOLDS = ("holds", "hold", "has got", "has", "have", "had", "got", "contains", "contain", "is holding", "is", "are")
 LACKS = ("does not hold", "do not hold", "does not have", "does not contain", "has not got", "is not", "are not")
 
 
@@ -35,6 +35,9 @@ def query(text: str, game: Game, names: Sequence[str] = ()) -> Fact:
     try:
         return Parser(words, game, vocabulary).whole()
     except ValueError:
+        if words[:1] in (("who",), ("where",), ("what",), ("which",)):
+            one = names[-1] if names else f"p{game.players - 1}"
+            raise ValueError(f"ask what is true or false, such as whether {one} holds a certain card") from None
         if words[:1] not in (("does",), ("do",), ("is",), ("are",), ("has",)):
             raise
     # A question is the statement with its verb in front.
@@ -71,6 +74,8 @@ class Parser:
     def __init__(self, words: Words, game: CardGame, vocabulary: Vocabulary) -> None:
         self.words, self.at, self.game, self.vocabulary = words, 0, game, vocabulary
         self.facts = vocabulary.with_names({" ".join(_words(text)): fact for text, fact in game.facts().items()})
+        self.known: Any = None
+        """What someone was last said to know, which a later "it" stands for."""
 
     def whole(self) -> Fact:
         fact = self.either(0)
@@ -86,7 +91,7 @@ class Parser:
 
     def both(self, depth: int) -> Fact:
         parts = [self.one(depth)]
-        while self.accept("and", "&"):
+        while self.accept("and", "&", "but"):
             parts.append(self.one(depth))
         return _joined(All, "and", parts)
 
@@ -101,9 +106,9 @@ class Parser:
         if zone := self.place():
             return self.contents(zone)
         if (seat := self.seat()) is not None:
-            if self.accept("knows", "know"):
+            if self.accept("knows", "know", "knew"):
                 return self.knowledge([seat], seat_name(seat), depth)
-            if self.accept("does not know"):
+            if self.accept("does not know", "did not know"):
                 return ~self.knowledge([seat], seat_name(seat), depth)
             if self._sees(*HOLDS, "does") and not self._sees("is in", "is not in"):
                 return self.contents(seat)
@@ -144,8 +149,10 @@ class Parser:
             return fact
         if self.seat() is not None:
             self.fail("holds, is or knows", ["holds", "is", "knows"])
+        if self._sees("i", "my", "you", "your"):
+            self.fail("a player's name")
         starts = [*self.vocabulary.names, *self.game.layout.zones, *self.game.facts()]
-        return self.fail("a player, a zone, a card or one of the game's facts, as in 'p1 knows p2 holds CARD'", starts)
+        return self.fail("a player, a place, a card or one of the game's facts, as in 'p1 knows p2 holds CARD'", starts)
 
     def _for_each_seat(self, seats: Sequence[int] = ()) -> list[Fact]:
         start, facts = self.at, []
@@ -182,7 +189,8 @@ class Parser:
             each, what = [knows_whether(seat, fact) for seat in seats], f"whether {fact}"
         else:
             self.accept("that")
-            fact = self.one(depth + 1)
+            repeats = self.known is not None and not self._sees("it is") and self.accept("it")
+            fact = self.known = self.known if repeats else self.one(depth + 1)
             each = [everyone_knows(fact)] if who == "everyone" else [knows(seat, fact) for seat in seats]
             what = str(fact)
         return _among(who, each).named(f"{who} knows {what}")

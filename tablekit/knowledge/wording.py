@@ -40,7 +40,7 @@ def cells_of(fact: Fact) -> tuple[tuple[str, str], ...]:
 def in_words(fact: Fact, game: Game) -> str:
     """A fact that has been given words of its own keeps them, but for the parts of it that they quote."""
     inner = fact.fact if isinstance(fact, Not) else fact
-    if not isinstance(game, CardGame):
+    if not isinstance(game, CardGame) or (fact.text and fact.text in game.facts()):
         return str(fact)
     if isinstance(inner, AtLeast) and len(inner.terms) == 1 and inner.terms[0][2] == 1 and inner.least > 0:
         ((zone, card, _),) = inner.terms

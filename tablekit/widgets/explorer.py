@@ -118,7 +118,7 @@ class Explorer(Panel):
             more = "More samples" if self.state.turn == CHANCE else "More moves"
             buttons.append(self._button("grow", more if chosen.opened else "Open", lambda: self._tree.grow(chosen)))
         if chosen.children:
-            buttons.append(self._button("fold", "Fold", lambda: self._tree.fold(chosen)))
+            buttons.append(self._button("fold", "Collapse", lambda: self._tree.fold(chosen)))
         if (view := chosen.set_of(self._seat)) and view.seat is not None:
             label, flip = f"As {shortened(self._names[view.seat], 14)} sees it", not self._masked
             buttons.append(self._button("mask", label, lambda: setattr(self, "_masked", flip), self._masked))

@@ -61,6 +61,7 @@ def test_a_slip_is_mended_and_next_week_the_lesson_and_the_game_open(lab, expect
     mending = page.locator(".tk-viewer").first
     mending.get_by_text("Mend them").click()
     lines = mending.locator("textarea:visible").first
+    expect(lines).to_be_focused()
     lines.fill(f"Cho embalms the Alien\n{lines.input_value()}")
     mending.get_by_text("Read again").click()
     expect(mending.locator(".tk-moves li").last).to_contain_text("19")

@@ -33,7 +33,7 @@ def test_an_illegal_move_says_why_and_what_is_legal(move, reason):
 @pytest.mark.parametrize(
     ("moves", "reason"),
     [
-        (["bet"], "this is a chance step"),
+        (["bet"], "a chance step comes first"),
         (["deal j"], "needs 2 parts"),
         (["deal j q / k"], "is dealt 1 cards, not 2"),
         (["deal j / j"], "2 of j are dealt"),

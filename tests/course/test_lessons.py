@@ -36,7 +36,7 @@ def broken(anything):
 ANSWERS = {
     "00": [
         (["no", "False"], [("Yes", "Aki's hand: Criminal")]),
-        (["ben, AKI", {0, 1}, ["p0", "Ben"]], [("Aki", "Ben is missing"), ("Aki, Ben, Dan", "Dan does not know")]),
+        (["ben, AKI", {0, 1}, ["p0", "Ben"]], [("Aki", "Ben is missing"), ("everyone", "Chie does not know")]),
         (
             [
                 ["play lady", "pick Dan", "card infected", "give criminal"],
@@ -100,7 +100,7 @@ ANSWERS = {
     ],
     "06": [
         (["82%", "9/11", 81.8], [("90%", "too high")]),
-        ([lambda lazy: 4 * lazy / (3 * lazy + 1)], [(lambda lazy: lazy, "For 0.9")]),
+        ([lambda lazy: 4 * lazy / (3 * lazy + 1)], [(lambda lazy: lazy, "For 0.9"), (lambda lazy: "lazy", "quotes")]),
         (["no"], [("yes", "does not know")]),
         (["milo", ["MILO"]], [("Jo", "voted"), ("Lena", "'Jo', 'Milo'")]),
     ],
@@ -129,8 +129,16 @@ ANSWERS = {
             [("saw embalming president lady", "something else"), ("saw embalming president criminal", "no deal")],
         ),
         (
-            ["p0 knows p1 holds criminal and not p2 knows p1 holds criminal"],
-            [("Ben holds the Criminal", "After step 1"), ("Ann knows Bob holds the Criminal", "ob")],
+            [
+                "p0 knows p1 holds criminal and not p2 knows p1 holds criminal",
+                "Ann knew that Ben had the Criminal, but Cho didn't know it.",
+            ],
+            [
+                ("Ben holds the Criminal", "After step 1"),
+                ("Ann knows Bob holds the Criminal", "ob"),
+                ("I know Ben holds the Criminal", "a player's name"),
+                ("Ben knows Ann holds the Lady and Cho does not know Ann holds the Lady", "After step"),
+            ],
         ),
         (["Cho embalms the Health Committee"], [("embalm infected", "no win"), ("embalm Lady", "holds no")]),
     ],

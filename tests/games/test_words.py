@@ -53,7 +53,7 @@ def test_a_game_that_declares_nothing_still_has_words():
 def test_an_aim_follows_the_seats_own_cards():
     game = tk.game("embalming")
     state = game.deal({0: ["alien"], 1: ["infected"]})
-    assert "Alien if imprisoned" in game.aim(state.view(0)) and "Alien if" not in game.aim(state.view(1))
+    assert "Alien if you are imprisoned" in game.aim(state.view(0)) and "Alien if" not in game.aim(state.view(1))
     game = tk.game("jinrou")
     assert "You are the Temp" in game.aim(game.deal({2: ["temp"]}).view(2))
 

@@ -29,20 +29,20 @@ MOST_REFUSALS, TO_WIN = 5, 3
 
 
 class Avalon(CardGame):
-    """The Resistance: Avalon is by Don Eskridge; this version is unofficial. Each seat has a secret role, good or evil.
-    Three failed quests win for evil, and three successes for good, unless evil then finds Merlin.
+    """Each player has a secret role, good or evil. Three failed quests win for evil. Three successful ones win for
+    good, unless evil then finds Merlin. Some roles are shown other players at the start, as their cards say.
 
-    The leader names a team, `team p0 p2`, and the lead passes left. All seats at once `vote yes` or `vote no`, and the
-    votes are shown. More than half must say yes, and the fifth refusal in a row wins for evil. The team's members then
-    choose in secret: `quest success`, or for an evil seat `quest fail`. All learn the number of fails. One fails the
-    quest, but the fourth quest takes two with seven or more players.
+    The leader proposes a team, and all vote at once. More than half must say yes, and five refusals in a row win for
+    evil. After each vote the lead passes left.
 
-    After three successes all learn which seats are evil, and one of them names Merlin, `kill p3`. We have no Assassin
-    card: the lowest evil seat moves for its side. Without Merlin, three successes simply win.
+    The team's members choose in secret: a good one success, an evil one success or fail. All learn how many chose
+    fail. One fails the quest, but the fourth quest takes two with seven or more players.
 
-    The option `roles` lists one role for each seat: `merlin` is shown the evil seats but Mordred's, `percival` those of
-    Merlin and Morgana, and `servant` none. `minion`, `mordred` and `morgana` are shown the evil seats but Oberon's, and
-    `oberon`, who is evil too, none. Nobody is shown a role. The default is Merlin, servants and minions.
+    After three successes, if Merlin is in the game, all learn who is evil, and the evil player in the lowest seat
+    names one player as Merlin. There is no Assassin card.
+
+    The option `roles` lists one for each seat; by default Merlin, Servants and Minions. A replay writes `team p0 p2`,
+    `vote yes`, `quest fail` and `kill p3`. The Resistance: Avalon is by Don Eskridge; this version is unofficial.
     """
 
     name, title, faces = "avalon", "Avalon", FACES
@@ -136,9 +136,10 @@ class Avalon(CardGame):
                 badges.setdefault(seat, []).append("last vote: yes" if seat in ayes else "last vote: no")
         if board["leader"] is not None:
             badges.setdefault(board["leader"], []).insert(0, "leader")
-        quests = [
-            Track(f"Quest {quest}: {seat_list(team)}", ["success"] * (len(team) - fails) + ["fail"] * fails)
-            for quest, (team, fails) in enumerate(board["quests"], 1)
-        ]
-        score = f"Quests: {failed.count(False)} won, {failed.count(True)} failed"
+        quests = []
+        for quest, (team, fails) in enumerate(board["quests"]):
+            # One slip for the quest: a card for each member would seem to say who played which.
+            outcome = f"{'failed' if failed[quest] else 'succeeded'} ({fails} against)"
+            quests.append(Track(f"Quest {quest + 1}: {seat_list(team)}", [outcome]))
+        score = f"Quests: {failed.count(False)} succeeded, {failed.count(True)} failed"
         return Scene(f"{score}. Teams refused: {board['refusals']} of {MOST_REFUSALS}", badges, quests)

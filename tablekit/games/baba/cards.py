@@ -22,7 +22,7 @@ ITEMS = dict(
         _item("Zeitaku Zanmai", "贅沢三昧", "Draw two items from the pile."),
         _item("Rupan Sansei", "琉犯三世", "The Baba's holder is made known and must hand it to you.", attack=True),
         _item("Makan Kou Sappou", "魔姦光殺砲", "Another player loses one item at random.", attack=True),
-        _item("Kingu Binbo", "禁愚凡貧", "You can use no item. It leaves with Shugo Tenshi.", "Kingu Binbou"),
+        _item("Kingu Binbo", "禁愚凡貧", "While you hold it, none of your items work.", "Kingu Binbou"),
         _item("Uou Saou", "右往左往", "Each player in turn swaps hands with a neighbour."),
         _item("Shiku Hakku", "四苦八苦", "Every 4 and 8 is discarded."),
         _item("Kyousei Renkou", "強性連行", "Name a rank that you hold; every card of it is discarded."),

@@ -159,7 +159,7 @@ class Baba(Published):
             for seat in board["playing"]:
                 if t.size(ITEMS[seat]):
                     busy |= CAN_USE[seat] | MUST_DISCARD[seat]
-            if t.ask("rush-over", ~busy, "The rush is over", "The rush goes on"):
+            if t.ask("rush-over", ~busy, "Nobody can use an item, so the rush is over", "The rush goes on"):
                 board["rush"] = "over"
 
     def facts(self) -> dict[str, Fact]:
@@ -171,6 +171,6 @@ class Baba(Published):
         badges = {seat: ["out"] for seat in self.seats if seat not in board["playing"]}
         if board["shield"]:
             badges.setdefault(board["shield"].seat, ["shielded"])
-        coming = f"A hand under {self.rush_below} cards starts the rush: items only" if self.items_each else ""
+        coming = f"No rush yet: it starts when a hand is under {self.rush_below}" if self.items_each else ""
         rush = {"to come": coming, "on": "The rush: no drawing while items can be used", "over": "The rush is over"}
         return Scene(rush[board["rush"]], badges)

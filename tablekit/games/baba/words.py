@@ -50,7 +50,8 @@ PROMPTS = {
     "swap": "{used} Name a player with the most cards, then one with the fewest: they swap hands.",
     "left each": "{used} Swap your whole hand with {left} (left) or {right} (right).",
     "left rotate": "{used} Every hand moves one seat: yours to {left} (left) or to {right} (right).",
-    "allow": "{used} It attacks you: “{text}” Only Shugo Tenshi, without Kingu Binbo, can block it.",
+    "allow": "{used} It attacks you: “{text}” You have no working item that blocks it.",
+    "block": "{used} It attacks you: “{text}” You may block it with Shugo Tenshi.",
 }
 CREDIT = (
     "The Camui♂Gakuen card game; its English rules were translated by GACKT ITALIA. This version, for 3 to 7 "
@@ -131,6 +132,7 @@ def prompt(game: Baba, view: TableView) -> str:
         return PROMPTS[verb]
     user, item = latest(view, "use")
     used = f"{'You' if user == f'p{view.seat}' else user} used {FACES[item].name}."
+    verb = "block" if "block" in verbs else verb
     asked = PROMPTS[{"pick": f"pick {item}", "left": f"left {game.uou_saou}"}.get(verb, verb)]
     return asked.format(used=used, left=left, right=right, text=FACES[item].text)
 

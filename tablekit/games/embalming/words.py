@@ -43,7 +43,7 @@ PROMPTS = {
     "give class": "Choose one card to give {to}, who gives you one at the same moment.",
     "give lady": "Now choose one card to give {to}; it may be the one that you drew.",
     "give newspaper": "Choose one card to pass to {to}; you get one from your right.",
-    "shift accomplice": "Choose one face-down suspicion, and the player to move it to.",
+    "shift accomplice": "Choose the player who is to get a suspicion, and the face-down suspicion to move there.",
     "take health": "Choose one card that another player has played: it goes to your hand.",
     "swap homecoming": "Choose one card of yours and one face-down card of the embalming row: they change places.",
     "signal criminal": "You hold the Criminal, so you must signal; only {player} sees it.",
@@ -119,10 +119,11 @@ def aim(game: Embalming, view: TableView) -> str:
     hand = () if view.seat is None else view.cards(f"hand:p{view.seat}")
     ways: dict[str, list[str]] = {}
     for card in sorted(set(hand), key=lambda card: (STUDENTS[card].priority, card)):
-        ways.setdefault(condition(game, card), []).append(STUDENTS[card].name)
+        way = condition(game, card)
+        ways.setdefault(f"you are {way}" if "imprisoned" in way else way, []).append(STUDENTS[card].name)
     wins = "; ".join(f"{listing(cards, 'or')} if {way}" for way, cards in ways.items())
-    goal = f"You may win with {wins}" if wins else "Each card has its way to win"
-    return f"Only your last card counts. {goal}. The most suspected is imprisoned, and the Rules rank the winners."
+    goal = f"Strongest first, you may win with {wins}" if wins else "Each card has its way to win"
+    return f"Use a card each turn; only your last counts. {goal}. The most suspected is imprisoned."
 
 
 def prompt(game: Embalming, view: TableView) -> str:

@@ -31,7 +31,7 @@ SKILLS = {
         f"{c}-x2": Card(f"{c.title()} x2", "", f"Counts as two {c} cards.", (f"{s} x2",), c) for c, s in _SKILLS.items()
     },
     "vacation": Card("Vacation", "", "The leader must cancel one colour card."),
-    "romance": Card("Romance", "", "Exactly two, one from the Secretary, can end the game."),
+    "romance": Card("Romance", "", "Does no work. Two in a round can win for the Secretary."),
 }
 ROLES = {
     "ceo": Card("CEO", "", "Diligent. A fourth pick is karoshi, and the Lazy bone wins."),

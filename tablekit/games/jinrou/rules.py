@@ -157,7 +157,7 @@ class Jinrou(Published):
         for seat in sorted(spent, key=lambda seat: roles[seat] != "temp"):
             if roles[seat] == "temp":
                 endings, winners = ["temp"], [seat]
-                reasons.append(f"The Temp, p{seat}, is picked for the fourth time and wins.")
+                reasons.append(f"The Temp, p{seat}, is picked for the fourth time and wins at once.")
             elif roles[seat] == "ceo":
                 lazy, wins = self.lazy_bone(roles)
                 endings, winners = [*endings, "karoshi"], winners + lazy

@@ -33,11 +33,11 @@ REFUSALS = {
     "lead": "the next leader must be a seat that has not led",
 }
 DILIGENT = (
-    "Win with the diligent team (CEO and Employees): finish the project by the last round, and between you keep no "
-    "Romance and at most one Vacation."
+    "The CEO and Employees win if they finish the project and use up their Romances and all their Vacations but one. "
+    "They lose at once if the CEO or the Temp is picked a fourth time."
 )
 AIMS = {
-    "ceo": f"You are the CEO. {DILIGENT} If you are picked a fourth time, you lose.",
+    "ceo": f"You are the CEO. {DILIGENT}",
     "employee": f"You are an Employee. {DILIGENT}",
     "lazy": "You are the Lazy bone. Win if the project isn't finished, if the diligent team keeps a Romance or two "
     "Vacations, if the CEO is picked a fourth time, or as the Secretary's partner in a romance.",
@@ -91,8 +91,9 @@ def aim(game: Jinrou, view: TableView) -> str:
 
 def prompt(game: Jinrou, view: TableView) -> str:
     (verb, *words), board = view.moves()[0].split(), view.board
-    ahead = ", ".join(colour.title() for colour in board["project"][board["marker"] :][:4])
-    needs = f"The project needs, in order: {ahead}." if ahead else "The project is on its last card."
+    ahead = [colour.title() for colour in board["project"][board["marker"] :]]
+    needs = f"The project needs next: {', '.join(ahead[:4])}{', and more' if ahead[4:] else ''}."
+    needs = needs if ahead else "The project is on its last card."
     if verb == "team":
         worn = seat_list(seat for seat in game.seats if board["picks"][seat] == 3)
         risk = f" A fourth pick ({worn}) ends the game if it is the Temp's or the CEO's." if 3 in board["picks"] else ""
@@ -102,7 +103,7 @@ def prompt(game: Jinrou, view: TableView) -> str:
         leader = "You are" if board["leader"] == view.seat else f"p{board['leader']} put you"
         return f"{leader} in the team. Choose two cards to submit in secret. {needs}"
     if verb == "cancel":
-        return f"The team submitted a Vacation, so as leader you must cancel one colour card. {needs}"
+        return f"The team submitted a Vacation, so as leader you must cancel one colour card (or half an x2). {needs}"
     return "Your round is over. Name the next leader, from those who have not led."
 
 
