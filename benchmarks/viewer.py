@@ -1,7 +1,7 @@
 """How soon the viewer follows a step: the table, and then the figure. Also the size of an exported page.
 
 Each game is stepped through once a second, at its largest table. The times are taken in Chromium, from the key
-to the frame after the change. With --export, a whole game of each is exported too, as the command does.
+to the frame after the change. With --export N, so many whole games of each are exported too, as the command does.
 """
 
 import argparse
@@ -66,7 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=40, help="for each game")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--export", action="store_true", help="also export each game with every perspective")
+    parser.add_argument("--export", type=int, default=0, metavar="N", help="games of each, with every perspective")
     args = parser.parse_args()
     for name, players in TABLES:
         replay = random_game(name, players, args.seed)
@@ -78,9 +78,9 @@ def main() -> None:
         print(f"  table                    {summary(tables)}")
         print(f"  table and figure         {summary(both)}")
         print(f"  figure, where it changes {summary(figures)}")
-        if args.export:
-            start, size = time.perf_counter(), len(page_html(replay, samples=SAMPLES).encode())
-            print(f"  exported page: {size / 1e6:.1f} MB in {time.perf_counter() - start:.0f} s")
+        for whole in (random_game(name, players, args.seed + number) for number in range(args.export)):
+            start, size = time.perf_counter(), len(page_html(whole, samples=SAMPLES).encode())
+            print(f"  a page of {len(whole.moves)} steps: {size / 1e6:.1f} MB in {time.perf_counter() - start:.0f} s")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import pickle
 import signal
 from collections import deque
@@ -27,14 +28,18 @@ def processes(workers: int) -> Iterator[Executor]:
         from loky import ProcessPoolExecutor
     except ImportError:
         raise ValueError("workers= needs the loky package and a system with processes: use workers=1") from None
-    deaf = signal.SIGINT, signal.SIG_IGN  # Ctrl-C reaches the workers too, but it is the caller's to handle
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=deaf, env={"OPENBLAS_NUM_THREADS": "1"})
+    pool = ProcessPoolExecutor(workers, initializer=_begin, env={"OPENBLAS_NUM_THREADS": "1"})
     try:
         yield pool
     except BrokenExecutor as error:
         raise ValueError(f"a worker process died, perhaps by a bot's doing: try workers=1. {error}") from error
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _begin() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the workers too, but it is the caller's to handle
+    gc.set_threshold(50_000)  # By default a twentieth of the time goes to looking for garbage.
 
 
 def batches(match: Match, games: int, executor: Executor | None, workers: int) -> Generator[Totals, None, None]:

@@ -232,23 +232,23 @@ def _starts(labels: Array) -> Array:
     return np.flatnonzero(np.concatenate([[True], labels[1:] != labels[:-1]]))
 
 
-def _chances(scores: Array, starts: Array, kept: int) -> Array:
+def _chances(scores: Array, starts: Array, sizes: Array, kept: int) -> Array:
     """Each child's chance to be kept: 1 for the heavy, and in proportion for the rest (Fearnhead and Clifford)."""
-    sizes = np.diff(starts, append=len(scores))
-    mass = np.exp(np.maximum(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes), -200))
-    chances = np.zeros(len(mass))
+    mass = np.exp(np.maximum(scores - np.maximum.reduceat(scores, starts).repeat(sizes), -200))
+    heavy = np.zeros(len(mass), bool)
     for _ in range(3):
-        heavy = chances >= 1
         room = np.maximum(kept - np.add.reduceat(heavy, starts, dtype=int), 1)
         rate = np.where(sizes <= kept, 1e100, room / np.maximum(np.add.reduceat(mass * ~heavy, starts), 1e-100))
-        chances = np.where(heavy, 1, np.minimum(mass * np.repeat(rate, sizes), 1))
+        chances = np.where(heavy, 1, np.minimum(mass * rate.repeat(sizes), 1))
+        if np.count_nonzero(heavy) == np.count_nonzero(heavy := chances >= 1):
+            break
     return chances
 
 
 def _thin(scores: Array, islands: Array, kept: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    order = np.argsort(islands, kind="stable")
-    starts = _starts(islands[order])
-    chances = _chances(scores[order], starts, kept)
-    reach = np.cumsum(chances) + np.repeat(rng.random(len(starts)), np.diff(starts, append=len(order)))
+    order, sizes = islands.argsort(kind="stable"), np.bincount(islands)
+    sizes = sizes[sizes > 0]
+    chances = _chances(scores[order], sizes.cumsum() - sizes, sizes, kept)
+    reach = chances.cumsum() + rng.random(len(sizes)).repeat(sizes)
     hit = np.flatnonzero((np.floor(reach) > np.floor(reach - chances)) | (chances == 1))
     return order[hit], 1 / chances[hit]

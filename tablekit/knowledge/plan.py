@@ -259,7 +259,8 @@ class Plan:
         touched = [_unknowns(tallies(constraint)) for constraint in self.constraints]
         groups = {*touched, *(_unknowns([tally]) for tally in self.zones.values())}
         groups |= {(n, *_unknowns([unknown.source])) for n, unknown in enumerate(self.unknowns)}
-        links = np.array([(group[0], other) for group in groups for other in group], np.int32).reshape(-1, 2).T
+        pairs = {(group[0], other) for group in groups for other in group}
+        links = np.array(list(pairs), np.int32).reshape(-1, 2).T
         graph = csr_array((np.ones(links.shape[1]), tuple(links)), shape=(len(self.unknowns) + 1,) * 2)
         linked = connected_components(graph, directed=False)[1].tolist()
         components: dict[int, Component] = {}

@@ -20,8 +20,9 @@ from tablekit.experiments.workers import processes
 from tablekit.progress import tracked
 from tablekit.replay.tree import Node, Replay
 
-MANY, MOST_WORKERS, BATCH = 300, 8, 8
-"""With more than MANY views, the work is shared among processes, and a step that moves no card gets none of its own."""
+MANY = 300
+"""With more views, a step that moves no card and a seat that is out of cards get no beliefs of their own."""
+WORTH_SHARING, MOST_WORKERS, BATCH = 150, 8, 12
 
 
 class Atlas:
@@ -32,7 +33,7 @@ class Atlas:
             for node in replay.root.walk():
                 self._views[node, seat] = _followed(self._views.get((node.parent, seat)), seen(node, seat))
         self._many = len(self._views) > MANY
-        views = list(dict.fromkeys(self._views[self._basis(node, seat), seat] for node, seat in self._views if node))
+        views = list(dict.fromkeys(self._views[self._basis(node, seat)] for node, seat in self._views if node))
         grids = self._worked_out(views, replay.names, samples)
         self._grids = dict(zip(views, tracked(grids, "Working out the beliefs", len(views)), strict=True))
 
@@ -43,13 +44,16 @@ class Atlas:
         """With all cards open, they are those of the seat to move."""
         acting = (step.turn for step in reversed(node.line()) if step.turn is not None and step.turn >= 0)
         believer = next(acting, 0) if seat == OPEN else seat
-        grid = self._grids[self._views[basis := self._basis(node, believer), believer]]
+        basis, believer = self._basis(node, believer)
+        grid = self._grids[self._views[basis, believer]]
         if basis is not node:
             grid = grid._replace(title=f"{grid.title}, as of step {basis.depth}")
         return beliefs_of(grid, node.state if seat == OPEN else None)
 
-    def _basis(self, node: Node, seat: int | None) -> Node:
-        """The step whose beliefs serve. While no card moves or is shown, what was proved there stays true."""
+    def _basis(self, node: Node, seat: int | None) -> tuple[Node, int | None]:
+        """The step and seat whose beliefs serve. While no card moves or is shown, what was proved stays true."""
+        if self._many and (node, None) in self._views and _is_out(self._views[node, seat]):
+            seat = None
         while self._many and node.parent and isinstance(before := node.parent.at, TableState):
             view = self._views[node, seat]
             assert isinstance(view, TableView)
@@ -57,15 +61,23 @@ class Atlas:
             if shown or any(node.state.cards(zone) != cards for zone, cards in before.zones.items()):
                 break
             node = node.parent
-        return node
+        return node, seat
 
     def _worked_out(self, views: Sequence[View], names: Sequence[str], samples: int | None) -> Iterator[Grid]:
         work, workers = partial(_grid, names=names, samples=samples), min(cpu_count(), MOST_WORKERS)
-        if self._many and workers > 1 and isinstance(views[0], TableView):
+        if len(views) > WORTH_SHARING and workers > 1 and isinstance(views[0], TableView):
             with processes(workers) as pool:
                 yield from pool.map(work, views, chunksize=BATCH)
         else:
             yield from map(work, views)
+
+
+def _is_out(view: View) -> bool:
+    """Is the seat left with no cards of its own, so that it watches as a spectator does?"""
+    if not isinstance(view, TableView):
+        return False
+    own = [zone for zone, viewers in view.game.layout.viewers.items() if viewers == {view.seat}]
+    return bool(own) and not any(map(view.size, own))
 
 
 def _followed(before: View | None, view: View) -> View:

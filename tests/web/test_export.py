@@ -87,10 +87,21 @@ def test_a_long_game_is_shared_among_processes_and_says_when_beliefs_are_a_step_
     drawing.children[0].children.clear()
     whole = atlas.Atlas(replay, [0], 100)
     monkeypatch.setattr(atlas, "MANY", 0)
+    monkeypatch.setattr(atlas, "WORTH_SHARING", 0)
     spared, before, after = atlas.Atlas(replay, [0], 100), drawing.parent, drawing.children[0]
     assert spared.beliefs(after, 0) == whole.beliefs(after, 0)
     assert spared.beliefs(drawing, 0)["blocks"] == whole.beliefs(before, 0)["blocks"]
     assert f"as of step {before.depth}" in spared.beliefs(drawing, 0)["title"]
+
+
+def test_in_a_long_game_a_seat_that_is_out_gets_a_spectators_beliefs(monkeypatch):
+    game = tk.game("baba", players=3, ranks=["a", "2", "3", "4"], items_each=0, min_hand=1)
+    replay = tk.Replay.from_moves(game, playout(game, 1)[-1].history)
+    node = next(node for node in replay.main_line[2:] if len(node.state.board["playing"]) == 2)
+    monkeypatch.setattr(atlas, "MANY", 0)
+    spared = atlas.Atlas(replay, [0, 1, 2, None], 100)
+    for seat in game.seats:
+        assert (spared.beliefs(node, seat) == spared.beliefs(node, None)) == (seat not in node.state.board["playing"])
 
 
 def test_a_game_of_ones_own_is_exported_with_its_rules_file(tmp_path):
