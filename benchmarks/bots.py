@@ -15,6 +15,7 @@ import tablekit as tk
 from tablekit.core.policies import at_random, playout
 
 TABLES = [("embalming", 4), ("jinrou", 5), ("baba", 4)]
+LARGEST = [("embalming", 6), ("jinrou", 7), ("baba", 7)]
 REVIEWED = ["embalming-first-look", "jinrou-first-look", "baba-first-look"]
 GAMES, SEARCH_GAMES = 1000, 200
 
@@ -74,6 +75,9 @@ def main():
     for name in REVIEWED:
         replay = tk.read(Path(__file__).parents[1] / "replays" / f"{name}.replay")
         print(f"Reviewing {name}, {len(replay.moves)} steps: {timed(tk.review, replay):.0f} s")
+    for name, players in LARGEST:
+        *_, end = playout(tk.game(name, players=players).start(), [at_random] * players, Random(0))
+        print(f"Reviewing {name} for {players}, {len(end.history)} steps: {timed(tk.review, end):.0f} s")
     game, games = tk.game("embalming"), sized(10_000)
     one, two = (timed(tk.simulate, game, "random", games, workers=workers) for workers in (1, 2))
     print(f"{games:,} random games: {one:.1f} s on one worker, {two:.1f} s on two, {one / two:.2f} times as fast")
