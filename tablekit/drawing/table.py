@@ -106,8 +106,8 @@ def card(face: Face, spots: Spots | None = None) -> str:
     pip = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in name) <= 2
     looks = ["card", "back" if not name else "pip" if pip else "named", *face["marks"], *marks(stack=n > 1)]
     attributes = (spots or Spots()).attributes(face["spot"], looks)
-    # On a Blue, "×2" would read as another card, the Blue x2. On a 4, a bare "2" would read as a rank.
-    count = f'<i class="tk-times">×</i>{n}' if pip else f'{n}<i class="tk-unstyled"> cards</i>'
+    # On a Blue, "×2" or "2" would read as another card, the Blue x2. On a 4, a bare "2" would read as a rank.
+    count = f'<i class="tk-times">×</i>{n}' if pip else f"{n} cards"
     figure = f'<span class="tk-copies"> {count}</span>' if n > 1 else ""
     number = f'<span class="tk-number">#{escape(place)} </span>' if place.isdecimal() else ""
     if not name:

@@ -84,4 +84,4 @@ def test_names_are_put_in_once():
 
 def test_a_stack_of_blues_does_not_read_as_the_blue_x2():
     html = table_html(tk.game("jinrou").deal({1: ["employee"]}))
-    assert '<b>Blue</b><span class="tk-copies"> 2<' in html
+    assert '<b>Blue</b><span class="tk-copies"> 2 cards<' in html

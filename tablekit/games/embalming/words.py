@@ -152,7 +152,7 @@ def ending(game: Embalming, last: list[str], winners: list[int], satisfied: list
     cards = {seat: f"p{seat}'s {STUDENTS[last[seat]].name}" for seat in satisfied}
     wins = ", and ".join([f"{cards[seat]} wins ({condition(game, last[seat])})" for seat in winners])
     beaten = listing([cards[seat] for seat in satisfied if seat not in winners])
-    return f"{wins}, ahead of {beaten}." if beaten else f"{wins or 'No last card wins'}."
+    return f"{wins}, ahead of {beaten.rstrip('.')}." if beaten else f"{wins or 'No last card wins'}."
 
 
 def manual(game: Embalming) -> Manual:

@@ -204,7 +204,9 @@ class Jinrou(Published):
             badges[seat].insert(0, "in the team")
         for seat in board["led"]:
             badges[seat].insert(0, "leader" if seat == board["leader"] else "has led")
-        project = [Track("Project", board["project"], board["marker"])] if board["project"] else []
+        ahead = board["project"][board["marker"] :]
+        label = f"The project needs {ahead[0].title()} next" if ahead else "The project is on its last card"
+        project = [Track(label, board["project"], board["marker"])] if board["project"] else []
         rounds = [Track(f"Round {n}: {seat_list(team)}", shown) for n, (team, shown) in enumerate(board["opened"], 1)]
         stage = f"Round {len(board['led'])} of {self.players}" if board["led"] else "Set-up"
         ours = sum(self.hands[role] == cards.HANDS[role] for role in self.roles)
