@@ -90,9 +90,11 @@ class Ledger:
     def habits(self, weights: Array, choices: Choices, game: Game) -> list[str]:
         """The weights that do most to move the choices away from even play, in words."""
         information = choices.information(np.zeros_like(weights))
-        strength = weights**2 * information * (abs(weights) > SLIGHT)
+        # The last digits differ by processor, so they mustn't break a tie: "more likely" goes first.
+        strength = (weights.round(2) ** 2 * information * (abs(weights) > SLIGHT)).astype(np.float32)
+        order = np.lexsort((-weights.ravel(), -strength.ravel()))
         features, conditions, sentences = list(self.features), list(self.conditions), dict[object, str]()
-        for row, column in zip(*np.unravel_index(np.argsort(-strength, axis=None), strength.shape), strict=True):
+        for row, column in zip(*np.unravel_index(order, strength.shape), strict=True):
             if len(sentences) == HABITS or not strength[row, column]:
                 break
             odds = float(f"{exp(weights[row, column]):.2g}")

@@ -3,6 +3,7 @@ import pickle
 from math import exp
 from random import Random
 
+import numpy as np
 import pytest
 from playouts import playout
 
@@ -11,6 +12,7 @@ from tablekit.bots.included import mover
 from tablekit.bots.models import read_model
 from tablekit.core import policies
 from tablekit.experiments.fitting import fit
+from tablekit.experiments.logit import Ledger
 
 KUHN = tk.game("kuhn")
 
@@ -38,6 +40,15 @@ def test_it_finds_the_policy_that_played(model):
         assert model(view) == pytest.approx(bold(view), abs=0.06)
     assert model.even_log_loss == 1 and model.log_loss == pytest.approx(0.64, abs=0.07)
     assert "King" in model.habits[0] and f"{model.log_loss:.3f}" in repr(model)
+
+
+@pytest.mark.parametrize("noise", [-1e-6, 0, 1e-6])
+def test_rounding_noise_does_not_choose_a_habits_words(noise):
+    view, ledger = KUHN.deal({0: ["k"]}).view(0), Ledger()
+    ledger.add(view, [({"check": 1}, []), ({"bet": 1}, [])], 1)
+    weights = np.zeros((2, len(ledger.conditions)))
+    weights[:, 0] = -1 + noise, 1
+    assert ledger.habits(weights, ledger.choices(), KUHN) == ["Players are more likely to bet (odds x2.7)."]
 
 
 def test_it_is_a_policy_a_bot_and_a_reviewer(model):
