@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tablekit.core.ballots import Sealed
 from tablekit.core.chance import Deal, Draw, Roll
 from tablekit.core.errors import IllegalMove, Peek, Unwritten, unknown
-from tablekit.core.events import Step, seen_step
+from tablekit.core.events import Step, notes_of, seen_step
 from tablekit.core.evidence import Evidence
 from tablekit.core.flow import Pack, Slot, Sum
 from tablekit.core.layout import HIDDEN
@@ -40,7 +40,7 @@ class Chair:
         self.run.begin((game.rules,))
         self.sketch.finish()
         for step in steps:
-            self.step(step.move, [str(event) for event in step.events if event.kind != "said"])
+            self.step(step.move, notes_of(step))
 
     @property
     def turn(self) -> int | None:

@@ -49,6 +49,11 @@ class Step(NamedTuple):
     """Where the hands of a deal go, or where a drawn card comes from and goes."""
 
 
+def notes_of(step: Step) -> list[str]:
+    """All that was seen besides the move, as lines of a player's notes."""
+    return [str(event) for event in step.events if event.kind != "said"]
+
+
 def seen_step(question: Question, move: str, records: Sequence[Record], seat: int | None) -> Step:
     """A move as the seat saw it, with the seat's events, less the arrival of a card that the move itself named."""
     readings = question.readings(move) if records and isinstance(question, Menu) else ()

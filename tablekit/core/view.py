@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from tablekit.core.chair import Chair
 from tablekit.core.errors import Peek, RulesError
-from tablekit.core.events import Step
+from tablekit.core.events import Step, notes_of
 from tablekit.core.flow import Flow
 from tablekit.core.layout import HIDDEN, Zones
 from tablekit.core.protocol import Result, State, View, seat_name, status
@@ -115,7 +115,7 @@ class TableView(View):
         try:
             chair = begun or Chair(self.game, self.seat)
             for step in self.steps[len(chair.steps) :]:
-                chair.step(step.move, [str(event) for event in step.events if event.kind != "said"])
+                chair.step(step.move, notes_of(step))
         except RulesError:
             raise
         except Exception as error:
@@ -136,7 +136,7 @@ class TableView(View):
             verb, _, hands = step.move.partition(" ")
             seen = [hand.strip() for hand in hands.split("/") if HIDDEN not in hand]
             parts.append(" / ".join(seen) or verb if "/" in hands else step.move)
-            parts += [str(event) for event in step.events if event.kind != "said"]
+            parts += notes_of(step)
         return ", ".join(parts)
 
     @cached_property

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from tablekit.core.chair import Chair
 from tablekit.core.errors import OutOfReach
-from tablekit.core.events import Step
+from tablekit.core.events import Step, notes_of
 from tablekit.core.flow import Limit
 from tablekit.core.layout import HIDDEN, Zones
 from tablekit.core.state import TableState
@@ -37,7 +37,7 @@ def public_steps(view: TableView) -> Iterator[Public]:
     for number, step in enumerate(view.steps):
         zones = {z: cards if None in viewers[z] else (HIDDEN,) * len(cards) for z, cards in chair.run.zones.items()}
         yield Public(number, chair.run.question, zones, chair.sketch.board.copy(), len(chair.flow.sights))
-        chair.step(step.move, [str(event) for event in step.events if event.kind != "said"])
+        chair.step(step.move, notes_of(step))
 
 
 class StandIn(TableView):

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from tablekit.core.errors import IllegalMove, Unwritten
+from tablekit.core.events import notes_of
 from tablekit.core.protocol import CHANCE, State
 from tablekit.core.view import TableView
 from tablekit.replay.nodes import PUBLIC, Audience, Claim, Node, Onlooker, Question, shows
@@ -88,7 +89,7 @@ def mask(replay: R, chair: Onlooker) -> tuple[R, list[str]]:
 
 def _as_seen(parent: Node, node: Node, seat: int | None) -> Node:
     step = _view(node, seat).steps[-1]
-    return parent.following(step.move, [str(event) for event in step.events if event.kind != "said"])
+    return parent.following(step.move, notes_of(step))
 
 
 def imagined(parent: Node, node: Node, seat: int | None) -> Node | None:

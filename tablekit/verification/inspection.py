@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import RulesWarning, listing
+from tablekit.core.events import notes_of
 from tablekit.core.protocol import CHANCE, Game, State, View, seat_name, status
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
@@ -174,7 +175,7 @@ class Inspector:
             true = state.view(seat)
             step = true.steps[-1]
             try:
-                noted = noted.after(step.move, [str(event) for event in step.events if event.kind != "said"])
+                noted = noted.after(step.move, notes_of(step))
                 problem = _difference(noted, true)
             except Exception as error:
                 problem = str(error)

@@ -13,6 +13,7 @@ from tablekit.controllers.grids import Grid, beliefs_of
 from tablekit.controllers.inquiry import grid_for
 from tablekit.controllers.perspectives import OPEN, Perspective, seen
 from tablekit.core.errors import OutOfReach, RulesError
+from tablekit.core.events import notes_of
 from tablekit.core.protocol import State, View
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
@@ -57,7 +58,7 @@ class Atlas:
         while self._many and node.parent and isinstance(before := node.parent.at, TableState):
             view = self._views[node, seat]
             assert isinstance(view, TableView)
-            shown = any(event.kind != "said" for event in view.steps[-1].events)
+            shown = notes_of(view.steps[-1])
             if shown or any(node.state.cards(zone) != cards for zone, cards in before.zones.items()):
                 break
             node = node.parent
@@ -85,7 +86,7 @@ def _followed(before: View | None, view: View) -> View:
     if isinstance(before, TableView) and isinstance(view, TableView):
         with suppress(RulesError):
             step = view.steps[-1]
-            return before.after(step.move, [str(event) for event in step.events if event.kind != "said"])
+            return before.after(step.move, notes_of(step))
     return view
 
 
