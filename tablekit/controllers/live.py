@@ -308,7 +308,7 @@ def _own_cards(view: View | None) -> list[Face]:
     """Each different card with a text that the seat holds for itself."""
     if not isinstance(view, TableView):
         return []
-    own = [zone for zone, viewers in view.game.layout.viewers.items() if viewers == {view.seat}]
+    own = view.game.layout.private(view.seat)
     held = dict.fromkeys(card for zone in own for card in view.cards(zone) if card != HIDDEN)
     return [face_of(view.game, card) for card in held if view.game.card(card).text]
 

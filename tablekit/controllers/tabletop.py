@@ -86,7 +86,7 @@ def table_of(
 def _in_hand(shown: Carded, seat: int) -> list[str]:
     """The seat's first private zone for each sort of card, but not a lone card, such as a role, beside a full hand."""
     layout = shown.game.layout
-    first = {zone.sort: name for name, zone in reversed(layout.zones.items()) if layout.viewers[name] == {seat}}
+    first = {layout.zones[name].sort: name for name in reversed(layout.private(seat))}
     held = {name: shown.cards(name) for name in first.values() if shown.turn is not None}
     crowded = sum(map(len, held.values())) > FULL_HAND
     return [name for name, cards in held.items() if HIDDEN not in cards and not (crowded and len(cards) == 1)]

@@ -145,6 +145,10 @@ class Flow:
     def snapshot(self, zones: Sequence[str]) -> dict[str, Sum]:
         return {zone: self.now(zone) for zone in zones}
 
+    def lots(self, zone: str, cards: Sum) -> list[Sum]:
+        """A zone's cards as one sum, or a row's as one for each place."""
+        return [(pack,) for pack in cards] if zone in self.layout.rows else [cards]
+
     def sort(self, zone: str, cards: Sum) -> str:
         """A test may name cards that are in no zone, such as an unseen pick."""
         return self.packs[cards[0][0]].sort if cards else self.layout.zone(zone).sort
@@ -158,7 +162,7 @@ class Flow:
         sums = [pack.source or () for pack in self.packs[packs:]] + [limit.cards for limit in self.limits[limits:]]
         sums += [cards for test in self.tests[tests:] for cards in test.zones.values()]
         for zone, cards in self.zones.items():
-            sums += [(place,) for place in cards] if zone in self.layout.rows else [cards]
+            sums += self.lots(zone, cards)
         shares = ({sum(sign for its, sign in cards if its == pack) for pack, _ in choice.picked} for cards in sums)
         if not choice.ordered and any(len(share) > 1 for share in shares):
             self.choices[number] = choice._replace(ordered=True)

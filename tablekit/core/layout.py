@@ -110,6 +110,10 @@ class Layout:
         sort = self.zone(zone).sort
         return tuple([card for card, its in self.sort_of.items() if its == sort])
 
+    def private(self, seat: int | None) -> list[str]:
+        """The zones that this seat alone sees into."""
+        return [zone for zone, viewers in self.viewers.items() if viewers == {seat}]
+
     def read(self, zones: Mapping[str, tuple[str, ...]], name: str) -> tuple[str, ...]:
         if name in zones:
             return zones[name]

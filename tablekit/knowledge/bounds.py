@@ -65,7 +65,7 @@ class Lots:
         layout = flow.layout
         self.dealt = [card for card in cards if layout.sort_of[card] not in (BALLOTS, *layout.dice)]
         """Those whose copies all lie in the zones. Dice and ballots come from an endless supply."""
-        self.tables = [{name: self._places(name, cards) for name, cards in zones.items()} for zones in flow.history]
+        self.tables = [{name: flow.lots(name, cards) for name, cards in zones.items()} for zones in flow.history]
         """For each step and zone, its lots: one for each place of a row."""
         packs = [((number, 1),) for number in range(len(flow.packs))]
         drawn = [
@@ -82,9 +82,6 @@ class Lots:
         """By the bounds that they depend on."""
         for inequality in (*self._moves(), *self._sizes(), *self._copies(), *self._kits()):
             self.add(inequality)
-
-    def _places(self, zone: str, cards: Sum) -> list[Sum]:
-        return [(pack,) for pack in cards] if zone in self.flow.layout.rows else [cards]
 
     def add(self, inequality: Inequality) -> None:
         for lot, card, weight in inequality.terms:

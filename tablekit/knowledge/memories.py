@@ -60,7 +60,7 @@ class Memories:
             )
             return
         for zone, cards in glimpse.zones.items():
-            for some in [(pack,) for pack in cards] if zone in plan.flow.layout.rows else [cards]:
+            for some in plan.flow.lots(zone, cards):
                 if some and plan.tally(some, plan.flow.sort(zone, some)).forms:
                     yield held(some) @ salts(len(plan.kinds))
 

@@ -77,7 +77,7 @@ def _is_out(view: View) -> bool:
     """Is the seat left with no cards of its own, so that it watches as a spectator does?"""
     if not isinstance(view, TableView):
         return False
-    own = [zone for zone, viewers in view.game.layout.viewers.items() if viewers == {view.seat}]
+    own = view.game.layout.private(view.seat)
     return bool(own) and not any(map(view.size, own))
 
 
