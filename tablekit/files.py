@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import shutil
 import time
 from collections.abc import Collection, Iterable
@@ -74,6 +75,11 @@ def output(path: File, kind: str, openings: Collection[bytes], inputs: Iterable[
     if start and not start.startswith(tuple(opening.lower() for opening in openings)):
         raise FileExistsError(f"{path} holds something else: write the {kind} under another name")
     return file
+
+
+def safe_stem(text: str) -> str:
+    """Any text as a short part of a file's name."""
+    return re.sub(r"[^\w-]+", "-", text)[:60]
 
 
 def back_up(path: File) -> Path:

@@ -1,6 +1,9 @@
 """Users' text, kept as text in a terminal and in a spreadsheet."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable, Mapping, Sequence
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+|/\d+)?%?", re.IGNORECASE | re.ASCII)
@@ -17,3 +20,10 @@ def cell(value: object) -> object:
         return value
     text = printable(value)
     return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+
+
+def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
+    """A heading and the rows, with nothing where a row lacks a column."""
+    text, table = io.StringIO(), [columns, *([row.get(column, "") for column in columns] for row in rows)]
+    csv.writer(text).writerows(map(cell, row) for row in table)
+    return text.getvalue()

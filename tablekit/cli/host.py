@@ -10,10 +10,9 @@ from contextlib import suppress
 import segno
 
 import tablekit as tk
-from tablekit.cli.loading import game_with
+from tablekit.cli.loading import game_with, options_in
 from tablekit.cli.simulate import load_bot
 from tablekit.hosting import Host
-from tablekit.replay.fields import read_option
 from tablekit.web.addresses import ADVICE
 
 
@@ -36,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    options = ({} if args.players is None else {"players": args.players}) | dict(map(read_option, args.option))
+    options = options_in(args)
     names = "ip", "port", "public_url", "beliefs", "hints", "timer", "rehearse", "seed", "folder", "resume"
     settings = {name: getattr(args, name) for name in names}
     with tk.host(game_with(args.game, options), bots=args.bots and load_bot(args.bots), **settings) as host:

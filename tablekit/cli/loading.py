@@ -1,6 +1,7 @@
 """Games and functions that a command line names, users' own among them. Only such a name ever runs a file."""
 
 import runpy
+from argparse import Namespace
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 import tablekit as tk
 from tablekit.core.errors import unknown
+from tablekit.replay.fields import read_option
 from tablekit.replay.header import included_game
 
 
@@ -31,6 +33,11 @@ def load_game(name: str, /, **options: Any) -> tk.Game:
     if not isinstance(made, tk.Game):
         raise ValueError(f"{name} is not a game: name a subclass of tk.CardGame or tk.Game")
     return made
+
+
+def options_in(args: Namespace) -> dict[str, Any]:
+    """What `--players` and each `--option` say."""
+    return ({} if args.players is None else {"players": args.players}) | dict(map(read_option, args.option))
 
 
 def game_with(name: str, options: dict[str, Any]) -> tk.Game:

@@ -1,7 +1,5 @@
 """`tablekit simulate GAME`"""
 
-import csv
-import io
 import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -13,13 +11,13 @@ import tablekit as tk
 from tablekit import files
 from tablekit.bots.included import as_bot
 from tablekit.bots.models import read_model
-from tablekit.cli.loading import game_with, load
+from tablekit.cli.loading import game_with, load, options_in
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game, Policy
 from tablekit.experiments.comparisons import Comparison, compare
 from tablekit.experiments.simulation import Mishap, Simulation, simulate
 from tablekit.replay.fields import read_option
-from tablekit.text import cell
+from tablekit.text import as_csv
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    options = ({} if args.players is None else {"players": args.players}) | dict(map(read_option, args.option))
+    options = options_in(args)
     game = game_with(args.game, options)
     other = game_with(args.game, options | dict(map(read_option, args.versus))) if args.versus else None
     bots = [load_bot(name) for name in args.bots]
@@ -111,8 +109,6 @@ def _write_records(results: Simulation | Comparison, path: Path) -> None:
         rows = [{"rules": name} | row for name, side in sides for row in side.records]
     else:
         rows = results.records
-    text, columns = io.StringIO(), list(dict.fromkeys(key for row in rows for key in row))
-    table = [columns, *([row.get(column, "") for column in columns] for row in rows)]
-    csv.writer(text).writerows(map(cell, row) for row in table)
-    files.write(path, text.getvalue())
+    columns = list(dict.fromkeys(key for row in rows for key in row))
+    files.write(path, as_csv(columns, rows))
     print(f"Wrote {path}")

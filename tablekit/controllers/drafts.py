@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -38,7 +37,7 @@ class Drafts:
     @property
     def _stem(self) -> str:
         path = self.replay.path
-        name = re.sub(r"[^\w-]+", "-", path.stem if path else self.replay.game.name)[:60]
+        name = files.safe_stem(path.stem if path else self.replay.game.name)
         return f"{name}-{sha256(str(path or self._source).encode()).hexdigest()[:8]}"
 
     def keep(self, unsaved: bool) -> None:

@@ -27,7 +27,7 @@ class Journal:
     """Makes its file only once it is `needed`, so that a room which nobody joins leaves nothing behind."""
 
     def __init__(self, folder: Path, game: Game, lines: Iterable[Line] = ()) -> None:
-        stem = f"{_stem(game)}-{time.strftime('%Y-%m-%d-%H%M%S')}"
+        stem = f"{files.safe_stem(game.name)}-{time.strftime('%Y-%m-%d-%H%M%S')}"
         names = (folder / f"{stem}{f'-{n}' if n > 1 else ''}.journal" for n in count(1))
         self.path = next(name for name in names if not name.exists())
         self.needed, self.trouble = False, ""
@@ -106,16 +106,14 @@ def read(path: Path, game: Game) -> Earlier:
 
 
 def latest(folder: Path, game: Game) -> Earlier | None:
-    for path in sorted(folder.glob(f"{_stem(game)}-*.journal"), key=lambda path: -path.lstat().st_mtime_ns):
+    for path in sorted(
+        folder.glob(f"{files.safe_stem(game.name)}-*.journal"), key=lambda path: -path.lstat().st_mtime_ns
+    ):
         try:
             return read(path, game)
         except (OSError, ValueError):
             continue
     return None
-
-
-def _stem(game: Game) -> str:
-    return re.sub(r"[^\w-]+", "-", game.name)[:60]
 
 
 def _encoded(line: Line) -> bytes:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from pathlib import Path
 from typing import Any
 
 from tablekit import files
 from tablekit.controllers.room import Room
-from tablekit.text import cell
+from tablekit.text import as_csv
 
 COLUMNS = {
     "results": ["round", "table", "seat", "student", "kind", "bot_moves", "payoff", "won", "ending"],
@@ -43,9 +41,7 @@ def save(room: Room, folder: Path | None = None) -> Path:
         replays = {f"round-{t.round}-table-{t.number}.replay": t.replay() for tables in room.rounds for t in tables}
     paths = {name: files.output(folder / f"{name}.csv", "table", [",".join(COLUMNS[name]).encode()]) for name in sheets}
     for name, rows in sheets.items():
-        text = io.StringIO()
-        csv.writer(text).writerows([COLUMNS[name], *([cell(row[key]) for key in COLUMNS[name]] for row in rows)])
-        files.write(paths[name], "\ufeff" + text.getvalue())  # Without the mark, Excel garbles names.
+        files.write(paths[name], "\ufeff" + as_csv(COLUMNS[name], rows))  # Without the mark, Excel garbles names.
     for name, replay in replays.items():
         # What the teacher has written into an earlier copy is kept beside it.
         if (file := folder / name).exists() and not replay.to_text().startswith(files.read_text(file)):

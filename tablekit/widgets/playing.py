@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
@@ -22,6 +21,7 @@ from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, Policy, State
 from tablekit.drawing import painter, theme
 from tablekit.drawing.table import table_html
+from tablekit.files import safe_stem
 from tablekit.replay.tree import Replay, checked_names
 from tablekit.solving.profiles import first_state
 from tablekit.widgets.surface import Notice, Panel, Surface
@@ -84,7 +84,7 @@ def _seated(game: Game, bots: Player | Mapping[int, Player] | None, people: Iter
 
 def _file(game: Game, autosave: bool | str | PathLike[str]) -> Path | None:
     if isinstance(autosave, bool):
-        return Path("autosave", re.sub(r"[^\w-]+", "-", game.name)[:60] + ".replay").resolve() if autosave else None
+        return Path("autosave", f"{safe_stem(game.name)}.replay").resolve() if autosave else None
     if not isinstance(autosave, str | PathLike) or Path(autosave).expanduser().is_dir():
         raise ValueError(f"autosave must be True, False or a file's name, such as 'friday.replay', not {autosave!r}")
     return Path(autosave).expanduser().resolve()
