@@ -16,13 +16,12 @@ from typing import Any
 from tablekit import files
 from tablekit.bots.features import ALWAYS, Features, conditions, features, public_conditions, seat_of
 from tablekit.core.facts import Fact
+from tablekit.core.policies import LARGEST_GAP
 from tablekit.core.protocol import Game, View
 from tablekit.text import printable
 
 FORMAT = "tablekit model 1"
 LARGEST_WEIGHT = 1000
-LARGEST_GAP = 40
-"""No move's score counts as further below the best than this, so that none has probability 0."""
 
 Weights = Mapping[str, Mapping[str, float]]
 """By feature, then by condition."""

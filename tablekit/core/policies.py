@@ -13,6 +13,8 @@ from tablekit.core.view import TableView
 
 LONGEST = 20_000
 """A game that is still going after this many steps is taken to be endless."""
+LARGEST_GAP = 40
+"""In a log-linear model no legal move scores further below the best than this, so that none rounds to no chance."""
 
 Policies = Policy | Mapping[int, Policy | None] | Sequence[Policy | None] | None
 """One policy for all, a list with one for each seat, or `{seat: policy}`. A seat without one plays evenly."""

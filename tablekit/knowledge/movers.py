@@ -22,7 +22,7 @@ from tablekit.core.facts import AtLeast, Fact
 from tablekit.core.flow import BALLOTS, Slot
 from tablekit.core.layout import HIDDEN, Zones
 from tablekit.core.menus import Menu
-from tablekit.core.policies import odds
+from tablekit.core.policies import LARGEST_GAP, odds
 from tablekit.core.protocol import Policy, View
 from tablekit.core.view import TableView
 from tablekit.knowledge.plan import Array, Turn
@@ -32,8 +32,6 @@ from tablekit.knowledge.worlds import named
 
 MOST_PICKS = 500
 """With more different picks than this, to score them all is slower than to ask about each hand."""
-LARGEST_GAP = 40
-"""No legal move scores further below the best than this, so that none rounds to no chance."""
 Odds = dict[str, float]
 
 
