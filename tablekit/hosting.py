@@ -212,8 +212,8 @@ class Host:
     def replays(self, round: int | None = None) -> list[Replay]:
         """Every table's game, finished or not, with all cards known: of one round, or of all."""
         with self.room.lock:
-            rounds = self.room.rounds if round is None else [self._round(round)]
-            return [table.replay() for tables in rounds for table in tables]
+            tables = self.room.all_tables if round is None else self._round(round)
+            return [table.replay() for table in tables]
 
     def watch(self, table: int = 1, round: int | None = None, **options: Any) -> Viewer:
         """A table's game in the viewer, by default from the last round and as a spectator sees it."""

@@ -129,7 +129,7 @@ class Desk:
     def _ask(self) -> Data:
         room, poll = self.room, self.room.poll
         if not poll:
-            over = [table.title for tables in room.rounds for table in tables if not table.going]
+            over = [table.title for table in room.all_tables if not table.going]
             return {"poll": None, "sources": over, "seats": room.game.players, "examples": polls.examples(room.game)}
         asked = sum(poll.case(student) is not None for student in room.students)
         names = self._opened is poll
@@ -190,7 +190,7 @@ class Desk:
 
     def _put(self, fields: Mapping[str, Any]) -> None:
         room, fact = self.room, str(fields.get("fact", ""))
-        table = next((t for tables in room.rounds for t in tables if t.title == fields.get("source")), None)
+        table = next((t for t in room.all_tables if t.title == fields.get("source")), None)
         if not table:
             return room.ask(*polls.in_own_games(fact, room.tables))
         replay, step, seat = table.replay(), int(fields.get("step") or 1), fields.get("seat")

@@ -18,7 +18,7 @@ COLUMNS = {
 def results(room: Room) -> list[dict[str, Any]]:
     """A row for each seat of each table. An unfinished game has no payoff."""
     rows = []
-    for table in (table for tables in room.rounds for table in tables):
+    for table in room.all_tables:
         result = table.state.result
         for seat, student in enumerate(table.students):
             kind = "bot" if not student else "simulated" if student.simulated else "student"
@@ -38,13 +38,14 @@ def save(room: Room, folder: Path | None = None) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     with room.lock:
         sheets = {"results": results(room), "answers": answers(room)}
-        replays = {f"round-{t.round}-table-{t.number}.replay": t.replay() for tables in room.rounds for t in tables}
+        replays = {f"round-{t.round}-table-{t.number}.replay": t.replay() for t in room.all_tables}
     paths = {name: files.output(folder / f"{name}.csv", "table", [",".join(COLUMNS[name]).encode()]) for name in sheets}
     for name, rows in sheets.items():
         files.write(paths[name], "\ufeff" + as_csv(COLUMNS[name], rows))  # Without the mark, Excel garbles names.
     for name, replay in replays.items():
+        file, text = folder / name, replay.to_text()
         # What the teacher has written into an earlier copy is kept beside it.
-        if (file := folder / name).exists() and not replay.to_text().startswith(files.read_text(file)):
+        if file.exists() and not text.startswith(files.read_text(file)):
             files.back_up(file)
-        files.write(file, replay.to_text())
+        files.write(file, text)
     return folder

@@ -68,6 +68,11 @@ class Room:
         return self.rounds[-1] if self.rounds else []
 
     @property
+    def all_tables(self) -> list[ClassTable]:
+        """Those of every round."""
+        return [table for tables in self.rounds for table in tables]
+
+    @property
     def poll(self) -> Poll | None:
         """The question that the class is on. The games wait for it."""
         return self.polls[-1] if self.polls and not self.polls[-1].closed else None

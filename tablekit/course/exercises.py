@@ -326,7 +326,7 @@ def _told_apart(world: State, worlds: Sequence[State]) -> str:
     if not isinstance(world, TableState):
         return ", ".join(world.history)
     if all(longest[: len(other.history)] == other.history for other in worlds):
-        return f"After step {len(world.history)}: {world.game.tell(world.steps[-1])[0]}"
+        return f"After step {len(world.history)}: {world.game.tell(world.step)[0]}"
     zones = [zone for zone in world.zones if len({other.cards(zone) for other in worlds}) > 1]
     return " ".join(whereabouts(world, zones)) or ", ".join(world.history)
 

@@ -116,12 +116,14 @@ def _hindsight(held: Belief, plain: bool) -> Estimate:
         return uncertainty(Deduction(then, now.method, now.seed, now.samples)).entropy
     odds: dict[object, float] = defaultdict(float)
     for state, p in held.histories():
-        odds[_position(state.game.reach(state.history[:-1]))] += p
+        odds[_position_before(state)] += p
     return Estimate(entropy(np.array([p for p in odds.values() if p])))
 
 
-def _position(state: State) -> object:
-    return tuple(state.zones.values()) if isinstance(state, TableState) else state.position
+def _position_before(state: State) -> object:
+    if isinstance(state, TableState) and state.before:
+        return tuple(state.before.zones.values())
+    return state.game.reach(state.history[:-1]).position
 
 
 def _doubt(p: Estimate) -> Estimate:

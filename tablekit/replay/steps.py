@@ -140,7 +140,7 @@ class Stepper:
             # "Draws from Ben" says only what the rules have settled.
             owner = at.game.layout.zones[draw.source].owner
             return owner is not None and self.vocabulary.seats.get(words[1:]) == owner
-        for sentence in at.game.tell(at.steps[-1])[1:]:
+        for sentence in at.game.tell(at.step if isinstance(at, TableState) else at.steps[-1])[1:]:
             told = words_of(named(sentence, self.vocabulary.names))
             words = words[len(told) :] if words[: len(told)] == told else words
         return not words
