@@ -38,7 +38,6 @@ def tracked(items: Iterable[T], label: str, total: int | None = None) -> Iterato
 
         # A notebook paints stderr red, and leaves the stripe behind when the bar has gone.
         stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-        stream = getattr(
-            stream, "unfiltered", stream
-        )  # The command line spells out control codes, but a bar needs them.
+        # The command line spells out control codes, but a bar needs them.
+        stream = getattr(stream, "unfiltered", stream)
         yield from tqdm(items, desc=label, total=total, delay=QUIET_SECONDS, leave=False, ascii=True, file=stream)

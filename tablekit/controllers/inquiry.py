@@ -75,9 +75,8 @@ class Inquiry:
         if not (isinstance(found := self.answer, Answer) and self._compared in found.worlds):
             return None
         who = self.study.name(self.study.believer)
-        return found.worlds[
-            self._compared
-        ], f"{who} can't tell it from the game, and “{self.words}” is {self._compared}"
+        words = f"{who} can't tell it from the game, and “{self.words}” is {self._compared}"
+        return found.worlds[self._compared], words
 
     def act(self, event: Event) -> None:
         study, game = self.study, self.study.replay.game
