@@ -8,13 +8,12 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from tablekit.core.cardgame import CardGame
-from tablekit.core.errors import IllegalMove, Unwritten
 from tablekit.core.narration import move_sentence
 from tablekit.core.seating import named
 from tablekit.experiments.decisions import Decision
 from tablekit.experiments.reports import columns
 from tablekit.knowledge.estimates import Estimate
-from tablekit.replay.nodes import Audience, Node
+from tablekit.replay.nodes import Audience, Node, supposed
 from tablekit.replay.reviewed import REVIEW, TAG
 from tablekit.replay.spelling import counted
 from tablekit.replay.tree import Replay
@@ -228,14 +227,8 @@ def _clear(node: Node, seat: int) -> None:
 def _suggest(review: Review, node: Node, move: str, seat: int) -> None:
     before = node.parent
     assert before is not None
-    if any(child.move == move for child in before.children):
+    if any(child.move == move for child in before.children) or not (variation := supposed(before, move)):
         return
-    try:
-        try:
-            variation = before.add(move)
-        except Unwritten as sight:
-            variation = before.add(move, [sight.line])
-    except IllegalMove:
-        return  # from one chair, a move that shows cards can't be written down without having seen them
+    before.children.append(variation)
     variation.audience = seat
     _say(variation, seat, f"From what was known, this beats the move made: {spoken(review, seat, node.move)}.")

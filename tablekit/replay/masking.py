@@ -3,11 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from tablekit.core.errors import IllegalMove, Unwritten
 from tablekit.core.events import notes_of
 from tablekit.core.protocol import CHANCE, State
 from tablekit.core.view import TableView
-from tablekit.replay.nodes import PUBLIC, Audience, Claim, Node, Onlooker, Question, shows
+from tablekit.replay.nodes import PUBLIC, Audience, Claim, Node, Onlooker, Question, shows, supposed
 from tablekit.replay.record import R
 from tablekit.replay.reviewed import REVIEW, without_hindsight
 from tablekit.replay.spelling import counted
@@ -98,15 +97,9 @@ def imagined(parent: Node, node: Node, seat: int | None) -> Node | None:
     move = view.steps[-1].move
     if node.mover == CHANCE and view.game.layout.copies.keys() & move.split():
         return None
-    try:
-        try:
-            step = parent.following(move)
-        except Unwritten as sight:
-            step = parent.following(move, [sight.line])
-    except IllegalMove:
-        return None
+    step = supposed(parent, move)
     # Even "nothing happened" tells of hidden cards.
-    return None if step.assumed else step
+    return step if step and not step.assumed else None
 
 
 def _view(node: Node, seat: int | None) -> TableView:

@@ -8,6 +8,7 @@ from copy import copy
 from textwrap import dedent
 from typing import Any, Final, Literal, NamedTuple
 
+from tablekit.core.errors import IllegalMove, Unwritten
 from tablekit.core.flow import Clue
 from tablekit.core.protocol import CHANCE, State, View, seat_name
 from tablekit.core.state import TableState
@@ -232,3 +233,14 @@ def paragraphs(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def supposed(parent: Node, move: str) -> Node | None:
+    """The node of a move that was never made. From one chair, None if it shows cards that the chair doesn't know."""
+    try:
+        try:
+            return parent.following(move)
+        except Unwritten as sight:
+            return parent.following(move, [sight.line])
+    except IllegalMove:
+        return None
