@@ -125,12 +125,6 @@ class LiveGame:
             self._accept(_tried(self.state, self.early, seat, legal(move, self.state.view_to_choose(seat))))
             self.play_on()
 
-    def seat_bot(self, seat: int, bot: Policy | None) -> None:
-        """Hand a seat to a bot, or with None back to a person."""
-        with self.lock:
-            self.bots = {other: one for other, one in {**self.bots, seat: bot}.items() if one is not None}
-            self.play_on()
-
     def stand_in(self, seat: int, bot: Policy) -> None:
         """Let a bot make the move that a person owes, unless the person is first."""
         with self.lock:

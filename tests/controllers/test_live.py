@@ -57,14 +57,19 @@ def test_a_seat_goes_to_a_bot_and_back_and_no_bot_thinks_inside_a_move():
         answer.wait()
         return "fold"
 
+    def reseat(bots):
+        with live.lock:
+            live.bots = bots
+            live.play_on()
+
     live = begun(DEALT, {1: slow})
     live.move(0, "bet", 0)
     thinking.wait()
-    live.seat_bot(1, None)
+    reseat({})
     answer.set()
     live.jobs.wait()
     assert live.waiting == [1]
-    live.seat_bot(1, slow)
+    reseat({1: slow})
     live.jobs.wait()
     assert live.state.history[-1] == "fold"
 
