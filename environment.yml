@@ -17,7 +17,7 @@ dependencies:
   - numpy>=2
   - plotly>=6
   - pyyaml>=6
-  - scipy>=1.15
+  - scipy>=1.17
   - segno>=1.6
   - tornado>=6.4
   - tqdm>=4.66
