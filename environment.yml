@@ -8,7 +8,10 @@ dependencies:
   - anywidget>=0.9
   - charset-normalizer>=3.4
   - cloudpickle>=3
+  - faicons>=0.2.2
+  - ifaddr>=0.2
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - jupyterlab>=4.4
   - loky>=3.4
   - markdown-it-py>=3
