@@ -207,11 +207,11 @@ class LiveGame:
         return rng.choices(list(chances), list(chances.values()))[0]
 
     def frame(self, seat: int | None) -> Frame:
-        """Made from the seat's view alone, or a spectator's for None, until the end turns all cards up."""
+        """Made from the seat's view alone, or a spectator's for None. The end shows only what the rules showed."""
         with self.lock:
             state, names, last = self.state, self.names, self.choices(seat)[-1:]
             view, *earlier = self._followed(seat, [state, *(self.line[made.at] for made in last)])
-            shown = state if state.result else view
+            shown = view
             before = earlier[0] if earlier and not state.result else None
             log = _log(shown, self._told) if isinstance(shown, Carded) else []
             mood = "over" if state.result else "turn" if seat in self.waiting else "wait"

@@ -180,3 +180,11 @@ def test_a_frame_built_on_the_last_is_the_one_built_from_nothing_also_after_an_u
         assert live.frame(1) == LiveGame(game.start(), {}, names, 0, made=made).frame(1)
         seat = live.waiting[0]
         live.move(seat, rng.choice(live.view(seat).moves()), live.step(seat))
+
+
+@pytest.mark.parametrize(("last", "shown"), [("fold", False), ("call", True)])
+def test_the_end_shows_a_seat_only_what_the_rules_showed_it(last, shown):
+    live = begun(DEALT, made=[(0, "bet"), (1, last)])
+    assert ("Queen" in painter.screen(live.frame(0))) == shown
+    assert ("King" in painter.screen(live.frame(1))) == shown
+    assert ("King" in painter.screen(live.frame(None))) == shown
