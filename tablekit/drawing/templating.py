@@ -17,7 +17,6 @@ from markupsafe import Markup
 
 from tablekit.core.errors import unknown
 
-
 _ROOM = __name__.split(".")[1]
 
 
