@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -18,12 +19,46 @@ def installed(path: Path) -> bool:
     return path.resolve().is_relative_to(Path(files.__file__).resolve().parent)
 
 
+def fingerprint(replay: Replay) -> str:
+    return sha256(repr([node.content() for node in replay.root.walk()] + about(replay)).encode()).hexdigest()[:8]
+
+
+def about(replay: Replay) -> list[object]:
+    return [replay.title, replay.date, replay.event, replay.remarks]
+
+
+def merged(newer: Replay, draft: Replay) -> Replay:
+    """All of `newer`, with whatever the draft adds. Where their moves part, the draft's become a variation."""
+    both = newer.copy()
+    both.title, both.date, both.event = newer.title or draft.title, newer.date or draft.date, newer.event or draft.event
+    waiting = [(both.root, draft.root)]
+    while waiting:
+        node, old = waiting.pop()
+        for audience, text in old.comments.items():
+            kept = node.comments.get(audience, "")
+            if text not in kept:
+                node.comments[audience] = text if kept in text else f"{kept}\n\n{text}"
+        node.claims += [claim for claim in old.claims if claim not in node.claims]
+        node.unread += [lines for lines in old.unread if lines.text not in (its.text for its in node.unread)]
+        node.mark = node.mark or old.mark
+        node.question = node.question or old.question
+        for child in old.children:
+            known = list(node.children)
+            twin = node.add(child.move, child.notes)
+            if twin not in known and twin.starts_variation:
+                twin.audience = child.audience
+            waiting.append((twin, child))
+    return both
+
+
 class Drafts:
     """Each viewer writes a draft of its own, so that none takes the place of another's."""
 
     def __init__(self, replay: Replay) -> None:
         self.replay, self._folder = replay, FOLDER.resolve()
         self._source = repr((replay.game.name, replay.names, replay.chair, replay.moves))
+        self.base = fingerprint(replay)
+        """What the edits were made to. It is part of a draft's name."""
         self.path: Path | None = None
         """This viewer's draft. There is one from the start if the notebook's replay still holds unsaved edits."""
         self.earlier: list[Path] = []
@@ -42,7 +77,7 @@ class Drafts:
 
     def keep(self, unsaved: bool) -> None:
         if unsaved and not installed(self._folder):
-            self.path = self.path or self._folder / f"{self._stem}-{uuid4().hex[:6]}.replay"
+            self.path = self.path or self._folder / f"{self._stem}-{uuid4().hex[:6]}-from-{self.base}.replay"
             try:
                 self._folder.mkdir(parents=True, exist_ok=True)
                 files.write(self.path, self.replay.to_text())
@@ -52,10 +87,22 @@ class Drafts:
             self.path.unlink(missing_ok=True)
             self.path = None
 
-    def restore(self) -> Replay:
-        draft = read_leniently(self.earlier[-1], game=self.replay.game)
-        self.path, self.earlier = self.earlier[-1], []
-        return draft
+    def restore(self) -> tuple[Replay, bool]:
+        """The latest draft, and whether it had to be merged with work that was done since."""
+        file = self.earlier[-1]
+        draft, outdated = read_leniently(file, game=self.replay.game), self._is_outdated(file)
+        restored = merged(self.replay, draft) if outdated else draft
+        self.keep(False)
+        self.path, self.earlier = file, []
+        return restored, outdated
+
+    def _is_outdated(self, draft: Path) -> bool:
+        if named := re.search(r"-from-([0-9a-f]{8})$", draft.stem):
+            return named[1] != fingerprint(self.replay)
+        # A draft whose name doesn't say what it started from can only be compared by age.
+        file = self.replay.path
+        saved_since = file is not None and file.exists() and file.stat().st_mtime_ns > draft.stat().st_mtime_ns
+        return saved_since or self.path is not None
 
     def discard(self) -> None:
         self.earlier.pop().unlink(missing_ok=True)

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from tablekit.controllers.drafts import Drafts, installed
+from tablekit import files
+from tablekit.controllers.drafts import Drafts, fingerprint, installed
 from tablekit.controllers.frames import Button, Message, button, message
 from tablekit.controllers.perspectives import OPEN, seen, written
 from tablekit.controllers.study import Data, Event, Study
@@ -30,7 +31,8 @@ class Editor:
         self.study, self.replay, self.drafts = study, study.replay, Drafts(study.replay)
         path = self.replay.path
         self.file = "" if path is None else path.name if installed(path) or path.parent == Path.cwd() else str(path)
-        self._audiences: list[Audience] = [None, PUBLIC, *self.replay.game.seats]
+        self.file = self.file or f"{files.safe_stem(self.replay.title or self.replay.game.name)}.replay"
+        self._audiences: list[Audience] = [None, PUBLIC, *self.replay.game.seats, OPEN]
         self.history: list[tuple[Replay, tuple[int, ...]]] = []
         self._saved = None if self.drafts.path else self.replay.copy()
         self._writing_for: dict[object, Audience] = {}
@@ -89,8 +91,10 @@ class Editor:
             self.drafts.discard()
         elif verb == "restore":
             with self.editing() as node:
-                draft = self.drafts.restore()
+                draft, merged = self.drafts.restore()
                 self.adopt(draft, node.path if self.replay.moves else [0] * len(draft.moves))
+            if merged:
+                return message("The replay has newer work than the draft, so the draft's edits were added to it.")
         return None
 
     def act(self, event: Event) -> None:
@@ -152,7 +156,7 @@ class Editor:
         if not name:
             raise ValueError("give the file a name, such as game.replay")
         path = Path(name).expanduser()
-        path = path if path.suffix else path.with_suffix(".replay")
+        path = path if path.suffix.lower() in (".replay", ".txt") or path.is_file() else Path(f"{path}.replay")
         if installed(path):
             raise ValueError(f"{path} is part of the installation: save under a name of your own, such as {path.name}")
         choices = button(f"overwrite {name}", "Overwrite"), button("dismiss", "Keep the file")
@@ -164,6 +168,7 @@ class Editor:
             return message(f"Not saved: {path} has changed on disk since it was read.", *choices, error=True)
         self._saved = self.replay.copy()
         self.drafts.keep(False)
+        self.drafts.base = fingerprint(self.replay)
         return message(". ".join([f"Saved {path}", *saved.remarks]) + ".", error=saved.impossible is not None)
 
     def frame(self) -> Data:
@@ -171,12 +176,14 @@ class Editor:
         notes, start = written(node, seat), _variation(node)
         readers: dict[Audience, str] = {None: "every seat", PUBLIC: "every seat and every export"}
         readers |= {n: f"{name} only" for n, name in enumerate(self.replay.names) if seat in (OPEN, n)}
+        if seat == OPEN:
+            readers[OPEN] = "all cards open only"
         used = dict.fromkeys([*notes.comments, *(claim.audience for claim in notes.claims)])
-        # From a seat, a new comment is that seat's own until the writer says otherwise.
-        usual = self._writing_for.get(seat, seat if isinstance(seat, int) and self.replay.chair is None else None)
+        # A new comment is for the view that it is written in, until the writer says otherwise.
+        usual = self._writing_for.get(seat, seat if self.replay.chair is None else None)
         boxes = [
             (self._audiences.index(to), _typed(node, to), "\n".join(text for text, its in notes.claims if its == to))
-            for to in [*used, *[to for to in (usual, *readers) if to not in used][:1]]
+            for to in dict.fromkeys([*used, usual])
         ]
         may_mark = node.parent and (seat in (OPEN, node.mover) or self.replay.chair is not None)
         return {

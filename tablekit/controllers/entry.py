@@ -38,6 +38,8 @@ class Blanks:
         self.filled: list[str] = []
         self.stock: Counter[str] | None = None
         """The cards that there are to fill them with, if the seat knows them."""
+        self.known: set[str] = set()
+        """Cards that the seat knows to be among them."""
         self.sources: dict[int, list[str]] = {}
         """For each blank of a note, the hidden zones in one of which its card lay before the step."""
 
@@ -139,17 +141,22 @@ class Entry:
         assert isinstance(self.view, TableView)
         layout, remembered, (kind, subject, *known) = self._game.layout, self.view.remembered, line.split()
         kinds = layout.kinds(subject) if subject in layout.zones else tuple(layout.copies)
+        unmoved = kind == "saw" and tuple(known) == remembered.get(subject)
+        if kind in ("saw", "shed", "counted"):
+            # People click what lies before them, so ask for all of it, their own cards too.
+            line = " ".join([kind, subject, *[HIDDEN] * len(known)])
         self.blanks = blanks = Blanks(line, choices or kinds, self._heading(line), endless=endless)
         if kind == "chose" and len(known) == len(self.names):
             blanks.places = {at: f"p{at - 2}'s {subject}" for at in blanks.places}
         if kind not in HEADINGS:
             return
-        unmoved = kind == "saw" and tuple(known) == remembered.get(subject)
+        blanks.known = set(known)
         for at in blanks.places:
             own = f"{subject}#{at - 1}" if subject in layout.rows else subject
             blanks.sources[at] = [own] if unmoved else self._places(kinds)
         if unmoved:
-            blanks.stock = Counter(layout.copies) - Counter(card for held in remembered.values() for card in held)
+            elsewhere = Counter(card for zone, held in remembered.items() if zone != subject for card in held)
+            blanks.stock = Counter(layout.copies) - elsewhere
 
     def _places(self, kinds: Sequence[str]) -> list[str]:
         """Each zone or place in a row from which such a card may come."""
@@ -180,7 +187,7 @@ class Entry:
             return f"The {rest[0]} in {zone.title}"
         if kind not in HEADINGS:
             return sentence(" ".join([subject, *rest])).rstrip(".")
-        return f"{HEADINGS[kind]} {zone.title if zone else f'the {subject} cards'}"
+        return f"{HEADINGS[kind]} {zone.title}" if zone else f"All the {subject} cards, yours too"
 
     @property
     def _game(self) -> CardGame:
@@ -258,7 +265,11 @@ class Entry:
             return "No card of this deal is seen." if not titles else "Take back a card.", {"piles": [], "palette": []}
         # A card that has run out keeps its place, so that the others don't move under the pointer.
         sources = blanks.sources.get(list(blanks.places)[0 if blanks.endless else len(blanks.filled)], [])
-        words = [word for word in blanks.choices if not sources or self._may_be(word, sources, ruled_out)]
+        words = [
+            word
+            for word in blanks.choices
+            if not sources or word in blanks.known or self._may_be(word, sources, ruled_out)
+        ]
         palette = [(word in blanks.left and f"enter fill {word}", label(word)) for word in words]
         if self.move and not blanks.endless and blanks.words[0] in HEADINGS:
             palette.append((f"enter fill {HIDDEN}", "Not seen"))

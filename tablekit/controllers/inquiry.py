@@ -137,6 +137,7 @@ class Inquiry:
         if self.pinned:
             keys.append(button("compare", f"Back to step {self.pinned[0].depth}"))
         return {
+            "reading": self.fact is not None and named(in_words(self.fact, self.study.replay.game), self.names),
             "verdict": found.verdict,
             "details": " ".join(found.details),
             "numbered": found.known,

@@ -15,6 +15,8 @@ from tablekit import progress
 MOST_THREADS = 8
 """For all screens and tables together. They take turns, a job at a time."""
 REPORT_SECONDS = 0.3
+WAKE_SECONDS = 0.1
+"""On Windows, Ctrl+C is noticed only between waits."""
 REST_SECONDS = 0.25
 """Work ahead rests this long after a step, while the browser needs the processor to draw it."""
 
@@ -97,7 +99,8 @@ class Jobs:
 
     def wait(self) -> None:
         """Until nothing runs. Don't hold the lock meanwhile."""
-        self._idle.wait()
+        while not self._idle.wait(WAKE_SECONDS):
+            pass
 
     def close(self) -> None:
         """Cancel all jobs, and take no more."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, Literal
+from typing import Literal
 
 from tablekit.controllers.tabletop import sentences
 from tablekit.core.cardgame import CardGame
@@ -12,9 +12,9 @@ from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.view import TableView
 from tablekit.knowledge.vocabulary import fold
 from tablekit.replay import masking
+from tablekit.replay.nodes import OPEN as OPEN
 from tablekit.replay.tree import SPECTATOR, Node, Replay
 
-OPEN: Final = "open"
 Perspective = int | Literal["open"] | None
 """A seat, None for a spectator, or OPEN for all cards open."""
 

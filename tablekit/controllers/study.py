@@ -158,7 +158,7 @@ class Study:
         return seen(self.node, self.node.turn)
 
     def _whose(self, audience: Audience) -> str:
-        return f"{self.name(audience)} only" if isinstance(audience, int) else ""
+        return "" if audience is None or audience == "public" else f"{self.name(audience)} only"
 
     def _next_note(self) -> Node | None:
         return next((step for step in self.line[self.node.depth + 1 :] if self._line(step).flags), None)

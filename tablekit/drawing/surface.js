@@ -2,7 +2,6 @@
 // An event is {move, step}, {click, step}, {click, value} from a control, {click, fields} from a form, or {key}.
 
 const DOUBLE_CLICK = { milliseconds: 450, pixels: 12 };
-const PATIENCE_MILLISECONDS = 2500;
 const LARGEST_ZOOM = 1.25;
 const FIELDS = "input, textarea, select";
 
@@ -251,53 +250,3 @@ function mount(el, send, keys = () => []) {
   show.remove = () => (listening.abort(), sizes.disconnect());
   return show;
 }
-
-// A FigureWidget measures itself before it is on the page, and again only when the window changes size.
-function fitFigures(panel) {
-  const figures = [...panel.querySelectorAll(".js-plotly-plot")].filter((figure) => figure.clientWidth);
-  const misfit = (figure) => Math.abs(figure.querySelector(".main-svg")?.clientWidth - figure.clientWidth) > 2;
-  if (figures.some(misfit)) window.dispatchEvent(new Event("resize"));
-}
-
-// The same in a notebook, as an anywidget. It says so when its kernel has gone, or doesn't answer.
-function render({ model, el }) {
-  const kernel = model.widget_manager?.kernel?.id, warning = make("div", "tk-gone", "");
-  let asked = null, joined;
-  function watch() {
-    const panel = el.closest(".tk-panel");
-    const gone = panel?.matches(".jupyter-widgets-disconnected") || model.widget_manager?.kernel?.id !== kernel;
-    const silent = asked !== null && performance.now() - asked > PATIENCE_MILLISECONDS;
-    const text = gone ? "The kernel is gone. Run this cell again." : "The kernel is busy or gone. If no cell is running, run this cell again.";
-    if (!gone && !silent) return warning.remove();
-    if (warning.textContent !== text) Object.assign(warning, { textContent: text, role: "alert" });
-    if (!panel?.querySelector(".tk-gone")) panel?.append(warning);
-  }
-  const watching = setInterval(watch, 1000), heard = () => (asked = null);
-  const send = (event) => {
-    asked ??= performance.now();
-    model.send(event);
-  };
-  const show = mount(el, send, () => model.get("_keys")), draw = () => show(model.get("value"));
-  model.on("change:value", draw);
-  model.on("msg:custom", heard);
-  draw();
-  const sizes = new ResizeObserver(() => requestAnimationFrame(() => {
-    const panel = el.closest(".tk-panel");
-    if (!panel) return;
-    fitFigures(panel);
-    // The panel grows when a figure arrives in it.
-    if (!joined) sizes.observe(panel);
-    if (!joined && panel.matches(".tk-reveal")) panel.scrollIntoView({ block: "start" });
-    joined = true;
-  }));
-  sizes.observe(el);
-  return () => {
-    clearInterval(watching);
-    show.remove();
-    sizes.disconnect();
-    model.off("change:value", draw);
-    model.off("msg:custom", heard);
-  };
-}
-
-export default { render };

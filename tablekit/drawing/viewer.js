@@ -26,3 +26,13 @@ addEventListener("click", window.tablekitAutoplay, true);
 // A line that was sent makes room for the next, and comes back if it is refused.
 window.tablekitClear ??= ({ target }) => target.matches(".tk-viewer [data-clear]") && setTimeout(() => target.reset());
 addEventListener("submit", window.tablekitClear);
+
+// Ctrl+S takes the text that is being typed, and saves the replay. The notebook is saved as usual too.
+window.tablekitSave ??= (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
+  const form = event.target.closest?.(".tk-viewer")?.querySelector("[data-submit=save]");
+  if (!form) return;
+  if (event.target.matches("textarea, input:not([type=range])")) event.target.dispatchEvent(new Event("change", { bubbles: true }));
+  form.requestSubmit();
+};
+addEventListener("keydown", window.tablekitSave, true);

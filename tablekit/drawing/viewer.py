@@ -243,7 +243,8 @@ def _answer(frame: Data) -> str:
         _reason(f"reason {at}", f"({at + 1})" if found["numbered"] else "•", words, at == found["current"])
         for at, words in enumerate(found["reasons"])
     ]
-    words = f"<p><b>{escape(found['verdict'])}</b> {escape(found['details'])}</p>"
+    words = f"<p>Read as: {escape(found['reading'])}.</p>"
+    words += f"<p><b>{escape(found['verdict'])}</b> {escape(found['details'])}</p>"
     return words + _div("tray", buttons(found["buttons"])) + "".join(reasons)
 
 

@@ -7,9 +7,10 @@ import pickle
 import signal
 from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, nullcontext
 from time import perf_counter
+from typing import TypeVar
 
 from tablekit.experiments.matches import Match, Totals
 from tablekit.progress import listening
@@ -19,6 +20,8 @@ BATCH_SECONDS = 0.15
 AHEAD = 4
 """Batches sent ahead for each worker."""
 UNKNOWN_WORKERS = 32
+WAKE_SECONDS = 0.1
+T = TypeVar("T")
 
 
 @contextmanager
@@ -35,6 +38,13 @@ def processes(workers: int) -> Iterator[Executor]:
         raise ValueError(f"a worker process died, perhaps by a bot's doing: try workers=1. {error}") from error
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def result_of(future: Future[T]) -> T:
+    """Wait a moment at a time, since on Windows Ctrl+C is noticed only between waits."""
+    while not future.done():
+        wait([future], WAKE_SECONDS)
+    return future.result()
 
 
 def _begin() -> None:
@@ -59,7 +69,7 @@ def batches(match: Match, games: int, executor: Executor | None, workers: int) -
                     numbers = range(sent, sent + max(1, min(size, (games - sent) // workers)))
                     waiting.append(pool.submit(play_batch, parcel, numbers))
                     sent = numbers.stop
-                totals, seconds = waiting[0].result()
+                totals, seconds = result_of(waiting[0])
                 waiting.popleft()
                 size = int(totals.games * min(20, BATCH_SECONDS / max(seconds, 1e-6)))
                 yield totals

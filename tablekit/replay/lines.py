@@ -13,7 +13,7 @@ from tablekit.core.errors import unknown
 from tablekit.core.protocol import CHANCE
 from tablekit.knowledge.vocabulary import NUMBERS, Vocabulary, fold, plain, words_of
 from tablekit.replay.errors import ReplayError
-from tablekit.replay.nodes import MARKS, PUBLIC, Audience, Claim, one_line
+from tablekit.replay.nodes import MARKS, OPEN, OPEN_TAG, PUBLIC, Audience, Claim, one_line
 from tablekit.replay.record import LONGEST_NAME
 from tablekit.replay.spelling import read_note
 
@@ -208,8 +208,10 @@ class Outline:
         if not (tag := _TAG.match(text)):
             return None, text
         audience: Audience = PUBLIC if fold(tag[1]) == PUBLIC else self.vocabulary.seat(tag[1])
+        if audience is None and fold(tag[1]) == OPEN_TAG:
+            audience = OPEN
         if audience is None:
-            raise self._error(unknown("player", tag[1][:LONGEST_NAME], [*self.vocabulary.names, PUBLIC]))
+            raise self._error(unknown("player", tag[1][:LONGEST_NAME], [*self.vocabulary.names, PUBLIC, OPEN_TAG]))
         return audience, text[tag.end() :]
 
     def _head(self, text: str) -> tuple[str, int | None, str]:

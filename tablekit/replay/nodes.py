@@ -17,9 +17,11 @@ from tablekit.core.view import TableView
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
 PUBLIC: Final = "public"
 SPECTATOR: Final = "spectator"
-Audience = int | Literal["public"] | None
-"""Whom an annotation is for. A seat's shows only from that seat or with all cards open. The other two show from
-every seat, but only what is PUBLIC goes into another's copy of the game (`Replay.seen_by`)."""
+OPEN: Final = "open"
+OPEN_TAG = "all cards open"
+Audience = int | Literal["public", "open"] | None
+"""Whom an annotation is for. A seat's shows only from that seat or with all cards open, and an OPEN one only with
+all cards open. The other two show from every seat, but only what is PUBLIC goes into another's copy of the game."""
 Onlooker = int | Literal["spectator"] | None
 """A seat. None and SPECTATOR both mean a spectator."""
 

@@ -14,7 +14,7 @@ from tablekit.knowledge.vocabulary import Vocabulary, plain
 from tablekit.replay.fields import KEYS, TEXTS
 from tablekit.replay.header import FORMAT, as_data
 from tablekit.replay.lines import DEEPEST_VARIATION
-from tablekit.replay.nodes import MARKS, PUBLIC, SPECTATOR, Audience, Node, one_line, paragraphs
+from tablekit.replay.nodes import MARKS, OPEN, OPEN_TAG, PUBLIC, SPECTATOR, Audience, Node, one_line, paragraphs
 from tablekit.replay.record import Record, checked_names
 from tablekit.replay.spelling import SEAT, labels
 
@@ -104,6 +104,10 @@ class Writer:
     def _tag(self, audience: Audience) -> str:
         if audience is None or audience == PUBLIC:
             return f"[{audience}] " if audience else ""
+        if audience == OPEN:
+            if self.vocabulary.seat(OPEN_TAG) is not None:
+                raise ValueError(f"the tag [{OPEN_TAG}] would mean the player of that name: rename the player")
+            return f"[{OPEN_TAG}] "
         self.game.check_seat(audience)
         return f"[{self.labels[audience]}] "
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -17,7 +17,7 @@ from tablekit.core.events import notes_of
 from tablekit.core.protocol import State, View
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
-from tablekit.experiments.workers import processes
+from tablekit.experiments.workers import processes, result_of
 from tablekit.progress import tracked
 from tablekit.replay.tree import Node, Replay
 
@@ -68,9 +68,16 @@ class Atlas:
         work, workers = partial(_grid, names=names, samples=samples), min(cpu_count(), MOST_WORKERS)
         if len(views) > WORTH_SHARING and workers > 1 and isinstance(views[0], TableView):
             with processes(workers) as pool:
-                yield from pool.map(work, views, chunksize=BATCH)
+                # On Ctrl+C, `pool.map` would cancel the work that is left, which loky's clean-up trips over.
+                batches = [views[at : at + BATCH] for at in range(0, len(views), BATCH)]
+                for future in [pool.submit(_each, work, batch) for batch in batches]:
+                    yield from result_of(future)
         else:
             yield from map(work, views)
+
+
+def _each(work: Callable[[View], Grid], views: Sequence[View]) -> list[Grid]:
+    return [work(view) for view in views]
 
 
 def _is_out(view: View) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from threading import Lock
 from typing import Any, TypeVar
 
 import anywidget
@@ -24,9 +25,10 @@ class Surface(anywidget.AnyWidget):
     names such as "ArrowLeft" to actions, which run while the focus is anywhere in the surrounding `Panel`.
     """
 
-    _esm = theme.asset("surface.js")
+    _esm = theme.asset("surface.js") + theme.asset("widget.js")
     _css = theme.asset("table.css")
-    value = traitlets.Unicode().tag(sync=True)
+    value = traitlets.Unicode()
+    """It is sent in messages and is no part of the widget's state, so a saved notebook never holds its cards."""
     _keys = traitlets.List(traitlets.Unicode()).tag(sync=True)
 
     def __init__(
@@ -38,12 +40,22 @@ class Surface(anywidget.AnyWidget):
         keys: Mapping[str, Callable[[], object]] | None = None,
         **traits: Any,
     ) -> None:
+        self._sending = Lock()
         super().__init__(value=value, _keys=list(keys or ()), **traits)
         self._on_event, self._on_click, self._actions = on_event, on_click, dict(keys or {})
         self.on_msg(lambda _, event, buffers: self.receive(event))
 
+    @traitlets.observe("value")
+    def _send_html(self, _: object = None) -> None:
+        with self._sending:
+            if self.comm is not None:
+                self.send({"html": self.value})
+
     def receive(self, event: Mapping[str, Any]) -> None:
-        self.send("heard")  # Without an answer, the script says that the kernel is busy or gone.
+        if "hello" in event:
+            self._send_html()
+            return
+        self.send({})  # Without an answer, the script says that the kernel is busy or gone.
         if action := self._actions.get(event.get("key", "")):
             action()
         elif self._on_event:
@@ -115,7 +127,7 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
     def _ipython_display_(self) -> None:
         """Two outputs. JupyterLab would show a lost widget's error and not its HTML, so styles choose between them."""
         bundle, name = self._repr_mimebundle_(), f"tk-{self.model_id}"
-        rule = f"<style>body:has(.{name}) .{name}-still {{ display: none }}</style>"
+        rule = f"<style>body:has(.{name} .tk-live) .{name}-still {{ display: none }}</style>"
         display({"text/html": f'{rule}<div class="tk-still {name}-still">{bundle.pop("text/html")}</div>'}, raw=True)
         display(bundle, raw=True)
 
@@ -144,10 +156,5 @@ def figure_widget(figure: go.Figure | None = None) -> go.FigureWidget:
 
 def _send_script(widget: go.FigureWidget, message: Mapping[str, str], buffers: object) -> None:
     if message.get("want") == "script":
-        keep_for_reload(widget)
+        widget._repr_mimebundle_()
         widget.send({"script": str(go.FigureWidget._esm)})
-
-
-def keep_for_reload(widget: go.FigureWidget) -> None:
-    """Call after an update, or a reloaded page shows the figure's first data."""
-    widget._repr_mimebundle_()

@@ -7,28 +7,24 @@ from functools import partial
 from numbers import Integral
 from os import PathLike
 from types import EllipsisType
-from typing import Any
 
 import ipywidgets
 import plotly.graph_objects as go
 
-from tablekit.controllers.frames import Beliefs, button, message
-from tablekit.controllers.grids import sorts
+from tablekit.controllers.frames import button, message
 from tablekit.controllers.perspectives import OPEN, Perspective, perspective
-from tablekit.controllers.study import KEYS, Data
+from tablekit.controllers.study import KEYS
 from tablekit.controllers.watching import Watching
-from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import describe
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, State
 from tablekit.drawing import theme, viewer
 from tablekit.experiments.reviews import Review
-from tablekit.figures import heatmap
 from tablekit.figures.review_figure import plot_review
 from tablekit.replay.files import read_leniently
 from tablekit.replay.tree import Node, Replay, checked_names
 from tablekit.widgets.explorer import explore
-from tablekit.widgets.surface import Panel, Surface, figure_widget, keep_for_reload
+from tablekit.widgets.surface import Panel, Surface, figure_widget
 
 CHART_HEIGHT = 190
 
@@ -64,7 +60,7 @@ def watch(
 
 
 class _Screen(Surface):
-    _esm = theme.asset("surface.js") + theme.asset("viewer.js")
+    _esm = Surface._esm + theme.asset("viewer.js")
     _css = theme.asset("table.css") + theme.asset("viewer.css")
 
 
@@ -78,17 +74,9 @@ class Viewer(Panel):
         self._watching = self.own(Watching(replay, wanted if replay.chair is None else home, self._draw, model))
         self._study, act = self._watching.study, self._watching.act
         self._screen = _Screen(on_event=act, keys={key: partial(act, {"key": key}) for key in KEYS})
-        self._blocks = len(sorts(replay.game)) if isinstance(replay.game, CardGame) else 1
-        traces, layout = heatmap.drawing(None, self._blocks)
-        self._figure = figure_widget(go.Figure(traces, theme.layout(**layout)))
-        for block, trace in enumerate(self._figure.data[: self._blocks]):
-            trace.on_click(partial(self._square_clicked, block))
-        self._mapped: tuple[Beliefs | None, object] = None, None
-        """The heat map's beliefs, and whose they are."""
         self._guest: object = None
-        self._holder = ipywidgets.Box([self._figure]).add_class("tk-figure")
         self._lodging = ipywidgets.Box().add_class("tk-lodging")
-        super().__init__([ipywidgets.Box([self._screen, self._holder, self._lodging]).add_class("tk-parts")])
+        super().__init__([ipywidgets.Box([self._screen, self._lodging]).add_class("tk-parts")])
         self.add_class("tk-viewer")
         self._study.go(node)
         self.seat = wanted
@@ -120,12 +108,6 @@ class Viewer(Panel):
         if self.seat != wanted:
             self._watching.jobs.wait()  # for a possible world
 
-    def _square_clicked(self, block: int, trace: Any, points: Any, _: Any) -> None:
-        if points.xs and (held := self._mapped[0]):
-            down, across = round(points.ys[0]), round(points.xs[0])
-            row, column = (across, down) if heatmap.is_turned(held["blocks"][block]) else (down, across)
-            self._watching.act({"click": f"cell {block} {row} {column}"})
-
     def _draw(self) -> None:
         try:
             frame = self._watching.frame()
@@ -133,7 +115,6 @@ class Viewer(Panel):
             self._screen.value = viewer.broken(message(describe(error), button("back", "Back"), error=True))
             return
         self._screen.value = viewer.screen(frame)
-        self._draw_map(frame)
         # The explorer or the review's chart takes the heat map's place.
         chart = self._watching.reviewer.chart if frame["review"] else None
         if (guest := self._watching.exploring or chart) != self._guest:
@@ -144,18 +125,6 @@ class Viewer(Panel):
                 self._lodging.children = [_small_chart(*guest)] if guest else []
             for widget in earlier:
                 widget.close()
-
-    def _draw_map(self, frame: Data) -> None:
-        """Until a step's beliefs come, the last ones stay and fade; but never another perspective's."""
-        held, whose = frame["beliefs"], (self.seat, self._watching.world, frame["models"])
-        if (held, whose) == self._mapped or (held is None and whose == self._mapped[1]):
-            return
-        self._mapped, (traces, layout) = (held, whose), heatmap.drawing(held, self._blocks)
-        with self._figure.batch_update():
-            for trace, values in zip(self._figure.data, traces, strict=True):
-                trace.update({key: values[key] for key in heatmap.CHANGING if key in values})
-            self._figure.layout.update(layout, overwrite=True)
-        keep_for_reload(self._figure)
 
     def _summary(self) -> str:
         study = self._study

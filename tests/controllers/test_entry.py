@@ -14,11 +14,8 @@ def clicks_for(entry, move, notes):
     words = (next(note for note in notes if note.split()[:2] == head) if entry.move else move).split()
     if blanks.endless:
         return [*(f"fill {word}" for word in words[2:]), "done"]
-    if entry.move and head[0] != "chose" and head[1] not in entry.view.game.layout.rows:
-        unwritten = words[2:]
-        for known in (word for word in blanks.words[2:] if word != "?"):
-            unwritten.remove(known)
-        return [f"fill {word}" for word in unwritten]
+    if entry.move and head[0] in ("saw", "shed", "counted"):
+        return [f"fill {word}" for word in words[2:]]  # all that lies on the table, the chair's own cards too
     return [f"fill {words[at]}" for at in blanks.places] or ["done"]
 
 

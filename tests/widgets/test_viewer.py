@@ -2,7 +2,6 @@ import json
 import re
 from html import unescape
 from threading import Event
-from types import SimpleNamespace
 
 import ipywidgets
 import pytest
@@ -49,7 +48,7 @@ def html(viewer):
 def sent(viewer):
     """All that the browser holds."""
     still = viewer._repr_mimebundle_()["text/html"]
-    held = [html(viewer), viewer._figure.to_plotly_json(), still, repr(viewer), len(viewer._lodging.children)]
+    held = [html(viewer), still, repr(viewer), len(viewer._lodging.children)]
     return re.sub(r"[0-9a-f-]{32,36}", "", json.dumps(held, default=str, ensure_ascii=False))
 
 
@@ -154,9 +153,8 @@ def test_a_square_says_why_and_a_counter_example_opens(watch):
 
     def press(row, card):
         settle(viewer)
-        layout, trace = viewer._figure.layout, viewer._figure.data[0]
-        point = SimpleNamespace(xs=[layout.xaxis.ticktext.index(card)], ys=[layout.yaxis.ticktext.index(row)])
-        trace._dispatch_on_click(point, None)
+        block = viewer._watching.inquiry.grid.blocks[0]
+        click(viewer, f"cell 0 {block.rows.index(row)} {block.columns.index(card)}")
 
     press("embalming row 1", "Lady")
     assert "Aki knows that this is true" in text(viewer)
@@ -225,8 +223,7 @@ def test_the_table_does_not_wait_and_the_next_steps_are_worked_out_ahead(watch, 
     assert set(asked) == set(viewer.replay.views(0))
     asked.clear()
     viewer.step = 3
-    # This is what a reloaded page is given.
-    assert "embalming row 2" in viewer._figure.get_state()["_widget_layout"]["yaxis"]["ticktext"]
+    assert "embalming row 2" in viewer._screen.value
     settle(viewer)
     assert not asked
 
@@ -274,8 +271,65 @@ def test_a_comment_goes_to_the_readers_who_are_chosen_after_it(watch):
     send(viewer, "ask", fields={"query": "Ben holds Alien"})
     click(viewer, "Edit")
     fill(viewer, "Comment", "A secret")
-    send(viewer, "edit readers 0", value=option(viewer, "Ben only"))
+    fill(viewer, "For", option(viewer, "Ben only"))
     assert viewer.replay.main_line[2].comments == {1: "A secret"}
+
+
+@pytest.mark.parametrize(("seat", "others"), [("open", [0, 1, 2, None]), (1, [0, 2, None])])
+def test_a_comment_is_for_the_view_that_it_was_written_in(watch, seat, others):
+    viewer = watch(short_game(), seat=seat, step=2)
+    click(viewer, "Edit")
+    fill(viewer, "Comment", "A spoiler")
+    fill(viewer, "Claims", "Ben holds Criminal")
+    saved = tk.Replay.from_text(viewer.replay.to_text())
+    assert saved.main_line[2].comments == {seat: "A spoiler"}
+    for other in others:
+        assert not re.search("A spoiler|Ben holds", sent(watch(saved, seat=other, step=2)))
+        assert "A spoiler" not in saved.seen_by(other)[0].to_text()
+
+
+def test_no_widget_keeps_a_screen_in_its_state(watch):
+    alive = set(ipywidgets.widgets.widget._instances)
+    viewer = watch(short_game(), seat="open", step=2)
+    others = [tk.play(GAME, "random", autosave=False), tk.explore(short_game().states()[2])]
+    settle(viewer)
+    made = [widget for name, widget in ipywidgets.widgets.widget._instances.items() if name not in alive]
+    state = json.dumps([widget.get_state() for widget in made], default=str)
+    for widget in others:
+        widget.close()
+    assert "Criminal" in html(viewer)
+    assert not re.search("criminal|library", state, re.IGNORECASE)
+
+
+@pytest.mark.parametrize("draft_is_written", ["before", "after"])
+def test_restoring_a_draft_keeps_work_that_was_saved_since(watch, draft_is_written):
+    short_game().save("game.replay")
+    first = watch("game.replay", seat=0, step=2)
+    click(first, "Edit")
+    if draft_is_written == "before":
+        fill(first, "Comment", "Half a thought")
+    newer = tk.read("game.replay")
+    newer.main_line[2].comments[0] = "An evening of analysis"
+    newer.main_line[2].add("embalm talent").mark = "!"
+    newer.save()
+    if draft_is_written == "after":
+        fill(first, "Comment", "Half a thought")
+    second = watch("game.replay")
+    click(second, "Restore")
+    send(second, "save", fields={"file": "game.replay"})
+    newer.main_line[2].comments[0] += "\n\nHalf a thought"
+    assert tk.read("game.replay") == newer
+
+
+def test_a_name_with_a_dot_gets_its_ending(watch, tmp_path):
+    send(watch(short_game()), "save", fields={"file": "game 12.29"})
+    assert tk.read(tmp_path / "game 12.29.replay") == short_game()
+
+
+def test_an_answer_says_how_its_question_was_read(watch):
+    viewer = watch(short_game(), step=2)
+    send(viewer, "ask", fields={"query": "p1 has criminal"})
+    assert re.search("Read as: [^.]*Ben[^.]*Criminal", text(viewer))
 
 
 def test_saving_asks_before_it_overwrites(watch, tmp_path):
@@ -452,7 +506,7 @@ def test_a_game_without_cards_can_be_watched_and_entered(watch, tmp_path):
     (tmp_path / "coin.efg").write_text(COIN)
     viewer = watch(tk.read_efg(tmp_path / "coin.efg").reach(["heads"]))
     assert "Chance: heads" not in text(viewer) and "Chance moves." in text(viewer)
-    assert [row[0] for row in viewer._figure.data[0].text] == ["75", "25"]
+    assert re.search("heads.{0,12}75.*tails.{0,12}25", text(viewer))
     viewer.seat = 1
     assert "doesn't say what this seat sees" in text(viewer) and "heads" not in sent(viewer)
     viewer.seat, viewer.step = "open", 0
