@@ -19,6 +19,9 @@ from tablekit.experiments.simulation import Mishap, Simulation, simulate
 from tablekit.replay.fields import read_option
 from tablekit.text import as_csv
 
+PLOT_MARK = "<!-- tablekit plot -->\n"
+"""How a page that we may replace begins. Plotly's own opening differs by version, and is on users' own figures too."""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -91,15 +94,13 @@ def check_plot(path: Path | None, inputs: Sequence[files.File], other_output: Pa
     if path and other_output and path.resolve() == other_output.resolve():
         raise ValueError(f"{path} is named for two outputs: give the plot a name of its own")
     if path:
-        from plotly.io import to_html
-
-        files.output(path, "plot", [to_html({}, include_plotlyjs=False, validate=False)[:80].encode()], inputs)
+        files.output(path, "plot", [PLOT_MARK.encode()], inputs)
 
 
 def write_plot(figure: Any, path: Path) -> None:
     from tablekit.drawing.theme import CONFIG
 
-    files.write(path, figure.to_html(config=CONFIG, include_plotlyjs=True))
+    files.write(path, PLOT_MARK + figure.to_html(config=CONFIG, include_plotlyjs=True))
     print(f"Wrote {path}")
 
 

@@ -57,6 +57,18 @@ def test_an_output_replaces_no_other_file(words, folder, capsys):
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
+@pytest.mark.parametrize("opening", ['<html>\n<head><meta charset="utf-8" />', "<!doctype html>\n<html>\n<head>"])
+def test_a_plot_replaces_ours_from_any_plotly_and_never_a_users_figure(opening, folder, monkeypatch):
+    from plotly.graph_objects import Figure
+
+    Figure().write_html(folder / "mine.html", include_plotlyjs=False)
+    assert main(["simulate", "kuhn", "--games=2", "--plot=mine.html"]) == 1
+    with monkeypatch.context() as other_version:
+        other_version.setattr(Figure, "to_html", lambda *_, **__: opening)
+        assert main(["simulate", "kuhn", "--games=2", "--plot=ours.html"]) == 0
+    assert main(["simulate", "kuhn", "--games=2", "--plot=ours.html"]) == 0
+
+
 def test_labels_stay_text_and_a_second_run_replaces_the_first(folder, capsys):
     game = 'EFG 2 R "\x1b" { "a" "b" }\np "" 1 1 "" { "l" "r" } 0\nt "" 1 "=1+1" { 1 -1 }\nt "" 2 "@\x1b[2J" { -1 1 }'
     (folder / "g.efg").write_text(game, encoding="utf-8")
