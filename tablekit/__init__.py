@@ -8,6 +8,7 @@ from tablekit.core.errors import IllegalMove, OutOfReach
 from tablekit.core.facts import Fact, common, count, everyone_knows, fact, holds, knows, knows_whether
 from tablekit.core.layout import Card, Zone
 from tablekit.core.offers import Offer
+from tablekit.core.policies import BotNames
 from tablekit.core.protocol import CHANCE, Drawn, Game, Result, State, View
 from tablekit.games import game, list_games
 
@@ -140,3 +141,4 @@ def __dir__() -> list[str]:
 
 
 Drawn.painter = staticmethod(lambda thing: import_module("tablekit.drawing.display").html(thing))
+BotNames.policy = staticmethod(lambda name, game: import_module("tablekit.bots.included").policy_named(name, game))

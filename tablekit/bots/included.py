@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from random import Random
 
 from tablekit.bots.choices import chances_of, fingerprint
@@ -16,7 +16,12 @@ from tablekit.core.errors import unknown
 from tablekit.core.policies import Mover, ask, at_random, legal, odds
 from tablekit.core.protocol import Game, Policy, View
 
-NAMES = ("random", "greedy", "trained", "search")
+LEVELS = ("easy", "normal", "hard")
+"""The bots that can play any game. Play and the class offer these."""
+DEFAULT = "normal"
+NAMES = (*LEVELS, "random", "greedy", "trained", "search")
+QUICK_BUDGET = 500
+"""What `normal` spends on a search, in a game with no quicker bot."""
 BUDGET = 10_000
 """The moves that `search` plays out in its head for one decision."""
 SLIPS = 0.1
@@ -39,15 +44,20 @@ class Bot:
         if len(moves) == 1:
             return moves[0]
         rng = Random(f"{self.seed} {fingerprint(view)}")
+        if self.name == "easy" and rng.random() < 0.5:
+            return rng.choice(sorted(moves))
         if heuristic:
             return legal(heuristic(view, rng), view)
-        return rng.choice(sorted(moves)) if self.name == "random" else search(view, rng, self.budget)
+        if self.name == "random":
+            return rng.choice(sorted(moves))
+        return search(view, rng, self.budget if self.name in ("search", "hard") else QUICK_BUDGET)
 
     def heuristic(self, game: Game) -> Heuristic | None:
         """The game's own way to choose, for the bots that have one. An error if this game lacks it."""
-        if self.name == "trained":
+        name = usual_bot(game, "search") if self.name in ("easy", "normal") else self.name
+        if name == "trained":
             return trained(game).choose
-        return greedy_of(game) if self.name == "greedy" else None
+        return greedy_of(game) if name == "greedy" else None
 
     @property
     def policy(self) -> Callable[[View], dict[str, float]]:
@@ -99,6 +109,22 @@ def as_bot(player: str | Policy, game: Game | None = None) -> Policy:
     return player
 
 
+@cache
+def _bot_named(name: str) -> Bot:
+    return bot(name)
+
+
+def policy_named(name: str, game: Game) -> Policy | None:
+    """The model of play that a bot's name stands for in a `policy=` argument. None is even play."""
+    if name in ("even", "random"):
+        return None
+    if name not in NAMES:
+        raise ValueError(unknown("policy", name, ("even", *NAMES)))
+    named = _bot_named(usual_bot(game, name) if name == "normal" else name)
+    named.heuristic(game)
+    return named.policy
+
+
 def usual_bot(game: Game, otherwise: str) -> str:
     """The best of our quick bots that the game has."""
     return "trained" if has_trained(game) else "greedy" if hasattr(game, "greedy") else otherwise
@@ -127,6 +153,6 @@ def mover(player: Policy, game: Game) -> Mover:
         return following(player.choose)
     if not isinstance(player, Bot):
         return partial(ask, player)
-    if player.name == "search":
+    if player.name in ("search", *LEVELS):
         return lambda state, rng: Bot(player.name, rng.getrandbits(64), player.budget)(state.view(state.turn))
     return following(heuristic) if (heuristic := player.heuristic(game)) else at_random

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 from tablekit.core.errors import IllegalMove, OutOfReach, nearest
 from tablekit.core.menus import Menu
@@ -16,19 +16,40 @@ LONGEST = 20_000
 LARGEST_GAP = 40
 """In a log-linear model no legal move scores further below the best than this, so that none rounds to no chance."""
 
-Policies = Policy | Mapping[int, Policy | None] | Sequence[Policy | None] | None
+Player = Policy | str
+"""A function of a view, or the name of one of our bots."""
+Policies = Player | Mapping[Any, Player | None] | Sequence[Player | None] | None
 """One policy for all, a list with one for each seat, or `{seat: policy}`. A seat without one plays evenly."""
 Profile = tuple[Policy | None, ...]
 Mover = Callable[[State, Random], str]
 """Picks the move in a state. It passes a bot only the mover's view."""
 
 
-def by_seat(given: object, game: Game, what: str) -> tuple[Any, ...]:
-    """One for each seat, from one for all, a list or `{seat: one}`. A seat that is left out gets None."""
+class BotNames:
+    """Looks up a bot's policy by its name. The package supplies the function, so that `core` imports no bots."""
+
+    policy: ClassVar[Callable[[str, Game], Policy | None]]
+
+
+class NotAPolicy(ValueError, TypeError):
+    """Something that is neither a function nor a bot's name, in a policy's place."""
+
+
+def by_seat(given: object, game: Game, what: str, names: Sequence[str] = ()) -> tuple[Any, ...]:
+    """One for each seat, from one for all, a list or `{seat: one}`. A seat that is left out gets None.
+
+    A key is a seat's number, its notation such as "p1", or one of the players' `names`.
+    """
     if isinstance(given, Mapping):
-        for seat in given:
+        seats = {seat_name(seat): seat for seat in game.seats} | {name: seat for seat, name in enumerate(names)}
+        found = {}
+        for key, one in given.items():
+            seat = seats.get(key, key)
             game.check_player(seat)
-        return tuple(given.get(seat) for seat in game.seats)
+            if seat in found:
+                raise ValueError(f"{seat_name(seat)} is given two {what}")
+            found[seat] = one
+        return tuple(found.get(seat) for seat in game.seats)
     if isinstance(given, str) or not isinstance(given, Sequence):
         return (given,) * game.players
     if len(given) != game.players:
@@ -36,20 +57,21 @@ def by_seat(given: object, game: Game, what: str) -> tuple[Any, ...]:
     return tuple(given)
 
 
-class NotAPolicy(ValueError, TypeError):
-    """Something that can't be called, in a policy's place."""
+def profile(policy: Policies, game: Game, names: Sequence[str] = ()) -> Profile:
+    """Each seat's policy, or None for even play. Every `policy=` argument is read here."""
+    return tuple(as_policy(one, game) for one in by_seat(policy, game, "policies", names))
 
 
-def profile(policy: Policies, game: Game) -> Profile:
-    """Each seat's policy, or None for even play."""
-    each = by_seat(policy, game, "policies")
-    for one in each:
-        if one is not None and not callable(one):
-            raise NotAPolicy(
-                "a policy is a function from a view to a move or to {move: probability}, such as "
-                f"tk.bot('greedy').policy or tk.solve(game).policy, not {type(one).__name__} {repr(one)[:40]}"
-            )
-    return each
+def as_policy(given: Player | None, game: Game) -> Policy | None:
+    """A function as it is, a bot's policy from the bot's name, and None for "even" or "random" play."""
+    if isinstance(given, str):
+        return BotNames.policy(given, game)
+    if given is not None and not callable(given):
+        raise NotAPolicy(
+            "a policy is a bot's name, such as 'trained', or a function from a view to a move or to "
+            f"{{move: probability}}, such as tk.solve(game).policy, not {type(given).__name__} {repr(given)[:40]}"
+        )
+    return given
 
 
 def legal(answer: object, view: View) -> str:

@@ -31,9 +31,26 @@ def test_one_for_all_a_list_or_a_dict():
         ("a", "b"),
         (None, "b"),
     ]
-    for wrong in [len], {2: len}, "greedy":
+    for wrong in [len], {2: len}, "gready", 3, {"Ann": len}:
         with pytest.raises(ValueError, match=r"seat|policy"):
             profile(wrong, KUHN)
+
+
+def test_a_players_name_stands_for_a_seat():
+    assert by_seat({"Ben": "b", "p0": "a"}, KUHN, "bots", ["Ann", "Ben"]) == ("a", "b")
+    with pytest.raises(ValueError, match="two bots"):
+        by_seat({"Ben": "b", 1: "a"}, KUHN, "bots", ["Ann", "Ben"])
+
+
+def test_a_bots_name_stands_for_its_policy():
+    view = tk.game("jinrou").deal(seed=1).view(0)
+    own = view.game.deal(seed=1).view(view.turn)
+    for name in "trained", "greedy":
+        assert profile(name, view.game)[0](own) == tk.bot(name).policy(own)
+    assert "trained" in tk.belief(view, policy="trained").model
+    assert tk.win_probabilities(KUHN, "random") == tk.win_probabilities(KUHN, ["even", None])
+    with pytest.raises(ValueError, match="no trained bot"):
+        profile("trained", KUHN)
 
 
 def test_chance_can_have_its_own_generator():
