@@ -6,11 +6,11 @@ import re
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from uuid import uuid4
 
 from tablekit import files
 from tablekit.replay.files import read_leniently
 from tablekit.replay.tree import Replay
+from tablekit.ui.keeper import Keeper
 
 FOLDER = Path("autosave", "drafts")
 
@@ -52,22 +52,24 @@ def merged(newer: Replay, draft: Replay) -> Replay:
 
 
 class Drafts:
-    """Each viewer writes a draft of its own, so that none takes the place of another's."""
+    """Each viewer keeps a draft of its own. Its name says which replay it is of, and what the edits were made to."""
 
     def __init__(self, replay: Replay) -> None:
-        self.replay, self._folder = replay, FOLDER.resolve()
+        self.replay = replay
+        self._folder = FOLDER.resolve()
         self._source = repr((replay.game.name, replay.names, replay.chair, replay.moves))
-        self.base = fingerprint(replay)
-        """What the edits were made to. It is part of a draft's name."""
-        self.path: Path | None = None
-        """This viewer's draft. There is one from the start if the notebook's replay still holds unsaved edits."""
+        self.keeper = self._new_keeper()
+        """It has a file from the start if the notebook's replay still holds unsaved edits."""
         self.earlier: list[Path] = []
         """Other drafts of the same replay, the latest last."""
         with suppress(OSError, ValueError):
             drafts = sorted(self._folder.glob("*.replay"), key=lambda draft: draft.stat().st_mtime_ns)
             text = replay.to_text().encode() if drafts else b""
-            self.path = next((draft for draft in drafts if draft.read_bytes() == text), None)
-            self.earlier = [draft for draft in drafts if draft.name.startswith(self._stem) and draft != self.path]
+            for draft in drafts:
+                if draft.read_bytes() == text and not self.keeper.path:
+                    self.keeper.take_over(draft, text)
+                elif draft.name.startswith(self._stem):
+                    self.earlier.append(draft)
 
     @property
     def _stem(self) -> str:
@@ -75,34 +77,41 @@ class Drafts:
         name = files.safe_stem(path.stem if path else self.replay.game.name)
         return f"{name}-{sha256(str(path or self._source).encode()).hexdigest()[:8]}"
 
-    def keep(self, unsaved: bool) -> None:
-        if unsaved and not installed(self._folder):
-            self.path = self.path or self._folder / f"{self._stem}-{uuid4().hex[:6]}-from-{self.base}.replay"
-            try:
-                self._folder.mkdir(parents=True, exist_ok=True)
-                files.write(self.path, self.replay.to_text())
-            except (OSError, ValueError) as error:
-                raise OSError(f"the edit is made, but no draft of it could be kept, so save soon: {error}") from error
-        elif self.path:
-            self.path.unlink(missing_ok=True)
-            self.path = None
+    def _new_keeper(self) -> Keeper:
+        return Keeper(self._folder / f"{self._stem}-from-{fingerprint(self.replay)}.replay")
+
+    def keep(self) -> None:
+        """Write the replay's unsaved edits."""
+        if installed(self._folder):
+            return
+        try:
+            self.keeper.write(self.replay.to_text())
+        except (OSError, ValueError) as error:
+            raise OSError(f"the edit is made, but no draft of it could be kept, so save soon: {error}") from error
+
+    def clear(self) -> None:
+        """Delete this viewer's draft, as the replay now has no unsaved edits."""
+        self.keeper.discard()
+        self.keeper = self._new_keeper()
 
     def restore(self) -> tuple[Replay, bool]:
-        """The latest draft, and whether it had to be merged with work that was done since."""
+        """The latest earlier draft, and whether it had to be merged with work that was done since."""
         file = self.earlier[-1]
-        draft, outdated = read_leniently(file, game=self.replay.game), self._is_outdated(file)
+        draft = read_leniently(file, game=self.replay.game)
+        outdated = self._is_outdated(file)
         restored = merged(self.replay, draft) if outdated else draft
-        self.keep(False)
-        self.path, self.earlier = file, []
+        self.keeper.write(restored.to_text())
+        self.discard()
         return restored, outdated
 
+    def discard(self) -> None:
+        """Delete the latest earlier draft."""
+        self.earlier.pop().unlink(missing_ok=True)
+
     def _is_outdated(self, draft: Path) -> bool:
-        if named := re.search(r"-from-([0-9a-f]{8})$", draft.stem):
+        if named := re.search(r"-from-([0-9a-f]{8})(-\d+)?$", draft.stem):
             return named[1] != fingerprint(self.replay)
         # A draft whose name doesn't say what it started from can only be compared by age.
         file = self.replay.path
         saved_since = file is not None and file.exists() and file.stat().st_mtime_ns > draft.stat().st_mtime_ns
-        return saved_since or self.path is not None
-
-    def discard(self) -> None:
-        self.earlier.pop().unlink(missing_ok=True)
+        return saved_since or self.keeper.path is not None

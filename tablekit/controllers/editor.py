@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tablekit import files
-from tablekit.controllers.drafts import Drafts, fingerprint, installed
+from tablekit.controllers.drafts import Drafts, installed
 from tablekit.controllers.frames import Button, Message, button, message
 from tablekit.controllers.perspectives import OPEN, seen, written
 from tablekit.controllers.study import Data, Event, Study
@@ -34,7 +34,7 @@ class Editor:
         self.file = self.file or f"{files.safe_stem(self.replay.title or self.replay.game.name)}.replay"
         self._audiences: list[Audience] = [None, PUBLIC, *self.replay.game.seats, OPEN]
         self.history: list[tuple[Replay, tuple[int, ...]]] = []
-        self._saved = None if self.drafts.path else self.replay.copy()
+        self._saved = None if self.drafts.keeper.path else self.replay.copy()
         self._writing_for: dict[object, Audience] = {}
         """By perspective, whom the reader has chosen to write new comments for."""
 
@@ -53,7 +53,13 @@ class Editor:
         study.jump(study.node)
         if earlier[0] != self.replay:
             self.history = [*self.history[1 - UNDO_DEPTH :], earlier]
-            self.drafts.keep(self.unsaved)
+            self._keep_draft()
+
+    def _keep_draft(self) -> None:
+        if self.unsaved:
+            self.drafts.keep()
+        else:
+            self.drafts.clear()
 
     def add(self, steps: Sequence[Node]) -> None:
         """Go on with these steps, in a variation if the line already goes on otherwise."""
@@ -86,13 +92,14 @@ class Editor:
             return self._save(name or event.get("fields", {}).get("file", self.file), verb == "overwrite")
         if verb == "undo" and self.history:
             self.adopt(*self.history.pop())
-            self.drafts.keep(self.unsaved)
+            self._keep_draft()
         elif verb == "discard":
             self.drafts.discard()
         elif verb == "restore":
             with self.editing() as node:
                 draft, merged = self.drafts.restore()
                 self.adopt(draft, node.path if self.replay.moves else [0] * len(draft.moves))
+            self._keep_draft()
             if merged:
                 return message("The replay has newer work than the draft, so the draft's edits were added to it.")
         return None
@@ -167,8 +174,7 @@ class Editor:
         except FileChanged:
             return message(f"Not saved: {path} has changed on disk since it was read.", *choices, error=True)
         self._saved = self.replay.copy()
-        self.drafts.keep(False)
-        self.drafts.base = fingerprint(self.replay)
+        self.drafts.clear()
         return message(". ".join([f"Saved {path}", *saved.remarks]) + ".", error=saved.impossible is not None)
 
     def frame(self) -> Data:

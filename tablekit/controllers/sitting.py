@@ -71,8 +71,8 @@ class Sitting:
             if self._earlier and self._earlier.path:
                 text = f"{_short(self._earlier.path)} holds an unfinished game of {len(self._earlier.moves)} steps."
                 frame["notices"].append(message(text, button("resume", "Go on with that game", "main")))
-            if self._autosave and self._autosave.path:
-                frame["footnote"] = frame["footnote"] or f"Saved in {_short(self._autosave.path)}"
+            if self._autosave and self._autosave.keeper.path:
+                frame["footnote"] = frame["footnote"] or f"Saved in {_short(self._autosave.keeper.path)}"
             frame["notices"] += self._notices.values()
             frame["step"] = self.step
             return frame
@@ -123,7 +123,7 @@ class Sitting:
                 self._begin(live.seed + 1)
             case "resume" if self._earlier and self._autosave:
                 earlier, self._earlier = self._earlier, None
-                self._autosave.path = earlier.path
+                self._autosave.resume(earlier)
                 states, seed = earlier.states()[len(self.start.history) : -1], _seed(earlier)
                 made = zip(states, earlier.moves[len(self.start.history) :], strict=True)
                 self._begin(live.seed if seed is None else seed, [(state.turn or 0, move) for state, move in made])
@@ -165,14 +165,14 @@ class Sitting:
             self._save(self._autosave)
 
     def _save(self, autosave: Autosave) -> None:
-        self._saved, told = self.live.state, (autosave.path, self._notices.pop("save", None))
+        self._saved, told = self.live.state, (autosave.keeper.path, self._notices.pop("save", None))
         try:
             autosave.write(self.replay)
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
-            text = f"The game goes on, but it could not be saved to {_short(autosave.wanted)}: {cause}"
+            text = f"The game goes on, but it could not be saved to {_short(autosave.keeper.wanted)}: {cause}"
             self._notices["save"] = message(text, error=True)
-        if told != (autosave.path, self._notices.get("save")):
+        if told != (autosave.keeper.path, self._notices.get("save")):
             self.on_change()
 
     def _undo(self) -> None:

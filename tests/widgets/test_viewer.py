@@ -506,7 +506,7 @@ def test_a_game_without_cards_can_be_watched_and_entered(watch, tmp_path):
     (tmp_path / "coin.efg").write_text(COIN)
     viewer = watch(tk.read_efg(tmp_path / "coin.efg").reach(["heads"]))
     assert "Chance: heads" not in text(viewer) and "Chance moves." in text(viewer)
-    assert re.search("heads.{0,12}75.*tails.{0,12}25", text(viewer))
+    assert re.findall(r"<i>(\d+)</i></td>", html(viewer)) == ["75", "25"]
     viewer.seat = 1
     assert "doesn't say what this seat sees" in text(viewer) and "heads" not in sent(viewer)
     viewer.seat, viewer.step = "open", 0
