@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tablekit.bridges.efg_game import EfgGame, InformationSet, Node
+from tablekit.bridges.efg_game import EfgGame, EfgInformationSet, EfgNode
 from tablekit.bridges.efg_tokens import Tokens
 from tablekit.bridges.phrases import distinct
 from tablekit.core.protocol import CHANCE, Result, seat_name
@@ -17,15 +17,15 @@ ROUNDING = Fraction(1, 10**5)
 """Chance's probabilities may miss 1 by this much, as 0.333333 three times does. They are then scaled."""
 
 
-class Outcome(NamedTuple):
+class EfgOutcome(NamedTuple):
     name: str
     payoffs: tuple[Fraction, ...]
 
 
-class Own(NamedTuple):
+class OwnMove(NamedTuple):
     """A player's last move."""
 
-    choice: InformationSet
+    choice: EfgInformationSet
     move: str
 
 
@@ -36,18 +36,18 @@ def read_efg(path: str | PathLike[str], *, encoding: str | None = None) -> EfgGa
     A file that is malformed or lacks perfect recall raises a ValueError that gives the line.
     The `encoding` is detected unless it is given.
     """
-    return Reader(Path(path), encoding).game()
+    return EfgReader(Path(path), encoding).game()
 
 
-class Reader:
+class EfgReader:
     def __init__(self, path: Path, encoding: str | None) -> None:
         self.path = path
         self.tokens = Tokens(path, encoding)
         self.names: list[str] = []
-        self.nodes: list[Node] = []
+        self.nodes: list[EfgNode] = []
         self.lines: list[int] = []
-        self.sets: dict[tuple[int, int], InformationSet] = {}
-        self.outcomes: dict[int, tuple[Outcome, int]] = {}
+        self.sets: dict[tuple[int, int], EfgInformationSet] = {}
+        self.outcomes: dict[int, tuple[EfgOutcome, int]] = {}
 
     def game(self) -> EfgGame:
         title, comment = self.header()
@@ -95,7 +95,7 @@ class Reader:
             choice.members.append(len(self.nodes))
         if parent >= 0:
             self.nodes[parent].children.append(len(self.nodes))
-        self.nodes.append(Node(name, parent, move, choice, result, []))
+        self.nodes.append(EfgNode(name, parent, move, choice, result, []))
         return paid
 
     def seat(self) -> int:
@@ -104,7 +104,7 @@ class Reader:
             raise self.tokens.error(f"there is no player {player}: they go from 1 to {len(self.names)}", self.lines[-1])
         return player - 1
 
-    def information_set(self, turn: int) -> InformationSet:
+    def information_set(self, turn: int) -> EfgInformationSet:
         tokens, line = self.tokens, self.lines[-1]
         number = tokens.integer("the information set's number")
         known = self.sets.get((turn, number))
@@ -121,13 +121,13 @@ class Reader:
         total = sum(odds, Fraction(0))
         if odds and (min(odds) < 0 or abs(total - 1) > ROUNDING):
             raise tokens.error(f"probabilities must be 0 or more and sum to 1, not {' + '.join(map(str, odds))}", line)
-        found = InformationSet(turn, number, name, distinct(labels), tuple(p / total for p in odds))
+        found = EfgInformationSet(turn, number, name, distinct(labels), tuple(p / total for p in odds))
         if known and (known.moves, known.odds) != (found.moves, found.odds):
             differs = "moves" if known.moves != found.moves else "probabilities"
             raise tokens.error(f"{what} has other {differs} here than on line {self.lines[known.members[0]]}", line)
         return self.sets.setdefault((turn, number), found)
 
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> EfgOutcome | None:
         tokens, line = self.tokens, self.tokens.next.line
         number = tokens.integer("the outcome's number (0 for none)")
         name = _one_line(tokens.label("its name")) if tokens.at_label() else ""
@@ -146,17 +146,17 @@ class Reader:
             raise tokens.error(f"{len(self.names)} players need as many payoffs, not {len(payoffs)}", line)
         if max(map(abs, payoffs)) > 10**300:
             raise tokens.error("a payoff is too large to compute with", line)
-        known, first = self.outcomes.setdefault(number, (Outcome(name, tuple(payoffs)), line))
+        known, first = self.outcomes.setdefault(number, (EfgOutcome(name, tuple(payoffs)), line))
         if known.payoffs != tuple(payoffs):
             raise tokens.error(f"outcome {number} has other payoffs here than on line {first}", line)
         return known
 
     def check_recall(self) -> None:
         """Recall is perfect if the mover comes to all nodes of an information set by the same last move of its own."""
-        last: list[dict[int, Own]] = []
+        last: list[dict[int, OwnMove]] = []
         for number, node in enumerate(self.nodes):
             above = self.nodes[node.parent].choice if number else None
-            last.append({**last[node.parent], above.turn: Own(above, node.move)} if above else {})
+            last.append({**last[node.parent], above.turn: OwnMove(above, node.move)} if above else {})
             if (choice := node.choice) and choice.turn != CHANCE:
                 first = choice.members[0]
                 if last[first].get(choice.turn) != last[number].get(choice.turn):
@@ -178,15 +178,15 @@ class Reader:
             return f"whether it played {one.move!r} or {other.move!r} at {self.place(one)}"
         return f"what it knew: whether it was at {self.place(one)} or at {self.place(other)}"
 
-    def own_moves(self, number: int, seat: int) -> list[Own]:
+    def own_moves(self, number: int, seat: int) -> list[OwnMove]:
         moves, node = [], self.nodes[number]
         while node.parent >= 0:
             move, node = node.move, self.nodes[node.parent]
             if node.choice and node.choice.turn == seat:
-                moves.append(Own(node.choice, move))
+                moves.append(OwnMove(node.choice, move))
         return moves[::-1]
 
-    def place(self, own: Own) -> str:
+    def place(self, own: OwnMove) -> str:
         return f"its {own.choice.label} (line {self.lines[own.choice.members[0]]})"
 
 

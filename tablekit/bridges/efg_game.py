@@ -15,7 +15,7 @@ from tablekit.core.protocol import CHANCE, Game, Result, State, View, seat_name,
 
 
 @dataclass(eq=False)
-class InformationSet:
+class EfgInformationSet:
     turn: int
     number: int
     name: str
@@ -28,14 +28,14 @@ class InformationSet:
         return f"set {self.number}: {self.name}" if self.name else f"set {self.number}"
 
 
-class Node(NamedTuple):
+class EfgNode(NamedTuple):
     """Nodes are numbered in the order of the file, so those below a node follow it in one run."""
 
     name: str
     parent: int
     move: str
     """The move from its parent."""
-    choice: InformationSet | None
+    choice: EfgInformationSet | None
     result: Result | None
     children: list[int]
 
@@ -46,7 +46,7 @@ class EfgGame(Game):
     `names` has the players' names, and `comment` the file's own description.
     """
 
-    def __init__(self, name: str, title: str, names: Sequence[str], comment: str, nodes: list[Node]) -> None:
+    def __init__(self, name: str, title: str, names: Sequence[str], comment: str, nodes: list[EfgNode]) -> None:
         self.name, self.title = name, title
         super().__init__(len(names))
         self.names = tuple(names)
@@ -139,7 +139,7 @@ class EfgState(State):
 class EfgView(View):
     game: EfgGame
 
-    def __init__(self, game: EfgGame, choice: InformationSet) -> None:
+    def __init__(self, game: EfgGame, choice: EfgInformationSet) -> None:
         super().__init__(game, choice.turn, choice.turn, choice.number, choice.moves)
         self._choice = choice
 

@@ -31,10 +31,10 @@ def write_efg(game: Game, path: str | PathLike[str], *, max_nodes: int = walks.M
         raise ValueError(f"write_efg takes a game and then a path, not {repr(game)[:60]}")
     path, limit = files.output(path, ".efg game", [b"EFG"]), whole("max_nodes", max_nodes, 1)
     walks.survey(game.start(), limit, ADVICE)
-    files.write(path, "\n".join([*Writer(game, limit).lines(), ""]))
+    files.write(path, "\n".join([*EfgWriter(game, limit).lines(), ""]))
 
 
-class Writer:
+class EfgWriter:
     """Every node repeats its description in full, and only leaves have outcomes, as OpenSpiel requires."""
 
     def __init__(self, game: Game, limit: int) -> None:

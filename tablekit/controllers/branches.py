@@ -7,21 +7,14 @@ from fractions import Fraction
 from itertools import islice
 from random import Random
 
-from tablekit.controllers.words import view_of
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import CHANCE, State, View
+from tablekit.drawing.diagram import set_of
 from tablekit.knowledge.beliefs import belief
 
 MOST_OUTCOMES, MOST_MOVES, SAMPLES, TRIES = 30, 60, 4, 20
 LISTED, BELIEF_SAMPLES = 12, 400
 FIRST_NODES, MOST_NODES = 64, 3000
-
-
-def set_of(state: State, seat: int | None) -> View | None:
-    """The information set of this seat, or with None that of the mover."""
-    if seat is None and state.turn in (None, CHANCE):
-        return None
-    return view_of(state, state.turn if seat is None else seat)
 
 
 @dataclass(eq=False)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from math import inf
 
-from tablekit.controllers.words import number, seat_names
+from tablekit.controllers.words import number, seat_names, view_of
 from tablekit.core.cardgame import CardGame
-from tablekit.core.protocol import Game, State
+from tablekit.core.protocol import CHANCE, Game, State, View
 from tablekit.core.seating import named
 from tablekit.drawing import theme
 from tablekit.drawing.tree_layout import lanes, tree_rows
@@ -97,6 +97,13 @@ class Diagram:
         """Level past the captions, a fork, then level again for the label."""
         x = self.label_x[child]
         return [self.at(parent), (x - FORK, self.y[parent]), (x, self.y[child]), self.at(child)]
+
+
+def set_of(state: State, seat: int | None) -> View | None:
+    """The information set of this seat, or with None that of the mover."""
+    if seat is None and state.turn in (None, CHANCE):
+        return None
+    return view_of(state, state.turn if seat is None else seat)
 
 
 def names_for(game: Game, names: Sequence[str] | None) -> tuple[str, ...]:
