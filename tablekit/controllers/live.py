@@ -22,15 +22,12 @@ from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.seating import listing, named
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
+from tablekit.display.events import Stale as Stale
 
 LONGEST_RUN = 2000
 """Steps without a person, after which bots that go round in circles are stopped."""
 UNNOTICED, REDRAW, SEARCH_PACE, LONGEST_WAIT = 0.1, 0.3, 0.5, 2.0
 """Seconds."""
-
-
-class Stale(ValueError):
-    """The screen that sent this is out of date, as after a double click or a resent message."""
 
 
 Early = Mapping[int, str]

@@ -17,7 +17,8 @@ from markupsafe import Markup
 
 from tablekit.core.errors import unknown
 
-_ROOM = __name__.split(".")[1]
+SCRIPTS = ("drawing/surface.js",)
+STYLE_SHEETS = ("drawing/table.css",)
 
 
 class IconShape(NamedTuple):
@@ -31,6 +32,16 @@ class IconShape(NamedTuple):
 def asset(path: str) -> str:
     """The text of a template, style sheet or script, by its path from the top of the package."""
     return files("tablekit").joinpath(path).read_text(encoding="utf-8")
+
+
+def script(*more: str) -> str:
+    """The script that every screen runs, which defines ``mount``, followed by the screen's own."""
+    return "\n".join(asset(path) for path in (*SCRIPTS, *more))
+
+
+def stylesheet(*more: str) -> str:
+    """The styles that every screen shares, followed by the screen's own."""
+    return "\n".join(asset(path) for path in (*STYLE_SHEETS, *more))
 
 
 def render(template: str, /, **values: object) -> Markup:
@@ -59,7 +70,7 @@ def icon_shape(name: str) -> IconShape:
 
 def icon(name: str) -> Markup:
     """An icon as inline SVG, in the size and colour of the text around it. A screen reader skips it."""
-    return macro(f"{_ROOM}/icon.html", "icon")(icon_shape(name))
+    return macro("display/templates/icon.html", "icon")(icon_shape(name))
 
 
 _environment = Environment(
