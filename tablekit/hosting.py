@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from IPython.display import display
 
-from tablekit.bots.included import Bot, as_bot, usual_bot
+from tablekit.bots.included import DEFAULT, as_bot
 from tablekit.controllers import journal, polls, results
 from tablekit.controllers.perspectives import OPEN, perspective
 from tablekit.controllers.room import MOST_STUDENTS, Room
@@ -27,8 +27,6 @@ from tablekit.widgets.teaching import ClassPanel
 from tablekit.widgets.viewer import Viewer, watch
 
 PORTS = range(8420, 8440)
-QUICK_SEARCH = Bot("search", budget=500)
-"""For a game with no bot of its own. All the tables share one processor."""
 _open: dict[tuple[int | None, bool], Host] = {}
 """By the port that was asked for, and whether it is a rehearsal, which must not displace a real class."""
 
@@ -62,26 +60,34 @@ def host(
     ip, public_url = ip and addresses.checked_ip(ip), public_url and addresses.checked_url(public_url)
     port, seed = None if port is None else whole("port", port, 0, 65535), None if seed is None else whole("seed", seed)
     rehearse, home = whole("rehearse", rehearse, 0, MOST_STUDENTS), Path(folder).expanduser().resolve()
-    bot = as_bot((usual_bot(game, "") or QUICK_SEARCH) if bots is None else bots, game)
+    bot = None if bots is None else as_bot(bots, game)
+
+    def bot_for(played: Game) -> Policy:
+        return bot if bot and played is game else as_bot(DEFAULT, played)
+
     settings = {"beliefs": beliefs, "hints": hints, "timer": timer}
     key = port, bool(rehearse)
     found = key if key in _open else next((its for its, one in _open.items() if one.port == port), key)
     hosted = _open.get(found)
     old = hosted.room if hosted else None
     asked = resume if isinstance(resume, bool | None) else Path(resume).expanduser().resolve()
-    kept = old and old.journal.needed and found[1] == key[1] and asked in (None, True, old.resumed)
-    room = old if old and kept and journal.heading(old.game) == journal.heading(game) else Room(game, bot, home, seed)
+    kept = old and old.journal.kept and found[1] == key[1] and asked in (None, True, old.resumed)
+    room = old if old and kept else Room(game, bot_for, home, seed)
     with room.lock:
-        if room is not old:
+        room.bot_for = bot_for
+        if room is old:
+            room.change_game(game)
+        else:
             _begin(room, old, asked, rehearse)
-        room.game, room.bot = game, bot
         room.set(**{name: value for name, value in settings.items() if value is not None})
     if hosted:
         hosted.take(room, ip, public_url)
         del _open[found]
     else:
         # The phones of a class that was cut short look for it where it was.
-        earlier = [line["port"] for line in (room.offer.lines if room.offer else [room.settings]) if line.get("port")]
+        earlier = [
+            line["port"] for line in (room.offers[0].lines if room.offers else [room.settings]) if line.get("port")
+        ]
         try:
             hosted = Host(Server(room, ip, [*earlier[-1:], *PORTS] if port is None else [port], public_url))
         except OSError:
@@ -94,14 +100,18 @@ def host(
 
 
 def _begin(room: Room, old: Room | None, resume: bool | Path | None, rehearse: int) -> None:
-    if resume is None:
-        earlier = None if rehearse else journal.latest(room.folder, room.game)
-        room.offer = earlier if earlier and earlier.lines[-1]["do"] != "close" else None
-    elif resume is not False:
-        found = journal.latest(room.folder, room.game) if resume is True else journal.read(resume, room.game)
+    room.hosted += old.hosted if old else []
+    running = [one.room.journal.path for one in _open.values() if one.room is not old and one.room.journal.kept]
+    if isinstance(resume, Path):
+        room.resume(journal.read(resume, room.game))
+    elif resume:
+        found = [one for one in journal.classes(room.folder, room.game) if one.path not in running]
         if not found:
             raise ValueError(f"{room.folder} has no journal of {room.game.name} with these players and options")
-        room.resume(found)
+        room.resume(journal.real_first(found)[0])
+    elif resume is None and not rehearse:
+        found = [one for one in journal.classes(room.folder, room.game) if one.path not in running]
+        room.offers = journal.real_first([one for one in found if not one.ended])
     if old and not room.students:
         room.set(code=old.settings["code"])
     room.adopt(old.students if old else ())
@@ -193,6 +203,11 @@ class Host:
                 return self.room.ask(*polls.in_own_games(fact, self.room.tables), policy)
             if replay is None or step is None:
                 raise ValueError("to ask about a replay, give both it and a step, as in ask(fact, replay, step=3)")
+            if any(table.going and table.is_recorded_in(replay) for table in self.room.tables):
+                raise ValueError(
+                    "that table is still playing, and this question would show its cards to the class. "
+                    "Wait until it is over, or ask about each student's own game with ask(fact)"
+                )
             if (who := polls.usual_seat(replay, step) if seat is ... else perspective(replay, seat)) == OPEN:
                 raise ValueError(
                     "with all cards open there is nothing to predict: give a seat, or None for a spectator"
@@ -208,6 +223,11 @@ class Host:
             if not self._closed:
                 self.room.reveal()
             return Reveal(self.room.polls[-1], names)
+
+    def open_cards(self) -> None:
+        """Show the players of each finished game of this round all its cards."""
+        with self._live().lock:
+            self.room.open_cards()
 
     def replays(self, round: int | None = None) -> list[Replay]:
         """Every table's game, finished or not, with all cards known: of one round, or of all."""
@@ -257,6 +277,8 @@ class Host:
                 self._panel.close()
             self._panel = None
             room.close()
+        if room.rounds and room.journal.kept:
+            results.save(room)
 
     def _live(self) -> Room:
         if self._closed:

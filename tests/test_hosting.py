@@ -157,14 +157,13 @@ def test_hosting_again_keeps_the_class_and_closing_frees_the_port(host):
         assert host(hints=True).room.tables is tables and host(port=room.port).room.settings["hints"]
         assert host(rehearse=2).port != room.port
         host(Higher(), port=room.port)
-        await aki.closed()
-        await (await Client.open(room.port, aki.token)).until("You are in")
+        await aki.until("You are in")
         assert (room.code, room.students) == (code, ["Aki"])
 
     run(steps())
     room.close()
     socket.create_server(("127.0.0.1", room.port)).close()
-    assert host().room.offer and host(resume=True).replays()
+    assert host(resume=True).replays()
 
 
 def test_a_class_that_ended_is_not_offered_but_can_be_read_again(host):
@@ -175,7 +174,7 @@ def test_a_class_that_ended_is_not_offered_but_can_be_read_again(host):
     room.start()
     room.wait()
     room.close()
-    assert host().room.offer is None
+    assert not host().room.offers
     assert host(resume=room.room.journal.path).replays() == room.replays()
 
 
@@ -241,3 +240,19 @@ def test_a_wrong_argument_is_refused(host, options):
 def test_a_port_in_use_is_refused(host):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(OSError, match="in use"):
         host(port=taken.getsockname()[1])
+
+
+def test_a_question_and_its_reveal_spoil_no_game_in_play(host):
+    room = host(rehearse=4)
+    room.start(until=1)
+    room.wait()
+    live = room.replays()[0]
+    for replay in live, live.seen_by(0)[0], tk.Replay.from_moves(KUHN, live.moves, names=live.names):
+        with pytest.raises(ValueError, match="still playing"):
+            room.ask("p1 holds K", replay, step=1, seat=0)
+    room.ask("my opponent holds K")
+    assert "%" not in repr(room.reveal())
+    room.go_on()
+    room.wait()
+    assert "%" in repr(room.reveal())
+    room.ask("p1 holds K", live, step=1, seat=0)

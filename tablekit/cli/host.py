@@ -38,14 +38,14 @@ def run(args: Namespace) -> int:
     options = options_in(args)
     names = "ip", "port", "public_url", "beliefs", "hints", "timer", "rehearse", "seed", "folder", "resume"
     settings = {name: getattr(args, name) for name in names}
-    with tk.host(game_with(args.game, options), bots=args.bots and load_bot(args.bots), **settings) as host:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            print(invitation(host), flush=True)
-            while True:
-                time.sleep(1)
-    if host.room.rounds and host.room.journal.path.exists():
-        print(f"\nThe replays, results.csv and answers.csv are in {host.save()}")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    host = tk.host(game_with(args.game, options), bots=args.bots and load_bot(args.bots), **settings)
+    with host, suppress(KeyboardInterrupt):
+        print(invitation(host), flush=True)
+        while True:
+            time.sleep(1)
+    if host.room.rounds and host.room.journal.kept:
+        print(f"\nThe replays, results.csv and answers.csv are in {host.room.journal.path.with_suffix('')}")
     return 0
 
 
@@ -57,8 +57,8 @@ def invitation(host: Host) -> str:
     lines = [drawn.getvalue()] if blocks else []
     lines += [f"Students join at: {host.url}", f"Room code: {host.code}", host.reach, ""]
     lines += [f"Teacher's page, with the Start button (keep this link to yourself): {host.teacher_url}", ""]
-    if room.offer:
-        lines += [f"A class was cut short: {room.offer.path}. {room.offer.remark}".strip()]
+    if room.offers:
+        lines += [f"A class was cut short: {offer.path}. {offer.remark}".strip() for offer in room.offers]
         lines += ["To go on with it, press Resume on the teacher's page, or host again with --resume.", ""]
     lines += [room.remark, ""] if room.remark else []
     return "\n".join([*lines, f"Phones can't connect? {ADVICE}", "Ctrl+C ends the class."])

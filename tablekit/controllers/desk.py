@@ -72,10 +72,10 @@ class Desk:
         room, notices = self.room, [self.said] if self.said else []
         if room.journal.trouble:
             notices.append(message(room.journal.trouble, error=True))
-        if offer := room.offer:
-            joined = sum(line["do"] == "join" for line in offer.lines)
-            text = f"A class was cut short ({offer.path.stem}; students: {joined}). {offer.remark}"
-            notices.append(message(text, button("resume", "Resume that class", "main"), button("forget", "Begin anew")))
+        for at, offer in enumerate(room.offers[:3]):
+            text = f"A class was cut short ({offer.path.stem}; students: {offer.students}). {offer.remark}"
+            keys = button(f"resume {at}", "Resume that class", "main"), button(f"let-go {at}", "Let it go")
+            notices.append(message(text, *keys))
         if room.remark:
             notices.append(message(room.remark, button("forget", "OK")))
         if stopped := [str(table.number) for table in room.tables if table.failure and not room.journal.trouble]:
@@ -158,10 +158,15 @@ class Desk:
                     room.change(simulated, removed=True)
             case ["network"]:
                 self._open_door()
-            case ["resume"] if room.offer:
-                room.resume(room.offer)
+            case ["resume", at] if room.offers:
+                room.resume(room.offers[int(at)])
+            case ["let-go", at] if room.offers:
+                room.offers.pop(int(at)).let_go()
+                room.changed(room)
+            case ["open", "cards"]:
+                room.open_cards()
             case ["forget"]:
-                room.offer, room.remark = None, ""
+                room.remark = ""
                 room.changed(room)
             case ["save"]:
                 saved = f"The replays, results.csv and answers.csv are in {results.save(room)}"
@@ -190,7 +195,7 @@ class Desk:
 
     def _put(self, fields: Mapping[str, Any]) -> None:
         room, fact = self.room, str(fields.get("fact", ""))
-        table = next((t for t in room.all_tables if t.title == fields.get("source")), None)
+        table = next((t for t in room.all_tables if t.title == fields.get("source") and not t.going), None)
         if not table:
             return room.ask(*polls.in_own_games(fact, room.tables))
         replay, step, seat = table.replay(), int(fields.get("step") or 1), fields.get("seat")

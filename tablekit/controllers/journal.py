@@ -6,13 +6,15 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterable
+from ast import literal_eval
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from io import FileIO
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tablekit import files
+from tablekit import files, games
 from tablekit.core.protocol import Game
 
 Line = dict[str, Any]
@@ -24,35 +26,54 @@ class NotRecorded(OSError):
 
 
 class Journal:
-    """Makes its file only once it is `needed`, so that a room which nobody joins leaves nothing behind."""
+    """Makes its file only when told to `keep` it, so that a room which nobody joins leaves nothing behind."""
 
     def __init__(self, folder: Path, game: Game, lines: Iterable[Line] = ()) -> None:
-        stem = f"{files.safe_stem(game.name)}-{time.strftime('%Y-%m-%d-%H%M%S')}"
-        names = (folder / f"{stem}{f'-{n}' if n > 1 else ''}.journal" for n in count(1))
-        self.path = next(name for name in names if not name.exists())
-        self.needed, self.trouble = False, ""
-        self._unwritten = list(map(_encoded, lines))
+        self.path = folder / f"{files.safe_stem(game.name)}-{time.strftime('%Y-%m-%d-%H%M%S')}.journal"
+        self.trouble = ""
+        self._unwritten = b"".join(map(_encoded, lines))
         self._file: FileIO | None = None
         self._size = self._synced = 0
 
+    @property
+    def kept(self) -> bool:
+        return self._file is not None
+
+    def keep(self) -> None:
+        """Put all that has happened so far into a file, under a name that no other class has."""
+        if not self._file:
+            try:
+                self._file = self._claim()
+            except OSError as error:
+                raise NotRecorded(self._failed(error)) from None
+            self._append(b"")
+
     def write(self, line: Line) -> None:
-        if not self.needed:
-            self._unwritten.append(_encoded(line))
-            return
-        data = b"".join([*self._unwritten, _encoded(line)])
+        if self.kept:
+            self._append(_encoded(line))
+        else:
+            self._unwritten += _encoded(line)
+
+    def _claim(self) -> FileIO:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        wanted, numbers = self.path, count(2)
+        while True:
+            try:
+                self.path.touch(0o600, exist_ok=False)  # It holds every hidden card.
+                return FileIO(self.path, "r+")
+            except FileExistsError:
+                self.path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
+
+    def _append(self, line: bytes) -> None:
+        assert self._file
+        data = rest = self._unwritten + line
         try:
-            if self._file is None:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                self.path.touch(0o600)  # It holds every hidden card.
-                self._file = FileIO(files.write(self.path, data), "r+")
-            else:
-                self._file.seek(self._size)  # over whatever a failed write left
-                rest = data
-                while rest:
-                    rest = rest[self._file.write(rest) :]
+            self._file.seek(self._size)  # over whatever a failed write left
+            while rest:
+                rest = rest[self._file.write(rest) :]
         except OSError as error:
             raise NotRecorded(self._failed(error)) from None
-        self._unwritten, self._size, self.trouble = [], self._size + len(data), ""
+        self._unwritten, self._size, self.trouble = b"", self._size + len(data), ""
 
     def sync(self) -> None:
         """A written line outlives the process; a synced one outlives the power too."""
@@ -82,11 +103,44 @@ class Earlier(NamedTuple):
     lines: list[Line]
     remark: str
 
+    @property
+    def students(self) -> int:
+        return sum(line["do"] == "join" for line in self.lines)
 
-def heading(game: Game) -> Line:
+    @property
+    def dealt(self) -> bool:
+        return any(line["do"] == "round" for line in self.lines)
+
+    @property
+    def ended(self) -> bool:
+        return self.lines[-1]["do"] == "close" or self.path.with_suffix(".ended").exists()
+
+    def let_go(self) -> None:
+        """Offer it no more. The journal itself is never changed."""
+        self.path.with_suffix(".ended").touch()
+
+    def goes_on_in(self, other: Earlier) -> bool:
+        """Was this class resumed as the other?"""
+        return other.lines[: len(self.lines)] == self.lines
+
+
+def heading(game: Game, verb: str = "class") -> Line:
     """Names the game. A journal never names code to run."""
     options = re.sub(r" at 0x\w+", "", repr(sorted(game.options.items())))
-    return {"do": "class", "format": FORMAT, "game": game.name, "players": game.players, "options": options}
+    return {"do": verb, "format": FORMAT, "game": game.name, "players": game.players, "options": options}
+
+
+def game_of(line: Line, known: Iterable[Game]) -> Game | None:
+    """The game that a heading names: one of those that the teacher has hosted, or an included one."""
+    known = list(known)
+    for game in known:
+        if heading(game, line["do"]) == line:
+            return game
+    try:
+        included = games.game(line["game"], players=line["players"], **dict(literal_eval(line["options"])))
+    except (ValueError, TypeError, KeyError, SyntaxError):
+        return None
+    return next((game for game in known if game == included), included)
 
 
 def read(path: Path, game: Game) -> Earlier:
@@ -100,20 +154,25 @@ def read(path: Path, game: Game) -> Earlier:
         except (ValueError, TypeError, KeyError):
             remark = f"Line {len(lines) + 1} of {len(whole)} is damaged, so it is read only up to there."
             break
-    if lines[:1] != [heading(game)]:
+    if not any(game_of(line, [game]) is game for line in lines if line["do"] in ("class", "game")):
         raise ValueError(f"{path} is not the journal of a class of {game.name} with these players and options")
     return Earlier(path, lines, remark)
 
 
-def latest(folder: Path, game: Game) -> Earlier | None:
-    for path in sorted(
-        folder.glob(f"{files.safe_stem(game.name)}-*.journal"), key=lambda path: -path.lstat().st_mtime_ns
-    ):
-        try:
-            return read(path, game)
-        except (OSError, ValueError):
-            continue
-    return None
+def classes(folder: Path, game: Game) -> list[Earlier]:
+    """The folder's classes of this game, the latest first. A class that was resumed counts once."""
+    found = []
+    for path in sorted(folder.glob("*.journal"), key=lambda path: -path.lstat().st_mtime_ns):
+        with suppress(OSError, ValueError):
+            found.append(read(path, game))
+    found = [one for at, one in enumerate(found) if not any(one.goes_on_in(later) for later in found[:at])]
+    return [one for one in found if not any(one.goes_on_in(other) for other in found if other is not one)]
+
+
+def real_first(found: Sequence[Earlier]) -> list[Earlier]:
+    """In the same order, except that a few stray joins never come before a class."""
+    most = max((one.students for one in found), default=0)
+    return sorted(found, key=lambda one: not one.dealt and one.students < most)
 
 
 def _encoded(line: Line) -> bytes:

@@ -15,6 +15,7 @@ from tablekit.controllers.live import Stale, saying
 from tablekit.controllers.room import LONGEST_NAME, Room, key_of
 from tablekit.controllers.screens import Event, Screen, rules_of
 from tablekit.controllers.tables import ClassTable, Student
+from tablekit.controllers.tabletop import table_of
 from tablekit.controllers.words import number
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import IllegalMove
@@ -54,7 +55,8 @@ class Phone:
         self._become(room.holder(self.key))
         frame: Data = {"title": room.game.title, "error": self.error, "longest": LONGEST_NAME, "seconds": None}
         if not (student := self.student):
-            awaited = room.offer and any(self.key == line.get("fields", line).get("key") for line in room.offer.lines)
+            lines = (line for offer in room.offers for line in offer.lines)
+            awaited = any(self.key == line.get("fields", line).get("key") for line in lines)
             return frame | {"page": "awaited" if awaited else "join"}
         table, score = self.table, student.score
         frame |= {"name": student.name, "score": "" if score is None else number(score)}
@@ -127,6 +129,8 @@ class Phone:
                 else "Paused by the teacher."
             )
             frame["mood"], frame["prompt"] = "wait", saying(why)
+        if table.opened:
+            frame["table"] = table_of(table.state, table.names, near=screen.seat)
         if screen.seat is None:
             frame["actions"] = [button("watch 0", "Stop watching")]
         elif not table.going:
@@ -149,7 +153,7 @@ class Phone:
                 chance = percent(Estimate(p)) if solution["exact"] else f"about {p:.0%}"
                 told.append(f"From what this seat has seen, the chance is {chance}, if {solution['model']}.")
             # The truth of a game that is still going is no part of the seat's view.
-            if asked["table"] and (real := solution.get("truth")) is not None:
+            if poll.truth_told and (real := solution.get("truth")) is not None:
                 told.append(f"It was {'true' if real else 'false'}.")
                 if student in poll.answers:
                     told.append(f"Your Brier score is {poll.record(student)['brier']:.2f} (0 is best).")
@@ -176,7 +180,9 @@ class Phone:
             case {"click": str(click)}, _ if click.startswith("watch "):
                 self.watched = next((one.number for one in room.tables if click == f"watch {one.number}"), 0)
             case {"click": "download"}, _ if table and not table.going and (seat := table.seat_of(student)) is not None:
-                replay = table.replay().seen_by(seat)[0] if isinstance(table.game, CardGame) else table.replay()
+                if not (table.opened or isinstance(table.game, CardGame)):
+                    raise ValueError("This game's record shows every move, so the teacher must open it first.")
+                replay = table.replay() if table.opened else table.replay().seen_by(seat)[0]
                 return {"file": f"round-{table.round}-table-{table.number}-p{seat}.replay", "text": replay.to_text()}
             case {"click": str(click)}, _ if screen := self._look(table):
                 screen.act({"click": click})

@@ -99,12 +99,12 @@ def _read(fact: Fact | str, game: Game, seat: int | None, names: Sequence[str]) 
 class Poll:
     """All of it comes from the journal's lines, so a resumed class has its questions too."""
 
-    def __init__(self, number: int, line: Line) -> None:
-        self.number, self.line = number, line
+    def __init__(self, number: int, line: Line, tables: Sequence[ClassTable]) -> None:
+        self.number, self.line, self.tables = number, line, tables
         self.words: dict[str, str] = line["words"]
         self.solutions: dict[str, Line] = {}
         self.answers: dict[Student, float] = {}
-        self.revealed = self.closed = False
+        self.revealed = self.truth_told = self.closed = False
 
     def case(self, student: Student) -> str | None:
         return next((key for key in (str(student.number), EVERYONE) if key in self.words), None)
@@ -131,7 +131,7 @@ class Poll:
 
     def summary(self, names: bool = False) -> dict[str, Any]:
         """What the reveal shows. Not even the order of its points tells who is who."""
-        records = self.records
+        records = self.records if self.truth_told else []
         kept = ("belief", "exact", "truth", "answer", "brier")
         points = [{key: one[key] for key in kept} | {"name": one["student"] if names else ""} for one in records]
         points.sort(key=lambda point: (point["belief"] or 0, bool(point["truth"]), point["answer"]))
@@ -141,6 +141,7 @@ class Poll:
             "text": self.line["text"],
             "where": self.line["where"],
             "points": points,
+            "withheld": not self.truth_told,
             "model": next((one["model"] for one in solved if "model" in one), ""),
             "trouble": next((one["trouble"] for one in solved if "trouble" in one), ""),
             **{key: fmean(values) if values else None for key, values in scores.items()},

@@ -10,7 +10,7 @@ from tablekit.controllers.room import Room
 from tablekit.text import as_csv
 
 COLUMNS = {
-    "results": ["round", "table", "seat", "student", "kind", "bot_moves", "payoff", "won", "ending"],
+    "results": ["round", "table", "seat", "student", "kind", "bot_moves", "payoff", "won", "ending", "game"],
     "answers": ["question", "fact", "student", "answer", "belief", "exact", "truth", "brier", "belief_brier"],
 }
 
@@ -24,6 +24,7 @@ def results(room: Room) -> list[dict[str, Any]]:
             kind = "bot" if not student else "simulated" if student.simulated else "student"
             end = [float(result.payoffs[seat]), seat in result.winners, result.ending] if result else [None] * 3
             row = [table.round, table.number, seat, table.names[seat], kind, table.bot_moves[seat], *end]
+            row.append(table.game.name)
             rows.append(dict(zip(COLUMNS["results"], row, strict=True)))
     return rows
 
@@ -39,13 +40,13 @@ def save(room: Room, folder: Path | None = None) -> Path:
     with room.lock:
         sheets = {"results": results(room), "answers": answers(room)}
         replays = {f"round-{t.round}-table-{t.number}.replay": t.replay() for t in room.all_tables}
-    paths = {name: files.output(folder / f"{name}.csv", "table", [",".join(COLUMNS[name]).encode()]) for name in sheets}
-    for name, rows in sheets.items():
-        files.write(paths[name], "\ufeff" + as_csv(COLUMNS[name], rows))  # Without the mark, Excel garbles names.
-    for name, replay in replays.items():
-        file, text = folder / name, replay.to_text()
-        # What the teacher has written into an earlier copy is kept beside it.
-        if file.exists() and not text.startswith(files.read_text(file)):
+    # Without the byte order mark, Excel garbles names.
+    texts = {f"{name}.csv": "\ufeff" + as_csv(COLUMNS[name], rows) for name, rows in sheets.items()}
+    texts |= {name: replay.to_text() for name, replay in replays.items()}
+    for name, text in texts.items():
+        file, data = (folder / name).resolve(), text.encode()
+        # Another class's file, or what the teacher has written into ours, is kept beside it.
+        if file.exists() and file.read_bytes() not in (data, room.saved.get(file)):
             files.back_up(file)
-        files.write(file, text)
+        room.saved[files.write(file, data)] = data
     return folder

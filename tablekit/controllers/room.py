@@ -45,27 +45,27 @@ def key_of(token: object) -> str:
 class Room:
     """`on_change(what)` names a student, a table or the whole room whose screens may have changed."""
 
-    def __init__(self, game: Game, bot: Policy, folder: Path, seed: int | None = None) -> None:
-        self.game, self.bot, self.folder = game, bot, folder
+    def __init__(self, game: Game, bot_for: Callable[[Game], Policy], folder: Path, seed: int | None = None) -> None:
+        self.game, self.bot_for, self.folder = game, bot_for, folder
         self.seed = secrets.randbits(128) if seed is None else seed
         self.lock, self.version = RLock(), 0
         self.on_change: Callable[[object], object] = lambda what: None
         self.jobs = Jobs(self.lock)
-        self.offer: Earlier | None = None
-        """A class that was cut short, until the teacher resumes it or lets it go."""
+        self.hosted = [game]
+        """The games that the teacher has given, the latest first. A journal can name these and the included ones."""
+        self.offers: list[Earlier] = []
+        """Classes that were cut short, until the teacher resumes them or lets them go."""
+        self.saved: dict[Path, bytes] = {}
         self.resumed: Path | None = None
         self.remark = ""
         self.rounds: list[list[ClassTable]] = []
+        self.tables: list[ClassTable] = []
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
         self._load([journal.heading(game), {"do": "set", "code": code}])
 
     @property
     def students(self) -> list[Student]:
         return [student for student in self._everyone if not student.removed]
-
-    @property
-    def tables(self) -> list[ClassTable]:
-        return self.rounds[-1] if self.rounds else []
 
     @property
     def all_tables(self) -> list[ClassTable]:
@@ -81,9 +81,8 @@ class Room:
         return self._holders.get(key)
 
     def table_of(self, student: Student | None) -> ClassTable | None:
-        return (
-            student.tables[-1] if student and student.tables and student.tables[-1].round == len(self.rounds) else None
-        )
+        table = student.tables[-1] if student and student.tables else None
+        return table if table and self.tables and table.round == len(self.rounds) else None
 
     def called(self, name: object) -> Student | None:
         return self._called.get(fold(str(name)))
@@ -100,7 +99,8 @@ class Room:
         if len(self._called) >= MOST_STUDENTS or len(self._everyone) >= 4 * MOST_STUDENTS:
             raise ValueError(f"The room is full: it holds {MOST_STUDENTS} students.")
         name = self._checked(name)
-        self.journal.needed |= not simulated
+        if not simulated:
+            self.journal.keep()
         return self._do(do="join", name=name, key=key, simulated=simulated)
 
     def simulate(self, students: int) -> None:
@@ -150,7 +150,23 @@ class Room:
         seeds = [rng.getrandbits(128) for _ in groups]
         self.game.start()  # Rules that can't begin must not get into the journal.
         self._do(do="round", seats=[rng.sample(table, players) for table in seats], seeds=seeds, until=until)
-        self.offer = None
+        self.offers = []
+
+    def change_game(self, game: Game) -> None:
+        """End the round where it stands. The students, the settings and all results stay."""
+        self.hosted.insert(0, game)
+        if journal.heading(game) == journal.heading(self.game):
+            self.game = game
+        else:
+            self._do(**journal.heading(game, "game"))
+
+    def open_cards(self) -> None:
+        """Show the players of each finished game all its cards."""
+        self._do(do="open", tables=[table.number for table in self.tables if not table.going])
+
+    def in_play(self, poll: Poll) -> bool:
+        """Is the question about games that are still being played?"""
+        return any(table.going and table in self.tables for table in poll.tables)
 
     def go_on(self) -> None:
         """After a pause or a question."""
@@ -173,8 +189,11 @@ class Room:
             self._do(do="answer", poll=poll.number, student=student.number, p=p)
 
     def reveal(self) -> None:
-        if self.poll and not self.poll.revealed:
-            self._do(do="reveal")
+        """Take no more answers to the last question. Its truth is told only once its games are over."""
+        for poll in self.polls[-1:]:
+            truth = not self.in_play(poll)
+            if not poll.revealed or truth != poll.truth_told:
+                self._do(do="reveal", truth=truth)
 
     def tick(self) -> None:
         """Call a few times a second."""
@@ -193,13 +212,14 @@ class Room:
             raise ValueError(f"{earlier.path} doesn't fit these rules, and is left as it is: {error}") from error
         finally:
             self.adopt(students)
-        self.offer, self.remark = None, f"Resumed {earlier.path.name}. {earlier.remark}"
-        self.journal.needed, self.resumed = True, earlier.path
+        self.offers, self.remark = [], f"Resumed {earlier.path.name}. {earlier.remark}"
+        self.resumed = earlier.path
+        self.journal.keep()
         self._release()
 
     def close(self) -> None:
         """A class with games going is offered again."""
-        if not any(table.going for table in self.tables) and self.journal.path.exists():
+        if not any(table.going for table in self.tables) and self.journal.kept:
             with suppress(NotRecorded):
                 self.journal.write({"do": "close"})
         self._stop()
@@ -264,7 +284,7 @@ class Room:
         self.settings: dict[str, Any] = dict.fromkeys(("beliefs", "hints", "paused", "locked"), False)
         self.settings |= {"code": "", "timer": 0, "until": None, "port": None}
         self.journal = Journal(self.folder, self.game, [line for line in lines if line["do"] != "close"])
-        self.rounds = []
+        self.rounds, self.tables = [], []
         self.polls: list[Poll] = []
         self._everyone: list[Student] = []
         self._holders: dict[str, Student] = {}
@@ -281,6 +301,16 @@ class Room:
     def _apply(self, line: Line, made: Mapping[tuple[int, ...], list[Line]]) -> object:
         """Returns what has changed."""
         match line:
+            case {"do": "class" | "game", "game": name}:
+                if not (game := journal.game_of(line, self.hosted)):
+                    raise ValueError(f"it also played {name}. Run the cell that hosts that game, and resume then")
+                for table in self.tables:
+                    table.close()
+                self.game, self.tables = game, []
+                self._go_on(None)
+            case {"do": "open", "tables": numbers}:
+                for number in numbers:
+                    self.tables[number - 1].opened = True
             case {"do": "join", "name": name, "key": key, "simulated": simulated}:
                 self._everyone.append(Student(len(self._everyone), name, key, simulated))
                 return self._index(self._everyone[-1])
@@ -299,7 +329,7 @@ class Room:
             case {"do": "go on"}:
                 self._go_on(None)
             case {"do": "ask"}:
-                self.polls.append(Poll(len(self.polls) + 1, line))
+                self.polls.append(Poll(len(self.polls) + 1, line, [] if line["table"] else self.tables))
             case {"do": "answer", "poll": number, "student": who, "p": p}:
                 self.polls[number - 1].answers[self._everyone[who]] = p
                 return self._everyone[who]
@@ -308,6 +338,7 @@ class Room:
                 return self if self.polls[number - 1].revealed and not self._unsolved else None
             case {"do": "reveal"}:
                 self.polls[-1].revealed = True
+                self.polls[-1].truth_told = line.get("truth", not self.polls[-1].tables)
         return self
 
     def _go_on(self, until: int | None) -> None:
@@ -334,15 +365,16 @@ class Room:
         return student
 
     def _deal(self, seats: list[list[int | None]], seeds: list[int], made: Mapping[Any, list[Line]]) -> None:
-        tables = []
+        tables, bot = [], self.bot_for(self.game)
         for number, (seated, seed) in enumerate(zip(seats, seeds, strict=True), 1):
             place = len(self.rounds) + 1, number
             students = [None if one is None else self._everyone[one] for one in seated]
             hooks = self.lock, self._record, self.changed
-            tables.append(ClassTable(self.game, place, students, self.bot, seed, made.get(place, ()), *hooks))
+            tables.append(ClassTable(self.game, place, students, bot, seed, made.get(place, ()), *hooks))
         for table in self.tables:
             table.close()
         self.rounds.append(tables)
+        self.tables = tables
         for table in tables:
             for student in filter(None, table.students):
                 student.tables.append(table)

@@ -66,6 +66,8 @@ class ClassTable(LiveGame):
         """The step at which play stops for now."""
         self.asked: dict[int, float] = {}
         """Since when each seat has been waited for."""
+        self.opened = False
+        """Whether the teacher has shown all its cards to its players."""
         self._in_person = False
         self.reseat()
 
@@ -83,6 +85,14 @@ class ClassTable(LiveGame):
 
     def seat_of(self, student: Student | None) -> int | None:
         return self.students.index(student) if student and student in self.students else None
+
+    def is_recorded_in(self, replay: Replay) -> bool:
+        """Is this a record of this table's game, whole or from one chair, under its title or another?"""
+        if replay.title == self.title:
+            return bool(set(replay.names) & set(self.names))
+        moves = tuple(replay.moves)
+        unfinished = replay.main_line[-1].turn is not None
+        return unfinished and list(replay.names) == self.names and self.state.history[: len(moves)] == moves
 
     def spare(self) -> list[int]:
         """The seats that a latecomer may take."""

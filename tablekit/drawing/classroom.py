@@ -175,7 +175,8 @@ def _tables(frame: Data) -> str:
     if not tiles:
         return "<p>Once everyone has joined, press Start. The class is dealt into tables, with bots in spare seats.</p>"
     done = f"{len(frame['tables']) - frame['going']} of {len(frame['tables'])} finished"
-    heading = f"<div><b>Round {frame['round']}</b>: {done}. Click a table to watch it.</div>"
+    cards = button("open cards", "Show the finished tables their cards")
+    heading = f"<div><b>Round {frame['round']}</b>: {done}. Click a table to watch it. {cards}</div>"
     return f'{heading}<div class="tk-tiles">{tiles}</div>'
 
 
@@ -212,7 +213,7 @@ def _ask(frame: Data) -> str:
         working = " Working out the beliefs…" if poll["working"] else ""
         keys = names + button("go", "Close the question and play on")
         return f'{reveal(poll["reveal"])}<div class="tk-tray">{keys}{working}</div>'
-    warning = "Reveal shows the truth about games still going. Even without names, that can spoil them."
+    warning = "So that no game is spoiled, the truth is shown only once these games are over."
     return (
         f"<div>How likely is it, {escape(poll['where'])}, that…<h2>{escape(poll['text'])}?</h2></div>"
         f'<div class="tk-tray"><b class="tk-big">{poll["answered"]} of {poll["asked"]} have answered</b>'

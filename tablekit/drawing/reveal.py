@@ -14,6 +14,8 @@ HEIGHT, NAMED_ROW, AXIS = 340, 15, 22
 
 def verdict(summary: Mapping[str, Any]) -> list[str]:
     points = summary["points"]
+    if summary["withheld"]:
+        return ["The answers are in. These games are still being played, so the reveal waits until they are over."]
     if not points:
         return ["Nobody answered."]
     said = [f"Answers: {len(points)}, on average {sum(point['answer'] for point in points) / len(points):.0%}."]

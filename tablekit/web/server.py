@@ -22,6 +22,7 @@ from urllib.parse import urlsplit
 
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import PeriodicCallback
+from tornado.iostream import IOStream
 from tornado.netutil import bind_sockets
 from tornado.web import Application, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
@@ -32,7 +33,11 @@ from tablekit.controllers.room import Room, key_of
 from tablekit.drawing import classroom, theme
 from tablekit.web import addresses
 
-LONGEST_MESSAGE, MOST_SOCKETS, MOST_TABS = 8192, 1500, 4
+LONGEST_MESSAGE, MOST_TABS = 8192, 4
+MOST_SOCKETS, SPARE_SOCKETS = (460, 40) if sys.platform == "win32" else (1500, 300)
+"""For browsers, and for fetching the page. On Windows the event loop dies if it has to wait on more than 512."""
+PORTS_OVERLAP = sys.platform != "linux"
+"""On macOS and Windows, one program can take a port of 127.0.0.1 while another has that port of 0.0.0.0."""
 MOST_MESSAGES, MOST_WRONG_CODES = 60, 600
 """In a second on one socket, and in a minute from one address."""
 TICK, SYNC, GREETING = 0.2, 1, 10
@@ -240,7 +245,7 @@ class Server:
         routes: Any = [("/(?:teacher)?", Page), ("/socket", Browser, {"server": self})]
         limits: Any = {"websocket_max_message_size": LONGEST_MESSAGE, "websocket_ping_interval": 20}
         application = Application(routes, compress_response=True, log_function=lambda handler: None, **limits)
-        self._http = HTTPServer(application, max_body_size=1, idle_connection_timeout=GREETING, body_timeout=GREETING)
+        self._http = _Listener(application, max_body_size=1, idle_connection_timeout=GREETING, body_timeout=GREETING)
         self._http.add_sockets(sockets)
 
     def _changed(self, what: object) -> None:
@@ -289,14 +294,42 @@ class Server:
         self.on_tick()
 
 
+class _Listener(HTTPServer):
+    """Turns connections away before there are too many to wait on, those that only fetch the page included."""
+
+    def initialize(self, *arguments: Any, **keywords: Any) -> None:
+        super().initialize(*arguments, **keywords)
+        self._streams: list[IOStream] = []
+
+    def handle_stream(self, stream: IOStream, address: tuple[Any, ...]) -> None:
+        self._streams = [other for other in self._streams if not other.closed()]
+        if len(self._streams) >= MOST_SOCKETS + SPARE_SOCKETS:
+            stream.close()
+        else:
+            self._streams.append(stream)
+            super().handle_stream(stream, address)
+
+
 def _bound(ip: str, ports: Iterable[int]) -> list[socket.socket]:
+    """Listen at the first port that is free. Windows refuses one that is reserved as if we had no right to it."""
     for port in ports:
         try:
+            if PORTS_OVERLAP and port:
+                for other in {addresses.LOOPBACK, addresses.EVERYWHERE} - {ip}:
+                    _try_binding(other, port)
             return bind_sockets(port, ip, backlog=MOST_SOCKETS)
         except OSError as error:
-            if error.errno != errno.EADDRINUSE:
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 raise OSError(f"can't listen on {ip}, port {port}: {error.strerror}") from None
-    raise OSError(f"port {port} is in use: close the class or program that has it, or give another port")
+    raise OSError(f"port {port} is in use or reserved: close the class or program that has it, or give another port")
+
+
+def _try_binding(ip: str, port: int) -> None:
+    """Raise if a program has this very address. Nothing listens, so nothing can connect."""
+    with socket.socket() as probe:
+        if sys.platform != "win32":
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # A closed class's connections linger.
+        probe.bind((ip, port))
 
 
 def _allow_files(wanted: int) -> None:

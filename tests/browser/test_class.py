@@ -95,8 +95,7 @@ def test_a_class_plays_to_the_end_through_a_reload_a_dropped_line_and_a_killed_h
         expect(teacher.locator(".tk-page")).to_contain_text("4 of 4")
         assert faults(phones[0], "#screen", [".tk-question", ".tk-table"], phone=True) == []
         press(teacher, "Reveal")
-        expect(teacher.locator(".tk-plot .tk-truth")).to_have_count(4)
-        expect(teacher.locator(".tk-revealed")).to_contain_text("30%")
+        expect(teacher.locator(".tk-revealed")).to_contain_text("waits")
         assert "Aki" not in teacher.content() and faults(teacher, "#screen", [".tk-plot", ".tk-settings"]) == []
         press(teacher, "Go on playing")
 

@@ -22,7 +22,7 @@ def rooms(tmp_path):
     made = []
 
     def make(game=KUHN, bot=None):
-        made.append(Room(game, bot or tk.bot("random"), tmp_path, seed=1))
+        made.append(Room(game, lambda game: bot or tk.bot("random"), tmp_path, seed=1))
         return made[-1]
 
     yield make
@@ -194,7 +194,7 @@ def test_choices_at_the_same_moment_come_in_any_order_and_outlive_a_kill(rooms):
     act(leader := movers(phones)[0], **tap(leader))
     assert len(movers(phones)) == 5
     act(last := next(phone for phone in phones if phone.student is room.tables[0].students[4]), **tap(last))
-    (again := rooms(room.game)).resume(journal.latest(room.folder, room.game))
+    (again := rooms(room.game)).resume(journal.classes(room.folder, room.game)[0])
     assert again.tables[0].waiting == room.tables[0].waiting == [0, 1, 2, 3]
 
 
@@ -225,8 +225,6 @@ def test_a_question_is_scored_and_tells_no_phone_the_truth_of_its_game(rooms):
         assert record["brier"] == pytest.approx((answer - real) ** 2)
         assert len(phone.frame()["poll"]["told"]) == 1
     assert "Aki" not in classroom.panel(desk.frame())
-    act(desk, click="show names")
-    assert "Aki" in classroom.panel(desk.frame())
     act(desk, click="go")
     assert movers(phones)
 
@@ -307,10 +305,10 @@ def test_every_acknowledged_action_outlives_a_kill_and_a_torn_line(rooms):
     with room.journal.path.open("ab") as file:
         file.write(b'{"do": "mo')
     before, again = room.journal.path.read_bytes(), rooms()
-    again.offer = journal.latest(room.folder, KUHN)
+    again.offers = journal.classes(room.folder, KUHN)
     back = [Phone(again, phone.token) for phone in phones]
-    assert again.offer.remark and back[0].frame()["page"] == "awaited" and phones[0].token.encode() not in before
-    act(Desk(again, lambda: DOOR, lambda: None), click="resume")
+    assert again.offers[0].remark and back[0].frame()["page"] == "awaited" and phones[0].token.encode() not in before
+    act(Desk(again, lambda: DOOR, lambda: None), click="resume 0")
     assert [classroom.phone(one.frame()) for one in back] == [classroom.phone(one.frame()) for one in phones]
     assert (results.results(again), results.answers(again)) == (results.results(room), results.answers(room))
     act(back[1], click="answer", fields={"percent": "60"}, step=1)
