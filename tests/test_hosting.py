@@ -163,7 +163,7 @@ def test_hosting_again_keeps_the_class_and_closing_frees_the_port(host):
     run(steps())
     room.close()
     socket.create_server(("127.0.0.1", room.port)).close()
-    assert host(resume=True).replays()
+    assert host(Higher(), resume=True).replays()
 
 
 def test_a_class_that_ended_is_not_offered_but_can_be_read_again(host):
