@@ -1,39 +1,60 @@
 """The one way that files are read as text, and the one way that they are written, so that none is lost."""
 
-import math
 import os
 import re
 import shutil
 import time
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 from uuid import uuid4
+from zlib import crc32
 
-from charset_normalizer import from_bytes
+import chardet
 
 File = str | os.PathLike[str]
 
 PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 """Seconds to wait between renames. On Windows one fails while a virus scanner or an editor has the file open."""
-
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252", "cp932"]
-"""Among all encodings, Windows-1252 is often taken for another."""
-
-
-def read_text(path: File, encoding: str | None = None) -> str:
-    return decode(Path(path).expanduser().read_bytes(), encoding)
+ABANDONED_AFTER = 600
+"""Seconds after which a half-written file can only be left over from a program that was killed."""
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """The text, with no byte order mark. A ValueError if it is in none of the usual encodings, or not in that given."""
-    candidates = [encoding] if encoding else ENCODINGS
-    # Moves are not prose, so no reading is refused for looking odd, and the UTF-8 that we save wins however odd.
-    readings = from_bytes(data, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
-    found = min(readings, key=lambda one: "utf_8" not in one.could_be_from_charset or "\0" in str(one), default=None)
-    if found is None:
-        raise ValueError(f"this is not {encoding or 'plain'} text: save it as UTF-8, or give its encoding")
-    return str(found)
+class Decoded(NamedTuple):
+    """A file's text, and the encoding that it was taken for if that is a guess. Unicode needs no guess."""
+
+    text: str
+    guess: str = ""
+
+    @property
+    def warning(self) -> str:
+        """What to tell the user about a guess, or nothing."""
+        advice = "if names look wrong, give its encoding or save it as UTF-8"
+        return f"this file is not UTF-8, and was taken for {self.guess}: {advice}" if self.guess else ""
+
+
+def read_text(path: File) -> str:
+    return decode(Path(path).expanduser().read_bytes()).text
+
+
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    """Turn a file's bytes into text, with no byte order mark. A ValueError says that they are not in the encoding."""
+    found = encoding or _detect(data)
+    try:
+        text = data.decode(found).removeprefix("\ufeff")
+    except LookupError:
+        raise ValueError(f"there is no encoding called {encoding!r}") from None
+    except UnicodeError:
+        raise ValueError(f"this is not {encoding or 'plain'} text: save it as UTF-8, or give its encoding") from None
+    return Decoded(text, "" if encoding or found.startswith(("utf", "ascii")) else found)
+
+
+def _detect(data: bytes) -> str:
+    # Among all encodings, a short file is often taken for one from the days of DOS.
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, compat_names=False)["encoding"] or "utf-8"
 
 
 def write(path: File, content: str | bytes) -> Path:
@@ -43,7 +64,8 @@ def write(path: File, content: str | bytes) -> Path:
         file.write_bytes(_bytes(content))
         return file
     file = file.resolve()
-    draft = file.with_name(f".{uuid4().hex}.tmp")
+    _remove_abandoned(file)
+    draft = file.with_name(f".tablekit-{_tag(file)}-{os.getpid()}-{uuid4().hex}.tmp")
     try:
         with draft.open("xb") as stream:
             stream.write(_bytes(content))
@@ -98,6 +120,21 @@ def _writable(path: File) -> Path:
     if file.exists() and not os.access(file, os.W_OK):
         raise PermissionError(f"{path} is read-only: save under another name")
     return file
+
+
+def _tag(file: Path) -> str:
+    """What stands for a file in the names of its drafts. Its own name may be too long to add to."""
+    return f"{crc32(os.fsencode(file.name)):08x}"
+
+
+def _remove_abandoned(file: Path) -> None:
+    """Remove what killed programs left half-written beside a file: their drafts of it, and any that are old."""
+    for draft in file.parent.glob(".tablekit-*-*-*.tmp"):
+        _, tag, process, *_ = draft.name.split("-")
+        superseded = tag == _tag(file) and process != str(os.getpid())
+        with suppress(OSError):
+            if superseded or time.time() - draft.stat().st_mtime > ABANDONED_AFTER:
+                draft.unlink()
 
 
 def _bytes(content: str | bytes) -> bytes:

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from pathlib import Path
 from random import Random
 
@@ -21,18 +24,21 @@ RECORD = "game: kuhn\nplayers: [{}, Ben]\n---\ndeal j / q\ncheck\nbet\nfold\n"
     ],
 )
 def test_usual_encodings_are_read(name, encoding):
-    assert files.decode(RECORD.format(name).encode(encoding)) == RECORD.format(name)
+    assert files.decode(RECORD.format(name).encode(encoding)).text == RECORD.format(name)
 
 
 def test_utf8_is_never_taken_for_anything_else():
     rng = Random(0)
     for _ in range(200):
         record = RECORD.format("".join(rng.choices("éŁøßあ千嬢😀♥═”ΩЖש\x07×a", k=rng.randint(1, 6))))
-        assert files.decode(record.encode()) == record
+        assert files.decode(record.encode()) == (record, "")
 
 
 def test_a_given_encoding_decides():
-    assert files.decode(RECORD.format("Łucja").encode("cp1250"), "cp1250") == RECORD.format("Łucja")
+    assert files.decode(RECORD.format("Łucja").encode("cp1250"), "cp1250") == (RECORD.format("Łucja"), "")
+    assert files.decode("é".encode("utf-8-sig"), "utf-8-sig").text == "é"
+    with pytest.raises(ValueError, match="no encoding"):
+        files.decode(b"x", "klingon")
     with pytest.raises(ValueError, match="utf-8"):
         files.decode("é x".encode("cp1252"), "utf-8")
 
@@ -47,6 +53,17 @@ def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
         files.write(file, "new")
     assert file.read_text() == "old"
     assert list(tmp_path.iterdir()) == [file]
+
+
+def test_what_a_killed_save_left_is_removed_by_a_later_one(tmp_path):
+    kill = "import os, sys, tablekit as tk; os.fsync = os._exit; tk.Replay(tk.game('kuhn')).save(sys.argv[1])"
+    for name in "a.replay", "b.replay":
+        subprocess.run([sys.executable, "-c", kill, tmp_path / name], check=False)
+    files.write(tmp_path / "a.replay", "new")
+    (of_the_other,) = tmp_path.glob(".*.tmp")
+    os.utime(of_the_other, (0, 0))
+    files.write(tmp_path / "a.replay", "newer")
+    assert [file.name for file in tmp_path.iterdir()] == ["a.replay"]
 
 
 def test_a_rename_is_tried_again_while_the_file_is_open_elsewhere(tmp_path, monkeypatch):

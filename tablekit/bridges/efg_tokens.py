@@ -1,12 +1,13 @@
 """The words of an .efg file, each with its line."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from tablekit.files import read_text
+from tablekit.files import decode
 
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|["{}]|[^\s"{},]+', re.DOTALL)
 NUMBER = re.compile(r"[+-]?(\d+/\d+|(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?)")
@@ -35,7 +36,10 @@ class Tokens:
 
     def __init__(self, path: Path, encoding: str | None) -> None:
         self._file = path.name
-        self._tokens = _scan(read_text(path, encoding))
+        decoded = decode(path.expanduser().read_bytes(), encoding)
+        if decoded.guess:
+            warnings.warn(f"{path.name}: {decoded.warning}", stacklevel=4)
+        self._tokens = _scan(decoded.text)
         self._runaway: int | None = None
         self.next = next(self._tokens)
 

@@ -3,18 +3,21 @@
 from hashlib import sha256
 from pathlib import Path
 
-from tablekit.files import File, decode
+from tablekit.files import Decoded, File, decode
 from tablekit.replay.building import Claims
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.header import Supplied
 from tablekit.replay.reader import LARGEST_FILE, TOO_LARGE, parse
 from tablekit.replay.tree import Replay
 
+NOT_PLAIN = {b"{\\rtf": "rich text", b"PK\x03\x04": "a word processor's file", b"%PDF": "a PDF"}
+
 
 def read(path: File, *, game: Supplied = None, encoding: str | None = None) -> Replay:
     """The replay in a file. `game` supplies a game of your own. A ReplayError gives the line and the cause.
 
-    Unicode, Windows-1252 and Shift JIS need no `encoding`.
+    Unicode needs no `encoding`. Any other is guessed if it is not given,
+    and `warnings` then says what it was taken for.
     """
     return load(path, game, encoding)[0]
 
@@ -28,19 +31,26 @@ def load(path: File, game: Supplied, encoding: str | None, *, lenient: bool = Fa
     file = Path(path).expanduser()
     with file.open("rb") as stream:
         data = stream.read(LARGEST_FILE + 1)
+    decoded = _decoded(data, encoding, str(path))
     try:
-        replay, claims = parse(_text(data, encoding), game, Replay, lenient=lenient)
+        replay, claims = parse(decoded.text, game, Replay, lenient=lenient)
     except ReplayError as error:
+        error.cause += f" ({decoded.warning})" if decoded.guess else ""
         raise error.within(str(path)) from None
+    if decoded.guess:
+        replay.warnings.insert(0, decoded.warning)
     replay.path = file.resolve()
     replay.digests[replay.path] = sha256(data).digest()
     return replay, claims
 
 
-def _text(data: bytes, encoding: str | None) -> str:
+def _decoded(data: bytes, encoding: str | None, file: str) -> Decoded:
     if len(data) > LARGEST_FILE:
-        raise ReplayError(TOO_LARGE)
+        raise ReplayError(TOO_LARGE, 0, file)
+    for opening, what in NOT_PLAIN.items():
+        if data.startswith(opening):
+            raise ReplayError(f"this is {what}: save it again as plain text", 1, file)
     try:
         return decode(data, encoding)
     except ValueError as error:
-        raise ReplayError(str(error)) from None
+        raise ReplayError(str(error), 0, file) from None

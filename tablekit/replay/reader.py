@@ -20,7 +20,6 @@ from tablekit.replay.steps import Stepper
 
 LARGEST_FILE, MOST_LINES, MOST_SLIPS = 5_000_000, 100_000, 20
 TOO_LARGE = f"a replay may be only {LARGEST_FILE // 10**6} MB long"
-NOT_PLAIN = {"{\\rtf": "rich text", "PK\x03\x04": "a word processor's file", "%PDF": "a PDF"}
 _RULE = re.compile(r"\s*(?:[-－‐‑−ー]{2,}|[-–—―]*[–—―][-–—―]*|={3,}|_{3,}|\*{3,})\s*")
 _SOFT_BREAK = re.compile("[\v\f\x85\u2028\u2029]")
 
@@ -57,9 +56,6 @@ def text_lines(text: str) -> list[str]:
     if len(text.encode(errors="replace")) > LARGEST_FILE:
         raise ReplayError(TOO_LARGE)
     text, lines = text.lstrip("\ufeff"), []
-    for opening, what in NOT_PLAIN.items():
-        if text.startswith(opening):
-            raise ReplayError(f"this is {what}: save it again as plain text", 1)
     for line in lines_of(text):
         start, *comment = re.split("(?=[>＞#＃])", line, maxsplit=1)
         *whole, last = _SOFT_BREAK.split(start)

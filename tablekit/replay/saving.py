@@ -16,7 +16,7 @@ from tablekit.text import printable
 class Saved(NamedTuple):
     path: Path
     backup: Path | None
-    """Where the file that was there is kept, if this replay had never read it."""
+    """Where the file that was there is kept, if this replay had never read it or it was not in UTF-8."""
     impossible: int | None
     """In a one-chair record, the first step that no deal explains, on the main line or else in a variation."""
     unread: bool = False
@@ -25,7 +25,7 @@ class Saved(NamedTuple):
     def remarks(self) -> list[str]:
         remarks = []
         if self.backup:
-            remarks.append(f"{self.path.name} held something else, which is kept as {self.backup}")
+            remarks.append(f"what {self.path.name} held before is kept as {self.backup}")
         if self.impossible is not None:
             remarks.append(f"{self.path.name} is saved, but no deal explains the record from step {self.impossible} on")
         if self.unread:
@@ -45,11 +45,13 @@ def save(replay: Record, path: files.File | None = None, overwrite: bool = False
         raise ReplayError(f"not saved, since the file could not be read again: {error.cause}", 0, str(path)) from None
     backup, data = None, text.encode()
     if file.is_file() and (old := file.read_bytes()) not in (data, b""):
-        if file not in replay.digests:
-            backup = files.back_up(file)
-        elif sha256(old).digest() != replay.digests[file] and not overwrite:
+        was_read = file in replay.digests
+        if was_read and sha256(old).digest() != replay.digests[file] and not overwrite:
             cause = "the file has changed on disk since it was read: save under another name, or with overwrite=True"
             raise FileChanged(cause, 0, str(path))
+        # Bytes that were not UTF-8 may have been misread, and then only they hold the true names.
+        if not was_read or old.decode(errors="replace").encode() != old:
+            backup = files.back_up(file)
     files.write(file, data)
     replay.path, replay.digests[file] = file, sha256(data).digest()
     ends = (node for node in replay.root.walk() if not node.children)

@@ -259,7 +259,8 @@ class TestSharedFiles:
         styles = "numbered round round-colon third-person with swapped players-and players-comma-and deal-by-name"
         for name in [*styles.split(), "soft-break", "title-above", *others]:
             replay = self.read(name)
-            assert (replay.moves, replay.warnings) == (read(HEAD + DEAL + BODY).moves, []), name
+            assert replay.moves == read(HEAD + DEAL + BODY).moves, name
+            assert len(replay.warnings) == (name in others), name
             assert replay.names == others.get(name, ("Aki", "Ben", "Chie"))
 
     def test_the_other_games_and_chairs(self):

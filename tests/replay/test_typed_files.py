@@ -69,6 +69,27 @@ def test_older_encodings_are_found_or_given(name, encoding, given, tmp_path):
     assert tk.read(tmp_path / "a.replay", encoding=given).names[0] == name
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("山田", "cp932"), ("健", "cp932"), ("Иван", "cp1251"), ("Łukasz", "cp1250"), ("민수", "euc_kr")],
+)
+def test_a_guessed_encoding_is_named_and_a_save_keeps_the_original_bytes(name, encoding, tmp_path):
+    data = f"game: kuhn\nplayers: [{name}, Ben]\n---\ndeal K / J\n{name}: bet\n".encode(encoding)
+    (tmp_path / "a.replay").write_bytes(data)
+    replay = tk.read(tmp_path / "a.replay")
+    assert "taken for" in replay.warnings[0]
+    with pytest.warns(UserWarning, match="backup-1"):
+        replay.save()
+    assert (tmp_path / "a.backup-1.replay").read_bytes() == data
+    assert not tk.read(tmp_path / "a.replay").warnings
+
+
+def test_an_error_in_a_guessed_file_speaks_of_the_encoding(tmp_path):
+    (tmp_path / "a.replay").write_bytes(CLEAN.replace("pick No", "pick Zoë").encode("cp1252"))
+    with pytest.raises(tk.ReplayError, match="encoding"):
+        tk.read(tmp_path / "a.replay")
+
+
 @pytest.mark.parametrize(("typed", "value"), [("010", 10), ("No", False), ("[a, 2]", ["a", 2]), ("{a:1}", {"a": 1})])
 def test_the_command_line_reads_an_option_as_a_header_does(typed, value):
     assert read_option(f"Min-Hand={typed}") == ("min_hand", value)
