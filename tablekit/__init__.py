@@ -21,6 +21,7 @@ _LAZY = {
     "knowledge_records": "knowledge.records",
     "leak_records": "knowledge.records",
     "query": "knowledge.queries",
+    "in_words": "knowledge.wording",
     "truth": "knowledge.nested",
     "Replay": "replay.tree",
     "ReplayError": "replay.errors",
@@ -113,6 +114,7 @@ if TYPE_CHECKING:
     from tablekit.knowledge.records import belief_records as belief_records
     from tablekit.knowledge.records import knowledge_records as knowledge_records
     from tablekit.knowledge.records import leak_records as leak_records
+    from tablekit.knowledge.wording import in_words as in_words
     from tablekit.replay.errors import ReplayError as ReplayError
     from tablekit.replay.files import read as read
     from tablekit.replay.tree import Replay as Replay

@@ -52,13 +52,12 @@ def _check(file: str, game: Supplied, encoding: str | None) -> int:
         from tablekit.replay.claims import judge
 
         try:
-            true, reasons = judge(replay, node, claim)
+            true, reading, reasons = judge(replay, node, claim)
             outcome = OUTCOMES[true]
         except ValueError as error:
-            outcome, reasons = "not understood", (str(error),)
+            outcome, reading, reasons = "not understood", claim.text, (str(error),)
         outcomes[outcome] += 1
-        if outcome != "proved":
-            print(f"{file}, line {line}: the claim '{claim.text}' is {outcome}", *reasons, sep="\n  ")
+        print(f"{file}, line {line}: the claim '{reading}' is {outcome}", *reasons, sep="\n  ")
     status = WRONG if outcomes["false"] + outcomes["not understood"] else UNDECIDED if outcomes["undecided"] else FINE
     tally = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()) or "none"
     word = {FINE: "ok", WRONG: "FAILED", UNDECIDED: "undecided"}[status]

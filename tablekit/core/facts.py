@@ -48,7 +48,7 @@ class Fact:
         return self._hash  # type: ignore[return-value]
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, Fact) and self._key() == other._key())
+        return self is other or (isinstance(other, Fact) and hash(self) == hash(other) and _alike(self, other))
 
     def _key(self) -> tuple[Any, ...]:
         return type(self), *[getattr(self, name) for name in cast("tuple[str, ...]", self.__match_args__)]
@@ -72,9 +72,19 @@ class Fact:
         return ()
 
     def walk(self) -> Iterator[Fact]:
-        yield self
-        for part in self.inner():
-            yield from part.walk()
+        """The fact and all its parts. A part that occurs many times, as under "knows whether", comes once."""
+        met: set[int] = set()
+        waiting = [self]
+        while waiting:
+            if id(part := waiting.pop()) not in met:
+                met.add(id(part))
+                yield part
+                waiting += reversed(part.inner())
+
+    @cached_property
+    def depth(self) -> int:
+        """How deeply "knows" is nested."""
+        return isinstance(self, Knows | Common) + max((part.depth for part in self.inner()), default=0)
 
     @cached_property
     def about_cards(self) -> bool:
@@ -357,6 +367,12 @@ def everyone_knows(fact: Fact) -> Fact:
 def common(fact: Fact, among: Iterable[int] | None = None) -> Fact:
     """Everyone knows it, everyone knows that, and so on without end."""
     return Common(None if among is None else tuple(among), as_fact(fact))
+
+
+@_kept
+def _alike(one: Fact, other: Fact) -> bool:
+    """Kept, so that parts which a fact shares are compared once."""
+    return one._key() == other._key()
 
 
 @_kept

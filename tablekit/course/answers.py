@@ -15,7 +15,6 @@ import numpy as np
 from tablekit.core.errors import nearest
 from tablekit.core.protocol import Game, View
 from tablekit.knowledge.vocabulary import Vocabulary, fold, words_of
-from tablekit.replay.spelling import LITTLE
 from tablekit.replay.typing import read_move
 
 T = TypeVar("T")
@@ -26,6 +25,22 @@ NUMBERS |= {word: 10 * n for n, word in enumerate(("twenty", "thirty", "forty", 
 NUMBERS |= {"eighty": 80, "ninety": 90}
 PARTS = {word: n for n, word in enumerate(("half", "third", "quarter", "fifth", "sixth", "seventh", "eighth"), 2)}
 PARTS |= {"fourth": 4, "ninth": 9, "tenth": 10}
+UNITS: tuple[str, ...] = (
+    "view",
+    "history",
+    "histories",
+    "world",
+    "state",
+    "position",
+    "deal",
+    "game",
+    "round",
+    "move",
+    "step",
+    "card",
+)
+UNITS += ("player", "chip", "point", "bit", "mp", "chance")
+"""What the lessons count. One may follow a number."""
 TRUTHS = dict.fromkeys(("true", "yes", "y"), True) | dict.fromkeys(("false", "no", "n"), False)
 NOBODY = ("nobody", "no one", "no-one", "none", "set()")
 EVERYONE = ("everyone", "everybody", "all", "all of them")
@@ -37,11 +52,19 @@ class Unreadable(ValueError):
         self.form = form
 
 
+class Ambiguous(ValueError):
+    """The answer can be read in two ways, and the message says which."""
+
+
 def number(answer: Any) -> float:
     """From 0.25, "1/4", "25%", "a quarter", "one in four", "1,500" or "6 views"."""
     value = _alone(answer)
-    with suppress(ValueError, ArithmeticError):
+    try:
         value = _written(fold(value)) if isinstance(value, str) else value
+    except Ambiguous as error:
+        raise Ambiguous(f'{error}. Write one number, such as 0.4 or "40%".') from None
+    except (ValueError, ArithmeticError):
+        value = None
     if not is_number(value):
         raise Unreadable('a number, such as 3, 1 / 4 or "25%"', answer)
     return int(value) if value == int(value) else float(value)
@@ -61,8 +84,11 @@ def truth(answer: Any) -> bool:
     value = _alone(answer)
     if isinstance(value, bool | np.bool_):
         return bool(value)
-    if isinstance(value, str) and (words := words_of(value)) and words[0] in TRUTHS and words[1:2] in ((), (",",)):
-        return TRUTHS[words[0]]
+    if isinstance(value, str):
+        # "Yes, it does" and "No, she doesn't" only say the same again.
+        found = re.fullmatch(r"(\w+)(?:, \w+ (?:does|do|is|are|ca|can|knows?)(n't| not)?)?[.!]?", fold(value))
+        if found and found[1] in TRUTHS and ("," not in found[0] or TRUTHS[found[1]] != bool(found[2])):
+            return TRUTHS[found[1]]
     raise Unreadable("True or False", answer)
 
 
@@ -80,11 +106,12 @@ def seats(answer: Any, names: Sequence[str] = ()) -> set[int]:
     example = f'"{names[0]} and {names[-1]}"' if names else '{0, 2} or "p0 and p2"'
     refusal = Unreadable(f'some players, such as {example}, or "nobody"', answer)
     by_name, found = {fold(name): seat for seat, name in enumerate(names)}, set()
-    for item in _items(answer):
+    items = _items(answer)
+    for item in items:
         text = fold(item) if isinstance(item, str) else str(item) if isinstance(item, Integral) else ""
-        if text in NOBODY and isinstance(item, str):
-            continue
-        if text in EVERYONE and names:
+        if text in NOBODY and len(items) == 1:
+            return set()
+        if text in EVERYONE and names and len(items) == 1:
             return set(range(len(names)))
         for word in [text] if text in by_name else re.findall(r"[^\s,;&+{}\[\]().]+", text) or [""]:
             if word in by_name or re.fullmatch(r"p?[0-9]{1,3}", word):
@@ -125,7 +152,8 @@ def cards(answer: Any, game: Game) -> list[str]:
 
 def card(answer: Any, game: Game) -> str:
     """One card. Its words may come in any order, as a date's do."""
-    words = sorted(re.sub(r"(?<=\d)(st|nd|rd|th)$", "", word) for word in words_of(str(answer)) if word not in LITTLE)
+    typed = [word for word in words_of(str(answer)) if word not in ("the", "of", ",")]
+    words = sorted(re.sub(r"(?<=\d)(st|nd|rd|th)$", "", word) for word in typed)
     for one, name in Vocabulary(game).printed.items():
         if words == sorted(words_of(name)):
             return one
@@ -168,25 +196,53 @@ def _alone(answer: Any) -> Any:
 
 
 def _written(text: str) -> Fraction:
+    """A number in figures or words. Every word counts: one that has no part in a number is a ValueError."""
     text = re.sub(r"^(about|around|roughly|~|≈|=)\s*|\.$", "", text.replace("−", "-").replace("⁄", "/"))
+    text = re.sub(rf" ({'|'.join(UNITS)})s?$", "", text)
+    if text in ("evens", "even odds", "even"):
+        return Fraction(1, 2)
     if percent := re.fullmatch(r"([^%]*?) ?(%|per ?cent)", text):
         return _written(percent[1]) / 100
-    if ratio := re.fullmatch(r"(.+?)(?: ?/ ?| in | out of )(.+)", text):
-        return _written(ratio[1]) / _written(ratio[2])
-    if figure := re.fullmatch(r"([-+]?[1-9]\d{0,2}([, '_]\d{3})+|[-+]?\d*[.,]?\d+(e-?\d{1,2})?)( [a-z]+)?", text):
-        if figure[4] and figure[4].strip().removesuffix("s") in (*PARTS, "hundred", "thousand"):
-            raise ValueError(text)
-        return Fraction(re.sub("[, '_]", "", figure[1]) if figure[2] else figure[1].replace(",", "."))
-    total, part = Fraction(0), Fraction(0)
-    for word in text.replace("-", " ").replace(" and ", " ").split() or [""]:
-        if word in NUMBERS:
-            part += NUMBERS[word]
-        elif word == "hundred":
-            part = (part or 1) * Fraction(100)
-        elif word == "thousand":
-            total, part = total + (part or 1) * 1000, Fraction(0)
-        elif word.removesuffix("s") in PARTS:
-            part = (part or 1) / Fraction(PARTS[word.removesuffix("s")])
-        else:
-            raise ValueError(text)
-    return total + part
+    if re.fullmatch(r"(50|fifty)[ /:-]+(50|fifty)", text):
+        return Fraction(1, 2)
+    if odds := re.fullmatch(r"(.+?)(?: ?: ?| to )(.+)", text):
+        if _plain(odds[1]) != _plain(odds[2]) or not _plain(odds[1]):
+            raise Ambiguous(f"'{text}' gives odds without saying for which side")
+        return Fraction(1, 2)
+    if ratio := re.fullmatch(r"(.+?)( ?/ ?| in | out of )(.+)", text):
+        part, whole = _plain(ratio[1]), _plain(ratio[3])
+        if "/" in ratio[2] and part + whole == 100 and part % 5 == 0 and part:
+            raise Ambiguous(f"'{text}' could be a fraction, or the odds of {part}% to {whole}%")
+        return part / whole
+    return _plain(text)
+
+
+def _plain(text: str) -> Fraction:
+    """From "1,500", "0.25", "fifteen hundred", "two thirds" or "one and a half"."""
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}([, '_]\d{3})+", text):
+        return Fraction(re.sub("[, '_]", "", text))
+    if re.fullmatch(r"[-+]?\d*[.,]?\d+(e-?\d{1,2})?", text):
+        return Fraction(text.replace(",", "."))
+    *words, last = text.replace("-", " ").split() or [""]
+    if last.removesuffix("s") not in PARTS:
+        return Fraction(_counted([*words, last]))
+    whole, _, parts = " ".join(words).rpartition(" and ")
+    fraction = Fraction(_counted(parts.split() or ["a"]), PARTS[last.removesuffix("s")])
+    return fraction + (_counted(whole.split()) if whole else 0)
+
+
+def _counted(words: list[str]) -> int:
+    """A whole number in words."""
+    for word, size in ("thousand", 1000), ("hundred", 100):
+        if word in words:
+            at = words.index(word)
+            rest = words[at + 2 :] if words[at + 1 : at + 2] == ["and"] else words[at + 1 :]
+            if rest and _counted(rest) >= size:
+                raise ValueError(words)
+            return _counted(words[:at] or ["a"]) * size + (_counted(rest) if rest else 0)
+    match [NUMBERS.get(word) for word in words]:
+        case [int(number)]:
+            return number
+        case [int(tens), int(units)] if tens >= 20 and 0 < units < 10:
+            return tens + units
+    raise ValueError(words)

@@ -13,20 +13,19 @@ from functools import wraps
 from itertools import islice
 from reprlib import repr as brief
 from traceback import walk_tb
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from tablekit.core.errors import IllegalMove, OutOfReach
 from tablekit.core.facts import Fact
 from tablekit.core.protocol import CHANCE, Game, Policy, State, View, seat_name, status
-from tablekit.core.seating import named
+from tablekit.core.seating import named, seat_list
 from tablekit.core.state import TableState
 from tablekit.course import answers
-from tablekit.course.answers import Unreadable, is_number
+from tablekit.course.answers import Ambiguous, Unreadable, is_number
 from tablekit.knowledge import nested
 from tablekit.knowledge.beliefs import Belief
 from tablekit.knowledge.checks import checked
-from tablekit.knowledge.queries import query
-from tablekit.knowledge.wording import whereabouts
+from tablekit.knowledge.wording import in_words, whereabouts
 from tablekit.replay.typing import read_move
 from tablekit.solving import responses
 from tablekit.solving.graphs import state_graph
@@ -57,8 +56,15 @@ class _Blank(BaseException):
     """The student's function still returns `...`. Not an Exception, so that no caller takes it for a fault."""
 
 
-def _checker(judge: Callable[Concatenate[Any, P], str | None]) -> Callable[Concatenate[Any, P], None]:
-    """A judge returns what is wrong with an answer, or None."""
+class _Mark(NamedTuple):
+    """What is wrong with an answer, or None, and what the answer was taken to mean."""
+
+    fault: str | None
+    reading: str = ""
+
+
+def _checker(judge: Callable[Concatenate[Any, P], _Mark | str | None]) -> Callable[Concatenate[Any, P], None]:
+    """A judge returns a mark, or only its fault. An answer in words is shown as it was read."""
 
     @wraps(judge)
     def check(answer: Any, /, *arguments: P.args, **options: P.kwargs) -> None:
@@ -66,35 +72,41 @@ def _checker(judge: Callable[Concatenate[Any, P], str | None]) -> Callable[Conca
         try:
             if answer is ... or any(part is ... for part in parts):
                 raise _Blank
-            fault = judge(answer, *arguments, **options)
+            mark = judge(answer, *arguments, **options)
         except _Blank:
             return print(BLANK)
-        except Unreadable as error:
-            fault = str(error)
-        return print(RIGHT if fault is None else printable(f"{WRONG} {fault}".rstrip()))
+        except (Unreadable, Ambiguous) as error:
+            mark = str(error)
+        fault, reading = mark if isinstance(mark, _Mark) else _Mark(mark)
+        verdict = RIGHT if fault is None else f"{WRONG} {fault}".rstrip()
+        if reading and isinstance(answer, str) and reading != answer:
+            verdict += f"\nYour answer was read as: {reading}"
+        return print(printable(verdict))
 
     return check
 
 
 @_checker
-def number(answer: Any, expected: float, why: str, *, within: float = 0.005) -> str | None:
+def number(answer: Any, expected: float, why: str, *, within: float = 0.005) -> _Mark:
     """A number. `why` says how to work it out. Where it lies between 0 and 1, a percentage will do."""
     value = answers.share(answer) if 0 < expected < 1 and 1 < answers.number(answer) <= 100 else answers.number(answer)
     if abs(value - expected) <= within + 1e-9:
-        return None
-    return f"{value:.4g} is too {'high' if value > expected else 'low'}. {why}"
+        return _Mark(None, _short(value))
+    return _Mark(f"{value:.4g} is too {'high' if value > expected else 'low'}. {why}")
 
 
 @_checker
 def probability(
     answer: Any, belief: Belief, fact: Fact | str, why: str = "", *, within: float = 0.01, names: Names = ()
-) -> str | None:
+) -> _Mark:
     """The fact's probability under a belief. Where the histories are few, a wrong answer is shown them all."""
     value, fact = answers.share(answer), _fact(fact, belief.view, names)
     p = belief.probability(fact)
     if p.low - within <= value <= p.high + within:
-        return None
-    return f"{value:.3g} is too {'high' if value > p else 'low'}. {why}".rstrip() + named(_weighed(belief, fact), names)
+        return _Mark(None, _short(value))
+    asked = in_words(fact, belief.view.game, names)
+    fault = f"{value:.3g} is too {'high' if value > p else 'low'} for the chance that {asked}. {why}"
+    return _Mark(fault.rstrip() + named(_weighed(belief, fact), names))
 
 
 @_checker
@@ -113,19 +125,19 @@ def choice(answer: Any, expected: object, why: str, *, among: Sequence[object] =
 
 
 @_checker
-def seats(answer: Any, expected: Iterable[int], why: str | Callable[[int], object], *, names: Names = ()) -> str | None:
+def seats(answer: Any, expected: Iterable[int], why: str | Callable[[int], object], *, names: Names = ()) -> _Mark:
     """Some seats, such as `{0, 2}`. `why` may be a function, which explains the first seat that is misplaced."""
     listed = answers.seats(answer, names)
     if not (misplaced := listed ^ set(expected)):
-        return None
+        return _Mark(None, named(seat_list(sorted(listed)), names))
     seat = min(misplaced)
     try:
         reason = why(seat) if callable(why) else why
     except (ValueError, LookupError):
         if seat not in listed:
             raise
-        return f"There is no seat {seat} at this table. Seats count from 0."
-    return named(f"p{seat} {'does not belong' if seat in listed else 'is missing'}. {reason}", names)
+        return _Mark(f"There is no seat {seat} at this table. Seats count from 0.")
+    return _Mark(named(f"p{seat} {'does not belong' if seat in listed else 'is missing'}. {reason}", names))
 
 
 @_checker
@@ -200,19 +212,23 @@ def best_response(answer: Any, game: Game, seat: int, others: Policy, situation:
 @_checker
 def fact(
     answer: Any, like: Fact | str | Callable[[State], object], worlds: Iterable[State], *, names: Names = ()
-) -> str | None:
+) -> _Mark:
     """A fact, or a query's text, that is true in just those of the worlds in which `like` is."""
     if not (isinstance(answer, str | Fact) or callable(answer)):
         raise Unreadable("a fact in quotes, as in the example above", answer)
-    for world in (worlds := list(worlds)):
+    worlds = list(worlds)
+    reading = ""
+    for world in worlds:
         try:
-            theirs = _truth(_fact(answer, world, names), world)
+            meant = _fact(answer, world, names)
+            theirs = _truth(meant, world)
         except Exception as error:
-            return _mishap(error, answer)
+            return _Mark(_mishap(error, answer))
+        reading = reading or in_words(meant, world.game, names)
         if theirs != _truth(_fact(like, world, names), world):
             where = named(_told_apart(world, worlds), names)
-            return f"Here your fact is {str(theirs).lower()}, and the one asked for is not. {where}"
-    return None
+            return _Mark(f"Here your fact is {str(theirs).lower()}, and the one asked for is not. {where}", reading)
+    return _Mark(None, reading)
 
 
 @_checker
@@ -242,7 +258,7 @@ def function(
 
 
 @_checker
-def that(answer: Any, fault: Callable[[Any], object], read: Callable[[Any], Any] | None = None) -> str | None:
+def that(answer: Any, fault: Callable[[Any], object], read: Callable[[Any], Any] | None = None) -> _Mark:
     """Anything else. `fault(answer)` returns a sentence on what is wrong, or nothing.
 
     `read`, such as one of `tablekit.course.answers`, first turns the answer into what was meant. Without it, a number
@@ -261,8 +277,8 @@ def that(answer: Any, fault: Callable[[Any], object], read: Callable[[Any], Any]
         meant = read(answer) if read else wraps(answer)(watched) if hasattr(answer, "__code__") else answer
         found = fault(meant)
     except Exception as error:
-        return _mishap(error, answer)
-    return str(found) if found else None
+        return _Mark(_mishap(error, answer))
+    return _Mark(str(found) if found else None, _short(meant) if is_number(meant) else "")
 
 
 def _mishap(error: BaseException, answer: object) -> str:
@@ -310,7 +326,7 @@ def _ended(sentence: str) -> str:
 
 
 def _fact(thing: object, at: State | View, names: Names) -> Fact:
-    return checked(query(thing, at.game, names) if isinstance(thing, str) else thing, at.game)
+    return checked(thing, at.game, names, at.seat if isinstance(at, View) else None)
 
 
 def _truth(fact: Fact, state: State) -> bool:

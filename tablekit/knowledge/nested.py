@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from tablekit.core.facts import (
     All,
@@ -30,6 +30,7 @@ QUICK_SAMPLES = 640
 VIEWS = 600
 """The most views that one question may work out."""
 KEPT = 16
+TRUE, FALSE = All(()), AnyOf(())
 WITNESSES = 6
 """Histories to try as counter-examples, where they can't all be listed."""
 
@@ -43,6 +44,8 @@ class Reasoner:
         self._known: dict[tuple[View, Fact], bool | None] = {}
         self._common: dict[tuple[State, Fact], bool | None] = {}
         self._partitions: dict[int | None, dict[View, list[State]]] = {}
+        self._simple: dict[Fact, Fact] = {}
+        self._truths: dict[tuple[int, Fact], tuple[State, bool | None]] = {}
         self._own: dict[tuple[int, int | None], tuple[State, View]] = {}
 
     @cached_property
@@ -59,11 +62,20 @@ class Reasoner:
         """The same fact, without the "knows" that make no difference because the seat saw those cards."""
         if fact.about_cards or isinstance(fact, Predicate):
             return fact
+        if fact not in self._simple:
+            self._simple[fact] = self._simplify(fact)
+        return self._simple[fact]
+
+    def _simplify(self, fact: Fact) -> Fact:
         if isinstance(fact, All | AnyOf):
-            return replace(fact, facts=tuple(map(self.simplified, fact.facts)))
+            return _folded(type(fact), map(self.simplified, fact.facts)).named(fact.text)
         assert isinstance(fact, Not | Knows | Common)
         inner = self.simplified(fact.fact)
-        if not isinstance(fact, Not) and inner.about_cards and self.public and self.public.deduction:
+        if isinstance(fact, Not):
+            return _opposite(inner).named(fact.text)
+        if inner in (TRUE, FALSE):
+            return inner
+        if inner.about_cards and self.public and self.public.deduction:
             seats = self._seats(fact) if isinstance(fact, Knows) else (None,)
             if all(self.public.sees(seat, inner.zones) for seat in seats) or self.public.knows(inner):
                 return inner
@@ -80,6 +92,14 @@ class Reasoner:
             join = conjunction if isinstance(fact, All) else disjunction
             return join(self.truth(part, state) for part in fact.facts)
         assert isinstance(fact, Knows | Common)
+        if fact.depth == 1:
+            return self._known_in(fact, state)
+        # "Knows whether" and "someone" ask for one part several times, which would double the work at each level.
+        if (id(state), fact) not in self._truths:
+            self._truths[id(state), fact] = state, self._known_in(fact, state)
+        return self._truths[id(state), fact][1]
+
+    def _known_in(self, fact: Knows | Common, state: State) -> bool | None:
         if self.truth(fact.fact, state) is False:
             return False
         if isinstance(fact, Common):
@@ -176,18 +196,23 @@ class Reasoner:
         return self._state.game.seats if fact.seats is None else fact.seats
 
 
-def seen_together(worlds: InformationSet, fact: Fact, seats: frozenset[int | None] = frozenset()) -> bool:
+def seen_together(worlds: InformationSet, fact: Fact) -> bool:
     """What some seats saw together, each knows that the others know, to any depth."""
-    if fact.about_cards:
-        others = seats - {worlds.view.seat}
-        # What the seat only supposes, it doesn't know.
-        return bool(worlds.knows(fact)) and (worlds.shares(others, fact) if others else worlds.given is None)
-    if isinstance(fact, Knows | Common):
-        more = worlds.view.game.seats if fact.seats is None else fact.seats
-        return seen_together(worlds, fact.fact, seats.union(more))
-    if isinstance(fact, All | AnyOf):
-        return (all if isinstance(fact, All) else any)(seen_together(worlds, part, seats) for part in fact.facts)
-    return False
+
+    @cache
+    def together(fact: Fact, seats: frozenset[int | None]) -> bool:
+        if fact.about_cards:
+            others = seats - {worlds.view.seat}
+            # What the seat only supposes, it doesn't know.
+            return bool(worlds.knows(fact)) and (worlds.shares(others, fact) if others else worlds.given is None)
+        if isinstance(fact, Knows | Common):
+            more = worlds.view.game.seats if fact.seats is None else fact.seats
+            return together(fact.fact, seats.union(more))
+        if isinstance(fact, All | AnyOf):
+            return (all if isinstance(fact, All) else any)(together(part, seats) for part in fact.facts)
+        return False
+
+    return together(fact, frozenset())
 
 
 def needed(fact: Fact) -> Fact:
@@ -200,16 +225,33 @@ def enough(fact: Fact) -> Fact:
     return _bound(fact, False)
 
 
-def _bound(fact: Fact, upper: bool) -> Fact:
-    if fact.about_cards:
-        return fact
-    if isinstance(fact, Not):
-        return ~_bound(fact.fact, not upper)
-    if isinstance(fact, All | AnyOf):
-        return type(fact)(tuple(_bound(part, upper) for part in fact.facts))
-    if upper:
-        return _bound(fact.fact, True) if isinstance(fact, Knows | Common) else All(())
-    return AnyOf(())
+def _bound(whole: Fact, upper: bool) -> Fact:
+    @cache
+    def bound(fact: Fact, upper: bool) -> Fact:
+        if fact.about_cards:
+            return fact
+        if isinstance(fact, Not):
+            return _opposite(bound(fact.fact, not upper))
+        if isinstance(fact, All | AnyOf):
+            return _folded(type(fact), (bound(part, upper) for part in fact.facts))
+        if upper:
+            return bound(fact.fact, True) if isinstance(fact, Knows | Common) else TRUE
+        return FALSE
+
+    return bound(whole, upper)
+
+
+def _folded(join: type[All | AnyOf], facts: Iterable[Fact]) -> Fact:
+    """The facts joined, with each part once and none that is plainly true or false."""
+    idle, decisive = (TRUE, FALSE) if join is All else (FALSE, TRUE)
+    parts = dict.fromkeys(fact for fact in facts if fact != idle)
+    if decisive in parts or any(isinstance(part, Not) and part.fact in parts for part in parts):
+        return decisive
+    return next(iter(parts)) if len(parts) == 1 else join(tuple(parts))
+
+
+def _opposite(fact: Fact) -> Fact:
+    return FALSE if fact == TRUE else TRUE if fact == FALSE else ~fact
 
 
 def is_own(fact: Fact, seat: int | None) -> bool:
@@ -221,7 +263,7 @@ def is_own(fact: Fact, seat: int | None) -> bool:
 
 def depth(fact: Fact) -> int:
     """How deeply "knows" is nested."""
-    return isinstance(fact, Knows | Common) + max(map(depth, fact.inner()), default=0)
+    return fact.depth
 
 
 def truth(fact: Fact | str, state: State) -> bool | None:

@@ -19,7 +19,6 @@ from tablekit.knowledge.deduction import Deduction
 from tablekit.knowledge.entropy import entropy, uncertainty
 from tablekit.knowledge.estimates import Estimate
 from tablekit.knowledge.nested import truth
-from tablekit.knowledge.queries import query
 from tablekit.progress import tracked
 
 SAMPLES = 1600
@@ -134,7 +133,7 @@ def _doubt(p: Estimate) -> Estimate:
 
 def _read(fact: Fact | str, game: Record | State) -> Fact:
     names = game.names if isinstance(game, Record) else ()
-    return checked(query(fact, game.game, names) if isinstance(fact, str) else fact, game.game)
+    return checked(fact, game.game, names)
 
 
 def _error(value: Estimate) -> dict[str, Any]:

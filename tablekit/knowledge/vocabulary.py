@@ -88,8 +88,8 @@ class Vocabulary:
         faces = {c: game.card(c) for c in (*game.faces, *game.layout.copies)} if isinstance(game, CardGame) else {}
         self.printed = {card: face.name for card, face in faces.items()}
         cards = {key: card for card, face in faces.items() for key in card_names(card, face) if key}
-        plurals = {(*key[:-1], _plural(key[-1])): card for key, card in cards.items()}
-        plurals |= {(_plural(word),): digits for word, digits in NUMBERS.items() if digits in faces}
+        plurals = {(*key[:-1], plural(key[-1])): card for key, card in cards.items()}
+        plurals |= {(plural(word),): digits for word, digits in NUMBERS.items() if digits in faces}
         plurals = {key: card for key, card in plurals.items() if key not in self._seats}
         self._cards = Phrases(plurals | cards | {(card,): card for card in faces})
 
@@ -150,7 +150,7 @@ class Vocabulary:
             for *first, last in (
                 words_of(value) for value in face.attributes.values() if isinstance(value, str) and value
             ):
-                for word in {last, last.removesuffix("s"), _plural(last)}:
+                for word in {last, last.removesuffix("s"), plural(last)}:
                     kinds[*first, word] = (*kinds.get((*first, word), ()), card)
         return Phrases(kinds)
 
@@ -171,7 +171,8 @@ def _loose(words: Sequence[str]) -> str:
     return re.sub(r"(?<=\w)-(?=\w)", " ", text) if "-" in text else text
 
 
-def _plural(word: str) -> str:
+def plural(word: str) -> str:
+    word = word.rstrip(".")
     if re.search("[^aeiou]y$", word):
         return f"{word[:-1]}ies"
     return f"{word}es" if word.endswith(("s", "x", "ch", "sh")) else f"{word}s"

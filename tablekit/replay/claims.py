@@ -25,12 +25,14 @@ class Verdict(NamedTuple):
     """`true` is None where the claim is undecided. Unless it is proved, `reasons` say why not, a line each."""
 
     true: bool | None
+    reading: str
+    """The claim as it was read, in the table's words."""
     reasons: tuple[str, ...] = ()
 
 
 def judge(replay: Replay, node: Node, claim: Claim) -> Verdict:
     """A ValueError if the claim is no query. In a one-chair record, it must hold in every deal that fits."""
-    fact = query(claim.text, replay.game, replay.names)
+    fact = query(claim.text, replay.game, replay.names, seat=None if replay.chair is None else replay.chair_seat)
     try:
         if replay.chair is None:
             true = truth(fact, node.state)
@@ -39,7 +41,7 @@ def judge(replay: Replay, node: Node, claim: Claim) -> Verdict:
             true, reasons = _from_chair(fact, node.view(replay.chair))
     except OutOfReach as error:
         true, reasons = None, [str(error)]
-    return Verdict(true, tuple(named(reason, replay.names) for reason in dict.fromkeys(reasons)))
+    return Verdict(true, str(fact), tuple(named(reason, replay.names) for reason in dict.fromkeys(reasons)))
 
 
 def _from_chair(fact: Fact, view: View) -> tuple[bool | None, list[str]]:

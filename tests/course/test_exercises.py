@@ -102,7 +102,7 @@ def verdict(capsys):
 @each_checker
 def test_right_answers_pass_and_wrong_ones_get_a_reason(verdict, checker, arguments, right, wrong):
     for answer in right:
-        assert verdict(checker, answer, *arguments) == check.RIGHT
+        assert verdict(checker, answer, *arguments).startswith(check.RIGHT)
     for answer, words in wrong:
         said = verdict(checker, answer, *arguments)
         assert said.startswith(check.WRONG) and words in said
@@ -132,3 +132,40 @@ def test_a_sampled_probability_is_marked_within_its_interval(verdict):
     assert not estimate.exact
     assert verdict(check.probability, estimate.low, belief, DOOR_2) == check.RIGHT
     assert "too low" in verdict(check.probability, estimate.low - 0.02, belief, DOOR_2)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        *[(even, 0.5) for even in ("50/50", "50-50", "50 : 50", "Fifty-fifty", "1:1", "one to one", "evens")],
+        ("50/50 chance", 0.5),
+        ("one and a half", 1.5),
+        ("two hundred and five", 205),
+        ("twenty-one", 21),
+        ("50/100", 0.5),
+        ("3 histories", 3),
+    ],
+)
+def test_a_number_means_what_it_says(typed, meant):
+    assert answers.number(typed) == meant
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["60/40", "40/60", "2:1", "2 to 1", "60-40", "two three", "sixty forty", "2 million", "2 dozen", "6 not", "1/2/3"],
+)
+def test_a_number_with_two_meanings_or_a_stray_word_is_refused(typed):
+    with pytest.raises(ValueError, match=r"odds|a number"):
+        answers.number(typed)
+
+
+@pytest.mark.parametrize("typed", ["yes, it doesn't", "no, it does", "yes, or maybe no", "no idea"])
+def test_a_truth_with_a_tail_that_changes_it_is_refused(typed):
+    with pytest.raises(ValueError, match="True or False"):
+        answers.truth(typed)
+
+
+def test_an_answer_in_words_is_shown_as_it_was_read(verdict):
+    assert verdict(check.number, "50/50", 0.5, "").endswith("read as: 0.5")
+    assert "odds" in verdict(check.number, "60/40", 0.6, "")
+    assert verdict(check.fact, "p0 has k", tk.holds("hand:p0", "k"), DEALS).endswith("read as: p0 holds the King")

@@ -206,7 +206,7 @@ def exercises(lesson):
 def test_every_exercise_takes_right_answers_in_any_form_and_explains_the_rest(lesson):
     for verdict, (right, wrong) in zip(exercises(lesson), ANSWERS[lesson], strict=True):
         for answer in right:
-            assert verdict(answer) == RIGHT, answer
+            assert verdict(answer).startswith(RIGHT), answer
         for answer, words in wrong:
             assert (said := verdict(answer)).startswith(WRONG) and words in said, answer
         for answer in ODD:

@@ -98,3 +98,26 @@ def test_a_wrong_solution_saves_nothing(tmp_path):
     with pytest.raises(ValueError, match="3 is too high"):
         refresh.refresh(path)
     assert path.read_bytes() == before and not (tmp_path / "students").exists()
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_no_verdict_depends_on_which_other_cells_have_run(path):
+    assert refresh.unsteady_names(nbformat.read(path, 4)) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "exercise", "after", "unsteady"),
+    [
+        ("hand = [1]", "check(answer, len(hand))", "hand = []", ["hand"]),
+        ("hand = [1]", "check(answer, len(hand))", "for hand in [], [2]:\n    pass", ["hand"]),
+        ("hand = [1]", "check(answer, len(hand))", "hand.append(2)", ["hand"]),
+        ("hand = [1]", "check(answer, len(hand))", "hand[0] = 2", ["hand"]),
+        ("hand = [1]\ndef size():\n    return len(hand)", "check(answer, size())", "hand = []", ["hand"]),
+        ("hand = [1]", "hand = hand + [2]\ncheck(answer, hand)", "", ["hand"]),
+        ("hand = [1]", "hand = [2]\ncheck(answer, len(hand))", "hand = []", []),
+        ("hand = [1]\nsize = len(hand)", "check(answer, size)", "hand = []", []),
+    ],
+)
+def test_a_name_that_could_change_a_verdict_is_found(before, exercise, after, unsteady):
+    cells = before, f"answer = 1  # solution\n{exercise}", after
+    assert refresh.unsteady_names(new_notebook(cells=list(map(new_code_cell, cells)))) == unsteady

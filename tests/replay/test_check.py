@@ -40,7 +40,7 @@ def check(tmp_path, capsys):
 def test_a_claim_is_proved_refuted_or_undecided(check, record, claim, status, words):
     found, output = check(f"{record}claim: {claim}")
     assert found == status and words in output
-    assert not status or f"line {record.count(chr(10)) + 1}: the claim" in output
+    assert f"line {record.count(chr(10)) + 1}: the claim" in output
 
 
 def test_a_claim_beyond_the_prover_is_neither_true_nor_false(check, monkeypatch):
@@ -88,3 +88,7 @@ def test_a_game_of_ones_own_is_named_on_the_command_line_and_set_up_from_the_hea
     assert main(["check", str(path)]) == 1 and "--game FILE.py:CLASS" in capsys.readouterr().out
     assert main(["check", str(path), "--game", f"{tmp_path / 'mine.py'}:Mine"]) == 0
     assert "won by C\\x1by" in capsys.readouterr().out
+
+
+def test_a_claim_is_shown_as_it_was_read(check):
+    assert "'Aki holds the King' is proved" in check(f"{CHAIR}claim: I have k")[1]
