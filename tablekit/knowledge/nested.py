@@ -30,6 +30,8 @@ QUICK_SAMPLES = 640
 VIEWS = 600
 """The most views that one question may work out."""
 KEPT = 16
+DEEPEST_SAMPLED = 3
+"""Each level of knowledge multiplies the histories to try, so deeper facts are only proved or refuted by the cards."""
 TRUE, FALSE = All(()), AnyOf(())
 WITNESSES = 6
 """Histories to try as counter-examples, where they can't all be listed."""
@@ -132,6 +134,8 @@ class Reasoner:
             return False
         if seen_together(worlds, fact):
             return True
+        if fact.depth > DEEPEST_SAMPLED:
+            return None
         states = worlds.sampled(witnesses, by_island=False).states
         if is_own(fact, worlds.view.seat):
             return self.truth(fact, states[0])

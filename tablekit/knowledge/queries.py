@@ -49,7 +49,7 @@ SPELT_OUT = {
 SINGULAR_VERBS = {several: one for one, several in PLURAL_VERBS.items()} | {"am": "is", "contain": "contains"}
 HOLDS = ("holds", "has got", "has", "contains", "is holding", "is")
 LACKS = ("does not hold", "does not have", "does not contain", "has not got", "is not holding", "is not", "lacks")
-PAST = ("had", "held", "got", "was", "knew", "did")
+PAST = {"had": "has", "held": "holds", "got": "has", "was": "is", "were": "is", "knew": "knows", "did": "does"}
 VERBS = (*HOLDS, *LACKS, *PAST, "does", "knows", "lies")
 BOUNDS = ("at least", "at most", "exactly", "more than", "fewer than", "less than")
 ARTICLES = ("the", "an", "a")
@@ -92,7 +92,7 @@ def query(text: str, game: Game, names: Sequence[str] = (), *, seat: int | None 
     if len(text) > LONGEST:
         raise ValueError(f"a query may have {LONGEST:,} characters, and this has {len(text):,}")
     grammar = Grammar(game, names, seat)
-    words = _words(text)
+    words = _in_the_present(_words(text))
     try:
         fact = Parser(words, grammar).whole()
     except ValueError:
@@ -143,6 +143,14 @@ def check_card(game: Game, zone: str, card: str) -> None:
 
 def _words(text: str) -> Words:
     return tuple(part for word in words_of(text.rstrip(" ?？!")) for part in SPELT_OUT.get(word, word).split())
+
+
+def _in_the_present(words: Words) -> Words:
+    """A story told wholly in the past, "Ann knew that Ben had it", is about one moment. "Ben had it" may not be."""
+    is_story = "knew" in words or ("did" in words and "know" in words)
+    if not is_story or {"knows", "holds", "has", "is", "are", "does"}.intersection(words):
+        return words
+    return tuple(PAST.get(word, word) for word in words)
 
 
 def _singular(words: Words) -> Words:

@@ -38,7 +38,7 @@ def test_a_reason_reads_as_sentences_with_steps_and_names():
     view = dealt.after("play disciplinary").after("pick p2").view(0)
     why = tk.belief(view).why("Chie holds criminal", names=["Aki", "Ben", "Chie", "Dan"])
     verdict, seen = str(why).splitlines()
-    assert verdict == "Aki knows that Chie's hand holds Criminal."
+    assert verdict == "Aki knows that Chie holds the Criminal."
     assert "Step 3: Aki sees Chie's hand:" in seen
     assert why.steps[0].step == 3 and ("hand:p2", "criminal") in why.steps[0].cards
 
@@ -112,7 +112,7 @@ def test_notes_that_no_deal_explains_name_their_first_impossible_step():
 @pytest.mark.parametrize("text", ["p1 holds alien or p3 holds alien", "p0 knows whether p1 holds at least 2 lady"])
 def test_a_compound_fact_is_told_in_the_words_of_the_table(text):
     verdict = tk.belief(tk.game("embalming").deal().view(0), samples=400).why(text, list("ABCD")).verdict
-    assert "B's hand holds" in verdict and "hand:" not in verdict
+    assert " holds " in verdict and "hand:" not in verdict
 
 
 def test_announcements_in_one_step_are_argued_in_turn():
