@@ -1,7 +1,7 @@
 """All that a game's rules need, in one import. The games that come with tablekit are written with it."""
 
 from tablekit.core.arguments import whole
-from tablekit.core.cardgame import CardGame, Scene, Track
+from tablekit.core.cardgame import CardGame
 from tablekit.core.events import Step
 from tablekit.core.facts import (
     All,
@@ -19,11 +19,13 @@ from tablekit.core.layout import Card, Zone
 from tablekit.core.narration import latest
 from tablekit.core.offers import Offer
 from tablekit.core.protocol import Result
+from tablekit.core.scene import Badge, Scene, Tally, Token, Track, pot
 from tablekit.core.seating import listing, others, per_seat, seat_list
 from tablekit.core.table import Part, Rule, Table, Then
 from tablekit.core.view import TableView
 
-__all__ = ["Card", "CardGame", "Offer", "Scene", "Track", "Zone", "whole"]
+__all__ = ["Card", "CardGame", "Offer", "Zone", "whole"]
+__all__ += ["Badge", "Scene", "Tally", "Token", "Track", "pot"]  # for drawing
 __all__ += ["Part", "Result", "Rule", "Step", "Table", "TableView", "Then"]  # for annotations
 __all__ += [
     "All",

@@ -8,10 +8,11 @@ from collections.abc import Collection, Sequence
 from tablekit.controllers.frames import Face, Key, Move, Pile, Place, Prompt, Tabletop, marks
 from tablekit.controllers.parts import FEW, Piece, split_moves
 from tablekit.controllers.words import number
-from tablekit.core.cardgame import CardGame, Scene, Track
+from tablekit.core.cardgame import CardGame
 from tablekit.core.events import Step
 from tablekit.core.layout import HIDDEN, Zone
 from tablekit.core.protocol import State, View
+from tablekit.core.scene import Scene, Track
 from tablekit.core.seating import named
 from tablekit.core.state import TableState
 from tablekit.core.view import TableView
@@ -70,7 +71,7 @@ def table_of(
         pile["label"] = named(pile["label"], names)
 
     def place(seat: int) -> Place:
-        badges = [named(badge, names) for badge in scene.badges.get(seat, ())]
+        badges = [named(badge if isinstance(badge, str) else badge.text, names) for badge in scene.badges.get(seat, ())]
         if result and not set(result.payoffs) <= {0, 1}:
             badges.insert(0, ("+" if result.payoffs[seat] > 0 else "") + number(result.payoffs[seat]))
         won = result and seat in result.winners
@@ -122,7 +123,8 @@ def _pile(shown: Carded, before: Carded, zone: Zone, own: bool) -> Pile:
 
 
 def _track(game: CardGame, track: Track) -> Pile:
-    label, cards, marker = track
+    label, marker = track.label, track.marker
+    cards = [card if isinstance(card, str) else card.text for card in track.cards]
     if marker is None:
         faces = [face_of(game, card, copies=n) for card, n in Counter(cards).items()]
     else:

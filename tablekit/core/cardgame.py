@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from tablekit.core.chance import Chance, Deal, Draw, shuffled
 from tablekit.core.errors import IllegalMove, RulesError, unknown
@@ -19,27 +19,13 @@ from tablekit.core.offers import tidy
 from tablekit.core.protocol import Game, move_list
 from tablekit.core.reasoning import Reasoning
 from tablekit.core.run import Run
+from tablekit.core.scene import Badge
+from tablekit.core.scene import Scene as Scene
 from tablekit.core.seating import listing
 from tablekit.core.state import TableState
 from tablekit.core.table import Rule, Table
 
 DEAL_TRIES = 50_000
-
-
-class Track(NamedTuple):
-    """A row of face-up cards outside the zones. `marker` is a place in it, counting from 1."""
-
-    label: str
-    cards: Sequence[str]
-    marker: int | None = None
-
-
-class Scene(NamedTuple):
-    """What a drawing of the table shows besides the zones: a line of status, badges by seat, and tracks."""
-
-    status: str = ""
-    badges: Mapping[int, Sequence[str]] = {}
-    tracks: Sequence[Track] = ()
 
 
 class CardGame(Game):
@@ -53,6 +39,8 @@ class CardGame(Game):
     """For a verb, what a seat is asked when that verb comes first among its moves."""
     effects: Mapping[str, str] = {}
     """For a verb or a whole move, what it will do."""
+    warnings: Mapping[str, str] = {}
+    """For a verb or a whole move that can end the mover's game, what to say before asking whether they mean it."""
     refusals: Mapping[str, str] = {}
     """For a verb, why a move with it may not be on offer."""
 
@@ -71,6 +59,21 @@ class CardGame(Game):
     def scene(self, board: Mapping[str, Any]) -> Scene:
         """The board, for drawing."""
         return Scene(", ".join(f"{name}: {value}" for name, value in board.items()))
+
+    def learned(self, view: Any) -> Mapping[int | None, Sequence[Badge]]:
+        """What a seat was told in private, as badges by the seat that they are about, or None for the table's middle.
+
+        By default these are the last few things that `show` with an attribute told it.
+        """
+        if view.seat is None:
+            return {}
+        notes = [
+            Badge(f"Step {number}: {event_sentence(self, event)}", "eye")
+            for number, step in enumerate(view.steps, 1)
+            for event in step.events
+            if event.kind == "read"
+        ]
+        return {None: notes[-3:]}
 
     @cached_property
     def layout(self) -> Layout:
@@ -118,6 +121,9 @@ class CardGame(Game):
 
     def effect(self, view: Any, move: str) -> str:
         return self.effects.get(move) or self._ability(move) or self.effects.get(move.partition(" ")[0], "")
+
+    def warning(self, view: Any, move: str) -> str:
+        return self.warnings.get(move) or self.warnings.get(move.partition(" ")[0], "")
 
     def _ability(self, move: str) -> str:
         verb, _, card = move.partition(" ")

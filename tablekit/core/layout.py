@@ -20,9 +20,29 @@ Zones = dict[str, tuple[str, ...]]
 
 @dataclass(frozen=True)
 class Card:
-    """How a card is shown. `note` is a figure for its corner, and `aliases` are other names that players type.
+    """How a card is shown, and what the rules may read from it.
 
-    `attributes`, such as a suit and a rank, are for the rules: each value is a number or one lower-case word.
+    Parameters
+    ----------
+    name : str
+        Its printed name.
+    note : str, optional
+        A figure for its corner.
+    text : str, optional
+        What it does, in a sentence or two.
+    aliases : tuple of str, optional
+        Other names that players type for it.
+    colour : str, optional
+        The colour of its picture, as in CSS. Without one, the table picks a colour.
+    attributes : mapping, optional
+        Values for the rules, such as a suit and a rank. Each is a number or one lower-case word.
+    icon : str, optional
+        Its picture, by its name in Font Awesome Free. Without one, the card shows its initials.
+
+    Examples
+    --------
+    >>> tk.Card("King", note="13", icon="crown", colour="red").name
+    'King'
     """
 
     name: str
@@ -31,6 +51,7 @@ class Card:
     aliases: tuple[str, ...] = ()
     colour: str = ""
     attributes: Mapping[str, str | int] = field(default_factory=dict, hash=False)
+    icon: str = ""
 
 
 @dataclass(frozen=True)

@@ -98,6 +98,10 @@ class Game(Drawn, ABC):
         """What a legal move will do, or any move with a verb; empty if its label says it all."""
         return ""
 
+    def warning(self, view: Any, move: str) -> str:
+        """For a legal move that can end the mover's game, what a screen says before it asks whether they mean it."""
+        return ""
+
     def check_seat(self, seat: object) -> None:
         if isinstance(seat, str):
             raise ValueError(f"there is no seat {seat!r}: here a seat is a number from 0 to {self.players - 1}")

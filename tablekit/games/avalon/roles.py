@@ -6,13 +6,17 @@ from collections.abc import Sequence
 from tablekit.toolkit import Card
 
 FACES = {
-    "merlin": Card("Merlin", "good", "Is shown the evil players, except Mordred."),
-    "percival": Card("Percival", "good", "Is shown Merlin and Morgana, but not which is which."),
-    "servant": Card("Servant", "good", "Is shown nobody."),
-    "minion": Card("Minion", "evil", "Is shown the other evil players, except Oberon."),
-    "mordred": Card("Mordred", "evil", "A Minion whom Merlin is not shown."),
-    "morgana": Card("Morgana", "evil", "A Minion whom Percival is shown."),
-    "oberon": Card("Oberon", "evil", "Is shown nobody, and the other evil players are not shown him."),
+    "merlin": Card("Merlin", "good", "Is shown the evil players, except Mordred.", colour="blue", icon="hat-wizard"),
+    "percival": Card(
+        "Percival", "good", "Is shown Merlin and Morgana, but not which is which.", colour="blue", icon="chess-knight"
+    ),
+    "servant": Card("Servant", "good", "Is shown nobody.", colour="blue", icon="shield-halved"),
+    "minion": Card("Minion", "evil", "Is shown the other evil players, except Oberon.", colour="red", icon="skull"),
+    "mordred": Card("Mordred", "evil", "A Minion whom Merlin is not shown.", colour="red", icon="dragon"),
+    "morgana": Card("Morgana", "evil", "A Minion whom Percival is shown.", colour="red", icon="wand-sparkles"),
+    "oberon": Card(
+        "Oberon", "evil", "Is shown nobody, and the other evil players are not shown him.", colour="red", icon="moon"
+    ),
 }
 EVIL = ("minion", "mordred", "morgana", "oberon")
 SIGHTS = [

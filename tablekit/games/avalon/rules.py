@@ -9,6 +9,7 @@ from tablekit.games.avalon.features import features
 from tablekit.games.avalon.roles import EVIL, FACES, SIGHTS, TEAMS, roles_from
 from tablekit.toolkit import (
     AnyOf,
+    Badge,
     CardGame,
     Fact,
     Offer,
@@ -16,6 +17,7 @@ from tablekit.toolkit import (
     Rule,
     Scene,
     Table,
+    Token,
     Track,
     Zone,
     count,
@@ -48,6 +50,7 @@ class Avalon(CardGame):
     name, title, faces = "avalon", "Avalon", FACES
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
     aim, prompt, tell = words.aim, words.prompt, words.tell
+    effect, warning, learned = words.effect, words.warning, words.learned
     features = staticmethod(features)
 
     def __init__(self, players: int = 5, *, roles: Sequence[str] | None = None) -> None:
@@ -130,16 +133,38 @@ class Avalon(CardGame):
         return {text: fact.named(text) for text, fact in facts.items()}
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
-        failed, badges = self.failed(board), {seat: ["in the team"] for seat in board["team"]}
+        badges: dict[int, list[Badge]] = {seat: [] for seat in self.seats}
+        if board["leader"] is not None:
+            badges[board["leader"]].append(Badge("leader", "crown"))
         for _, _, ayes in board["proposals"][-1:]:
             for seat in self.seats:
-                badges.setdefault(seat, []).append("last vote: yes" if seat in ayes else "last vote: no")
-        if board["leader"] is not None:
-            badges.setdefault(board["leader"], []).insert(0, "leader")
-        quests = []
-        for quest, (team, fails) in enumerate(board["quests"]):
-            # One slip for the quest: a card for each member would seem to say who played which.
-            outcome = f"{'failed' if failed[quest] else 'succeeded'} ({fails} against)"
-            quests.append(Track(f"Quest {quest + 1}: {seat_list(team)}", [outcome]))
-        score = f"Quests: {failed.count(False)} succeeded, {failed.count(True)} failed"
-        return Scene(f"{score}. Teams refused: {board['refusals']} of {MOST_REFUSALS}", badges, quests)
+                vote = Badge("voted yes", "thumbs-up") if seat in ayes else Badge("voted no", "thumbs-down")
+                badges[seat].append(vote)
+        refused = [
+            Token(f"refusal {n} of {MOST_REFUSALS}", str(n), colour="red" if n <= board["refusals"] else "")
+            for n in range(1, MOST_REFUSALS + 1)
+        ]
+        failed = self.failed(board)
+        tracks = [
+            Track(f"Teams refused in a row: {board['refusals']}", refused, name="refusals"),
+            Track(f"Quests: {failed.count(False)} won, {failed.count(True)} failed", self.quests(board), name="quests"),
+        ]
+        endings = {
+            "refusals": ["refusals"],
+            "quests failed": ["quests"],
+            "quests won": ["quests"],
+            "merlin found": ["role:*"],
+        }
+        return Scene("", badges, tracks, team=board["team"], endings=endings)
+
+    def quests(self, board: Mapping[str, Any]) -> list[Token]:
+        """A token for each of the five quests: its result, or else the size of its team."""
+        tokens: list[Token] = []
+        for (team, fails), failed in zip(board["quests"], self.failed(board), strict=True):
+            outcome = "failed" if failed else "succeeded"
+            text = f"Quest {len(tokens) + 1}, by {seat_list(team)}, {outcome} with {fails} against"
+            colour = "red" if failed else "blue"
+            tokens.append(Token(text, str(fails or ""), "xmark" if failed else "check", colour, team))
+        for size in self.teams[len(tokens) :]:
+            tokens.append(Token(f"Quest {len(tokens) + 1} takes {size} players", str(size), "users"))
+        return tokens

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tablekit.games.avalon.roles import EVIL, FACES
-from tablekit.toolkit import CardGame, Step, TableView, listing, seat_list
+from tablekit.toolkit import Badge, CardGame, Step, TableView, listing, seat_list
 
 if TYPE_CHECKING:
     from tablekit.games.avalon.rules import Avalon
@@ -29,16 +29,45 @@ EFFECTS = {
 REFUSALS = {"team": "name as many different seats as this quest takes", "kill": "Merlin is one of the good seats"}
 
 
+def _shown(game: Avalon, view: TableView) -> tuple[list[int], str]:
+    """The seats that this one was shown at the start, and what that makes them."""
+    events = [event for step in view.steps[:1] for event in step.events if event.subject.startswith("shown")]
+    seats = [int(event.subject.removeprefix("shown p")) for event in events if event.cards == ("yes",)]
+    if seats and view.cards(f"role:p{view.seat}") == ("percival",):
+        return seats, listing([FACES[card].name for card in ("merlin", "morgana") if card in game.roles], "or")
+    return seats, "evil"
+
+
+def learned(game: Avalon, view: TableView) -> dict[int | None, list[Badge]]:
+    """Whom the seat was shown, and whom all have learned to be evil before the hunt for Merlin."""
+    seats, what = _shown(game, view)
+    badges: dict[int | None, list[Badge]] = {seat: [Badge(what)] for seat in seats}
+    for step in view.steps:
+        for event in step.events:
+            if event.subject.startswith("evil p") and event.cards == ("yes",):
+                badges[int(event.subject.removeprefix("evil p"))] = [Badge("evil")]
+    return badges
+
+
+def effect(game: Avalon, view: TableView, move: str) -> str:
+    if move == "vote no" and view.board["refusals"] == 4:
+        return "Refuse it. If it is refused, evil wins."
+    return CardGame.effect(game, view, move)
+
+
+def warning(game: Avalon, view: TableView, move: str) -> str:
+    if move == "vote no" and view.board["refusals"] == 4:
+        return "This is the fifth team. If it is refused, the game ends and evil wins."
+    return "This ends the game: evil wins only if that is Merlin." if move.startswith("kill ") else ""
+
+
 def aim(game: Avalon, view: TableView) -> str:
     hunted = "merlin" in game.roles
     if view.seat is None or not view.steps:
         return "Good wins with three successful quests, and evil with three failed ones."
     (role,) = view.cards(f"role:p{view.seat}")
-    shown = listing([event.subject.split()[1] for event in view.steps[0].events if event.cards == ("yes",)])
-    what = "evil"
-    if role == "percival":
-        what = listing([FACES[card].name for card in ("merlin", "morgana") if card in game.roles], "or")
-    known = f" You were shown {shown} as {what}." if shown else ""
+    seats, what = _shown(game, view)
+    known = f" You were shown {seat_list(seats)} as {what}." if seats else ""
     if role in EVIL:
         goal = f"make three quests fail{', or find Merlin at the end' if hunted else ''}"
     else:

@@ -5,10 +5,29 @@ from tablekit.toolkit import Card
 RANKS = ("a", "2", "3", "4", "5", "6", "7", "8", "9", "10", "j", "q", "k")
 COPIES = 4
 KING, ANGEL, REBIRTH = "kingu-binbo", "shugo-tenshi", "rinne-tensei"
+ICONS = {
+    "Zettai Ansei": "shield-halved",
+    "Suke Suke": "binoculars",
+    "Renzoku Hassha": "forward",
+    "Takusan Choudai": "hands-holding",
+    "Zeitaku Zanmai": "gift",
+    "Rupan Sansei": "mask",
+    "Makan Kou Sappou": "bolt",
+    "Kingu Binbo": "ghost",
+    "Uou Saou": "arrows-left-right",
+    "Shiku Hakku": "fire",
+    "Kyousei Renkou": "link",
+    "Ouke Kanraku": "chess-king",
+    "Tenpen Chii": "tornado",
+    "Tenchi Souzou": "earth-asia",
+    "Rinne Tensei": "recycle",
+    "Shugo Tenshi": "dove",
+}
 
 
 def _item(name: str, kanji: str, text: str, *aliases: str, attack: bool = False) -> tuple[str, Card]:
-    return name.lower().replace(" ", "-"), Card(name, "attack" if attack else "", text, (kanji, *aliases))
+    note, colour = ("attack", "red") if attack else ("", "purple")
+    return name.lower().replace(" ", "-"), Card(name, note, text, (kanji, *aliases), colour, icon=ICONS[name])
 
 
 ITEMS = dict(
@@ -35,7 +54,7 @@ ITEMS = dict(
 )
 _COURT = {"a": "Ace", "j": "Jack", "q": "Queen", "k": "King"}
 FACES = {
-    **{rank: Card(rank.upper(), aliases=(_COURT[rank],) if rank in _COURT else ()) for rank in RANKS},
-    "baba": Card("Baba", "", "Whoever is left with it wins.", ("Joker",)),
+    **{rank: Card(rank.upper(), aliases=(_COURT[rank],) if rank in _COURT else (), colour="black") for rank in RANKS},
+    "baba": Card("Baba", "", "Whoever is left with it wins.", ("Joker",), "orange", icon="hat-wizard"),
     **ITEMS,
 }

@@ -12,7 +12,7 @@ from tablekit.games.baba.greedy import score
 from tablekit.games.baba.items import CAN_BLOCK, DISCARDS, EFFECTS, HAND, ITEMS, SPENT, Shield
 from tablekit.games.baba.redeal import StandingDeal
 from tablekit.games.published import Published
-from tablekit.toolkit import AnyOf, Fact, Offer, Part, Rule, Scene, Table, Zone, count, holds, others, whole
+from tablekit.toolkit import AnyOf, Badge, Fact, Offer, Part, Rule, Scene, Table, Zone, count, holds, others, whole
 
 UNUSABLE = (KING, ANGEL, REBIRTH)
 NEVER = AnyOf(())
@@ -26,6 +26,7 @@ class Baba(Published):
     faces = cards.FACES
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
     aim, prompt, manual = words.aim, words.prompt, words.manual
+    warning = words.warning
     score, features = staticmethod(score), staticmethod(features)
 
     def __init__(
@@ -168,9 +169,10 @@ class Baba(Published):
         return {text: fact.named(text) for text, fact in facts.items()}
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
-        badges = {seat: ["out"] for seat in self.seats if seat not in board["playing"]}
+        out = [seat for seat in self.seats if seat not in board["playing"]]
+        badges = {seat: [Badge("out")] for seat in out}
         if board["shield"]:
-            badges.setdefault(board["shield"].seat, ["shielded"])
+            badges.setdefault(board["shield"].seat, [Badge("shielded", "shield-halved")])
         coming = f"No rush yet: it starts when a hand is under {self.rush_below}" if self.items_each else ""
         rush = {"to come": coming, "on": "The rush: no drawing while items can be used", "over": "The rush is over"}
-        return Scene(rush[board["rush"]], badges)
+        return Scene(rush[board["rush"]], badges, finished=out, endings={"last in": ["hand:*"]})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tablekit.games.baba.cards import FACES, RANKS, REBIRTH
+from tablekit.games.baba.cards import FACES, KING, RANKS, REBIRTH
 from tablekit.games.published import ALL_SHOWN, Manual, Point
 from tablekit.toolkit import TableView, latest, others
 
@@ -135,6 +135,16 @@ def prompt(game: Baba, view: TableView) -> str:
     verb = "block" if "block" in verbs else verb
     asked = PROMPTS[{"pick": f"pick {item}", "left": f"left {game.uou_saou}"}.get(verb, verb)]
     return asked.format(used=used, left=left, right=right, text=FACES[item].text)
+
+
+def warning(game: Baba, view: TableView, move: str) -> str:
+    """For an item that would discard the mover's whole hand."""
+    discarded = {"use shiku-hakku": {"4", "8"}, "use ouke-kanraku": {"j", "q", "k"}}.get(move, set())
+    hand = set(view.cards(f"hand:p{view.seat}"))
+    items = view.cards(f"items:p{view.seat}")
+    emptied = hand <= discarded or (move == "use kyousei-renkou" and len(hand) == 1 and "baba" not in hand)
+    reborn = REBIRTH in items and KING not in items
+    return "This discards all the cards that you have left, and you will be out." if emptied and not reborn else ""
 
 
 def manual(game: Baba) -> Manual:

@@ -6,6 +6,8 @@ from random import Random
 from typing import Any
 
 from tablekit.toolkit import (
+    Badge,
+    Card,
     CardGame,
     Fact,
     Offer,
@@ -29,6 +31,30 @@ BOX = {
     "weapons": ("candlestick", "dagger", "pipe", "revolver", "rope", "spanner"),
     "rooms": ("ballroom", "billiards", "conservatory", "dining", "hall", "kitchen", "library", "lounge", "study"),
 }
+PICTURES = {
+    "green": ("user", "green"),
+    "mustard": ("user-tie", "yellow"),
+    "peacock": ("feather", "blue"),
+    "plum": ("user-graduate", "purple"),
+    "scarlet": ("person-dress", "red"),
+    "white": ("user-nurse", "grey"),
+    "candlestick": ("fire-flame-simple", "black"),
+    "dagger": ("utensils", "black"),
+    "pipe": ("faucet", "black"),
+    "revolver": ("gun", "black"),
+    "rope": ("link", "black"),
+    "spanner": ("wrench", "black"),
+    "ballroom": ("music", "brown"),
+    "billiards": ("bowling-ball", "brown"),
+    "conservatory": ("seedling", "brown"),
+    "dining": ("wine-glass", "brown"),
+    "hall": ("door-open", "brown"),
+    "kitchen": ("kitchen-set", "brown"),
+    "library": ("book", "brown"),
+    "lounge": ("couch", "brown"),
+    "study": ("pen-fancy", "brown"),
+}
+"""Each card's icon and colour."""
 
 
 class Cluedo(CardGame):
@@ -42,6 +68,7 @@ class Cluedo(CardGame):
     """
 
     name, title = "cluedo", "Cluedo"
+    faces = {card: Card(card.title(), colour=colour, icon=icon) for card, (icon, colour) in PICTURES.items()}
     phrases = {
         "suggest": "{mover} suggests {cards}",
         "show": "{mover} shows {card}",
@@ -57,6 +84,7 @@ class Cluedo(CardGame):
         "accuse": "If all three are right, you win. If not, you are out.",
         "pass": "End your turn.",
     }
+    warnings = {"accuse": "You accuse only once. If any of the three is wrong, you are out."}
     refusals = dict.fromkeys(("suggest", "accuse"), "name one suspect, one weapon and one room")
 
     def __init__(
@@ -138,6 +166,5 @@ class Cluedo(CardGame):
         return {text: fact.named(text) for text, fact in facts.items()}
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
-        return Scene(
-            "Who, with what, and where?", {seat: ["out"] for seat in self.seats if seat not in board["playing"]}
-        )
+        out = [seat for seat in self.seats if seat not in board["playing"]]
+        return Scene("", {seat: [Badge("out")] for seat in out}, finished=out, endings={"solved": [ENVELOPE]})

@@ -1,6 +1,9 @@
 """Kuhn poker: one card each, an ante of one chip, and at most one bet."""
 
-from tablekit.toolkit import Card, CardGame, Rule, Table, TableView, Zone, others, per_seat, whole
+from collections.abc import Mapping
+from typing import Any
+
+from tablekit.toolkit import Card, CardGame, Rule, Scene, Table, TableView, Zone, others, per_seat, pot, whole
 
 HAND = per_seat("hand")
 RANKS = ("j", "q", "k", "a")
@@ -53,3 +56,6 @@ class Kuhn(CardGame):
 
     def aim(self, view: TableView) -> str:
         return "Win chips: take the pot by showing the highest card, or by a bet that nobody calls."
+
+    def scene(self, board: Mapping[str, Any]) -> Scene:
+        return Scene(tracks=[pot(board["pot"])], endings={"showdown": ["hand:*"]})

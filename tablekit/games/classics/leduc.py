@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tablekit.toolkit import (
+    Badge,
     Card,
     CardGame,
     Result,
@@ -13,6 +14,7 @@ from tablekit.toolkit import (
     TableView,
     Zone,
     per_seat,
+    pot,
     whole,
 )
 
@@ -96,5 +98,5 @@ class Leduc(CardGame):
         return "Win chips: make the other fold, or show a pair with the shared card, or else the higher card."
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
-        stakes = board["stakes"]
-        return Scene(f"Pot: {sum(stakes)}", {seat: [f"staked {chips}"] for seat, chips in enumerate(stakes)})
+        badges = {seat: [Badge(f"staked {chips}")] for seat, chips in enumerate(board["stakes"])}
+        return Scene("", badges, [pot(sum(board["stakes"]))], endings={"showdown": ["hand:*", "shared"]})

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tablekit.toolkit import (
+    Card,
     CardGame,
     Fact,
     Offer,
@@ -27,6 +28,7 @@ class MontyHall(CardGame):
     """
 
     name, title = "monty-hall", "Monty Hall"
+    faces = {"car": Card("Car", colour="red", icon="car-side"), "goat": Card("Goat", colour="brown", icon="paw")}
     phrases = {
         "deal": "The prizes go behind the doors: {cards}",
         "pick": "{mover} picks door {0}",
@@ -75,4 +77,6 @@ class MontyHall(CardGame):
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
         status = ", ".join(f"door {door} is {how}" for how, door in board.items() if door)
-        return Scene(status.capitalize() or "No door is picked yet", {GUEST: ["guest"], HOST: ["host"]})
+        picked = [DOORS[board["picked"]]] if board["picked"] else []
+        badges = {GUEST: ["guest"], HOST: ["host"]}
+        return Scene(status.capitalize() or "No door is picked yet", badges, endings={"car": picked, "goat": picked})

@@ -31,7 +31,10 @@ class MuddyChildren(CardGame):
     """
 
     name, title = "muddy-children", "Muddy children"
-    faces = {"muddy": Card("Muddy"), "clean": Card("Clean")}
+    faces = {
+        "muddy": Card("Muddy", colour="brown", icon="splotch"),
+        "clean": Card("Clean", colour="blue", icon="face-smile"),
+    }
     phrases = {
         "card": "A child comes in from play: {to} gets {cards}",
         "father": "The father speaks to them all",

@@ -32,7 +32,27 @@ STUDENTS = {
 }
 MP = {card: student.mp for card, student in STUDENTS.items()}
 BOX = {card: student.copies[2] for card, student in STUDENTS.items()}
-FACES = {card: Card(s.name, f"{s.mp} MP", s.ability, s.aliases) for card, s in STUDENTS.items()}
+PICTURES = {
+    "alien": ("meteor", "purple"),
+    "infected": ("biohazard", "green"),
+    "criminal": ("user-secret", "red"),
+    "accomplice": ("handshake", "red"),
+    "president": ("crown", "blue"),
+    "class": ("people-arrows", "blue"),
+    "talent": ("star", "blue"),
+    "disciplinary": ("eye", "blue"),
+    "health": ("kit-medical", "blue"),
+    "lady": ("gem", "blue"),
+    "library": ("book", "blue"),
+    "newspaper": ("newspaper", "blue"),
+    "homecoming": ("house", "brown"),
+}
+"""Each card's icon and colour. Cards of one priority share a colour."""
+FACES = {
+    card: Card(student.name, f"{student.mp} MP", student.ability, student.aliases, colour, icon=icon)
+    for card, student in STUDENTS.items()
+    for icon, colour in [PICTURES[card]]
+}
 
 
 def full_deck(players: int) -> list[str]:

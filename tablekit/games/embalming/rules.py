@@ -11,7 +11,23 @@ from tablekit.games.embalming.cards import BOX, FACES, MP, STUDENTS, full_deck
 from tablekit.games.embalming.features import features
 from tablekit.games.embalming.greedy import score
 from tablekit.games.published import Published
-from tablekit.toolkit import All, AnyOf, Fact, Offer, Result, Rule, Scene, Table, Zone, count, others, seat_list, whole
+from tablekit.toolkit import (
+    All,
+    AnyOf,
+    Badge,
+    Fact,
+    Offer,
+    Result,
+    Rule,
+    Scene,
+    Table,
+    Tally,
+    Zone,
+    count,
+    others,
+    seat_list,
+    whole,
+)
 
 ENDINGS = ("annihilation", "alien", "infected", "criminal", "students", "homecoming")
 """By the priority that decided."""
@@ -23,6 +39,7 @@ class Embalming(Published):
     faces = FACES
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
     aim, prompt, manual = words.aim, words.prompt, words.manual
+    learned = words.learned
     score, features = staticmethod(score), staticmethod(features)
 
     def __init__(
@@ -134,7 +151,13 @@ class Embalming(Published):
         return {text: fact.named(text) for text, fact in facts.items()}
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
-        badges = {seat: ["finished"] for seat in board["finished"]}
+        badges = {seat: [Badge("finished")] for seat in board["finished"]}
         if board["infected"] is not None:
-            badges.setdefault(board["infected"], ["retrieves next turn"])
-        return Scene(f"The embalming needs {self.target} MP{' (chaos mode)' if self.chaos else ''}", badges)
+            badges.setdefault(board["infected"], [Badge("retrieves next turn", "biohazard")])
+        tallies = {SUSPICION[seat]: Tally(MP, "MP") for seat in self.seats}
+        tallies[ROW] = Tally(MP, "MP", self.target)
+        by_prison = ("hand:*", *SUSPICION[: self.players])
+        by_row = ("hand:*", ROW)
+        endings = {"alien": by_prison, "criminal": by_prison, "infected": by_row, "students": by_row}
+        status = "Chaos mode" if self.chaos else ""
+        return Scene(status, badges, tallies=tallies, finished=board["finished"], endings=endings)

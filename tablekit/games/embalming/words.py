@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tablekit.games.embalming.cards import STUDENTS
 from tablekit.games.published import ALL_SHOWN, Manual, Point
-from tablekit.toolkit import TableView, latest, listing, others
+from tablekit.toolkit import Badge, TableView, latest, listing, others
 
 if TYPE_CHECKING:
     from tablekit.games.embalming.rules import Embalming
@@ -26,9 +26,9 @@ PHRASES = {
     "?": "{mover} answers the Talent in secret",
 }
 EFFECTS = {
-    "play": "Lay it face up and use its ability.",
-    "embalm": "Lay it face down in the embalming row: its points (MP) count towards the target.",
-    "suspect": "Lay it face down on another player: the one with the most MP laid on them is imprisoned.",
+    "play": "Face up, and its ability acts.",
+    "embalm": "Face down in the row; its points (MP) count there.",
+    "suspect": "Face down on a player; most MP is imprisoned.",
     "signal": "Tell the Talent's player that you hold the Criminal.",
     "stay": "Give no signal, as those without the Criminal do.",
 }
@@ -120,10 +120,10 @@ def aim(game: Embalming, view: TableView) -> str:
     ways: dict[str, list[str]] = {}
     for card in sorted(set(hand), key=lambda card: (STUDENTS[card].priority, card)):
         way = condition(game, card)
-        ways.setdefault(f"you are {way}" if "imprisoned" in way else way, []).append(STUDENTS[card].name)
+        ways.setdefault(f"you are {way}" if "imprisoned" in way else way, []).append(card.title())
     wins = "; ".join(f"{listing(cards, 'or')} if {way}" for way, cards in ways.items())
-    goal = f"Strongest first, you may win with {wins}" if wins else "Each card has its way to win"
-    return f"Use a card each turn; only your last counts. {goal}. The most suspected is imprisoned."
+    goal = f"Strongest first, you win with {wins}" if wins else "Each card has its way to win"
+    return f"Only your last card counts. {goal}."
 
 
 def prompt(game: Embalming, view: TableView) -> str:
@@ -145,6 +145,15 @@ def prompt(game: Embalming, view: TableView) -> str:
     cause = card if verb != "signal" else "criminal" if "criminal" in hand else "alien"
     asked = PROMPTS[f"{verb} {cause}"].format(player=player, to=to)
     return f"{'You' if mine else player} played the {STUDENTS[card].name.rstrip('.')}. {asked}"
+
+
+def learned(game: Embalming, view: TableView) -> dict[int | None, list[Badge]]:
+    """Who signalled to this seat's Talent, and when."""
+    badges: dict[int | None, list[Badge]] = {}
+    for number, step in enumerate(view.steps, 1):
+        if step.move == "signal" and step.turn != view.seat:
+            badges[step.turn] = [Badge(f"signalled at step {number}", "hand")]
+    return badges
 
 
 def ending(game: Embalming, last: list[str], winners: list[int], satisfied: list[int]) -> str:

@@ -21,24 +21,46 @@ HANDS = {
     "temp": _WORKER,
 }
 
-_SKILLS = {"blue": "Sales talk", "green": "Finance", "yellow": "Marketing"}
+_SKILLS = {
+    "blue": ("Sales talk", "comment", "comments"),
+    "green": ("Finance", "coins", "sack-dollar"),
+    "yellow": ("Marketing", "bullhorn", "tower-broadcast"),
+}
+"""For each colour: its skill, its icon, and the icon of its double."""
 SKILLS = {
     **{
-        c: Card(c.title(), "", f"{skill}: one step onto a {c} project card.", (skill,), c)
-        for c, skill in _SKILLS.items()
+        colour: Card(
+            colour.title(), "", f"{skill}: one step onto a {colour} project card.", (skill,), colour, icon=icon
+        )
+        for colour, (skill, icon, _) in _SKILLS.items()
     },
     **{
-        f"{c}-x2": Card(f"{c.title()} x2", "", f"Counts as two {c} cards.", (f"{s} x2",), c) for c, s in _SKILLS.items()
+        f"{colour}-x2": Card(
+            f"{colour.title()} x2", "", f"Counts as two {colour} cards.", (f"{skill} x2",), colour, icon=icon
+        )
+        for colour, (skill, _, icon) in _SKILLS.items()
     },
-    "vacation": Card("Vacation", "", "The leader must cancel one colour card."),
-    "romance": Card("Romance", "", "Does no work. Two in a round can win for the Secretary."),
+    "vacation": Card("Vacation", "", "The leader must cancel one colour card.", colour="teal", icon="umbrella-beach"),
+    "romance": Card(
+        "Romance", "", "Does no work. Two in a round can win for the Secretary.", colour="pink", icon="heart"
+    ),
 }
 ROLES = {
-    "ceo": Card("CEO", "", "Diligent. A fourth pick is karoshi, and the Lazy bone wins."),
-    "employee": Card("Employee", "", "Diligent: finish the project, and use up vacations and romance."),
-    "lazy": Card("Lazy bone", "", "Wins unless someone else does."),
-    "secretary": Card("Secretary", "", "Wins by a romance, with no vacation left in hand."),
-    "temp": Card("Temp", "", "Wins when picked for the fourth time."),
+    "ceo": Card(
+        "CEO", "", "Diligent. A fourth pick is karoshi, and the Lazy bone wins.", colour="black", icon="user-tie"
+    ),
+    "employee": Card(
+        "Employee",
+        "",
+        "Diligent: finish the project, and use up vacations and romance.",
+        colour="black",
+        icon="briefcase",
+    ),
+    "lazy": Card("Lazy bone", "", "Wins unless someone else does.", colour="red", icon="couch"),
+    "secretary": Card(
+        "Secretary", "", "Wins by a romance, with no vacation left in hand.", colour="purple", icon="pen-nib"
+    ),
+    "temp": Card("Temp", "", "Wins when picked for the fourth time.", colour="orange", icon="clock"),
 }
 
 

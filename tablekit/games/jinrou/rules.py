@@ -12,6 +12,7 @@ from tablekit.games.jinrou.project import Project
 from tablekit.games.published import Published
 from tablekit.toolkit import (
     AnyOf,
+    Badge,
     Fact,
     Offer,
     Part,
@@ -44,6 +45,7 @@ class Jinrou(Published):
     faces = {**cards.ROLES, **cards.SKILLS}
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
     aim, prompt, manual = words.aim, words.prompt, words.manual
+    warning = words.warning
     score, features = staticmethod(score), staticmethod(features)
 
     def __init__(
@@ -199,18 +201,29 @@ class Jinrou(Published):
         return {text: fact.named(text) for text, fact in facts.items()}
 
     def scene(self, board: Mapping[str, Any]) -> Scene:
-        badges = {seat: [f"picked {n} of {MOST_PICKS}"] if n else [] for seat, n in enumerate(board["picks"])}
-        for seat in board["team"]:
-            badges[seat].insert(0, "in the team")
+        badges = {
+            seat: [Badge(f"picked {n} of {MOST_PICKS} times", dots=(n, MOST_PICKS))]
+            for seat, n in enumerate(board["picks"])
+        }
         for seat in board["led"]:
-            badges[seat].insert(0, "leader" if seat == board["leader"] else "has led")
-        ahead = board["project"][board["marker"] :]
-        label = f"The project needs {ahead[0].title()} next" if ahead else "The project is on its last card"
-        project = [Track(label, board["project"], board["marker"])] if board["project"] else []
-        rounds = [Track(f"Round {n}: {seat_list(team)}", shown) for n, (team, shown) in enumerate(board["opened"], 1)]
+            badges[seat].append(Badge("leader", "flag") if seat == board["leader"] else Badge("has led", "check"))
+        tracks = []
+        if board["opened"]:
+            team, opened = board["opened"][-1]
+            tracks.append(Track(f"Round {len(board['opened'])}: {seat_list(team)} gave", opened, name="opened"))
+        if project := board["project"]:
+            ahead = project[board["marker"] :]
+            needs = f"Next it needs {ahead[0].title()}" if ahead else "It is on its last card"
+            label = f"Project: {board['marker']} of {len(project)}. {needs}."
+            tracks.append(Track(label, project, board["marker"], name="project"))
         stage = f"Round {len(board['led'])} of {self.players}" if board["led"] else "Set-up"
         ours = sum(self.hands[role] == cards.HANDS[role] for role in self.roles)
         if ours and not board["opened"]:
             which = "the" if ours == self.players else "some"
             stage += f" ({which} skill hands are tablekit's own, not the publisher's)"
-        return Scene(stage, badges, project + rounds)
+        endings = {
+            **dict.fromkeys(("finished", "unfinished"), ("role:*", "project")),
+            **dict.fromkeys(("romance", "lazy romance"), ("role:*", "opened")),
+            **dict.fromkeys(("temp", "karoshi", "temp and karoshi", "unrested"), ("role:*",)),
+        }
+        return Scene(stage, badges, tracks, team=board["team"], endings=endings)

@@ -107,6 +107,14 @@ def prompt(game: Jinrou, view: TableView) -> str:
     return "Your round is over. Name the next leader, from those who have not led."
 
 
+def warning(game: Jinrou, view: TableView, move: str) -> str:
+    verb, *team = move.split()
+    fourth = [seat for seat in game.seats if f"p{seat}" in team and view.board["picks"][seat] == 3]
+    if verb != "team" or not fourth:
+        return ""
+    return f"This is the fourth pick of {seat_list(fourth)}. If that is the Temp or the CEO, the game ends at once."
+
+
 def manual(game: Jinrou) -> Manual:
     rules = {
         "Set-up": "Each seat gets a secret role and that role's eight skill cards. The CEO and the Employees are the "
