@@ -13,7 +13,7 @@ from live import labs
 
 import tablekit as tk
 from tablekit.cli.export import SAMPLES
-from tablekit.web.page import page_html
+from tablekit.ui.viewer.page import page_html
 
 TABLES = (("embalming", 6), ("jinrou", 7), ("baba", 7))
 WATCH = """() => {

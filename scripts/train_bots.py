@@ -21,10 +21,10 @@ from scipy.sparse.linalg import LinearOperator, cg
 import tablekit as tk
 from tablekit.bots.features import features
 from tablekit.bots.included import mover
+from tablekit.bots.logit import Ledger
 from tablekit.bots.models import Model
 from tablekit.bots.trained import TRAINED, WEIGHTS
 from tablekit.core.policies import playout
-from tablekit.experiments.logit import Ledger
 from tablekit.games.jinrou.cards import DILIGENT
 
 BURDEN = {"vacation": 0.3, "romance": 0.5}

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import IllegalMove, OutOfReach
 from tablekit.core.facts import Fact, common, count, everyone_knows, fact, holds, knows, knows_whether
-from tablekit.core.layout import Card, Zone
-from tablekit.core.offers import Offer
 from tablekit.core.policies import BotNames
 from tablekit.core.protocol import CHANCE, Drawn, Game, Result, State, View
+from tablekit.core.table.layout import Card, Zone
+from tablekit.core.table.offers import Offer
 from tablekit.games import game, list_games
 
 __version__ = "0.1.0"
@@ -20,33 +20,33 @@ _LAZY = {
     "belief_records": "knowledge.records",
     "knowledge_records": "knowledge.records",
     "leak_records": "knowledge.records",
-    "query": "knowledge.queries",
-    "in_words": "knowledge.wording",
+    "query": "language.queries",
+    "in_words": "language.wording",
     "truth": "knowledge.nested",
     "Replay": "replay.tree",
     "ReplayError": "replay.errors",
     "read": "replay.files",
-    "read_efg": "bridges.efg",
-    "write_efg": "bridges.efg_writer",
-    "from_openspiel": "bridges.openspiel",
+    "read_efg": "interop.efg",
+    "write_efg": "interop.efg_writer",
+    "from_openspiel": "interop.openspiel",
     "state_graph": "solving.graphs",
     "solve": "solving.solver",
     "verify": "verification.verifier",
     "bot": "bots.included",
-    "simulate": "experiments.simulation",
-    "fit": "experiments.fitting",
+    "simulate": "analysis.simulation",
+    "fit": "bots.fitting",
     "read_model": "bots.models",
-    "review": "experiments.reviews",
-    "watch": "widgets.viewer",
-    "play": "widgets.playing",
-    "host": "hosting",
-    "explore": "widgets.explorer",
+    "review": "analysis.review.reviews",
+    "watch": "ui.viewer.widget",
+    "play": "ui.play.widget",
+    "host": "ui.classroom.hosting",
+    "explore": "ui.explorer.widget",
     "win_probabilities": "solving.outcomes",
     "expected_payoffs": "solving.outcomes",
     "nash_conv": "solving.responses",
     "best_response": "solving.responses",
     "exploitability": "solving.responses",
-    "compare": "experiments.comparisons",
+    "compare": "analysis.comparisons",
     "rules_card": "games.reference",
     "small_game": "games",
     "plot_belief": "figures.heatmap",
@@ -87,15 +87,12 @@ __all__ += list(_LAZY)
 
 # Type checkers see real imports and no __getattr__, so they know each name's type and catch a misspelt one.
 if TYPE_CHECKING:
+    from tablekit.analysis.comparisons import compare as compare
+    from tablekit.analysis.review.reviews import review as review
+    from tablekit.analysis.simulation import simulate as simulate
+    from tablekit.bots.fitting import fit as fit
     from tablekit.bots.included import bot as bot
     from tablekit.bots.models import read_model as read_model
-    from tablekit.bridges.efg import read_efg as read_efg
-    from tablekit.bridges.efg_writer import write_efg as write_efg
-    from tablekit.bridges.openspiel import from_openspiel as from_openspiel
-    from tablekit.experiments.comparisons import compare as compare
-    from tablekit.experiments.fitting import fit as fit
-    from tablekit.experiments.reviews import review as review
-    from tablekit.experiments.simulation import simulate as simulate
     from tablekit.figures.heatmap import plot_belief as plot_belief
     from tablekit.figures.review_figure import plot_review as plot_review
     from tablekit.figures.timelines import plot_fact as plot_fact
@@ -107,14 +104,16 @@ if TYPE_CHECKING:
     from tablekit.figures.worlds_figure import plot_worlds as plot_worlds
     from tablekit.games import small_game as small_game
     from tablekit.games.reference import rules_card as rules_card
-    from tablekit.hosting import host as host
+    from tablekit.interop.efg import read_efg as read_efg
+    from tablekit.interop.efg_writer import write_efg as write_efg
+    from tablekit.interop.openspiel import from_openspiel as from_openspiel
     from tablekit.knowledge.beliefs import belief as belief
     from tablekit.knowledge.nested import truth as truth
-    from tablekit.knowledge.queries import query as query
     from tablekit.knowledge.records import belief_records as belief_records
     from tablekit.knowledge.records import knowledge_records as knowledge_records
     from tablekit.knowledge.records import leak_records as leak_records
-    from tablekit.knowledge.wording import in_words as in_words
+    from tablekit.language.queries import query as query
+    from tablekit.language.wording import in_words as in_words
     from tablekit.replay.errors import ReplayError as ReplayError
     from tablekit.replay.files import read as read
     from tablekit.replay.tree import Replay as Replay
@@ -125,10 +124,11 @@ if TYPE_CHECKING:
     from tablekit.solving.responses import exploitability as exploitability
     from tablekit.solving.responses import nash_conv as nash_conv
     from tablekit.solving.solver import solve as solve
+    from tablekit.ui.classroom.hosting import host as host
+    from tablekit.ui.explorer.widget import explore as explore
+    from tablekit.ui.play.widget import play as play
+    from tablekit.ui.viewer.widget import watch as watch
     from tablekit.verification.verifier import verify as verify
-    from tablekit.widgets.explorer import explore as explore
-    from tablekit.widgets.playing import play as play
-    from tablekit.widgets.viewer import watch as watch
 else:
 
     def __getattr__(name: str) -> Any:
@@ -142,5 +142,5 @@ def __dir__() -> list[str]:
     return sorted(__all__)
 
 
-Drawn.painter = staticmethod(lambda thing: import_module("tablekit.drawing.display").html(thing))
+Drawn.painter = staticmethod(lambda thing: import_module("tablekit.display.notebook").html(thing))
 BotNames.policy = staticmethod(lambda name, game: import_module("tablekit.bots.included").policy_named(name, game))

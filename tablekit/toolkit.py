@@ -1,8 +1,7 @@
 """All that a game's rules need, in one import. The games that come with tablekit are written with it."""
 
-from tablekit.core.arguments import whole
+from tablekit._util.arguments import whole
 from tablekit.core.cardgame import CardGame
-from tablekit.core.events import Step
 from tablekit.core.facts import (
     All,
     AnyOf,
@@ -15,14 +14,15 @@ from tablekit.core.facts import (
     knows_whether,
     knows_which,
 )
-from tablekit.core.layout import Card, Zone
 from tablekit.core.narration import latest
-from tablekit.core.offers import Offer
 from tablekit.core.protocol import Result
 from tablekit.core.scene import Badge, Scene, Tally, Token, Track, pot
 from tablekit.core.seating import listing, others, per_seat, seat_list
-from tablekit.core.table import Part, Rule, Table, Then
-from tablekit.core.view import TableView
+from tablekit.core.table.events import Step
+from tablekit.core.table.layout import Card, Zone
+from tablekit.core.table.offers import Offer
+from tablekit.core.table.verbs import Part, Rule, Table, Then
+from tablekit.core.table.view import TableView
 
 __all__ = ["Card", "CardGame", "Offer", "Zone", "whole"]
 __all__ += ["Badge", "Scene", "Tally", "Token", "Track", "pot"]  # for drawing

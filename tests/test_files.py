@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tablekit import files, text
+from tablekit._util import files, text
 
 RECORD = "game: kuhn\nplayers: [{}, Ben]\n---\ndeal j / q\ncheck\nbet\nfold\n"
 

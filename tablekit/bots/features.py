@@ -12,8 +12,8 @@ from functools import lru_cache
 from typing import Any
 
 from tablekit.core.facts import Fact, count
-from tablekit.core.layout import Layout
 from tablekit.core.protocol import View
+from tablekit.core.table.layout import Layout
 
 ALWAYS = "always"
 """The condition that every decision meets."""

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cache, partial
 from random import Random
 
+from tablekit._util.arguments import whole
 from tablekit.bots.choices import chances_of, fingerprint
 from tablekit.bots.models import Model
 from tablekit.bots.search import Heuristic, following, search
 from tablekit.bots.trained import TRAINED, Trained, has_trained, trained
-from tablekit.core.arguments import whole
 from tablekit.core.errors import unknown
 from tablekit.core.policies import Mover, ask, at_random, legal, odds
 from tablekit.core.protocol import Game, Policy, View

@@ -13,12 +13,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from tablekit import files
+from tablekit._util import files
+from tablekit._util.text import printable
 from tablekit.bots.features import ALWAYS, Features, conditions, features, public_conditions, seat_of
 from tablekit.core.facts import Fact
 from tablekit.core.policies import LARGEST_GAP
 from tablekit.core.protocol import Game, View
-from tablekit.text import printable
 
 FORMAT = "tablekit model 1"
 LARGEST_WEIGHT = 1000

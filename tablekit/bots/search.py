@@ -13,10 +13,10 @@ from math import ceil, log, log2, sqrt
 from random import Random
 from statistics import fmean, pstdev
 
+from tablekit._util.progress import listening
 from tablekit.core.policies import Mover, at_random, playout
 from tablekit.core.protocol import Policy, State, View
-from tablekit.core.view import TableView
-from tablekit.progress import listening
+from tablekit.core.table.view import TableView
 
 WORLDS = 100
 MOST_TRIES = 400
@@ -61,7 +61,7 @@ def following(heuristic: Heuristic) -> Mover:
 def draw_worlds(view: View, n: int, seed: int, policy: Policy | None = None, first: int = 0) -> Callable[[int], State]:
     """`n` worlds from the view's belief, by number. Those after the `first` few are made only if one is asked for."""
     from tablekit.knowledge.beliefs import belief  # needs NumPy, which the other bots don't
-    from tablekit.knowledge.deduction import MOST_SAMPLES
+    from tablekit.knowledge.sampling.posterior import MOST_SAMPLES
 
     # Under a policy, finding out whether the worlds can be listed takes longer than sampling them.
     method = "sample" if policy and isinstance(view, TableView) else "auto"

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TextIO, cast
 
 from tablekit import __version__
-from tablekit.text import printable
+from tablekit._util.text import printable
 
 COMMANDS = {
     "lab": "copy the course and the replays to a folder, and open the tour in JupyterLab",

@@ -4,11 +4,11 @@ import argparse
 import re
 from pathlib import Path
 
-from tablekit import files
+from tablekit._util import files
 from tablekit.cli.reading import add_reading_arguments, supplied_game
-from tablekit.controllers.perspectives import OPEN, perspective
 from tablekit.replay.files import read
-from tablekit.web.page import held_by, holds, page_html
+from tablekit.ui.perspectives import OPEN, perspective
+from tablekit.ui.viewer.page import held_by, holds, page_html
 
 SAMPLES = 1000
 """Fewer than a single belief gets, since a page needs hundreds of them."""

@@ -12,8 +12,8 @@ import segno
 import tablekit as tk
 from tablekit.cli.loading import game_with, options_in
 from tablekit.cli.simulate import load_bot
-from tablekit.hosting import Host
-from tablekit.web.addresses import ADVICE
+from tablekit.ui.classroom.addresses import ADVICE
+from tablekit.ui.classroom.hosting import Host
 
 
 def add_arguments(parser: ArgumentParser) -> None:

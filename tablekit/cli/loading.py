@@ -10,8 +10,8 @@ from typing import Any
 
 import tablekit as tk
 from tablekit.core.errors import unknown
-from tablekit.replay.fields import read_option
-from tablekit.replay.header import included_game
+from tablekit.replay.parser.fields import read_option
+from tablekit.replay.parser.header import included_game
 
 
 def load_game(name: str, /, **options: Any) -> tk.Game:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 
 from tablekit.cli.loading import load, load_game
 from tablekit.core.protocol import Game
-from tablekit.replay.header import Supplied
+from tablekit.replay.parser.header import Supplied
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:

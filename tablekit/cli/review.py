@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tablekit import files
+from tablekit._util import files
+from tablekit.analysis.review.reviews import review
 from tablekit.cli.reading import add_reading_arguments, supplied_game
 from tablekit.cli.simulate import check_plot, load_bot, write_plot
 from tablekit.core.errors import unknown
-from tablekit.experiments.reviews import review
 from tablekit.replay.files import read
 
 

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import tablekit as tk
-from tablekit import files
+from tablekit._util import files
+from tablekit._util.text import as_csv
+from tablekit.analysis.comparisons import Comparison, compare
+from tablekit.analysis.simulation import Mishap, Simulation, simulate
 from tablekit.bots.included import as_bot
 from tablekit.bots.models import read_model
 from tablekit.cli.loading import game_with, load, options_in
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game, Policy
-from tablekit.experiments.comparisons import Comparison, compare
-from tablekit.experiments.simulation import Mishap, Simulation, simulate
-from tablekit.replay.fields import read_option
-from tablekit.text import as_csv
+from tablekit.replay.parser.fields import read_option
 
 PLOT_MARK = "<!-- tablekit plot -->\n"
 """How a page that we may replace begins. Plotly's own opening differs by version, and is on users' own figures too."""
@@ -98,7 +98,7 @@ def check_plot(path: Path | None, inputs: Sequence[files.File], other_output: Pa
 
 
 def write_plot(figure: Any, path: Path) -> None:
-    from tablekit.drawing.theme import CONFIG
+    from tablekit.display.theme import CONFIG
 
     files.write(path, PLOT_MARK + figure.to_html(config=CONFIG, include_plotlyjs=True))
     print(f"Wrote {path}")

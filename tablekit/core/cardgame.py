@@ -9,21 +9,21 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from tablekit.core.chance import Chance, Deal, Draw, shuffled
+from tablekit.core.epistemic.reasoning import Reasoning
 from tablekit.core.errors import IllegalMove, RulesError, unknown
-from tablekit.core.events import Step
 from tablekit.core.facts import Fact
-from tablekit.core.layout import Card, Layout, Zone
 from tablekit.core.narration import event_sentence, move_sentence, printed, sentence
-from tablekit.core.offers import tidy
 from tablekit.core.protocol import Game, move_list
-from tablekit.core.reasoning import Reasoning
-from tablekit.core.run import Run
 from tablekit.core.scene import Badge
 from tablekit.core.scene import Scene as Scene
 from tablekit.core.seating import listing
-from tablekit.core.state import TableState
-from tablekit.core.table import Rule, Table
+from tablekit.core.table.chance import Chance, Deal, Draw, shuffled
+from tablekit.core.table.events import Step
+from tablekit.core.table.layout import Card, Layout, Zone
+from tablekit.core.table.offers import tidy
+from tablekit.core.table.run import Run
+from tablekit.core.table.state import TableState
+from tablekit.core.table.verbs import Rule, Table
 
 DEAL_TRIES = 50_000
 

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import seat_name
 from tablekit.core.seating import listing
+from tablekit.core.table.layout import HIDDEN
 
 if TYPE_CHECKING:
     from tablekit.core.cardgame import CardGame
-    from tablekit.core.events import Event
-    from tablekit.core.view import TableView
+    from tablekit.core.table.events import Event
+    from tablekit.core.table.view import TableView
 
 USUAL = {
     HIDDEN: "{mover} chooses in secret",

@@ -7,9 +7,9 @@ from random import Random
 from typing import Any, ClassVar
 
 from tablekit.core.errors import IllegalMove, OutOfReach, nearest
-from tablekit.core.menus import Menu
 from tablekit.core.protocol import CHANCE, Game, Policy, State, View, seat_name
-from tablekit.core.view import TableView
+from tablekit.core.table.menus import Menu
+from tablekit.core.table.view import TableView
 
 LONGEST = 20_000
 """A game that is still going after this many steps is taken to be endless."""

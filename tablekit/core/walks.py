@@ -6,9 +6,9 @@ from itertools import chain, islice
 from random import Random
 from typing import TypeVar
 
+from tablekit._util.progress import tracked
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import CHANCE, State
-from tablekit.progress import tracked
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from tablekit import files
+from tablekit._util import files
 
 _HERE = Path(__file__).resolve().parent
 # A wheel carries both folders in this package. In a checkout they lie at the top.

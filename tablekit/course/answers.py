@@ -14,7 +14,7 @@ import numpy as np
 
 from tablekit.core.errors import nearest
 from tablekit.core.protocol import Game, View
-from tablekit.knowledge.vocabulary import Vocabulary, fold, words_of
+from tablekit.language.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.typing import read_move
 
 T = TypeVar("T")

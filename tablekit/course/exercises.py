@@ -15,21 +15,21 @@ from reprlib import repr as brief
 from traceback import walk_tb
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
+from tablekit._util.text import printable
 from tablekit.core.errors import IllegalMove, OutOfReach
 from tablekit.core.facts import Fact
 from tablekit.core.protocol import CHANCE, Game, Policy, State, View, seat_name, status
 from tablekit.core.seating import named, seat_list
-from tablekit.core.state import TableState
+from tablekit.core.table.state import TableState
 from tablekit.course import answers
 from tablekit.course.answers import Ambiguous, Unreadable, is_number
 from tablekit.knowledge import nested
 from tablekit.knowledge.beliefs import Belief
-from tablekit.knowledge.checks import checked
-from tablekit.knowledge.wording import in_words, whereabouts
+from tablekit.language.checks import checked
+from tablekit.language.wording import in_words, whereabouts
 from tablekit.replay.typing import read_move
 from tablekit.solving import responses
 from tablekit.solving.graphs import state_graph
-from tablekit.text import printable
 
 __all__ = [
     "best_response",

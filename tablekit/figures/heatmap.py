@@ -9,11 +9,11 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from tablekit.controllers.frames import BeliefBlock, BeliefCell, Beliefs
-from tablekit.controllers.grids import beliefs_of, grid_of
 from tablekit.core.protocol import View
-from tablekit.drawing import theme
-from tablekit.drawing.theme import plain
+from tablekit.display import theme
+from tablekit.display.frames import BeliefBlock, BeliefCell, Beliefs
+from tablekit.display.grids import beliefs_of, grid_of
+from tablekit.display.theme import plain
 from tablekit.knowledge.beliefs import Belief, belief
 
 # Probabilities take the scale from 0 to 1. What is proved or undecided lies beyond it, in colours of its own.

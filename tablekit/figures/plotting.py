@@ -9,9 +9,9 @@ from typing import Any
 
 from tablekit.core.facts import Fact, as_fact
 from tablekit.core.protocol import Game
-from tablekit.drawing.diagram import Point
-from tablekit.drawing.theme import plain
-from tablekit.knowledge.queries import query
+from tablekit.display.diagram import Point
+from tablekit.display.theme import plain
+from tablekit.language.queries import query
 
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "2px,8px")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "hexagon", "star")

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 import plotly.graph_objects as go
 
-from tablekit.drawing import theme
-from tablekit.experiments.commentary import figure, spoken
-from tablekit.experiments.reviews import Review
+from tablekit.analysis.review.commentary import figure, spoken
+from tablekit.analysis.review.reviews import Review
+from tablekit.display import theme
 from tablekit.knowledge.estimates import Estimate
 
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "star", "hexagon")

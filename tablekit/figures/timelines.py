@@ -8,23 +8,23 @@ from typing import Any, TypeVar
 
 import plotly.graph_objects as go
 
-from tablekit.controllers.tabletop import sentences
-from tablekit.controllers.words import view_of
-from tablekit.core.arguments import whole
+from tablekit._util.arguments import whole
+from tablekit._util.progress import tracked
 from tablekit.core.facts import Fact, common
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import State, View
 from tablekit.core.seating import named
-from tablekit.core.view import TableView
-from tablekit.drawing import theme
-from tablekit.drawing.diagram import shortened
-from tablekit.drawing.theme import plain
+from tablekit.core.table.view import TableView
+from tablekit.display import theme
+from tablekit.display.diagram import shortened
+from tablekit.display.tabletop import sentences
+from tablekit.display.theme import plain
+from tablekit.display.words import view_of
 from tablekit.figures.plotting import DASHES, SYMBOLS, checked_seats, faded, heading, hover, polylines, read_fact
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.estimates import Estimate
 from tablekit.knowledge.nested import truth
 from tablekit.knowledge.records import SAMPLES, Seats, leak_records
-from tablekit.progress import tracked
 from tablekit.replay.tree import Replay
 
 T = TypeVar("T")

@@ -14,9 +14,9 @@ from tablekit.core.errors import OutOfReach
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import CHANCE, Game, State
 from tablekit.core.seating import named
-from tablekit.drawing import theme
-from tablekit.drawing.diagram import LETTER, LONGEST_LABEL, ROW, Diagram, Point, initials, ink_on, shortened
-from tablekit.drawing.theme import plain
+from tablekit.display import theme
+from tablekit.display.diagram import LETTER, LONGEST_LABEL, ROW, Diagram, Point, initials, ink_on, shortened
+from tablekit.display.theme import plain
 from tablekit.figures.plotting import HEIGHT, LEGEND, WIDTH, arc, faded, heading, hover, polylines
 from tablekit.figures.tree_labels import LabelledTree
 from tablekit.solving.graphs import state_graph

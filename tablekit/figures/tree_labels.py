@@ -8,9 +8,9 @@ from typing import Any
 
 import networkx as nx
 
-from tablekit.controllers.words import number
 from tablekit.core.protocol import CHANCE, State
-from tablekit.drawing.diagram import LONGEST_LABEL, names_for, payoff_text, phrase, set_of, shortened
+from tablekit.display.diagram import LONGEST_LABEL, names_for, payoff_text, phrase, set_of, shortened
+from tablekit.display.words import number
 from tablekit.figures.plotting import hover
 from tablekit.solving.profiles import Number
 

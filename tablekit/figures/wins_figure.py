@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import plotly.graph_objects as go
 
+from tablekit.analysis.comparisons import Comparison
+from tablekit.analysis.reports import label
+from tablekit.analysis.simulation import Simulation
 from tablekit.core.cardgame import CardGame
-from tablekit.drawing import theme
-from tablekit.experiments.comparisons import Comparison
-from tablekit.experiments.reports import label
-from tablekit.experiments.simulation import Simulation
+from tablekit.display import theme
 
 
 def plot_wins(results: Simulation | Comparison, by: str | None = None) -> go.Figure:

@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from tablekit.controllers.words import view_of
-from tablekit.core.arguments import whole
+from tablekit._util.arguments import whole
+from tablekit._util.progress import tracked
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact
-from tablekit.core.layout import HIDDEN
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.seating import named
-from tablekit.core.state import TableState
-from tablekit.drawing import theme
-from tablekit.drawing.diagram import LETTER, Point, names_for, phrase, shortened
-from tablekit.drawing.theme import plain
+from tablekit.core.table.layout import HIDDEN
+from tablekit.core.table.state import TableState
+from tablekit.display import theme
+from tablekit.display.diagram import LETTER, Point, names_for, phrase, shortened
+from tablekit.display.theme import plain
+from tablekit.display.words import view_of
 from tablekit.figures import worlds_layout
 from tablekit.figures.plotting import (
     DASHES,
@@ -36,7 +37,6 @@ from tablekit.figures.plotting import (
 )
 from tablekit.knowledge.beliefs import belief
 from tablekit.knowledge.nested import truth
-from tablekit.progress import tracked
 
 MOST_WORLDS, SAMPLES, DRAWN_EACH = 400, 400, 4
 LARGEST_CLIQUE, MOST_LABELS, FONT = 4, 36, 13

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from tablekit.drawing.diagram import Point
+from tablekit.display.diagram import Point
 
 
 def places(count: int, groups: Iterable[list[int]], room: Point, size: Point) -> list[Point]:

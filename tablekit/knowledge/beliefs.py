@@ -11,26 +11,26 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tablekit.core.arguments import whole
+from tablekit._util.arguments import whole
+from tablekit._util.progress import tracked
 from tablekit.core.errors import OutOfReach, unknown
 from tablekit.core.facts import Common, Fact, conjunction, holds
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Drawn, State, View, seat_name
-from tablekit.core.view import TableView
+from tablekit.core.table.view import TableView
 from tablekit.knowledge import nested
-from tablekit.knowledge.checks import checked
-from tablekit.knowledge.deduction import MOST_SAMPLES, SAMPLES, Deduction, Impossible, program
 from tablekit.knowledge.entropy import Uncertainty, entropy, uncertainty
 from tablekit.knowledge.estimates import ISLANDS, Estimate
-from tablekit.knowledge.inference import Inference, infer
 from tablekit.knowledge.information_set import InformationSet, shared
-from tablekit.knowledge.particles import TooMany
-from tablekit.knowledge.policies import Others
-from tablekit.knowledge.queries import query
-from tablekit.knowledge.reasons import Why
-from tablekit.knowledge.shifts import Shift, shifts
-from tablekit.knowledge.worlds import Worlds, sampled
-from tablekit.progress import tracked
+from tablekit.knowledge.policy.policies import Others
+from tablekit.knowledge.policy.posterior import Inference, infer
+from tablekit.knowledge.policy.shifts import Shift, shifts
+from tablekit.knowledge.proof.reasons import Why
+from tablekit.knowledge.sampling.particles import TooMany
+from tablekit.knowledge.sampling.posterior import MOST_SAMPLES, SAMPLES, Deduction, Impossible, program
+from tablekit.knowledge.sampling.worlds import Worlds, sampled
+from tablekit.language.checks import checked
+from tablekit.language.queries import query
 
 METHODS = ("auto", "exact", "sample")
 Status = Literal["certain", "impossible", "possible", "undecided"]

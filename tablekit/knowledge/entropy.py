@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablekit.knowledge.deduction import Deduction
 from tablekit.knowledge.estimates import ISLANDS, STUDENT, Estimate
-from tablekit.knowledge.lattice import salts
-from tablekit.knowledge.particles import Growth, Particles, sample
-from tablekit.knowledge.plan import Array
+from tablekit.knowledge.sampling.lattice import salts
+from tablekit.knowledge.sampling.particles import Growth, Particles, sample
+from tablekit.knowledge.sampling.plan import Array
+from tablekit.knowledge.sampling.posterior import Deduction
 
 AIMS, KEPT = 96, 64
 """How many sampled positions get their own probability worked out, and with how many worlds each."""

@@ -10,13 +10,13 @@ import numpy as np
 
 from tablekit.core.errors import OutOfReach, RulesError
 from tablekit.core.facts import Fact
-from tablekit.core.flow import Clue, Flow, Limit, Test
+from tablekit.core.observer.constraints import Clue, Flow, Limit, Test
 from tablekit.core.protocol import State, View
-from tablekit.core.view import TableView
-from tablekit.knowledge import worlds
-from tablekit.knowledge.deduction import Deduction, program
-from tablekit.knowledge.particles import TooMany
-from tablekit.knowledge.worlds import Replayer, Worlds
+from tablekit.core.table.view import TableView
+from tablekit.knowledge.sampling import worlds
+from tablekit.knowledge.sampling.particles import TooMany
+from tablekit.knowledge.sampling.posterior import Deduction, program
+from tablekit.knowledge.sampling.worlds import Replayer, Worlds
 
 LISTED_STEPS = 120_000
 """Unasked, histories are listed only while they have this many steps in all."""

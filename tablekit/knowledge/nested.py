@@ -19,11 +19,11 @@ from tablekit.core.facts import (
     disjunction,
     negation,
 )
-from tablekit.core.menus import Menu
 from tablekit.core.protocol import State, View
-from tablekit.core.state import TableState
-from tablekit.knowledge.checks import checked
+from tablekit.core.table.menus import Menu
+from tablekit.core.table.state import TableState
 from tablekit.knowledge.information_set import InformationSet, shared
+from tablekit.language.checks import checked
 
 QUICK_SAMPLES = 640
 """Samples serve here only to refute, and a proof follows where they don't."""

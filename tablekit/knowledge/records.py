@@ -9,17 +9,17 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from tablekit._util.progress import tracked
 from tablekit.core.facts import Fact, common
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import CHANCE, State, View
-from tablekit.core.state import TableState
+from tablekit.core.table.state import TableState
 from tablekit.knowledge.beliefs import Belief, belief
-from tablekit.knowledge.checks import checked
-from tablekit.knowledge.deduction import Deduction
 from tablekit.knowledge.entropy import entropy, uncertainty
 from tablekit.knowledge.estimates import Estimate
 from tablekit.knowledge.nested import truth
-from tablekit.progress import tracked
+from tablekit.knowledge.sampling.posterior import Deduction
+from tablekit.language.checks import checked
 
 SAMPLES = 1600
 Seats = Iterable[int | None] | None

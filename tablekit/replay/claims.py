@@ -13,8 +13,8 @@ from tablekit.core.protocol import State, View, seat_name
 from tablekit.core.seating import named
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.nested import is_own, truth
-from tablekit.knowledge.queries import query
-from tablekit.knowledge.wording import in_words, place_title
+from tablekit.language.queries import query
+from tablekit.language.wording import in_words, place_title
 from tablekit.replay.nodes import Claim, Node
 from tablekit.replay.tree import Replay
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tablekit.core.flow import Clue
-from tablekit.core.view import TableView
+from tablekit.core.observer.constraints import Clue
+from tablekit.core.table.view import TableView
 from tablekit.replay.nodes import Node
 
 
@@ -11,20 +11,20 @@ def first_impossible(node: Node) -> int | None:
     """The first step of the line up to this node that no deal explains."""
     if not isinstance(node.at, TableView):
         return None
-    from tablekit.knowledge import proofs
+    from tablekit.knowledge.proof import program as proofs
 
     return proofs.first_impossible(node.at)
 
 
 def is_possible(node: Node) -> bool:
-    from tablekit.knowledge.proofs import Program
+    from tablekit.knowledge.proof.program import Program
 
     return not isinstance(node.at, TableView) or Program(node.at.flow()).solve(whole=True) != "impossible"
 
 
 def clashes(node: Node) -> tuple[Clue, ...]:
     """Observations up to this node that can't all be true, none of them needless. None if some deal explains all."""
-    from tablekit.knowledge.proofs import Program
+    from tablekit.knowledge.proof.program import Program
 
     if not isinstance(node.at, TableView):
         return ()

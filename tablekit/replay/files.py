@@ -3,11 +3,11 @@
 from hashlib import sha256
 from pathlib import Path
 
-from tablekit.files import Decoded, File, decode
-from tablekit.replay.building import Claims
+from tablekit._util.files import Decoded, File, decode
 from tablekit.replay.errors import ReplayError
-from tablekit.replay.header import Supplied
-from tablekit.replay.reader import LARGEST_FILE, TOO_LARGE, parse
+from tablekit.replay.parser.building import Claims
+from tablekit.replay.parser.header import Supplied
+from tablekit.replay.parser.reader import LARGEST_FILE, TOO_LARGE, parse
 from tablekit.replay.tree import Replay
 
 NOT_PLAIN = {b"{\\rtf": "rich text", b"PK\x03\x04": "a word processor's file", b"%PDF": "a PDF"}

@@ -4,7 +4,7 @@ Each function gives a new replay, in which whatever no longer fits is kept in th
 """
 
 from tablekit.replay.nodes import Node
-from tablekit.replay.reader import parse
+from tablekit.replay.parser.reader import parse
 from tablekit.replay.record import R
 from tablekit.replay.writer import Writer
 

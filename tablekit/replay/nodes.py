@@ -9,10 +9,10 @@ from textwrap import dedent
 from typing import Any, Final, Literal, NamedTuple
 
 from tablekit.core.errors import IllegalMove, Unwritten
-from tablekit.core.flow import Clue
+from tablekit.core.observer.constraints import Clue
 from tablekit.core.protocol import CHANCE, State, View, seat_name
-from tablekit.core.state import TableState
-from tablekit.core.view import TableView
+from tablekit.core.table.state import TableState
+from tablekit.core.table.view import TableView
 
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
 PUBLIC: Final = "public"

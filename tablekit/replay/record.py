@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from tablekit.core.protocol import Game, State, View, move_list
-from tablekit.core.view import TableView
-from tablekit.knowledge.vocabulary import fold
+from tablekit.core.table.view import TableView
+from tablekit.language.vocabulary import fold
 from tablekit.replay.nodes import SPECTATOR, Node, Onlooker, one_line
 
 LONGEST_NAME = 100

@@ -4,13 +4,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from tablekit import files
+from tablekit._util import files
+from tablekit._util.text import printable
 from tablekit.replay.contradictions import first_impossible
 from tablekit.replay.errors import FileChanged, ReplayError
-from tablekit.replay.reader import parse
+from tablekit.replay.parser.reader import parse
 from tablekit.replay.record import Record
 from tablekit.replay.writer import write
-from tablekit.text import printable
 
 
 class Saved(NamedTuple):

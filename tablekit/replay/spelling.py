@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import islice, pairwise
 
 from tablekit.core.cardgame import CardGame
-from tablekit.core.events import NOTES
-from tablekit.core.layout import HIDDEN
-from tablekit.knowledge.vocabulary import NUMBERS, SUITS, Name, Vocabulary, Words, plain, words_of
+from tablekit.core.table.events import NOTES
+from tablekit.core.table.layout import HIDDEN
+from tablekit.language.vocabulary import NUMBERS, SUITS, Name, Vocabulary, Words, plain, words_of
 
 KEYWORDS = ("claim", "guess", "answer", "chance", "public", "spectator")
 MOST_READINGS = 64

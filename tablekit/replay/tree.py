@@ -3,11 +3,11 @@
 import warnings
 from typing import Self
 
+from tablekit._util.files import File
 from tablekit.core.protocol import Game
-from tablekit.files import File
 from tablekit.replay.masking import mask
 from tablekit.replay.nodes import MARKS, PUBLIC, SPECTATOR, Audience, Claim, Node, Onlooker, Question, shows
-from tablekit.replay.reader import parse
+from tablekit.replay.parser.reader import parse
 from tablekit.replay.record import Record, checked_names
 from tablekit.replay.saving import save
 from tablekit.replay.writer import write

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from tablekit.core.errors import IllegalMove
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.seating import named
-from tablekit.core.state import TableState
-from tablekit.core.view import TableView
-from tablekit.knowledge.vocabulary import Vocabulary, fold, words_of
+from tablekit.core.table.state import TableState
+from tablekit.core.table.view import TableView
+from tablekit.language.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.errors import ReplayError
-from tablekit.replay.inference import Follower
-from tablekit.replay.lines import Outline
-from tablekit.replay.matching import Matcher, Turn
 from tablekit.replay.nodes import Node
-from tablekit.replay.reader import text_lines
+from tablekit.replay.parser.inference import Follower
+from tablekit.replay.parser.lines import Outline
+from tablekit.replay.parser.matching import Matcher, Turn
+from tablekit.replay.parser.reader import text_lines
+from tablekit.replay.parser.steps import Stepper
 from tablekit.replay.record import Record
 from tablekit.replay.spelling import LITTLE, labels, stem
-from tablekit.replay.steps import Stepper
 from tablekit.replay.writer import Writer
 
 

@@ -10,11 +10,11 @@ from typing import Any
 from tablekit import games
 from tablekit.core.protocol import CHANCE, Game
 from tablekit.core.seating import named
-from tablekit.knowledge.vocabulary import Vocabulary, plain
-from tablekit.replay.fields import KEYS, TEXTS
-from tablekit.replay.header import FORMAT, as_data
-from tablekit.replay.lines import DEEPEST_VARIATION
+from tablekit.language.vocabulary import Vocabulary, plain
 from tablekit.replay.nodes import MARKS, OPEN, OPEN_TAG, PUBLIC, SPECTATOR, Audience, Node, one_line, paragraphs
+from tablekit.replay.parser.fields import KEYS, TEXTS
+from tablekit.replay.parser.header import FORMAT, as_data
+from tablekit.replay.parser.lines import DEEPEST_VARIATION
 from tablekit.replay.record import Record, checked_names
 from tablekit.replay.spelling import SEAT, labels
 

@@ -6,7 +6,7 @@ from heapq import heapify, heappop, heappush
 import networkx as nx
 import numpy as np
 
-from tablekit.progress import tracked
+from tablekit._util.progress import tracked
 from tablekit.solving.profiles import Number
 
 Chain = list[dict[int, Number]]

@@ -9,8 +9,8 @@ from typing import Any
 
 import networkx as nx
 
+from tablekit._util.arguments import whole
 from tablekit.core import walks
-from tablekit.core.arguments import whole
 from tablekit.core.errors import OutOfReach
 from tablekit.core.policies import Policies, Profile, profile
 from tablekit.core.protocol import CHANCE, Game, State

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
+from tablekit._util.progress import tracked
 from tablekit.core.protocol import State
-from tablekit.progress import tracked
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablekit._util.progress import tracked
 from tablekit.core.policies import Policies, Profile, profile
 from tablekit.core.protocol import Game
 from tablekit.core.walks import MOST_NODES
-from tablekit.progress import tracked
 from tablekit.solving.profiles import Number, view_odds
 from tablekit.solving.sequences import Array, SequenceForm, check_game
 from tablekit.solving.strategies import Strategy

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tablekit._util.arguments import whole
 from tablekit.core import walks
-from tablekit.core.arguments import whole
 from tablekit.core.errors import RulesError
 from tablekit.core.protocol import CHANCE, Game, State, View
 from tablekit.solving.profiles import exact

@@ -9,10 +9,10 @@ from numbers import Real
 
 import numpy as np
 
-from tablekit.core.arguments import whole
+from tablekit._util.arguments import whole
+from tablekit._util.progress import tracked
 from tablekit.core.protocol import Game
 from tablekit.core.walks import MOST_NODES
-from tablekit.progress import tracked
 from tablekit.solving.sequences import Array, SequenceForm
 from tablekit.solving.strategies import Strategy
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from tablekit.core.arguments import whole
+from tablekit._util.arguments import whole
 from tablekit.core.protocol import Game, View, seat_name
 
 ROWS = 40

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from tablekit import files
+from tablekit._util import files
 
 
 class Keeper:

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import RulesWarning, listing
-from tablekit.core.events import notes_of
 from tablekit.core.protocol import CHANCE, Game, State, View, seat_name, status
-from tablekit.core.state import TableState
-from tablekit.core.view import TableView
+from tablekit.core.table.events import notes_of
+from tablekit.core.table.state import TableState
+from tablekit.core.table.view import TableView
 
 MOST_OUTCOMES, FEW_OUTCOMES, LONG_LISTS = 5_000, 100, 3
 HOPELESS = 1e-5

@@ -1,6 +1,6 @@
 """Measures a screen as a person meets it. `faults` lists what is wrong, so a test asserts that the list is empty."""
 
-from tablekit.drawing import theme
+from tablekit.display import theme
 
 PANE, PHONE = {"width": 848, "height": 599}, {"width": 390, "height": 780}
 """A cell's output in JupyterLab at 1280×720 with the file browser open, and a phone less its browser's bars."""

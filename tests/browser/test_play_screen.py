@@ -6,11 +6,11 @@ import pytest
 from browser.measuring import PANE, PHONE, faults, plain_page
 
 import tablekit as tk
-from tablekit.controllers.grids import beliefs_of, grid_of
-from tablekit.controllers.live import LiveGame
-from tablekit.controllers.screens import Screen
-from tablekit.controllers.tabletop import prompt_of, table_of
-from tablekit.drawing import painter
+from tablekit.display import painter
+from tablekit.display.grids import beliefs_of, grid_of
+from tablekit.display.tabletop import prompt_of, table_of
+from tablekit.ui.live import LiveGame
+from tablekit.ui.screens import Screen
 
 NAMES = ["Aki", "Ben", "Mary Ann", "Dan", "Eri", "Fumiko", "Greedy G", "Hal", "Ivo", "Trained J", "Kai", "Lee"]
 TOGETHER = [".tk-table", ".tk-near", ".tk-ask", ".tk-tools", ".tk-story"]

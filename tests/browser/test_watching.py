@@ -7,11 +7,12 @@ from plotly.offline import get_plotlyjs
 
 import tablekit as tk
 from tablekit.cli import main
-from tablekit.controllers import inquiry
-from tablekit.controllers.watching import Watching
-from tablekit.drawing import theme, viewer
+from tablekit.display import theme
 from tablekit.figures import heatmap
 from tablekit.replay.tree import Question
+from tablekit.ui import belief_panel as inquiry
+from tablekit.ui.viewer import drawing as viewer
+from tablekit.ui.viewer.watching import Watching
 
 DECK = ["president", "criminal", "alien", "lady", "lady", "library", "talent", "health", "class"]
 MOVES = ["deal lady library president / alien criminal talent / class health lady", "embalm lady", "embalm alien"]

@@ -10,8 +10,8 @@ import pytest
 from classes import Higher
 
 import tablekit as tk
-from tablekit.controllers.room import key_of
-from tablekit.web import server
+from tablekit.ui.classroom import server
+from tablekit.ui.classroom.room import key_of
 
 KUHN = tk.game("kuhn")
 JOURNALS = Path(__file__).with_name("journals")

@@ -1,7 +1,7 @@
 import pytest
 
 import tablekit as tk
-from tablekit.controllers.grids import Block, Grid, Square, beliefs_of
+from tablekit.display.grids import Block, Grid, Square, beliefs_of
 from tablekit.figures import heatmap
 from tablekit.knowledge.estimates import Estimate
 

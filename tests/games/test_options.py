@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import tablekit as tk
-from tablekit.core.chance import Deal
+from tablekit.core.table.chance import Deal
 from tablekit.games.baba.cards import RANKS
 
 

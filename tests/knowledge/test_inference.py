@@ -14,7 +14,7 @@ from random_games import RandomGame
 
 import tablekit as tk
 from tablekit.core import policies
-from tablekit.knowledge.inference import infer
+from tablekit.knowledge.policy.posterior import infer
 
 
 def whim(*things):

@@ -6,7 +6,7 @@ from scipy.optimize import LinearConstraint, milp
 
 import tablekit as tk
 from tablekit.core.facts import All
-from tablekit.knowledge import proofs
+from tablekit.knowledge.proof import program as proofs
 
 STATE = tk.game("embalming").deal(seed=1)
 

@@ -6,8 +6,8 @@ import pytest
 from playouts import playout
 
 import tablekit as tk
-from tablekit.core.flow import Test as Seen
-from tablekit.knowledge.proofs import Program, first_impossible
+from tablekit.core.observer.constraints import Test as Seen
+from tablekit.knowledge.proof.program import Program, first_impossible
 
 
 @pytest.mark.parametrize(("name", "players", "step"), [("embalming", 4, 14), ("jinrou", 5, 14), ("baba", 4, 16)])

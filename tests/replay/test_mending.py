@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 import tablekit as tk
-from tablekit.knowledge.proofs import Program
+from tablekit.knowledge.proof.program import Program
 from tablekit.replay import mending
 from tablekit.replay.files import read_leniently
-from tablekit.replay.reader import parse
+from tablekit.replay.parser.reader import parse
 
 HEAD = "game: embalming\nplayers: [Aki, Ben, Chie]\n---\n"
 DEAL = (

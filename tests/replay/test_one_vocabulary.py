@@ -4,7 +4,7 @@ import pytest
 
 import tablekit as tk
 from tablekit.core.seating import named
-from tablekit.knowledge.wording import in_words
+from tablekit.language.wording import in_words
 
 NAMES = ["Aki", "Ben", "Mary Ann"]
 GIRL, BABA = tk.game("embalming", players=3), tk.game("baba", players=3)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import tablekit as tk
-from tablekit.replay.fields import read_option
+from tablekit.replay.parser.fields import read_option
 
 HEAD = "game: embalming\nplayers: [Aki, Mary Ann, No]\n---\n"
 DEAL = (

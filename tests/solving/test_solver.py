@@ -6,7 +6,7 @@ import pytest
 from endings import Ruin
 
 import tablekit as tk
-from tablekit import progress
+from tablekit._util import progress
 from tablekit.solving.outcomes import expected_payoffs
 from tablekit.solving.responses import nash_conv
 

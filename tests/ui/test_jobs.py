@@ -5,8 +5,8 @@ from threading import Event, RLock, Timer
 
 import pytest
 
-from tablekit.controllers.jobs import Job, Jobs
-from tablekit.experiments.workers import result_of
+from tablekit.analysis.workers import result_of
+from tablekit.ui.jobs import Job, Jobs
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 
 import tablekit as tk
-from tablekit.core.chance import Lot
 from tablekit.core.protocol import Result
+from tablekit.core.table.chance import Lot
 from tablekit.verification import beliefs
 
 

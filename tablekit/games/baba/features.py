@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tablekit.core.view import TableView
+from tablekit.core.table.view import TableView
 
 
 def features(view: TableView, moves: Sequence[str]) -> Iterator[dict[str, float]]:

@@ -9,8 +9,8 @@ from math import comb, factorial, prod
 from random import Random
 from typing import Any
 
-from tablekit.core.chance import Deal, Hands, shuffled
-from tablekit.core.layout import Zones
+from tablekit.core.table.chance import Deal, Hands, shuffled
+from tablekit.core.table.layout import Zones
 from tablekit.games.baba.cards import COPIES
 
 TRIALS, ENOUGH_STAND = 200, 0.12

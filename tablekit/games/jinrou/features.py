@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 
 from tablekit.core.facts import Fact, holds
-from tablekit.core.view import TableView
+from tablekit.core.table.view import TableView
 from tablekit.games.jinrou.cards import COLOURS
 
 Found = Mapping[str, float | Fact]

@@ -5,9 +5,9 @@ from fractions import Fraction
 from functools import cache
 from random import Random
 
-from tablekit.core.chance import Chance, shuffled
 from tablekit.core.errors import IllegalMove, unknown
-from tablekit.core.layout import Layout, Zones
+from tablekit.core.table.chance import Chance, shuffled
+from tablekit.core.table.layout import Layout, Zones
 from tablekit.games.jinrou.cards import COLOURS
 
 COPIES, LONGEST_RUN = 6, 3

@@ -1,0 +1,1 @@
+"""A game reviewed, decision by decision. Start with `reviews`."""

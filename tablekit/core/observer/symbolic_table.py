@@ -1,0 +1,357 @@
+"""The table's verbs with no true cards behind them: a seat's notes answer them, and a flow records the answers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations_with_replacement, pairwise
+from typing import TYPE_CHECKING, Any, NoReturn, cast
+
+from tablekit.core.epistemic.kripke import Announced
+from tablekit.core.epistemic.reasoning import ASKED, Moment, in_public
+from tablekit.core.errors import IllegalMove, Peek, RulesError, Unwritten
+from tablekit.core.facts import All, AnyOf, Fact, count
+from tablekit.core.narration import event_sentence, names
+from tablekit.core.observer.ballots import open_ballots
+from tablekit.core.observer.constraints import Clue, Flow, Glimpse, Limit, Pack, Sum, Test, less
+from tablekit.core.observer.notes import Notes
+from tablekit.core.table.events import Event, Step, seen_step
+from tablekit.core.table.layout import HIDDEN, Zones, without
+from tablekit.core.table.offers import Answer
+from tablekit.core.table.together import Group
+from tablekit.core.table.verbs import Question, Record, Table, onlookers, pairs_in
+
+if TYPE_CHECKING:
+    from tablekit.core.table.run import Run
+
+
+class Unseen:
+    """A card or an answer that the seat didn't see. Rules may pass it on, but not look at it."""
+
+    def __init__(self, pack: Sum = (), among: int | None = None) -> None:
+        self.pack = pack
+        self.among = among
+        """The number of the choice, if it picked other cards with this one."""
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise Peek("the rules look at a hidden card or choice; test it with ask, find or reveal instead")
+
+    __eq__ = __ne__ = __lt__ = __gt__ = __hash__ = __bool__ = __str__ = __iter__ = __getitem__ = _refuse
+
+
+class Unrevealed(Unwritten):
+    """The notes end without all the cards that were laid open. They may: it leaves the result unknown."""
+
+
+class Sketch(Table):
+    """Its zones hold the cards that the seat can simply remember, and `?` for the rest."""
+
+    def __init__(self, run: Run[Any], seat: int | None) -> None:
+        super().__init__(run)
+        self.seat, self.game, self.remembered = seat, run.game, run.zones
+        self.notes = Notes(self._layout, ())
+        self.picked: dict[tuple[str, str], list[Sum]] = {}
+        """The packs of cards that were chosen in sight and have not moved yet."""
+        self.steps: list[Step] = []
+        self._trail: list[tuple[Question, str, Sequence[Record], Zones]] = []
+        """Each step's question, move, records and zones. The last step's are still growing."""
+        self._sound_tests = 0
+        self._parted: dict[int, tuple[int, int, int]] = {}
+        self.flow = flow = Flow(self._layout)
+        for name, zone in self._layout.zones.items():
+            lots = [(card,) for card in zone.cards] if zone.row else [tuple(zone.cards)]
+            flow.zones[name] = sum((flow.add(Pack(zone.sort, len(lot), cards=lot)) for lot in lots if lot), ())
+
+    def move(self, card: str | int | Unseen, source: str, to: str, place: int | None = None) -> None:
+        layout, flow = self._layout, self.flow
+        if isinstance(card, Unseen) and card.among is not None:
+            self._parted.setdefault(card.among, (len(flow.packs), len(flow.limits), len(flow.tests)))
+        if isinstance(card, int):
+            name, pack = self._take_place(source, card - 1)
+        else:
+            name, pack = (HIDDEN, card.pack) if isinstance(card, Unseen) else (str(card), self._pack(card, source, to))
+            (self._close_up if source in layout.rows else self.lift)(source, (name,), pack)
+        audience = layout.viewers[to] - layout.viewers[source]
+        if self.seat in audience:
+            was, (name,) = name, self.notes.cards("got", to, (name,), whole=True)
+            if was == HIDDEN:
+                self._limit(pack, (name,), self._clue(Event("got", to, (name,), source)))
+        self._records.append(("got", to, (name,), source, audience))
+        self.lay(to, (name,), pack, place)
+
+    def start(self, question: Question, move: str) -> None:
+        """Open a step."""
+        self._asking.move = move
+        self._trail.append((question, move, self._records, self._zones))
+
+    def finish(self) -> None:
+        """Close a step."""
+        if self._trail:
+            self._trail[-1] = *self._trail[-1][:2], tuple(self._records), self._zones.copy()
+        if not self.flow.whole:
+            del self.flow.tests[self._sound_tests :]
+        self.notes.finish()
+        while self._parted:
+            self.flow.tell_apart(*self._parted.popitem())
+        self.flow.history.append(self.flow.zones.copy())
+
+    def _take_place(self, row: str, at: int) -> tuple[str, Sum]:
+        if row not in self._layout.rows:
+            raise Peek(f"{row} is no row, so its cards have no places: move one by its name")
+        cards, packs = self._zones[row], self.flow.zones[row]
+        self._zones[row], self.flow.zones[row] = cards[:at] + cards[at + 1 :], packs[:at] + packs[at + 1 :]
+        return cards[at], packs[at : at + 1]
+
+    def _close_up(self, row: str, moved: Sequence[str], taken: Sum) -> None:
+        """A row loses its first copy of a card, from a place that the seat may not know, and the rest move up."""
+        flow, cards, packs, sort = self.flow, self._zones[row], self.flow.zones[row], self._layout.zones[row].sort
+        (card,) = moved
+        flow.sights.append((self._layout.viewers[row], taken))
+        places = [at for at, held in enumerate(cards) if HIDDEN in (held, card) or held == card]
+        if not places:
+            raise IllegalMove(f"{self._layout.zones[row].title} doesn't hold {names(self._game, [card])}", kind="held")
+        first, last = places[0], cards.index(card) if card != HIDDEN and card in cards else places[-1]
+        ranks = {kind: rank for rank, kind in enumerate(self._layout.kinds(row), 1)}
+        zones = {str(at): packs[at : at + 1] for at in range(first, last + 1)} | {"taken": taken}
+        left, fresh = less(packs[first : last + 1], taken), cast(Sum, ())
+
+        def same(a: object, b: object) -> Fact:
+            return count(str(a), ranks) == count(str(b), ranks)
+
+        for at in range(first, last):
+            new = flow.add(Pack(sort, 1, less(left, fresh)))
+            gone = AnyOf(tuple(same(before, "taken") for before in range(first, at + 1)))
+            fits = All((gone, same("new", at + 1))) | All((~gone, same("new", at)))
+            flow.tests.append(Test(fits, zones | {"new": new}, None))
+            flow.sights.append((self._layout.viewers[row], new))
+            fresh += new
+        flow.limits.append(Limit(less(left, fresh), {}, dict.fromkeys(ranks, 0), None))
+        between = [a if a == b else HIDDEN for a, b in pairwise(cards[first : last + 1])]
+        self._zones[row] = (*cards[:first], *between, *cards[last + 1 :])
+        flow.zones[row] = packs[:first] + fresh + packs[last + 1 :]
+
+    def _pack(self, card: object, source: str, to: str) -> Sum:
+        if waiting := self.picked.get((source, str(card))):
+            return waiting.pop()
+        return self.seen_pack(source, (str(card),), self._clue(Event("got", to, (str(card),), source)))
+
+    def seen_pack(self, source: str, cards: tuple[str, ...], clue: int) -> Sum:
+        sort = self._layout.zones[source].sort
+        return self.flow.add(Pack(sort, len(cards), self.flow.zones[source], cards=cards, clue=clue))
+
+    def lift(self, zone: str, cards: Sequence[str], pack: Sum) -> None:
+        """Take cards out of a zone that has no order."""
+        self.flow.sights.append((self._layout.viewers[zone], pack))
+        if zone in self._layout.rows:
+            raise Peek(f"{zone} keeps its order, so move its cards one by one")
+        held = self._zones[zone]
+        for card in cards:
+            if card == HIDDEN and held:
+                held = held[1:] if len(set(held)) == 1 else (HIDDEN,) * (len(held) - 1)
+            elif card in held or HIDDEN in held:
+                held = without(held, [card if card in held else HIDDEN])
+            else:
+                raise IllegalMove(
+                    f"{self._layout.zones[zone].title} doesn't hold {names(self._game, cards)}", kind="held"
+                )
+        self._zones[zone] = held
+        self.flow.zones[zone] = less(self.flow.zones[zone], pack)
+
+    def lay(self, zone: str, cards: tuple[str, ...], pack: Sum, place: int | None = None) -> None:
+        held, packs = self._zones[zone], self.flow.zones[zone]
+        self.flow.sights.append((self._layout.viewers[zone], pack))
+        if zone in self._layout.rows:
+            at = len(held) if place is None else place - 1
+            self._zones[zone], self.flow.zones[zone] = held[:at] + cards + held[at:], packs[:at] + pack + packs[at:]
+        else:
+            self._zones[zone], self.flow.zones[zone] = tuple(sorted(held + cards)), packs + pack
+
+    def empty(self, zone: str) -> tuple[tuple[str, ...], Sum]:
+        taken = self._zones[zone], self.flow.zones[zone]
+        self._zones[zone] = self.flow.zones[zone] = ()
+        return taken
+
+    def shift(self, routes: Mapping[str, str]) -> None:
+        moving = {source: self.empty(source) for source in routes}
+        for source, to in routes.items():
+            self.lay(to, *moving[source])
+        for source, to in routes.items():
+            self._look(to, self._layout.viewers[to] - self._layout.viewers[source])
+
+    def equip(self, zone: str, by: str, kits: Mapping[str, Sequence[str]], source: str) -> None:
+        sizes = {len(kit) for kit in kits.values()}
+        if len(sizes) != 1:
+            raise RulesError("kits of different sizes would show which one was taken")
+        (role,), (size,) = self._zones[by], sizes
+        pack = self.flow.add(Pack(self._layout.zones[zone].sort, size, self.flow.zones[by], kits=kits))
+        cards = (HIDDEN,) * size if role == HIDDEN else tuple(kits[role])
+        self.lift(source, cards, pack)
+        self.lay(zone, cards, pack)
+        for changed in zone, source:
+            self._look(changed, self._layout.viewers[changed] - self._layout.viewers[by])
+
+    def _look(self, zone: str, seats: Collection[int | None]) -> None:
+        packs = self.flow.zones[zone]
+        self.flow.sights += [(seats, (pack,)) for pack in packs] if zone in self._layout.rows else [(seats, packs)]
+        if self.seat in seats:
+            cards = self.notes.cards("saw", zone, self._zones[zone], whole=self.seat in self._layout.viewers[zone])
+            self._see(zone, cards, seats)
+
+    def look_again(self, zone: str) -> None:
+        """Those who see into a zone see what a deal left there. The notes may leave it out."""
+        seats = self._layout.viewers[zone]
+        self.flow.sights.append((seats, self.flow.zones[zone]))
+        if self.seat in seats:
+            self._see(zone, self.notes.cards("saw", zone, self._zones[zone], optional=True), seats)
+
+    def _see(self, zone: str, cards: tuple[str, ...], seats: Collection[int | None]) -> None:
+        event = Event("saw", zone, cards, onlookers(seats))
+        self._records.append((*event, seats))
+        clue, packs = self._clue(event), self.flow.zones[zone]
+        if zone in self._layout.rows:
+            for place, card in enumerate(cards):
+                self._limit(packs[place : place + 1], (card,), clue)
+        else:
+            self._limit(packs, cards, clue)
+        self._zones[zone] = cards
+
+    def reveal(self, *zones: str) -> dict[str, tuple[str, ...]]:
+        for zone in zones:
+            self._see(zone, self.notes.cards("saw", zone, self._zones[zone], optional=True), self._layout.everyone)
+        for zone in zones:
+            if HIDDEN in self._zones[zone]:
+                raise Unrevealed(str(Event("saw", zone, self._zones[zone])))
+        return {zone: self._zones[zone] for zone in zones}
+
+    def reveal_mixed(self, name: str, *zones: str) -> tuple[str, ...]:
+        remembered = tuple(sorted(card for zone in zones for card in self._zones[zone]))
+        cards = self.notes.cards("saw", name, remembered, whole=True, like=zones[0]) if zones else ()
+        event = Event("saw", name, cards)
+        self._records.append((*event, self._layout.everyone))
+        self._limit(sum((self.flow.zones[zone] for zone in zones), ()), cards, self._clue(event))
+        return cards
+
+    def shed(self, zone: str, to: str, kinds: Collection[str] | None = None) -> tuple[str, ...]:
+        held = self._zones[zone]
+        kinds = (kinds,) if isinstance(kinds, str) else kinds
+        if kinds is None:
+            return self._shed("shed", zone, to, self.notes.cards("shed", zone, held, whole=True), {})
+        cards = self.notes.discards("shed", zone, held, tuple(card for card in held if card in kinds))
+        if strays := [card for card in cards if card not in kinds]:
+            raise IllegalMove(f"{names(self._game, strays)} is not among the cards to discard now")
+        return self._shed("shed", zone, to, cards, {card: 0 for card in kinds if card in self._layout.copies})
+
+    def shed_pairs(self, zone: str, to: str) -> tuple[str, ...]:
+        held = self._zones[zone]
+        cards = self.notes.discards("pairs", zone, held, pairs_in([card for card in held if card != HIDDEN]))
+        if pairs_in(cards) != cards:
+            raise IllegalMove(f"write both cards of each pair, as in 'pairs {zone} {cards[0]} {cards[0]}'")
+        return self._shed("pairs", zone, to, cards, dict.fromkeys(self._layout.kinds(zone), 1))
+
+    def _shed(self, kind: str, zone: str, to: str, cards: tuple[str, ...], most: Mapping[str, int]) -> tuple[str, ...]:
+        sentence = event_sentence(self._game, Event(kind, zone, cards))
+        asked = f" (asked for: {names(self._game, list(most))})" if kind == "shed" and most else ""
+        clue = self.clue(f"{sentence[:-1]}{asked}.", self._layout.everyone)
+        if cards:
+            pack = self.seen_pack(zone, cards, clue)
+            self.lift(zone, cards, pack)
+            self.lay(to, cards, pack)
+            self._records.append((kind, zone, cards, "", self._layout.everyone))
+        self.flow.limits.append(Limit(self.flow.zones[zone], {}, most, clue))
+        return cards
+
+    def find(self, card: str, zones: Iterable[str]) -> int:
+        seats = {f"p{self._layout.zones[zone].owner}": zone for zone in zones}
+        sure = [seat for seat, zone in seats.items() if card in self._zones[zone]]
+        holder = self.notes.holder(card, sure or [seat for seat, zone in seats.items() if HIDDEN in self._zones[zone]])
+        event, zone = Event("found", card, (holder,)), seats[holder]
+        self._records.append((*event, self._layout.everyone))
+        elsewhere = sum((self.flow.zones[other] for other in seats.values() if other != zone), ())
+        clue = self._clue(event)
+        self.flow.limits += Limit(self.flow.zones[zone], {card: 1}, {}, clue), Limit(elsewhere, {}, {card: 0}, clue)
+        if not sure:
+            self._zones[zone] = tuple(sorted((card, *without(self._zones[zone], [HIDDEN]))))
+        return int(holder[1:])
+
+    def _answer(self, name: str, fact: Fact, yes: str, no: str, seats: Collection[int | None]) -> bool:
+        zones = self.flow.snapshot(fact.zones)
+        if None not in seats:
+            self.flow.glimpses.append(Glimpse(seats, len(self.flow.slots) - 1, zones, fact))
+        if self.seat not in seats:
+            return False
+        answer = self.notes.answer(name, self.evident(fact))
+        event = Event("told", name, ("yes" if answer else "no",), yes if answer else no)
+        self._records.append((*event, seats))
+        self.flow.tests.append(
+            Test(fact if answer else ~fact, zones, self.clue(event_sentence(self.game, event), seats))
+        )
+        return answer
+
+    def _known(self, facts: tuple[Fact, ...]) -> list[Fact]:
+        *steps, step = [in_public(*passed, self._layout) for passed in self._trail]
+        model = self.game.reasoning.model(Moment(tuple(steps), step, self._records.count(ASKED), facts))
+        question, move, records, _ = self._trail[-1]
+        if not (alike := model.alike(self.seat, (tuple(self.steps), seen_step(question, move, records, self.seat)))):
+            raise IllegalMove("no deal explains what was seen up to here")
+        plain: list[Fact] = []
+        for fact in facts:
+            true = model.true(fact)
+            evident = True if true.issuperset(alike) else False if true.isdisjoint(alike) else None
+            false_in, true_in = model.described(model.everywhere - true), model.described(true)
+            if false_in is None or true_in is None:
+                false_in = true_in = AnyOf(())
+                if self.flow.whole:
+                    self.flow.whole, self._sound_tests = False, len(self.flow.tests)
+            plain.append(Announced(false_in, true_in, evident, fact, model, text=str(fact)))
+        return plain
+
+    def _open(self, asked: Group, answers: list[Any]) -> list[Answer]:
+        return super()._open(asked, open_ballots(self, asked, answers))
+
+    def _read(self, zone: str, attribute: str, seats: Collection[int | None]) -> None:
+        flow, packs, in_order = self.flow, self.flow.zones[zone], zone in self._layout.rows
+        flow.glimpses.append(Glimpse(seats, len(flow.slots) - 1, {zone: packs}, attribute=attribute))
+        if self.seat not in seats:
+            return
+        kinds, known = self._layout.kinds(zone), self._values(zone, attribute, self._zones[zone])
+        value_of = dict(zip(kinds, self._values(zone, attribute, kinds), strict=True))
+        values = self.notes.words(("read", zone, attribute), known, dict.fromkeys(value_of.values()), in_order=in_order)
+        event = Event("read", zone, (attribute, *values), onlookers(seats))
+        self._records.append((*event, seats))
+        clue = self.clue(event_sentence(self.game, event), seats)
+        parts = (
+            [((pack,), (value,)) for pack, value in zip(packs, values, strict=False)] if in_order else [(packs, values)]
+        )
+        for cards, seen in parts:
+            flow.limits.append(Limit(cards, {}, {kind: 0 for kind in kinds if value_of[kind] not in seen}, clue))
+            for value, n in Counter(seen).items() if len(set(seen)) > 1 else ():
+                flow.tests.append(
+                    Test(count(zone, [k for k in kinds if value_of[k] == value]) >= n, {zone: cards}, clue)
+                )
+
+    def picks(self, zone: str, size: int) -> Iterator[tuple[str, ...]]:
+        """The picks that the zone may hold, for all that the seat remembers."""
+        held = self._zones[zone]
+        for pick in combinations_with_replacement(sorted(self._layout.kinds(zone)), size):
+            if sum(max(0, pick.count(card) - held.count(card)) for card in set(pick)) <= held.count(HIDDEN):
+                yield pick
+
+    def evident(self, fact: Fact) -> bool | None:
+        """The fact's truth, if the cards that the seat remembers settle it."""
+        return fact.settled(self._cards, HIDDEN)
+
+    def clue(self, sentence: str, audience: Collection[int | None] = ()) -> int:
+        self.flow.audiences[len(self.flow.clues)] = audience
+        self.flow.clues.append(Clue(len(self.flow.slots), sentence))
+        return len(self.flow.clues) - 1
+
+    def _clue(self, event: Event) -> int:
+        private = event.kind == "got" or (event.kind == "saw" and event.detail)
+        return self.clue(event_sentence(self._game, event), () if private else self._layout.everyone)
+
+    def _limit(self, packs: Sum, cards: Sequence[str], clue: int) -> None:
+        seen = Counter(card for card in cards if card != HIDDEN)
+        if seen:
+            sort = self._layout.sort_of[next(iter(seen))]
+            kinds = [card for card, its in self._layout.sort_of.items() if its == sort]
+            self.flow.limits.append(Limit(packs, seen, {k: seen[k] + cards.count(HIDDEN) for k in kinds}, clue))

@@ -1,0 +1,1 @@
+"""The card table, on which a game's rules run with the true cards. Start with `verbs`."""

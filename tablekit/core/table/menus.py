@@ -1,0 +1,246 @@
+"""A seat's choice: what is on offer, when, and who sees what was picked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
+from types import FunctionType
+from typing import TYPE_CHECKING, NoReturn
+
+from tablekit.core.errors import Cause, IllegalMove, RulesError, nearest, unknown
+from tablekit.core.facts import REMEMBERED, Fact
+from tablekit.core.protocol import Game
+from tablekit.core.table.layout import HIDDEN, Layout, Zones
+from tablekit.core.table.offers import Answer, Case, Offer, Pick, cases
+from tablekit.core.table.slips import check_facts, misuse, names_exist
+
+if TYPE_CHECKING:
+    from tablekit.core.cardgame import CardGame
+
+
+class Menu:
+    """The question that a rule puts to a seat. With `any_order`, the words after the verb may come in any order."""
+
+    def __init__(self, seat: int, *offers: Offer | str, any_order: bool = False, meanwhile: Sequence[int] = ()) -> None:
+        self.turn = seat
+        self.offers = tuple(offer if isinstance(offer, Offer) else Offer(offer) for offer in offers)
+        self.any_order = any_order
+        self.waiting: tuple[int, ...] = seat, *meanwhile
+        """This seat, and those that are still to choose at the same moment."""
+        guards = [offer.when for offer in self.offers if offer.when is not None]
+        self.knowing = tuple(fact for fact in guards if not fact.about_cards)
+        """The guards that speak of knowledge. The table puts plain ones in their place before the seat is asked."""
+        self.reads = tuple(sorted({o.zone for o in self.offers if o.zone}.union(*(fact.zones for fact in guards))))
+        self.parsed: dict[str, Answer] = {}
+        self.sound_in: CardGame | None = None
+        """The last game in which `check` found no slip."""
+        self._moves: list[dict[tuple[str, ...], str]] = [{} for _ in self.offers]
+        self._copies_matter = bool(guards) or any(offer.count > 1 for offer in self.offers)
+        phrases = sorted(f"{offer.phrase} " for offer in self.offers)
+        self._overlapping = any(long.startswith(short) for short, long in pairwise(phrases))
+        self._legal: dict[object, tuple[str, ...]] = {}
+        self._readings: dict[str, list[tuple[Offer, Pick]]] = {}
+        self._narrowed: tuple[Layout, list[Case], Menu] | None = None
+
+    def __repr__(self) -> str:
+        return f"t.choose({self.turn}, ...)"
+
+    def __iter__(self) -> NoReturn:
+        raise RulesError(f"a step gives its answer when it is yielded: write 'yield {self!r}'")
+
+    def check(self, game: CardGame) -> None:
+        if not all(seat in game.seats for seat in [*self.waiting, *(s for o in self.offers for s in o.seen_by)]):
+            raise misuse(
+                "choose", f"the mover, meanwhile and seen_by are seats as numbers from 0 to {game.players - 1}"
+            )
+        check_facts(game, "choose", self.knowing)
+        for offer in self.offers:
+            if offer.zone and offer.zone not in game.layout.zones:
+                raise RulesError(unknown("zone", offer.zone, game.layout.zones))
+            barred = [(offer.zone, card) for pick in offer.but for card in pick if offer.zone]
+            if not names_exist(
+                game, f"the offer {offer.phrase!r}", [] if offer.when is None else [offer.when], barred, 4
+            ):
+                return
+        self.sound_in = game
+
+    def cases(self, layout: Layout) -> list[Case]:
+        """The offers, narrowed so that each move counts once."""
+        return self._narrow(layout)[1]
+
+    def distinct(self, layout: Layout) -> Menu:
+        """A menu of the same moves, in which no two offers allow the same one. Most menus are their own."""
+        return self._narrow(layout)[2]
+
+    def _narrow(self, layout: Layout) -> tuple[Layout, list[Case], Menu]:
+        if (narrowed := self._narrowed) is None or narrowed[0] is not layout:
+            found = list(cases(self.offers, layout)) if self._overlapping else [Case(o, o.when) for o in self.offers]
+            alone = tuple(case.alone() for case in found)
+            narrowed = self._narrowed = layout, found, self if alone == self.offers else Menu(self.turn, *alone)
+        return narrowed
+
+    def legal(self, zones: Zones, layout: Layout) -> tuple[str, ...]:
+        reads = self.reads
+        key: object
+        if len(reads) != 1:
+            key = tuple([layout.read(zones, zone) for zone in reads]) if reads else ()
+        elif self._copies_matter:
+            key = zones.get(reads[0]) or layout.read(zones, reads[0])
+        else:
+            key = frozenset(zones[reads[0]])
+        moves = self._legal.get(key)
+        if moves is None:
+            if len(self._legal) >= REMEMBERED:
+                self._legal.clear()
+            moves = self._legal[key] = self._list(zones, layout)
+        return moves
+
+    def _list(self, zones: Zones, layout: Layout) -> tuple[str, ...]:
+        moves: list[str] = []
+        last = None
+        for offer, known in zip(self.offers, self._moves, strict=True):
+            if offer.when is None or offer.when.test(lambda zone: layout.read(zones, zone)):
+                if last != (last := (offer.zone, offer.count, offer.but)):
+                    picks = offer.picks(sorted(zones[offer.zone]) if offer.zone else ())
+                try:
+                    moves += [known[pick] for pick in picks]
+                except KeyError:
+                    moves += [known.get(pick) or self._learn(offer, known, pick, layout) for pick in picks]
+        return tuple(dict.fromkeys(moves) if self._overlapping else moves)
+
+    def _learn(self, offer: Offer, known: dict[Pick, str], pick: Pick, layout: Layout) -> str:
+        move = offer.move(pick)
+        self.parsed[move] = self.answer(move, layout, None if self._overlapping else (offer, pick))
+        known[pick] = move
+        return move
+
+    def readings(self, move: str) -> list[tuple[Offer, Pick]]:
+        """Each offer that spells a move, with its cards."""
+        if move in self._readings:
+            return self._readings[move]
+        found = [(offer, pick) for offer in self.offers if (pick := offer.pick_in(move)) is not None]
+        return self._readings.setdefault(move, found) if move in self.parsed else found
+
+    def answer(self, move: str, layout: Layout, reading: tuple[Offer, Pick] | None = None) -> Answer:
+        """What the rules get for a move. It doesn't tell them which of several offers allowed it."""
+        offer, pick = reading or next(way for way in self.readings(move) if all(c in layout.copies for c in way[1]))
+        return offer.words + pick
+
+    def split(self, text: str) -> tuple[Offer, Pick] | None:
+        """The first offer that a typed move may take up, and its cards in order."""
+        for found in self.readings(text):
+            return found
+        words = text.split()
+        for offer in self.offers:
+            phrase = offer.phrase.split()
+            head, cards = words[: len(phrase)], words[len(phrase) :]
+            alike = head == phrase or (self.any_order and head[:1] == phrase[:1] and sorted(head) == sorted(phrase))
+            if alike and len(cards) == offer.count:
+                return offer, tuple(sorted(cards))
+        return None
+
+    def read(self, text: str, legal: Sequence[str], zones: Zones, game: CardGame) -> str:
+        """The legal move that a typed one stands for."""
+        found = self.split(text)
+        move = found[0].move(found[1]) if found else text
+        if move in legal:
+            return move
+        kind, subject, reason = self._reason(*found, zones, game) if found else self._stray(text, game)
+        near = nearest(text, legal) or ""
+        hint = f" (nearest: {near!r})" if near and len(legal) > 1 else ""
+        raise IllegalMove(f"p{self.turn} can't {text!r}: {reason}{hint}", legal, kind, subject, near)
+
+    def _stray(self, text: str, game: CardGame) -> tuple[Cause, str, str]:
+        seats, verb = [f"p{seat}" for seat in game.seats], text.partition(" ")[0]
+        for seat in re.findall(r"\bp\d+\b", text):
+            if seat not in seats:
+                return "seat", seat, unknown("seat", seat, seats)
+        verbs = dict.fromkeys(offer.words[0] for offer in self.offers)
+        if verb in verbs:
+            return "other", "", game.refusals.get(verb, "that is not among the choices")
+        return "verb", verb, f"this step calls for {' or '.join(verbs)}"
+
+    def _reason(self, offer: Offer, cards: Pick, zones: Zones, game: CardGame) -> tuple[Cause, str, str]:
+        for card in cards:
+            if card != HIDDEN and card not in game.layout.kinds(offer.zone):
+                return "card", card, unknown("card", card, game.layout.kinds(offer.zone))
+        if cards in offer.but:
+            return "barred", "", offer.why or "the rules don't allow that pick"
+        for card in cards:
+            if (held := zones[offer.zone].count(card)) < cards.count(card) and card != HIDDEN:
+                amount = f"only {held}" if held else "no"
+                return "held", card, f"{game.layout.zones[offer.zone].title} holds {amount} {game.card(card).name}"
+        if HIDDEN in cards:
+            return "unnamed", HIDDEN, "the card was seen, so it must be named"
+        return "barred", "", offer.why or "the cards don't allow it"
+
+    def audience(self, offer: Offer, layout: Layout) -> Collection[int | None]:
+        return {self.turn, *offer.seen_by, *layout.viewers.get(offer.zone, ())} if offer.secret else layout.everyone
+
+    @property
+    def murky(self) -> bool:
+        """Might a seat that sees a move not know who else saw it?"""
+        return self._overlapping and any(offer.secret for offer in self.offers)
+
+    def public(self, move: str) -> str:
+        """As much of a move as every seat sees, and knows that they all see."""
+        if self.murky:
+            return ""
+        return next((offer.masked() for offer, _ in self.readings(move) if offer.secret), move)
+
+    def guarded(self, plain: Mapping[Fact, Fact]) -> tuple[Offer, ...]:
+        """The offers, with other guards in place of some."""
+        return tuple(
+            replace(o, when=plain[o.when]) if o.when is not None and o.when in plain else o for o in self.offers
+        )
+
+    def mask(self, move: str, seat: int | None, zones: Zones, layout: Layout) -> str:
+        """A legal move as a seat sees it, by the first offer that allows it."""
+        found = self.readings(move)
+        if len(found) > 1:
+            found = [(o, pick) for o, pick in found if o.allows(pick).test(lambda zone: layout.read(zones, zone))]
+        offer = found[0][0]
+        return move if seat in self.audience(offer, layout) else offer.masked()
+
+
+@lru_cache(4096)
+def menu_of(
+    seat: int, offers: tuple[Offer | str, ...], any_order: bool = False, meanwhile: tuple[int, ...] = ()
+) -> Menu:
+    if not meanwhile:
+        return Menu(seat, *offers, any_order=any_order)
+    menu = copy(menu_of(seat, offers, any_order, ()))  # so that they share their lists of legal moves
+    menu.waiting = seat, *meanwhile
+    return menu
+
+
+def menu_from(
+    make: FunctionType, seat: int, any_order: bool, meanwhile: tuple[int, ...], kept: dict[object, tuple[Menu, object]]
+) -> Menu:
+    """The menu of the offers that a function gives, kept by its code and the values that it uses."""
+    key: list[object] = [id(make.__code__), seat, any_order, meanwhile, make.__defaults__]
+    try:
+        for cell in make.__closure__ or ():
+            key.append(cell.cell_contents)  # noqa: PERF401 (this runs at every step, and a loop is the quickest)
+        return kept[tuple(key)][0]
+    except KeyError:
+        fixed = _is_fixed(tuple(key)) and not make.__kwdefaults__
+    except (TypeError, ValueError):  # it uses a list, or a name that has no value yet
+        fixed = False
+    menu = menu_of(seat, tuple(make()), any_order, meanwhile)
+    if fixed:
+        if len(kept) > REMEMBERED:
+            kept.clear()
+        kept[tuple(key)] = menu, make.__code__
+    return menu
+
+
+def _is_fixed(value: object) -> bool:
+    """Not the table, say, which changes while it stays the same object."""
+    if isinstance(value, tuple | frozenset):
+        return all(map(_is_fixed, value))
+    return isinstance(value, str | int | range | Fact | Offer | Game | None)

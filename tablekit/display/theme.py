@@ -1,0 +1,67 @@
+"""Colours, figure settings and safe text, shared by everything that is drawn."""
+
+from __future__ import annotations
+
+import html
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from tablekit.core.protocol import CHANCE
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, PINK = "#0072b2", "#e69f00", "#009e73", "#cc79a7"
+SKY, RED, YELLOW, GREY = "#56b4e9", "#d55e00", "#f0e442", "#8c8c8c"
+SEAT_COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#a89c00", "#8e6bd8", "#a5683a", "#2fc4c0")
+INK, PAPER = "rgb(28, 28, 29)", "rgb(255, 255, 254)"
+"""A figure alone is dark on white. Once table.css is on the page, it swaps these two for the theme's own colours."""
+GRID = "rgba(128, 128, 128, 0.25)"
+CLEAR = "rgba(0, 0, 0, 0)"
+FONT = "-apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
+CONFIG = {"showSendToCloud": False, "displaylogo": False, "responsive": True}
+
+
+def seat_colour(seat: int | None) -> str:
+    return GREY if seat is None or seat == CHANCE else SEAT_COLOURS[seat % len(SEAT_COLOURS)]
+
+
+def layout(**changes: Any) -> dict[str, Any]:
+    """A plotly layout for either theme, as in `go.Figure(traces, layout(height=300))`."""
+    axis = {"gridcolor": GRID, "linecolor": GRID, "zerolinecolor": GRID, "automargin": True}
+    shared = {
+        "paper_bgcolor": PAPER,
+        "legend": {"bgcolor": CLEAR},
+        "plot_bgcolor": CLEAR,
+        "font": {"color": INK, "size": 14, "family": FONT},
+        "colorway": list(SEAT_COLOURS),
+        "title": {"x": 0, "xref": "container", "pad": {"l": 8}, "font": {"size": 16}},
+        "margin": {"l": 10, "r": 10, "t": 50, "b": 10},
+        "hoverlabel": {"bgcolor": "#ffffff", "font": {"color": "#1a1a1a", "size": 14}, "align": "left"},
+        "xaxis": axis,
+        "yaxis": axis,
+    }
+    modebar = {"remove": ["sendChartToCloud", "select2d", "lasso2d"], "bgcolor": CLEAR, "color": GREY}
+    return {"template": {"layout": shared}, "modebar": modebar, **changes}
+
+
+def escape(text: object) -> str:
+    """Text that stays text in a page, attributes included."""
+    return html.escape(str(text))
+
+
+def plain(text: object) -> str:
+    """Text that stays text in a plotly label, which would read tags, `$` formulas and `%{}` fields."""
+    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+@cache
+def asset(name: str) -> str:
+    """The text of a style sheet or script that lies beside this module."""
+    return files("tablekit.display").joinpath(name).read_text(encoding="utf-8")
+
+
+def styled(body: str, *sheets: str) -> str:
+    """HTML that brings its own styles, for a cell's output: table.css and any further sheets."""
+    css = re.sub(r"/\*.*?\*/", "", "".join(map(asset, ("table.css", *sheets))), flags=re.DOTALL)
+    return f'<style>{" ".join(css.split())}</style><div class="tk tex2jax_ignore mathjax_ignore">{body}</div>'

@@ -1,0 +1,1 @@
+"""Weighted worlds under a model of play. Start with `posterior`."""

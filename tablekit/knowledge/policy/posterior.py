@@ -1,0 +1,149 @@
+"""What a view says about the cards under a model of play.
+
+The particles are those of a deduction, with the model's chance of each move where even play has one over the number
+of moves. A trial run fits guides to those chances, so that the look-ahead steers by the model too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache, cached_property, partial
+from math import prod
+
+import numpy as np
+
+from tablekit.core.errors import OutOfReach
+from tablekit.core.facts import Fact
+from tablekit.core.protocol import Policy
+from tablekit.core.table.view import TableView
+from tablekit.knowledge.estimates import ISLANDS
+from tablekit.knowledge.policy.memories import Memories
+from tablekit.knowledge.policy.movers import Mover
+from tablekit.knowledge.policy.policies import Unexplained
+from tablekit.knowledge.policy.stand_ins import Withheld, public_steps
+from tablekit.knowledge.policy.steering import REMEMBERING, Play, Purpose, Steered
+from tablekit.knowledge.sampling.particles import Particles, TooMany, listing, sample
+from tablekit.knowledge.sampling.plan import Array, Component, Plan
+from tablekit.knowledge.sampling.posterior import (
+    ENOUGH,
+    HARDER,
+    LISTING_WORK,
+    MOST_LISTED,
+    Deduction,
+    Impossible,
+    worth,
+)
+from tablekit.knowledge.sampling.weights import total, truths
+
+TRIAL, FIRST_RUN = 1 / 8, 1 / 2
+"""As shares of the samples."""
+QUESTIONS = 3
+"""A belief puts about this many times its samples in questions to a policy that has to be asked."""
+
+
+def infer(view: TableView, even: Deduction, policies: Mapping[int, Policy]) -> Inference:
+    """The inference that asks these seats' policies in the quickest way that is right for them."""
+    with suppress(Withheld):
+        return Inference(view, even, policies, memory=False)
+    return Inference(view, even, policies, memory=True)
+
+
+class Inference(Deduction):
+    """For probabilities only: what is known comes from `even`, which assumes nothing."""
+
+    def __init__(self, view: TableView, even: Deduction, policies: Mapping[int, Policy], memory: bool) -> None:
+        super().__init__(even.flow, even.method, even.seed, even.samples, Plan(even.flow, policies, memory))
+        self.even, self.policies = even, policies
+        self._remembering = partial(Inference, view, even, policies, memory=True)
+        (self.whole,) = self.components = self.plan.components
+        public = list(public_steps(view))
+        self.play = Play(view, self.plan, self.lattice(self.whole), {}, Memories(self.plan, public) if memory else None)
+        for turn in self.plan.turns:
+            step, seat = turn.choice.step, turn.choice.menu.turn
+            mover = Mover(view, turn, self.flow.slots[step], public[step], policies.get(seat))
+            self.play.movers.setdefault(turn.time, []).append(mover)
+        self.particles(self.whole)
+
+    def knows(self, fact: Fact) -> bool | None:
+        return self.even.knows(fact)
+
+    def histories(self, fact: Fact) -> tuple[Array, Array, Array | None, dict[int, Array]]:
+        """Each history's truth of the fact, weight and island, and by step even play's odds over the model's."""
+        particles, ratios = self._with_ratios
+        counts, weights = cache(partial(self._held, particles)), particles.weights
+        true = truths(fact, lambda atom: total(atom.terms, counts, self.plan.kinds) >= atom.least)
+        return np.broadcast_to(true, len(weights)), weights, None if particles.exact else particles.islands, ratios
+
+    def _held(self, particles: Particles, zone: str) -> Array:
+        held = np.zeros((len(self.plan.kinds), len(particles.weights)), np.int16)
+        for place in self._places(zone):
+            tally = self.plan.zones[place]
+            if tally.forms:
+                held[particles.lattice.rows] += particles.counts(tally)
+            else:
+                held += tally.known[:, None]
+        return held
+
+    @cached_property
+    def _with_ratios(self) -> tuple[Particles, dict[int, Array]]:
+        particles, growth = self._run("ratios")
+        return particles, growth.ratios
+
+    def _grow(self, component: Component, histories: bool) -> Particles:
+        return self._run("histories" if histories else "cards")[0]
+
+    def _run(self, purpose: Purpose) -> tuple[Particles, Steered]:
+        try:
+            return self._list_or_sample(purpose)
+        except Withheld:
+            if purpose == "cards":
+                raise
+        return self._remembering()._run(purpose)  # it reads its past only with a hand that the first run didn't meet
+
+    def _list_or_sample(self, purpose: Purpose) -> tuple[Particles, Steered]:
+        insists = self.method == "exact" and purpose == "cards"
+        try:
+            if insists or self._may_list(purpose):
+                growth = Steered(self.play, 1, purpose)
+                if not len((particles := listing(growth, MOST_LISTED)).weights):
+                    raise Unexplained(*self.play.failure) if self.play.failure[0] else Impossible
+                return particles, growth
+        except TooMany:
+            if insists:
+                raise
+        tried, questions = self._trial
+        affordable = max(4, tried * QUESTIONS * self.samples // max(questions, 1))
+        kept = min(affordable, max(4, int(self.samples * FIRST_RUN) // ISLANDS))
+        for attempt in range(2):
+            growth = Steered(self.play, ISLANDS, purpose, rng := self.rng(3, attempt))
+            if len((particles := sample(growth, rng, kept * 4**attempt)).weights):
+                if not growth.histories and 2 * kept <= affordable and worth(particles) < ENOUGH * kept * ISLANDS:
+                    particles = particles.joined(sample(Steered(self.play, ISLANDS, purpose), rng, 2 * kept))
+                return particles, growth
+        raise OutOfReach(
+            f"no sampled history fits the policy beyond step {self.play.failure[0]}. That is no proof that none does: "
+            "give every legal move some chance (for a bot, pass its .policy), or ask for more samples"
+        )
+
+    def _may_list(self, purpose: Purpose) -> bool:
+        """Are the worlds few enough, and the questions to the policy? A run that asks none finds out."""
+        even = self.even
+        most = min(HARDER * self.samples, MOST_LISTED)
+        if not even.exact or prod(len(even.particles(each).weights) for each in even.components) > most / 3:
+            return False
+        growth = Steered(self.play, 1, "count")
+        if purpose != "cards":
+            growth.histories, growth.ignored = True, ()
+        listing(growth, most, LISTING_WORK * self.samples)
+        # Where the mover's views are few, even a small sample meets most of them.
+        return growth.questions <= 2 * QUESTIONS * self.samples or growth.questions <= 3 * self._trial[1]
+
+    @cached_property
+    def _trial(self) -> tuple[int, int]:
+        """Fit the guides. The answer is how many worlds on each island that took, and how many questions."""
+        kept = max(4, int(self.samples * TRIAL / (REMEMBERING if self.play.memories else 1)) // ISLANDS)
+        growth = Steered(self.play, ISLANDS, "trial", rng := self.rng(4))
+        sample(growth, rng, kept)
+        growth.steer()
+        return kept, growth.questions

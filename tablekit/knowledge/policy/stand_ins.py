@@ -1,0 +1,87 @@
+"""A mover's view with no past. Whatever a policy works out from it holds in every history with the same cards."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+from tablekit.core.errors import OutOfReach
+from tablekit.core.observer.constraints import Limit
+from tablekit.core.observer.observer import Chair
+from tablekit.core.table.events import Step, notes_of
+from tablekit.core.table.layout import HIDDEN, Zones
+from tablekit.core.table.state import TableState
+from tablekit.core.table.view import TableView
+from tablekit.knowledge.sampling.posterior import program
+from tablekit.knowledge.sampling.worlds import Replayer
+
+
+class Withheld(BaseException):
+    """A policy read something that a stand-in lacks. It is no Exception, so a policy's own `except` misses it."""
+
+
+class Public(NamedTuple):
+    """The table before one step, as all see it."""
+
+    step: int
+    question: Any
+    zones: Zones
+    board: dict[str, Any]
+    sights: int
+    """How many of the flow's sights came earlier."""
+
+
+def public_steps(view: TableView) -> Iterator[Public]:
+    chair, viewers = Chair(view.game, view.seat), view.game.layout.viewers
+    for number, step in enumerate(view.steps):
+        zones = {z: cards if None in viewers[z] else (HIDDEN,) * len(cards) for z, cards in chair.run.zones.items()}
+        yield Public(number, chair.run.question, zones, chair.sketch.board.copy(), len(chair.flow.sights))
+        chair.step(step.move, notes_of(step))
+
+
+class StandIn(TableView):
+    """Within `with`, to read its past raises Withheld. A policy may keep it, so afterwards it gets a past that fits."""
+
+    def __init__(self, onlooker: TableView, public: Public, zones: Zones, legal: Sequence[str]) -> None:
+        mover = public.question.turn
+        super().__init__(onlooker.game, mover, mover, (), legal, zones, public.board, None)
+        self._onlooker, self._public, self._held, self._watched = onlooker, public, zones, False
+        del self.steps, self.key
+
+    def __enter__(self) -> Self:
+        self._watched = True
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._watched = False
+
+    @property
+    def question(self) -> Any:
+        return self._public.question
+
+    def moves(self) -> tuple[str, ...]:
+        if not (moves := super().moves()) and self._watched:
+            raise Withheld
+        return moves
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("steps", "key"):
+            raise AttributeError(f"a view has no attribute {name!r}")
+        if self._watched:
+            raise Withheld
+        self.steps = self.key = self._past()
+        return self.steps
+
+    def _past(self) -> tuple[Step, ...]:
+        flow = Chair(self.game, self._onlooker.seat, self._onlooker.steps[: self._public.step]).flow
+        for zone, cards in self._held.items():
+            for place, card in enumerate(cards, 1) if zone in flow.layout.rows else ():
+                flow.limits.append(Limit(flow.now(f"{zone}#{place}"), {} if card == HIDDEN else {card: 1}, {}, None))
+            if HIDDEN not in cards:
+                flow.limits.append(Limit(flow.now(zone), Counter(cards), {}, None))
+        if isinstance(packs := program(flow).solve(whole=True), str):
+            raise OutOfReach("this view stood in for a hand that a belief tried, and no history of it was found")
+        state = Replayer(self._onlooker, flow).states(dict(enumerate(packs)))[0][0]
+        assert isinstance(state, TableState)
+        return state.seen(self.seat)

@@ -1,0 +1,1 @@
+"""From constraints on the cards to weighted worlds. Start with `posterior`."""

@@ -1,0 +1,80 @@
+"""A sharper look-ahead for worlds whose roles are dealt, where each role brought a kit of cards.
+
+A node follows one kind of card, so it doesn't know the roles, and the lattice allows it whatever any kit would. Once
+the roles are dealt, a kind's future depends only on how many copies of it each kit brought. There are few such
+outfits for a kind, so each gets a look-ahead of its own.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tablekit.knowledge.sampling.lattice import Lattice, Layer, salts
+from tablekit.knowledge.sampling.plan import Array, Bound, Form, Tally
+
+MOST_ENTRIES = 20_000_000
+
+
+class Outfits(NamedTuple):
+    """For each later layer, the look-ahead by outfit and node; and each kind's outfit in each world."""
+
+    ahead: dict[int, Array]
+    worn: Array
+
+
+def dealt_at(lattice: Lattice) -> int | None:
+    """The first time at which all the roles are known, if there are kits."""
+    roles = [Tally("", role, tally.known) for tally in _with_kits(lattice, 0) for role, _ in tally.kits]
+    return lattice.time(roles) if roles else None
+
+
+def outfits(lattice: Lattice, time: int, nodes: Array) -> Outfits | None:
+    """None if no kit matters any more, or if the outfits are too many."""
+    kits = {_name(role, kit): (role, kit) for tally in _with_kits(lattice, time) for role, kit in tally.kits}
+    if not kits:
+        return None
+    nothing, here = np.zeros(len(next(iter(kits.values()))[1]), np.int16), lattice.layers[time]
+    brought = np.array([lattice.counts(Tally("", (), nothing, (kit,)), here, nodes) for kit in kits.values()])
+    keys = np.einsum("i,ikw->kw", salts(len(brought)), brought)
+    found = [np.unique(row, return_index=True, return_inverse=True)[1:] for row in keys]
+    size = max(len(first) for first, _ in found)
+    if size * sum(len(layer.kind) for layer in lattice.layers[time:]) > MOST_ENTRIES:
+        return None
+    samples = np.array([np.resize(first, size) for first, _ in found]).T
+    copies = dict(zip(kits, brought[:, np.arange(len(found)), samples], strict=True))
+
+    def held(tally: Tally, layer: Layer) -> Array:
+        extra = tally.known[lattice.rows] + sum(copies[_name(*kit)] for kit in tally.kits)
+        return np.asarray(extra[:, layer.kind] + (layer.counts[layer.columns[tally.form]] if tally.form else 0))
+
+    def fits(layer: Layer) -> Array:
+        fit = np.ones((size, len(layer.kind) + 1), bool)
+        for bound in _bounds(lattice, layer):
+            count, kinds = held(bound.tally, layer), lattice.rows[layer.kind]
+            fit[:, :-1] &= (count >= bound.least[kinds]) & (count <= bound.most[kinds])
+        return fit
+
+    ahead = {len(lattice.edges): lattice.ahead[-1] * fits(lattice.layers[-1])}
+    for at in range(len(lattice.edges) - 1, time, -1):
+        layer, edges = lattice.layers[at], lattice.edges[at]
+        source, blind = edges.unknown.source, edges.unknown.blind
+        takes = np.clip(held(source, layer), 0, None if blind else 1) if source.kits else 1
+        ahead[at] = lattice.back(layer, edges, ahead[at + 1], takes) * fits(layer)
+    return Outfits(ahead, np.array([worn for _, worn in found], np.int32))
+
+
+def _name(role: Form, kit: Array) -> tuple[Form, bytes]:
+    return role, kit.tobytes()
+
+
+def _bounds(lattice: Lattice, layer: Layer) -> list[Bound]:
+    checks = [lattice.component.constraints[number] for number in layer.checks]
+    return [check for check in checks if isinstance(check, Bound)]
+
+
+def _with_kits(lattice: Lattice, time: int) -> list[Tally]:
+    """Those that bear on the unseen cards after this time."""
+    bounded = [bound.tally for layer in lattice.layers[time + 1 :] for bound in _bounds(lattice, layer)]
+    return [tally for tally in bounded + [edges.unknown.source for edges in lattice.edges[time:]] if tally.kits]

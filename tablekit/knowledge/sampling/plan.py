@@ -1,0 +1,279 @@
+"""A flow, compiled: a list of unseen cards, with every constraint as a function of them alone.
+
+Seen cards fold into constants, so each constraint can be applied as soon as its last unseen card is chosen.
+The unseen cards then fall into components that don't affect each other.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not
+from tablekit.core.observer.constraints import BALLOTS, Choice, Flow, Sum, less
+from tablekit.core.table.layout import HIDDEN
+from tablekit.core.table.menus import Menu
+from tablekit.core.table.offers import Offer
+
+Array = NDArray[Any]
+Form = tuple[tuple[int, int], ...]
+"""Unseen cards by number, each with its sign."""
+MANY = 1000
+
+
+@dataclass(eq=False)
+class Tally:
+    """A zone's count of each kind: the cards of `form`, plus `known`, plus a kit for each unseen role."""
+
+    sort: str
+    form: Form
+    known: Array
+    kits: tuple[tuple[Form, Array], ...] = ()
+
+    @property
+    def forms(self) -> list[Form]:
+        return [form for form in (self.form, *(role for role, _ in self.kits)) if form]
+
+
+class Unknown(NamedTuple):
+    """An unseen card, taken from `source`. The cards of one `group` were dealt or picked together, in no order."""
+
+    group: int
+    source: Tally
+    blind: bool
+
+
+class Bound(NamedTuple):
+    tally: Tally
+    least: Array
+    most: Array
+
+
+class Blind(NamedTuple):
+    """These cards came up blind, which is likelier the more copies the source held."""
+
+    source: Tally
+    cards: Array
+
+
+class Tested(NamedTuple):
+    fact: Fact
+    zones: tuple[tuple[str, Tally], ...]
+
+
+class Chosen(NamedTuple):
+    """One of `offers` was taken up, by a seat that picks evenly among its legal moves."""
+
+    menu: Menu
+    offers: tuple[Offer, ...]
+    zones: tuple[tuple[str, Tally], ...]
+
+
+class Unordered(NamedTuple):
+    """These cards were picked as one move, so their orders count once."""
+
+    cards: Tally
+
+
+class Turn(NamedTuple):
+    """A choice that a model of play weighs, in place of `even`, once the first `time` unseen cards are chosen.
+
+    `zones` are those that the mover sees into or that the menu reads, a row by its places. If `picks`, the move picks
+    the next unseen card, along with those in `picked`.
+    """
+
+    choice: Choice
+    even: Chosen
+    zones: tuple[tuple[str, Tally], ...]
+    picked: Tally | None
+    picks: bool
+    time: int
+
+    @property
+    def tallies(self) -> list[Tally]:
+        return [tally for _, tally in self.zones + self.even.zones] + ([self.picked] if self.picked else [])
+
+
+Constraint = Bound | Blind | Tested | Chosen | Unordered
+
+
+def tallies(constraint: Constraint) -> list[Tally]:
+    return [tally for _, tally in constraint.zones] if isinstance(constraint, Tested | Chosen) else [constraint[0]]
+
+
+@dataclass(eq=False)
+class Component:
+    """Unseen cards that depend on each other, with their constraints and the zones that they now lie in."""
+
+    unknowns: dict[int, Unknown] = field(default_factory=dict)
+    constraints: list[Constraint] = field(default_factory=list)
+    zones: dict[str, Tally] = field(default_factory=dict)
+    turns: list[Turn] = field(default_factory=list)
+
+
+class Plan:
+    """The moves of `modelled` seats become turns. With `memory`, a turn waits for every card that moved before it."""
+
+    def __init__(self, flow: Flow, modelled: Collection[int] = (), memory: bool = False) -> None:
+        self.flow = flow
+        self.kinds = {card: number for number, card in enumerate(flow.layout.copies)}
+        self.unknowns: list[Unknown] = []
+        self.constraints: list[Constraint] = []
+        self.packs: list[Tally] = []
+        self.turns: list[Turn] = []
+        self._tallies: dict[tuple[Sum, str], Tally] = {}
+        self._groups = {pack: choice.picked[0][0] for choice in flow.choices for pack, _ in choice.picked}
+        for number in range(len(flow.packs)):
+            self.packs.append(self._pack(number))
+        for limit in flow.limits:
+            for card in list({**limit.least, **limit.most})[:1]:
+                tally = self.tally(limit.cards, flow.layout.sort_of[card])
+                self.constraints.append(Bound(tally, self.vector(limit.least), self.vector(limit.most, MANY)))
+        for test in flow.tests:
+            zones = self._zones(test.zones)
+            self.constraints += Tested(test.fact, zones), *self._implied(test.fact, dict(zones), True)
+        for choice in flow.choices:
+            even = Chosen(choice.menu, choice.offers, self._zones(choice.zones))
+            # A model may remember an unseen answer, even that of a seat that plays evenly.
+            if choice.menu.turn in modelled or (memory and flow.slots[choice.step].move == HIDDEN):
+                self.turns.append(self._turn(choice, even, memory))
+            else:
+                self.constraints.append(even)
+            if len(choice.picked) > 1 and not choice.ordered:
+                self.constraints.append(Unordered(self.tally(choice.picked, flow.packs[choice.picked[0][0]].sort)))
+        self.zones = dict(self._zones(flow.snapshot(list(self._places()))))
+        """What each zone holds now; a row goes place by place."""
+        self.components, self.settled = self._whole() if modelled else self._split()
+
+    def vector(self, copies: Mapping[str, int], default: int = 0) -> Array:
+        vector = np.full(len(self.kinds), default, np.int16)
+        for card, n in copies.items():
+            if card in self.kinds:
+                vector[self.kinds[card]] = n
+        return vector
+
+    def tally(self, cards: Sum, sort: str) -> Tally:
+        if (cards, sort) not in self._tallies:
+            signs: Counter[int] = Counter()
+            known, kits = self.vector({}), []
+            for pack, sign in cards:
+                tally = self.packs[pack]
+                if not tally.form or tally.known.any():
+                    known = known + sign * tally.known
+                for unknown, its in tally.form:
+                    signs[unknown] += sign * its
+                kits += [(role, sign * kit) for role, kit in tally.kits]
+            form = tuple(sorted(item for item in signs.items() if item[1]))
+            self._tallies[cards, sort] = Tally(sort, form, known, tuple(kits))
+        return self._tallies[cards, sort]
+
+    def unopened(self) -> set[int]:
+        """The unseen cards of sealed choices that still wait for the other seats. Nothing hangs on them yet."""
+        counted = {pack for limit in self.flow.limits for pack, _ in limit.cards}
+        sealed = [tally for n, tally in enumerate(self.packs) if tally.sort == BALLOTS and n not in counted]
+        return set(_unknowns(sealed))
+
+    def _pack(self, number: int) -> Tally:
+        flow, pack = self.flow, self.flow.packs[number]
+        if pack.kits is not None and pack.source is not None:
+            role = self.tally(pack.source, flow.packs[pack.source[0][0]].sort)
+            kits = np.array([self.vector(Counter(pack.kits.get(card, ()))) for card in self.kinds]).T
+            return Tally(pack.sort, (), kits @ role.known, ((role.form, kits),) if role.form else ())
+        if pack.cards is not None:
+            cards = self.vector(Counter(pack.cards))
+            if pack.source is not None:
+                source = self.tally(pack.source, pack.sort)
+                self.constraints.append(Bound(source, cards, self.vector({}, MANY)))
+                if pack.blind:
+                    self.constraints.append(Blind(source, cards))
+            return Tally(pack.sort, (), cards)
+        assert pack.source is not None
+        source = self.tally(pack.source, pack.sort)
+        if flow.size(pack.source) == pack.size:
+            return source
+        taken: Form = ()
+        for _ in range(pack.size):
+            left = Tally(pack.sort, less(source.form, taken), source.known, source.kits)
+            taken += ((len(self.unknowns), 1),)
+            self.unknowns.append(Unknown(self._groups.get(number, number), left, pack.blind))
+        return Tally(pack.sort, taken, self.vector({}))
+
+    def _zones(self, sums: Mapping[str, Sum]) -> tuple[tuple[str, Tally], ...]:
+        return tuple((zone, self.tally(cards, self.flow.sort(zone, cards))) for zone, cards in sums.items())
+
+    def _turn(self, choice: Choice, even: Chosen, memory: bool) -> Turn:
+        flow, viewers = self.flow, self.flow.layout.viewers
+        sums: dict[str, Sum] = {}
+        read = {name.partition("#")[0] for name in choice.zones}
+        for zone, cards in flow.history[choice.step].items():
+            if zone in read or (choice.menu.turn in viewers[zone] and None not in viewers[zone]):
+                places = {f"{zone}#{place}": (pack,) for place, pack in enumerate(cards, 1)}
+                sums |= places if zone in flow.layout.rows else {zone: cards}
+        zones, picked = self._zones(sums), None
+        if choice.picked:
+            last = flow.packs[choice.picked[-1][0]]
+            if flow.size(last.source or ()) > 1:
+                ((time, _),) = self.packs[choice.picked[-1][0]].form
+                return Turn(choice, even, zones, self.tally(choice.picked[:-1], last.sort), True, time)
+            picked = self.tally(choice.picked, last.sort)
+        turn = Turn(choice, even, zones, picked, False, 0)
+        earlier = [self.packs[pack] for slot in flow.slots[: choice.step] for pack in slot.packs] if memory else []
+        return turn._replace(time=max(_unknowns(turn.tallies + earlier), default=-1) + 1)
+
+    def _places(self) -> Iterator[str]:
+        for zone, cards in self.flow.zones.items():
+            if zone in self.flow.layout.rows:
+                yield from (f"{zone}#{place}" for place in range(1, len(cards) + 1))
+            elif self.flow.size(cards):
+                yield zone
+
+    def _implied(self, fact: Fact, zones: Mapping[str, Tally], truth: bool) -> Iterator[Bound]:
+        """What a fact says about single kinds of card, which the look-ahead can use."""
+        if isinstance(fact, Not):
+            yield from self._implied(fact.fact, zones, not truth)
+        elif isinstance(fact, All | AnyOf) and (len(fact.facts) == 1 or truth == isinstance(fact, All)):
+            for part in fact.facts:
+                yield from self._implied(part, zones, truth)
+        elif isinstance(fact, AtLeast) and all(weight == 1 for _, _, weight in fact.terms):
+            for zone, card, _ in fact.terms if not truth or len(fact.terms) == 1 else ():
+                least, most = ({card: fact.least}, {}) if truth else ({}, {card: fact.least - 1})
+                yield Bound(zones[zone], self.vector(least), self.vector(most, MANY))
+
+    def _whole(self) -> tuple[list[Component], list[Constraint]]:
+        """One component, since a model may tie any of a mover's cards to any other."""
+        whole, settled = Component(dict(enumerate(self.unknowns)), turns=self.turns), list[Constraint]()
+        for constraint in self.constraints:
+            (whole.constraints if _unknowns(tallies(constraint)) else settled).append(constraint)
+        whole.zones = {zone: tally for zone, tally in self.zones.items() if tally.forms}
+        return [whole], settled
+
+    def _split(self) -> tuple[list[Component], list[Constraint]]:
+        """The independent components, and the constraints on seen cards alone."""
+        touched = [_unknowns(tallies(constraint)) for constraint in self.constraints]
+        groups = {*touched, *(_unknowns([tally]) for tally in self.zones.values())}
+        groups |= {(n, *_unknowns([unknown.source])) for n, unknown in enumerate(self.unknowns)}
+        pairs = {(group[0], other) for group in groups for other in group}
+        links = np.array(list(pairs), np.int32).reshape(-1, 2).T
+        graph = csr_array((np.ones(links.shape[1]), tuple(links)), shape=(len(self.unknowns) + 1,) * 2)
+        linked = connected_components(graph, directed=False)[1].tolist()
+        components: dict[int, Component] = {}
+        settled: list[Constraint] = []
+        for number, unknown in enumerate(self.unknowns):
+            components.setdefault(linked[number], Component()).unknowns[number] = unknown
+        for constraint, group in zip(self.constraints, touched, strict=True):
+            (components[linked[group[0]]].constraints if group else settled).append(constraint)
+        for zone, tally in self.zones.items():
+            if group := _unknowns([tally]):
+                components[linked[group[0]]].zones[zone] = tally
+        return list(components.values()), settled
+
+
+def _unknowns(some: Iterable[Tally]) -> tuple[int, ...]:
+    return tuple([unknown for tally in some for form in tally.forms for unknown, _ in form])

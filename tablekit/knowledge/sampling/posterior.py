@@ -1,0 +1,273 @@
+"""What a view says about the cards, when every seat picks evenly among its legal moves."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tablekit.core.errors import OutOfReach
+from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not, conjunction, disjunction, negation
+from tablekit.core.observer.constraints import Flow
+from tablekit.core.protocol import Policy
+from tablekit.knowledge.estimates import ISLANDS, Estimate, share
+from tablekit.knowledge.sampling.lattice import Lattice, salts
+from tablekit.knowledge.sampling.particles import Growth, Particles, listing, sample
+from tablekit.knowledge.sampling.plan import Array, Component, Plan
+from tablekit.knowledge.sampling.weights import likelihood, total, truths
+
+if TYPE_CHECKING:
+    from tablekit.knowledge.proof.program import Program
+
+SAMPLES = 12_800
+MOST_SAMPLES = 200_000
+"""All the samples are in memory at once."""
+MOST_LISTED = 1_500_000
+"""Worlds that an exact belief may hold at once."""
+LISTING_WORK = 200
+"""Before it samples, a belief lists this many times its samples in worlds, summed over its unseen cards."""
+FEW, HARDER = 1 / 4, 40
+ENOUGH, MORE_RUNS = 1 / 16, 2
+"""A sample that is worth less than this share of its size gets more runs."""
+BATCH_ROUNDS = 12
+
+
+class Impossible(ValueError):
+    """No world fits."""
+
+
+class Deduction:
+    policies: Mapping[int, Policy] = {}
+    """Those of the seats that don't pick evenly."""
+
+    def __init__(self, flow: Flow, method: str, seed: int, samples: int, plan: Plan | None = None) -> None:
+        self.flow, self.method, self.seed, self.samples = flow, method, seed, samples
+        self.plan = plan = plan or Plan(flow)
+        self.components = [component for component in plan.components if component.zones]
+        """Those that bear on where the cards are now."""
+        self._lattices: dict[Component, Lattice] = {}
+        self._particles: dict[tuple[Component, bool], Particles] = {}
+        self._worths: dict[Component, float] = {}
+        self._spans: dict[str, tuple[Array, Array]] = {}
+        self._proved: dict[Fact, bool | None] = {}
+        self._tables: dict[tuple[AtLeast, ...], tuple[Array, Array, list[Component]]] = {}
+        self._component_of = {zone: component for component in self.components for zone in component.zones}
+        everything = np.arange(len(plan.kinds))
+        for constraint in plan.settled:
+            if not likelihood(constraint, lambda tally: tally.known[:, None], plan.kinds, everything).all():
+                raise Impossible
+
+    def lattice(self, component: Component) -> Lattice:
+        if component not in self._lattices:
+            self._lattices[component] = Lattice(self.plan, component)
+        return self._lattices[component]
+
+    def rng(self, *purpose: int) -> np.random.Generator:
+        return np.random.default_rng([self.seed % 2**64, *purpose])
+
+    def particles(self, component: Component, histories: bool = False) -> Particles:
+        if (component, histories) not in self._particles:
+            self._particles[component, histories] = self._grow(component, histories)
+        return self._particles[component, histories]
+
+    def _grow(self, component: Component, histories: bool) -> Particles:
+        lattice, rng = self.lattice(component), self.rng(self.plan.components.index(component), histories)
+        if self.method == "exact" and not histories:
+            return _not_empty(listing(Growth(lattice, 1), MOST_LISTED))
+        quick = self.samples * max(1, 0 if histories else LISTING_WORK // max(len(lattice.edges), 16))
+        if listed := self._listing(lattice, quick, histories):
+            return listed
+        kept = max(4, self.samples // ISLANDS)
+        while not len((particles := sample(Growth(lattice, ISLANDS, histories), rng, kept)).weights):
+            if self.program.solve() == "impossible":
+                raise Impossible
+            if (kept := kept * 4) * ISLANDS > MOST_LISTED:
+                raise OutOfReach("what was seen is possible, but too unlikely for any sample to meet it")
+        if histories:
+            return particles
+        # Where the islands keep meeting the same worlds there are few, and listing them is worth a harder try.
+        if particles.distinct < FEW * self.samples and (listed := self._listing(lattice, HARDER * self.samples, False)):
+            return listed
+        for _ in range(MORE_RUNS):
+            if worth(particles) < ENOUGH * self.samples and len(
+                (more := sample(Growth(lattice, ISLANDS), rng, kept * 2)).weights
+            ):
+                particles = particles.joined(more)
+        return particles
+
+    def _listing(self, lattice: Lattice, limit: int, histories: bool) -> Particles | None:
+        if self.method == "sample":
+            return None
+        try:
+            growth = Growth(lattice, 1, histories)
+            return _not_empty(listing(growth, min(limit, MOST_LISTED), LISTING_WORK * self.samples))
+        except OutOfReach:
+            return None
+
+    @cached_property
+    def program(self) -> Program:
+        return program(self.flow)
+
+    @property
+    def exact(self) -> bool:
+        return self.method != "sample" and all(self.particles(component).exact for component in self.components)
+
+    def probability(self, fact: Fact) -> Estimate:
+        true, sums, components = self._table(fact)
+        hits, totals = np.einsum("iw,w->i", sums, true), sums.sum(axis=1)
+        if all(self.particles(component).exact for component in components):
+            return Estimate(1 if true.all() else hits[0] / totals[0])
+        if (true.all() or not true.any()) and self.knows(fact if true[0] else ~fact):
+            return Estimate(int(true[0]))
+        return share(hits, totals, min(map(self.worth, components)))
+
+    def worth(self, component: Component) -> float:
+        if component not in self._worths:
+            self._worths[component] = np.inf if self.particles(component).exact else worth(self.particles(component))
+        return self._worths[component]
+
+    def knows(self, fact: Fact) -> bool | None:
+        if (plain := self._plainly(fact)) != "open":
+            return bool(plain)
+        if fact not in self._proved:
+            outcome = self.program.solve(~fact)
+            self._proved[fact] = None if outcome == "undecided" else outcome == "impossible"
+        return self._proved[fact]
+
+    def knows_each(self, facts: Sequence[Fact]) -> list[bool | None]:
+        """As `knows`, but one proof serves for all the facts that no sample refutes."""
+        plain = [self._plainly(fact) for fact in facts]
+        answers = [None if answer == "open" else bool(answer) for answer in plain]
+        for _ in range(BATCH_ROUNDS):
+            doubts = {n: ~fact for n, fact in enumerate(facts) if answers[n] is None}
+            outcome = self.program.solve(AnyOf(tuple(doubts.values()))) if doubts else "undecided"
+            if outcome == "undecided":
+                break
+            for n, doubt in doubts.items():
+                if isinstance(outcome, str):
+                    answers[n] = True
+                elif self._worked_out(outcome, doubt.zones) and doubt.test(partial(self.cards, outcome)):
+                    answers[n] = False
+        return answers
+
+    def cards(self, packs: Sequence[tuple[str, ...]], zone: str) -> Iterable[str]:
+        held: Counter[str] = Counter()
+        for pack, sign in self.flow.now(zone):
+            (held.update if sign > 0 else held.subtract)(packs[pack])
+        return held.elements()
+
+    def _worked_out(self, packs: Sequence[tuple[str, ...]], zones: Iterable[str]) -> bool:
+        return all(len(packs[n]) == self.flow.packs[n].size for zone in zones for n, _ in self.flow.now(zone))
+
+    def _plainly(self, fact: Fact) -> bool | str:
+        if (settled := self._settled(fact)) is not None:
+            return settled
+        true, _, components = self._table(fact)
+        if not true.all():
+            return False
+        return all(self.particles(component).exact for component in components) or "open"
+
+    def _places(self, zone: str) -> list[str]:
+        if zone in self.flow.layout.rows:
+            return [f"{zone}#{place}" for place in range(1, len(self.flow.zones[zone]) + 1)]
+        return [zone] if zone in self.plan.zones else []
+
+    def _table(self, fact: Fact) -> tuple[Array, Array, list[Component]]:
+        """The fact's truth in each class of worlds, each island's weight on each class, and the components in it."""
+        atoms = tuple(dict.fromkeys(atom for atom in fact.walk() if isinstance(atom, AtLeast)))
+        if atoms not in self._tables:
+            self._tables[atoms] = self._values(atoms)
+        values, sums, components = self._tables[atoms]
+        true = truths(fact, lambda atom: values[atoms.index(atom)] >= atom.least)
+        return np.broadcast_to(true, sums.shape[1]), sums, components
+
+    def _values(self, atoms: Sequence[AtLeast]) -> tuple[Array, Array, list[Component]]:
+        terms: dict[Component | None, list[list[tuple[str, str, int]]]] = {None: [[] for _ in atoms]}
+        for n, atom in enumerate(atoms):
+            for zone, card, weight in atom.terms:
+                for place in self._places(zone):
+                    terms.setdefault(self._component_of.get(place), [[] for _ in atoms])[n].append(
+                        (place, card, weight)
+                    )
+        zones, seen = self.plan.zones, terms.pop(None)
+        values = np.array([total(some, lambda z: zones[z].known[:, None], self.plan.kinds) for some in seen])
+        values, sums = values.reshape(-1, 1), np.ones((ISLANDS, 1))
+        components = [component for component in self.components if component in terms]
+        for component in components:
+            own, weights = self._classes(component, terms[component])
+            if own.shape[1] * values.shape[1] > MOST_LISTED:
+                raise OutOfReach("this fact ties together too many independent cards")
+            values = (values[:, :, None] + own[:, None, :]).reshape(len(atoms), -1)
+            sums = (sums[:, :, None] * weights[:, None, :]).reshape(ISLANDS, -1)
+        return values, sums, components
+
+    def _classes(self, component: Component, terms: list[list[tuple[str, str, int]]]) -> tuple[Array, Array]:
+        """The different values that the atoms take in a component, and each island's weight on them."""
+        particles = self.particles(component)
+        sums = [
+            total(some, lambda zone: particles.counts(component.zones[zone]), particles.lattice.kinds) for some in terms
+        ]
+        values = np.array([np.broadcast_to(row, len(particles.weights)) for row in sums])
+        if len(values) == 1 and np.ptp(values) < 100:
+            labels = values[0] - values.min()
+            met = np.flatnonzero(np.bincount(labels))
+            classes, labels = met[None] + values.min(), np.searchsorted(met, labels)
+        else:
+            _, first, labels = np.unique(salts(len(values)) @ values, return_index=True, return_inverse=True)
+            classes = values[:, first]
+        return classes, particles.sums(labels, classes.shape[1])
+
+    def _settled(self, fact: Fact) -> bool | None:
+        """The fact's truth where the lattices' bounds on each count decide it."""
+        if isinstance(fact, Not):
+            return negation(self._settled(fact.fact))
+        if not isinstance(fact, AtLeast):
+            return (conjunction if isinstance(fact, All) else disjunction)(map(self._settled, fact.inner()))
+        low = high = 0
+        for zone, card, weight in fact.terms:
+            for place in self._places(zone) if card in self.plan.kinds else ():
+                ends = [weight * int(end[self.plan.kinds[card]]) for end in self._span(place)]
+                low, high = low + min(ends), high + max(ends)
+        return True if low >= fact.least else False if high < fact.least else None
+
+    def _span(self, zone: str) -> tuple[Array, Array]:
+        if zone not in self._spans:
+            tally = self.plan.zones[zone]
+            least, most = tally.known.astype(int), tally.known.astype(int)
+            if component := self._component_of.get(zone):
+                lattice = self.lattice(component)
+                least[lattice.rows], most[lattice.rows] = lattice.span(tally)
+            size = self.flow.size(self.flow.now(zone))
+            self._spans[zone] = (
+                np.maximum(least, size - most.sum() + most),
+                np.minimum(most, size - least.sum() + least),
+            )
+        return self._spans[zone]
+
+
+def program(flow: Flow) -> Program:
+    from tablekit.knowledge.proof.program import Program  # SciPy's solver is slow to load, and few questions need it
+
+    return Program(flow)
+
+
+def _not_empty(particles: Particles) -> Particles:
+    if not len(particles.weights):
+        raise Impossible
+    return particles
+
+
+def worth(particles: Particles) -> float:
+    """The size of an independent sample that would be as good, judged by how far the islands agree on the cards."""
+    held = np.vstack([particles.counts(tally) > 0 for tally in particles.lattice.component.zones.values()])
+    weights, islands = particles.weights / particles.weights.sum(), [particles.islands == n for n in range(ISLANDS)]
+    hits = np.stack([np.einsum("cw,w->c", held[:, here], weights[here]) for here in islands], axis=1)
+    totals = np.bincount(particles.islands, weights, ISLANDS)
+    if totals.max() > 0.999:
+        return 1
+    p = hits.sum(axis=1)
+    spread = (ISLANDS - 1) * ((p[:, None] - hits) / (1 - totals)).var(axis=1)
+    return float(np.clip(((p * (1 - p)).sum() + 1e-3) / max(spread.sum(), 1e-12), 1, SAMPLES))

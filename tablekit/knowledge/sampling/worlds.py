@@ -1,0 +1,221 @@
+"""Whole histories that a view allows: all of them, or a sample."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from random import Random
+
+import numpy as np
+
+from tablekit._util.progress import tracked
+from tablekit.core.observer.constraints import Flow, Slot
+from tablekit.core.policies import odds
+from tablekit.core.protocol import CHANCE, Policy, State, View
+from tablekit.core.table.layout import HIDDEN
+from tablekit.core.table.view import TableView
+from tablekit.knowledge.estimates import ISLANDS, Estimate, share
+from tablekit.knowledge.sampling.particles import Growth, Particles, TooMany, listing
+from tablekit.knowledge.sampling.plan import Array, Form, Plan, Tally
+from tablekit.knowledge.sampling.posterior import Deduction, Impossible
+
+Packs = Mapping[int, tuple[str, ...]]
+SLACK = 10
+"""Half-dealt hands outnumber the deals that they lead to."""
+
+
+@dataclass
+class Worlds:
+    """Weighted histories. A sample has `islands`; without them, these are all that there are."""
+
+    states: list[State]
+    weights: Array
+    islands: Array | None = None
+
+    def share(self, truths: Sequence[bool | None]) -> Estimate:
+        """The weight of the true ones. The undecided ones widen the interval."""
+        low = self._share(np.array([truth is True for truth in truths]))
+        if None not in truths:
+            return low
+        high = self._share(np.array([truth is not False for truth in truths]))
+        return Estimate((low + high) / 2, low.low, high.high)
+
+    def _share(self, hits: Array) -> Estimate:
+        if self.islands is None:
+            return Estimate(self.weights[hits].sum() / self.weights.sum())
+        met, totals = (np.bincount(self.islands, weights, ISLANDS) for weights in (self.weights * hits, self.weights))
+        return share(met, totals, self.worth)
+
+    @property
+    def worth(self) -> float:
+        """The size of an evenly weighted sample that would be as good."""
+        return float(self.weights.sum() ** 2 / (self.weights**2).sum()) if self.states else 0
+
+    def times(self, factors: Sequence[float]) -> Worlds:
+        weights = self.weights * np.array(factors, float)
+        kept = np.flatnonzero(weights)
+        islands = None if self.islands is None else self.islands[kept]
+        return Worlds([self.states[n] for n in kept], weights[kept], islands)
+
+    def plus(self, other: Worlds) -> Worlds:
+        assert self.islands is not None and other.islands is not None
+        weights, islands = np.concatenate([self.weights, other.weights]), np.concatenate([self.islands, other.islands])
+        return Worlds(self.states + other.states, weights, islands)
+
+    def thinned(self, size: int, rng: np.random.Generator) -> Worlds:
+        """A fair part of a sample, with about so many histories."""
+        chances = np.minimum(1, size * self.weights / self.weights.sum())
+        return self.times(((rng.random(len(chances)) < chances) / chances).tolist())
+
+    def draw(self, n: int, rng: np.random.Generator) -> list[State]:
+        return [self.states[n] for n in rng.choice(len(self.states), n, p=self.weights / self.weights.sum())]
+
+
+class Replayer:
+    """Plays a view's steps through the rules, with its unseen cards filled in."""
+
+    def __init__(self, view: TableView, flow: Flow, policies: Mapping[int, Policy] = {}) -> None:
+        self.view, self.flow, self.policies = view, flow, policies
+        self.start: State = view.game.start()
+        self._next: dict[tuple[int, str], State] = {}
+
+    def states(
+        self, packs: Packs, rng: Random | None = None, given: Mapping[int, str] = {}
+    ) -> list[tuple[State, float]]:
+        """A secret answer moves no card: unless `given`, `rng` picks one or each gets a share."""
+        states = [(self.start, 1.0)]
+        for step, slot in enumerate(self.flow.slots):
+            if (move := given.get(step) or written(slot, packs)) != HIDDEN:
+                states = [(self.after(state, move), part) for state, part in states]
+            elif rng:
+                states = [(self._answer(states[0][0], rng), 1.0)]
+            else:
+                answers = [(self._answers(state), part) for state, part in states]
+                states = [(state, part / len(some)) for some, part in answers for state in some]
+        return states
+
+    def onward(self, state: State, steps: range, packs: Packs, answers: Mapping[int, str]) -> State:
+        """The state after these further steps, with their secret answers given."""
+        for step in steps:
+            state = self.after(state, answers.get(step) or written(self.flow.slots[step], packs))
+        return state
+
+    def after(self, state: State, move: str) -> State:
+        if (id(state), move) not in self._next:
+            self._next[id(state), move] = state.after(move)
+        return self._next[id(state), move]
+
+    def _answer(self, state: State, rng: Random) -> State:
+        some = self._answers(state)
+        if state.turn is None or state.turn not in self.policies or len(some) == 1:
+            return rng.choice(some)
+        chances = odds(self.policies[state.turn], state.view(state.turn))
+        return rng.choices(some, [chances[new.history[-1]] for new in some])[0]
+
+    def _answers(self, state: State) -> list[State]:
+        following = [self.after(state, move) for move in state.moves()]
+        return [new for new in following if new.view(self.view.seat).key[-1].move == HIDDEN]  # type: ignore[index]
+
+
+def written(slot: Slot, packs: Packs) -> str:
+    return slot.write([packs[pack] for pack in slot.packs]) if slot.write else slot.move
+
+
+def listed(view: TableView, deduction: Deduction, limit: int) -> Worlds:
+    """Every history of a view, from its flow."""
+    drawn = [listing(Growth(deduction.lattice(each), 1, True), limit * SLACK) for each in deduction.plan.components]
+    if not 0 < (count := prod(len(particles.weights) for particles in drawn)) <= limit:
+        raise _too_many(limit) if count else Impossible
+    picks = np.array(list(product(*(range(len(particles.weights)) for particles in drawn))), int).T
+    weights = np.ones(count)
+    for particles, picked in zip(drawn, picks, strict=True):
+        weights *= particles.weights[picked]
+    replayer, found = Replayer(view, deduction.flow), defaultdict[State, float](float)
+    for packs, weight in zip(
+        tracked(_packs(deduction.plan, drawn, picks, count), "histories", count), weights, strict=True
+    ):
+        for state, part in replayer.states(packs):
+            found[state] += weight * part
+        if len(found) > limit:
+            raise _too_many(limit)
+    return Worlds(list(found), np.array(list(found.values())))
+
+
+def sampled(view: TableView, deduction: Deduction, n: int, batch: int, by_island: bool = True) -> Worlds:
+    """So many histories: as many from each island, with its weight, or else all of equal weight."""
+    rng, drawn = deduction.rng(batch, n, 0), [deduction.particles(each, True) for each in deduction.plan.components]
+    islands, weights, picks = np.arange(n) % ISLANDS, np.ones(n), []
+    for particles in drawn:
+        shares = particles.weights / particles.weights.sum()
+        picks.append(rng.choice(len(shares), n, p=shares))
+        for island in range(ISLANDS if by_island and not particles.exact else 0):
+            mine, own = islands == island, shares * (particles.islands == island)
+            weights[mine] *= own.sum()
+            if own.any():
+                picks[-1][mine] = rng.choice(len(own), mine.sum(), p=own / own.sum())
+    replayer, chance = Replayer(view, deduction.flow, deduction.policies), Random(int(rng.integers(2**62)))
+    states, chosen = [], drawn[0].answers if drawn else {}
+    for world, packs in enumerate(tracked(_packs(deduction.plan, drawn, picks, n), "worlds", n)):
+        answers = {step: moves[picks[0][world]] for step, moves in chosen.items()}
+        states.append(replayer.states(packs, chance, answers)[0][0])
+    return Worlds(states, weights, islands)
+
+
+def _packs(plan: Plan, drawn: list[Particles], picks: Sequence[Array] | Array, n: int) -> Iterator[Packs]:
+    kinds = np.zeros((len(plan.unknowns), n), int)
+    for particles, picked in zip(drawn, picks, strict=True):
+        kinds[list(particles.lattice.component.unknowns)] = particles.lattice.rows[particles.cards[:, picked]]
+    return packs_in(plan, kinds, plan.flow.slots)
+
+
+def packs_in(plan: Plan, kinds: Array, slots: Sequence[Slot]) -> Iterator[Packs]:
+    """For each world, the cards of each pack that these steps name. `kinds` has each unseen card's, by world."""
+    packs = [pack for slot in slots for pack in slot.packs]
+    cards = {pack: named(held_in(plan.packs[pack], kinds), list(plan.kinds)) for pack in packs}
+    return ({pack: hands[world] for pack, hands in cards.items()} for world in range(kinds.shape[1]))
+
+
+def held_in(tally: Tally, kinds: Array) -> Array:
+    """A tally as an array of worlds by kinds."""
+    worlds = np.arange(kinds.shape[1])
+
+    def counts(form: Form) -> Array:
+        held = np.zeros((len(worlds), len(tally.known)), int)
+        for unknown, sign in form:
+            held[worlds, kinds[unknown]] += sign
+        return held
+
+    return np.asarray(counts(tally.form) + tally.known + sum(counts(role) @ kit.T for role, kit in tally.kits))
+
+
+def named(held: Array, names: Sequence[str]) -> list[tuple[str, ...]]:
+    """Hands of one size as sorted cards, from an array of worlds by kinds."""
+    order = np.argsort(names)
+    cards = np.repeat(np.tile(np.array(names, object)[order], len(held)), held[:, order].ravel())
+    return list(map(tuple, cards.reshape(len(held), -1).tolist()))
+
+
+def searched(view: View, limit: int) -> Worlds:
+    """Every history of a view, through the protocol alone. One may lead to another by unnoticed moves."""
+    found, stack, work = [], [(view.game.start(), 1.0)], 0
+    while stack:
+        state, weight = stack.pop()
+        if state.turn == view.turn and state.view(view.seat) == view:
+            found.append((state, weight))
+        if state.turn is not None:
+            moves = state.chances() if state.turn == CHANCE else ((m, 1 / len(state.moves())) for m in state.moves())
+            for move, p in moves:
+                if (work := work + 1) > limit * SLACK or len(found) > limit:
+                    raise _too_many(limit)
+                if view.may_follow(following := state.after(move)):
+                    stack.append((following, weight * float(p)))
+    if not found:
+        raise Impossible
+    return Worlds([state for state, _ in found[::-1]], np.array([weight for _, weight in found[::-1]]))
+
+
+def _too_many(limit: int) -> TooMany:
+    return TooMany(f"this view allows too many histories to list (the limit is {limit:,})")

@@ -1,0 +1,1 @@
+"""Words to and from cards, zones and facts. Start with `queries`."""

@@ -1,0 +1,147 @@
+"""From an outline to nodes with their annotations. What doesn't fit is kept as text, and every slip is noted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tablekit.core.protocol import CHANCE
+from tablekit.core.table.layout import HIDDEN
+from tablekit.language.vocabulary import plain, words_of
+from tablekit.replay.contradictions import clashes
+from tablekit.replay.errors import ReplayError
+from tablekit.replay.nodes import Claim, Node, Question, Unread, paragraphs
+from tablekit.replay.parser.inference import Follower
+from tablekit.replay.parser.lines import Item, Outline, Run
+from tablekit.replay.parser.notes import Stuck
+from tablekit.replay.parser.steps import Placed, Stepper
+
+MOST_RESPELT, MOST_SCANNED, LONGEST_LOOKALIKE = 20, 500, 10
+Claims = list[tuple[int, Node, Claim]]
+"""Each claim with its line and its node."""
+
+
+class Builder:
+    def __init__(self, stepper: Stepper, outline: Outline, prove: bool, lenient: bool) -> None:
+        self.stepper, self.outline, self.prove, self.lenient = stepper, outline, prove, lenient
+        self.claims: Claims = []
+        self.slips = list(outline.slips)
+        self.warnings: list[str] = []
+
+    def grow(self, start: Node, run: Run, beside: Node | None = None) -> None:
+        """Add a run of moves after this node, then its variations. A variation is in place of the node `beside`."""
+        placed, unread = self._follow(start, run)
+        nodes = [step.node for its in placed for step in its.steps]
+        if beside and not nodes:
+            whole = self.outline.pieces[run.opening.piece : None if run.end is None else run.end + 1]
+            beside.unread.append((unread or Unread("", run.opening.error))._replace(text="\n".join(whole)))
+            return
+        for parent, node in zip([start, *nodes], nodes, strict=False):
+            parent.children.append(node)
+        if beside:
+            nodes[0].audience = run.audience
+        if placed and not placed[-1].steps:
+            self.outline.remarks[:0] = placed.pop().item.remarks
+        self._comment(nodes[0] if beside else start, run.opening)
+        # A claim or a guess speaks of the moment before the next written move, so after any steps left out.
+        end = nodes[-1] if nodes else start
+        moments = [*(its.node.parent or start for its in placed), end]
+        for item, moment in zip([run.opening, *(its.item for its in placed)], moments, strict=True):
+            self._ask(moment, item, cut=bool(unread) and moment is end)
+        for _, node, item in placed:
+            node.mark, node.remarks, node.aside = item.mark, item.remarks, item.aside
+            self._comment(node, item)
+            self._warn(node, item)
+            for variation in item.variations:
+                self.grow(node.parent or start, variation, node)
+        if not beside:
+            self._lookalikes(end, self.outline.remarks, "remark")
+        end.unread += filter(None, [unread])
+
+    def _follow(self, start: Node, run: Run) -> tuple[list[Placed], Unread | None]:
+        if run.opening.line and (run.opening.guess or run.opening.claims):
+            run.opening.error = "a claim or a guess follows a move: put it below one"
+            self.slips.append(ReplayError(run.opening.error, run.opening.line))
+        if run.opening.error:
+            return [], None
+        follower = Follower(self.stepper, start, run.items[0] if run.items else None, self.prove)
+        placed, _, error, at = follower.follow()
+        if error is None or (item := follower.item(placed, at)) is None:
+            return placed, None
+        self.slips += [error, *self._later_slips(follower.end(placed[:at]), item, error)]
+        # Lines may have been read out of order or in parts, and only whole ones can be kept as text.
+        cut = min(its.piece for its in item.onward())
+        while any(its.item.piece >= cut for its in placed[:at]):
+            at -= 1
+            cut = min(cut, placed[at].item.piece)
+        text = "\n".join(self.outline.pieces[cut : run.end])
+        found = clashes(error.impossible) if error.impossible and self.lenient else ()
+        said = tuple(clue._replace(sentence=self.stepper.say(clue.sentence)) for clue in found)
+        return placed[:at], Unread(text, error.cause, said)
+
+    def _later_slips(self, node: Node, item: Item, error: Stuck) -> Iterator[ReplayError]:
+        """Past a slip of the pen the game can be followed further. Past any other, only spelling can be checked."""
+        for _ in range(MOST_RESPELT):
+            if not error.respelt or error.line != item.line:
+                break
+            follower = Follower(self.stepper, node, replace(item, text=error.respelt), prove=False)
+            placed, _, later, at = follower.follow()
+            if later is None or (stuck := follower.item(placed, at)) is None:
+                return
+            if later.line <= error.line:
+                break
+            yield (error := later)
+            node, item = follower.end(placed[:at]), stuck
+        turn, names = (
+            self.stepper.turn(node),
+            {*self.stepper.vocabulary.names, *self.stepper.vocabulary.printed.values()},
+        )
+        for its in list(item.onward())[1:MOST_SCANNED]:
+            if self.stepper.matcher.usual and (slip := self.stepper.misspelt(turn, its, only=names)):
+                yield slip
+
+    def _comment(self, node: Node, item: Item) -> None:
+        for audience, lines in item.comments.items():
+            if text := "\n\n".join(filter(None, [node.comments.get(audience), paragraphs("\n".join(lines))])):
+                node.comments[audience] = text
+
+    def _warn(self, node: Node, item: Item) -> None:
+        if item.doubtful and HIDDEN in node.move.split():
+            cause = "'(?)' was taken as a mark on the move; an unseen card is a bare '?'"
+            self.warnings.append(f"line {item.line}: {cause}")
+        self._lookalikes(node.parent or node, item.remarks, "remark")
+        self._lookalikes(node, [item.aside], "remark")
+        self._lookalikes(node, item.comments.get(None, []), "comment")
+
+    def _lookalikes(self, node: Node, texts: Sequence[str], kind: str) -> None:
+        """A remark such as "#3 Ben: pass", or a comment such as "> Ben", was likely meant as a move."""
+        for text in map(str.strip, "\n".join(texts).splitlines()):
+            item = Item(0, text=plain(text).lstrip("0123456789.): "), follows=1)
+            if (0 < len(words_of(item.text)) <= LONGEST_LOOKALIKE or " / " in text) and self.stepper.fits(node, item):
+                where = f"after step {node.depth}" if node.depth else "at the start"
+                self.warnings.append(f"the {kind} {text!r} {where} reads like a move, but is not played")
+
+    def _ask(self, node: Node, item: Item, cut: bool) -> None:
+        """If the line is `cut` short here, a guess at its next move is no slip of its own."""
+        for claim, line in item.claims:
+            node.claims.append(claim)
+            self.claims.append((line, node, claim))
+        if not item.guess:
+            return
+        try:
+            if node.turn in (CHANCE, None):
+                raise ReplayError("a guess goes just before a player's move, and none comes next", item.guess.line)
+            answers = [self._answer(node, answer) for answer in item.answers] or [n.move for n in node.children[:1]]
+            if not answers:
+                raise ReplayError("this guess needs a move after it, or a line 'answer: MOVE'", item.guess.line)
+            node.question = Question(item.guess.text, tuple(answers))
+        except ReplayError as error:
+            self.slips += [] if cut else [error]
+            lines = [f"guess: {item.guess.text}", *(f"answer: {answer.text}" for answer in item.answers)]
+            node.unread.append(Unread("\n".join(lines), error.cause))
+
+    def _answer(self, node: Node, item: Item) -> str:
+        """An answer is a move without what it led to, so no note is needed."""
+        if item.movers and node.turn not in item.movers:
+            raise ReplayError(self.stepper.say(f"the move to guess is p{node.turn}'s"), item.line)
+        return self.stepper.move(node, item)

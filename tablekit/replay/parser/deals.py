@@ -1,0 +1,111 @@
+"""A deal as people type it: with slashes, by name, or only the chair's own hand."""
+
+from tablekit.core.cardgame import CardGame
+from tablekit.core.protocol import CHANCE, State
+from tablekit.core.table.chance import Deal
+from tablekit.core.table.layout import HIDDEN
+from tablekit.core.table.view import TableView
+from tablekit.language.vocabulary import NUMBERS, Vocabulary, Words, words_of
+from tablekit.replay.parser.lines import Item
+from tablekit.replay.spelling import LITTLE, stem
+
+BREAK = "¶"
+"""Stands between the lines of one deal."""
+SPARE = "chance deal get receive hand each start starting starts initial hold draw nothing"
+
+
+class Hands:
+    """The hands that a text names. It is `understood` if all of its words are about this deal."""
+
+    def __init__(self, vocabulary: Vocabulary, deal: Deal, text: str, seen: list[str]) -> None:
+        """`seen` are the zones whose cards the record can name."""
+        assert isinstance(vocabulary.game, CardGame)
+        self.vocabulary, self.deal, self.seen, self.layout = vocabulary, deal, seen, vocabulary.game.layout
+        self.hands: dict[str, list[str]] = {}
+        self.spare = {stem(word) for word in words_of(f"{SPARE} {deal.verb} {vocabulary.game.phrases.get(deal.verb)}")}
+        words = words_of(text)
+        # Hands without names go to the zones in turn, or to those in sight if that is all of them.
+        whole = words.count("/") + 1 == len(deal.sizes) or HIDDEN in words
+        self._waiting, self._open = list(deal.sizes if whole else seen), list[str]()
+        self.understood = self._read(words) and bool(self.hands or stem(deal.verb) in map(stem, words))
+
+    @property
+    def move(self) -> str:
+        hands = (self.hands.get(zone, [] if zone in self.seen else [HIDDEN]) for zone in self.deal.sizes)
+        return self.deal.write(hands)
+
+    @property
+    def rooms(self) -> list[int]:
+        """How many cards each hand still lacks."""
+        return [self._room(zone) for zone in self.deal.sizes]
+
+    @property
+    def is_whole(self) -> bool:
+        named = [zone for zone in self.deal.sizes if zone in self.seen or zone in self.hands]
+        return self.understood and not any(map(self._room, named))
+
+    def _room(self, zone: str) -> int:
+        hand = self.hands.get(zone, [])
+        return 0 if hand == [HIDDEN] else self.deal.sizes[zone] - len(hand)
+
+    def _read(self, words: Words) -> bool:
+        at = int(words[:1] == (self.deal.verb,) and words[1:2] != ("gets",))
+        literal = {*words[1:]} <= {*self.layout.copies, "/", HIDDEN}
+        while at < len(words):
+            word, after = words[at], words[at + 1 : at + 2]
+            if literal and at and word != "/":
+                if not self._give([word], 1):
+                    return False
+                at += 1
+                continue
+            card, length = next(self.vocabulary.cards_at(words, at), ("", 0))
+            zone, size = self._zone(words, at)
+            number = "1" if word == "a" else NUMBERS.get(word, word)
+            if zone and (size > length or after in (("gets",), ("get",))):
+                # Names in a row share what follows: "Ben and Chie get 6 cards each".
+                self._open = [*(its for its in self._open if its not in self.hands), zone]
+            elif word == "/" or (word == BREAK and not any(map(self._room, self._open))):
+                self._open, size = [], 1
+            elif number.isdecimal() and len(number) < 4 and after in (("card",), ("cards",)):
+                size = self._give([HIDDEN] * int(number), 2)
+            elif copies := next(self.vocabulary.copies_at(words, at), None):
+                size = self._give(*copies)
+            elif card or word == HIDDEN:
+                size = self._give([card or HIDDEN], length or 1)
+            else:
+                size = int(word in LITTLE or word == BREAK or stem(word) in self.spare)
+            if not size:
+                return False
+            at += size
+        return True
+
+    def _zone(self, words: Words, at: int) -> tuple[str, int]:
+        named = [(zone, size) for zone, size in self.vocabulary.zones.at(words, at) if zone in self.deal.sizes]
+        for seat, size in self.vocabulary.seats.at(words, at):
+            own = [zone for zone in self.deal.sizes if self.layout.zones[zone].owner == seat]
+            named += [(own[0], size)] if len(own) == 1 else []
+        return named[0] if named else ("", 0)
+
+    def _give(self, cards: list[str], size: int) -> int:
+        self._open = self._open or [zone for zone in self._waiting if zone not in self.hands][:1]
+        for zone in self._open:
+            self.hands.setdefault(zone, []).extend(cards)
+        return size if self._open else 0
+
+
+def read_deal(vocabulary: Vocabulary, at: State | TableView, deal: Deal, item: Item) -> tuple[Hands, Item]:
+    """A deal takes as many lines as it needs to name its hands."""
+    seen = [zone for zone in deal.sizes if not isinstance(at, TableView) or at.seat in at.game.layout.viewers[zone]]
+
+    def spelt(item: Item) -> str:
+        # "Aki: deal ... / ..." names the dealer, and "Aki: Lady ..." a hand.
+        whose = item.movers and item.movers[-1] != CHANCE and "/" not in item.text
+        return f"p{item.movers[-1]} gets {item.text}" if whose else item.text
+
+    hands = Hands(vocabulary, deal, text := spelt(item), seen)
+    while hands.understood and item.next and min(hands.rooms) >= 0 and max(hands.rooms) > 0:
+        longer = Hands(vocabulary, deal, text := f"{text} {BREAK} {spelt(item.next)}", seen)
+        if not longer.understood or longer.hands == hands.hands or min(longer.rooms) < 0:
+            break
+        hands, item = longer, item.joined(item.next)
+    return hands, item

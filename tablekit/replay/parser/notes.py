@@ -1,0 +1,172 @@
+"""Making a step with the notes that were typed below it, and saying which line is at fault if that fails."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from tablekit.core.errors import IllegalMove, Unwritten, listing
+from tablekit.core.protocol import CHANCE
+from tablekit.core.seating import named
+from tablekit.core.table.layout import HIDDEN
+from tablekit.core.table.view import TableView
+from tablekit.language.vocabulary import Vocabulary
+from tablekit.replay.errors import ReplayError
+from tablekit.replay.nodes import Node
+from tablekit.replay.parser.lines import Typed
+from tablekit.replay.spelling import labels
+
+MOST_LEFT_OUT = 60
+OPENINGS = ("chose ", "counted ")
+
+
+class Made(NamedTuple):
+    """A node, the line of its move (or the nearest line, if the move is left out), and the notes that it took."""
+
+    node: Node
+    line: int
+    notes: Sequence[Typed] = ()
+
+
+class Stuck(ReplayError):
+    """A line that doesn't fit. `fixes` are the notes that might be missing from it."""
+
+    def __init__(
+        self, cause: str, line: int, fixes: Sequence[str] = (), *, off_turn: bool = False, respelt: str = ""
+    ) -> None:
+        super().__init__(cause, line)
+        self.fixes, self.off_turn = fixes, off_turn
+        self.after: Node | None = None
+        """The last node reached."""
+        self.impossible: Node | None = None
+        """The first step that no deal explains."""
+        self.unwritten = self.left_out = False
+        """The move fits but lacks a note; the step that lacks it is one that the file leaves out."""
+        self.respelt = respelt
+        """The line with its likely slips of the pen put right."""
+
+
+class Maker:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._sealed: dict[Node, list[str]] = {}
+        """The other seats' choices that were typed as moves, up to each node, and that no step has opened yet."""
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return labels(self.vocabulary)
+
+    def say(self, text: str) -> str:
+        """A message, with names wherever they can be typed back."""
+        return named(text, self._labels)
+
+    def step(
+        self, node: Node, move: str, line: int, notes: Sequence[Typed], left_out: bool = False, sealed: str = ""
+    ) -> Made:
+        """One step, with as many of the notes as belong to it. `sealed` is what its `?` turned out to be."""
+        notes, opening = self._with_zones(node, move, notes), list[str]()
+        chosen = [*self._sealed.get(node, ()), *([sealed] if sealed and HIDDEN not in sealed else [])]
+        while True:
+            try:
+                made = node.following(move, [*opening, *(note.text for note in notes)])
+                if chosen and not opening and not any(note.startswith(OPENINGS) for note in made.notes):
+                    self._sealed[made] = chosen
+                return Made(made, line, notes)
+            except Unwritten as error:
+                if opening or not error.line.startswith(OPENINGS) or error.line.count(HIDDEN) != len(chosen):
+                    raise self._unwritten(error, node, move, line, left_out) from error
+                words = (its.removeprefix(f"{error.line.split()[1]} ").replace(" ", "-") for its in chosen)
+                opening = [" ".join(next(words) if word == HIDDEN else word for word in error.line.split())]
+            except ValueError as error:
+                if not (stray := _stray_note(error)):
+                    cause = error.reason if isinstance(error, IllegalMove) else str(error)
+                    raise Stuck(self.say(cause), self._blame(node, move, line, notes)) from error
+                notes = notes[: max(n for n, note in enumerate(notes) if note.text == stray)]
+
+    def _with_zones(self, node: Node, move: str, notes: Sequence[Typed]) -> Sequence[Typed]:
+        """A note that names no zone is about the only one that it can be about."""
+        for at, note in enumerate(notes):
+            kind, *cards = note.text.split()
+            if kind not in ("saw", "pairs", "shed") or not cards or not {*cards} <= {*self.vocabulary.printed, HIDDEN}:
+                continue
+            try:
+                view = (step := node.following(move, [its.text for its in notes[:at]])).at
+                assert isinstance(view, TableView)
+                lines = [*step.assumed, *map(str, view.steps[-1].events)]
+            except ValueError as error:
+                lines = [error.line] if isinstance(error, Unwritten) else []
+            if len(zones := {line.split()[1] for line in lines if line.startswith(f"{kind} ")}) == 1:
+                notes = [*notes[:at], Typed(" ".join((kind, *zones, *cards)), note.line), *notes[at + 1 :]]
+        return notes
+
+    def _blame(self, node: Node, move: str, line: int, notes: Sequence[Typed]) -> int:
+        """The first line that the rules refuse."""
+        lines = [line, *(note.line for note in notes)]
+        for count in range(len(notes)):
+            try:
+                node.following(move, [note.text for note in notes[:count]])
+            except ValueError as error:
+                if not isinstance(error, Unwritten) and not _stray_note(error):
+                    return lines[count]
+        return lines[-1]
+
+    def _unwritten(self, error: Unwritten, node: Node, move: str, line: int, left_out: bool) -> Stuck:
+        if node.turn is None:
+            return Stuck(f"{move!r} can't come now: the game is over", line)
+        choices = " or ".join(map(repr, error.legal))
+        lacking = f"a line {choices}" if choices else f"a line {error.line!r}, with each ? filled in"
+        mover = "chance" if node.turn == CHANCE else f"p{node.turn}"
+        where = f"a step is left out here: add '{mover}: {move}', then" if left_out else "after this move, add"
+        stuck = Stuck(self.say(f"the record must say what was seen: {where} {lacking}"), line, error.legal)
+        stuck.unwritten, stuck.left_out = True, left_out
+        return stuck
+
+    def later_steps(self, step: Made, notes: Sequence[Typed]) -> list[Made]:
+        """The steps, left out after this one, that the rest of its notes belong to."""
+        steps, first = [step], step.node
+        while notes:
+            node, (kind, *words) = steps[-1].node, notes[0].text.split()
+            moves = node.choices()
+            if kind == "got" and node.turn == CHANCE and (drawn := [m for m in moves if m.split()[1:] == words[-1:]]):
+                # A blind draw is a step of its own, but "got 7" is what people write for it.
+                moves, notes = (drawn[0],), notes[1:]
+            if len(moves) != 1 or len(steps) > MOST_LEFT_OUT:
+                raise self._stray(notes[0], first, node)
+            try:
+                steps.append(self.step(node, moves[0], notes[0].line if notes else step.line, notes, left_out=True))
+            except Stuck as error:
+                error.after = node
+                raise
+            notes = notes[len(steps[-1].notes) :]
+        return steps[1:]
+
+    def _stray(self, note: Typed, first: Node, last: Node) -> Stuck:
+        possible = [line for node in last.line()[first.depth :] for line in node.assumed]
+        hint = f"; it could take {listing([repr(line) for line in possible])}" if possible else ""
+        kind, *words = note.text.split()
+        if kind == "got" and last.turn not in (None, CHANCE):
+            for move in last.choices():
+                if move.split()[1:] == words[-1:]:
+                    hint = f"; if it is the next step, write the move 'p{last.turn}: {move}'"
+        cause = f"nothing in the move above, {first.move!r}, fits the note {note.text!r}{hint}"
+        error = Stuck(self.say(cause), note.line)
+        error.after = last
+        return error
+
+
+def _stray_note(error: ValueError) -> str:
+    return error.subject if isinstance(error, IllegalMove) and error.kind == "stray note" else ""
+
+
+def with_extra(typed: Sequence[Typed], extra: Sequence[Typed]) -> list[Typed]:
+    """A holder is found before anything is done about it, and a question is asked once all else is seen."""
+    notes = list(typed)
+    for note in extra:
+        kind, zone, *cards = note.text.split()
+        heads = [f"{kind} {place} " for place in (zone, zone.rpartition(":")[2]) if kind in ("pairs", "shed")]
+        if same := [at for at, its in enumerate(notes) if its.text.startswith(tuple(heads))]:
+            notes[same[0]] = notes[same[0]]._replace(text=" ".join((notes[same[0]].text, *cards)))
+        else:
+            notes.insert(0 if kind == "found" else len(notes), note)
+    return notes

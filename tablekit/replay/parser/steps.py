@@ -1,0 +1,304 @@
+"""From one typed line to its node, with the forced steps that the file leaves out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from tablekit.core.protocol import CHANCE
+from tablekit.core.seating import named
+from tablekit.core.table.chance import Deal, Draw
+from tablekit.core.table.events import NOTES
+from tablekit.core.table.layout import HIDDEN
+from tablekit.core.table.menus import Menu
+from tablekit.core.table.state import TableState
+from tablekit.core.table.together import Ballot
+from tablekit.core.table.view import TableView
+from tablekit.language.vocabulary import Vocabulary, fold, words_of
+from tablekit.replay.nodes import MARKS, Node
+from tablekit.replay.parser.deals import read_deal
+from tablekit.replay.parser.lines import HEADING, Item, Typed
+from tablekit.replay.parser.matching import Matcher, Turn
+from tablekit.replay.parser.notes import MOST_LEFT_OUT, Made, Maker, Stuck, with_extra
+from tablekit.replay.spelling import read_note
+
+MOST_CLAUSES, MOST_GAPS = 12, 30
+"""A line may hold so many moves, of so many words each."""
+_EVERYONE = re.compile(r"(?:every(?:one|body)|all|both|the (?:rest|others)):? ", re.IGNORECASE)
+_GAP = re.compile(r"[,;:]?\s+(?:(?:and|then)\s+)*|[,;]")
+
+
+class Placed(NamedTuple):
+    """The steps that an item makes: any left out before it, its own `node`, and any that its notes belong to.
+
+    `item` is as it was understood, which may be part of a line or several lines. Its `next` is what is left to place.
+    """
+
+    steps: list[Made]
+    node: Node
+    item: Item
+
+    @property
+    def end(self) -> Node:
+        return self.steps[-1].node if self.steps else self.node
+
+
+class Stepper:
+    def __init__(self, vocabulary: Vocabulary, one_chair: bool) -> None:
+        self.vocabulary, self.one_chair = vocabulary, one_chair
+        self.matcher, self.maker = Matcher(vocabulary), Maker(vocabulary)
+        self.say = self.maker.say
+        self._turns: dict[Node, Turn] = {}
+
+    def turn(self, node: Node) -> Turn:
+        if node not in self._turns:
+            before: Node | None = node
+            while before and before.mover == CHANCE:
+                before = before.parent
+            self._turns[node] = Turn.of(node.at, before.mover, before.move) if before else Turn.of(node.at)
+        return self._turns[node]
+
+    def place(self, node: Node, item: Item, extra: Sequence[Typed] = ()) -> Placed:
+        """The item goes to the first step that it fits. `extra` are notes that the file may lack."""
+        while (heading := HEADING.match(item.text)) and not (
+            item.exact or self._subjects(item) or self.fits(node, item)
+        ):
+            item = replace(item, text=item.text[heading.end() :], remarks=[*item.remarks, heading[0].strip(" :-")])
+            if not item.text and not item.next:
+                return Placed([], node, item)
+            item = item.joined(item.next) if item.next and not item.text else item
+        if item.error:
+            raise Stuck(item.error, item.line)
+        if item.notes and not self.one_chair:
+            cause = "notes belong in a one-chair record: add a line 'chair: NAME' to the header, or take this one out"
+            raise Stuck(cause, item.notes[0].line)
+        question = self.turn(node).question
+        others = question.waiting[1:] if isinstance(question, Menu) else ()
+        if others and (everyone := _EVERYONE.match(item.text)) and not self._subjects(item):
+            item = replace(item, text=item.text[everyone.end() :], follows=1)
+            for seat in reversed(others):
+                item.next, item.notes = (
+                    Item(item.line, item.piece, item.text, movers=(seat,), notes=item.notes, next=item.next),
+                    [],
+                )
+        passed: list[Made] = []
+        try:
+            return self._place(node, item, extra, passed)
+        except Stuck as error:
+            error.after = error.after or (passed[-1].node if passed else node)
+            raise
+
+    def _place(self, start: Node, item: Item, extra: Sequence[Typed], passed: list[Made]) -> Placed:
+        nodes, gap = [start], None
+        sentence = item.text.endswith(".") or start.turn is None
+        if (item.follows or (sentence and not self.fits(start, item))) and self._retells(start, item.text):
+            rest = item.next and replace(item, text="").joined(item.next)
+            return self.place(start, rest, extra) if rest else Placed([], start, item)
+        while True:
+            moves, read = self._read(nodes[-1], self._due(turn := self.turn(nodes[-1]), item))
+            if moves:
+                return self._make(passed, nodes[-1], moves, read, extra)
+            ways = dict(self._clauses(passed, nodes[-1], read, extra))
+            if len(ways) > 1:
+                raise _ambiguous(list(ways), item.line)
+            if ways:
+                return next(iter(ways.values()))
+            forced = turn.moves
+            if not turn.is_listed and isinstance(at := nodes[-1].at, TableState):
+                forced = (
+                    [move for move, _ in islice(at.chances(), 2)] if not self.matcher.is_about(turn, item.text) else []
+                )
+            if len(forced) != 1 or len(passed) == MOST_LEFT_OUT:
+                break
+            try:
+                passed.append(self.maker.step(nodes[-1], forced[0], item.line, (), left_out=True))
+            except Stuck as error:
+                gap = error if error.unwritten else None
+                break
+            nodes.append(passed[-1].node)
+        # Of the steps that the line was tried at, it was most likely meant for the last one that it speaks of.
+        count = max(range(len(nodes)), key=lambda count: (self._aim(nodes[count], item), count))
+        if gap and self._aim(nodes[count], item) < 2:
+            slip = self.misspelt(self.turn(nodes[count]), item)
+            raise slip if slip and (slip.respelt or self.matcher.usual) else gap
+        return self._ask_rules(passed[:count], nodes[count], item, extra)
+
+    def _retells(self, node: Node, text: str) -> bool:
+        """Does this only say what the move above brought about, as a screen's log does?"""
+        at, words = node.at, words_of(text.rstrip("!"))
+        if not (isinstance(at, TableState | TableView) and node.parent and words):
+            return False
+        if at.result and {"wins", "win", "won", "winner", "winners"} & {*words}:
+            seats = {seat for n in range(len(words)) for seat, _ in self.vocabulary.seats.at(words, n)}
+            if seats and seats <= {*at.result.winners}:
+                return True
+        if isinstance(draw := self.turn(node).question, Draw) and words[0] == "from":
+            # "Draws from Ben" says only what the rules have settled.
+            owner = at.game.layout.zones[draw.source].owner
+            return owner is not None and self.vocabulary.seats.get(words[1:]) == owner
+        for sentence in at.game.tell(at.step if isinstance(at, TableState) else at.steps[-1])[1:]:
+            told = words_of(named(sentence, self.vocabulary.names))
+            words = words[len(told) :] if words[: len(told)] == told else words
+        return not words
+
+    def _aim(self, node: Node, item: Item) -> int:
+        """One for naming the right mover or none, and one for speaking of this kind of step."""
+        turn = self.turn(node)
+        return sum([_may_move(turn, self._subjects(item)), self.matcher.is_about(turn, item.text)])
+
+    def fits(self, node: Node, item: Item) -> bool:
+        """Could this be the very next move? Nothing is played to find out."""
+        with suppress(Stuck):
+            return bool(self._read(node, item)[0])
+        return False
+
+    def move(self, node: Node, item: Item) -> str:
+        """The move that an item names at this very step, whatever it would show."""
+        moves = self.matcher.match(self.turn(node), item.text, verbless=True)
+        if len(moves) > 1:
+            raise _ambiguous(moves, item.line)
+        return moves[0] if moves else self._ask_rules([], node, item, ()).node.move
+
+    def _read(self, node: Node, item: Item) -> tuple[list[str], Item]:
+        """The listed moves that an item may mean here, and the item as that understands it."""
+        turn = self.turn(node)
+        for text, mark in self._with_marks(item, turn):
+            if isinstance(turn.question, Deal):
+                hands, whole = read_deal(self.vocabulary, node.at, turn.question, replace(item, text=text, mark=mark))
+                return ([hands.move], whole) if hands.is_whole else ([], item)
+            verbless = bool(item.movers or item.follows)
+            if _may_move(turn, item.movers) and (moves := self.matcher.match(turn, text, verbless=verbless)):
+                return moves, replace(item, mark=mark)
+        return [], item
+
+    def _make(self, passed: list[Made], node: Node, moves: list[str], item: Item, extra: Sequence[Typed]) -> Placed:
+        if len(moves) > 1:
+            raise _ambiguous(moves, item.line)
+        notes = with_extra(item.notes, extra)
+        sealed = moves[0] if moves[0] in self.turn(node).sealed else ""
+        step = self.maker.step(node, HIDDEN if sealed else moves[0], item.line, notes, sealed=sealed)
+        return Placed([*passed, step, *self.maker.later_steps(step, notes[len(step.notes) :])], step.node, item)
+
+    def _ask_rules(self, passed: list[Made], node: Node, item: Item, extra: Sequence[Typed]) -> Placed:
+        """The rules have the last word: not every outcome of chance is listed, and they know why a move is barred."""
+        turn, names = self.turn(node), self.vocabulary.names
+        text, mark = self._with_marks(item, turn)[0]
+        if isinstance(turn.question, Deal):
+            hands, whole = read_deal(self.vocabulary, node.at, turn.question, replace(item, text=text))
+            last = whole.next if hands.understood else item
+            if last and (slip := self.misspelt(turn, last, hands.spare)) and (slip.respelt or last is item):
+                raise slip
+            if hands.understood:
+                return self._make(passed, node, [hands.move], whole, extra)
+        movers = item.movers if turn.seat == CHANCE else self._subjects(item)
+        if turn.seat is not None and not _may_move(turn, movers):
+            due = "a chance step comes" if turn.seat == CHANCE else f"{names[turn.seat]} moves"
+            verbs = " or ".join([*dict.fromkeys(repr(move.partition(" ")[0]) for move in turn.moves)][:4])
+            mover = "chance" if movers[-1] == CHANCE else names[movers[-1]]
+            raise Stuck(f"{due} here, with {verbs}, but the line gives the move to {mover}", item.line, off_turn=True)
+        move = text if item.exact or turn.question is None else self.matcher.meant(turn, text)
+        try:
+            return self._make(passed, node, [move], replace(item, mark=mark), extra)
+        except Stuck as refusal:
+            if refusal.unwritten or refusal.line != item.line:
+                raise
+            raise self._explained(refusal, turn, item) from None
+
+    def _clauses(
+        self, passed: list[Made], node: Node, item: Item, extra: Sequence[Typed]
+    ) -> Iterator[tuple[str, Placed]]:
+        """Each way to read a line as a move and then more, as in "draw 6" or "plays Lady and picks Ben"."""
+        gaps = [
+            gap for n, gap in enumerate(_GAP.finditer(item.text)) if n < MOST_GAPS or item.text[gap.start() - 1] == "."
+        ]
+        for gap in () if item.exact or item.follows >= MOST_CLAUSES else gaps[: 2 * MOST_GAPS]:
+            tail = item.text[gap.end() :]
+            with suppress(Stuck):
+                moves, head = self._read(node, replace(item, text=item.text[: gap.start()]))
+                if moves and self.one_chair and (note := read_note(self.vocabulary, tail)):
+                    head.notes = [Typed(note, item.line), *item.notes]
+                    yield moves[0], self._make(passed, node, moves, head, extra)
+                elif moves and words_of(tail):
+                    rest = Item(item.line, item.piece, tail, notes=item.notes, claims=item.claims, next=head.next)
+                    rest.guess, rest.answers, rest.follows = item.guess, item.answers, item.follows + 1
+                    head = replace(head, notes=[], claims=[], guess=None, answers=[], next=rest)
+                    first = self._make(passed, node, moves, head, extra)
+                    if node.turn not in (None, CHANCE) and (len(words_of(tail)) == 1 or not self._subjects(rest)):
+                        rest.movers = (node.turn or 0,)
+                    # The rest is the very next step, or else it is more likely a slip.
+                    for then in self._starts(first.end, rest):
+                        yield f"{moves[0]}, {then}", first
+
+    def _starts(self, node: Node, item: Item) -> list[str]:
+        """The moves with which an item may begin at this very step."""
+        if self._retells(node, item.text):
+            return [""]
+        return self._read(node, item)[0] or [way for way, _ in self._clauses([], node, item, ())]
+
+    def _subjects(self, item: Item) -> tuple[int, ...]:
+        """Who the line says moves, with a colon or without."""
+        return item.movers or tuple(seat for seat, _ in self.vocabulary.seats.at(words_of(item.text), 0))
+
+    def _due(self, turn: Turn, item: Item) -> Item:
+        """Choices that show nothing to the next chooser come in any order: bring the one that is due to the front."""
+        offers = turn.question.offers if isinstance(turn.question, Menu) else ()
+        alike = all(offer.secret for offer in offers) and len({offer.masked() for offer in offers}) == 1
+        if not (alike or isinstance(turn.question, Ballot)):
+            return item
+        early: list[Item] = []
+        later: Item | None = item
+        while later and (seats := self._subjects(later)) and all(seats != self._subjects(its) for its in early):
+            if turn.seat in seats:
+                if not early or not self.matcher.match(turn, later.text.rstrip("!"), verbless=True):
+                    break
+                # What was seen follows the last of the choices.
+                rest = replace(early[-1], notes=[*early[-1].notes, *later.notes], next=later.next)
+                for its in reversed(early[:-1]):
+                    rest = replace(its, next=rest)
+                return replace(later, notes=[], next=rest)
+            if not self.matcher.is_about(turn, later.text):
+                break
+            early, later = [*early, later], later.next
+        return item
+
+    def _with_marks(self, item: Item, turn: Turn) -> list[tuple[str, str]]:
+        """The ways to part a move from its mark. A `?` is an unseen card wherever one fits."""
+        text, move = item.text, item.text.rstrip("!?")
+        mark = text[len(move) :]
+        if item.mark or item.exact or text in turn.moves or not mark:
+            return [(text, item.mark)]
+        blanks = [(text, "")] if self.one_chair and "!" not in mark else []
+        if not blanks and mark not in MARKS:
+            raise Stuck(f"there is no mark {mark!r}: the marks are {' '.join(MARKS)}", item.line)
+        return [*blanks, (move.rstrip(), mark)] if mark in MARKS else blanks
+
+    def misspelt(self, turn: Turn, item: Item, spare: Collection[str] = (), only: Collection[str] = ()) -> Stuck | None:
+        """The error for the words of an item that mean nothing, or `only` for those that are slips for these."""
+        cause, respelt = self.matcher.misspelt(turn, item.text, spare, only)
+        return Stuck(cause, item.line, respelt=respelt) if cause else None
+
+    def _explained(self, refusal: Stuck, turn: Turn, item: Item) -> Stuck:
+        words, verb = fold(item.text).split(), self.matcher.is_about(turn, item.text)
+        error = Stuck(refusal.cause, item.line)
+        if item.movers and words and words[0] in NOTES and not verb:
+            error = Stuck(f"a note has no mover in front of it: start the line with {words[0]!r}", item.line)
+        elif turn.seat is not None and turn.question is not None and (misspelt := self.misspelt(turn, item)):
+            error = misspelt
+        elif HIDDEN in words and not self.one_chair:
+            hint = "A '?' is an unseen card only in a one-chair record, which has 'chair: NAME' in its header"
+            error = Stuck(f"{refusal.cause}. {hint}", item.line)
+        error.off_turn = not (verb or item.movers)
+        return error
+
+
+def _may_move(turn: Turn, movers: Sequence[int]) -> bool:
+    # "Aki: card 7" is fair for the draw that Aki's move brings about.
+    return not movers or turn.seat in movers or (turn.seat == CHANCE and turn.before in movers)
+
+
+def _ambiguous(moves: Sequence[str], line: int) -> Stuck:
+    return Stuck(f"this could mean {' or '.join(map(repr, moves[:4]))}: write one of those", line)

@@ -1,0 +1,1 @@
+"""What every screen shares. Each screen has a folder of its own."""

@@ -1,0 +1,1 @@
+"""A live class on students' phones. Start with `hosting`."""

@@ -1,0 +1,1 @@
+"""The explorer, which steps through a state graph. Start with `widget`."""

@@ -1,0 +1,320 @@
+"""A game in progress, for any number of screens: what does this seat see now, and this seat makes this move."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
+from random import Random
+from threading import RLock
+from typing import NamedTuple
+
+from tablekit.bots.included import name_of
+from tablekit.core.errors import RulesError
+from tablekit.core.policies import legal, odds
+from tablekit.core.protocol import CHANCE, Policy, State, View
+from tablekit.core.seating import listing, named
+from tablekit.core.table.events import Step
+from tablekit.core.table.layout import HIDDEN
+from tablekit.core.table.state import TableState
+from tablekit.core.table.view import TableView
+from tablekit.display.events import Stale as Stale
+from tablekit.display.frames import Face, Frame, Prompt
+from tablekit.display.tabletop import Carded, briefly, face_of, prompt_of, table_of
+from tablekit.display.words import number, view_of
+from tablekit.ui.jobs import Job, Jobs
+
+LONGEST_RUN = 2000
+"""Steps without a person, after which bots that go round in circles are stopped."""
+UNNOTICED, REDRAW, SEARCH_PACE, LONGEST_WAIT = 0.1, 0.3, 0.5, 2.0
+"""Seconds."""
+
+
+Early = Mapping[int, str]
+"""Choices made at the same moment, by seat, that wait for a lower seat's before they enter the history."""
+
+
+class Made(NamedTuple):
+    """A seat's move, with the place in the line and the early choices just before it. A forced one is not `chosen`."""
+
+    seat: int
+    at: int
+    early: Early
+    chosen: bool
+
+
+class Tried(NamedTuple):
+    """A move that doesn't count yet, with the states that it adds and the choices that are then early."""
+
+    seat: int
+    move: str
+    states: list[State]
+    early: Early
+
+
+class LiveGame:
+    """The seats without a bot are people. Bots and chance move in jobs, once `play_on` has been called.
+
+    `on_move(seat, move)` hears of every move, chance's too, before it counts, and refuses it by raising.
+    `on_change()` follows whenever a frame may have changed. Both run under `lock`, on any thread.
+    `made` is what `on_move` heard earlier, to go on from there.
+    """
+
+    def __init__(
+        self,
+        start: State,
+        bots: Mapping[int, Policy],
+        names: Sequence[str],
+        seed: int,
+        *,
+        made: Iterable[tuple[int, str]] = (),
+        lock: RLock | None = None,
+        on_move: Callable[[int, str], object] = lambda seat, move: None,
+        on_change: Callable[[], object] = lambda: None,
+    ) -> None:
+        self.game, self.bots, self.names, self.seed = start.game, dict(bots), list(names), seed
+        self.lock, self.on_move, self.on_change = lock or RLock(), on_move, on_change
+        self.jobs = Jobs(self.lock)
+        self.line = [start]
+        self.early: Early = {}
+        self.made: list[Made] = []
+        self.failure: Exception | None = None
+        """What stopped the bots or the rules. Its message may name hidden cards."""
+        self._pace = {seat: SEARCH_PACE for seat, bot in bots.items() if name_of(bot) == "search"}
+        self._stand_ins: dict[int, Policy] = {}
+        self._told: dict[Step, list[str]] = {}
+        """Each step's sentences, since every frame tells the whole game."""
+        self._views: dict[int | None, list[TableView]] = {}
+        self._drawn: dict[tuple[str, ...], str] = {}
+        """What chance did in `made`, which may have come from another seed."""
+        for seat, move in made:
+            if seat == CHANCE:
+                self._drawn[self.state.history] = move
+            self._record(_tried(self.state, self.early, seat, move))
+
+    @property
+    def state(self) -> State:
+        return self.line[-1]
+
+    @property
+    def waiting(self) -> list[int]:
+        """The people who may move now. Those who choose at the same moment do so in any order."""
+        owing = [seat for seat in self.state.waiting if seat not in self.early and seat not in self.bots]
+        return [] if owing and _goes_unsaid(self.state) else owing
+
+    def view(self, seat: int | None) -> View | None:
+        """The view in which the seat chooses, if it is to, and else the one that it has now."""
+        return self.state.view_to_choose(seat) if seat in self.waiting else view_of(self.state, seat)
+
+    def choices(self, seat: int | None = None) -> list[Made]:
+        """The moves that the seat chose, or that any person did."""
+        seats = [other for other in self.game.seats if other not in self.bots] if seat is None else [seat]
+        return [made for made in self.made if made.seat in seats and made.chosen]
+
+    def step(self, seat: int | None) -> int:
+        """A seat counts its own moves, so its number tells it nothing, and no other seat's move makes it stale."""
+        return sum(made.seat == seat for made in self.made)
+
+    def move(self, seat: int, move: str, step: int) -> None:
+        with self.lock:
+            if seat not in self.waiting or step != self.step(seat):
+                raise Stale("that move is no longer asked for")
+            self._accept(_tried(self.state, self.early, seat, legal(move, self.state.view_to_choose(seat))))
+            self.play_on()
+
+    def stand_in(self, seat: int, bot: Policy) -> None:
+        """Let a bot make the move that a person owes, unless the person is first."""
+        with self.lock:
+            if seat in self.waiting and seat not in self._stand_ins:
+                self._stand_ins[seat] = bot
+                self.play_on()
+
+    def undo(self) -> None:
+        """Back to the last choice that a person made."""
+        with self.lock:
+            last = self.choices()[-1]
+            while self.made.pop() is not last:
+                pass
+            self.line, self.early, self._stand_ins = self.line[: last.at + 1], last.early, {}
+            self.play_on()
+
+    def play_on(self, most: int = LONGEST_RUN) -> None:
+        """Let bots and chance make at most so many moves, until only people may move."""
+        with self.lock:
+            self.failure = None
+            work = partial(self._run, self.state, self.early, len(self.line), self.bots, dict(self._stand_ins))
+            job = Job(object(), "The bots are thinking", work, partial(self._ran, most), self._failed)
+            due = _unaided(self.state, self.early, {*self.bots, *self._stand_ins}) is not None
+            self.jobs.want([job] if due and most > 0 else [])
+            self.on_change()
+
+    def close(self) -> None:
+        self.jobs.close()
+        self._views, self._told = {}, {}
+
+    def _accept(self, tried: Tried) -> None:
+        self.on_move(tried.seat, tried.move)
+        self._record(tried)
+
+    def _record(self, tried: Tried) -> None:
+        self.made.append(Made(tried.seat, len(self.line) - 1, self.early, not _goes_unsaid(self.state)))
+        self.line, self.early = [*self.line, *tried.states], tried.early
+        self._stand_ins.pop(tried.seat, None)
+
+    def _run(
+        self, state: State, early: Early, at: int, bots: Mapping[int, Policy], stand_ins: dict[int, Policy]
+    ) -> list[Tried]:
+        """The next moves, while a screen can wait. Each depends on the seed and its step, so undo rerolls nothing."""
+        run: list[Tried] = []
+        began = time.monotonic()
+        while (seat := _unaided(state, early, {*bots, *stand_ins})) is not None:
+            rng = Random(f"{self.seed} {at + (0 if seat == CHANCE else state.waiting.index(seat))}")
+            try:
+                move = self._next(state, seat, stand_ins.pop(seat, None) or bots.get(seat), rng)
+                run.append(tried := _tried(state, early, seat, move))
+            except Exception:
+                if not run:
+                    raise
+                break  # The moves before the error stand, and the next job meets it again.
+            state, early, at = (state, *tried.states)[-1], tried.early, at + len(tried.states)
+            if time.monotonic() - began > REDRAW:
+                break
+        return run
+
+    def _ran(self, most: int, run: list[Tried]) -> None:
+        for tried in run[:most]:
+            self._accept(tried)
+        self.play_on(most - len(run))
+
+    def _failed(self, error: Exception) -> None:
+        self.failure = error
+        self.on_change()
+
+    def _next(self, state: State, seat: int, bot: Policy | None, rng: Random) -> str:
+        """A slow bot that answered at once would give away that its cards left it no choice, so it takes its time."""
+        if seat == CHANCE:
+            return (self._drawn and self._drawn.get(state.history)) or state.roll(rng)
+        began, view = time.monotonic(), state.view_to_choose(seat)
+        chances = odds(bot, view)
+        taken = time.monotonic() - began
+        if len(chances) > 1:
+            self._pace[seat] = taken
+        elif (wait := min(self._pace.get(seat, 0), LONGEST_WAIT) - taken) > UNNOTICED:
+            time.sleep(0 if seat == state.turn and _forced_in_public(state) else wait)
+        return rng.choices(list(chances), list(chances.values()))[0]
+
+    def frame(self, seat: int | None) -> Frame:
+        """Made from the seat's view alone, or a spectator's for None. The end shows only what the rules showed."""
+        with self.lock:
+            state, names, last = self.state, self.names, self.choices(seat)[-1:]
+            view, *earlier = self._followed(seat, [state, *(self.line[made.at] for made in last)])
+            shown = view
+            before = earlier[0] if earlier and not state.result else None
+            log = _log(shown, self._told) if isinstance(shown, Carded) else []
+            mood = "over" if state.result else "turn" if seat in self.waiting else "wait"
+            asked = None if mood != "turn" else view if seat == state.turn else self.view(seat)
+            to_move = set(state.waiting) - set(self.early)
+            return Frame(
+                step=self.step(seat),
+                mood=mood,
+                aim=named(view.game.aim(view), names) if view else "",
+                table=table_of(shown, names, before=before, near=seat, to_move=to_move) if shown else None,
+                log=[[named(sentence, names) for sentence in told] for told in log],
+                unread=len(self.line) - 1 - last[0].at if last else len(log),
+                prompt=prompt_of(asked, names) if asked else saying(self._status(seat)),
+                detail=named(state.result.reason, names) if state.result else "",
+                actions=[],
+                tools=[],
+                notices=[],
+                cards=_own_cards(view),
+                beliefs=None,
+                models=[],
+                shifts=[],
+                rules=[],
+                footnote="",
+            )
+
+    def _followed(self, seat: int | None, states: Iterable[State]) -> list[View | None]:
+        """The seat's views, taken or worked out from those of its last frame. No job may have them."""
+        views, kept = [view_of(state, seat) for state in states], self._views.get(seat, [])
+        carded = [kept[kept.index(view)] if view in kept else view for view in views if isinstance(view, TableView)]
+        if not carded:
+            return views
+        carded[0].follow(kept[0] if kept else None)
+        self._views[seat] = carded
+        return [*carded]
+
+    def _status(self, viewer: int | None) -> str:
+        state, names = self.state, self.names
+        if state.turn is None:
+            winners = [names[seat] for seat in state.winners]
+            verdict = f"{listing(winners)} win." if len(winners) > 1 else f"{''.join(winners) or 'Nobody'} wins."
+            paid = ", ".join(f"{name} {number(payoff)}" for name, payoff in zip(names, state.payoffs, strict=True))
+            return verdict if set(state.payoffs) <= {0, 1} else f"{verdict} Payoffs: {paid}."
+        if self.failure:
+            seat = _unaided(state, self.early, self.bots)
+            who = f"The bot {names[seat]}" if seat is not None and seat in self.bots else "The game"
+            return f"{who} failed with {type(self.failure).__name__}."
+        if not self.waiting and not self.jobs.busy:
+            return "The bots have played a long while without an end."
+        owing = [names[seat] for seat in state.waiting if seat not in self.early]
+        own = [named(self.game.label(move), names) for seat, move in self.early.items() if seat == viewer]
+        sealed = f"You chose: {own[0]}. " if own else ""
+        return f"{sealed}Waiting for {listing(owing)}…" if owing else "Chance moves…"
+
+
+def _tried(state: State, early: Early, seat: int, move: str) -> Tried:
+    states, left = [state], {**early, seat: move}
+    while (turn := states[-1].turn) is not None and turn in left:
+        states.append(states[-1].after(left.pop(turn)))
+    return Tried(seat, move, states[1:], left)
+
+
+def _unaided(state: State, early: Early, bots: Collection[int]) -> int | None:
+    """Who can move now without a person: chance, a bot, or a seat whose move goes without saying."""
+    if state.turn == CHANCE or _goes_unsaid(state):
+        return state.turn
+    return next((seat for seat in state.waiting if seat in bots and seat not in early), None)
+
+
+def saying(text: str) -> Prompt:
+    return Prompt(text=text, moves=[], keys=[])
+
+
+def _log(shown: Carded, told: dict[Step, list[str]]) -> list[list[str]]:
+    """Each step's sentences. Secret choices in a row are told together, with the last."""
+    log: list[list[str]] = []
+    secretive: list[str] = []
+    for step in briefly(shown, shown.steps):
+        log.append(list(told.get(step) or told.setdefault(step, shown.game.tell(step))))
+        secretive = [*secretive, f"p{step.turn}"] if step.move == HIDDEN and HIDDEN not in shown.game.phrases else []
+        if len(secretive) > 1:
+            log[-2], log[-1][0] = [], f"{listing(secretive)} choose in secret."
+        if len(log[-1]) > 1:
+            secretive = []
+    return log
+
+
+def _own_cards(view: View | None) -> list[Face]:
+    """Each different card with a text that the seat holds for itself."""
+    if not isinstance(view, TableView):
+        return []
+    own = view.game.layout.private(view.seat)
+    held = dict.fromkeys(card for zone in own for card in view.cards(zone) if card != HIDDEN)
+    return [face_of(view.game, card) for card in held if view.game.card(card).text]
+
+
+def _goes_unsaid(state: State) -> bool:
+    """A follow-up to the seat's own move that all know to be forced. A turn of its own is always the person's."""
+    follows = isinstance(state, TableState) and state.before is not None and state.before.turn == state.turn
+    return follows and len(state.waiting) == 1 and _forced_in_public(state)
+
+
+@lru_cache(256)
+def _forced_in_public(state: State) -> bool:
+    try:
+        return (
+            isinstance(state, TableState) and len(state.moves()) == 1 and state.view(None).expected() == state.moves()
+        )
+    except RulesError:
+        return False

@@ -1,0 +1,1 @@
+"""A live game at one shared screen. Start with `widget`."""

@@ -1,0 +1,160 @@
+"""What every widget is made of: a surface for HTML, a notice for errors, and a panel that reads without a kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from threading import Lock
+from typing import Any, TypeVar
+
+import anywidget
+import ipywidgets
+import plotly.graph_objects as go
+import traitlets
+from IPython.display import display
+
+from tablekit.core.errors import describe
+from tablekit.display import painter, theme
+
+T = TypeVar("T")
+
+
+class Surface(anywidget.AnyWidget):
+    """Shows `value` with the table's styles. The HTML is not sanitised, so escape all text that goes into it.
+
+    `on_event` gets each event of surface.js, and `on_click` only the `data-click` of what was clicked. `keys` maps
+    names such as "ArrowLeft" to actions, which run while the focus is anywhere in the surrounding `Panel`.
+    """
+
+    _esm = theme.asset("surface.js") + theme.asset("widget.js")
+    _css = theme.asset("table.css")
+    value = traitlets.Unicode()
+    """It is sent in messages and is no part of the widget's state, so a saved notebook never holds its cards."""
+    _keys = traitlets.List(traitlets.Unicode()).tag(sync=True)
+
+    def __init__(
+        self,
+        value: str = "",
+        *,
+        on_event: Callable[[Mapping[str, Any]], object] | None = None,
+        on_click: Callable[[str], object] | None = None,
+        keys: Mapping[str, Callable[[], object]] | None = None,
+        **traits: Any,
+    ) -> None:
+        self._sending = Lock()
+        super().__init__(value=value, _keys=list(keys or ()), **traits)
+        self._on_event, self._on_click, self._actions = on_event, on_click, dict(keys or {})
+        self.on_msg(lambda _, event, buffers: self.receive(event))
+
+    @traitlets.observe("value")
+    def _send_html(self, _: object = None) -> None:
+        with self._sending:
+            if self.comm is not None:
+                self.send({"html": self.value})
+
+    def receive(self, event: Mapping[str, Any]) -> None:
+        if "hello" in event:
+            self._send_html()
+            return
+        self.send({})  # Without an answer, the script says that the kernel is busy or gone.
+        if action := self._actions.get(event.get("key", "")):
+            action()
+        elif self._on_event:
+            self._on_event(event)
+        elif "click" in event and self._on_click:
+            self._on_click(event["click"])
+
+
+class Notice(Surface):
+    """A line for messages. Jupyter hides an exception in a callback, so wrap each callback with `guard`."""
+
+    text = ""
+
+    def say(self, text: str = "", *, error: bool = False) -> None:
+        self.text = text
+        self.value = text and painter.notice(text, error)
+
+    def report(self, error: Exception) -> None:
+        self.say(describe(error), error=True)
+
+    def guard(self, callback: Callable[..., object]) -> Callable[..., None]:
+        """The callback, made to clear this notice first and to show here any error that it raises."""
+
+        def guarded(*arguments: Any) -> None:
+            self.say()
+            try:
+                callback(*arguments)
+            except Exception as error:
+                self.report(error)
+
+        return guarded
+
+
+class Panel(ipywidgets.VBox):  # type: ignore[misc]
+    """A widget whose output also holds `_summary()` as text and `_still()` as HTML, for readers with no kernel."""
+
+    _owned: tuple[Any, ...] = ()
+
+    def __init__(self, *arguments: Any, **traits: Any) -> None:
+        super().__init__(*arguments, **traits)
+        self.add_class("tk-panel")
+        self.add_class(f"tk-{self.model_id}")
+
+    def own(self, thing: T) -> T:
+        """Close this too when the panel closes, as its children are."""
+        self._owned += (thing,)
+        return thing
+
+    def close(self) -> None:
+        owned, self._owned = self._owned, ()
+        if self.comm is not None:
+            for thing in (*owned, *self.children, self.layout):
+                _close(thing)
+        super().close()
+
+    def _summary(self) -> str:
+        raise NotImplementedError
+
+    def _still(self) -> str:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return self._summary()
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        still = f'{self._still()}<p class="tk-rerun"><b>This is a still picture. Run this cell to use it.</b></p>'
+        return {**super()._repr_mimebundle_(**options), "text/plain": self._summary(), "text/html": still}
+
+    def _ipython_display_(self) -> None:
+        """Two outputs. JupyterLab would show a lost widget's error and not its HTML, so styles choose between them."""
+        bundle, name = self._repr_mimebundle_(), f"tk-{self.model_id}"
+        rule = f"<style>body:has(.{name} .tk-live) .{name}-still {{ display: none }}</style>"
+        display({"text/html": f'{rule}<div class="tk-still {name}-still">{bundle.pop("text/html")}</div>'}, raw=True)
+        display(bundle, raw=True)
+
+
+def _close(thing: Any) -> None:
+    """ipywidgets closes neither a widget's children nor its layout and style, which are widgets too."""
+    if isinstance(thing, ipywidgets.Widget) and not isinstance(thing, Panel):
+        states = thing.trait_values()
+        for inner in (*states.get("children", ()), states.get("layout"), states.get("style"), states.get("_widget")):
+            if isinstance(inner, ipywidgets.Widget):
+                _close(inner)
+    thing.close()
+
+
+class _LightFigure(go.FigureWidget):  # type: ignore[misc]
+    _esm = theme.asset("figure.js")
+
+
+def figure_widget(figure: go.Figure | None = None) -> go.FigureWidget:
+    """A figure that reports clicks. Make one and update it in place, as a new one flickers."""
+    widget = _LightFigure(figure)
+    widget._config = {**widget._config, **theme.CONFIG}
+    widget.on_msg(_send_script)
+    return widget
+
+
+def _send_script(widget: go.FigureWidget, message: Mapping[str, str], buffers: object) -> None:
+    if message.get("want") == "script":
+        widget._repr_mimebundle_()
+        widget.send({"script": str(go.FigureWidget._esm)})

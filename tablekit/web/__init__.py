@@ -1,1 +1,0 @@
-"""Thin shells for a plain browser."""

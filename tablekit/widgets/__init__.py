@@ -1,1 +1,0 @@
-"""Thin ipywidgets shells round the controllers and the painter."""
