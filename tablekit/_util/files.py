@@ -18,6 +18,9 @@ File = str | os.PathLike[str]
 
 PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 """Seconds to wait between renames. On Windows one fails while a virus scanner or an editor has the file open."""
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+ENCODINGS = (*UNICODE, "cp1252", "cp1250", "cp932", "cp949")
+"""Those that are guessed. Nearly any bytes are valid cp1251, so with it Shift JIS would be taken for Russian."""
 ABANDONED_AFTER = 600
 """Seconds after which a half-written file can only be left over from a program that was killed."""
 
@@ -48,13 +51,15 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         raise ValueError(f"there is no encoding called {encoding!r}") from None
     except UnicodeError:
         raise ValueError(f"this is not {encoding or 'plain'} text: save it as UTF-8, or give its encoding") from None
-    return Decoded(text, "" if encoding or found.startswith(("utf", "ascii")) else found)
+    is_sure = encoding or found in UNICODE or text.isascii()
+    return Decoded(text, "" if is_sure else found)
 
 
 def _detect(data: bytes) -> str:
-    # Among all encodings, a short file is often taken for one from the days of DOS.
-    era = chardet.EncodingEra.MODERN_WEB
-    return chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, compat_names=False)["encoding"] or "utf-8"
+    found = chardet.detect(
+        data, include_encodings=ENCODINGS, no_match_encoding="cp932", max_bytes=len(data) + 1, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
 
 def write(path: File, content: str | bytes) -> Path:

@@ -2,64 +2,40 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import lru_cache
 from itertools import islice, pairwise
 
 from tablekit.core.cardgame import CardGame
 from tablekit.core.table.events import NOTES
 from tablekit.core.table.layout import HIDDEN
-from tablekit.language.vocabulary import NUMBERS, SUITS, Name, Vocabulary, Words, plain, words_of
+from tablekit.language.vocabulary import Name, Vocabulary, Words, plain, words_of
+from tablekit.replay.parser.grammar import LITTLE, SIGNS, bare, stem
 
 KEYWORDS = ("claim", "guess", "answer", "chance", "public", "spectator")
 MOST_READINGS = 64
-SEAT = re.compile(r"\bp(\d{1,4})\b")
-ARTICLES = frozenset({"a", "an", "the"})
-SIGNS = frozenset({*",()&|-=+→", "->", "=>", *SUITS})
-LITTLE = ARTICLES.union(
-    SIGNS,
-    words_of("and then now also again am is are was has have had with using by to from on onto in into at of for as"),
-    words_of("against his her their its own 's card cards"),
-)
-"""Words that a sentence may hold or lack."""
-
-_PASTS = (
-    "drew=draw drawn=draw gave=give given=give took=take taken=take laid=lay chose=choose said=say made=make "
-    "led=lead saw=see got=get dealt=deal went=go goes=go paid=pay threw=throw stole=steal kept=keep shown=show "
-    "held=hold sent=send sold=sell bought=buy stood=stand starts=first started=first begins=first"
-)
-_IRREGULAR = dict(pair.split("=") for pair in _PASTS.split())
 
 
-@lru_cache(4096)
-def stem(word: str) -> str:
-    """What "pass", "passes" and "passed" have in common."""
-    word = NUMBERS.get(word) or _IRREGULAR.get(word, word)
-    if not word.isalpha():
-        return word
-    word = re.sub(r"(?<=..)(?:ing|ed|e|s)+$", "", re.sub(r"(?<=..)ie[sd]$", "y", word))
-    return re.sub(r"(.)\1$", r"\1", word)
+def readings(vocabulary: Vocabulary, words: Words, usual: Collection[str] = (), *, copies: bool = True) -> list[Words]:
+    """The ways to put notation for the names among some words, likeliest first.
 
-
-def readings(vocabulary: Vocabulary, words: Words, usual: Collection[str] = ()) -> list[Words]:
-    """The ways to put notation for the names among some words, likeliest first. A name may also be a `usual` stem."""
+    A name may also be a `usual` stem. With `copies`, "two Blues" may be the card twice.
+    """
 
     def heads(at: int) -> Iterator[tuple[Words, int]]:
-        names, word = vocabulary.names_at(words, at), words[at]
+        word, following = words[at], words[at + 1 : at + 2]
+        # The ace is spelt as an article, but no sentence ends in an article, and "a card" is no ace.
+        article = word == "a" and not {"card", "cards"}.isdisjoint(words[at + 1 : at + 3])
+        names = [] if article and not vocabulary.names_at(words, at + 1) else vocabulary.names_at(words, at)
         yield from (((name,), size) for name, size in names)
-        # The ace is spelt as an article, but no sentence ends in one.
-        little = word in LITTLE and words[at + 1 : at + 2] not in ((), (",",))
+        little = word in LITTLE and following not in ((), (",",))
         if not names or little or (stem(word) in usual and (word, 1) not in names):
             yield (word,), 1
-        yield from ((tuple(map(Name, cards)), size) for cards, size in vocabulary.copies_at(words, at))
+        if copies:
+            yield from ((tuple(map(Name, cards)), size) for cards, size in vocabulary.copies_at(words, at))
 
     tails: dict[int, list[Words]] = {len(words): [()]}
     for at in reversed(range(len(words))):
         tails[at] = list(islice((head + tail for head, size in heads(at) for tail in tails[at + size]), MOST_READINGS))
     return tails[0]
-
-
-def bare(terms: Words, little: Collection[str] = SIGNS) -> Words:
-    return tuple(term for term in terms if isinstance(term, Name) or term not in little)
 
 
 def read_note(vocabulary: Vocabulary, text: str) -> str:
@@ -79,6 +55,9 @@ def read_note(vocabulary: Vocabulary, text: str) -> str:
         )
         # "Aki gets ..." is as often a deal, and a game may have a move that is called as a note is.
         if not kind or words[0] in ("get", "gets") or stem(kind) in map(stem, game.phrases):
+            return ""
+        # What another player saw or got is not something that the chair can note.
+        if kind in ("saw", "got") and seat is not None and seat != vocabulary.seat("I"):
             return ""
         owner = (f"p{seat}",) if kind in ("pairs", "shed") and seat is not None else ()
     if kind in ("chose", "counted"):

@@ -10,13 +10,14 @@ from tablekit.core.table.view import TableView
 from tablekit.language.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import Node
+from tablekit.replay.parser.grammar import LITTLE, stem
 from tablekit.replay.parser.inference import Follower
 from tablekit.replay.parser.lines import Outline
 from tablekit.replay.parser.matching import Matcher, Turn
 from tablekit.replay.parser.reader import text_lines
 from tablekit.replay.parser.steps import Stepper
 from tablekit.replay.record import Record
-from tablekit.replay.spelling import LITTLE, labels, stem
+from tablekit.replay.spelling import labels
 from tablekit.replay.writer import Writer
 
 
@@ -28,8 +29,8 @@ def read_move(text: str, at: State | View, names: Sequence[str] = ()) -> str:
         return moves[0]
     if moves:
         raise IllegalMove(named(f"this could mean {' or '.join(map(repr, moves))}", names), moves)
-    if cause := matcher.misspelt(turn, text)[0]:
-        raise IllegalMove(cause)
+    if cause := matcher.objection(turn, text) or matcher.misspelt(turn, text)[0]:
+        raise IllegalMove(named(cause, names))
     if not isinstance(at, State | TableView):
         raise IllegalMove(f"{text!r} is not among the moves", turn.moves)
     try:

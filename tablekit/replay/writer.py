@@ -13,10 +13,11 @@ from tablekit.core.seating import named
 from tablekit.language.vocabulary import Vocabulary, plain
 from tablekit.replay.nodes import MARKS, OPEN, OPEN_TAG, PUBLIC, SPECTATOR, Audience, Node, one_line, paragraphs
 from tablekit.replay.parser.fields import KEYS, TEXTS
+from tablekit.replay.parser.grammar import SEAT
 from tablekit.replay.parser.header import FORMAT, as_data
 from tablekit.replay.parser.lines import DEEPEST_VARIATION
 from tablekit.replay.record import Record, checked_names
-from tablekit.replay.spelling import SEAT, labels
+from tablekit.replay.spelling import labels
 
 _NOT_WORDS = ("true", "false", "yes", "no", "on", "off", "null", "none", "y", "n")
 _SIMPLE_MOVE = re.compile(r"[\w?/ -]+", re.ASCII)

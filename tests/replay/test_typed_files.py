@@ -237,7 +237,7 @@ def test_got_may_stand_for_a_blind_draw():
     [
         ("embalm ?", 5, "'found president Ben' after line 5 or 'found president Chie'"),
         ("Ben: emblam ?", 6, "did you mean 'embalm'"),
-        ("Ben: embalm lady", 6, "Aki can't have seen that"),
+        ("Ben: embalm lady", 6, "can't have seen that"),
         ("Chie: embalm ?\nAki: play library", 7, "add a line 'saw embalming ?'"),
         ("Chie: embalm ?\nAki: play library\n\nsaw embalming ladi", 9, "did you mean 'lady'"),
         ("Chie: embalm ?\nsaw embalming lady", 7, "fits the note"),

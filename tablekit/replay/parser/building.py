@@ -41,7 +41,10 @@ class Builder:
         if beside:
             nodes[0].audience = run.audience
         if placed and not placed[-1].steps:
-            self.outline.remarks[:0] = placed.pop().item.remarks
+            closing = placed.pop().item
+            self.outline.remarks[:0] = closing.remarks
+            self.warnings += closing.warnings
+            self._comment(nodes[-1] if nodes else start, closing)
         self._comment(nodes[0] if beside else start, run.opening)
         # A claim or a guess speaks of the moment before the next written move, so after any steps left out.
         end = nodes[-1] if nodes else start
@@ -106,6 +109,7 @@ class Builder:
                 node.comments[audience] = text
 
     def _warn(self, node: Node, item: Item) -> None:
+        self.warnings += item.warnings
         if item.doubtful and HIDDEN in node.move.split():
             cause = "'(?)' was taken as a mark on the move; an unseen card is a bare '?'"
             self.warnings.append(f"line {item.line}: {cause}")

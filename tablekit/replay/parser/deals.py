@@ -6,8 +6,8 @@ from tablekit.core.table.chance import Deal
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.view import TableView
 from tablekit.language.vocabulary import NUMBERS, Vocabulary, Words, words_of
+from tablekit.replay.parser.grammar import LITTLE, stem
 from tablekit.replay.parser.lines import Item
-from tablekit.replay.spelling import LITTLE, stem
 
 BREAK = "¶"
 """Stands between the lines of one deal."""

@@ -24,7 +24,7 @@ _COUNT = rf"(?:#?\d+|[ivx]+|{'|'.join(NUMBERS)})"
 _ORDINAL = r"(?:\d+(?:st|nd|rd|th)|first|second|third|fourth|fifth|sixth|last|final|next|new)"
 HEADING = re.compile(
     rf"[-=*_~ ]*(?:{_PERIOD} ?{_COUNT}(?: of \d+)?|{_ORDINAL} {_PERIOD}|第?\d+(?:ラウンド|巡目|ターン))\b[-=*_~:.,) ]*"
-    r"(?:\(.*\)$)?"
+    r"(?:\((?P<aside>.*)\)$)?"
     r"|[-=*_~ ]{3,}$|(?:moves|set-?up|the end|end|game over)[:.]?$|\d+(?:\.\d+)* (?=\D)",
     re.IGNORECASE,
 )
@@ -62,6 +62,7 @@ class Item:
     mark: str = ""
     aside: str = ""
     remarks: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     notes: list[Typed] = field(default_factory=list)
     comments: dict[Audience, list[str]] = field(default_factory=dict)
     claims: list[tuple[Claim, int]] = field(default_factory=list)
@@ -80,23 +81,33 @@ class Item:
     def is_heading(self) -> bool:
         return not self.movers and not self.exact and bool(HEADING.fullmatch(self.text))
 
-    def joined(self, later: Item) -> Item:
-        """One item with all that is written about both."""
-        main, other = (self, later) if self.text else (later, self)
+    @property
+    def is_spent(self) -> bool:
+        """Is nothing left of its line to be played? A mover's name alone, or a move in quotes, is something."""
+        return not (self.text or self.movers or self.exact or self.error)
+
+    def joined(self, *later: Item) -> Item:
+        """One item with all that is written about these. Its move is that of the first that has one."""
+        items = self, *later
+        main = next((item for item in items if item.text), items[-1])
+        comments: dict[Audience, list[str]] = {}
+        for item in items:
+            for audience, lines in item.comments.items():
+                comments.setdefault(audience, []).extend(lines)
+        asides = [item.aside for item in items if item.aside and item is not main]
         return replace(
             main,
             piece=self.piece,
-            mark=main.mark or other.mark,
-            remarks=[*self.remarks, *later.remarks, *filter(None, [other.aside])],
-            notes=self.notes + later.notes,
-            comments={
-                who: self.comments.get(who, []) + later.comments.get(who, []) for who in self.comments | later.comments
-            },
-            claims=self.claims + later.claims,
-            guess=self.guess or later.guess,
-            answers=self.answers + later.answers,
-            variations=self.variations + later.variations,
-            next=later.next,
+            mark=next((item.mark for item in (main, *items) if item.mark), ""),
+            remarks=[*(remark for item in items for remark in item.remarks), *asides],
+            warnings=[warning for item in items for warning in item.warnings],
+            notes=[note for item in items for note in item.notes],
+            comments=comments,
+            claims=[claim for item in items for claim in item.claims],
+            guess=next((item.guess for item in items if item.guess), None),
+            answers=[answer for item in items for answer in item.answers],
+            variations=[variation for item in items for variation in item.variations],
+            next=items[-1].next,
         )
 
     def onward(self) -> Iterator[Item]:
@@ -115,11 +126,18 @@ class Run:
     items: list[Item] = field(default_factory=list)
     end: int | None = None
     """Where its closing bracket is among the outline's pieces."""
+    last: Item = field(init=False)
+    """What the next annotation is about: the last item that is no heading."""
 
-    @property
-    def last(self) -> Item:
-        """What the next annotation is about."""
-        return next((item for item in reversed(self.items) if not item.is_heading), self.opening)
+    def __post_init__(self) -> None:
+        self.last = self.opening
+
+    def append(self, item: Item) -> None:
+        if self.items:
+            self.items[-1].next = item
+        self.items.append(item)
+        if not item.is_heading:
+            self.last = item
 
 
 class Outline:
@@ -150,12 +168,10 @@ class Outline:
             self._open[1].opening.error = cause
 
     def _add(self, item: Item, text: str) -> None:
-        items, item.piece = self._open[-1].items, len(self.pieces)
+        item.piece = len(self.pieces)
         item.remarks, self.remarks = self.remarks, []
         self.pieces += [self._indent + piece for piece in (*(f"# {remark}".strip() for remark in item.remarks), text)]
-        if items:
-            items[-1].next = item
-        items.append(item)
+        self._open[-1].append(item)
 
     def _unnumbered(self, text: str) -> str:
         """The line without a bullet or a number in front, unless that is a player's name."""
@@ -278,11 +294,9 @@ class Outline:
                 if gap[0].strip() in ("", ":"):
                     break
         if len(seats) > 1 and self.vocabulary.seat(item.text[:at].strip(": ")) is None:
-            items = self._open[-1].items
             item.text, item.movers = item.text[at:], (seats[0],)
             for seat in seats[1:]:
-                items[-1].next = Item(item.line, item.piece, item.text, movers=(seat,))
-                items.append(items[-1].next)
+                self._open[-1].append(Item(item.line, item.piece, item.text, movers=(seat,)))
 
     def _note(self, run: Run, line: Item, note: str) -> None:
         if run.last is run.opening or line.mark:

@@ -1,44 +1,59 @@
-"""The one matcher: a line is a sentence about the moves on offer.
+"""Which of the moves on offer a typed line means, or why it means none.
 
-Each move has a form, made of its notation and of what the screens print for it. A line fits a form if it names the
-verb and every part, and holds no other word but little ones and those of the form.
+Each move has a pattern for each of its sentences. A line means a move if its subject is the mover and one of the
+move's patterns accounts for every other word in it.
 """
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 from typing import NamedTuple
 
 from tablekit.core.cardgame import CardGame
-from tablekit.core.narration import move_sentence
+from tablekit.core.narration import move_sentence, printed
 from tablekit.core.protocol import CHANCE, State, View, seat_name
 from tablekit.core.table.chance import Chance, Draw, Lot
 from tablekit.core.table.events import NOTES
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
+from tablekit.core.table.offers import Offer
 from tablekit.core.table.state import TableState
 from tablekit.core.table.together import Ballot
 from tablekit.core.table.verbs import Question
 from tablekit.core.table.view import TableView
-from tablekit.language.vocabulary import NUMBERS, Name, Vocabulary, Words, fold, words_of
-from tablekit.replay.spelling import ARTICLES, KEYWORDS, LITTLE, SEAT, bare, readings, stem
+from tablekit.language.vocabulary import Name, Vocabulary, Words, fold, words_of
+from tablekit.replay.parser.grammar import (
+    ARTICLES,
+    BE,
+    HAVE,
+    LINKS,
+    LITTLE,
+    NEGATIONS,
+    SEAT,
+    Clause,
+    active,
+    bare,
+    clauses,
+    stem,
+    stems,
+    tidied,
+)
+from tablekit.replay.parser.patterns import LIGHT_VERBS, MANNERS, UNSEEN, Fit, Misfit, Move, Pattern, Slot
+from tablekit.replay.spelling import KEYWORDS, readings
 
 MOST_OUTCOMES = 1000
 FEW = 40
 NEAR = 0.75
 """How alike two spellings must be for one to be taken for a slip of the other."""
-UNSEEN = frozenset(map(stem, ["something", "unknown", "unseen", "hidden", "one", "two"]))
-MANNER = frozenset(map(stem, ["face", "down", "facedown", "secretly", "player"]))
-HELPING = frozenset(map(stem, ["say", "choose", "decide", "make", "give", "do", "does", "lead", "go"]))
-"""Verbs that may stand beside a move's own: "decides to pass"."""
-DIRECTIONS = frozenset({"from", "to"})
-NEGATIONS = frozenset({"no", "not", "never"})
 SELF = frozenset({"himself", "herself", "themself", "themselves"})
+VICTORY = stems("win winner")
+ENGLISH = LIGHT_VERBS | UNSEEN | stems(" ".join([*MANNERS, *NEGATIONS, *NOTES, *SELF, "chance player"]))
+"""The stems that are known in every game, and so are no slips of the pen."""
 
 
 class Turn(NamedTuple):
@@ -50,8 +65,8 @@ class Turn(NamedTuple):
     question: Question | None
     before: int | None = None
     """The last player to move."""
-    aimed: Collection[str] = ()
-    """The seats that this player has just named, if the step follows up that move."""
+    picked: str = ""
+    """The one seat that this player has just named, if the step follows up that move."""
 
     @classmethod
     def of(cls, at: State | View, before: int | None = None, last: str = "") -> Turn:
@@ -65,11 +80,17 @@ class Turn(NamedTuple):
             moves = [move for move, _ in islice(at.chances(), MOST_OUTCOMES)]
         elif at.turn is not None:
             moves = at.moves()
-        aimed = [word for word in last.split() if SEAT.fullmatch(word)] if before == at.turn else []
-        offers = question.offers if isinstance(question, Menu) else ()
-        return cls(
-            at.turn, moves, question, before, {*aimed, *(f"p{seat}" for offer in offers for seat in offer.seen_by)}
-        )
+        seats = [word for word in last.split() if SEAT.fullmatch(word)]
+        return cls(at.turn, moves, question, before, seats[0] if len(seats) == 1 and before == at.turn else "")
+
+    @property
+    def offers(self) -> Sequence[Offer]:
+        return self.question.offers if isinstance(self.question, Menu) else ()
+
+    @property
+    def zones(self) -> tuple[str, ...]:
+        """Where a card that is drawn blind comes from, and where it goes."""
+        return (self.question.source, self.question.to) if isinstance(self.question, Draw) else ()
 
     @property
     def is_listed(self) -> bool:
@@ -87,75 +108,33 @@ class Turn(NamedTuple):
     @property
     def words(self) -> set[str]:
         """Those of the moves, and of the offers that the cards bar."""
-        offers = self.question.offers if isinstance(self.question, Menu) else ()
-        return {word for move in (*self.moves, *(offer.phrase for offer in offers)) for word in fold(move).split()}
-
-
-class Form(NamedTuple):
-    move: str
-    verb: str
-    parts: Words
-    told: Words
-    """The move's sentence without its mover, and with notation for its names."""
-    label: Words
-
-    def fit(self, terms: Words, little: Collection[str], verbless: bool) -> int | None:
-        """0 if the terms are the sentence itself, 1 if they have the parts in its order or the notation's, else 2."""
-        if bare(terms) in (bare(self.told), bare(self.label)) and terms:
-            return 0
-        order, rest = self._sorted(terms)
-        told, own = self._sorted(self.told)
-        said, content = ({stem(term) for term in bare(words, little)} for words in (rest, own))
-        shown = [part for part in self.parts if part != HIDDEN]
-        allowed = {stem(self.verb), *content, *MANNER, *(UNSEEN if HIDDEN in self.parts else ())}
-        has_verb = stem(self.verb) in map(stem, rest)
-        if not said <= (allowed | HELPING if has_verb else allowed):
-            return None
-        # Part of the sentence will do for the verb where the move's own parts are there too: "lays Lady on Ben".
-        hinted = verbless or any(stem(word) in said for word in own if not isinstance(word, Name))
-        if content and content <= said:
-            needed = [part for part in told if part != HIDDEN]
-        elif has_verb or (shown and hinted and content & NEGATIONS <= said):
-            needed = shown
-        else:
-            return None
-        if Counter(needed) - Counter(order) or self._crossed(terms):
-            return None
-        if order in ([part for part in parts if part in order] for parts in (self.parts, told)):
-            return 1
-        # Seats and cards tell their own places, but numbers don't.
-        numbers = [[part for part in parts if not isinstance(part, Name)] for parts in (order, self.parts, told)]
-        digits = [[part for part in parts if not part.isalpha() and part != HIDDEN] for parts in numbers]
-        return 2 if digits[0] in digits[1:] else None
-
-    def _sorted(self, terms: Words) -> tuple[list[str], Words]:
-        """The move's parts as they come among the terms, and the other terms."""
-        waiting, order, rest = list(self.parts), [], []
-        for term in terms:
-            part = term if term in waiting else NUMBERS.get(term, term)
-            if part in waiting:
-                order.append(waiting.pop(waiting.index(part)))
-            else:
-                rest.append(term)
-        return order, tuple(rest)
-
-    def _crossed(self, terms: Words) -> bool:
-        """Does "from" or "to" stand before another seat than in the sentence?"""
-        bound = {word: seat for word, seat in pairwise(self.told) if word in DIRECTIONS and seat in self.parts}
-        return any(SEAT.fullmatch(seat) and bound.get(word, seat) != seat for word, seat in pairwise(terms))
+        phrases = (*self.moves, *(offer.phrase for offer in self.offers))
+        return {word for phrase in phrases for word in fold(phrase).split()}
 
 
 class Matcher:
+    """Reads lines against the moves of one game. It keeps the patterns that it has made."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary, self.game = vocabulary, vocabulary.game
-        self._forms: dict[tuple[object, ...], Form] = {}
+        self._synonyms: Mapping[str, Sequence[str]] = getattr(self.game, "synonyms", {})
+        self._patterns: dict[tuple[object, ...], list[Pattern]] = {}
+
+    @cached_property
+    def _phrase_words(self) -> dict[str, Words]:
+        """For each verb, its own word and those of all its sentences."""
+        texts: dict[str, str] = {}
+        if isinstance(self.game, CardGame):
+            synonyms = [(move, phrase) for move, phrases in self._synonyms.items() for phrase in phrases]
+            for move, phrase in (*self.game.phrases.items(), *synonyms):
+                verb = move.partition(" ")[0]
+                texts[verb] = f"{texts.get(verb, verb)} {phrase}"
+        return {verb: words_of(re.sub(r"\{.*?\}", " ", text)) for verb, text in texts.items()}
 
     @cached_property
     def usual(self) -> dict[str, str]:
         """The game's verbs and the words of its phrases, by their stems."""
-        phrases = self.game.phrases if isinstance(self.game, CardGame) else {}
-        text = re.sub(r"\{.*?\}", " ", " ".join([*phrases.values(), *phrases]))
-        return {stem(word): word for word in words_of(text)}
+        return {stem(word): word for words in self._phrase_words.values() for word in words}
 
     @cached_property
     def _nameless(self) -> Vocabulary:
@@ -168,39 +147,71 @@ class Matcher:
         folded = fold(text)
         if alike := [move for move in turn.moves if fold(move) == folded]:
             return alike
-        moves = self._among(turn.moves, turn, text, verbless)
-        return moves or (
-            self._among(turn.sealed, turn._replace(moves=turn.sealed), text, verbless) if turn.sealed else []
+        moves = self._closest(turn.moves, turn, text, verbless)
+        if moves or not turn.sealed:
+            return moves
+        return self._closest(turn.sealed, turn._replace(moves=turn.sealed), text, verbless)
+
+    def objection(self, turn: Turn, text: str) -> str:
+        """If a line holds all the words of a move on offer and still doesn't mean it, why not."""
+        options = self._readings(turn, text)
+        outcomes = list(self._outcomes([*turn.moves, *turn.sealed], turn, options, verbless=False))
+        for pattern, _, fit in outcomes:
+            if fit == Fit.UNSETTLED:
+                return f"'from' and 'to' could point either way: if it is {pattern.move.text!r}, write that"
+        misfits = [
+            misfit for pattern, terms, misfit in outcomes if isinstance(misfit, Misfit) and pattern.is_among(terms)
+        ]
+        return max(misfits, key=lambda misfit: misfit.read).cause if misfits else ""
+
+    def subjects(self, text: str) -> tuple[int, ...]:
+        """The seats that a line may name as acting: the one in front, or in the passive the one after "by"."""
+        words = words_of(text)
+        if passive := active(readings(self.vocabulary, words)[0]):
+            return (int(passive.subject[1:]),) if passive.subject else ()
+        return tuple(seat for seat, _ in self.vocabulary.seats.at(words, 0))
+
+    def says_who_won(self, text: str, winners: Collection[int]) -> bool:
+        """Does a line say that these players, or some of them, won, and nothing else?"""
+        for terms in readings(self.vocabulary, words_of(text), VICTORY):
+            words = bare(terms, LINKS | ARTICLES | HAVE | BE | {"game"})
+            others = [stem(word) for word in words if word not in map(seat_name, winners)]
+            if len(others) == 1 and others[0] in VICTORY and words[1:]:
+                return True
+        return False
+
+    def speaks_of_play(self, text: str) -> bool:
+        """Does this text hold a name of a card or a player, or one of the game's verbs?"""
+        verbs = {*map(stem, self._phrase_words)}
+        return any(
+            isinstance(term, Name) or stem(term) in verbs for term in readings(self.vocabulary, words_of(text))[0]
         )
 
     def meant(self, turn: Turn, text: str) -> str:
-        """What a line that fits no listed move says in notation, for the rules to accept or to say what is wrong."""
+        """The nearest that a line comes to notation, so that the rules can say why that move is not on offer."""
         question, terms = turn.question, max(self._readings(turn, text), key=lambda terms: len(_names(terms)))
         cards = [term for term in _names(terms) if term in self.vocabulary.printed]
-        offers = question.offers if isinstance(question, Menu) else ()
-        moves = [" ".join((offer.phrase, *cards[: offer.count])) for offer in offers if len(cards) >= offer.count]
+        moves = [offer.move(tuple(cards[: offer.count])) for offer in turn.offers if len(cards) >= offer.count]
         moves += [f"{question.verb} {card}" for card in cards] if isinstance(question, Draw) else []
-        if barred := self._among(moves, turn, text, verbless=False):
+        if barred := self._closest(moves, turn, text, verbless=False):
             return barred[0]
         verbs = {stem(verb): verb for move in turn.moves for verb in fold(move).split()[:1]}
         rest = bare(terms[terms[:1] == (f"p{turn.seat}",) :], LITTLE - turn.words | ARTICLES)
         verb = next((verbs[stem(term)] for term in rest if stem(term) in verbs), "")
         if not verb:
             return " ".join(rest)
-        told = self._form(turn, next(move for move in turn.moves if fold(move).startswith(verb)))
-        spare = {stem(verb), *(stem(term) for term in told.told if term not in told.parts)}
+        spare = {stem(word) for word in (verb, *self._phrase_words.get(verb, ()))}
         return " ".join((verb, *(term for term in rest if isinstance(term, Name) or stem(term) not in spare)))
 
     def is_about(self, turn: Turn, text: str) -> bool:
         """Does the line speak of this kind of step, whether or not it fits?"""
-        told = {
-            word
-            for move in (*turn.moves[:FEW], *turn.sealed)
-            for word in self._form(turn, move).told
-            if not isinstance(word, Name)
-        }
         said = [word for word in bare(self._readings(turn, text)[0], LITTLE - turn.words) if not isinstance(word, Name)]
-        return not said or not {*map(stem, turn.words | told)}.isdisjoint(map(stem, said))
+        return not said or not {*map(stem, self._words_of(turn))}.isdisjoint(map(stem, said))
+
+    def _words_of(self, turn: Turn) -> set[str]:
+        """The words of the moves on offer, and of their sentences."""
+        patterns = [pattern for move in (*turn.moves[:FEW], *turn.sealed) for pattern in self._of(turn, move)]
+        return turn.words | {word for pattern in patterns for word in pattern.words}
 
     def misspelt(
         self, turn: Turn, text: str, spare: Collection[str] = (), only: Collection[str] = ()
@@ -216,93 +227,126 @@ class Matcher:
 
     def _strangers(self, turn: Turn, text: str, spare: Collection[str]) -> dict[str, str]:
         """Each word that means nothing here, with the known word that it may be a slip for."""
-        forms = [self._form(turn, move) for move in turn.moves[:FEW]]
-        known = {word for form in forms for word in (*form.told, form.verb)} | turn.words | {*self.usual.values()}
-        stems = {*map(stem, known), *spare, *MANNER, *UNSEEN, *HELPING, *map(stem, (*NOTES, *SELF, "chance"))}
+        known = self._words_of(turn) | {*self.usual.values()}
+        known_stems = {*map(stem, known), *spare, *ENGLISH}
         names = [*self.vocabulary.names, *self.vocabulary.printed.values()]
         likely = {
             fold(word): word for word in (*sorted(known), *self.vocabulary.printed, *NOTES, *KEYWORDS[:4], *names)
         }
         terms = bare(self._readings(turn, text)[0], LITTLE | {HIDDEN, "/"})
-        words = [term for term in terms if not isinstance(term, Name) and not term.isdecimal()]
+        words = [term for term in terms if not isinstance(term, Name) and not stem(term).isdecimal()]
         later = {spelt: word for spelt, word in likely.items() if word not in (*NOTES, *KEYWORDS) or word in known}
-        return {word: _near(word, likely if word == terms[0] else later) for word in words if stem(word) not in stems}
+        strangers = [word for word in words if stem(word) not in known_stems]
+        return {word: _near(word, likely if word == terms[0] else later) for word in strangers}
 
     def _readings(self, turn: Turn, text: str) -> list[Words]:
         selves = [word for word in SELF if self.vocabulary.seats.get((word,)) is None and turn.seat != CHANCE]
         words = tuple(f"p{turn.seat}" if word in selves else word for word in words_of(text.lstrip("| ")))
-        return readings(self.vocabulary, words, {*self.usual, *map(stem, turn.words)})
+        # Where a move has a number of its own, as a bid does, "two fours" is that number and a card.
+        numbered = any(word.isdecimal() for offer in turn.offers for word in offer.phrase.split())
+        usual = {*self.usual, *map(stem, turn.words)}
+        return [tidied(terms) for terms in readings(self.vocabulary, words, usual, copies=not numbered)]
 
-    def _among(self, moves: Sequence[str], turn: Turn, text: str, verbless: bool) -> list[str]:
+    def _closest(self, moves: Sequence[str], turn: Turn, text: str, verbless: bool) -> list[str]:
         options = self._readings(turn, text)
         if literal := [move for terms in options if (move := " ".join(bare(terms))) in moves]:
             return list(dict.fromkeys(literal))
-        options, little = [_apart(terms) for terms in options], LITTLE - turn.words | ARTICLES
-        one_verb = len({move.partition(" ")[0] for move in turn.moves}) == 1
-        if one_verb and turn.aimed:
-            # "Gives Dan the Criminal", where the move itself needn't say to whom.
-            options += [tuple(term for term in terms if term not in turn.aimed) for terms in options]
-        # Making sentences is slow, so drop the moves whose cards and seats are not there, or if many any other part.
-        typed = {spelt for terms in options for term in terms for spelt in (term, NUMBERS.get(term, term))}
-        absent = {part for move in moves for part in move.split()[1:] if part not in typed}
-        absent = {
-            p
-            for p in absent
-            if p in self.vocabulary.printed
-            or SEAT.fullmatch(p)
-            or (len(moves) > FEW and p.isalnum() and p == p.lower())
-        }
-        moves = [move for move in moves if absent.isdisjoint(move.split()[1:])]
-        ranks: dict[str, int] = {}
-        for form in (self._form(turn, move) for move in moves):
-            for said, by_mover in (way for terms in options for way in _predicates(terms, turn, form)):
-                rank = form.fit(said, little, one_verb and (verbless or by_mover))
-                if rank is not None:
-                    # Without the sentence to say which way "from" and "to" point, the order proves nothing.
-                    rank = 2 if rank and DIRECTIONS & {*said} - {*form.told} else rank
-                    ranks[form.move] = min(rank, ranks.get(form.move, rank))
-        return [move for move, rank in ranks.items() if rank == min(ranks.values())]
+        fits: dict[str, Fit] = {}
+        for pattern, _, fit in self._outcomes(moves, turn, options, verbless):
+            if isinstance(fit, Fit):
+                fits[pattern.move.text] = min(fit, fits.get(pattern.move.text, fit))
+        closest = [move for move, fit in fits.items() if fit == min(fits.values())]
+        return [] if len(closest) == 1 and fits[closest[0]] == Fit.UNSETTLED else closest
 
-    def _form(self, turn: Turn, move: str) -> Form:
-        zones = (turn.question.source, turn.question.to) if isinstance(turn.question, Draw) else ()
-        key = turn.seat, move, zones
-        if key not in self._forms:
-            verb, *parts = self._terms(move, move) or ("",)
-            told: Words = ()
-            label: Words = ()
-            if isinstance(self.game, CardGame) and turn.seat is not None:
-                told = self._terms(move_sentence(self.game, turn.seat, move, zones), move)
-                told = told[1:] if told[:1] in ((f"p{turn.seat}",), ("chance",)) else told
-                label = self._terms(self.game.label(move), move)
-            self._forms[key] = Form(move, verb, tuple(parts), told, label)
-        return self._forms[key]
+    def _outcomes(
+        self, moves: Sequence[str], turn: Turn, options: list[Words], verbless: bool
+    ) -> Iterator[tuple[Pattern, Words, Fit | Misfit]]:
+        """How each reading of a line fares against each pattern of the moves that it could be."""
+        verbs = {move.partition(" ")[0] for move in turn.moves}
+        offered = verbs | {str(offer.words[0]) for offer in turn.offers}
+        by_verb = {verb: {*map(stem, self._phrase_words.get(verb, ()))} for verb in offered}
+        for move in self._named(moves, options):
+            rivals = [words for verb, words in by_verb.items() if verb != move.partition(" ")[0]]
+            for pattern in self._of(turn, move):
+                for terms in options:
+                    for clause in clauses(terms):
+                        alone = len(verbs) == 1 and (verbless or (bool(clause.subject) and turn.seat != CHANCE))
+                        yield pattern, terms, self._outcome(turn, pattern, clause, rivals, verbless, alone)
+
+    def _outcome(
+        self, turn: Turn, pattern: Pattern, clause: Clause, rivals: list[set[str]], has_mover: bool, verbless: bool
+    ) -> Fit | Misfit:
+        try:
+            fit = pattern.fit(clause.predicate, rivals, has_mover=has_mover or bool(clause.subject), verbless=verbless)
+        except Misfit as misfit:
+            return Misfit(misfit.cause, misfit.read + bool(clause.subject))
+        # "Aki draws a 7" is fair for the chance step that Aki's move brings about.
+        movers = ("", seat_name(turn.seat), seat_name(turn.before) if turn.seat == CHANCE else "")
+        if clause.subject in movers:
+            return fit
+        due = "a chance step comes" if turn.seat == CHANCE else f"p{turn.seat} moves"
+        return Misfit(f"{due} here, but the line gives the move to {clause.subject}", len(clause.predicate) + 2)
+
+    def _named(self, moves: Sequence[str], options: list[Words]) -> list[str]:
+        """Making patterns is slow, so drop the moves whose cards and seats are not there, or if many any other part."""
+        typed = {spelt for terms in options for term in terms for spelt in (term, stem(term))}
+
+        def is_needed(part: str) -> bool:
+            simple = len(moves) > FEW and part.isalnum() and part == part.lower()
+            return simple or part in self.vocabulary.printed or bool(SEAT.fullmatch(part))
+
+        absent = {*filter(is_needed, {part for move in moves for part in move.split()[1:]} - typed)}
+        return [move for move in moves if move in self._synonyms or absent.isdisjoint(move.split()[1:])]
+
+    def _of(self, turn: Turn, text: str) -> list[Pattern]:
+        """A move's patterns: one for each sentence that the screens print for it, or that the game lists."""
+        key = turn.seat, type(turn.question), turn.offers, turn.zones, turn.picked, text
+        if key not in self._patterns:
+            move = self._described(turn, text)
+            sentences = [self._terms(sentence, text) for sentence in self._sentences(turn, text)]
+            movers = (f"p{turn.seat}",), ("chance",)
+            predicates = dict.fromkeys(terms[1:] if terms[:1] in movers else terms for terms in sentences)
+            self._patterns[key] = [Pattern(move, predicate) for predicate in predicates or [()]]
+        return self._patterns[key]
+
+    def _sentences(self, turn: Turn, move: str) -> list[str]:
+        game = self.game
+        if not isinstance(game, CardGame) or turn.seat is None:
+            return []
+        verb, *words = move.split()
+        shown = printed(game, words)
+        fields = {"mover": seat_name(turn.seat), "cards": ", ".join(shown), "card": "".join(shown[-1:])}
+        synonyms = [phrase.format(*shown, **fields) for key in {move, verb} for phrase in self._synonyms.get(key, ())]
+        labels = [label] if (label := game.label(move)) != CardGame.label(game, move) else []
+        return [move_sentence(game, turn.seat, move, turn.zones), *synonyms, *labels]
+
+    def _described(self, turn: Turn, text: str) -> Move:
+        question, terms = turn.question, self._terms(text, text) or ("",)
+        if not isinstance(question, Menu):
+            return Move(text, terms, turn.seat == CHANCE, secret=isinstance(question, Draw) or None)
+        assert isinstance(self.game, CardGame)
+        offer = next((offer for offer in turn.offers if offer.pick_in(text) is not None), None)
+        if offer is None:
+            return Move(text, terms, secret=text.endswith(HIDDEN) or None, any_order=question.any_order)
+        others = []
+        if offer.zone:
+            owner = self.game.layout.zones[offer.zone].owner
+            goals = {turn.picked, *(f"p{seat}" for seat in offer.seen_by)} if owner == turn.seat else set()
+            others += [Slot(Name(seat), "to") for seat in sorted(goals - {""})]
+            others += [Slot(Name(f"p{owner}"), "from")] if owner not in (None, turn.seat) else []
+        secret = offer.secret or isinstance(question, Ballot)
+        return Move(text, terms, False, secret, offer.count, question.any_order, tuple(others))
 
     def _terms(self, text: str, move: str) -> Words:
         """The reading of our own words that has the most of a move's parts, and the fewest other names."""
         options, parts = readings(self._nameless, words_of(text)), Counter(move.split())
-        return _apart(
+        return tidied(
             min(options, key=lambda terms: ((parts - Counter(terms)).total(), (Counter(_names(terms)) - parts).total()))
         )
 
 
-def _predicates(terms: Words, turn: Turn, form: Form) -> Iterator[tuple[Words, bool]]:
-    """The terms without any mover in front, and whether there was one. A player before a verb is the mover."""
-    first = terms[0] if terms else ""
-    if first == seat_name(turn.seat) or (turn.seat == CHANCE and first == seat_name(turn.before)):
-        yield terms[1:], turn.seat != CHANCE
-    by_player = isinstance(first, Name) and SEAT.fullmatch(first) and len(_names(terms)) < len(bare(terms, LITTLE))
-    if not by_player or form.told[:1] == (first,) or (turn.seat == CHANCE and first in form.parts):
-        yield terms, False
-
-
 def _names(terms: Iterable[str]) -> list[str]:
     return [term for term in terms if isinstance(term, Name)]
-
-
-def _apart(terms: Words) -> Words:
-    """With a hyphen between plain words taken for a space."""
-    pieces = ([term] if isinstance(term, Name) else re.split(r"(?<=[^\W\d])-(?=[^\W\d])", term) for term in terms)
-    return tuple(piece for its in pieces for piece in its)
 
 
 def _near(word: str, likely: dict[str, str]) -> str:

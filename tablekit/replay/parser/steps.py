@@ -28,7 +28,7 @@ from tablekit.replay.spelling import read_note
 
 MOST_CLAUSES, MOST_GAPS = 12, 30
 """A line may hold so many moves, of so many words each."""
-_EVERYONE = re.compile(r"(?:every(?:one|body)|all|both|the (?:rest|others)):? ", re.IGNORECASE)
+_EVERYONE = re.compile(r"(?:every(?:one|body)|all|(?P<both>both)|the (?:rest|others)):? ", re.IGNORECASE)
 _GAP = re.compile(r"[,;:]?\s+(?:(?:and|then)\s+)*|[,;]")
 
 
@@ -64,13 +64,9 @@ class Stepper:
 
     def place(self, node: Node, item: Item, extra: Sequence[Typed] = ()) -> Placed:
         """The item goes to the first step that it fits. `extra` are notes that the file may lack."""
-        while (heading := HEADING.match(item.text)) and not (
-            item.exact or self._subjects(item) or self.fits(node, item)
-        ):
-            item = replace(item, text=item.text[heading.end() :], remarks=[*item.remarks, heading[0].strip(" :-")])
-            if not item.text and not item.next:
-                return Placed([], node, item)
-            item = item.joined(item.next) if item.next and not item.text else item
+        item = self._past_asides(node, item)
+        if item.is_spent:
+            return Placed([], node, item)
         if item.error:
             raise Stuck(item.error, item.line)
         if item.notes and not self.one_chair:
@@ -78,7 +74,8 @@ class Stepper:
             raise Stuck(cause, item.notes[0].line)
         question = self.turn(node).question
         others = question.waiting[1:] if isinstance(question, Menu) else ()
-        if others and (everyone := _EVERYONE.match(item.text)) and not self._subjects(item):
+        everyone = _EVERYONE.match(item.text)
+        if others and everyone and not (everyone["both"] and others[1:]) and not self._subjects(item):
             item = replace(item, text=item.text[everyone.end() :], follows=1)
             for seat in reversed(others):
                 item.next, item.notes = (
@@ -92,12 +89,34 @@ class Stepper:
             error.after = error.after or (passed[-1].node if passed else node)
             raise
 
+    def _past_asides(self, node: Node, item: Item) -> Item:
+        """The next item that holds a move, with the headings above it and the lines that only retell the last step."""
+        spent = []
+        while True:
+            while (heading := HEADING.match(item.text)) and not (
+                item.exact or self._subjects(item) or self.fits(node, item)
+            ):
+                item = self._without_heading(node, item, heading)
+            sentence = item.text.endswith(".") or node.turn is None
+            if (item.follows or (sentence and not self.fits(node, item))) and self._retells(node, item.text):
+                item = replace(item, text="", movers=())
+            spent.append(item)
+            if not item.is_spent or item.next is None:
+                return spent[0].joined(*spent[1:]) if spent[1:] else item
+            item = item.next
+
+    def _without_heading(self, node: Node, item: Item, heading: re.Match[str]) -> Item:
+        """A heading is kept as a remark. What it has in brackets is never dropped unnoticed."""
+        aside, warnings = heading["aside"] or "", item.warnings
+        if aside and self.fits(node, Item(item.line, text=aside)):
+            raise Stuck(f"the heading holds the move {aside!r}: give the move a line of its own", item.line)
+        if self.matcher.speaks_of_play(aside):
+            warnings = [*warnings, f"line {item.line}: {aside!r} is taken for part of a heading, and is not played"]
+        remarks = [*item.remarks, heading[0].strip(" :-")]
+        return replace(item, text=item.text[heading.end() :], remarks=remarks, warnings=warnings)
+
     def _place(self, start: Node, item: Item, extra: Sequence[Typed], passed: list[Made]) -> Placed:
         nodes, gap = [start], None
-        sentence = item.text.endswith(".") or start.turn is None
-        if (item.follows or (sentence and not self.fits(start, item))) and self._retells(start, item.text):
-            rest = item.next and replace(item, text="").joined(item.next)
-            return self.place(start, rest, extra) if rest else Placed([], start, item)
         while True:
             moves, read = self._read(nodes[-1], self._due(turn := self.turn(nodes[-1]), item))
             if moves:
@@ -132,10 +151,8 @@ class Stepper:
         at, words = node.at, words_of(text.rstrip("!"))
         if not (isinstance(at, TableState | TableView) and node.parent and words):
             return False
-        if at.result and {"wins", "win", "won", "winner", "winners"} & {*words}:
-            seats = {seat for n in range(len(words)) for seat, _ in self.vocabulary.seats.at(words, n)}
-            if seats and seats <= {*at.result.winners}:
-                return True
+        if at.result and self.matcher.says_who_won(text.rstrip("!"), at.result.winners):
+            return True
         if isinstance(draw := self.turn(node).question, Draw) and words[0] == "from":
             # "Draws from Ben" says only what the rules have settled.
             owner = at.game.layout.zones[draw.source].owner
@@ -200,6 +217,9 @@ class Stepper:
             verbs = " or ".join([*dict.fromkeys(repr(move.partition(" ")[0]) for move in turn.moves)][:4])
             mover = "chance" if movers[-1] == CHANCE else names[movers[-1]]
             raise Stuck(f"{due} here, with {verbs}, but the line gives the move to {mover}", item.line, off_turn=True)
+        if turn.is_listed and turn.question and not item.exact and (cause := self.matcher.objection(turn, text)):
+            slip = self.misspelt(turn, item)
+            raise slip if slip and slip.respelt else Stuck(self.say(cause), item.line)
         move = text if item.exact or turn.question is None else self.matcher.meant(turn, text)
         try:
             return self._make(passed, node, [move], replace(item, mark=mark), extra)
@@ -241,7 +261,7 @@ class Stepper:
 
     def _subjects(self, item: Item) -> tuple[int, ...]:
         """Who the line says moves, with a colon or without."""
-        return item.movers or tuple(seat for seat, _ in self.vocabulary.seats.at(words_of(item.text), 0))
+        return item.movers or self.matcher.subjects(item.text)
 
     def _due(self, turn: Turn, item: Item) -> Item:
         """Choices that show nothing to the next chooser come in any order: bring the one that is due to the front."""
