@@ -43,6 +43,8 @@ class CardGame(Game):
     """For a verb or a whole move that can end the mover's game, what to say before asking whether they mean it."""
     refusals: Mapping[str, str] = {}
     """For a verb, why a move with it may not be on offer."""
+    natural_questions: Sequence[str] = ()
+    """The cards or zones that players most want to know about, as `Belief.split` takes them. Pictures use the first."""
 
     @abstractmethod
     def zones(self) -> Iterable[Zone]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
@@ -22,13 +22,14 @@ from tablekit.knowledge import nested
 from tablekit.knowledge.entropy import Uncertainty, entropy, uncertainty
 from tablekit.knowledge.estimates import ISLANDS, Estimate
 from tablekit.knowledge.information_set import InformationSet, shared
-from tablekit.knowledge.policy.policies import Others
+from tablekit.knowledge.policy.policies import Others, Unexplained
 from tablekit.knowledge.policy.posterior import Inference, infer
 from tablekit.knowledge.policy.shifts import Shift, shifts
 from tablekit.knowledge.proof.reasons import Why
 from tablekit.knowledge.sampling.particles import TooMany
 from tablekit.knowledge.sampling.posterior import MOST_SAMPLES, SAMPLES, Deduction, Impossible, program
 from tablekit.knowledge.sampling.worlds import Worlds, sampled
+from tablekit.knowledge.splits import Split, split
 from tablekit.language.checks import checked
 from tablekit.language.queries import query
 
@@ -38,6 +39,8 @@ BATCHES, ENOUGH = 6, 1 / 3
 """Under an assumption, batches of histories are drawn until they are worth this share of one batch."""
 LARGEST_BATCH = 3200
 WITNESSES = 24
+EXAMPLES = 640
+"""The samples that a few example tables are drawn from."""
 
 
 class Cell(NamedTuple):
@@ -79,6 +82,7 @@ class Belief(Drawn):
     def __init__(self, view: View, method: str, policy: Policies, given: Fact | None, seed: int, samples: int) -> None:
         self.view = view
         self._method, self._given, self._seed, self._samples = method, given, seed, samples
+        self._policy = policy
         self._others = Others(policy, view)
         on_cards = given is None or given.about_cards
         self._filter = None if on_cards else given
@@ -190,6 +194,37 @@ class Belief(Drawn):
         with self._explained():
             return list(self._cells)
 
+    def split(self, *questions: Fact | str | Iterable[Fact | str], names: Sequence[str] = ()) -> Split:
+        """Split the information set on a question, into parts that have names and probabilities.
+
+        A part is left out only if it is proved impossible. A question with hundreds of answers, such as the whole
+        of a large hand, is split on whether each of the three most doubtful cards is there.
+
+        Parameters
+        ----------
+        *questions : str or Fact
+            A card ("criminal"), a kind of card ("evil"), a zone ("hand:p1"), a fact, or the text of a query. Each
+            further question splits every part again. With none, the game's natural question is asked.
+        names : sequence of str, optional
+            The players' names by seat, for reading the questions and for the labels.
+
+        Returns
+        -------
+        Split
+            A list of parts, likeliest first. No two share a world, and together they hold all of them.
+
+        Examples
+        --------
+        >>> state = tk.game("monty-hall").deal()
+        >>> tk.belief(state.view(0)).split("car")
+        Where is the Car?
+          The first door is Car: 0.333333
+          The second door is Car: 0.333333
+          The third door is Car: 0.333333
+        """
+        with self._explained():
+            return split(self, questions, names)
+
     def positions(self) -> Estimate:
         """How many ways the cards may lie now. No policy changes this."""
         if self.information_set.deduction and self._filter is None:
@@ -227,6 +262,32 @@ class Belief(Drawn):
                 raise
             return None
         return inference if inference.exact or self._method == "sample" or not alike.all else None
+
+    def _possible(self, facts: Sequence[Fact]) -> list[bool]:
+        deduction = self.information_set.deduction
+        if deduction and self._filter is None and all(fact.about_cards for fact in facts):
+            return deduction.possible(facts)
+        return [not self.knows(~fact) for fact in facts]
+
+    def _probabilities(self, facts: Sequence[Fact]) -> list[Estimate]:
+        if self._plain and all(fact.about_cards for fact in facts):
+            return self._plain.probabilities(facts)
+        return [self.probability(fact) for fact in facts]
+
+    def _examples(self, fact: Fact, n: int) -> list[State]:
+        """Up to so many different tables on which the fact is true."""
+        given = fact if self._given is None else self._given & fact
+        try:
+            supposing = belief(self.view, policy=self._policy, given=given, seed=self._seed, samples=EXAMPLES)
+            states = supposing.worlds(3 * n)
+        except (OutOfReach, Unexplained):  # too unlikely for a sample to meet, or the model never plays so
+            found = self._counter_example(~self._read(fact))
+            states = [found] if found else []
+        return list({self._table(state): state for state in states}.values())[:n]
+
+    def _table(self, state: State) -> Hashable:
+        """Where the cards lie that this seat can't see."""
+        return tuple(map(state.cards, _hidden(self.view))) if isinstance(self.view, TableView) else state.position
 
     def _sampled(self, n: int, batch: int = 0, by_island: bool = True) -> Worlds:
         assert self._flow and isinstance(self.view, TableView)
@@ -343,9 +404,9 @@ class Belief(Drawn):
         return next((state for state, true in zip(states, self._each_truth(wrong, states), strict=True) if true), None)
 
     def _by_position(self, worlds: Worlds) -> Counter[object]:
-        view, odds = self.view, Counter[object]()
+        odds = Counter[object]()
         for state, weight in zip(worlds.states, worlds.weights, strict=True):
-            odds[tuple(map(state.cards, _hidden(view))) if isinstance(view, TableView) else state.position] += weight
+            odds[self._table(state)] += weight
         return odds
 
     @contextmanager

@@ -33,6 +33,10 @@ class Estimate(float):
     def __reduce__(self) -> tuple[Any, ...]:
         return Estimate, (float(self),) if self.exact else (float(self), self.low, self.high)
 
+    def columns(self, name: str) -> dict[str, float | bool]:
+        """The figure as plain columns of a record: its value under `name`, then `low`, `high` and `exact`."""
+        return {name: float(self), "low": self.low, "high": self.high, "exact": self.exact}
+
     def __repr__(self) -> str:
         if self.exact:
             return f"{self:,.0f}" if self.is_integer() else f"{self:.6g}"

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from typing import Literal
 
 import numpy as np
 
 from tablekit.core.errors import OutOfReach, RulesError
-from tablekit.core.facts import Fact
+from tablekit.core.facts import Cards, Count, Fact
 from tablekit.core.observer.constraints import Clue, Flow, Limit, Test
 from tablekit.core.protocol import State, View
 from tablekit.core.table.view import TableView
@@ -90,6 +92,24 @@ class InformationSet:
             return self.deduction.knows(fact)
         return all(fact.test(state.cards) for state in self.listed().states)
 
+    def tabulate(self, counts: Sequence[Count]) -> tuple[dict[tuple[int, ...], float], bool]:
+        """The values that these counts take together, with their weights, and whether there can be no others."""
+        if self.deduction:
+            return self.deduction.tabulate(counts)
+        listed = self.listed()
+        weights: dict[tuple[int, ...], float] = defaultdict(float)
+        for state, weight in zip(listed.states, listed.weights, strict=True):
+            weights[_counted(counts, state.cards)] += weight
+        return weights, True
+
+    def counts_where(self, fact: Fact, counts: Sequence[Count]) -> tuple[int, ...] | Literal["impossible", "undecided"]:
+        """The values of these counts in some world where a fact about the cards is true, however unlikely."""
+        assert self.deduction
+        found = self.deduction.program.solve(fact)
+        if not isinstance(found, str):  # the quick search works out only the cards that the fact bears on
+            found = self.deduction.program.solve(fact, whole=True)
+        return found if isinstance(found, str) else _counted(counts, partial(self.deduction.cards, found))
+
     def replay(self, packs: Sequence[tuple[str, ...]]) -> State:
         assert self.deduction and isinstance(self.view, TableView)
         return Replayer(self.view, self.deduction.flow).states(dict(enumerate(packs)))[0][0]
@@ -125,6 +145,10 @@ class InformationSet:
     def _public(self) -> list[int]:
         assert self.deduction and self.view.seat is None, "only a spectator's cards are known to every seat"
         return [n for n, pack in enumerate(self.deduction.flow.packs) if pack.cards is not None]
+
+
+def _counted(counts: Sequence[Count], cards: Cards) -> tuple[int, ...]:
+    return tuple(sum(weight * list(cards(zone)).count(card) for zone, card, weight in count.terms) for count in counts)
 
 
 @lru_cache(48)

@@ -22,6 +22,7 @@ MUST_DISCARD = [count(items, (KING, ANGEL)) >= 2 for items in ITEMS]
 
 class Baba(Published):
     name = "baba"
+    natural_questions = ("baba",)
     title = "Kimi dake no baba de iru kara"
     faces = cards.FACES
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS

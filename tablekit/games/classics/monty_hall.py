@@ -29,6 +29,7 @@ class MontyHall(CardGame):
 
     name, title = "monty-hall", "Monty Hall"
     faces = {"car": Card("Car", colour="red", icon="car-side"), "goat": Card("Goat", colour="brown", icon="paw")}
+    natural_questions = ("car",)
     phrases = {
         "deal": "The prizes go behind the doors: {cards}",
         "pick": "{mover} picks door {0}",

@@ -35,6 +35,7 @@ ENDINGS = ("annihilation", "alien", "infected", "criminal", "students", "homecom
 
 class Embalming(Published):
     name = "embalming"
+    natural_questions = ("criminal", "alien", "infected")
     title = "Embalming Girl"
     faces = FACES
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS

@@ -41,6 +41,7 @@ WEDS = [
 
 class Jinrou(Published):
     name = "jinrou"
+    natural_questions = ("lazy", "ceo")
     title = "Jinrou"
     faces = {**cards.ROLES, **cards.SKILLS}
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS

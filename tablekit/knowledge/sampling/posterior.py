@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tablekit.core.errors import OutOfReach
-from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not, conjunction, disjunction, negation
+from tablekit.core.facts import All, AnyOf, AtLeast, Count, Fact, Not, conjunction, disjunction, negation
 from tablekit.core.observer.constraints import Flow
 from tablekit.core.protocol import Policy
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
@@ -113,16 +113,45 @@ class Deduction:
 
     @property
     def exact(self) -> bool:
-        return self.method != "sample" and all(self.particles(component).exact for component in self.components)
+        return self.method != "sample" and self._is_listed(self.components)
 
     def probability(self, fact: Fact) -> Estimate:
-        true, sums, components = self._table(fact)
-        hits, totals = np.einsum("iw,w->i", sums, true), sums.sum(axis=1)
-        if all(self.particles(component).exact for component in components):
-            return Estimate(1 if true.all() else hits[0] / totals[0])
-        if (true.all() or not true.any()) and self.knows(fact if true[0] else ~fact):
-            return Estimate(int(true[0]))
-        return share(hits, totals, min(map(self.worth, components)))
+        return self.probabilities([fact])[0]
+
+    def probabilities(self, facts: Sequence[Fact]) -> list[Estimate]:
+        """The probability of each fact, in one pass over the worlds."""
+        each_truth, sums, components = self._table(facts)
+        totals = sums.sum(axis=1)
+        found = []
+        for fact, true in zip(facts, each_truth, strict=True):
+            hits = np.einsum("iw,w->i", sums, true)
+            if self._is_listed(components):
+                found.append(Estimate(1 if true.all() else hits[0] / totals[0]))
+            elif (true.all() or not true.any()) and self.knows(fact if true[0] else ~fact):
+                found.append(Estimate(int(true[0])))
+            else:
+                found.append(share(hits, totals, min(map(self.worth, components))))
+        return found
+
+    def possible(self, facts: Sequence[Fact]) -> list[bool]:
+        """For each fact, False only if it is proved to be true in no world."""
+        each_truth, _, components = self._table(facts)
+        met = [bool(true.any()) for true in each_truth]
+        if self._is_listed(components):
+            return met
+        refuted = iter(self.knows_each([~fact for fact, seen in zip(facts, met, strict=True) if not seen]))
+        return [seen or not next(refuted) for seen in met]
+
+    def tabulate(self, counts: Sequence[Count]) -> tuple[dict[tuple[int, ...], float], bool]:
+        """The values that these counts take together, with their weights, and whether there can be no others."""
+        values, sums, components = self._values([AtLeast(count.terms, 1) for count in counts])
+        weights: dict[tuple[int, ...], float] = defaultdict(float)
+        for row, weight in zip(values.T.tolist(), sums.sum(axis=0).tolist(), strict=True):
+            weights[tuple(row)] += weight
+        return weights, self._is_listed(components)
+
+    def _is_listed(self, components: Iterable[Component]) -> bool:
+        return all(self.particles(component).exact for component in components)
 
     def worth(self, component: Component) -> float:
         if component not in self._worths:
@@ -165,24 +194,24 @@ class Deduction:
     def _plainly(self, fact: Fact) -> bool | str:
         if (settled := self._settled(fact)) is not None:
             return settled
-        true, _, components = self._table(fact)
+        (true,), _, components = self._table([fact])
         if not true.all():
             return False
-        return all(self.particles(component).exact for component in components) or "open"
+        return self._is_listed(components) or "open"
 
     def _places(self, zone: str) -> list[str]:
         if zone in self.flow.layout.rows:
             return [f"{zone}#{place}" for place in range(1, len(self.flow.zones[zone]) + 1)]
         return [zone] if zone in self.plan.zones else []
 
-    def _table(self, fact: Fact) -> tuple[Array, Array, list[Component]]:
-        """The fact's truth in each class of worlds, each island's weight on each class, and the components in it."""
-        atoms = tuple(dict.fromkeys(atom for atom in fact.walk() if isinstance(atom, AtLeast)))
+    def _table(self, facts: Sequence[Fact]) -> tuple[list[Array], Array, list[Component]]:
+        """Each fact's truth in each class of worlds, each island's weight on each class, and the components in them."""
+        atoms = tuple(dict.fromkeys(atom for fact in facts for atom in fact.walk() if isinstance(atom, AtLeast)))
         if atoms not in self._tables:
             self._tables[atoms] = self._values(atoms)
         values, sums, components = self._tables[atoms]
-        true = truths(fact, lambda atom: values[atoms.index(atom)] >= atom.least)
-        return np.broadcast_to(true, sums.shape[1]), sums, components
+        is_true = {atom: value >= atom.least for atom, value in zip(atoms, values, strict=False)}
+        return [np.broadcast_to(truths(fact, is_true.__getitem__), sums.shape[1]) for fact in facts], sums, components
 
     def _values(self, atoms: Sequence[AtLeast]) -> tuple[Array, Array, list[Component]]:
         terms: dict[Component | None, list[list[tuple[str, str, int]]]] = {None: [[] for _ in atoms]}
