@@ -1,12 +1,14 @@
-"""What was written against the first release must still run: `python .ci/promises.py [WORD...]`.
+"""What users wrote or stored with the release must still work: `python .ci/promises.py [WORD...]`.
 
-Its notebooks, its docs' examples, its replays and its public names are taken from git, and run against the present
-code. What they print may differ. Words pick the checks whose names hold one, such as `names`, `docs` or `tour`.
+Its notebooks, its docs' examples and its public names are taken from git, and run against the present code. What they
+print may differ. The replays, drafts, autosaves, model files and class journals that it writes must mean what they did.
+Words pick the checks whose names hold one, such as `names`, `stored`, `docs` or `tour`.
 """
 
 import ast
 import inspect
 import io
+import json
 import os
 import re
 import shutil
@@ -18,10 +20,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-RELEASE = "fdf422c"
+RELEASE = "735e050"
 HERE = Path(__file__).resolve()
 EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 IMPORTS = """
+from tablekit import toolkit
 from tablekit.cli import main
 from tablekit.core.cardgame import Scene
 from tablekit.course import NOTEBOOKS, REPLAYS, exercises
@@ -39,7 +42,8 @@ def surface():
     exec(IMPORTS, imported)
     things = {name: getattr(tk, name) for name in tk.__all__}
     things |= {name: thing for name, thing in imported.items() if not name.startswith("_")}
-    things |= {f"exercises.{name}": getattr(things["exercises"], name) for name in things["exercises"].__all__}
+    for module in "exercises", "toolkit":
+        things |= {f"{module}.{name}": getattr(things[module], name) for name in things[module].__all__}
     found = dict.fromkeys(things, ())
     for name, thing in things.items():
         if inspect.isfunction(thing) or (inspect.isclass(thing) and not issubclass(thing, Exception)):
@@ -48,28 +52,15 @@ def surface():
     return found
 
 
-def meaning(path):
-    """A replay's players and chair, and each node's move and notes, and the winners."""
-    import tablekit as tk
-
-    replay = tk.read(path)
-    nodes = [
-        (node.depth, node.move, node.mark, list(node.comments.values()), len(node.claims))
-        for node in replay.root.walk()
-    ]
-    winners = replay.main_line[-1].state.winners if replay.chair is None else None
-    return replay.game.name, list(replay.names), replay.chair, nodes, winners
-
-
-def then(old, *words):
-    """What this script prints when the release's own code is imported."""
-    command = [sys.executable, HERE, "--print", *words]
-    return ast.literal_eval(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(old)}, text=True))
+def output(script, word, release=None):
+    """What a script prints, with the release's own code if that is given."""
+    settings = os.environ | ({"PYTHONPATH": str(release)} if release else {})
+    return subprocess.check_output([sys.executable, HERE.with_name(script), word], env=settings, text=True)
 
 
 def check_names(old, _):
     now, broken = surface(), []
-    for name, before in then(old).items():
+    for name, before in ast.literal_eval(output(HERE.name, "--names", old)).items():
         if name not in now:
             broken.append(f"{name} is gone")
             continue
@@ -84,13 +75,16 @@ def check_names(old, _):
     assert not broken, "\n".join(broken)
 
 
-def check_replays(old, folder):
+def check_stored(old, folder):
     from tablekit.cli import main
 
-    paths = sorted(map(str, (folder / "replays").glob("*.replay")))
-    for path, before in zip(paths, then(old, *paths), strict=True):
-        assert meaning(path) == before, f"{path} has another meaning"
-    assert paths and main(["check", *paths]) == 0
+    output("stored.py", "write", old)
+    before = json.loads(output("stored.py", "read", old))
+    now = json.loads(output("stored.py", "read"))
+    assert {Path(name).suffix for name in before} == {".replay", ".json", ".journal"}
+    changed = [name for name in before if now[name] != before[name]]
+    assert not changed, f"these have another meaning: {changed}"
+    assert main(["check", *map(str, (folder / "replays").glob("*.replay"))]) == 0
 
 
 def check_page(page, folder):
@@ -115,7 +109,7 @@ def check_notebook(path, folder):
 
 def checks(old):
     pages = [page for page in [old / "README.md", *old.glob("docs/*.md")] if EXAMPLE.search(page.read_text("utf-8"))]
-    found = {"names": (check_names, old), "replays": (check_replays, old)}
+    found = {"names": (check_names, old), "stored": (check_stored, old)}
     found |= {f"docs/{page.name}": (check_page, page) for page in sorted(pages)}
     found |= {str(path.relative_to(old)): (check_notebook, path) for path in sorted(old.glob("notebooks/**/*.ipynb"))}
     return found
@@ -150,11 +144,11 @@ def main(words):
 
 if __name__ == "__main__":
     match sys.argv[1:]:
-        case ["--print", *paths]:
+        case ["--names"]:
             import tablekit
 
             assert Path(tablekit.__file__).is_relative_to(os.environ["PYTHONPATH"]), "this is not the release"
-            print(ascii([meaning(path) for path in paths] if paths else surface()))
+            print(ascii(surface()))
         case ["--check", name, old]:
             check, subject = checks(Path(old))[name]
             check(subject, Path.cwd())

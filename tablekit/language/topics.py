@@ -109,7 +109,7 @@ class CardTopic(NamedTuple):
             + (f" ×{copies}" if copies > 1 else "")
             for holding, copies in present.items()
         ]
-        owners = {zones[holding.zone].owner for holding in present}
+        owners = {_player(zones[holding.zone]) for holding in present}
         seat = owners.pop() if len(owners) == 1 and not one_zone else None
         cards = tuple((holding.zone, card) for holding in present for card in holding.cards)
         return Outcome(headed(label), headed(listing(shorts) or "none"), fact, seat, cards)
@@ -220,6 +220,10 @@ def _contents(game: CardGame, zone: str, cards: Sequence[str], what: str) -> Car
     return CardTopic(game, f"{what} is {place}{game.layout.zones[zone].title}?", holdings)
 
 
-def _subject(zone: Zone) -> str:
+def _player(zone: Zone) -> int | None:
     """A player stands for their own hand or role."""
-    return f"p{zone.owner}" if zone.owner is not None and zone.kind in ("hand", "role") else zone.title
+    return zone.owner if zone.kind in ("hand", "role") else None
+
+
+def _subject(zone: Zone) -> str:
+    return zone.title if _player(zone) is None else f"p{zone.owner}"
