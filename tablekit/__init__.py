@@ -55,7 +55,13 @@ _LAZY = {
     "plot_uncertainty": "figures.timelines",
     "plot_fact": "figures.timelines",
     "plot_knowledge": "figures.timelines",
-    "plot_leaks": "figures.timelines",
+    "plot_leaks": "figures.leaks",
+    "plot_information_set": "figures.information_set",
+    "plot_whereabouts": "figures.information_set",
+    "Belief": "knowledge.beliefs",
+    "Estimate": "knowledge.estimates",
+    "Part": "knowledge.splits",
+    "Split": "knowledge.splits",
     "plot_review": "figures.review_figure",
     "plot_wins": "figures.wins_figure",
 }
@@ -94,10 +100,12 @@ if TYPE_CHECKING:
     from tablekit.bots.included import bot as bot
     from tablekit.bots.models import read_model as read_model
     from tablekit.figures.heatmap import plot_belief as plot_belief
+    from tablekit.figures.information_set import plot_information_set as plot_information_set
+    from tablekit.figures.information_set import plot_whereabouts as plot_whereabouts
+    from tablekit.figures.leaks import plot_leaks as plot_leaks
     from tablekit.figures.review_figure import plot_review as plot_review
     from tablekit.figures.timelines import plot_fact as plot_fact
     from tablekit.figures.timelines import plot_knowledge as plot_knowledge
-    from tablekit.figures.timelines import plot_leaks as plot_leaks
     from tablekit.figures.timelines import plot_uncertainty as plot_uncertainty
     from tablekit.figures.tree_figure import plot_tree as plot_tree
     from tablekit.figures.wins_figure import plot_wins as plot_wins
@@ -107,11 +115,15 @@ if TYPE_CHECKING:
     from tablekit.interop.efg import read_efg as read_efg
     from tablekit.interop.efg_writer import write_efg as write_efg
     from tablekit.interop.openspiel import from_openspiel as from_openspiel
+    from tablekit.knowledge.beliefs import Belief as Belief
     from tablekit.knowledge.beliefs import belief as belief
+    from tablekit.knowledge.estimates import Estimate as Estimate
     from tablekit.knowledge.nested import truth as truth
     from tablekit.knowledge.records import belief_records as belief_records
     from tablekit.knowledge.records import knowledge_records as knowledge_records
     from tablekit.knowledge.records import leak_records as leak_records
+    from tablekit.knowledge.splits import Part as Part
+    from tablekit.knowledge.splits import Split as Split
     from tablekit.language.queries import query as query
     from tablekit.language.wording import in_words as in_words
     from tablekit.replay.errors import ReplayError as ReplayError

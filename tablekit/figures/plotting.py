@@ -1,17 +1,21 @@
-"""Small pieces that the tree, the worlds graph and the timelines share."""
+"""Small pieces that the figures share."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from math import hypot
 from textwrap import wrap
 from typing import Any
 
-from tablekit.core.facts import Fact, as_fact
-from tablekit.core.protocol import Game
+import plotly.graph_objects as go
+import plotly.io as pio
+from IPython.display import display
+
+from tablekit.display import theme
 from tablekit.display.diagram import Point
 from tablekit.display.theme import plain
-from tablekit.language.queries import query
+from tablekit.language.topics import Outcome
 
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "2px,8px")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "hexagon", "star")
@@ -19,6 +23,22 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "hexag
 WIDTH, HEIGHT, LEGEND = 810, 585, 30
 """Room for a figure in JupyterLab on a projector, with the file browser open, and a legend's part of its height."""
 NOTE_LETTERS = 128
+NO_SEAT_COLOURS = ("#6b7a8f", "#b08968", "#7d6b9e", "#5f9ea0", "#b5838d", "#8a9a5b", "#495867", "#c9a66b")
+"""Muted, so that none is taken for a player's."""
+
+
+class Figure(go.Figure):  # type: ignore[misc]
+    """An ordinary plotly figure, which also leaves HTML in a notebook, since nbconvert can't draw plotly's own data."""
+
+    def _repr_mimebundle_(self, *args: Any, **options: Any) -> dict[str, Any]:
+        bundle: dict[str, Any] = super()._repr_mimebundle_(*args, **options)
+        return {"text/html": self.to_html(config=theme.CONFIG, include_plotlyjs="cdn", full_html=False), **bundle}
+
+    def _ipython_display_(self) -> None:
+        if "plotly_mimetype" in pio.renderers.default:
+            display(self._repr_mimebundle_(), raw=True)
+        else:
+            super()._ipython_display_()
 
 
 def heading(title: str, *notes: str, margin: dict[str, int] | None = None) -> dict[str, Any]:
@@ -35,6 +55,11 @@ def heading(title: str, *notes: str, margin: dict[str, int] | None = None) -> di
 
 def hover(*paragraphs: str) -> str:
     return "<br>".join(plain(line) for text in paragraphs for line in wrap(text, 70, max_lines=6, placeholder=" …"))
+
+
+def wrapped(text: str, letters: int) -> str:
+    """Safe text in lines of so many letters."""
+    return "<br>".join(map(plain, wrap(text, letters, break_long_words=False)))
 
 
 def polylines(lines: Iterable[Sequence[Point]]) -> dict[str, Any]:
@@ -55,13 +80,14 @@ def faded(colour: str, opacity: float) -> str:
     return f"rgba({', '.join(str(int(colour[at : at + 2], 16)) for at in (1, 3, 5))}, {opacity})"
 
 
-def read_fact(fact: Fact | str, game: Game, names: Sequence[str]) -> Fact:
-    return query(fact, game, names).named(fact) if isinstance(fact, str) else as_fact(fact)
+def paled(colour: str, strength: float) -> str:
+    """The colour mixed with white, so that dark text reads on it in either theme."""
+    channels = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
+    return "#" + "".join(f"{round(255 - (255 - channel) * strength):02x}" for channel in channels)
 
 
-def checked_seats(game: Game, seats: Iterable[int | None]) -> list[int | None]:
-    if not isinstance(seats, Iterable) or not (listed := list(dict.fromkeys(seats))):
-        raise ValueError(f"seats must be a list of one or more seats, such as [0, 2], not {seats!r}")
-    for seat in listed:
-        game.check_seat(seat)
-    return listed
+def answer_colours(answers: Iterable[Outcome]) -> dict[str, str]:
+    """A colour for each answer of a split, by its short name: that of the player whom it points at, if any."""
+    spare = cycle(NO_SEAT_COLOURS)
+    seats = {answer.short: answer.seat for answer in answers}
+    return {short: next(spare) if seat is None else theme.seat_colour(seat) for short, seat in seats.items()}

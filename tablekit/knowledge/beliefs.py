@@ -19,7 +19,7 @@ from tablekit.core.policies import Policies
 from tablekit.core.protocol import Drawn, State, View, seat_name
 from tablekit.core.table.view import TableView
 from tablekit.knowledge import nested
-from tablekit.knowledge.entropy import Uncertainty, entropy, uncertainty
+from tablekit.knowledge.entropy import entropy, table_count, table_entropy
 from tablekit.knowledge.estimates import ISLANDS, Estimate
 from tablekit.knowledge.information_set import InformationSet, shared
 from tablekit.knowledge.policy.policies import Others, Unexplained
@@ -72,7 +72,7 @@ def belief(
     if method not in METHODS:
         raise ValueError(unknown("method", method, METHODS))
     samples = SAMPLES if samples is None else whole("samples", samples, 1, MOST_SAMPLES)
-    assumed = None if given is None else checked(given, view.game)
+    assumed = None if given is None else checked(given, view.game, seat=view.seat)
     return Belief(view, method, policy, assumed, whole("seed", seed), samples)
 
 
@@ -228,15 +228,14 @@ class Belief(Drawn):
     def positions(self) -> Estimate:
         """How many ways the cards may lie now. No policy changes this."""
         if self.information_set.deduction and self._filter is None:
-            return self._uncertainty.positions
+            return self._positions
         return Estimate(len(self._by_position(self._filtered(self._to_count()))))
 
     def entropy(self) -> Estimate:
         """The entropy of those positions, in bits."""
-        if self._plain and not self._others.policies:
-            return self._uncertainty.entropy
-        if self._plain and self._plain.exact:
-            return uncertainty(self._plain).entropy
+        if self._plain and (not self._others.policies or self._plain.exact):
+            with self._explained():
+                return table_entropy(self._plain)
         odds = np.array(list(self._by_position(self._weighed(self._to_count())).values()))
         return Estimate(entropy(odds / odds.sum()))
 
@@ -303,10 +302,10 @@ class Belief(Drawn):
             raise OutOfReach(f"{error}: ask without the policy or the assumption, or in a small game") from None
 
     @cached_property
-    def _uncertainty(self) -> Uncertainty:
+    def _positions(self) -> Estimate:
         assert self.information_set.deduction
         with self._explained():
-            return uncertainty(self.information_set.deduction)
+            return table_count(self.information_set.deduction)
 
     @cached_property
     def _cells(self) -> tuple[Cell, ...]:
@@ -376,7 +375,7 @@ class Belief(Drawn):
         return worlds.times([bool(truth) for truth in truths])
 
     def _read(self, fact: Fact | str) -> Fact:
-        fact = checked(fact, self.view.game)
+        fact = checked(fact, self.view.game, seat=self.view.seat)
         return self._reasoner().simplified(fact) if nested.depth(fact) else fact
 
     def _reasoner(self) -> nested.Reasoner:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import sqrt
+from math import log10, sqrt
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -51,6 +51,28 @@ def _rough(value: float) -> str:
     if 1 <= value < 100:
         return f"{value:.3g}"
     return f"{value:.2g}" if value < 1 or value >= 1e6 else f"{float(f'{value:.2g}'):,.0f}"
+
+
+def rough_percent(p: Estimate) -> str:
+    """A probability for a picture: "79%" or "about 35%". No rounding makes it look certain or impossible."""
+    if p.exact and p.is_integer():
+        return f"{p:.0%}"
+    if p < 0.005 or p > 0.995:
+        return ("" if p.exact else "likely ") + ("under 1%" if p < 0.5 else "over 99%")
+    return f"{p:.0%}" if p.exact else f"about {p:.0%}"
+
+
+def rough_count(count: Estimate) -> str:
+    """A number of tables for a sentence: "46,662", "about 270,000" or "about 15 million"."""
+    if count.exact and count < 1e7:
+        return f"{count:,.0f}"
+    rounded = float(f"{count:.2g}")
+    if rounded >= 1e15:
+        return f"about 10^{log10(count):.0f}"
+    for size, word in (1e12, "trillion"), (1e9, "billion"), (1e6, "million"):
+        if rounded >= size:
+            return f"about {rounded / size:g} {word}"
+    return f"about {rounded:,.0f}"
 
 
 def share(hits: NDArray[Any], totals: NDArray[Any], worth: float) -> Estimate:

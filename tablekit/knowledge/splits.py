@@ -208,7 +208,7 @@ def _answers(worlds: InformationSet, question: Any, names: Sequence[str]) -> tup
         if topic := card_topic(question, game, names, worlds.view.seat):
             return topic.question, _card_answers(worlds, topic)
         try:
-            question = query(question, game, names)
+            question = query(question, game, names, seat=worlds.view.seat)
         except ValueError as error:
             raise ValueError(f"{question!r} is no card or zone of this game, and as a fact: {error}") from None
     fact = checked(question, game)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from tablekit.core.errors import unknown
 from tablekit.core.facts import AtLeast, Common, Fact, Knows, as_fact
-from tablekit.core.protocol import Game
+from tablekit.core.protocol import Game, seat_name
 from tablekit.language.queries import check_card, query
+from tablekit.language.vocabulary import Vocabulary
 
 
 def checked(thing: object, game: Game, names: Sequence[str] = (), seat: int | None = None) -> Fact:
@@ -14,9 +16,20 @@ def checked(thing: object, game: Game, names: Sequence[str] = (), seat: int | No
     fact = as_fact(thing)
     for part in fact.walk():
         if isinstance(part, Knows | Common):
-            for seat in part.seats or ():
-                game.check_seat(seat)
+            for knower in part.seats or ():
+                game.check_seat(knower)
         elif isinstance(part, AtLeast):
             for zone, card, _ in part.terms:
                 check_card(game, zone, card)
     return fact
+
+
+def read_seat(seat: int | str | None, game: Game, names: Sequence[str] = ()) -> int | None:
+    """The seat that an argument stands for: its number, "p1", a player's name, or None for a spectator."""
+    if not isinstance(seat, str):
+        game.check_seat(seat)
+        return seat
+    found = list(names).index(seat) if seat in names else Vocabulary(game, names).seat(seat)
+    if found is None:
+        raise ValueError(unknown("player", seat, names or map(seat_name, game.seats)))
+    return found

@@ -7,7 +7,6 @@ class reads and words them. Any fact is a question too, with the answers yes and
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -16,9 +15,8 @@ from tablekit.core.facts import All, Count, Fact, count, holds
 from tablekit.core.narration import sentence
 from tablekit.core.protocol import Game
 from tablekit.core.seating import listing
-from tablekit.core.table.layout import Zone
-from tablekit.language.vocabulary import Vocabulary, _plural, fold, words_of
-from tablekit.language.wording import _single, in_words
+from tablekit.language.vocabulary import Vocabulary, fold, words_of
+from tablekit.language.wording import in_words, wording
 
 OPENING = re.compile(r"^((who|where|what|which)('s| is| are| has| holds| lies)?( in)? )?((the|an?) )?")
 """How "who has the Baba" and "where is the Criminal" begin."""
@@ -39,11 +37,10 @@ class Outcome(NamedTuple):
 
 
 class Holding(NamedTuple):
-    """Some cards in one zone, to be counted together. A `kind`, such as "evil", names several."""
+    """Some cards in one zone, to be counted together."""
 
     zone: str
     cards: tuple[str, ...]
-    kind: str = ""
 
     @property
     def number(self) -> Count:
@@ -78,7 +75,9 @@ class CardTopic(NamedTuple):
             if not said:
                 said = {holding: n for holding, n, its in zip(self.holdings, row, columns, strict=True) if n < max(its)}
             fact = all_of(self._at_least(row)) if total_is_known else self.exactly(row)
-            found.append(self._outcome(said, several, fact))
+            # Where the total is known, "a Lady" can't mean two, for the other would be named too.
+            counted = {holding for holding, n in said.items() if n > 1} if total_is_known else several
+            found.append(self._outcome(said, counted, fact))
         return found if complete else [*found, the_rest(found)]
 
     def presence(self, held: Mapping[Holding, bool]) -> Outcome:
@@ -89,54 +88,31 @@ class CardTopic(NamedTuple):
     def _at_least(self, counts: Sequence[int]) -> list[Fact]:
         return [holding.at_least(n) for holding, n in zip(self.holdings, counts, strict=True) if n]
 
-    def _outcome(self, said: Mapping[Holding, int], several: Collection[Holding], fact: Fact) -> Outcome:
+    def _outcome(self, said: Mapping[Holding, int], counted: Collection[Holding], fact: Fact) -> Outcome:
+        """The label says so many cards of each holding: just that many where it is `counted`, or else some."""
+        words = wording(self.game)
         zones = self.game.layout.zones
-        one_zone = len({holding.zone for holding in self.holdings}) == 1
+        is_of_one_zone = len({holding.zone for holding in self.holdings}) == 1
         if not said:
-            words = self._clause([zones[self.holdings[0].zone]], "nothing") if one_zone else "it is not in play"
-            return Outcome(headed(words), "Nothing" if one_zone else "Not in play", fact)
-        amounts: dict[str, list[str]] = defaultdict(list)
-        for holding, copies in sorted(said.items(), key=lambda item: not item[1]):
-            amounts[holding.zone].append(self._amount(holding, copies, holding in several))
-        alike: dict[tuple[str, str], list[Zone]] = defaultdict(list)
-        for name, its in amounts.items():
-            alike[zones[name].kind, listing(its)].append(zones[name])
-        label = ", and ".join(self._clause(subjects, words) for (_, words), subjects in alike.items())
-
+            nowhere = "Nothing" if is_of_one_zone else "Not in play"
+            return Outcome(nowhere, nowhere, fact)
         present = {holding: copies for holding, copies in said.items() if copies}
-        shorts = [
-            (self._name(holding) if one_zone else _subject(zones[holding.zone]).removeprefix("the "))
-            + (f" ×{copies}" if copies > 1 else "")
+        claims = [
+            holding.number == copies if holding in counted else holding.at_least(copies)
             for holding, copies in present.items()
         ]
-        owners = {_player(zones[holding.zone]) for holding in present}
-        seat = owners.pop() if len(owners) == 1 and not one_zone else None
+        claims += [~holding.at_least(1) for holding in said if holding not in present]
+
+        def short(holding: Holding) -> str:
+            name = words.name(holding.cards[0]) if is_of_one_zone else words.holder(holding.zone).removeprefix("the ")
+            return name if present[holding] == 1 else f"{name} ×{present[holding]}"
+
+        holders = {words.holder(holding.zone): zones[holding.zone].owner for holding in present}
+        seats = [owner for holder, owner in holders.items() if holder == f"p{owner}"]
+        seat = seats[0] if len(seats) == len(holders) == 1 and not is_of_one_zone else None
         cards = tuple((holding.zone, card) for holding in present for card in holding.cards)
-        return Outcome(headed(label), headed(listing(shorts) or "none"), fact, seat, cards)
-
-    def _name(self, holding: Holding) -> str:
-        return holding.kind or self.game.card(holding.cards[0]).name
-
-    def _amount(self, holding: Holding, copies: int, may_be_several: bool) -> str:
-        """So many cards in words: the Criminal, a Lady, 2 Ladies or no Lady."""
-        name = self._name(holding)
-        zone = self.game.layout.zones[holding.zone]
-        is_unique = sum(self.game.layout.copies[card] for card in holding.cards) == 1
-        one = f"the {name}" if is_unique else f"{'an' if name[0] in 'AEIOUaeiou8' else 'a'} {name}"
-        if zone.name in _single(self.game):
-            what = one if zone.kind == "role" and not holding.kind else name
-            return what if copies else f"not {what}"
-        if copies == 1:
-            return f"one {name}" if may_be_several else one
-        return f"{copies} {_plural(name)}" if copies else f"no {name}"
-
-    def _clause(self, zones: Sequence[Zone], amounts: str) -> str:
-        subject = listing([_subject(zone) for zone in zones])
-        is_plural = len(zones) > 1 or subject.endswith("s")
-        if zones[0].name in _single(self.game):
-            return f"{subject} {'are' if is_plural else 'is'} {amounts}"
-        verbs = ("has", "have") if zones[0].kind == "hand" else ("holds", "hold")
-        return f"{subject} {'each ' if len(zones) > 1 else ''}{verbs[is_plural]} {amounts}"
+        label = headed(words.fact(all_of(claims)))
+        return Outcome(label, headed(listing(list(map(short, present))) or "none"), fact, seat, cards)
 
 
 def card_topic(text: str, game: Game, names: Sequence[str] = (), me: int | None = None) -> CardTopic | None:
@@ -196,34 +172,25 @@ def headed(words: str) -> str:
 def _where(game: CardGame, cards: Sequence[str], kind: str = "") -> CardTopic:
     layout = game.layout
     in_play = tuple(card for card in cards if card in layout.copies)
-    name = kind or game.card(cards[0]).name
+    name = kind or wording(game).name(cards[0])
     if not in_play:
         raise ValueError(f"this game has no {name} at its number of players and with its options")
     sorts = {layout.sort_of[card] for card in in_play}
     zones = [zone for zone in layout.zones.values() if zone.sort in sorts]
     is_unique = sum(layout.copies[card] for card in in_play) == 1
     if any(zone.kind == "role" for zone in zones):
-        question = f"Who is {name if kind else f'the {name}'}?"
+        question = f"Who is {kind or wording(game).card(cards[0])}?"
     elif is_unique:
-        question = f"Where is the {name}?"
+        question = f"Where is {wording(game).card(in_play[0])}?"
     else:
         question = f"Where is each {name.removesuffix('s') if kind else name}?"
     holdings = [
-        Holding(zone.name, tuple(card for card in in_play if layout.sort_of[card] == zone.sort), kind) for zone in zones
+        Holding(zone.name, tuple(card for card in in_play if layout.sort_of[card] == zone.sort)) for zone in zones
     ]
     return CardTopic(game, question, tuple(holdings))
 
 
 def _contents(game: CardGame, zone: str, cards: Sequence[str], what: str) -> CardTopic:
     holdings = tuple(Holding(zone, (card,)) for card in game.layout.kinds(zone) if card in cards)
-    place = "" if zone in _single(game) else "in "
-    return CardTopic(game, f"{what} is {place}{game.layout.zones[zone].title}?", holdings)
-
-
-def _player(zone: Zone) -> int | None:
-    """A player stands for their own hand or role."""
-    return zone.owner if zone.kind in ("hand", "role") else None
-
-
-def _subject(zone: Zone) -> str:
-    return zone.title if _player(zone) is None else f"p{zone.owner}"
+    place = "" if wording(game).is_one_card(zone) else "in "
+    return CardTopic(game, f"{what} is {place}{wording(game).place(zone)}?", holdings)
