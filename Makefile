@@ -10,8 +10,9 @@ lab: .venv/has-base
 
 # The browser tests run alone, because JupyterLab gives up on a widget that is slow to load.
 test: .venv/has-test
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadscope --nbval tests notebooks --ignore tests/browser $(ARGS)
-	$(BIN)/python -m pytest tests/browser $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadscope -m "not slow" --doctest-modules --nbval tablekit tests notebooks \
+		--ignore tests/browser --ignore notebooks/refresh.py $(ARGS)
+	$(BIN)/python -m pytest -m "not slow" tests/browser $(ARGS)
 
 notebooks: .venv/has-test
 	$(BIN)/python notebooks/refresh.py $(ARGS)
@@ -20,6 +21,7 @@ lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 .venv/has-base: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --disable-pip-version-check -e .

@@ -1,9 +1,24 @@
 """Settings for every test, and for nbval's strict run of the notebooks."""
 
 import os
+import shutil
 from pathlib import Path
 
+import pytest
+
+import tablekit as tk
+
 os.environ["TABLEKIT_PROGRESS"] = "0"
+
+
+@pytest.fixture(autouse=True)
+def _docstring_examples(request):
+    """An example in a docstring has `tk`, and runs in a folder of its own that holds the replays."""
+    if isinstance(request.node, pytest.DoctestItem):
+        folder = request.getfixturevalue("tmp_path")
+        shutil.copytree(Path(__file__).parent / "replays", folder / "replays")
+        request.getfixturevalue("monkeypatch").chdir(folder)
+        request.getfixturevalue("doctest_namespace")["tk"] = tk
 
 
 def pytest_configure(config):

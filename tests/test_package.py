@@ -13,26 +13,6 @@ import yaml
 import tablekit as tk
 
 ROOT = Path(__file__).parents[1]
-LAYERS = [
-    {"files", "progress", "text"},
-    {"core"},
-    {"toolkit"},
-    {"games", "knowledge", "bridges"},
-    {"replay"},
-    {"solving"},
-    {"verification"},
-    {"bots"},
-    {"experiments"},
-    {"controllers"},
-    {"drawing"},
-    {"figures"},
-    {"widgets", "web"},
-    {"hosting"},
-    {"course"},
-    {"cli"},
-    {"__main__"},
-]
-HEIGHT = {room: height for height, rooms in enumerate(LAYERS) for room in rooms}
 
 
 def imports(path, typing_too=True):
@@ -45,17 +25,6 @@ def imports(path, typing_too=True):
         elif isinstance(node, ast.ImportFrom):
             assert not node.level, f"{path} has a relative import"
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-def test_imports_point_one_way():
-    wrong = []
-    for path in (ROOT / "tablekit").glob("*/**/*.py"):
-        room = path.relative_to(ROOT).parts[1]
-        for name in imports(path):
-            package, other, *_ = *name.split("."), ""
-            if package == "tablekit" and other in HEIGHT and other != room and HEIGHT[other] >= HEIGHT[room]:
-                wrong.append(f"{path.relative_to(ROOT)} imports {name}")
-    assert wrong == []
 
 
 def test_no_modules_import_each_other_in_a_circle():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from string import ascii_uppercase
 from textwrap import shorten
 from typing import Any, NamedTuple
 
@@ -74,7 +75,7 @@ def plot_information_set(
     >>> replay = tk.read("replays/embalming-first-look.replay")
     >>> figure = tk.plot_information_set(replay.views(0)[14], by=["criminal", "accomplice"], names=replay.names)
     >>> figure.data[0].labels[0]
-    'Ben has the Criminal · 79%'
+    'Ben holds the Criminal · 79%'
     """
     if not isinstance(view_or_belief, Belief | View):
         raise ValueError(f"this figure takes a view, such as state.view(0), or a belief, not {view_or_belief!r}")
@@ -90,7 +91,7 @@ def plot_information_set(
         notes.append(f"Possible but too small to see: {unseen} of the {len(parts)} parts.")
     if true_part:
         notes.append(f"★ The truth: {true_part.label}.")
-    top = heading(f"{_size(held, names)} {' '.join(parts.questions)}", *notes)
+    top = heading(f"{_size(held, names)} {parts.questions[0]}", *parts.questions[1:], *notes)
     return Figure([_treemap(_boxes(parts, true_part))], theme.layout(**top, height=top["margin"]["t"] + 380))
 
 
@@ -145,11 +146,12 @@ def plot_whereabouts(
     title = f"{splits[max(splits)].questions[0]} As {line.name(seat).strip('()')} saw it, step by step"
     notes = ["Height is probability.", line.model, _accuracy(every_part), *line.gaps]
     layout = line.layout(title, notes, 230)
-    changes = _changes(splits)
-    layout["annotations"] = [_flag(number, step) for number, step in enumerate(changes, 1)]
-    key = [f"{number}. Step {step}: {told[step]}" for number, step in enumerate(changes, 1)]
+    changes = dict(zip(ascii_uppercase, _changes(splits), strict=False))
+    layout["annotations"] = [_flag(letter, step) for letter, step in changes.items()]
+    key = [f"{letter}, step {step}: {told[step]}" for letter, step in changes.items()]
+    layout["xaxis"] |= {"title": None, "tickprefix": "step ", "dtick": None, "tickformat": "d"}
     layout["annotations"].append(_key(key))
-    layout["margin"]["b"] = 62 + 19 * len(key)
+    layout["margin"]["b"] = 42 + 19 * len(key)
     layout["height"] += 19 * len(key)
     layout["yaxis"] = {"range": [0, 1.12], "tickvals": [0, 0.5, 1], "tickformat": ".0%", "showgrid": False}
     return Figure(_bars(splits, told), {**layout, "barmode": "stack", "bargap": 0.06, "hovermode": "closest"})
@@ -273,11 +275,11 @@ def _changes(splits: dict[int, Split]) -> list[int]:
     return sorted(sorted(moved, key=lambda step: -moved[step])[:MOST_CHANGES])
 
 
-def _flag(number: int, step: int) -> dict[str, Any]:
-    return {"x": step, "y": 1.06, "text": f"<b>{number}</b>", "showarrow": False}
+def _flag(letter: str, step: int) -> dict[str, Any]:
+    return {"x": step, "y": 1.06, "text": f"<b>{letter}</b>", "showarrow": False}
 
 
 def _key(lines: Sequence[str]) -> dict[str, Any]:
     text = "<br>".join(plain(shorten(line, NOTE_LETTERS - 10, placeholder=" …")) for line in lines)
-    corner = {"xref": "paper", "x": 0, "xanchor": "left", "yref": "paper", "y": 0, "yanchor": "top", "yshift": -52}
+    corner = {"xref": "paper", "x": 0, "xanchor": "left", "yref": "paper", "y": 0, "yanchor": "top", "yshift": -30}
     return {"text": text, "align": "left", "showarrow": False, "font": {"size": 13}, **corner}

@@ -39,7 +39,7 @@ LOOKS = {
     "part": {"color": "#ffffff", "symbol": "circle"},
     "ruled out": {"color": "#ffffff", "symbol": "circle"},
 }
-LABEL = {"showarrow": False, "borderpad": 0, "bgcolor": theme.PAPER, "font": {"size": FONT}}
+LABEL = {"showarrow": False, "borderpad": 0, "bgcolor": "white", "font": {"size": FONT, "color": "#111111"}}
 """A label covers the links behind it."""
 
 
@@ -152,6 +152,7 @@ def _markers(graph: WorldsGraph) -> list[dict[str, Any]]:
                     "text": [node.number for node in nodes],
                     "textfont": {"color": "#111111", "size": 12},
                     "marker": marker,
+                    "cliponaxis": False,
                     "opacity": FADED if kind == "ruled out" else 1,
                     "name": kind,
                     "showlegend": kind != "part",
@@ -169,7 +170,17 @@ def _ring(graph: WorldsGraph) -> list[dict[str, Any]]:
     node = graph.nodes[graph.real]
     ring = {"symbol": "circle-open", "size": _diameter(graph, node) + 8, "color": theme.RED, "line": {"width": 3}}
     x, y = node.place
-    return [{"x": [x], "y": [y], "mode": "markers", "marker": ring, "name": "real", "hoverinfo": "skip"}]
+    return [
+        {
+            "x": [x],
+            "y": [y],
+            "mode": "markers",
+            "marker": ring,
+            "cliponaxis": False,
+            "name": "real",
+            "hoverinfo": "skip",
+        }
+    ]
 
 
 def _links(graph: WorldsGraph, names: Sequence[str]) -> list[dict[str, Any]]:

@@ -102,7 +102,7 @@ def each_world(asked: WorldsAsked, most: int) -> WorldsGraph | None:
         x, y = places[at]
         label = "<br>".join(map(plain, labels[at]))
         pointed_at = hover(f"World {at + 1}: {rough_percent(Estimate(weight))}", *details[at])
-        nodes.append(WorldNode((x, y + size[1] / 2 - 15), label, pointed_at, weight, kind, str(at + 1)))
+        nodes.append(WorldNode((x, y + size[1] / 2 - 17), label, pointed_at, weight, kind, str(at + 1)))
 
     seen = "all have seen" if widest.seat is None else "the seat to move has seen; this game defines no other view"
     count = "The one world that fits" if len(worlds) == 1 else f"All {len(worlds)} worlds that fit"
@@ -254,5 +254,5 @@ def _labels(worlds: list[State], names: Sequence[str], height: int) -> tuple[lis
 
 def _size(labels: Sequence[Sequence[str]]) -> Point:
     """The room that the largest of these takes, with its node."""
-    letters = max(len(line) for lines in labels for line in lines)
-    return max(44, letters * LETTER * FONT + 16), 28 + LINE * max(map(len, labels))
+    letters = max(len(line) + sum(map(str.isupper, line)) * 0.45 for lines in labels for line in lines)
+    return max(44, letters * LETTER * FONT + 8), 28 + LINE * max(map(len, labels))

@@ -218,9 +218,9 @@ class Belief(Drawn):
         >>> state = tk.game("monty-hall").deal()
         >>> tk.belief(state.view(0)).split("car")
         Where is the Car?
-          The first door is Car: 0.333333
-          The second door is Car: 0.333333
-          The third door is Car: 0.333333
+          The car is behind door 1: 0.333333
+          The car is behind door 2: 0.333333
+          The car is behind door 3: 0.333333
         """
         with self._explained():
             return split(self, questions, names)

@@ -76,7 +76,7 @@ class Part:
     >>> view = tk.game("kuhn").reach(["deal k / j"]).view(0)
     >>> part = tk.belief(view).split("queen")[0]
     >>> part.label, part.probability
-    ('p1 has the Queen', 0.5)
+    ('p1 holds the Queen', 0.5)
     """
 
     answers: tuple[Outcome, ...]
@@ -139,8 +139,8 @@ class Split(list[Part]):
     >>> view = tk.game("kuhn").reach(["deal k / j"]).view(0)
     >>> tk.belief(view).split("hand:p1")
     What is in p1's hand?
-      p1 has the Jack: 0.5
-      p1 has the Queen: 0.5
+      p1 holds the Jack: 0.5
+      p1 holds the Queen: 0.5
     """
 
     def __init__(self, parts: Iterable[Part], questions: Sequence[str]) -> None:

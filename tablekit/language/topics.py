@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
     """One answer to a question that a set is split on."""
 
     label: str
-    """A whole statement: "Ben has the Criminal"."""
+    """A whole statement: "Ben holds the Criminal"."""
     short: str
     """What tells it from the other answers: "Ben"."""
     fact: Fact

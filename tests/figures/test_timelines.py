@@ -87,6 +87,21 @@ def test_equal_lines_all_show():
 
 
 def test_leaks_are_bars_in_the_row_of_the_seat_that_learnt():
-    figure = tk.plot_leaks(tk.game("kuhn").reach(["deal k / q", "bet", "call"]))
+    def honest(view):
+        return view.moves()[view.cards(f"hand:p{view.seat}") == ("k",)]
+
+    figure = tk.plot_leaks(tk.game("kuhn").reach(["deal k / q", "bet", "call"]), policy={0: honest})
     bars = {(bar.name, x, row): y for bar in figure.data for x, row, y in zip(bar.x, bar.base, bar.y, strict=True) if y}
-    assert bars == {("p1's move", 3, 0): 0.65, ("p1's move", 3, -1): 0.65}
+    assert bars == {("p0's move", 2, -1): 0.65}
+
+
+def test_the_final_reveal_stands_apart_from_the_moves():
+    figure = tk.plot_leaks(SHOWDOWN)
+    assert not any(y for bar in figure.data for y in bar.y)
+    assert {note.y: note.text for note in figure.layout.annotations if note.y <= 0} == {0: "1.0 bits", -1: "1.0 bits"}
+
+
+def test_a_player_goes_by_name_and_a_card_by_its_printed_one():
+    figure = tk.plot_fact(SHOWDOWN, tk.holds("hand:p1", "j"), seats=["Bo"])
+    assert list(curves(figure)) == ["Bo"]
+    assert "Bo holds the Jack" in figure.layout.title.text

@@ -43,9 +43,10 @@ def test_worlds_keep_their_number_and_place_and_none_covers_another(children):
     state = tk.game("muddy-children", players=children).reach(["card muddy"] * 2 + ["card clean"] * (children - 2))
     first = tk.plot_worlds(state)
     assert first.layout.width <= 848 and first.layout.height <= 599
-    letters = max((len(note.text) for note in first.layout.annotations), default=0)
-    wide, high = (7 * letters, 43) if letters else (21, 21)
-    assert letters or children > 5
+    labels = [note.text.split("<br>") for note in first.layout.annotations]
+    assert len({tuple(lines) for lines in labels}) == 2**children
+    wide = 7 * max(len(line) for lines in labels for line in lines)
+    high = 27 + 16 * max(map(len, labels))
     for (x, y), (a, b) in combinations(numbered(first).values(), 2):
         assert abs(x - a) >= wide or abs(y - b) >= high
     while state.turn is not None:
@@ -60,10 +61,31 @@ def test_a_view_gives_away_no_real_world():
     assert tk.plot_worlds(one).to_json() == tk.plot_worlds(other).to_json()
 
 
-def test_a_full_size_game_gives_a_sample_and_says_so():
-    figure = tk.plot_worlds(tk.game("embalming").deal(), seats=[0, 2])
-    assert "SAMPLE" in figure.layout.title.text
-    assert counts(figure) == {"p0 can't tell apart": 6, "p2 can't tell apart": 6, "world": 7, "real": 1}
+def test_a_worlds_size_follows_the_policy():
+    def honest(view):
+        return {"bet": 0.9, "check": 0.1} if view.cards("hand:p0") == ("k",) else {"bet": 0.3, "check": 0.7}
+
+    figure = tk.plot_worlds(tk.game("kuhn").reach(["deal k / j", "bet"]), policy={0: honest})
+    (worlds,) = figure.select_traces({"name": "world"})
+    sizes = dict(zip((note.text for note in figure.layout.annotations), worlds.marker.size, strict=True))
+    assert (sizes["King / Jack"] / sizes["Queen / Jack"]) ** 2 == pytest.approx(3, rel=0.02)
+
+
+def test_a_full_size_game_is_drawn_as_the_parts_of_a_split():
+    state = tk.game("embalming").deal({1: ["criminal"]})
+    figure = tk.plot_worlds(state, seats=[0, 1], names=["Aki", "Ben", "Chie", "Dan"])
+    assert counts(figure) == {"Aki can't tell apart": 3, "part": 4, "real": 1}
+    (real,) = figure.select_traces({"name": "real"})
+    (label,) = [note.text for note in figure.layout.annotations if (note.x, note.y) == (*real.x, *real.y)]
+    assert "Ben holds the Criminal" in label
+    assert "Ben knows" in label
+
+
+def test_at_full_size_a_view_gives_nothing_away():
+    game = tk.game("embalming")
+    hand = game.deal().cards("hand:p0")
+    one, other = (game.deal({0: hand}, seed=seed, chance=["first p0"]).view(0) for seed in (1, 2))
+    assert tk.plot_worlds(one).to_json() == tk.plot_worlds(other).to_json()
 
 
 def test_one_world_and_bad_input():

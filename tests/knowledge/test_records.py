@@ -33,5 +33,5 @@ def test_a_card_that_moves_unseen_takes_nothing_back():
     state = tk.game("embalming", players=3, deck=["president", "lady", "class", "health", "library", "talent"])
     state = state.deal({0: ["president", "lady"]}).after("embalm lady")
     *_, last = tk.leak_records(state, seats=[1])
-    assert last == {"step": 2, "mover": 0, "seat": 1, "bits": 0, "low": 0, "high": 0, "exact": True}
+    assert last == {"step": 2, "mover": 0, "seat": 1, "bits": 0, "low": 0, "high": 0, "exact": True, "ending": False}
     assert tk.belief(state.view(1)).entropy() == pytest.approx(log2(6))
