@@ -83,8 +83,8 @@ def test_a_full_size_game_is_drawn_as_the_parts_of_a_split():
 
 def test_at_full_size_a_view_gives_nothing_away():
     game = tk.game("embalming")
-    hand = game.deal().cards("hand:p0")
-    one, other = (game.deal({0: hand}, seed=seed, chance=["first p0"]).view(0) for seed in (1, 2))
+    hand = game.deal({0: ["president"]}).cards("hand:p0")
+    one, other = (game.deal({0: hand}, seed=seed).view(0) for seed in (1, 2))
     assert tk.plot_worlds(one).to_json() == tk.plot_worlds(other).to_json()
 
 
