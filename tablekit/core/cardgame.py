@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -45,6 +45,10 @@ class CardGame(Game):
     """For a verb, why a move with it may not be on offer."""
     natural_questions: Sequence[str] = ()
     """The cards or zones that players most want to know about, as `Belief.split` takes them. Pictures use the first."""
+    synonyms: Mapping[str, Sequence[str]] = {}
+    """For a verb or a whole move, other sentences that people type for it, written as `phrases` are."""
+    unspoken: Collection[str] = ()
+    """Moves that people don't write down, such as a pass. A record may leave one out, but not a seat's two in a row."""
 
     @abstractmethod
     def zones(self) -> Iterable[Zone]:
@@ -76,6 +80,17 @@ class CardGame(Game):
             if event.kind == "read"
         ]
         return {None: notes[-3:]}
+
+    def with_hands(self, sizes: Mapping[str, int]) -> CardGame | None:
+        """The same game, set up to deal so many cards to these zones, if its options allow that.
+
+        A record's reader asks when the deal has hands of other sizes. A ValueError says what is still unknown.
+        """
+        return None
+
+    def read_count(self, board: Mapping[str, Any], text: str) -> tuple[str, range] | None:
+        """If a line gives the result of choices that are counted: a move, and how many seats may have made it."""
+        return None
 
     @cached_property
     def layout(self) -> Layout:

@@ -43,6 +43,14 @@ class Unwritten(IllegalMove):
         return f"the notes must say what was seen here: add a line '{self.line}' and fill it in"
 
 
+class Unanswered(Unwritten):
+    """A seat's notes don't say how a question was answered, and the rules can't go on without knowing."""
+
+    def __init__(self, reason: str, legal: Sequence[str] = ()) -> None:
+        told = reason.removesuffix(" ?")
+        super().__init__(reason, legal or (f"{told} no", f"{told} yes"))
+
+
 class OutOfReach(ValueError):
     """A question too large to answer. The message says what to ask instead."""
 

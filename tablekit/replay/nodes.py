@@ -64,7 +64,7 @@ class Node:
         self.notes: tuple[str, ...] = ()
         """In a one-chair record, the lines that say what else the chair saw in this step."""
         self.assumed: tuple[str, ...] = ()
-        """The notes that such a step could have had. Without them, the record says that nothing happened."""
+        """The notes that such a step could have had. Without them, nothing was discarded or learnt."""
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: list[Node] = []
         self.mark = ""
@@ -134,7 +134,7 @@ class Node:
         if isinstance(at, TableView):
             view = at.after(move, notes)
             node = Node(view, self, view.steps[-1].move)
-            node.notes = tuple(view.notes()[-1]) if notes else ()
+            node.notes = tuple(view.notes()[-1]) if notes or view.missing else ()
             node.assumed = tuple(view.assumed())
             return node
         if notes:

@@ -227,9 +227,13 @@ def test_a_chair_may_type_what_it_was_told_as_the_screen_says_it(name):
     lines = [replay.to_text().partition("---")[0], "---"]
     for node in replay.main_line[1:]:
         first, *others = game.tell(node.at.steps[-1])
-        told = [note for note in node.notes if note.startswith("told ")]
-        lines += [first, *(note for note in node.notes if note not in told), *(others if told else ())]
-    assert read(named("\n".join(lines), replay.names)) == replay
+        only_told = all(note.startswith("told ") for note in node.notes)
+        lines += [first, *(others if only_told else node.notes)]
+    typed = read(named("\n".join(lines), replay.names))
+    assert typed.moves == replay.moves
+    # The screen leaves out whom a seat is not shown, which follows from whom it is.
+    cells = [tk.belief(its.views(1)[-1], samples=100).cells() for its in (typed, replay)]
+    assert [cell.status for cell in cells[0]] == [cell.status for cell in cells[1]]
 
 
 def test_a_box_reads_and_completes_a_move():

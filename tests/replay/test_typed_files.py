@@ -187,7 +187,7 @@ def test_an_error_in_the_moves_gives_its_line_and_cause(body, line, words):
         ("game: embalming\nplayers: [p1, p2, p3]", 2, "another seat"),
         ("game: embalming\nplayers: [Al, Bo, Cy", 2, "not valid YAML"),
         ("game: embalming\nplayers: [Al, Bo, Cy]\nchair: Boo", 3, "did you mean 'Bo'"),
-        ("anything: [\nformat: 2", 2, "upgrade tablekit"),
+        ("anything: [\nformat: 3", 2, "upgrade tablekit"),
         ("game: os.system", 1, "no game"),
         ("game: !!python/object/apply:os.getcwd []", 1, "no YAML aliases, anchors or tags"),
         ("game: baba\noptions:\n  ranks: &a [a, a]\n  items: [*a, *a]", 3, "no YAML aliases"),
@@ -235,7 +235,7 @@ def test_got_may_stand_for_a_blind_draw():
 @pytest.mark.parametrize(
     ("body", "line", "words"),
     [
-        ("embalm ?", 5, "'found president Ben' after line 5 or 'found president Chie'"),
+        ("embalm ?", 5, "'found president Ben' or 'found president Chie' after line 5"),
         ("Ben: emblam ?", 6, "did you mean 'embalm'"),
         ("Ben: embalm lady", 6, "can't have seen that"),
         ("Chie: embalm ?\nAki: play library", 7, "add a line 'saw embalming ?'"),

@@ -5,13 +5,19 @@ import tablekit as tk
 from tablekit.ui.viewer.entry import Entry
 
 
+def in_full(note):
+    return f"{note} yes" if note.startswith("told") and not note.endswith(" no") else note
+
+
 def clicks_for(entry, move, notes):
     """What a player who saw this step would click next."""
     if not (blanks := entry.blanks):
-        heads = [note if note.startswith("told") else note.split()[:2] for note in notes if note not in entry.notes]
+        notes = [note for note in map(in_full, notes) if note not in entry.notes]
+        heads = [note if note.startswith("told") else note.split()[:2] for note in notes]
         return [next((f"note {line}" for line in entry.extras if line in heads or line.split()[:2] in heads), "finish")]
-    head = blanks.words[:2]
-    words = (next(note for note in notes if note.split()[:2] == head) if entry.move else move).split()
+    head = blanks.words[: -1 if blanks.words[0] == "told" else 2]
+    noted = (note for note in map(in_full, notes) if note.split()[: len(head)] == head)
+    words = (next(noted) if entry.move else move).split()
     if blanks.endless:
         return [*(f"fill {word}" for word in words[2:]), "done"]
     if entry.move and head[0] in ("saw", "shed", "counted"):

@@ -13,6 +13,11 @@ class Burn(Lot):
         zones["hand:p0"] = () if answer == "lose" else zones["hand:p0"] * 2
 
 
+class BentCoin(Lot):
+    def outcomes(self, zones):
+        return iter([("coin heads", Fraction(1, 2)), ("coin tails", Fraction(1, 3))])
+
+
 class OnTable(tk.CardGame):
     """Three seats get a card; p0 lays one down in secret, and p1 answers. `fault` plants a fault."""
 
@@ -24,7 +29,7 @@ class OnTable(tk.CardGame):
     def rules(self, t):
         fault = self.options["fault"]
         yield t.deal("deck", {f"hand:p{seat}": 1 for seat in self.seats})
-        yield t.lot("coin", {"heads": Fraction(1, 2), "tails": Fraction(1, 3 if fault == "odds" else 2)})
+        yield BentCoin("coin", ["heads", "tails"]) if fault == "odds" else t.lot("coin", ["heads", "tails"])
         if fault in ("lose", "copy"):
             yield Burn("burn", [fault])
             return t.win([0])

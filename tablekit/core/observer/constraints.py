@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,6 +48,8 @@ class Pack:
     cards: tuple[str, ...] | None = None
     clue: int | None = None
     kits: Mapping[str, Sequence[str]] | None = None
+    odds: Mapping[str, Fraction] | None = None
+    """For a weighted die, the chance of each face."""
 
 
 class Limit(NamedTuple):
@@ -130,6 +133,10 @@ class Flow:
             self.layout = layout = copy(self.layout)
             layout.copies, layout.sort_of = layout.copies + Counter(cards), layout.sort_of | dict.fromkeys(cards, sort)
         return self.add(Pack(sort, len(cards), cards=cards))
+
+    def copy(self) -> Flow:
+        """An equal flow that can grow apart from this one."""
+        return Flow(**{name: part if name == "layout" else copy(part) for name, part in vars(self).items()})
 
     def add(self, pack: Pack) -> Sum:
         self.packs.append(pack)

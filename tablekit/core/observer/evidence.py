@@ -31,6 +31,10 @@ class Evidence:
             return (HIDDEN,)
         return tuple(dict.fromkeys(move for case in self.cases for move in self._moves(case)))
 
+    def forgettable(self) -> tuple[str, ...]:
+        offers = [] if isinstance(self.menu, Ballot) else [case.offer for case in self.cases if case.offer.secret]
+        return tuple({offer.masked(): None for offer in offers if offer.zone and self._sees(offer)})
+
     def _sees(self, offer: Offer) -> bool:
         return self.sketch.seat in self.menu.audience(offer, self.layout)
 
@@ -44,7 +48,7 @@ class Evidence:
                     yield offer.move(pick) if seen else offer.masked()
 
     def _looks_like(self, case: Case, move: str) -> bool:
-        if not self._sees(case.offer):
+        if not self._sees(case.offer) or (case.offer.secret and case.offer.zone and HIDDEN in move.split()):
             return case.offer.masked() == move
         pick = case.offer.pick_in(move)
         if pick is None or pick in case.offer.but or case.pick not in (None, pick):
@@ -59,7 +63,10 @@ class Evidence:
             return seal(sketch, menu, self._sealed(menu, text))
         spelling = {offer for offer, _ in menu.readings(move)}
         cases = [c for c in self.cases if (c.offer in spelling or not found) and self._looks_like(c, move)]
-        if not any(move in self._moves(case) for case in cases):
+        forgotten = bool(cases) and HIDDEN in move.split() and all(self._sees(case.offer) for case in cases)
+        if HIDDEN in move.split() and not forgotten:
+            cases = [case for case in cases if not self._sees(case.offer)]
+        if not any(forgotten or move == its for case in cases for its in self._moves(case)):
             if found and not any(map(self._sees, spelling)) and move != found[0].masked():
                 raise IllegalMove(f"{seat_name(sketch.seat)} can't have seen that", [found[0].masked()], "unseen")
             menu.read(text, self.expected(), sketch.remembered, sketch.game)
@@ -81,7 +88,7 @@ class Evidence:
             packs = tuple(pack for pack, _ in picked)
             slot = Slot(move, packs, lambda cards: offer.move(tuple(sorted(sum(cards, ())))))
             among = len(self.flow.choices) if len(picked) > 1 else None
-            answer = offer.words + tuple(Unseen((pack,), among) for pack in picked)
+            answer = offer.words + tuple(Unseen((pack,), among, forgotten) for pack in picked)
         else:
             self._seen(cases, move, zones, clue)
             slot, answer = Slot(move), menu.answer(move, self.layout)
@@ -90,7 +97,7 @@ class Evidence:
         return slot, answer
 
     def _sealed(self, menu: Ballot, text: str) -> str:
-        if self.sketch.seat == menu.turn:
+        if self.sketch.seat == menu.turn and text != HIDDEN:
             return menu.read(text, self.expected(), self.sketch.remembered, self.sketch.game)
         if text == HIDDEN or (text.endswith(HIDDEN) and any(text.split()[0] == o.words[0] for o in menu.offers)):
             return HIDDEN

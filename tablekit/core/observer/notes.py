@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from copy import copy
 
-from tablekit.core.errors import IllegalMove, Unwritten, unknown
+from tablekit.core.errors import IllegalMove, Unanswered, Unwritten, unknown
 from tablekit.core.table.layout import HIDDEN, Layout
 from tablekit.core.table.offers import tidy
+
+_ANSWERS = {True: (), False: ("no",), None: (HIDDEN,)}
 
 
 class Notes:
@@ -17,7 +20,7 @@ class Notes:
         self.needed: list[str] = []
         self._spared: list[tuple[Sequence[str], Sequence[str]]] = []
         self.assumed: list[str] = []
-        """Lines that could have come, and whose absence was read as "nothing happened"."""
+        """Lines that could have come. Without its line, a discard didn't happen, and an answer is unknown."""
 
     def cards(
         self,
@@ -97,20 +100,37 @@ class Notes:
         self._keep(len(possible) > 1, ("found", card), (seat,))
         return seat
 
-    def answer(self, name: str, evident: bool | None) -> bool:
-        written = self._take(["told", *tidy(name).split()])
-        if written is None:
+    def answer(self, name: str, evident: bool | None) -> bool | None:
+        """Yes or no, or None if neither the notes nor the seat's memory say."""
+        head = ("told", tidy(name))
+        written = self._take(" ".join(head).split())
+        if written is None or written == [HIDDEN]:
             if evident is None:
-                self.assumed.append(f"told {name}")
-            self._keep(False, ("told", name), () if evident else ("no",))
-            return bool(evident)
+                self.assumed += [" ".join((*head, "yes")), " ".join((*head, "no"))]
+            self._keep(False, head, _ANSWERS[evident])
+            return evident
         if written not in ([], ["yes"], ["no"]):
             raise IllegalMove(f"'told {name}' takes yes, no or nothing, not {' '.join(written)!r}")
         answer = written != ["no"]
         if evident is not None and answer != evident:
             raise IllegalMove(f"the answer to '{name}' must be {'yes' if evident else 'no'}, from the cards known")
-        self._keep(answer and evident is None, ("told", name), () if answer else ("no",))
+        self._keep(evident is None, head, _ANSWERS[answer])
         return answer
+
+    def unanswered(self, name: str) -> Unanswered:
+        """The notes stop at this question."""
+        head = ("told", tidy(name))
+        del self.assumed[-2:], self._spared[-1]
+        self._keep(True, head, (HIDDEN,))
+        return Unanswered(" ".join((*head, HIDDEN)))
+
+    def copy(self) -> "Notes":
+        twin = copy(self)
+        twin.lines = self.lines.copy()
+        twin.needed = self.needed.copy()
+        twin.assumed = self.assumed.copy()
+        twin._spared = self._spared.copy()
+        return twin
 
     def finish(self) -> None:
         if self.lines:

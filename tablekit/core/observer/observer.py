@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tablekit.core.errors import IllegalMove, Peek, Unwritten, unknown
+from tablekit.core.errors import IllegalMove, Peek, Unanswered, Unwritten, unknown
 from tablekit.core.narration import move_sentence, names
 from tablekit.core.observer.ballots import Sealed
 from tablekit.core.observer.constraints import Pack, Slot, Sum
@@ -16,42 +17,75 @@ from tablekit.core.observer.symbolic_table import Sketch, Unrevealed, Unseen
 from tablekit.core.protocol import seat_name
 from tablekit.core.table.chance import Deal, Draw, Roll
 from tablekit.core.table.events import Step, notes_of, seen_step
-from tablekit.core.table.layout import HIDDEN
+from tablekit.core.table.layout import HIDDEN, Zones
 from tablekit.core.table.menus import Menu
 from tablekit.core.table.offers import tidy
 from tablekit.core.table.run import Run
+from tablekit.core.table.verbs import Question, Record, Then
 
 if TYPE_CHECKING:
     from tablekit.core.cardgame import CardGame
 
 LONGEST_LIST = 200
+SPACING = 50
+
+
+class Checkpoint(NamedTuple):
+    """All that a chair held as a rule was about to start, which is in the middle of a step."""
+
+    then: Then
+    zones: Zones
+    board: dict[str, Any]
+    records: tuple[Record, ...]
+    sketch: Sketch
+    notes: tuple[Notes, ...]
+    question: Question
+    move: str
 
 
 class Chair:
-    def __init__(self, game: CardGame, seat: int | None, steps: Iterable[Step] = ()) -> None:
+    """A generator can't be copied, so a second way on from a step starts at a checkpoint, and not at the deal."""
+
+    def __init__(self, game: CardGame, seat: int | None, *, checkpoint: Checkpoint | None = None) -> None:
         self.game, self.seat, self.layout = game, seat, game.layout
-        self.run = Run(game, game.layout.start, {}, lambda run: Sketch(run, seat))
+        if checkpoint:
+            self.run = Run(game, checkpoint.zones, checkpoint.board, checkpoint.sketch.copy)
+        else:
+            self.run = Run(game, game.layout.start, {}, lambda run: Sketch(run, seat))
         self.sketch = self.run.table
         self.flow = self.sketch.flow
         self.steps = self.sketch.steps
         self.notes: list[Notes] = []
-        self.missing = ""
-        """The first line of a final reveal that the notes lack."""
-        self.run.begin((game.rules,))
-        self.sketch.finish()
-        for step in steps:
-            self.step(step.move, notes_of(step))
+        self.checkpoint = checkpoint
+        self.stopped: Unwritten | None = None
+        """Why the rules can't be followed further: the notes lack an answer, or the cards that were laid open."""
+        if checkpoint:
+            self.notes += checkpoint.notes
+            self.run.records += checkpoint.records
+            self._go_on(checkpoint.question, checkpoint.move, partial(self.run.begin, checkpoint.then))
+        else:
+            self.run.begin((game.rules,))
+            self.sketch.finish()
+
+    @property
+    def missing(self) -> str:
+        return self.stopped.line if self.stopped else ""
 
     @property
     def turn(self) -> int | None:
         question = self.run.question
         return None if self.missing or question is None else question.turn
 
+    def follow(self, steps: Sequence[Step]) -> None:
+        """Take those of a view's steps that have not been taken yet."""
+        for step in steps[len(self.steps) :]:
+            self.step(step.move, notes_of(step))
+
     def step(self, move: str, notes: Iterable[str] = ()) -> None:
         """Take one step. After an error the chair is spoilt."""
         sketch, question, move = self.sketch, self.run.question, tidy(move)
-        if self.missing:
-            raise Unwritten(self.missing)
+        if self.stopped:
+            raise Unwritten(self.stopped.line, self.stopped.legal)
         if question is None:
             raise IllegalMove(f"{move!r} can't come now: the game is over", kind="over")
         self.run.records.clear()
@@ -71,13 +105,34 @@ class Chair:
         self.flow.slots[-1] = slot
         move = answer.move if isinstance(answer, Sealed) else slot.move
         sketch.start(question, move)
+        self._go_on(question, move, partial(self.run.resume, answer))
+
+    def _go_on(self, question: Question, move: str, run_rules: Callable[[], None]) -> None:
+        """Run the rules to the end of the step."""
+        self.run.on_rule = partial(self._save, question, move)
         try:
-            self.run.resume(answer)
-        except Unrevealed as error:
-            self.missing = error.line
-        sketch.finish()
-        self.notes.append(sketch.notes)
+            run_rules()
+        except (Unrevealed, Unanswered) as error:
+            if isinstance(error, Unanswered) and self.sketch.notes.lines:
+                raise
+            self.stopped = error
+        finally:
+            self.run.on_rule = None
+        self.sketch.finish()
+        self.notes.append(self.sketch.notes)
         self.steps.append(seen_step(question, move, self.run.records, self.seat))
+
+    def _save(self, question: Question, move: str, then: Then) -> None:
+        """Checkpoints grow with the game, so they are spaced ever wider."""
+        run, last = self.run, len(self.checkpoint.notes) if self.checkpoint else -1
+        if len(self.notes) > last + last // SPACING:
+            cards = run.zones.copy(), self.sketch.board.copy(), tuple(run.records)
+            self.checkpoint = Checkpoint(then, *cards, self.sketch.copy(), tuple(self.notes), question, move)
+
+    def forgettable(self) -> tuple[str, ...]:
+        """Secret picks with `?` for cards that the seat saw, which it may write if it forgot them."""
+        question = self.run.question
+        return Evidence(question, self.sketch).forgettable() if isinstance(question, Menu) else ()
 
     def expected(self) -> tuple[str, ...]:
         """The moves that may come next as the seat would write them, as far as its memory rules none out."""
@@ -131,8 +186,10 @@ class Chair:
         for zone, hand in hands.items():
             self.sketch.empty(zone)
             clue = self.sketch.clue(f"The roll puts {names(self.game, hand)} in {self.layout.zones[zone].title}.")
+            sort, odds = self.layout.zones[zone].sort, None if roll.is_fair else roll.faces
             for die in hand:
-                dice = self._blind(zone, flow.supply(self.layout.zones[zone].sort, roll.faces), (die,), clue)
+                known = None if die == HIDDEN else (die,)
+                dice = flow.add(Pack(sort, 1, flow.supply(sort, tuple(roll.faces)), True, known, clue, odds=odds))
                 self.sketch.lay(zone, (die,), dice)
                 packs.append(dice[0][0])
         return Slot(

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from itertools import combinations_with_replacement, pairwise
 from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 from tablekit.core.epistemic.kripke import Announced
 from tablekit.core.epistemic.reasoning import ASKED, Moment, in_public
 from tablekit.core.errors import IllegalMove, Peek, RulesError, Unwritten
-from tablekit.core.facts import All, AnyOf, Fact, count
+from tablekit.core.facts import All, AnyOf, AtLeast, Fact, count
 from tablekit.core.narration import event_sentence, names
 from tablekit.core.observer.ballots import open_ballots
 from tablekit.core.observer.constraints import Clue, Flow, Glimpse, Limit, Pack, Sum, Test, less
@@ -28,8 +29,10 @@ if TYPE_CHECKING:
 class Unseen:
     """A card or an answer that the seat didn't see. Rules may pass it on, but not look at it."""
 
-    def __init__(self, pack: Sum = (), among: int | None = None) -> None:
+    def __init__(self, pack: Sum = (), among: int | None = None, forgotten: bool = False) -> None:
         self.pack = pack
+        self.forgotten = forgotten
+        """The seat saw the card and didn't note it. That will do only while the card stays where it is."""
         self.among = among
         """The number of the choice, if it picked other cards with this one."""
 
@@ -64,6 +67,8 @@ class Sketch(Table):
 
     def move(self, card: str | int | Unseen, source: str, to: str, place: int | None = None) -> None:
         layout, flow = self._layout, self.flow
+        if isinstance(card, Unseen) and card.forgotten:
+            raise IllegalMove("the card was seen, so it must be named", kind="unnamed", subject=HIDDEN)
         if isinstance(card, Unseen) and card.among is not None:
             self._parted.setdefault(card.among, (len(flow.packs), len(flow.limits), len(flow.tests)))
         if isinstance(card, int):
@@ -78,6 +83,21 @@ class Sketch(Table):
                 self._limit(pack, (name,), self._clue(Event("got", to, (name,), source)))
         self._records.append(("got", to, (name,), source, audience))
         self.lay(to, (name,), pack, place)
+
+    def copy(self, run: Run[Any] | None = None) -> Sketch:
+        """An equal sketch that can go on apart from this one, in another run of the rules."""
+        twin = copy(self)
+        twin.flow = self.flow.copy()
+        twin.notes = self.notes.copy()
+        twin.steps = self.steps.copy()
+        twin.picked = {key: packs.copy() for key, packs in self.picked.items() if packs}
+        twin._trail = self._trail.copy()
+        twin._parted = self._parted.copy()
+        if run:
+            Table.__init__(twin, run)
+            twin.remembered = run.zones
+            twin.start(*twin._trail.pop()[:2])
+        return twin
 
     def start(self, question: Question, move: str) -> None:
         """Open a step."""
@@ -280,12 +300,27 @@ class Sketch(Table):
         if self.seat not in seats:
             return False
         answer = self.notes.answer(name, self.evident(fact))
+        if answer is None:
+            if None in seats:
+                raise self.notes.unanswered(name)
+            return False
+        if answer:
+            self._remember(fact)
         event = Event("told", name, ("yes" if answer else "no",), yes if answer else no)
         self._records.append((*event, seats))
         self.flow.tests.append(
             Test(fact if answer else ~fact, zones, self.clue(event_sentence(self.game, event), seats))
         )
         return answer
+
+    def _remember(self, fact: Fact) -> None:
+        """A true fact that names every card of a zone is as good as a look at it."""
+        if isinstance(fact, AtLeast) and len(fact.zones) == 1:
+            (zone,), cards = fact.zones, sorted(card for _, card, _ in fact.terms)
+            single = all(weight == 1 == self._layout.copies[card] for _, card, weight in fact.terms)
+            unordered = zone in self._zones and zone not in self._layout.rows
+            if single and unordered and len(set(cards)) == len(cards) == fact.least == self.size(zone):
+                self._zones[zone] = tuple(cards)
 
     def _known(self, facts: tuple[Fact, ...]) -> list[Fact]:
         *steps, step = [in_public(*passed, self._layout) for passed in self._trail]

@@ -14,7 +14,7 @@ from typing import Any
 
 from tablekit.core.errors import IllegalMove, RulesError, unknown
 from tablekit.core.protocol import CHANCE
-from tablekit.core.table.layout import HIDDEN, Layout, Zones, joined, without
+from tablekit.core.table.layout import HIDDEN, Layout, Outcomes, Zones, joined, probabilities, without
 
 Hands = list[tuple[str, ...]]
 
@@ -66,13 +66,11 @@ class Chance(ABC):
 class Lot(Chance):
     """One of a few public outcomes."""
 
-    def __init__(self, verb: str, outcomes: Iterable[str | int] | Mapping[Any, Fraction]) -> None:
+    def __init__(self, verb: str, outcomes: Outcomes) -> None:
         self.verb = verb
-        if not isinstance(outcomes, Mapping):
-            counts = Counter(outcomes)
-            outcomes = {outcome: Fraction(n, counts.total()) for outcome, n in counts.items()}
-        self.odds = {f"{verb} {outcome}": Fraction(p).limit_denominator(10**12) for outcome, p in outcomes.items() if p}
-        self._numbers = {f"{verb} {outcome}": outcome for outcome in outcomes if isinstance(outcome, int)}
+        chances = probabilities(outcomes)
+        self.odds = {f"{verb} {outcome}": chance for outcome, chance in chances.items()}
+        self._numbers = {f"{verb} {outcome}": outcome for outcome in chances if isinstance(outcome, int)}
         for move in self.odds:
             if move != move.lower():
                 raise RulesError(f"a lot's verb and outcomes are written in lower case, not as in {move!r}")
@@ -253,33 +251,35 @@ class Deal(Chance):
 class Roll(Deal):
     """Each zone loses what it held, and gets so many fresh dice. It is written like a deal."""
 
-    def __init__(self, faces: tuple[str, ...], sizes: Mapping[str, int], verb: str = "roll") -> None:
+    def __init__(self, faces: Mapping[str, Fraction], sizes: Mapping[str, int], verb: str = "roll") -> None:
         super().__init__((), sizes, verb)
         self.faces = faces
+        """The chance of each face."""
+        self.is_fair = len(set(faces.values())) == 1
 
     def __repr__(self) -> str:
         return f"t.roll({self.sizes})"
 
     def pool(self, zones: Zones) -> list[str]:
-        return list(self.faces * sum(self.sizes.values()))
+        return list(self.faces) * sum(self.sizes.values())
 
     def outcomes(self, zones: Zones) -> Iterator[tuple[str, Fraction]]:
-        sides, total = Counter(self.faces), len(self.faces) ** sum(self.sizes.values())
-        for hands in product(*[combinations_with_replacement(sides, size) for size in self.sizes.values()]):
-            ways = 1
+        for hands in product(*[combinations_with_replacement(self.faces, size) for size in self.sizes.values()]):
+            chance = Fraction(1)
             for hand in hands:
-                ways *= factorial(len(hand)) * prod([sides[face] for face in hand])
-                ways //= prod(map(factorial, Counter(hand).values()))
-            yield self.write(hands), Fraction(ways, total)
+                orders = factorial(len(hand)) // prod(map(factorial, Counter(hand).values()))
+                chance *= orders * prod([self.faces[face] for face in hand])
+            yield self.write(hands), chance
 
     def roll(self, zones: Zones, rng: Random) -> str:
-        return self.write(rng.choices(self.faces, k=size) for size in self.sizes.values())
+        weights = None if self.is_fair else list(map(float, self.faces.values()))
+        return self.write(rng.choices(list(self.faces), weights, k=size) for size in self.sizes.values())
 
     def hands(self, text: str, layout: Layout) -> Hands:
         hands = super().hands(text, layout)
         for face in chain(*hands):
-            if face != HIDDEN and layout.sort_of[face] != layout.sort_of[self.faces[0]]:
-                raise IllegalMove(unknown("face", face, dict.fromkeys(self.faces)), (), "card", face)
+            if face != HIDDEN and face not in self.faces:
+                raise IllegalMove(unknown("face", face, self.faces), (), "card", face)
         return hands
 
     def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:

@@ -7,7 +7,10 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
+from math import inf
+from numbers import Real
 from typing import Any, Literal
 
 from tablekit.core.errors import RulesError, unknown
@@ -16,6 +19,8 @@ HIDDEN = "?"
 MOST_DICE = 100
 Zones = dict[str, tuple[str, ...]]
 """Each zone's cards: in order for a row, else sorted."""
+Outcomes = Iterable[str | int] | Mapping[Any, float | Fraction]
+"""What chance may pick: a list, in which a repeat is that much likelier, or a weight for each outcome."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,8 @@ class Zone:
     """A place for cards. A name like `hand:*` makes one for each seat.
 
     `cards` lie there at the start. A `row` keeps its order. Cards move only between zones of one `sort`.
-    A zone with `dice`, the faces of one die, is for `t.roll`; its sort is "dice" unless it names another.
+    A zone with `dice`, the faces of one die or a weight for each face, is for `t.roll`.
+    Its sort is "dice" unless it names another.
     """
 
     name: str
@@ -68,7 +74,7 @@ class Zone:
     row: bool = False
     sort: str = "cards"
     label: str = ""
-    dice: Sequence[str | int] = ()
+    dice: Outcomes = ()
 
     @property
     def kind(self) -> str:
@@ -100,10 +106,10 @@ class Layout:
         self.everyone: frozenset[int | None] = frozenset([*range(players), None])
         self.copies = Counter(card for zone in self.zones.values() for card in zone.cards)
         self.sort_of = {card: zone.sort for zone in self.zones.values() for card in zone.cards}
-        self.dice = {zone.sort: tuple(map(str, zone.dice)) for zone in self.zones.values() if zone.dice}
-        """For each sort of dice, the faces of one. They come and go, so `copies` has only a bound for each."""
+        self.dice = {zone.sort: _faces(zone) for zone in self.zones.values() if zone.dice}
+        """For each sort of dice, the chance of each face. They come and go, so `copies` has only a bound."""
         for sort, faces in self.dice.items():
-            same = all(tuple(map(str, z.dice)) == faces for z in self.zones.values() if z.dice and z.sort == sort)
+            same = all(_faces(z) == faces for z in self.zones.values() if z.dice and z.sort == sort)
             if not same or not self.copies.keys().isdisjoint(faces) or sort in self.sort_of.values():
                 raise RulesError("each kind of dice needs a sort of its own, and faces that name no other card or face")
             self.copies.update(dict.fromkeys(faces, MOST_DICE))
@@ -140,6 +146,31 @@ class Layout:
             return zones[name]
         row, place = self.zone(name).name, int(name.partition("#")[2])
         return zones[row][place - 1 : place]
+
+
+def probabilities(outcomes: Outcomes) -> dict[Any, Fraction]:
+    """The probability of each outcome that can come up. Weights needn't sum to 1."""
+    weights = outcomes if isinstance(outcomes, Mapping) else Counter(outcomes)
+    for outcome, weight in weights.items():
+        if not (isinstance(weight, Real) and 0 <= float(weight) < inf):
+            raise RulesError(f"a weight is a number, 0 or more, and that of {outcome!r} is {weight!r}")
+    if weights and not any(weights.values()):
+        raise RulesError("every weight is 0, so nothing can come up")
+    exact = {outcome: _fraction(weight) for outcome, weight in weights.items() if weight}
+    total = sum(exact.values())
+    return {outcome: weight / total for outcome, weight in exact.items()}
+
+
+def _fraction(weight: float | Fraction) -> Fraction:
+    """A float such as 0.1 or 1 / 3 stands for the simple fraction beside it."""
+    if isinstance(weight, int | Fraction):
+        return Fraction(weight)
+    exact = Fraction(float(weight))
+    return exact.limit_denominator(10**12 * (1 + int(1 / exact)))
+
+
+def _faces(zone: Zone) -> dict[str, Fraction]:
+    return {str(face): chance for face, chance in probabilities(zone.dice).items()}
 
 
 def _viewers(zone: Zone, players: int) -> frozenset[int | None]:

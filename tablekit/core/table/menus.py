@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from types import FunctionType
 from typing import TYPE_CHECKING, NoReturn
@@ -118,11 +118,21 @@ class Menu:
         known[pick] = move
         return move
 
+    @cached_property
+    def _by_phrase(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for at, offer in enumerate(self.offers):
+            places.setdefault(offer.phrase, []).append(at)
+        return places
+
     def readings(self, move: str) -> list[tuple[Offer, Pick]]:
         """Each offer that spells a move, with its cards."""
         if move in self._readings:
             return self._readings[move]
-        found = [(offer, pick) for offer in self.offers if (pick := offer.pick_in(move)) is not None]
+        words = move.split()
+        starts = [" ".join(words[:length]) for length in range(1, len(words) + 1)]
+        offers = [self.offers[at] for at in sorted(at for start in starts for at in self._by_phrase.get(start, ()))]
+        found = [(offer, pick) for offer in offers if (pick := offer.pick_in(move)) is not None]
         return self._readings.setdefault(move, found) if move in self.parsed else found
 
     def answer(self, move: str, layout: Layout, reading: tuple[Offer, Pick] | None = None) -> Answer:

@@ -30,6 +30,8 @@ class Run(Generic[T]):
         self.asking = Asking()
         self.question: Question | None = None
         self.result: Result | None = None
+        self.on_rule: Callable[[Then], None] | None = None
+        """Is called before each rule starts."""
         self.table = table(self)
         self.table.board.update(board)
 
@@ -71,6 +73,8 @@ class Run(Generic[T]):
     def _start(self, then: Any) -> Rule:
         if not (isinstance(then, tuple) and then and callable(then[0])):
             raise RulesError(f"a rule must return a result, or the next rule and its arguments, not {then!r}")
+        if self.on_rule:
+            self.on_rule(then)
         # A generator can't be copied, so a state that branches reruns its rule from here.
         self.checkpoint = then, self.zones.copy(), self.table.board.copy()
         self.since: tuple[str, ...] = ()

@@ -18,6 +18,8 @@ Shown = Literal["seats", "count", "nothing"]
 class Ballot(Menu):
     """One seat's sealed choice. Until it is opened, the others see `?`."""
 
+    group: Group
+
     def audience(self, offer: Offer, layout: Layout) -> Collection[int | None]:
         return (self.turn,)
 
@@ -39,6 +41,9 @@ class Group:
         self.show, self.seats = show, tuple(menu.turn for menu in asked)
         kind = Menu if show == "nothing" else Ballot
         self.menus = [kind(menu.turn, *menu.offers, meanwhile=self.seats[n:]) for n, menu in enumerate(asked, 1)]
+        for menu in self.menus:
+            if isinstance(menu, Ballot):
+                menu.group = self
         self.kind = "chose" if show == "seats" else "counted"
         self.who = " ".join(f"p{seat}" for seat in self.seats)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from operator import index
 from types import FunctionType
@@ -15,7 +14,7 @@ from tablekit.core.errors import RulesError, unknown
 from tablekit.core.facts import REMEMBERED, All, AnyOf, Fact
 from tablekit.core.protocol import Result
 from tablekit.core.table.chance import Chance, Deal, Draw, Lot, Roll
-from tablekit.core.table.layout import HIDDEN, MOST_DICE, joined, without
+from tablekit.core.table.layout import HIDDEN, MOST_DICE, Outcomes, joined, without
 from tablekit.core.table.menus import Menu, menu_from, menu_of
 from tablekit.core.table.offers import Answer, Offer
 from tablekit.core.table.slips import check_facts, misuse, names_exist
@@ -127,8 +126,8 @@ class Table:
         self._made.append(draw := _draw(source, to, verb))
         return draw
 
-    def lot(self, verb: str, outcomes: Iterable[str | int] | Mapping[Any, Fraction]) -> Lot:
-        """A step: chance picks an outcome in public, evenly or by the given odds. A seat comes back as a number."""
+    def lot(self, verb: str, outcomes: Outcomes) -> Lot:
+        """A step: chance picks an outcome in public, evenly or by their weights. A seat comes back as a number."""
         lot = Lot(verb, outcomes) if isinstance(outcomes, Mapping) else _lot(verb, tuple(outcomes))
         if not (lot.odds and isinstance(verb, str)):
             raise misuse("lot")
@@ -227,7 +226,7 @@ class Table:
         return holders[0]
 
     def ask(self, name: str, fact: Fact, yes: str = "", no: str = "") -> bool:
-        """All learn whether a fact is true; `yes` and `no` say so in sentences. Notes mention only a yes."""
+        """All learn whether a fact is true; `yes` and `no` say so in sentences."""
         if not (fact in self._layout.sound and fact.about_cards):
             (fact,) = self._checked("ask", [(name, fact)])
         return self._answer(name, fact, yes, no, self._layout.everyone)

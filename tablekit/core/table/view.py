@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from tablekit.core.errors import Peek, RulesError
 from tablekit.core.observer.constraints import Flow
-from tablekit.core.observer.observer import Chair
+from tablekit.core.observer.observer import Chair, Checkpoint
 from tablekit.core.protocol import Result, State, View, seat_name, status
 from tablekit.core.table.events import Step, notes_of
 from tablekit.core.table.layout import HIDDEN, Zones
@@ -41,6 +41,7 @@ class TableView(View):
         self.result = result
         self._zones = zones
         self._running: list[Chair] = []
+        self._checkpoint: Checkpoint | None = None
 
     def size(self, zone: str) -> int:
         return len(self.game.layout.read(self._zones, zone))
@@ -71,6 +72,7 @@ class TableView(View):
         view = TableView(self.game, self.seat, chair.turn, steps, legal, zones, chair.sketch.board, chair.run.result)
         view.__dict__["remembered"] = zones
         view._running.append(chair)
+        view._checkpoint = chair.checkpoint
         return view
 
     def follow(self, earlier: TableView | None) -> None:
@@ -83,6 +85,10 @@ class TableView(View):
     def expected(self) -> tuple[str, ...]:
         """The moves that may come next, as the seat would write them. A deal comes as one move with blanks."""
         return self._peek().expected()
+
+    def forgettable(self) -> tuple[str, ...]:
+        """Further moves that `after` takes: secret picks with `?` for a card that the seat saw and didn't note."""
+        return self._peek().forgettable()
 
     @property
     def question(self) -> Question | None:
@@ -98,13 +104,19 @@ class TableView(View):
         return [list(notes.needed) for notes in self._peek().notes]
 
     def assumed(self) -> list[str]:
-        """Lines that could have come with the last step. Their absence was read as "nothing happened"."""
+        """Lines that could have come with the last step. Without one, nothing was discarded or learnt."""
         return list(self._peek().notes[-1].assumed) if self.steps else []
 
     @property
     def missing(self) -> str:
-        """If the notes stop short of cards that were laid open to all, the first line that they lack."""
+        """If the notes stop short of an answer, or of cards that were laid open, the first line that they lack."""
         return self._peek().missing if self.turn is None and self.result is None else ""
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """If the notes stop short of an answer, the lines that could give it."""
+        stopped = self._peek().stopped if self.missing else None
+        return stopped.legal if stopped else ()
 
     def _peek(self) -> Chair:
         if not self._running:
@@ -113,9 +125,8 @@ class TableView(View):
 
     def _chair(self, begun: Chair | None = None) -> Chair:
         try:
-            chair = begun or Chair(self.game, self.seat)
-            for step in self.steps[len(chair.steps) :]:
-                chair.step(step.move, notes_of(step))
+            chair = begun or Chair(self.game, self.seat, checkpoint=self._checkpoint)
+            chair.follow(self.steps)
         except RulesError:
             raise
         except Exception as error:

@@ -12,17 +12,20 @@ FACES = {
     ),
     "servant": Card("Servant", "good", "Is shown nobody.", colour="blue", icon="shield-halved"),
     "minion": Card("Minion", "evil", "Is shown the other evil players, except Oberon.", colour="red", icon="skull"),
+    "assassin": Card(
+        "Assassin", "evil", "A Minion who names Merlin after three successful quests.", colour="red", icon="crosshairs"
+    ),
     "mordred": Card("Mordred", "evil", "A Minion whom Merlin is not shown.", colour="red", icon="dragon"),
     "morgana": Card("Morgana", "evil", "A Minion whom Percival is shown.", colour="red", icon="wand-sparkles"),
     "oberon": Card(
         "Oberon", "evil", "Is shown nobody, and the other evil players are not shown him.", colour="red", icon="moon"
     ),
 }
-EVIL = ("minion", "mordred", "morgana", "oberon")
+EVIL = ("minion", "assassin", "mordred", "morgana", "oberon")
 SIGHTS = [
-    (("merlin",), ("minion", "morgana", "oberon")),
+    (("merlin",), ("minion", "assassin", "morgana", "oberon")),
     (("percival",), ("merlin", "morgana")),
-    (("minion", "mordred", "morgana"), ("minion", "mordred", "morgana")),
+    (("minion", "assassin", "mordred", "morgana"), ("minion", "assassin", "mordred", "morgana")),
 ]
 """The first roles are shown which seats hold the second."""
 EVIL_SEATS = {5: 2, 6: 2, 7: 3, 8: 3, 9: 3, 10: 4}

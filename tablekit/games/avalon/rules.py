@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations, permutations
 from typing import Any
 
-from tablekit.games.avalon import words
+from tablekit.games.avalon import records, words
 from tablekit.games.avalon.features import features
-from tablekit.games.avalon.roles import EVIL, FACES, SIGHTS, TEAMS, roles_from
+from tablekit.games.avalon.roles import EVIL, EVIL_SEATS, FACES, SIGHTS, TEAMS, roles_from
 from tablekit.toolkit import (
     AnyOf,
     Badge,
@@ -40,8 +40,8 @@ class Avalon(CardGame):
     The team's members choose in secret: a good one success, an evil one success or fail. All learn how many chose
     fail. One fails the quest, but the fourth quest takes two with seven or more players.
 
-    After three successes, if Merlin is in the game, all learn who is evil, and the evil player in the lowest seat
-    names one player as Merlin. There is no Assassin card.
+    After three successes, if Merlin is in the game, all learn who is evil, and who is the Assassin, who names one
+    good player as Merlin. In a game with no Assassin card, the evil player in the lowest seat does so.
 
     The option `roles` lists one for each seat; by default Merlin, Servants and Minions. A replay writes `team p0 p2`,
     `vote yes`, `quest fail` and `kill p3`. The Resistance: Avalon is by Don Eskridge; this version is unofficial.
@@ -51,6 +51,7 @@ class Avalon(CardGame):
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
     aim, prompt, tell = words.aim, words.prompt, words.tell
     effect, warning, learned = words.effect, words.warning, words.learned
+    synonyms = records.SYNONYMS
     features = staticmethod(features)
 
     def __init__(self, players: int = 5, *, roles: Sequence[str] | None = None) -> None:
@@ -106,8 +107,15 @@ class Avalon(CardGame):
 
     def hunt(self, t: Table) -> Rule:
         t.board.update(leader=None, team=())
-        evil = [s for s in self.seats if t.ask(f"evil p{s}", self.is_one_of(s, EVIL), f"p{s} is evil", f"p{s} is good")]
-        hunter = min(evil, default=0)  # notes that are still being typed may name no evil seat
+        evil: list[int] = []
+        for seat in self.seats:
+            if t.ask(f"evil p{seat}", self.is_one_of(seat, EVIL), f"p{seat} is evil", f"p{seat} is good"):
+                evil.append(seat)
+            if len(evil) == EVIL_SEATS[self.players]:
+                break
+        hunter = min(evil, default=0)  # notes with a slip may name no evil seat
+        if "assassin" in self.roles:
+            hunter = t.find("assassin", [ROLE[seat] for seat in evil])
         _, victim = yield t.choose(hunter, *[f"kill p{seat}" for seat in self.seats if seat not in evil])
         if t.reveal(ROLE[victim])[ROLE[victim]] == ("merlin",):
             return self.end(t, "evil", "merlin found", f"Three quests succeed, but p{victim} is found to be Merlin")
@@ -123,6 +131,11 @@ class Avalon(CardGame):
 
     def fails_needed(self, quest: int) -> int:
         return 2 if quest == 4 and self.players >= 7 else 1
+
+    def read_count(self, board: Mapping[str, Any], text: str) -> tuple[str, range] | None:
+        quest = len(board["quests"]) + 1
+        fails = records.fails_in(text, quest, len(board["team"]), self.fails_needed(quest))
+        return None if fails is None else ("quest fail", fails)
 
     def failed(self, board: Mapping[str, Any]) -> list[bool]:
         return [fails >= self.fails_needed(quest) for quest, (_, fails) in enumerate(board["quests"], 1)]

@@ -1,7 +1,8 @@
 """Cluedo, by Anthony Pratt: the deduction alone, with no board."""
 
-from collections.abc import Mapping
-from itertools import product
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import permutations, product
 from random import Random
 from typing import Any
 
@@ -31,50 +32,61 @@ BOX = {
     "weapons": ("candlestick", "dagger", "pipe", "revolver", "rope", "spanner"),
     "rooms": ("ballroom", "billiards", "conservatory", "dining", "hall", "kitchen", "library", "lounge", "study"),
 }
-PICTURES = {
-    "green": ("user", "green"),
-    "mustard": ("user-tie", "yellow"),
-    "peacock": ("feather", "blue"),
-    "plum": ("user-graduate", "purple"),
-    "scarlet": ("person-dress", "red"),
-    "white": ("user-nurse", "grey"),
-    "candlestick": ("fire-flame-simple", "black"),
-    "dagger": ("utensils", "black"),
-    "pipe": ("faucet", "black"),
-    "revolver": ("gun", "black"),
-    "rope": ("link", "black"),
-    "spanner": ("wrench", "black"),
-    "ballroom": ("music", "brown"),
-    "billiards": ("bowling-ball", "brown"),
-    "conservatory": ("seedling", "brown"),
-    "dining": ("wine-glass", "brown"),
-    "hall": ("door-open", "brown"),
-    "kitchen": ("kitchen-set", "brown"),
-    "library": ("book", "brown"),
-    "lounge": ("couch", "brown"),
-    "study": ("pen-fancy", "brown"),
+FACES = {
+    "green": Card("Reverend Green", aliases=("Rev Green", "Mr Green", "Mister Green"), colour="green", icon="user"),
+    "mustard": Card("Colonel Mustard", aliases=("Col Mustard",), colour="yellow", icon="user-tie"),
+    "peacock": Card("Mrs Peacock", colour="blue", icon="feather"),
+    "plum": Card("Professor Plum", aliases=("Prof Plum",), colour="purple", icon="user-graduate"),
+    "scarlet": Card(
+        "Miss Scarlett",
+        aliases=("Miss Scarlet", "Scarlett", "Ms Scarlett", "Ms Scarlet"),
+        colour="red",
+        icon="person-dress",
+    ),
+    "white": Card("Mrs White", colour="grey", icon="user-nurse"),
+    "candlestick": Card("Candlestick", aliases=("Candle Stick",), colour="black", icon="fire-flame-simple"),
+    "dagger": Card("Dagger", aliases=("Knife",), colour="black", icon="utensils"),
+    "pipe": Card("Lead Pipe", aliases=("Lead Piping", "Piping"), colour="black", icon="faucet"),
+    "revolver": Card("Revolver", aliases=("Pistol", "Gun"), colour="black", icon="gun"),
+    "rope": Card("Rope", colour="black", icon="link"),
+    "spanner": Card("Spanner", aliases=("Wrench",), colour="black", icon="wrench"),
+    "ballroom": Card("Ballroom", aliases=("Ball Room",), colour="brown", icon="music"),
+    "billiards": Card("Billiard Room", aliases=("Billiards Room", "Billiard"), colour="brown", icon="bowling-ball"),
+    "conservatory": Card("Conservatory", colour="brown", icon="seedling"),
+    "dining": Card("Dining Room", colour="brown", icon="wine-glass"),
+    "hall": Card("Hall", colour="brown", icon="door-open"),
+    "kitchen": Card("Kitchen", colour="brown", icon="kitchen-set"),
+    "library": Card("Library", colour="brown", icon="book"),
+    "lounge": Card("Lounge", colour="brown", icon="couch"),
+    "study": Card("Study", colour="brown", icon="pen-fancy"),
 }
-"""Each card's icon and colour."""
 
 
 class Cluedo(CardGame):
     """One suspect, one weapon and one room go unseen into the envelope, and the other cards are dealt. Be the first to
     name those three. Cluedo is by Anthony Pratt; this version is unofficial, and has no board.
 
-    From p0 going left, a turn is `suggest plum rope hall`. The nearest seat on the left that holds any of the three
-    must `show` one, to you alone. Then `pass`, or `accuse plum rope hall` and look in the envelope. If you are right,
-    you win. If not, you take no more turns, but still show cards. The options `suspects`, `weapons` and `rooms` say how
-    many of the 6, 6 and 9 are used, and `turns` ends the game with no winner after so many turns in all.
+    From p0 going left, a turn starts with `suggest plum rope hall`, or with `skip` if you make no suggestion. The
+    nearest seat on the left that holds any of the three must `show` one, to you alone. Then `pass`, or
+    `accuse plum rope hall` and look in the envelope. If you are right, you win. If not, you take no more turns, but
+    still show cards.
+
+    The options `suspects`, `weapons` and `rooms` say how many of the 6, 6 and 9 are used. `hands` says how many cards
+    each seat is dealt, where they don't go round evenly. `turns` ends the game with no winner after so many turns.
     """
 
-    name, title = "cluedo", "Cluedo"
-    faces = {card: Card(card.title(), colour=colour, icon=icon) for card, (icon, colour) in PICTURES.items()}
+    name = "cluedo"
+    title = "Cluedo"
+    faces = FACES
     phrases = {
-        "suggest": "{mover} suggests {cards}",
-        "show": "{mover} shows {card}",
-        "accuse": "{mover} accuses {cards}",
+        "suggest": "{mover} suggests {0} with the {1} in the {2}",
+        "skip": "{mover} makes no suggestion",
+        "show": "{mover} shows {cards}",
+        "accuse": "{mover} accuses {0} with the {1} in the {2}",
         "pass": "{mover} passes",
     }
+    synonyms = {"skip": ("{mover} suggests nothing", "{mover} does not suggest", "{mover} reaches no room")}
+    unspoken = ("skip", "pass")
     prompts = {
         "suggest": "Your turn: suggest a suspect, a weapon and a room.",
         "pass": "Pass, or accuse if you know all three cards in the envelope.",
@@ -82,20 +94,50 @@ class Cluedo(CardGame):
     effects = {
         "suggest": "The nearest player on your left with any of the three must show you one.",
         "accuse": "If all three are right, you win. If not, you are out.",
+        "skip": "Make no suggestion this turn. You may still accuse.",
         "pass": "End your turn.",
     }
     warnings = {"accuse": "You accuse only once. If any of the three is wrong, you are out."}
     refusals = dict.fromkeys(("suggest", "accuse"), "name one suspect, one weapon and one room")
 
     def __init__(
-        self, players: int = 3, *, suspects: int = 6, weapons: int = 6, rooms: int = 9, turns: int | None = None
+        self,
+        players: int = 3,
+        *,
+        suspects: int = 6,
+        weapons: int = 6,
+        rooms: int = 9,
+        turns: int | None = None,
+        hands: Sequence[int] | None = None,
     ) -> None:
         given = {"suspects": suspects, "weapons": weapons, "rooms": rooms}
         sizes = {kind: whole(kind, size, 2, len(BOX[kind])) for kind, size in given.items()}
         self.turns = None if turns is None else whole("turns", turns, 1)
         self.piles = {kind: BOX[kind][:size] for kind, size in sizes.items()}
         self.cards = [card for pile in self.piles.values() for card in pile]
-        super().__init__(whole("players", players, 2, min(6, len(self.cards) - 3)), **sizes, turns=self.turns)
+        dealt = range(len(self.cards) - 3)
+        players = whole("players", players, 2, min(6, len(dealt)))
+        usual = [len(dealt[seat::players]) for seat in range(players)]
+        if hands is not None and not (isinstance(hands, list | tuple) and Counter(hands) == Counter(usual)):
+            raise ValueError(f"hands must be {usual} in some order, not {hands!r}")
+        self.hands = usual if hands is None else list(hands)
+        uneven = {} if self.hands == usual else {"hands": self.hands}
+        super().__init__(players, **sizes, turns=self.turns, **uneven)
+
+    def with_hands(self, sizes: Mapping[str, int]) -> CardGame | None:
+        fitting = sorted(
+            hands
+            for hands in set(permutations(self.hands))
+            if all(sizes.get(zone, size) == size for zone, size in zip(HAND, hands, strict=False))
+        )
+        if "hands" in self.options or not fitting:
+            return None
+        if len(fitting) > 1:
+            raise ValueError(
+                "a card is missing or extra, or else the deal didn't begin with p0. If so, say how many cards each "
+                f"player has: add a line such as 'options: {{hands: {list(fitting[0])}}}' to the header"
+            )
+        return Cluedo(self.players, **self.options, hands=fitting[0])
 
     def zones(self) -> list[Zone]:
         piles = [Zone(kind, pile, label=f"pile of {kind}") for kind, pile in self.piles.items()]
@@ -105,13 +147,14 @@ class Cluedo(CardGame):
         t.board.update(playing=tuple(self.seats), turns=self.turns)
         for pile in self.piles:
             yield t.draw(pile, ENVELOPE)
-        dealt = range(len(self.cards) - 3)
-        yield t.deal(list(self.piles), {HAND[seat]: len(dealt[seat :: self.players]) for seat in self.seats})
+        yield t.deal(list(self.piles), {HAND[seat]: self.hands[seat] for seat in self.seats})
         return self.turn, 0
 
     def turn(self, t: Table, seat: int) -> Rule:
-        _, *named = yield t.choose(seat, lambda: self.naming("suggest"), any_order=True)
-        three = listing([card.title() for card in named], "or")
+        _, *named = yield t.choose(seat, lambda: [*self.naming("suggest"), "skip"], any_order=True)
+        if not named:
+            return self.accusation, seat
+        three = listing([FACES[card].name for card in named], "or")
         for other in others(seat, self.seats):
             yes, no = f"p{other} has {three}, and must show p{seat} one", f"p{other} doesn't have {three}"
             if t.ask(f"refutes p{other}", count(HAND[other], named) >= 1, yes, no):
@@ -148,13 +191,14 @@ class Cluedo(CardGame):
         if not view.moves()[0].startswith("show"):
             return super().prompt(view)
         asker, theory = latest(view, "suggest")
-        return f"{asker} suggested {listing(theory.title().split())}. Show one that you hold; only {asker} sees it."
+        named = listing([FACES[card].name for card in theory.split()])
+        return f"{asker} suggested {named}. Show one that you hold; only {asker} sees it."
 
     def greedy(self, view: TableView, rng: Random) -> str:
         """Suggests cards that it hasn't seen, and accuses once they are the only ones, or nobody has any of them."""
         shown = [step.move.split()[1] for step in view.steps if step.move.startswith("show")]
         seen = {*view.cards(f"hand:p{view.seat}"), *shown}
-        unseen = [move for move in view.moves() if move != "pass" and seen.isdisjoint(move.split())]
+        unseen = [move for move in view.moves() if move not in self.unspoken and seen.isdisjoint(move.split())]
         if "pass" not in view.moves():
             return rng.choice(unseen or view.moves())
         if view.steps[-1].move.startswith("suggest"):

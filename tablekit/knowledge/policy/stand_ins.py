@@ -74,7 +74,9 @@ class StandIn(TableView):
         return self.steps
 
     def _past(self) -> tuple[Step, ...]:
-        flow = Chair(self.game, self._onlooker.seat, self._onlooker.steps[: self._public.step]).flow
+        chair = Chair(self.game, self._onlooker.seat)
+        chair.follow(self._onlooker.steps[: self._public.step])
+        flow = chair.flow
         for zone, cards in self._held.items():
             for place, card in enumerate(cards, 1) if zone in flow.layout.rows else ():
                 flow.limits.append(Limit(flow.now(f"{zone}#{place}"), {} if card == HIDDEN else {card: 1}, {}, None))

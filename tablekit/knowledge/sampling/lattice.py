@@ -152,6 +152,8 @@ class Lattice:
     ) -> Layer:
         held = self._between(unknown.source, old)[1] * (self._sorts == unknown.source.sort)[old.kind]
         weight = np.maximum(held, 0) if unknown.blind and not unknown.source.kits else held > 0
+        if unknown.odds is not None:
+            weight = weight * unknown.odds[self.rows][old.kind]
         takers, kept = np.flatnonzero(weight), old.counts[moves[:, 0]]
         counts = np.hstack([kept, kept[:, takers] + moves[:, 1:].astype(np.int8)])
         layer = Layer(np.concatenate([old.kind, old.kind[takers]]), counts, columns, np.ones(counts.shape[1]))

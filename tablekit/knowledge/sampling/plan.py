@@ -48,6 +48,8 @@ class Unknown(NamedTuple):
     group: int
     source: Tally
     blind: bool
+    odds: Array | None = None
+    """For a weighted die, the chance of each kind."""
 
 
 class Bound(NamedTuple):
@@ -199,10 +201,11 @@ class Plan:
         if flow.size(pack.source) == pack.size:
             return source
         taken: Form = ()
+        odds = np.array([float(pack.odds.get(card, 0)) for card in self.kinds]) if pack.odds else None
         for _ in range(pack.size):
             left = Tally(pack.sort, less(source.form, taken), source.known, source.kits)
             taken += ((len(self.unknowns), 1),)
-            self.unknowns.append(Unknown(self._groups.get(number, number), left, pack.blind))
+            self.unknowns.append(Unknown(self._groups.get(number, number), left, pack.blind, odds))
         return Tally(pack.sort, taken, self.vector({}))
 
     def _zones(self, sums: Mapping[str, Sum]) -> tuple[tuple[str, Tally], ...]:

@@ -121,6 +121,8 @@ class Builder:
         """A remark such as "#3 Ben: pass", or a comment such as "> Ben", was likely meant as a move."""
         for text in map(str.strip, "\n".join(texts).splitlines()):
             item = Item(0, text=plain(text).lstrip("0123456789.): "), follows=1)
+            if item.is_heading:
+                continue
             if (0 < len(words_of(item.text)) <= LONGEST_LOOKALIKE or " / " in text) and self.stepper.fits(node, item):
                 where = f"after step {node.depth}" if node.depth else "at the start"
                 self.warnings.append(f"the {kind} {text!r} {where} reads like a move, but is not played")

@@ -1,5 +1,7 @@
 """A deal as people type it: with slashes, by name, or only the chair's own hand."""
 
+from itertools import islice
+
 from tablekit.core.cardgame import CardGame
 from tablekit.core.protocol import CHANCE, State
 from tablekit.core.table.chance import Deal
@@ -95,17 +97,32 @@ class Hands:
 
 def read_deal(vocabulary: Vocabulary, at: State | TableView, deal: Deal, item: Item) -> tuple[Hands, Item]:
     """A deal takes as many lines as it needs to name its hands."""
-    seen = [zone for zone in deal.sizes if not isinstance(at, TableView) or at.seat in at.game.layout.viewers[zone]]
-
-    def spelt(item: Item) -> str:
-        # "Aki: deal ... / ..." names the dealer, and "Aki: Lady ..." a hand.
-        whose = item.movers and item.movers[-1] != CHANCE and "/" not in item.text
-        return f"p{item.movers[-1]} gets {item.text}" if whose else item.text
-
-    hands = Hands(vocabulary, deal, text := spelt(item), seen)
+    seen = _seen_zones(at, deal)
+    hands = Hands(vocabulary, deal, text := _spelt(item), seen)
     while hands.understood and item.next and min(hands.rooms) >= 0 and max(hands.rooms) > 0:
-        longer = Hands(vocabulary, deal, text := f"{text} {BREAK} {spelt(item.next)}", seen)
+        longer = Hands(vocabulary, deal, text := f"{text} {BREAK} {_spelt(item.next)}", seen)
         if not longer.understood or longer.hands == hands.hands or min(longer.rooms) < 0:
             break
         hands, item = longer, item.joined(item.next)
     return hands, item
+
+
+def hand_sizes(vocabulary: Vocabulary, at: State | TableView, deal: Deal, item: Item) -> dict[str, int]:
+    """How many cards the lines of a deal give to each zone that they speak of, whatever the rules would deal."""
+    sizes: dict[str, int] = {}
+    for line in islice(item.onward(), len(deal.sizes)):
+        read = Hands(vocabulary, deal, _spelt(line), _seen_zones(at, deal))
+        if not read.understood or not sizes.keys().isdisjoint(read.hands):
+            break
+        sizes |= {zone: len(hand) for zone, hand in read.hands.items() if hand != [HIDDEN]}
+    return sizes
+
+
+def _seen_zones(at: State | TableView, deal: Deal) -> list[str]:
+    return [zone for zone in deal.sizes if not isinstance(at, TableView) or at.seat in at.game.layout.viewers[zone]]
+
+
+def _spelt(item: Item) -> str:
+    # "Aki: deal ... / ..." names the dealer, and "Aki: Lady ..." a hand.
+    whose = item.movers and item.movers[-1] != CHANCE and "/" not in item.text
+    return f"p{item.movers[-1]} gets {item.text}" if whose else item.text

@@ -18,7 +18,7 @@ from tablekit.replay.nodes import SPECTATOR, Onlooker, one_line
 from tablekit.replay.parser.fields import TEXTS, Bare, Field, option_name, read_fields, starts_field, typed
 from tablekit.replay.record import R, checked_names
 
-FORMAT = 1
+FORMAT = 2
 SUPPLY = "give its rules with tk.read(path, game=...) or --game FILE.py:CLASS"
 Supplied = Game | type[Game] | None
 """A game of one's own, or its class, to be set up as the header says."""
@@ -70,16 +70,17 @@ def _title_above(lines: Sequence[str]) -> tuple[list[str], list[str]]:
     return list(filter(None, titles)), ["" if n in text else line for n, line in enumerate(lines)]
 
 
-def check_format(lines: Sequence[str]) -> None:
-    """This comes before all else, as a newer file may break any other rule."""
+def check_format(lines: Sequence[str]) -> int:
+    """The format named, or else the newest. This comes before all else, as a newer file may break any other rule."""
     for number, text in enumerate(lines, 1):
         if found := re.fullmatch(r"""["']?format["']? ?: ?["']?([^#"']*?)["']? ?(#.*)?""", fold(text[:200])):
             if re.fullmatch(r"\d+(\.\d+)?", found[1]) and float(found[1]) > FORMAT:
                 cause = f"this file is in format {found[1]}, and this tablekit reads up to {FORMAT}: upgrade tablekit"
                 raise ReplayError(cause, number)
-            if found[1] not in ("1", "1.0"):
+            if found[1] not in ("1", "1.0", "2", "2.0"):
                 raise ReplayError(f"format is a version number, such as {FORMAT}, not {found[1]!r}", number)
-            return
+            return int(found[1][0])
+    return FORMAT
 
 
 def _players(field: Field | None, last_two: bool) -> tuple[int | None, Sequence[str] | None]:

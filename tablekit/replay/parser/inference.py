@@ -1,36 +1,49 @@
-"""Following a run of typed moves. In a one-chair record, a missing note is supplied if only one lets the rest stand."""
+"""Following a run of typed moves.
+
+People who keep notes from one chair leave out answers that the next line makes plain, such as who could refute a
+suggestion. So each answer that is missing is tried every way, side by side, and a way is dropped at the first line that
+doesn't fit it. An answer is supplied only if just one way lets the whole record stand.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count
+from dataclasses import replace
+from itertools import count, islice
 from typing import NamedTuple
 
 from tablekit.core.errors import listing
+from tablekit.core.table.layout import HIDDEN
+from tablekit.core.table.menus import Menu
 from tablekit.core.table.view import TableView
 from tablekit.replay.contradictions import first_impossible, is_possible
 from tablekit.replay.nodes import Node
-from tablekit.replay.parser.lines import Item, Typed
-from tablekit.replay.parser.notes import Made, Stuck
+from tablekit.replay.parser.lines import Item
+from tablekit.replay.parser.notes import Made, Stuck, Supplied
 from tablekit.replay.parser.steps import Placed, Stepper
 
-MOST_TRIES = 60
-LOOK_BACK = 12
-"""How many moves above a line that doesn't fit are searched for a missing `told`."""
-MOST_DISCARDS, MOST_PROOFS = 40, 50
-"""The search for a forgotten discard tries so many places, and proves so many guesses."""
-Extra = Mapping[int, tuple[Typed, ...]]
-"""The supplied notes, by the number of their item."""
+FEW_WAYS = 8
+"""More ways than this are each put to a proof, if they outlast a line."""
+MOST_WAYS = 64
+MOST_TRIES = 2000
+"""For one line."""
+MOST_DIAGNOSED = 4
+MOST_DISCARDS = 40
+"""The search for a forgotten discard tries so many places."""
+MOST_PROOFS = 50
+"""It proves so many guesses."""
 
 
 class Attempt(NamedTuple):
+    """One way to read a run: the items as they were placed, and the notes that were supplied for that."""
+
     placed: list[Placed]
-    extra: Extra
+    supplied: Supplied
     error: Stuck | None = None
     at: int = 0
-    """The number of the item that the error is in."""
+    """The number of the item that comes next, or that the error is in."""
 
     @property
     def reach(self) -> tuple[int, bool]:
@@ -41,19 +54,27 @@ class Follower:
     """With `prove`, a one-chair run must also be one that some deal explains."""
 
     def __init__(self, stepper: Stepper, start: Node, first: Item | None, prove: bool) -> None:
-        self.stepper, self.start, self.first, self.prove = stepper, start, first, prove and stepper.one_chair
-        self._tries = 0
+        self.stepper = stepper
+        self.start = start
+        self.first = first
+        self.prove = prove and stepper.one_chair
 
     def follow(self) -> Attempt:
         """The whole run, or else as much as holds and the error."""
-        first = self._attempt([], {})
-        outcomes = self._mended(first) if self.stepper.one_chair else [first]
-        whole = {self.end(attempt.placed).at: attempt for attempt in outcomes if not attempt.error}
-        if len(whole) == 1 and self._tries <= MOST_TRIES or not first.error:
-            return next(iter(whole.values()))
-        if len(whole) > 1:
-            return self._ambiguous(list(whole.values()))
-        best = first if self._tries > MOST_TRIES else max(outcomes, key=lambda attempt: attempt.reach)
+        silence_is_no = self.stepper.maker.silence_is_no
+        whole, failed = self._search(only_no=silence_is_no)
+        standing = self._standing(whole)
+        if silence_is_no and not standing and any(attempt.supplied for attempt in whole + failed):
+            whole, failed = self._search(only_no=False)
+            standing = self._standing(whole)
+        if len(standing) > 1 and not silence_is_no:
+            return self._undecided(standing, whole)
+        if standing:
+            return self._warned(standing[0])
+        if whole:  # a way that fits every line knows better whose turn it was
+            failed = [attempt for attempt in failed if attempt.error and not attempt.error.off_turn]
+        furthest = whole + sorted(failed, key=lambda attempt: attempt.reach, reverse=True)
+        best = max(map(self._diagnosed, furthest[:MOST_DIAGNOSED]), key=lambda attempt: attempt.reach)
         return self._with_forgotten(best) if self.prove else best
 
     def end(self, placed: Sequence[Placed]) -> Node:
@@ -63,75 +84,115 @@ class Follower:
         """What was left to place after so many items."""
         return placed[at - 1].item.next if at else self.first
 
-    def _line(self, placed: Sequence[Placed], at: int) -> int:
-        item = placed[at].item if at < len(placed) else self.item(placed, at)
-        return item.line if item else 0
+    def _search(self, only_no: bool) -> tuple[list[Attempt], list[Attempt]]:
+        """The ways that fit every line, and those that don't. A no comes before a yes."""
+        live, whole, failed = [Attempt([], {})], [], list[Attempt]()
+        while live:
+            whole += [attempt for attempt in live if not self.item(attempt.placed, attempt.at)]
+            going = [self._onward(attempt, only_no, failed) for attempt in live]
+            going = [ways for ways in going if ways]
+            if len(going) > FEW_WAYS:
+                going = [ways for ways in going if is_possible(ways[0].placed[-2].end)] or going[:1]
+            live = [attempt for ways in going for attempt in ways]
+            # That an unwritten answer brought about an unwritten secret move is no reading that a writer means.
+            live = [attempt for attempt in live if not self._invents_a_move(attempt)] or live
+            if len(going) > MOST_WAYS:
+                return [], [self._ambiguous(live)]
+        return list({self.end(attempt.placed).at: attempt for attempt in whole}.values()), failed
 
-    def _place(self, placed: list[Placed], extra: Extra) -> Attempt:
-        """Go on as far as the items fit."""
-        try:
-            while item := self.item(placed, len(placed)):
-                placed.append(self.stepper.place(self.end(placed), item, extra.get(len(placed), ())))
-        except Stuck as error:
-            return Attempt(placed, extra, error, len(placed))
-        return Attempt(placed, extra, None, len(placed))
+    def _onward(self, attempt: Attempt, only_no: bool, failed: list[Attempt]) -> list[Attempt]:
+        """Each way in which the next item fits. The others are added to `failed`."""
+        item, node = self.item(attempt.placed, attempt.at), self.end(attempt.placed)
+        fitting: list[tuple[Placed, Supplied]] = []
+        waiting, tries = [attempt.supplied], 0
+        while item and waiting:
+            self.stepper.maker.supplied = supplied = waiting.pop()
+            tries += 1
+            try:
+                fitting.append((self.stepper.place(node, item), supplied))
+            except Stuck as error:
+                if tries > MOST_TRIES:
+                    failed.append(attempt._replace(error=error))
+                    return []
+                fixes = error.fixes[:1] if only_no and error.fixes and error.fixes[0].endswith(" no") else error.fixes
+                waiting += [_with(supplied, error.step, note) for note in reversed(fixes)]
+                if not fixes:
+                    failed.append(attempt._replace(supplied=supplied, error=error))
+        # The first way grows the list in place, so that a long record isn't copied at every line.
+        lists = [attempt.placed.copy() if number else attempt.placed for number in range(len(fitting))]
+        for placed, (step, _) in zip(lists, fitting, strict=True):
+            placed.append(step)
+        return [Attempt(placed, way[1], None, len(placed)) for placed, way in zip(lists, fitting, strict=True)]
 
-    def _attempt(self, placed: list[Placed], extra: Extra, to_reach: int = 0) -> Attempt:
-        """An attempt that stops short of `to_reach` is not worth a proof."""
-        attempt = self._place(placed, extra)
-        # A line that doesn't fit may only be the symptom of one further up that can't be true.
-        if self.prove and len(placed) >= to_reach and (found := self._impossible(placed)):
-            return Attempt(placed, extra, *found)
-        return attempt
+    def _invents_a_move(self, attempt: Attempt) -> bool:
+        last = attempt.placed[-1]
+        for step in last.steps if attempt.supplied else ():
+            before = step.node.parent
+            if before and before.depth in attempt.supplied and step.node is not last.node:
+                question = self.stepper.turn(before).question
+                if isinstance(question, Menu) and all(offer.secret for offer in question.offers):
+                    return True
+        return False
 
-    def _mended(self, attempt: Attempt) -> list[Attempt]:
-        """How far the run gets with each note that could mend its error, and with those that mend the next."""
-        if attempt.error is None:
-            return [attempt]
-        further = []
-        for at, note in self._fixes(attempt):
-            self._tries += 1
-            if self._tries > MOST_TRIES:
-                break
-            extra = {**attempt.extra, at: (*attempt.extra.get(at, ()), Typed(note, self._line(attempt.placed, at)))}
-            mended = self._attempt(attempt.placed[:at], extra, attempt.at + 1)
-            # One step may need two notes, such as a wedding and its partner.
-            taken = [its.text for item in mended.placed[at:] for step in item.steps for its in step.notes]
-            if (
-                not mended.error
-                or mended.at > attempt.at
-                or (at == attempt.at and (note in taken or attempt.error.fixes))
-            ):
-                further += self._mended(mended)
-        return [attempt, *further]
+    def _standing(self, whole: list[Attempt]) -> list[Attempt]:
+        """The first two ways that some deal explains."""
+        if len(whole) == 1 and not self.prove:
+            return whole
+        return list(islice((attempt for attempt in whole if self._is_possible(attempt)), 2))
 
-    def _fixes(self, attempt: Attempt) -> list[tuple[int, str]]:
-        assert attempt.error is not None
-        fixes = [(attempt.at, note) for note in attempt.error.fixes]
-        if fixes:
-            # The step may be one that is left out between the item above and this one.
-            fixes += [(at - 1, note) for at, note in fixes if at and attempt.error.left_out]
-        else:
-            last = attempt.error.after or self.end(attempt.placed[: attempt.at + 1])
-            starts = [self.start.depth, *(placed.end.depth for placed in attempt.placed[: attempt.at])]
-            owners = [placed.node.depth for placed in attempt.placed[: attempt.at + 1]]
-            for node in last.line()[starts[max(0, attempt.at - LOOK_BACK)] + 1 :]:
-                at = max(0, sum(depth <= node.depth for depth in owners) - 1)
-                homes = [at, attempt.at] if node.depth > starts[-1] else [at]
-                fixes += [(home, note) for note in node.assumed if note.startswith("told ") for home in homes]
-        # Notes are supplied in the file's order, and none twice.
-        supplied = {(at, note.text) for at, notes in attempt.extra.items() for note in notes}
-        return [fix for fix in dict.fromkeys(fixes) if fix not in supplied and fix[0] >= max(attempt.extra, default=0)]
+    def _is_possible(self, attempt: Attempt) -> bool:
+        return not attempt.placed or is_possible(self.end(attempt.placed))
+
+    def _undecided(self, standing: list[Attempt], whole: list[Attempt]) -> Attempt:
+        """A record may stop at a question that it leaves open. It can't go on, as the rules need the answer."""
+        first = standing[0]
+        rivals = sorted((other for other in whole if other is not first), key=lambda other: _parting(first, other))
+        rival = next(other for other in rivals if other is standing[1] or self._is_possible(other))
+        step, number = _parting(first, rival)
+        before = {its: notes for its, notes in first.supplied.items() if its < step}
+        for note in first.supplied.get(step, ())[number : number + 1]:
+            if note.startswith("told "):
+                notes = (*first.supplied[step][:number], f"{note.rpartition(' ')[0]} {HIDDEN}")
+                stopped = self._place(first.placed[: _item_of(first, step)], {**before, step: notes})
+                if not stopped.error:
+                    return self._warned(stopped)
+        return self._ambiguous([first, rival])
 
     def _ambiguous(self, attempts: list[Attempt]) -> Attempt:
-        supplied = [{note for notes in attempt.extra.values() for note in notes} for attempt in attempts]
-        open_notes = sorted(set.union(*supplied) - set.intersection(*supplied), key=lambda note: note[::-1])
-        first = open_notes[0]
-        rivals = [note for note in open_notes if note.line == first.line or note.text == first.text]
-        choices = " or ".join(f"{note.text!r} after line {note.line}" for note in rivals)
+        first = attempts[0]
+        step, number = min(_parting(first, other) for other in attempts[1:])
+        notes = {note for attempt in attempts for note in attempt.supplied.get(step, ())[number : number + 1]}
+        at = _item_of(first, step)
+        line = first.placed[at].item.line
+        choices = " or ".join(map(repr, sorted(notes)))
         cause = f"the record must say what was seen, as the lines below don't settle it: add a line {choices}"
-        at = min(at for attempt in attempts for at, notes in attempt.extra.items() if first in notes)
-        return attempts[0]._replace(error=Stuck(self.stepper.say(cause), first.line), at=at)
+        return first._replace(error=Stuck(self.stepper.say(f"{cause} after line {line}"), line), at=at)
+
+    def _warned(self, attempt: Attempt) -> Attempt:
+        view = self.end(attempt.placed).at
+        if attempt.placed and isinstance(view, TableView) and view.answers:
+            last, choices = attempt.placed[-1], " or ".join(map(repr, view.answers))
+            warning = f"the record stops before an answer, which is taken as unknown: add a line {choices} if you know"
+            warnings = [*last.item.warnings, f"line {last.item.line}: {self.stepper.say(warning)}"]
+            attempt.placed[-1] = last._replace(item=replace(last.item, warnings=warnings))
+        return attempt
+
+    def _place(self, placed: list[Placed], supplied: Supplied) -> Attempt:
+        """Go on as far as the items fit, with the first answer that fits for any that is missing."""
+        attempt = Attempt(placed, supplied, None, len(placed))
+        while self.item(attempt.placed, attempt.at):
+            failed: list[Attempt] = []
+            ways = self._onward(attempt, False, failed)
+            if not ways:
+                return failed[0]
+            attempt = ways[0]
+        return attempt
+
+    def _diagnosed(self, attempt: Attempt) -> Attempt:
+        """A line that doesn't fit may only be the symptom of one further up that can't be true."""
+        attempt = attempt._replace(placed=attempt.placed[: attempt.at])
+        found = self._impossible(attempt) if self.prove or not attempt.error else None
+        return attempt._replace(error=found[0], at=found[1]) if found else attempt
 
     def _with_forgotten(self, attempt: Attempt) -> Attempt:
         """No note says that nothing was discarded, so one that is forgotten shows only many lines later."""
@@ -165,17 +226,16 @@ class Follower:
         for at, node, head in places[:MOST_DISCARDS]:
             if at_once and node is not impossible:
                 return
-            if reach := self._reach(attempt, at, _discards(node, head), proofs):
+            if reach := self._reach(attempt, at, node.depth, _discards(node, head), proofs):
                 at_once, item = node is impossible, attempt.placed[at].item
                 yield reach, max([item.line, *(note.line for note in item.notes)]), f"{head} ..."
 
-    def _reach(self, attempt: Attempt, at: int, guesses: list[list[str]], proofs: Iterator[int]) -> int:
+    def _reach(self, attempt: Attempt, at: int, step: int, guesses: list[list[str]], proofs: Iterator[int]) -> int:
         """How far the record gets with the first of these notes that helps. They are listed by their size."""
         impossible = attempt.error and attempt.error.impossible
         for size, notes in enumerate(guesses):
             for note in notes:
-                extra = {**attempt.extra, at: (*attempt.extra.get(at, ()), Typed(note, attempt.placed[at].item.line))}
-                trial = self._place(attempt.placed[:at], extra)
+                trial = self._place(attempt.placed[:at], _with(attempt.supplied, step, note))
                 if trial.at == at:
                     continue
                 if trial.error and trial.at <= attempt.at:
@@ -187,20 +247,40 @@ class Follower:
                     return trial.at
         return 0
 
-    def _impossible(self, placed: Sequence[Placed]) -> tuple[Stuck, int] | None:
+    def _impossible(self, attempt: Attempt) -> tuple[Stuck, int] | None:
         """The error for the first line that no deal explains, and the number of its item."""
+        placed = attempt.placed
         number = first_impossible(self.end(placed)) if placed else None
         if number is None:
             return None
         steps = [(at, step) for at, item in enumerate(placed) for step in item.steps]
         at, step = next((at, step) for at, step in steps if step.node.depth >= number)
         line, text = _first_false_line(step)
-        unsaid = [repr(note) for note in step.node.assumed]
+        unsaid = [repr(note) for note in step.node.assumed if not note.startswith("told ")]
         hint = f". With no line {listing(unsaid)}, the record says that there was none" if unsaid else ""
+        if step.node.depth in attempt.supplied and isinstance(step.node.at, TableView):
+            answers = [event.detail or str(event) for event in step.node.at.steps[-1].events if event.kind == "told"]
+            hint += f". The next line leaves only these answers to it: {'; '.join(answers)}" if answers else ""
         cause = f"no deal explains the record from here on: {text!r} can't be true together with the lines above{hint}"
         error = Stuck(self.stepper.say(cause), line)
         error.after = error.impossible = step.node
         return error, at
+
+
+def _with(supplied: Supplied, step: int, note: str) -> Supplied:
+    return {**supplied, step: (*supplied.get(step, ()), note)}
+
+
+def _parting(one: Attempt, other: Attempt) -> tuple[int, int]:
+    """The first step for which two ways supply different notes, and how many of its notes they share."""
+    step = min(its for its in {*one.supplied, *other.supplied} if one.supplied.get(its) != other.supplied.get(its))
+    pairs = zip(one.supplied.get(step, ()), other.supplied.get(step, ()), strict=False)
+    return step, next((number for number, (ours, theirs) in enumerate(pairs) if ours != theirs), 0)
+
+
+def _item_of(attempt: Attempt, step: int) -> int:
+    """The number of the item that makes a step."""
+    return next((at for at, placed in enumerate(attempt.placed) if placed.end.depth >= step), attempt.at - 1)
 
 
 def _discards(node: Node, head: str) -> list[list[str]]:

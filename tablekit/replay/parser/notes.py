@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import IllegalMove, Unwritten, listing
 from tablekit.core.protocol import CHANCE
 from tablekit.core.seating import named
@@ -19,6 +20,8 @@ from tablekit.replay.spelling import labels
 
 MOST_LEFT_OUT = 60
 OPENINGS = ("chose ", "counted ")
+Supplied = Mapping[int, tuple[str, ...]]
+"""Notes that the file lacks and the reader tries, by the number of their step."""
 
 
 class Made(NamedTuple):
@@ -30,26 +33,35 @@ class Made(NamedTuple):
 
 
 class Stuck(ReplayError):
-    """A line that doesn't fit. `fixes` are the notes that might be missing from it."""
+    """A line that doesn't fit. If one of a few notes must be missing from it, those are its `fixes`."""
 
     def __init__(
         self, cause: str, line: int, fixes: Sequence[str] = (), *, off_turn: bool = False, respelt: str = ""
     ) -> None:
         super().__init__(cause, line)
         self.fixes, self.off_turn = fixes, off_turn
+        self.step = 0
+        """The number of the step that the fixes are for."""
+        self.game: CardGame | None = None
+        """The game with other options, if the line would fit that."""
         self.after: Node | None = None
         """The last node reached."""
         self.impossible: Node | None = None
         """The first step that no deal explains."""
-        self.unwritten = self.left_out = False
-        """The move fits but lacks a note; the step that lacks it is one that the file leaves out."""
+        self.unwritten = False
+        """The move fits but lacks a note."""
+        self.left_out = False
+        """The step that lacks it is one that the file leaves out."""
         self.respelt = respelt
         """The line with its likely slips of the pen put right."""
 
 
 class Maker:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, silence_is_no: bool) -> None:
         self.vocabulary = vocabulary
+        self.silence_is_no = silence_is_no
+        """In format 1, a question with no note was answered no."""
+        self.supplied: Supplied = {}
         self._sealed: dict[Node, list[str]] = {}
         """The other seats' choices that were typed as moves, up to each node, and that no step has opened yet."""
 
@@ -65,11 +77,13 @@ class Maker:
         self, node: Node, move: str, line: int, notes: Sequence[Typed], left_out: bool = False, sealed: str = ""
     ) -> Made:
         """One step, with as many of the notes as belong to it. `sealed` is what its `?` turned out to be."""
-        notes, opening = self._with_zones(node, move, notes), list[str]()
+        notes = self._with_zones(node, move, notes)
+        supplied, opening = list(self.supplied.get(node.depth + 1, ())), list[str]()
         chosen = [*self._sealed.get(node, ()), *([sealed] if sealed and HIDDEN not in sealed else [])]
         while True:
+            lines = [*opening, *_merged([note.text for note in notes], supplied)]
             try:
-                made = node.following(move, [*opening, *(note.text for note in notes)])
+                made = self._following(node, move, lines)
                 if chosen and not opening and not any(note.startswith(OPENINGS) for note in made.notes):
                     self._sealed[made] = chosen
                 return Made(made, line, notes)
@@ -79,10 +93,23 @@ class Maker:
                 words = (its.removeprefix(f"{error.line.split()[1]} ").replace(" ", "-") for its in chosen)
                 opening = [" ".join(next(words) if word == HIDDEN else word for word in error.line.split())]
             except ValueError as error:
-                if not (stray := _stray_note(error)):
+                stray = _stray_note(error)
+                typed = [number for number, note in enumerate(notes) if note.text == stray]
+                if stray in supplied:
+                    supplied.remove(stray)
+                elif typed:
+                    notes = notes[: typed[-1]]
+                else:
                     cause = error.reason if isinstance(error, IllegalMove) else str(error)
                     raise Stuck(self.say(cause), self._blame(node, move, line, notes)) from error
-                notes = notes[: max(n for n, note in enumerate(notes) if note.text == stray)]
+
+    def _following(self, node: Node, move: str, lines: Sequence[str]) -> Node:
+        """The step may stop at a question only if a line such as "told wedding ?" says so."""
+        made = node.following(move, lines)
+        if isinstance(made.at, TableView) and made.at.answers and made.at.missing not in lines:
+            raise Unwritten(made.at.missing, made.at.answers)
+        noes = [note for note in made.assumed if note.startswith("told ") and note.endswith(" no")]
+        return node.following(move, [*lines, *noes]) if noes and self.silence_is_no else made
 
     def _with_zones(self, node: Node, move: str, notes: Sequence[Typed]) -> Sequence[Typed]:
         """A note that names no zone is about the only one that it can be about."""
@@ -119,7 +146,9 @@ class Maker:
         mover = "chance" if node.turn == CHANCE else f"p{node.turn}"
         where = f"a step is left out here: add '{mover}: {move}', then" if left_out else "after this move, add"
         stuck = Stuck(self.say(f"the record must say what was seen: {where} {lacking}"), line, error.legal)
-        stuck.unwritten, stuck.left_out = True, left_out
+        stuck.unwritten = True
+        stuck.left_out = left_out
+        stuck.step = node.depth + 1
         return stuck
 
     def later_steps(self, step: Made, notes: Sequence[Typed]) -> list[Made]:
@@ -159,14 +188,15 @@ def _stray_note(error: ValueError) -> str:
     return error.subject if isinstance(error, IllegalMove) and error.kind == "stray note" else ""
 
 
-def with_extra(typed: Sequence[Typed], extra: Sequence[Typed]) -> list[Typed]:
-    """A holder is found before anything is done about it, and a question is asked once all else is seen."""
-    notes = list(typed)
-    for note in extra:
-        kind, zone, *cards = note.text.split()
+def _merged(typed: Sequence[str], supplied: Sequence[str]) -> list[str]:
+    """A supplied discard joins any that was typed for its zone."""
+    lines = list(typed)
+    for note in supplied:
+        kind, zone, *cards = note.split()
         heads = [f"{kind} {place} " for place in (zone, zone.rpartition(":")[2]) if kind in ("pairs", "shed")]
-        if same := [at for at, its in enumerate(notes) if its.text.startswith(tuple(heads))]:
-            notes[same[0]] = notes[same[0]]._replace(text=" ".join((notes[same[0]].text, *cards)))
+        same = [at for at, line in enumerate(lines) if line.startswith(tuple(heads))]
+        if same:
+            lines[same[0]] = " ".join((lines[same[0]], *cards))
         else:
-            notes.insert(0 if kind == "found" else len(notes), note)
-    return notes
+            lines.append(note)
+    return lines

@@ -42,7 +42,7 @@ def parse(text: str, game: Supplied, kind: type[R], *, prove: bool = True, lenie
             errors.append(error)
             continue
         if not readings or (readings[0][1].slips and replay.names != readings[0][0].names):
-            readings.append((replay, _build(replay, body, prove, lenient)))
+            readings.append((replay, _build(replay, body, prove, lenient, check_format(header))))
     if not readings:
         raise errors[0]
     replay, builder = max(readings, key=lambda reading: (not reading[1].slips, len(reading[0].moves)))
@@ -82,12 +82,17 @@ def _header(lines: list[str]) -> list[str]:
     raise ReplayError("the header must end with a line '---', before the first move", 1)
 
 
-def _build(replay: Record, body: list[tuple[int, str]], prove: bool, lenient: bool) -> Builder:
+def _build(replay: Record, body: list[tuple[int, str]], prove: bool, lenient: bool, version: int) -> Builder:
     outline = Outline(body, Vocabulary(replay.game, replay.names, replay.chair_seat))
     if replay.chair is None and (chair := _evident_chair(replay, outline)) is not None:
         replay.chair, replay.root = chair, Record(replay.game, chair=chair).root
-    builder = Builder(Stepper(outline.vocabulary, replay.chair is not None), outline, prove, lenient)
+    stepper = Stepper(outline.vocabulary, replay.chair is not None, silence_is_no=version == 1)
+    builder = Builder(stepper, outline, prove, lenient)
     builder.grow(replay.root, outline.main)
+    for slip in builder.slips:
+        if isinstance(slip, Stuck) and slip.game:
+            replay.game, replay.root = slip.game, Record(slip.game, chair=replay.chair).root
+            return _build(replay, body, prove, lenient, version)
     if outline.remarks:
         replay.remarks["end"] = outline.remarks
     replay.warnings = builder.warnings

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from tablekit.core.protocol import CHANCE
+from tablekit.core.cardgame import CardGame
+from tablekit.core.protocol import CHANCE, seat_name
 from tablekit.core.seating import named
 from tablekit.core.table.chance import Deal, Draw
 from tablekit.core.table.events import NOTES
@@ -20,14 +21,16 @@ from tablekit.core.table.together import Ballot
 from tablekit.core.table.view import TableView
 from tablekit.language.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.nodes import MARKS, Node
-from tablekit.replay.parser.deals import read_deal
+from tablekit.replay.parser.counts import spell_out
+from tablekit.replay.parser.deals import hand_sizes, read_deal
 from tablekit.replay.parser.lines import HEADING, Item, Typed
 from tablekit.replay.parser.matching import Matcher, Turn
-from tablekit.replay.parser.notes import MOST_LEFT_OUT, Made, Maker, Stuck, with_extra
+from tablekit.replay.parser.notes import MOST_LEFT_OUT, Made, Maker, Stuck
 from tablekit.replay.spelling import read_note
 
 MOST_CLAUSES, MOST_GAPS = 12, 30
 """A line may hold so many moves, of so many words each."""
+RECENT = 3
 _EVERYONE = re.compile(r"(?:every(?:one|body)|all|(?P<both>both)|the (?:rest|others)):? ", re.IGNORECASE)
 _GAP = re.compile(r"[,;:]?\s+(?:(?:and|then)\s+)*|[,;]")
 
@@ -48,10 +51,11 @@ class Placed(NamedTuple):
 
 
 class Stepper:
-    def __init__(self, vocabulary: Vocabulary, one_chair: bool) -> None:
+    def __init__(self, vocabulary: Vocabulary, one_chair: bool, silence_is_no: bool = False) -> None:
         self.vocabulary, self.one_chair = vocabulary, one_chair
-        self.matcher, self.maker = Matcher(vocabulary), Maker(vocabulary)
+        self.matcher, self.maker = Matcher(vocabulary), Maker(vocabulary, silence_is_no)
         self.say = self.maker.say
+        self._unspoken = vocabulary.game.unspoken if isinstance(vocabulary.game, CardGame) else ()
         self._turns: dict[Node, Turn] = {}
 
     def turn(self, node: Node) -> Turn:
@@ -62,8 +66,8 @@ class Stepper:
             self._turns[node] = Turn.of(node.at, before.mover, before.move) if before else Turn.of(node.at)
         return self._turns[node]
 
-    def place(self, node: Node, item: Item, extra: Sequence[Typed] = ()) -> Placed:
-        """The item goes to the first step that it fits. `extra` are notes that the file may lack."""
+    def place(self, node: Node, item: Item) -> Placed:
+        """The item goes to the first step that it fits."""
         item = self._past_asides(node, item)
         if item.is_spent:
             return Placed([], node, item)
@@ -82,9 +86,10 @@ class Stepper:
                     Item(item.line, item.piece, item.text, movers=(seat,), notes=item.notes, next=item.next),
                     [],
                 )
+        item = spell_out(self.matcher, self.turn, node, item)
         passed: list[Made] = []
         try:
-            return self._place(node, item, extra, passed)
+            return self._place(node, item, passed)
         except Stuck as error:
             error.after = error.after or (passed[-1].node if passed else node)
             raise
@@ -115,13 +120,13 @@ class Stepper:
         remarks = [*item.remarks, heading[0].strip(" :-")]
         return replace(item, text=item.text[heading.end() :], remarks=remarks, warnings=warnings)
 
-    def _place(self, start: Node, item: Item, extra: Sequence[Typed], passed: list[Made]) -> Placed:
+    def _place(self, start: Node, item: Item, passed: list[Made]) -> Placed:
         nodes, gap = [start], None
         while True:
             moves, read = self._read(nodes[-1], self._due(turn := self.turn(nodes[-1]), item))
             if moves:
-                return self._make(passed, nodes[-1], moves, read, extra)
-            ways = dict(self._clauses(passed, nodes[-1], read, extra))
+                return self._make(passed, nodes[-1], moves, read)
+            ways = dict(self._clauses(passed, nodes[-1], read))
             if len(ways) > 1:
                 raise _ambiguous(list(ways), item.line)
             if ways:
@@ -131,20 +136,28 @@ class Stepper:
                 forced = (
                     [move for move, _ in islice(at.chances(), 2)] if not self.matcher.is_about(turn, item.text) else []
                 )
+            if len(forced) > 1 and not (passed and self._is_unspoken(passed[-1].node, turn.seat)):
+                forced = [move for move in self._unspoken if move in forced]
             if len(forced) != 1 or len(passed) == MOST_LEFT_OUT:
                 break
             try:
                 passed.append(self.maker.step(nodes[-1], forced[0], item.line, (), left_out=True))
             except Stuck as error:
+                if error.fixes:
+                    raise
                 gap = error if error.unwritten else None
                 break
             nodes.append(passed[-1].node)
         # Of the steps that the line was tried at, it was most likely meant for the last one that it speaks of.
-        count = max(range(len(nodes)), key=lambda count: (self._aim(nodes[count], item), count))
+        sure = next((n for n, step in enumerate(passed) if step.node.move in self._unspoken), len(passed))
+        count = max(range(len(nodes)), key=lambda count: (self._aim(nodes[count], item), -abs(count - sure)))
         if gap and self._aim(nodes[count], item) < 2:
             slip = self.misspelt(self.turn(nodes[count]), item)
             raise slip if slip and (slip.respelt or self.matcher.usual) else gap
-        return self._ask_rules(passed[:count], nodes[count], item, extra)
+        return self._ask_rules(passed[:count], nodes[count], item)
+
+    def _is_unspoken(self, node: Node, seat: int | None) -> bool:
+        return node.mover == seat and node.move in self._unspoken
 
     def _retells(self, node: Node, text: str) -> bool:
         """Does this only say what the move above brought about, as a screen's log does?"""
@@ -178,7 +191,7 @@ class Stepper:
         moves = self.matcher.match(self.turn(node), item.text, verbless=True)
         if len(moves) > 1:
             raise _ambiguous(moves, item.line)
-        return moves[0] if moves else self._ask_rules([], node, item, ()).node.move
+        return moves[0] if moves else self._ask_rules([], node, item).node.move
 
     def _read(self, node: Node, item: Item) -> tuple[list[str], Item]:
         """The listed moves that an item may mean here, and the item as that understands it."""
@@ -190,63 +203,110 @@ class Stepper:
             verbless = bool(item.movers or item.follows)
             if _may_move(turn, item.movers) and (moves := self.matcher.match(turn, text, verbless=verbless)):
                 return moves, replace(item, mark=mark)
+        if isinstance(node.at, TableView) and _may_move(turn, item.movers) and (blanks := node.at.forgettable()):
+            return self.matcher.match(turn._replace(moves=blanks), item.text), item
         return [], item
 
-    def _make(self, passed: list[Made], node: Node, moves: list[str], item: Item, extra: Sequence[Typed]) -> Placed:
+    def _make(self, passed: list[Made], node: Node, moves: list[str], item: Item) -> Placed:
         if len(moves) > 1:
             raise _ambiguous(moves, item.line)
-        notes = with_extra(item.notes, extra)
+        notes = [note for note in item.notes if not (item.next and _is_unanswered(note))]
         sealed = moves[0] if moves[0] in self.turn(node).sealed else ""
         step = self.maker.step(node, HIDDEN if sealed else moves[0], item.line, notes, sealed=sealed)
+        if answers := self._answers_below(step, item):
+            notes = [*answers, *notes]
+            step = self.maker.step(node, step.node.move, item.line, notes, sealed=sealed)
         return Placed([*passed, step, *self.maker.later_steps(step, notes[len(step.notes) :])], step.node, item)
 
-    def _ask_rules(self, passed: list[Made], node: Node, item: Item, extra: Sequence[Typed]) -> Placed:
+    def _answers_below(self, step: Made, item: Item) -> list[Typed]:
+        """What the chair was told in private, where the next lines give it in the screen's words and not as notes."""
+        before, notes = step.node.parent, []
+        for answer in ("yes", "no") if before and item.next else ():
+            possible = [note for note in step.node.assumed if note.startswith("told ") and note.endswith(f" {answer}")]
+            if not possible or before is None:
+                break
+            view = before.following(step.node.move, [*step.node.notes, *possible]).at
+            assert isinstance(view, TableView)
+            told = {words_of(named(event.detail, self.vocabulary.names)): event for event in view.steps[-1].events}
+            for line in islice(item.onward(), 1, 2 * len(possible) + 1):
+                said = [told[words] for words in map(words_of, line.text.split(". ")) if words in told]
+                notes += [Typed(str(event), line.line) for event in said if str(event) in possible]
+        return notes
+
+    def _ask_rules(self, passed: list[Made], node: Node, item: Item) -> Placed:
         """The rules have the last word: not every outcome of chance is listed, and they know why a move is barred."""
         turn, names = self.turn(node), self.vocabulary.names
         text, mark = self._with_marks(item, turn)[0]
         if isinstance(turn.question, Deal):
+            self._check_hands(node, turn.question, replace(item, text=text))
             hands, whole = read_deal(self.vocabulary, node.at, turn.question, replace(item, text=text))
             last = whole.next if hands.understood else item
             if last and (slip := self.misspelt(turn, last, hands.spare)) and (slip.respelt or last is item):
                 raise slip
             if hands.understood:
-                return self._make(passed, node, [hands.move], whole, extra)
+                return self._make(passed, node, [hands.move], whole)
         movers = item.movers if turn.seat == CHANCE else self._subjects(item)
         if turn.seat is not None and not _may_move(turn, movers):
             due = "a chance step comes" if turn.seat == CHANCE else f"{names[turn.seat]} moves"
             verbs = " or ".join([*dict.fromkeys(repr(move.partition(" ")[0]) for move in turn.moves)][:4])
             mover = "chance" if movers[-1] == CHANCE else names[movers[-1]]
-            raise Stuck(f"{due} here, with {verbs}, but the line gives the move to {mover}", item.line, off_turn=True)
+            cause = f"{due} here, with {verbs}, but the line gives the move to {mover}"
+            raise Stuck(". ".join([cause, *self._answers(node, {turn.seat, *movers})]), item.line, off_turn=True)
         if turn.is_listed and turn.question and not item.exact and (cause := self.matcher.objection(turn, text)):
             slip = self.misspelt(turn, item)
             raise slip if slip and slip.respelt else Stuck(self.say(cause), item.line)
         move = text if item.exact or turn.question is None else self.matcher.meant(turn, text)
         try:
-            return self._make(passed, node, [move], replace(item, mark=mark), extra)
+            return self._make(passed, node, [move], replace(item, mark=mark))
         except Stuck as refusal:
             if refusal.unwritten or refusal.line != item.line:
                 raise
             raise self._explained(refusal, turn, item) from None
 
-    def _clauses(
-        self, passed: list[Made], node: Node, item: Item, extra: Sequence[Typed]
-    ) -> Iterator[tuple[str, Placed]]:
+    def _check_hands(self, node: Node, deal: Deal, item: Item) -> None:
+        """Hands of other sizes may be those of the same game with other options."""
+        game, sizes = node.at.game, hand_sizes(self.vocabulary, node.at, deal, item)
+        if not isinstance(game, CardGame) or sizes.items() <= deal.sizes.items():
+            return
+        try:
+            other = game.with_hands(sizes)
+        except ValueError as doubt:
+            raise Stuck(self.say(str(doubt)), item.line) from None
+        if other:
+            error = Stuck("these hands are not of the sizes that the game's options give", item.line)
+            error.game = other
+            raise error
+
+    def _answers(self, node: Node, seats: Collection[int]) -> list[str]:
+        """What the rules have just found out about these seats, which may be why one moves and not another."""
+        for at in reversed(node.line()[1:][-RECENT:]):
+            if not isinstance(at.at, TableState | TableView):
+                break
+            step = at.at.step if isinstance(at.at, TableState) else at.at.steps[-1]
+            told = [event for event in step.events if event.kind == "told"]
+            guessed = {note.rpartition(" ")[0] for note in self.maker.supplied.get(at.depth, ())}
+            if told:
+                sure = [event.detail for event in told if f"told {event.subject}" not in guessed]
+                return [self.say(text) for text in sure if text.partition(" ")[0] in map(seat_name, seats)]
+        return []
+
+    def _clauses(self, passed: list[Made], node: Node, item: Item) -> Iterator[tuple[str, Placed]]:
         """Each way to read a line as a move and then more, as in "draw 6" or "plays Lady and picks Ben"."""
         gaps = [
             gap for n, gap in enumerate(_GAP.finditer(item.text)) if n < MOST_GAPS or item.text[gap.start() - 1] == "."
         ]
         for gap in () if item.exact or item.follows >= MOST_CLAUSES else gaps[: 2 * MOST_GAPS]:
             tail = item.text[gap.end() :]
-            with suppress(Stuck):
+            with _unless_fixable():
                 moves, head = self._read(node, replace(item, text=item.text[: gap.start()]))
                 if moves and self.one_chair and (note := read_note(self.vocabulary, tail)):
                     head.notes = [Typed(note, item.line), *item.notes]
-                    yield moves[0], self._make(passed, node, moves, head, extra)
+                    yield moves[0], self._make(passed, node, moves, head)
                 elif moves and words_of(tail):
                     rest = Item(item.line, item.piece, tail, notes=item.notes, claims=item.claims, next=head.next)
                     rest.guess, rest.answers, rest.follows = item.guess, item.answers, item.follows + 1
                     head = replace(head, notes=[], claims=[], guess=None, answers=[], next=rest)
-                    first = self._make(passed, node, moves, head, extra)
+                    first = self._make(passed, node, moves, head)
                     if node.turn not in (None, CHANCE) and (len(words_of(tail)) == 1 or not self._subjects(rest)):
                         rest.movers = (node.turn or 0,)
                     # The rest is the very next step, or else it is more likely a slip.
@@ -257,7 +317,7 @@ class Stepper:
         """The moves with which an item may begin at this very step."""
         if self._retells(node, item.text):
             return [""]
-        return self._read(node, item)[0] or [way for way, _ in self._clauses([], node, item, ())]
+        return self._read(node, item)[0] or [way for way, _ in self._clauses([], node, item)]
 
     def _subjects(self, item: Item) -> tuple[int, ...]:
         """Who the line says moves, with a colon or without."""
@@ -318,6 +378,20 @@ class Stepper:
 def _may_move(turn: Turn, movers: Sequence[int]) -> bool:
     # "Aki: card 7" is fair for the draw that Aki's move brings about.
     return not movers or turn.seat in movers or (turn.seat == CHANCE and turn.before in movers)
+
+
+@contextmanager
+def _unless_fixable() -> Iterator[None]:
+    """Give up a reading that doesn't fit, but not one that only lacks a note which can be supplied."""
+    try:
+        yield
+    except Stuck as error:
+        if error.fixes:
+            raise
+
+
+def _is_unanswered(note: Typed) -> bool:
+    return note.text.startswith("told ") and note.text.endswith(HIDDEN)
 
 
 def _ambiguous(moves: Sequence[str], line: int) -> Stuck:

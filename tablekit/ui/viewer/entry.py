@@ -129,6 +129,8 @@ class Entry:
         move, notes = (self.move, [*others, line]) if self.move else (line, [])
         try:
             node = self.node.following(move, notes)
+            if isinstance(node.at, TableView) and node.at.answers:
+                raise Unwritten(node.at.missing, node.at.answers)
         except Unwritten as sight:
             self.move, self.notes = move, notes
             self._ask_for(sight.line, sight.words or [choice.split()[-1] for choice in sight.legal])

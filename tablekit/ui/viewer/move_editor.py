@@ -166,6 +166,7 @@ def _sealed(node: Node) -> Iterator[Node]:
     """The others' sealed choices that come next. They need no click until they are opened."""
     with suppress(Unwritten):
         while isinstance(node.at, TableView) and node.at.expected() == (HIDDEN,):
-            if (node := node.following(HIDDEN)).assumed:
+            node = node.following(HIDDEN)
+            if node.assumed or node.turn is None:
                 return
             yield node
