@@ -33,7 +33,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--positions", type=int, default=10, help="for each game and player count")
     count = parser.parse_args().positions
-    tk.plot_whereabouts(tk.game("embalming").deal())  # loads plotly and the solver, which no figure below should pay for
+    tk.plot_whereabouts(tk.game("embalming").deal())  # loads plotly, which no figure below should pay for
 
     print("game       players  cells s  split s  ratio  worst ratio")
     for name, players in GAMES:

@@ -24,6 +24,7 @@ def cell(value: object) -> object:
 
 def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
     """A heading and the rows, with nothing where a row lacks a column."""
-    text, table = io.StringIO(), [columns, *([row.get(column, "") for column in columns] for row in rows)]
+    text = io.StringIO()
+    table = [columns, *([row.get(column, "") for column in columns] for row in rows)]
     csv.writer(text).writerows(map(cell, row) for row in table)
     return text.getvalue()

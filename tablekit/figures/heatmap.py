@@ -19,7 +19,9 @@ from tablekit.knowledge.beliefs import Belief, belief
 # Probabilities take the scale from 0 to 1. What is proved or undecided lies beyond it, in colours of its own.
 LEVELS = {"impossible": -1.0, "undecided": -0.5, "certain": 1.5}
 COLOURS = {"impossible": "rgba(128, 128, 128, 0.1)", "undecided": "#e2c4d6", "certain": "#ffc933"}
-FAINT, MIDDLE, STRONG = "rgb(234, 243, 251)", "rgb(140, 196, 236)", "rgb(63, 155, 224)"
+FAINT = "rgb(234, 243, 251)"
+MIDDLE = "rgb(140, 196, 236)"
+STRONG = "rgb(63, 155, 224)"
 SCALE = [
     *([at, COLOURS["impossible"]] for at in (0, 0.1)),
     *([at, COLOURS["undecided"]] for at in (0.1, 0.3)),
@@ -28,9 +30,14 @@ SCALE = [
 ]
 CHANGING = ("z", "text", "customdata", "x", "y")
 """All that differs between the traces of two steps."""
-ROWS_HEIGHT, THINNEST_ROW, THICKEST_ROW, TITLE_HEIGHT, LINE_HEIGHT = 160, 13, 28, 26, 15
+ROWS_HEIGHT = 160
+THINNEST_ROW = 13
+THICKEST_ROW = 28
+TITLE_HEIGHT = 26
+LINE_HEIGHT = 15
 MOST_COLUMNS = 17
-NARROWEST, LETTER = 400, 6.0
+NARROWEST = 400
+LETTER = 6.0
 """In pixels: the least width that the figure gets, and a letter's on average."""
 Figure = tuple[list[dict[str, Any]], dict[str, Any]]
 
@@ -44,7 +51,8 @@ def plot_belief(belief_or_view: Belief | View, *, names: Sequence[str] | None = 
     # In the viewer a style greys the crosses, as a tag in each label slows every redraw.
     for row in (row for trace in traces for row in trace.get("text", ())):
         row[:] = [f'<span style="color:{theme.GREY}">×</span>' if text == "×" else text for text in row]
-    foot, small_print = LINE_HEIGHT * len(held["small_print"]) + 8, "<br>".join(map(plain, held["small_print"]))
+    foot = LINE_HEIGHT * len(held["small_print"]) + 8
+    small_print = "<br>".join(map(plain, held["small_print"]))
     layout["height"] += TITLE_HEIGHT + foot
     layout["margin"] |= {"t": TITLE_HEIGHT, "b": foot}
     layout["title"] = {"text": f"<b>{plain(held['title'])}</b>", "y": 1, "yanchor": "top", "pad": {"t": 6}}
@@ -66,12 +74,16 @@ def drawing(held: Beliefs | None, least: int = 1) -> Figure:
     height = max(20, len(rows) * thickness + sum(room for room, _, _ in headers))
     margin = {"l": left, "r": 2, "t": 0, "b": 0, "autoexpand": False}
     layout: dict[str, Any] = {"height": height, "margin": margin, "showlegend": False}
-    maps, dots, top = [], [], float(height)
+    maps = []
+    dots = []
+    top = float(height)
     for at, (block, (room, angle, _)) in enumerate(zip(blocks, headers, strict=True)):
-        n, top = str(at + 1) if at else "", top - room
+        n = str(at + 1) if at else ""
+        top = top - room
         bottom = top - len(block["rows"]) * thickness
         domain = [bottom / height, top / height] if block["rows"] else [0, 0.001]
-        across, down = [-0.5, max(1, len(block["columns"])) - 0.5], [max(1, len(block["rows"])) - 0.5, -0.5]
+        across = [-0.5, max(1, len(block["columns"])) - 0.5]
+        down = [max(1, len(block["rows"])) - 0.5, -0.5]
         layout[f"xaxis{n}"] = _axis(block["columns"], across, anchor=f"y{n}", side="top", tickangle=angle)
         layout[f"yaxis{n}"] = _axis(block["rows"], down, anchor=f"x{n}", domain=domain)
         axes = {"xaxis": f"x{n}", "yaxis": f"y{n}"}

@@ -20,7 +20,9 @@ from tablekit.language.topics import Outcome
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "2px,8px")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "hexagon", "star")
 """Seats differ by these as well as by colour."""
-WIDTH, HEIGHT, LEGEND = 810, 585, 30
+WIDTH = 810
+HEIGHT = 585
+LEGEND = 30
 """Room for a figure in JupyterLab on a projector, with the file browser open, and a legend's part of its height."""
 NOTE_LETTERS = 128
 NO_SEAT_COLOURS = ("#6b7a8f", "#b08968", "#7d6b9e", "#5f9ea0", "#b5838d", "#8a9a5b", "#495867", "#c9a66b")
@@ -70,7 +72,9 @@ def polylines(lines: Iterable[Sequence[Point]]) -> dict[str, Any]:
 
 def arc(start: Point, end: Point, bulge: float, pieces: int = 12) -> list[Point]:
     """A curve that leaves the straight line by `bulge` at its middle."""
-    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+    (x, y) = start
+    dx = end[0] - start[0]
+    dy = end[1] - start[1]
     side = 4 * bulge / (hypot(dx, dy) or 1)
     steps = (step / pieces for step in range(pieces + 1))
     return [(x + t * dx - t * (1 - t) * side * dy, y + t * dy + t * (1 - t) * side * dx) for t in steps]

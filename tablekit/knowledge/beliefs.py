@@ -22,12 +22,12 @@ from tablekit.knowledge import nested
 from tablekit.knowledge.entropy import entropy, table_count, table_entropy
 from tablekit.knowledge.estimates import ISLANDS, Estimate
 from tablekit.knowledge.information_set import InformationSet, shared
-from tablekit.knowledge.policy.policies import Others, Unexplained
-from tablekit.knowledge.policy.posterior import Inference, infer
+from tablekit.knowledge.policy.model_of_play import ModelOfPlay, Unexplained
+from tablekit.knowledge.policy.posterior import PolicyPosterior, policy_posterior
 from tablekit.knowledge.policy.shifts import Shift, shifts
 from tablekit.knowledge.proof.reasons import Why
 from tablekit.knowledge.sampling.particles import TooMany
-from tablekit.knowledge.sampling.posterior import MOST_SAMPLES, SAMPLES, Deduction, Impossible, program
+from tablekit.knowledge.sampling.posterior import MOST_SAMPLES, SAMPLES, Impossible, UniformPosterior, program
 from tablekit.knowledge.sampling.worlds import Worlds, sampled
 from tablekit.knowledge.splits import Split, split
 from tablekit.language.checks import checked
@@ -35,7 +35,8 @@ from tablekit.language.queries import query
 
 METHODS = ("auto", "exact", "sample")
 Status = Literal["certain", "impossible", "possible", "undecided"]
-BATCHES, ENOUGH = 6, 1 / 3
+BATCHES = 6
+ENOUGH = 1 / 3
 """Under an assumption, batches of histories are drawn until they are worth this share of one batch."""
 LARGEST_BATCH = 3200
 WITNESSES = 24
@@ -81,11 +82,14 @@ class Belief(Drawn):
 
     def __init__(self, view: View, method: str, policy: Policies, given: Fact | None, seed: int, samples: int) -> None:
         self.view = view
-        self._method, self._given, self._seed, self._samples = method, given, seed, samples
+        self._method = method
+        self._given = given
+        self._seed = seed
+        self._samples = samples
         self._policy = policy
-        self._others = Others(policy, view)
+        self._model = ModelOfPlay(policy, view)
         on_cards = given is None or given.about_cards
-        self._filter = None if on_cards else given
+        self._history_assumption = None if on_cards else given
         """An assumption that only a whole history can be checked against."""
         with self._explained():
             make = InformationSet if method == "exact" else partial(shared, id(view.game))
@@ -98,20 +102,20 @@ class Belief(Drawn):
     @property
     def model(self) -> str:
         """What the probabilities assume, in words."""
-        return str(self._others) + ("" if self._given is None else f", supposing that {self._given}")
+        return str(self._model) + ("" if self._given is None else f", supposing that {self._given}")
 
     @property
     def exact(self) -> bool:
         """Are the probabilities of the cards exact? Each figure also says so itself."""
         with self._explained():
-            return self._plain.exact if self._plain else self._worlds.islands is None
+            return self._card_posterior.exact if self._card_posterior else self._worlds.islands is None
 
     def probability(self, fact: Fact | str) -> Estimate:
         """How likely the fact is now."""
         with self._explained():
             fact = self._read(fact)
-            if self._plain and fact.about_cards:
-                return self._plain.probability(fact)
+            if self._card_posterior and fact.about_cards:
+                return self._card_posterior.probability(fact)
             order = nested.depth(fact)
             if self._listed is None:
                 for sure, value in (nested.enough(fact), 1), (~nested.needed(fact), 0):
@@ -136,8 +140,8 @@ class Belief(Drawn):
         """True: proved, whatever anyone's strategy. False: a possible world refutes it. None: undecided."""
         with self._explained():
             fact = self._read(fact)
-            if self._filter is not None:
-                fact = ~self._filter | fact
+            if self._history_assumption is not None:
+                fact = ~self._history_assumption | fact
             if fact.about_cards:
                 return self.information_set.knows(fact)
             if everything := self.information_set.all:
@@ -147,24 +151,25 @@ class Belief(Drawn):
     def why(self, fact: Fact | str, names: Sequence[str] = ()) -> Why:
         """For a known fact, an argument from what was seen. For any other, a world in which it is false."""
         asked = checked(query(fact, self.view.game, names) if isinstance(fact, str) else fact, self.view.game)
-        fact, deduction = self._read(asked), self.information_set.deduction
+        fact = self._read(asked)
+        posterior = self.information_set.posterior
         why = Why(self.view, asked, known := self.knows(asked), names)
         if not known:
             return why if known is None else replace(why, world=self._counter_example(fact))
-        if deduction and deduction.knows(forcing := nested.enough(fact)):
-            return replace(why, proof=(deduction, forcing))
+        if posterior and posterior.knows(forcing := nested.enough(fact)):
+            return replace(why, proof=(posterior, forcing))
         remark = "It follows from that seat's own view."
         if everything := self.information_set.all:
             remark = f"It is true in each of the {len(everything.states):,} histories that look the same."
-        if deduction and self._filter is None and (needed := nested.needed(fact)).zones:
-            return replace(why, remark=f"{remark} As for the cards:", proof=(deduction, needed))
+        if posterior and self._history_assumption is None and (needed := nested.needed(fact)).zones:
+            return replace(why, remark=f"{remark} As for the cards:", proof=(posterior, needed))
         return replace(why, remark=remark)
 
     def worlds(self, n: int) -> list[State]:
         """States drawn from the belief, each with a whole history that the seat can't tell from the real one."""
         n = whole("the number of worlds", n, 0, MOST_SAMPLES)
         with self._explained():
-            if self._plain and n:
+            if self._card_posterior and n:
                 return self._sampled(n, by_island=False).states
             return self._worlds.draw(n, np.random.default_rng(self._seed % 2**64)) if n else []
 
@@ -176,17 +181,18 @@ class Belief(Drawn):
 
     def shifts(self, fact: Fact | str, most: int = 3) -> list[Shift]:
         """The earlier moves that the model reads most into, for this fact. Even play reads nothing into any."""
-        most, policies = whole("most", most, 1), self._others.policies
+        most = whole("most", most, 1)
+        policies = self._model.policies
         with self._explained():
             fact = self._read(fact)
-            if isinstance(self._plain, Inference) and fact.about_cards:
-                return shifts(self.view, *self._plain.histories(fact))[:most]
+            if isinstance(self._card_posterior, PolicyPosterior) and fact.about_cards:
+                return shifts(self.view, *self._card_posterior.histories(fact))[:most]
             if not policies:
                 return []
             worlds = self._few if nested.depth(fact) and self._listed is None else self._worlds
             if None in (truths := self._truths(fact, worlds.states)):
                 raise OutOfReach(f"'{fact}' can't be decided in every history")
-            ratios = self._others.even_over_model(worlds)
+            ratios = self._model.even_over_model(worlds)
             return shifts(self.view, np.array(truths), worlds.weights, worlds.islands, ratios)[:most]
 
     def cells(self) -> list[Cell]:
@@ -227,15 +233,15 @@ class Belief(Drawn):
 
     def positions(self) -> Estimate:
         """How many ways the cards may lie now. No policy changes this."""
-        if self.information_set.deduction and self._filter is None:
+        if self.information_set.posterior and self._history_assumption is None:
             return self._positions
         return Estimate(len(self._by_position(self._filtered(self._to_count()))))
 
     def entropy(self) -> Estimate:
         """The entropy of those positions, in bits."""
-        if self._plain and (not self._others.policies or self._plain.exact):
+        if self._card_posterior and (not self._model.policies or self._card_posterior.exact):
             with self._explained():
-                return table_entropy(self._plain)
+                return table_entropy(self._card_posterior)
         odds = np.array(list(self._by_position(self._weighed(self._to_count())).values()))
         return Estimate(entropy(odds / odds.sum()))
 
@@ -244,33 +250,34 @@ class Belief(Drawn):
         return f"<{kind} belief of {seat_name(self.view.seat)} in {self.view.game.name}; model: {self.model}>"
 
     @property
-    def _plain(self) -> Deduction | None:
+    def _card_posterior(self) -> UniformPosterior | None:
         """The flow, if it alone gives the probabilities."""
-        return self._flow if self._filter is None else None
+        return self._modelled_posterior if self._history_assumption is None else None
 
     @cached_property
-    def _flow(self) -> Deduction | None:
+    def _modelled_posterior(self) -> UniformPosterior | None:
         """The flow under the model, unless only a listing of whole histories is exact."""
-        alike, policies = self.information_set, self._others.policies
-        if not (alike.deduction and policies and isinstance(self.view, TableView)):
-            return alike.deduction
+        alike = self.information_set
+        policies = self._model.policies
+        if not (alike.posterior and policies and isinstance(self.view, TableView)):
+            return alike.posterior
         try:
-            inference = infer(self.view, alike.deduction, policies)
+            modelled = policy_posterior(self.view, alike.posterior, policies)
         except OutOfReach:
             if self._method == "sample" or not alike.all:
                 raise
             return None
-        return inference if inference.exact or self._method == "sample" or not alike.all else None
+        return modelled if modelled.exact or self._method == "sample" or not alike.all else None
 
     def _possible(self, facts: Sequence[Fact]) -> list[bool]:
-        deduction = self.information_set.deduction
-        if deduction and self._filter is None and all(fact.about_cards for fact in facts):
-            return deduction.possible(facts)
+        posterior = self.information_set.posterior
+        if posterior and self._history_assumption is None and all(fact.about_cards for fact in facts):
+            return posterior.possible(facts)
         return [not self.knows(~fact) for fact in facts]
 
     def _probabilities(self, facts: Sequence[Fact]) -> list[Estimate]:
-        if self._plain and all(fact.about_cards for fact in facts):
-            return self._plain.probabilities(facts)
+        if self._card_posterior and all(fact.about_cards for fact in facts):
+            return self._card_posterior.probabilities(facts)
         return [self.probability(fact) for fact in facts]
 
     def _examples(self, fact: Fact, n: int) -> list[State]:
@@ -289,33 +296,38 @@ class Belief(Drawn):
         return tuple(map(state.cards, _hidden(self.view))) if isinstance(self.view, TableView) else state.position
 
     def _sampled(self, n: int, batch: int = 0, by_island: bool = True) -> Worlds:
-        assert self._flow and isinstance(self.view, TableView)
-        return sampled(self.view, self._flow, n, batch, by_island)
+        assert self._modelled_posterior and isinstance(self.view, TableView)
+        return sampled(self.view, self._modelled_posterior, n, batch, by_island)
 
     def _to_count(self) -> Worlds:
         """Every history, for the positions and entropy that the flow can't give."""
         try:
             return self.information_set.listed()
         except OutOfReach as error:
-            if not self.information_set.deduction:
+            if not self.information_set.posterior:
                 raise
             raise OutOfReach(f"{error}: ask without the policy or the assumption, or in a small game") from None
 
     @cached_property
     def _positions(self) -> Estimate:
-        assert self.information_set.deduction
+        assert self.information_set.posterior
         with self._explained():
-            return table_count(self.information_set.deduction)
+            return table_count(self.information_set.posterior)
 
     @cached_property
     def _cells(self) -> tuple[Cell, ...]:
-        view, deduction = self.view, self.information_set.deduction
+        view = self.view
+        posterior = self.information_set.posterior
         if not isinstance(view, TableView):
             return ()
         pairs = [(zone, card) for zone in _hidden(view) for card in view.game.layout.kinds(zone)]
         facts = [holds(*pair) for pair in pairs]
         claims = [*facts, *(~fact for fact in facts)]
-        known = deduction.knows_each(claims) if deduction and self._filter is None else list(map(self.knows, claims))
+        known = (
+            posterior.knows_each(claims)
+            if posterior and self._history_assumption is None
+            else list(map(self.knows, claims))
+        )
         cells = []
         for pair, fact, yes, no in zip(pairs, facts, known, known[len(facts) :], strict=False):
             if yes or no:
@@ -326,7 +338,7 @@ class Belief(Drawn):
 
     @cached_property
     def _listed(self) -> Worlds | None:
-        if self._method == "exact" or not self.information_set.deduction:
+        if self._method == "exact" or not self.information_set.posterior:
             return self._weighed(self.information_set.listed())
         everything = None if self._method == "sample" else self.information_set.all
         return everything and self._weighed(everything)
@@ -335,10 +347,12 @@ class Belief(Drawn):
     def _worlds(self) -> Worlds:
         if self._listed:
             return self._listed
-        size = self._batch(120 if self._filter is not None and nested.depth(self._filter) else 12)
+        size = self._batch(
+            120 if self._history_assumption is not None and nested.depth(self._history_assumption) else 12
+        )
         worlds = self._filtered(self._sampled(size))
         for batch in range(1, BATCHES):
-            if worlds.worth < size * ENOUGH:
+            if worlds.effective_size < size * ENOUGH:
                 worlds = worlds.plus(self._filtered(self._sampled(size, batch)))
         if not worlds.states:
             raise OutOfReach(
@@ -351,7 +365,7 @@ class Belief(Drawn):
     def _few(self) -> Worlds:
         """Few enough histories that each can have a belief of its own worked out."""
         size = self._batch(120)
-        if self._plain:
+        if self._card_posterior:
             return self._sampled(size)
         return self._worlds.thinned(size, np.random.default_rng(self._seed % 2**64))
 
@@ -364,14 +378,14 @@ class Belief(Drawn):
     def _weighed(self, worlds: Worlds) -> Worlds:
         if not (worlds := self._filtered(worlds)).states:
             raise Impossible
-        return self._others.weigh(worlds)
+        return self._model.weigh(worlds)
 
     def _filtered(self, worlds: Worlds) -> Worlds:
-        if self._filter is None:
+        if self._history_assumption is None:
             return worlds
-        truths = self._truths(self._filter, worlds.states)
+        truths = self._truths(self._history_assumption, worlds.states)
         if None in truths:
-            raise OutOfReach(f"the assumption '{self._filter}' can't be decided in every history")
+            raise OutOfReach(f"the assumption '{self._history_assumption}' can't be decided in every history")
         return worlds.times([bool(truth) for truth in truths])
 
     def _read(self, fact: Fact | str) -> Fact:
@@ -394,9 +408,10 @@ class Belief(Drawn):
         return list(self._each_truth(fact, states))
 
     def _counter_example(self, fact: Fact) -> State | None:
-        alike, wrong = self.information_set, ~fact if self._filter is None else self._filter & ~fact
-        if alike.deduction:
-            packs = alike.deduction.program.solve(nested.enough(wrong), whole=True)
+        alike = self.information_set
+        wrong = ~fact if self._history_assumption is None else self._history_assumption & ~fact
+        if alike.posterior:
+            packs = alike.posterior.program.solve(nested.enough(wrong), whole=True)
             if not isinstance(packs, str):
                 return alike.replay(packs)
         states = (alike.all or alike.sampled(self._witnesses(wrong), by_island=False)).states

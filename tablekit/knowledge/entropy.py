@@ -13,12 +13,13 @@ from math import prod
 import numpy as np
 
 from tablekit.knowledge.estimates import ISLANDS, STUDENT, Estimate
-from tablekit.knowledge.sampling.lattice import salts
-from tablekit.knowledge.sampling.particles import Growth, Particles, sample
-from tablekit.knowledge.sampling.plan import Array
-from tablekit.knowledge.sampling.posterior import Deduction
+from tablekit.knowledge.sampling.factor_graph import Array
+from tablekit.knowledge.sampling.lattice import hash_weights
+from tablekit.knowledge.sampling.particles import ParticleFilter, Particles, sample
+from tablekit.knowledge.sampling.posterior import UniformPosterior
 
-FEWEST_AIMS, MOST_AIMS = 24, 96
+FEWEST_AIMS = 24
+MOST_AIMS = 96
 """How many sampled tables get their own probability worked out: one for every so many samples, within these."""
 SAMPLES_AN_AIM = 16
 KEPT = 64
@@ -29,7 +30,7 @@ BIAS = 0.1
 """Bits that widen every sampled entropy's interval, since the logarithm of an estimate is a little off."""
 
 
-def table_count(posterior: Deduction) -> Estimate:
+def table_count(posterior: UniformPosterior) -> Estimate:
     """How many different tables the posterior allows."""
     counts = [tables.count() for tables in _by_component(posterior)]
     if all(count.exact for count in counts):
@@ -37,7 +38,7 @@ def table_count(posterior: Deduction) -> Estimate:
     return Estimate(prod(counts), prod(count.low for count in counts), prod(count.high for count in counts))
 
 
-def table_entropy(posterior: Deduction) -> Estimate:
+def table_entropy(posterior: UniformPosterior) -> Estimate:
     """Their entropy, in bits."""
     parts = [tables.entropy() for tables in _by_component(posterior)]
     if all(bits.exact for bits in parts):
@@ -49,7 +50,7 @@ def entropy(odds: Array) -> float:
     return float(abs((odds * np.log2(odds)).sum()))
 
 
-def _by_component(posterior: Deduction) -> Iterator[Tables]:
+def _by_component(posterior: UniformPosterior) -> Iterator[Tables]:
     aims = min(max(posterior.samples // SAMPLES_AN_AIM, FEWEST_AIMS), MOST_AIMS)
     for number, component in enumerate(posterior.components):
         yield Tables(posterior.particles(component), aims, posterior.rng(number, 2))
@@ -63,7 +64,7 @@ class Tables:
         self.aims = aims
         self.rng = rng
         self.marks = _marks(particles)
-        keys = salts(len(particles.nodes)) @ self.marks.take(particles.nodes)
+        keys = hash_weights(len(particles.nodes)) @ self.marks.take(particles.nodes)
         _, self.first, table = np.unique(keys, return_index=True, return_inverse=True)
         self.odds = np.bincount(table, particles.weights / particles.weights.sum())
         self.lone = np.bincount(np.unique(table * ISLANDS + particles.islands) // ISLANDS) == 1
@@ -100,7 +101,7 @@ class Tables:
         lattice = particles.lattice
         drawn = self.first[self.rng.choice(len(weights), self.aims, p=weights / weights.sum())]
         ends = self.marks == self.marks[particles.nodes[:, drawn]][lattice.layers[-1].kind].T
-        aimed = sample(Growth(lattice, self.aims, aims=lattice.lookahead(ends.astype(float))), self.rng, KEPT)
+        aimed = sample(ParticleFilter(lattice, self.aims, aims=lattice.lookahead(ends.astype(float))), self.rng, KEPT)
         evidence = np.bincount(aimed.islands, aimed.weights)
         logs = np.log(evidence[evidence > 0] / (particles.weights.sum() / ISLANDS)) + aimed.scale - particles.scale
         return np.asarray(np.minimum(logs, 0) if len(logs) > 1 else np.log([self.odds.min(), self.odds.max()]))
@@ -111,4 +112,4 @@ def _marks(particles: Particles) -> Array:
     last = particles.lattice.layers[-1]
     zones = particles.lattice.component.zones.values()
     columns = sorted({last.columns[form] for tally in zones for form in tally.forms})
-    return np.asarray(salts(len(columns) + 100)[100:] @ last.counts[columns])
+    return np.asarray(hash_weights(len(columns) + 100)[100:] @ last.counts[columns])

@@ -75,7 +75,7 @@ def rough_count(count: Estimate) -> str:
     return f"about {rounded:,.0f}"
 
 
-def share(hits: NDArray[Any], totals: NDArray[Any], worth: float) -> Estimate:
+def share(hits: NDArray[Any], totals: NDArray[Any], effective_size: float) -> Estimate:
     """The share of the weight that hit, from each island's sums. `worth` caps the size of an equally good sample."""
     total = totals.sum()
     p = min(1.0, float(hits.sum() / total))
@@ -84,9 +84,9 @@ def share(hits: NDArray[Any], totals: NDArray[Any], worth: float) -> Estimate:
         return Estimate(min(max(p, UNMET), 1 - UNMET), 0, 1)
     spread = float((len(totals) - 1) * ((hits.sum() - hits) / rest).var())
     # A rare outcome that few islands met shows too little spread, so there the sample's usual worth counts.
-    n = p * (1 - p) / spread if spread > 1e-18 else worth
-    if min(p, 1 - p) * worth < ISLANDS:
-        n = min(n, worth)
+    n = p * (1 - p) / spread if spread > 1e-18 else effective_size
+    if min(p, 1 - p) * effective_size < ISLANDS:
+        n = min(n, effective_size)
     # Only a proof may say 0 or 1.
     interval = wilson(p, max(n, 1e-9), STUDENT)
     return Estimate(min(max(p, UNMET), 1 - UNMET), interval.low, interval.high)
@@ -95,5 +95,6 @@ def share(hits: NDArray[Any], totals: NDArray[Any], worth: float) -> Estimate:
 def wilson(p: float, n: float, z: float) -> Estimate:
     """A share of `n` independent tries, with Wilson's interval for the quantile `z`."""
     k = z * z / n
-    centre, half = (p + k / 2) / (1 + k), sqrt(k * p * (1 - p) + k * k / 4) / (1 + k)
+    centre = (p + k / 2) / (1 + k)
+    half = sqrt(k * p * (1 - p) + k * k / 4) / (1 + k)
     return Estimate(p, max(0.0, centre - half), min(1.0, centre + half))

@@ -17,8 +17,8 @@ from tablekit.core.protocol import State, View
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.sampling import worlds
 from tablekit.knowledge.sampling.particles import TooMany
-from tablekit.knowledge.sampling.posterior import Deduction, program
-from tablekit.knowledge.sampling.worlds import Replayer, Worlds
+from tablekit.knowledge.sampling.posterior import UniformPosterior, program
+from tablekit.knowledge.sampling.worlds import HistoryBuilder, Worlds
 
 LISTED_STEPS = 120_000
 """Unasked, histories are listed only while they have this many steps in all."""
@@ -29,14 +29,15 @@ class InformationSet:
     """A game on the card table is worked out from its flow. Any other is searched through the protocol."""
 
     def __init__(self, view: View, given: Fact | None, method: str, seed: int, samples: int) -> None:
-        self.view, self.given = view, given
-        self.deduction: Deduction | None = None
+        self.view = view
+        self.given = given
+        self.posterior: UniformPosterior | None = None
         self._why_not = "only a game on the card table can be sampled"
         self._listings: dict[int, Worlds | OutOfReach] = {}
         if flow := self._flow():
-            self.deduction = Deduction(flow, method, seed, samples)
+            self.posterior = UniformPosterior(flow, method, seed, samples)
         steps = len(view.steps) if isinstance(view, TableView) else 0
-        self.limit = MOST_HISTORIES if method == "exact" or not self.deduction else LISTED_STEPS // max(steps, 6)
+        self.limit = MOST_HISTORIES if method == "exact" or not self.posterior else LISTED_STEPS // max(steps, 6)
 
     def _flow(self) -> Flow | None:
         if not isinstance(self.view, TableView):
@@ -61,15 +62,15 @@ class InformationSet:
                 self._listings[limit] = self._list(limit)
             except OutOfReach as error:
                 self._listings[limit] = (
-                    TooMany(*error.args) if self.deduction else OutOfReach(f"{error}, and {self._why_not}")
+                    TooMany(*error.args) if self.posterior else OutOfReach(f"{error}, and {self._why_not}")
                 )
         if isinstance(found := self._listings[limit], OutOfReach):
             raise type(found)(*found.args)
         return found
 
     def _list(self, limit: int) -> Worlds:
-        if self.deduction and isinstance(self.view, TableView):
-            return worlds.listed(self.view, self.deduction, limit)
+        if self.posterior and isinstance(self.view, TableView):
+            return worlds.listed(self.view, self.posterior, limit)
         found = worlds.searched(self.view, limit)
         return found if self.given is None else found.times([self.given.test(state.cards) for state in found.states])
 
@@ -82,20 +83,20 @@ class InformationSet:
             return None
 
     def sampled(self, n: int, batch: int = 0, by_island: bool = True) -> Worlds:
-        if self.deduction and isinstance(self.view, TableView):
-            return worlds.sampled(self.view, self.deduction, n, batch, by_island)
+        if self.posterior and isinstance(self.view, TableView):
+            return worlds.sampled(self.view, self.posterior, n, batch, by_island)
         return self.listed()
 
     def knows(self, fact: Fact) -> bool | None:
         """For a fact about the cards."""
-        if self.deduction:
-            return self.deduction.knows(fact)
+        if self.posterior:
+            return self.posterior.knows(fact)
         return all(fact.test(state.cards) for state in self.listed().states)
 
     def tabulate(self, counts: Sequence[Count]) -> tuple[dict[tuple[int, ...], float], bool]:
         """The values that these counts take together, with their weights, and whether there can be no others."""
-        if self.deduction:
-            return self.deduction.tabulate(counts)
+        if self.posterior:
+            return self.posterior.tabulate(counts)
         listed = self.listed()
         weights: dict[tuple[int, ...], float] = defaultdict(float)
         for state, weight in zip(listed.states, listed.weights, strict=True):
@@ -104,21 +105,21 @@ class InformationSet:
 
     def counts_where(self, fact: Fact, counts: Sequence[Count]) -> tuple[int, ...] | Literal["impossible", "undecided"]:
         """The values of these counts in some world where a fact about the cards is true, however unlikely."""
-        assert self.deduction
-        found = self.deduction.program.solve(fact)
+        assert self.posterior
+        found = self.posterior.program.solve(fact)
         if not isinstance(found, str):  # the quick search works out only the cards that the fact bears on
-            found = self.deduction.program.solve(fact, whole=True)
-        return found if isinstance(found, str) else _counted(counts, partial(self.deduction.cards, found))
+            found = self.posterior.program.solve(fact, whole=True)
+        return found if isinstance(found, str) else _counted(counts, partial(self.posterior.cards, found))
 
     def replay(self, packs: Sequence[tuple[str, ...]]) -> State:
-        assert self.deduction and isinstance(self.view, TableView)
-        return Replayer(self.view, self.deduction.flow).states(dict(enumerate(packs)))[0][0]
+        assert self.posterior and isinstance(self.view, TableView)
+        return HistoryBuilder(self.view, self.posterior.flow).states(dict(enumerate(packs)))[0][0]
 
     def sees(self, seat: int | None, zones: Sequence[str]) -> bool:
         """Does the seat know these zones' cards in every history, because it saw each card that makes them up?"""
-        if not self.deduction:
+        if not self.posterior:
             return False
-        flow = self.deduction.flow
+        flow = self.posterior.flow
         seen = [cards for seats, cards in flow.sights if seat in seats]
         seen += [((n, 1),) for n in self._public]
         sums = np.zeros((len(seen) + len(zones), len(flow.packs)))
@@ -129,22 +130,23 @@ class InformationSet:
 
     def shares(self, seats: Collection[int | None], fact: Fact) -> bool:
         """Is a fact about the cards forced by what this seat and all of these saw together?"""
-        if not self.deduction:
+        if not self.posterior:
             return False
-        flow, plan = self.deduction.flow, self.deduction.plan
+        flow = self.posterior.flow
+        graph = self.posterior.graph
         common = set.intersection(*({cards for who, cards in flow.sights if seat in who and cards} for seat in seats))
         limits = [limit._replace(clue=None) for limit in flow.limits if limit.cards in common]
         for cards in sorted(common):
-            if not (tally := plan.tally(cards, flow.packs[cards[0][0]].sort)).forms:
-                held = dict(zip(plan.kinds, tally.known.tolist(), strict=True))
+            if not (tally := graph.tally(cards, flow.packs[cards[0][0]].sort)).forms:
+                held = dict(zip(graph.kinds, tally.known.tolist(), strict=True))
                 limits.append(Limit(cards, held, held, None))
         clues = [clue for clue, audience in flow.audiences.items() if all(seat in audience for seat in seats)]
         return program(replace(flow, limits=flow.limits + limits)).solve(~fact, clues) == "impossible"
 
     @cached_property
     def _public(self) -> list[int]:
-        assert self.deduction and self.view.seat is None, "only a spectator's cards are known to every seat"
-        return [n for n, pack in enumerate(self.deduction.flow.packs) if pack.cards is not None]
+        assert self.posterior and self.view.seat is None, "only a spectator's cards are known to every seat"
+        return [n for n, pack in enumerate(self.posterior.flow.packs) if pack.cards is not None]
 
 
 def _counted(counts: Sequence[Count], cards: Cards) -> tuple[int, ...]:

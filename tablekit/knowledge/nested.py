@@ -32,7 +32,8 @@ VIEWS = 600
 KEPT = 16
 DEEPEST_SAMPLED = 3
 """Each level of knowledge multiplies the histories to try, so deeper facts are only proved or refuted by the cards."""
-TRUE, FALSE = All(()), AnyOf(())
+TRUE = All(())
+FALSE = AnyOf(())
 WITNESSES = 6
 """Histories to try as counter-examples, where they can't all be listed."""
 
@@ -41,7 +42,8 @@ class Reasoner:
     """For histories that share their public steps with `state`."""
 
     def __init__(self, state: State, views: int = VIEWS) -> None:
-        self._state, self._views = state, views
+        self._state = state
+        self._views = views
         self._sets: dict[View, InformationSet] = {}
         self._known: dict[tuple[View, Fact], bool | None] = {}
         self._common: dict[tuple[State, Fact], bool | None] = {}
@@ -77,7 +79,7 @@ class Reasoner:
             return _opposite(inner).named(fact.text)
         if inner in (TRUE, FALSE):
             return inner
-        if inner.about_cards and self.public and self.public.deduction:
+        if inner.about_cards and self.public and self.public.posterior:
             seats = self._seats(fact) if isinstance(fact, Knows) else (None,)
             if all(self.public.sees(seat, inner.zones) for seat in seats) or self.public.knows(inner):
                 return inner
@@ -122,7 +124,7 @@ class Reasoner:
             return worlds.knows(fact) if (worlds := self._set_of(view)) else None
         if (alike := self._alike(view)) is not None:
             return conjunction(self.truth(fact, state) for state in alike)
-        if (worlds := self._set_of(view)) is None or not worlds.deduction:
+        if (worlds := self._set_of(view)) is None or not worlds.posterior:
             return None
         return self.beyond_listing(worlds, fact, WITNESSES)
 
@@ -148,7 +150,9 @@ class Reasoner:
         witness = None if self.listable else self._set_of(self._view(state, next(iter(self._seats(fact)), None)))
         if witness and seen_together(witness, fact):
             return True
-        reached, views, answer = [state], set(), self.truth(fact.fact, state)
+        reached = [state]
+        views = set()
+        answer = self.truth(fact.fact, state)
         met = {state}
         for world in reached:
             for view in (self._view(world, seat) for seat in self._seats(fact)):

@@ -19,7 +19,7 @@ from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.entropy import entropy, table_entropy
 from tablekit.knowledge.estimates import Estimate
 from tablekit.knowledge.nested import truth
-from tablekit.knowledge.sampling.posterior import Deduction
+from tablekit.knowledge.sampling.posterior import UniformPosterior
 from tablekit.language.checks import checked, read_seat
 
 SAMPLES = 1600
@@ -225,10 +225,10 @@ def _fall(was: Estimate, now: Estimate) -> Estimate:
 
 def _hindsight(held: Belief, is_even: bool) -> Estimate:
     """The entropy of the position before the last step, now that the step has been seen."""
-    now = held.information_set.deduction
+    now = held.information_set.posterior
     if is_even and now:
         then = replace(now.flow, zones=now.flow.history[-2])
-        return table_entropy(Deduction(then, now.method, now.seed, now.samples))
+        return table_entropy(UniformPosterior(then, now.method, now.seed, now.samples))
     odds: dict[object, float] = defaultdict(float)
     for state, p in held.histories():
         odds[_position_before(state)] += p

@@ -14,7 +14,7 @@ from random_games import RandomGame
 
 import tablekit as tk
 from tablekit.core import policies
-from tablekit.knowledge.policy.posterior import infer
+from tablekit.knowledge.policy.posterior import policy_posterior
 
 
 def whim(*things):
@@ -75,7 +75,7 @@ def chance(worlds, zone, card):
 def inferred(view, policy, **options):
     each = policies.profile(policy, view.game)
     others = {seat: its for seat, its in enumerate(each) if its and seat != view.seat}
-    return infer(view, tk.belief(view, **options).information_set.deduction, others)
+    return policy_posterior(view, tk.belief(view, **options).information_set.posterior, others)
 
 
 def small_view(name, seed, last=11):

@@ -15,13 +15,13 @@ def test_reasons_force_the_fact_and_none_is_needless(name, players, step):
     view = playout(tk.game(name, players=players), 1)[step].view(0)
     belief = tk.belief(view, samples=800)
     cells = [cell for cell in belief.cells() if cell.status == "impossible"]
-    deduction = belief.information_set.deduction
+    posterior = belief.information_set.posterior
     for zone, card, _, _ in cells[0], cells[-1]:
         why = belief.why(~tk.holds(zone, card))
-        clues = [deduction.flow.clues.index(clue) for clue in why.clues]
-        assert why.known and deduction.program.solve(tk.holds(zone, card), clues) == "impossible"
+        clues = [posterior.flow.clues.index(clue) for clue in why.clues]
+        assert why.known and posterior.program.solve(tk.holds(zone, card), clues) == "impossible"
         for spared in clues:
-            assert isinstance(deduction.program.solve(tk.holds(zone, card), set(clues) - {spared}), list)
+            assert isinstance(posterior.program.solve(tk.holds(zone, card), set(clues) - {spared}), list)
 
 
 @pytest.mark.parametrize("name", ["embalming", "jinrou", "baba"])
@@ -80,7 +80,7 @@ def test_each_step_of_an_argument_follows_from_its_premises_alone(name, players)
     for seed in range(4):
         view = rng.choice(playout(tk.game(name, players=players), seed)[7:-1]).view(seed % players)
         belief = tk.belief(view, samples=400)
-        flow = belief.information_set.deduction.flow
+        flow = belief.information_set.posterior.flow
         cells = [cell for cell in belief.cells() if cell.status in ("certain", "impossible")]
         for zone, card, _, status in rng.sample(cells, min(3, len(cells))):
             fact = tk.holds(zone, card) if status == "certain" else ~tk.holds(zone, card)

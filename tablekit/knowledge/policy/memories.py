@@ -9,20 +9,21 @@ from functools import cache, partial
 import numpy as np
 
 from tablekit.core.observer.constraints import BALLOTS, Glimpse, Sum
-from tablekit.knowledge.policy.stand_ins import Public
-from tablekit.knowledge.sampling.lattice import salts
-from tablekit.knowledge.sampling.plan import Array, Plan
-from tablekit.knowledge.sampling.weights import total, truths
+from tablekit.knowledge.policy.hand_views import PublicTable
+from tablekit.knowledge.sampling.factor_graph import Array, FactorGraph
+from tablekit.knowledge.sampling.lattice import hash_weights
+from tablekit.knowledge.sampling.likelihood import total, truths
 from tablekit.knowledge.sampling.worlds import held_in
 
-STIR = np.int64(0x2545F4914F6CDD1D)
+MULTIPLIER = np.int64(0x2545F4914F6CDD1D)
 
 
 class Memories:
     """Two worlds may get different numbers needlessly, which only costs a question."""
 
-    def __init__(self, plan: Plan, public: Sequence[Public]) -> None:
-        self.plan, flow = plan, plan.flow
+    def __init__(self, graph: FactorGraph, public: Sequence[PublicTable]) -> None:
+        self.graph = graph
+        flow = graph.flow
         self._glimpses: list[Glimpse] = list(flow.glimpses)
         before = [step.sights for step in public]
         for number, (seats, cards) in enumerate(flow.sights):
@@ -42,33 +43,35 @@ class Memories:
         for glimpse in self._glimpses:
             if glimpse.step in steps and seat in glimpse.seats:
                 for learnt in self._learnt(glimpse, kinds):
-                    memory = _stirred(memory, learnt)
+                    memory = _hashed(memory, learnt)
         for step, moves in answers.items():
             if step in steps and seat in self._answers[step]:
                 names = [
-                    offer.phrase for choice in self.plan.flow.choices if choice.step == step for offer in choice.offers
+                    offer.phrase for choice in self.graph.flow.choices if choice.step == step for offer in choice.offers
                 ]
-                memory = _stirred(memory, np.array([names.index(move) if move in names else -1 for move in moves]))
+                memory = _hashed(memory, np.array([names.index(move) if move in names else -1 for move in moves]))
         return memory
 
     def _learnt(self, glimpse: Glimpse, kinds: Array) -> Iterator[Array]:
-        plan, fact = self.plan, glimpse.fact
+        graph = self.graph
+        fact = glimpse.fact
         held = cache(partial(self._held, kinds))
         if fact is not None:
             yield truths(
-                fact, lambda atom: total(atom.terms, lambda zone: held(glimpse.zones[zone]).T, plan.kinds) >= atom.least
+                fact,
+                lambda atom: total(atom.terms, lambda zone: held(glimpse.zones[zone]).T, graph.kinds) >= atom.least,
             )
             return
         for zone, cards in glimpse.zones.items():
-            for some in plan.flow.lots(zone, cards):
-                if some and plan.tally(some, plan.flow.sort(zone, some)).forms:
-                    yield held(some) @ salts(len(plan.kinds))
+            for some in graph.flow.lots(zone, cards):
+                if some and graph.tally(some, graph.flow.sort(zone, some)).forms:
+                    yield held(some) @ hash_weights(len(graph.kinds))
 
     def _held(self, kinds: Array, cards: Sum) -> Array:
-        sort = self.plan.flow.sort("", cards) if cards else ""
-        return held_in(self.plan.tally(cards, sort), kinds)
+        sort = self.graph.flow.sort("", cards) if cards else ""
+        return held_in(self.graph.tally(cards, sort), kinds)
 
 
-def _stirred(memory: Array, learnt: Array) -> Array:
-    mixed = (memory + learnt) * STIR
+def _hashed(memory: Array, learnt: Array) -> Array:
+    mixed = (memory + learnt) * MULTIPLIER
     return np.asarray(mixed ^ ((mixed >> 29) & (2**35 - 1)))

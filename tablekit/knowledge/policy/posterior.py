@@ -18,50 +18,55 @@ from tablekit.core.facts import Fact
 from tablekit.core.protocol import Policy
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.estimates import ISLANDS
+from tablekit.knowledge.policy.hand_views import PastNeeded, public_steps
 from tablekit.knowledge.policy.memories import Memories
-from tablekit.knowledge.policy.movers import Mover
-from tablekit.knowledge.policy.policies import Unexplained
-from tablekit.knowledge.policy.stand_ins import Withheld, public_steps
-from tablekit.knowledge.policy.steering import REMEMBERING, Play, Purpose, Steered
+from tablekit.knowledge.policy.model_of_play import Unexplained
+from tablekit.knowledge.policy.move_odds import MoveOdds
+from tablekit.knowledge.policy.particles import REMEMBERING, ModelledPlay, PolicyFilter, Purpose
+from tablekit.knowledge.sampling.factor_graph import Array, Component, FactorGraph
+from tablekit.knowledge.sampling.likelihood import total, truths
 from tablekit.knowledge.sampling.particles import Particles, TooMany, listing, sample
-from tablekit.knowledge.sampling.plan import Array, Component, Plan
 from tablekit.knowledge.sampling.posterior import (
     ENOUGH,
     HARDER,
     LISTING_WORK,
     MOST_LISTED,
-    Deduction,
     Impossible,
-    worth,
+    UniformPosterior,
+    effective_size,
 )
-from tablekit.knowledge.sampling.weights import total, truths
 
-TRIAL, FIRST_RUN = 1 / 8, 1 / 2
+TRIAL = 1 / 8
+FIRST_RUN = 1 / 2
 """As shares of the samples."""
 QUESTIONS = 3
 """A belief puts about this many times its samples in questions to a policy that has to be asked."""
 
 
-def infer(view: TableView, even: Deduction, policies: Mapping[int, Policy]) -> Inference:
+def policy_posterior(view: TableView, even: UniformPosterior, policies: Mapping[int, Policy]) -> PolicyPosterior:
     """The inference that asks these seats' policies in the quickest way that is right for them."""
-    with suppress(Withheld):
-        return Inference(view, even, policies, memory=False)
-    return Inference(view, even, policies, memory=True)
+    with suppress(PastNeeded):
+        return PolicyPosterior(view, even, policies, memory=False)
+    return PolicyPosterior(view, even, policies, memory=True)
 
 
-class Inference(Deduction):
+class PolicyPosterior(UniformPosterior):
     """For probabilities only: what is known comes from `even`, which assumes nothing."""
 
-    def __init__(self, view: TableView, even: Deduction, policies: Mapping[int, Policy], memory: bool) -> None:
-        super().__init__(even.flow, even.method, even.seed, even.samples, Plan(even.flow, policies, memory))
-        self.even, self.policies = even, policies
-        self._remembering = partial(Inference, view, even, policies, memory=True)
-        (self.whole,) = self.components = self.plan.components
+    def __init__(self, view: TableView, even: UniformPosterior, policies: Mapping[int, Policy], memory: bool) -> None:
+        super().__init__(even.flow, even.method, even.seed, even.samples, FactorGraph(even.flow, policies, memory))
+        self.even = even
+        self.policies = policies
+        self._remembering = partial(PolicyPosterior, view, even, policies, memory=True)
+        (self.whole,) = self.components = self.graph.components
         public = list(public_steps(view))
-        self.play = Play(view, self.plan, self.lattice(self.whole), {}, Memories(self.plan, public) if memory else None)
-        for turn in self.plan.turns:
-            step, seat = turn.choice.step, turn.choice.menu.turn
-            mover = Mover(view, turn, self.flow.slots[step], public[step], policies.get(seat))
+        self.play = ModelledPlay(
+            view, self.graph, self.lattice(self.whole), {}, Memories(self.graph, public) if memory else None
+        )
+        for turn in self.graph.turns:
+            step = turn.choice.step
+            seat = turn.choice.menu.turn
+            mover = MoveOdds(view, turn, self.flow.slots[step], public[step], policies.get(seat))
             self.play.movers.setdefault(turn.time, []).append(mover)
         self.particles(self.whole)
 
@@ -71,14 +76,15 @@ class Inference(Deduction):
     def histories(self, fact: Fact) -> tuple[Array, Array, Array | None, dict[int, Array]]:
         """Each history's truth of the fact, weight and island, and by step even play's odds over the model's."""
         particles, ratios = self._with_ratios
-        counts, weights = cache(partial(self._held, particles)), particles.weights
-        true = truths(fact, lambda atom: total(atom.terms, counts, self.plan.kinds) >= atom.least)
+        counts = cache(partial(self._held, particles))
+        weights = particles.weights
+        true = truths(fact, lambda atom: total(atom.terms, counts, self.graph.kinds) >= atom.least)
         return np.broadcast_to(true, len(weights)), weights, None if particles.exact else particles.islands, ratios
 
     def _held(self, particles: Particles, zone: str) -> Array:
-        held = np.zeros((len(self.plan.kinds), len(particles.weights)), np.int16)
+        held = np.zeros((len(self.graph.kinds), len(particles.weights)), np.int16)
         for place in self._places(zone):
-            tally = self.plan.zones[place]
+            tally = self.graph.zones[place]
             if tally.forms:
                 held[particles.lattice.rows] += particles.counts(tally)
             else:
@@ -87,28 +93,28 @@ class Inference(Deduction):
 
     @cached_property
     def _with_ratios(self) -> tuple[Particles, dict[int, Array]]:
-        particles, growth = self._run("ratios")
-        return particles, growth.ratios
+        particles, run = self._run("ratios")
+        return particles, run.ratios
 
     def _grow(self, component: Component, histories: bool) -> Particles:
         return self._run("histories" if histories else "cards")[0]
 
-    def _run(self, purpose: Purpose) -> tuple[Particles, Steered]:
+    def _run(self, purpose: Purpose) -> tuple[Particles, PolicyFilter]:
         try:
             return self._list_or_sample(purpose)
-        except Withheld:
+        except PastNeeded:
             if purpose == "cards":
                 raise
         return self._remembering()._run(purpose)  # it reads its past only with a hand that the first run didn't meet
 
-    def _list_or_sample(self, purpose: Purpose) -> tuple[Particles, Steered]:
+    def _list_or_sample(self, purpose: Purpose) -> tuple[Particles, PolicyFilter]:
         insists = self.method == "exact" and purpose == "cards"
         try:
             if insists or self._may_list(purpose):
-                growth = Steered(self.play, 1, purpose)
-                if not len((particles := listing(growth, MOST_LISTED)).weights):
+                run = PolicyFilter(self.play, 1, purpose)
+                if not len((particles := listing(run, MOST_LISTED)).weights):
                     raise Unexplained(*self.play.failure) if self.play.failure[0] else Impossible
-                return particles, growth
+                return particles, run
         except TooMany:
             if insists:
                 raise
@@ -116,11 +122,11 @@ class Inference(Deduction):
         affordable = max(4, tried * QUESTIONS * self.samples // max(questions, 1))
         kept = min(affordable, max(4, int(self.samples * FIRST_RUN) // ISLANDS))
         for attempt in range(2):
-            growth = Steered(self.play, ISLANDS, purpose, rng := self.rng(3, attempt))
-            if len((particles := sample(growth, rng, kept * 4**attempt)).weights):
-                if not growth.histories and 2 * kept <= affordable and worth(particles) < ENOUGH * kept * ISLANDS:
-                    particles = particles.joined(sample(Steered(self.play, ISLANDS, purpose), rng, 2 * kept))
-                return particles, growth
+            run = PolicyFilter(self.play, ISLANDS, purpose, rng := self.rng(3, attempt))
+            if len((particles := sample(run, rng, kept * 4**attempt)).weights):
+                if not run.histories and 2 * kept <= affordable and effective_size(particles) < ENOUGH * kept * ISLANDS:
+                    particles = particles.joined(sample(PolicyFilter(self.play, ISLANDS, purpose), rng, 2 * kept))
+                return particles, run
         raise OutOfReach(
             f"no sampled history fits the policy beyond step {self.play.failure[0]}. That is no proof that none does: "
             "give every legal move some chance (for a bot, pass its .policy), or ask for more samples"
@@ -132,18 +138,19 @@ class Inference(Deduction):
         most = min(HARDER * self.samples, MOST_LISTED)
         if not even.exact or prod(len(even.particles(each).weights) for each in even.components) > most / 3:
             return False
-        growth = Steered(self.play, 1, "count")
+        run = PolicyFilter(self.play, 1, "count")
         if purpose != "cards":
-            growth.histories, growth.ignored = True, ()
-        listing(growth, most, LISTING_WORK * self.samples)
+            run.histories = True
+            run.ignored = ()
+        listing(run, most, LISTING_WORK * self.samples)
         # Where the mover's views are few, even a small sample meets most of them.
-        return growth.questions <= 2 * QUESTIONS * self.samples or growth.questions <= 3 * self._trial[1]
+        return run.questions <= 2 * QUESTIONS * self.samples or run.questions <= 3 * self._trial[1]
 
     @cached_property
     def _trial(self) -> tuple[int, int]:
         """Fit the guides. The answer is how many worlds on each island that took, and how many questions."""
         kept = max(4, int(self.samples * TRIAL / (REMEMBERING if self.play.memories else 1)) // ISLANDS)
-        growth = Steered(self.play, ISLANDS, "trial", rng := self.rng(4))
-        sample(growth, rng, kept)
-        growth.steer()
-        return kept, growth.questions
+        run = PolicyFilter(self.play, ISLANDS, "trial", rng := self.rng(4))
+        sample(run, rng, kept)
+        run.steer()
+        return kept, run.questions

@@ -10,7 +10,7 @@ import numpy as np
 from tablekit.core.protocol import View
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.estimates import ISLANDS, STUDENT, Estimate
-from tablekit.knowledge.sampling.plan import Array
+from tablekit.knowledge.sampling.factor_graph import Array
 
 SLIGHT = 0.005
 
@@ -39,10 +39,12 @@ def shifts(view: View, true: Array, weights: Array, islands: Array | None, ratio
         hits, totals = (np.bincount(groups, some, ISLANDS) for some in (weights * true, weights))
         return np.asarray((hits.sum() - np.append(0, hits)) / np.maximum(totals.sum() - np.append(0, totals), 1e-300))
 
-    found, now = [], shares(weights)
+    found = []
+    now = shares(weights)
     for step, ratio in sorted(ratios.items()):
         changes = now - shares(weights * ratio)
-        change, error = changes[0], 0 if islands is None else STUDENT * np.sqrt((ISLANDS - 1) * changes[1:].var())
+        change = changes[0]
+        error = 0 if islands is None else STUDENT * np.sqrt((ISLANDS - 1) * changes[1:].var())
         if abs(change) > max(error, SLIGHT):
             told = view.game.tell(view.steps[step])[0] if isinstance(view, TableView) else "A move is made."
             estimate = Estimate(change) if islands is None else Estimate(change, change - error, change + error)

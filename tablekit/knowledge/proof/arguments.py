@@ -14,15 +14,15 @@ from tablekit.core.seating import listing, seat_list
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.proof.announcements import announced, by_elimination
 from tablekit.knowledge.proof.bounds import Bound, Bounds, Lots
-from tablekit.knowledge.sampling.posterior import Deduction
+from tablekit.knowledge.sampling.posterior import UniformPosterior
 from tablekit.language.wording import Reason, cells_of, holding, in_words, place_title
 
 MOST_CASES, MOST_APART = 16, 2
 """Lemmas to try by cases, and moves of other cards to tell one by one."""
 
 
-def argument(view: TableView, deduction: Deduction, fact: Fact) -> tuple[Reason, ...]:
-    flow, layout = deduction.flow, view.game.layout
+def argument(view: TableView, posterior: UniformPosterior, fact: Fact) -> tuple[Reason, ...]:
+    flow, layout = posterior.flow, view.game.layout
     heard = {test.clue for test in flow.tests if announced(test.fact)}
     zones, cards = flow.snapshot(fact.zones), {card for _, card in cells_of(fact)}
     places = [place for zone in layout.zones if view.seat in layout.viewers[zone] for place in _places(view, zone)]
@@ -31,14 +31,14 @@ def argument(view: TableView, deduction: Deduction, fact: Fact) -> tuple[Reason,
     lots = Lots(flow, [card for card in layout.copies if card in cards])
     if end := Bounds(lots, set(range(len(flow.clues))) - heard, in_sight).spread(fact, zones):
         return _Writer(view, lots).reasons(end, fact)
-    if heard.intersection(clues := least_clues(deduction, fact)):
+    if heard.intersection(clues := least_clues(posterior, fact)):
         return by_elimination(view, flow, fact, clues)
     lots = Lots(flow, list(flow.layout.copies))
     bounds = Bounds(lots, clues, in_sight)
     end = bounds.spread(fact, zones)
     # Suppose that a fact about several cells is false, and much follows at once. One cell is clearer by lemmas.
     clash = bounds.rule_out(~fact, zones) if not end and len(cells_of(fact)) > 1 else None
-    for lemmas in () if end or clash else _lemmas(view, deduction, fact):
+    for lemmas in () if end or clash else _lemmas(view, posterior, fact):
         # Each is tried without the others, so that those with the same grounds can be told together.
         sides = {(lots.numbers[flow.now(zone)], card, -1): holds(zone, card) for zone, card in lemmas}
         untried = {side: held for side, held in sides.items() if bounds.value(side)}
@@ -54,15 +54,15 @@ def argument(view: TableView, deduction: Deduction, fact: Fact) -> tuple[Reason,
     return _Writer(view, lots).reasons(end, fact)
 
 
-def least_clues(deduction: Deduction, fact: Fact, first: Collection[int] = ()) -> list[int]:
+def least_clues(posterior: UniformPosterior, fact: Fact, first: Collection[int] = ()) -> list[int]:
     """Few clues that force the fact, none of them needless. Those in `first` are kept by preference."""
-    flow = deduction.flow
+    flow = posterior.flow
     used = {limit.clue for limit in flow.limits} | {test.clue for test in flow.tests}
     used |= {pack.clue for pack in flow.packs if pack.cards is not None}
     candidates = sorted(clue for clue in used if clue is not None)
 
     def forces(clues: Sequence[int]) -> bool:
-        return deduction.program.solve(~fact, clues) == "impossible"
+        return posterior.program.solve(~fact, clues) == "impossible"
 
     def least(kept: list[int], doubtful: list[int]) -> list[int]:
         """Junker's QuickXplain."""
@@ -87,14 +87,14 @@ def _places(view: TableView, zone: str) -> list[str]:
     return [f"{zone}#{place}" for place in range(1, size + 1)] if zone in view.game.layout.rows else [zone][:size]
 
 
-def _lemmas(view: TableView, deduction: Deduction, fact: Fact) -> Iterator[list[tuple[str, str]]]:
+def _lemmas(view: TableView, posterior: UniformPosterior, fact: Fact) -> Iterator[list[tuple[str, str]]]:
     """Where the fact's cards are known not to be; then what its zones are known not to hold."""
     layout, cards = view.game.layout, {card for _, card in cells_of(fact)}
     hidden = [place for zone in layout.zones if view.seat not in layout.viewers[zone] for place in _places(view, zone)]
     elsewhere = [(zone, card) for zone in hidden for card in layout.kinds(zone) if card in cards]
     others = [(zone, card) for zone in hidden if zone in fact.zones for card in layout.kinds(zone) if card not in cards]
     for cells in elsewhere, others:
-        absent = deduction.knows_each([~holds(*cell) for cell in cells])
+        absent = posterior.knows_each([~holds(*cell) for cell in cells])
         yield [cell for cell, known in zip(cells, absent, strict=True) if known and ~holds(*cell) != fact][:MOST_CASES]
 
 

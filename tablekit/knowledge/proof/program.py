@@ -17,7 +17,7 @@ from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AtLeast, Fact, Not
 from tablekit.core.observer.constraints import Flow, Sum, less
 from tablekit.core.table.view import TableView
-from tablekit.knowledge.sampling.plan import Array
+from tablekit.knowledge.sampling.factor_graph import Array
 
 MOST_BRANCHES = 2000
 HEAVIEST = 100_000

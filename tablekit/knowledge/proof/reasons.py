@@ -14,7 +14,7 @@ from tablekit.core.seating import named
 from tablekit.core.table.state import TableState
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.proof.arguments import argument, least_clues
-from tablekit.knowledge.sampling.posterior import Deduction
+from tablekit.knowledge.sampling.posterior import UniformPosterior
 from tablekit.language.wording import Reason, cells_of, in_words, whereabouts
 
 
@@ -28,7 +28,7 @@ class Why:
     names: Sequence[str] = ()
     world: State | None = None
     remark: str = ""
-    proof: tuple[Deduction, Fact] | None = field(default=None, compare=False)
+    proof: tuple[UniformPosterior, Fact] | None = field(default=None, compare=False)
     """What the fact says of the cards, and the flow that proves it."""
 
     @cached_property

@@ -14,20 +14,20 @@ import numpy as np
 
 from tablekit._util.progress import tracked
 from tablekit.core.errors import OutOfReach
-from tablekit.knowledge.sampling.plan import (
+from tablekit.knowledge.sampling.factor_graph import (
     MANY,
     Array,
-    Blind,
-    Bound,
+    BlindDraw,
     Component,
-    Constraint,
-    Form,
-    Plan,
+    CountRange,
+    Factor,
+    FactorGraph,
+    SignedSum,
     Tally,
-    Unknown,
+    UnseenCard,
     tallies,
 )
-from tablekit.knowledge.sampling.weights import draws
+from tablekit.knowledge.sampling.likelihood import draws
 
 MOST_NODES = 1_000_000
 SWEEPS = 3
@@ -41,7 +41,7 @@ class Layer:
 
     kind: Array
     counts: Array
-    columns: dict[Form, int]
+    columns: dict[SignedSum, int]
     weight: Array
     checks: Counter[int] = field(default_factory=Counter)
     """Constraints that tie kinds together, so that only a whole world can be checked, by number."""
@@ -50,10 +50,10 @@ class Layer:
 
 
 @dataclass
-class Edges:
+class Transitions:
     """Where each node goes if the next unseen card is of its kind, and if not. One past the last node is nowhere."""
 
-    unknown: Unknown
+    unknown: UnseenCard
     take: Array
     skip: Array
     weight: Array
@@ -63,19 +63,19 @@ class Edges:
 
 
 class Lattice:
-    def __init__(self, plan: Plan, component: Component) -> None:
+    def __init__(self, graph: FactorGraph, component: Component) -> None:
         self.component = component
-        named = [tally for constraint in component.constraints for tally in tallies(constraint)]
+        named = [tally for factor in component.factors for tally in tallies(factor)]
         named += [tally for turn in component.turns for tally in turn.tallies] + list(component.zones.values())
-        sorts = {tally.sort for tally in named} | {unknown.source.sort for unknown in component.unknowns.values()}
-        sort_of = plan.flow.layout.sort_of
-        self.kinds = {card: n for n, card in enumerate(card for card in plan.kinds if sort_of[card] in sorts)}
-        self.rows = np.array([plan.kinds[card] for card in self.kinds], int)
+        sorts = {tally.sort for tally in named} | {unknown.source.sort for unknown in component.unseen_cards.values()}
+        sort_of = graph.flow.layout.sort_of
+        self.kinds = {card: n for n, card in enumerate(card for card in graph.kinds if sort_of[card] in sorts)}
+        self.rows = np.array([graph.kinds[card] for card in self.kinds], int)
         """These kinds among all the game's."""
         self._sorts = np.array([sort_of[card] for card in self.kinds])
-        self._times = {number: time for time, number in enumerate(component.unknowns, 1)}
+        self._times = {number: time for time, number in enumerate(component.unseen_cards, 1)}
         self.layers: list[Layer] = []
-        self.edges: list[Edges] = []
+        self.edges: list[Transitions] = []
         self._grow()
         self.alive = self.propagate()
         """Which nodes of the last layer may be real."""
@@ -116,16 +116,16 @@ class Lattice:
         return max((self._times[form[-1][0]] for tally in some for form in tally.forms), default=0)
 
     def _grow(self) -> None:
-        due: dict[int, list[tuple[int, Constraint]]] = defaultdict(list)
-        needs = [(time, [unknown.source]) for time, unknown in enumerate(self.component.unknowns.values())]
+        due: dict[int, list[tuple[int, Factor]]] = defaultdict(list)
+        needs = [(time, [unknown.source]) for time, unknown in enumerate(self.component.unseen_cards.values())]
         needs.append((len(self._times), list(self.component.zones.values())))
         needs += [(turn.time, turn.tallies) for turn in self.component.turns]
         first: dict[object, int] = {}
-        for number, constraint in enumerate(self.component.constraints):
-            time = self.time(tallies(constraint))
-            same = number if isinstance(constraint, Bound | Blind) else first.setdefault(constraint, number)
-            due[time].append((same, constraint))
-            needs.append((time, tallies(constraint)))
+        for number, factor in enumerate(self.component.factors):
+            time = self.time(tallies(factor))
+            same = number if isinstance(factor, CountRange | BlindDraw) else first.setdefault(factor, number)
+            due[time].append((same, factor))
+            needs.append((time, tallies(factor)))
         needs.sort(key=lambda need: need[0])
         until = {form: time for time, some in needs for tally in some for form in tally.forms}
         signs = {form: dict(form) for form in until}
@@ -135,7 +135,7 @@ class Lattice:
         # Forms go by number here, as they are slow to hash.
         live = [(form, until[form], signs[form], 0) for form in until]
         for time, (number, unknown) in enumerate(
-            tracked(self.component.unknowns.items(), "beliefs", len(self._times)), 1
+            tracked(self.component.unseen_cards.items(), "beliefs", len(self._times)), 1
         ):
             columns: dict[tuple[int, int], int] = {}
             live = [
@@ -148,28 +148,32 @@ class Lattice:
             self.layers.append(layer)
 
     def _step(
-        self, old: Layer, unknown: Unknown, moves: Array, columns: dict[Form, int], due: list[tuple[int, Constraint]]
+        self,
+        old: Layer,
+        unknown: UnseenCard,
+        moves: Array,
+        columns: dict[SignedSum, int],
+        due: list[tuple[int, Factor]],
     ) -> Layer:
         held = self._between(unknown.source, old)[1] * (self._sorts == unknown.source.sort)[old.kind]
         weight = np.maximum(held, 0) if unknown.blind and not unknown.source.kits else held > 0
         if unknown.odds is not None:
             weight = weight * unknown.odds[self.rows][old.kind]
-        takers, kept = np.flatnonzero(weight), old.counts[moves[:, 0]]
+        takers = np.flatnonzero(weight)
+        kept = old.counts[moves[:, 0]]
         counts = np.hstack([kept, kept[:, takers] + moves[:, 1:].astype(np.int8)])
         layer = Layer(np.concatenate([old.kind, old.kind[takers]]), counts, columns, np.ones(counts.shape[1]))
-        for number, constraint in due:
-            if isinstance(constraint, Bound):
-                low, high = self._between(constraint.tally, layer)
-                least, most = constraint.least[self.rows][layer.kind], constraint.most[self.rows][layer.kind]
+        for number, factor in due:
+            if isinstance(factor, CountRange):
+                low, high = self._between(factor.tally, layer)
+                least, most = factor.least[self.rows][layer.kind], factor.most[self.rows][layer.kind]
                 layer.weight *= (high >= least) & (low <= most)
-            if isinstance(constraint, Blind) and not constraint.source.kits:
-                layer.weight *= draws(
-                    self._between(constraint.source, layer)[0], constraint.cards[self.rows][layer.kind]
-                )
-            elif not isinstance(constraint, Bound) or constraint.tally.kits:
+            if isinstance(factor, BlindDraw) and not factor.source.kits:
+                layer.weight *= draws(self._between(factor.source, layer)[0], factor.cards[self.rows][layer.kind])
+            elif not isinstance(factor, CountRange) or factor.tally.kits:
                 layer.checks[number] += 1
         fit = np.flatnonzero(layer.weight)
-        keys = salts(len(counts) + 1)
+        keys = hash_weights(len(counts) + 1)
         _, first, target = np.unique(
             keys[1:] @ counts[:, fit] + keys[0] * layer.kind[fit], return_index=True, return_inverse=True
         )
@@ -179,7 +183,9 @@ class Lattice:
         goes[fit] = target
         take = np.full(len(old.kind), len(first), np.int32)
         take[takers] = goes[len(old.kind) :]
-        self.edges.append(Edges(unknown, take, goes[: len(old.kind)], weight.astype(float), np.ones(len(self.kinds))))
+        self.edges.append(
+            Transitions(unknown, take, goes[: len(old.kind)], weight.astype(float), np.ones(len(self.kinds)))
+        )
         fit = fit[first]
         return Layer(layer.kind[fit], counts[:, fit], columns, layer.weight[fit], layer.checks)
 
@@ -209,7 +215,7 @@ class Lattice:
             ahead.append(self.back(layer, edges, ahead[-1]))
         return ahead[::-1]
 
-    def back(self, layer: Layer, edges: Edges, ahead: Array, takes: Array | int = 1) -> Array:
+    def back(self, layer: Layer, edges: Transitions, ahead: Array, takes: Array | int = 1) -> Array:
         """A layer's look-ahead from that of the next. `takes` weighs taking the card, beyond what the edges say."""
         taking = edges.weight * edges.guide * edges.message[layer.kind] * takes
         mass = ahead[..., edges.skip] + ahead[..., edges.take] * taking
@@ -220,9 +226,10 @@ class Lattice:
         sums = np.bincount(layer.kind, mass if mass.ndim == 1 else mass.sum(axis=0), len(self.kinds))
         return np.asarray((mass / np.maximum(sums, 1e-300)[layer.kind] + FLOOR) * (mass > 0))
 
-    def _tie(self, layer: Layer, edges: Edges, behind: Array, ahead: Array) -> None:
+    def _tie(self, layer: Layer, edges: Transitions, behind: Array, ahead: Array) -> None:
         """Tell each kind how much the others want this card, and cut the edges that leave it to none or to two."""
-        size, nowhere = len(self.kinds), len(ahead) - 1
+        size = len(self.kinds)
+        nowhere = len(ahead) - 1
         take = np.bincount(layer.kind, behind * edges.weight * edges.guide * ahead[edges.take], size)
         skip = np.bincount(layer.kind, behind * ahead[edges.skip], size)
         if not skip.all():
@@ -234,12 +241,12 @@ class Lattice:
             edges.message = np.sqrt(edges.message / np.maximum(odds.sum() - odds, 1e-6))
 
 
-def salts(size: int) -> Array:
+def hash_weights(size: int) -> Array:
     """Fixed random numbers, whose sums tell rows apart."""
-    global _salts
-    if size > len(_salts):
-        _salts = np.random.default_rng(0).integers(-(2**63), 2**63, 2 * size)
-    return _salts[:size]
+    global _hash_weights
+    if size > len(_hash_weights):
+        _hash_weights = np.random.default_rng(0).integers(-(2**63), 2**63, 2 * size)
+    return _hash_weights[:size]
 
 
-_salts: Array = np.zeros(0, np.int64)
+_hash_weights: Array = np.zeros(0, np.int64)

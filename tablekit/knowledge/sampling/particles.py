@@ -15,10 +15,10 @@ import numpy as np
 from tablekit._util.progress import tracked
 from tablekit.core.errors import OutOfReach
 from tablekit.knowledge.estimates import ISLANDS
-from tablekit.knowledge.sampling import kits
-from tablekit.knowledge.sampling.lattice import Lattice, salts
-from tablekit.knowledge.sampling.plan import Array, Tally
-from tablekit.knowledge.sampling.weights import likelihood
+from tablekit.knowledge.sampling import role_lookahead
+from tablekit.knowledge.sampling.factor_graph import Array, Tally
+from tablekit.knowledge.sampling.lattice import Lattice, hash_weights
+from tablekit.knowledge.sampling.likelihood import likelihood
 
 NEVER = -1e6
 """Stands for log 0, so that sums of logs can be taken apart again."""
@@ -59,7 +59,7 @@ class Particles:
     @property
     def distinct(self) -> int:
         """How many different worlds the islands hold between them."""
-        return len(np.unique(salts(len(self.lattice.layers[-1].kind)).take(self.nodes).sum(axis=0)))
+        return len(np.unique(hash_weights(len(self.lattice.layers[-1].kind)).take(self.nodes).sum(axis=0)))
 
     def joined(self, other: Particles) -> Particles:
         """Two runs as one, each counting half."""
@@ -75,65 +75,77 @@ class Particles:
         )
 
 
-def listing(growth: Growth, limit: int, work: float = np.inf) -> Particles:
+def listing(run: ParticleFilter, limit: int, work: float = np.inf) -> Particles:
     """Every world, or OutOfReach if there are ever more than `limit`, or more than `work` summed over the cards.
 
     A hand is dealt in the order of the kinds, so that it is listed once and not through each of its subsets.
     """
-    lattice = growth.lattice
+    lattice = run.lattice
     groups = [edges.unknown.group for edges in lattice.edges]
-    last = run = np.zeros(1, int)
+    last_kind = repeats = np.zeros(1, int)
     for time, edges in enumerate(tracked(lattice.edges, "beliefs", len(groups))):
-        possible = growth.scores(time) > NEVER / 2
-        place, left = groups[:time].count(groups[time]), groups[time + 1 :].count(groups[time])
-        if in_order := edges.unknown.blind:
-            passed = np.logical_and.accumulate(_may_rest(lattice, time, left + 1).take(growth.nodes))
+        possible = run.scores(time) > NEVER / 2
+        place = groups[:time].count(groups[time])
+        left = groups[time + 1 :].count(groups[time])
+        in_order = edges.unknown.blind
+        if in_order:
+            passed = np.logical_and.accumulate(_may_rest(lattice, time, left + 1).take(run.nodes))
             possible[1:] &= passed[:-1]
-            possible &= np.arange(len(possible))[:, None] >= (last if place else 0)
+            possible &= np.arange(len(possible))[:, None] >= (last_kind if place else 0)
         children = np.flatnonzero(possible)
-        if len(children) > limit or (work := work - len(children)) < 0:
+        work -= len(children)
+        if len(children) > limit or work < 0:
             raise TooMany(f"there are over {limit:,} worlds to list")
-        kinds, parents = np.divmod(children, len(growth.weights))
-        run = np.where(kinds == last[parents], run[parents], 0) + 1 if in_order and place else np.ones(len(kinds), int)
-        orders = (place + 1) / run if in_order else np.ones(1)
-        apart = (kinds * len(groups) + run) * bool(in_order and left)
-        kept = growth.advance(time, children, orders, np.zeros(len(children), np.int16), apart)
-        last, run = kinds[kept], run[kept]
+        kinds, parents = np.divmod(children, len(run.weights))
+        if in_order and place:
+            repeats = np.where(kinds == last_kind[parents], repeats[parents], 0) + 1
+        else:
+            repeats = np.ones(len(kinds), int)
+        # One sorted hand stands for every order in which its cards could have been dealt.
+        orders = (place + 1) / repeats if in_order else np.ones(1)
+        apart = (kinds * len(groups) + repeats) * bool(in_order and left)
+        kept = run.advance(time, children, orders, np.zeros(len(children), np.int16), apart)
+        last_kind = kinds[kept]
+        repeats = repeats[kept]
         if not len(kept):
             break
-    return growth.particles(exact=True)
+    return run.particles(exact=True)
 
 
-def sample(growth: Growth, rng: np.random.Generator, kept: int) -> Particles:
+def sample(run: ParticleFilter, rng: np.random.Generator, kept: int) -> Particles:
     """About `kept` worlds on each island."""
-    lattice = growth.lattice
+    lattice = run.lattice
     for time in tracked(range(len(lattice.edges)), "beliefs", len(lattice.edges)):
-        scores = growth.scores(time)
-        children, boost = np.flatnonzero(scores > NEVER / 2), np.ones(1)
-        islands = growth.islands[children % len(growth.weights)]
+        scores = run.scores(time)
+        children = np.flatnonzero(scores > NEVER / 2)
+        boost = np.ones(1)
+        islands = run.islands[children % len(run.weights)]
         if len(children):
             chosen, boost = _thin(scores.take(children), islands, kept, rng)
-            children, islands = children[chosen], islands[chosen]
-        if not len(growth.advance(time, children, boost, islands)):
+            children = children[chosen]
+            islands = islands[chosen]
+        if not len(run.advance(time, children, boost, islands)):
             break
-    return growth.particles(exact=False)
+    return run.particles(exact=False)
 
 
-class Growth:
+class ParticleFilter:
     """The worlds so far. A child is a world with a kind for its next card, numbered by kind and then by world."""
 
     def __init__(
         self, lattice: Lattice, islands: int, histories: bool = False, aims: list[Array] | None = None
     ) -> None:
         """`aims` gives each island a look-ahead of its own."""
-        self.lattice, self.histories = lattice, histories
+        self.lattice = lattice
+        self.histories = histories
         self.nodes = np.repeat(np.arange(len(lattice.kinds), dtype=np.int32)[:, None], islands, axis=1)
-        self.weights, self.scale = np.ones(islands), 0.0
+        self.weights = np.ones(islands)
+        self.scale = 0.0
         self.islands = np.arange(islands, dtype=np.int16)
         self._ahead: Sequence[Array] | Mapping[int, Array] = aims or lattice.ahead
         self._rows = None if aims is None else self.islands.astype(np.int32)[None]
         """Where the look-ahead has rows, that of each world, or of each kind in each world."""
-        self._dealt = None if aims else kits.dealt_at(lattice)
+        self._dealt = None if aims else role_lookahead.dealt_at(lattice)
         self.ignored: Collection[int] = ()
         """Unseen cards by which histories are not told apart."""
         self._paths = np.zeros(islands, np.int64)
@@ -143,10 +155,13 @@ class Growth:
 
     def scores(self, time: int) -> Array:
         """The log of each child's weight, look-ahead included."""
-        if time == self._dealt and (outfits := kits.outfits(self.lattice, time, self.nodes)):
+        if time == self._dealt and (outfits := role_lookahead.build(self.lattice, time, self.nodes)):
             self._ahead, self._rows = outfits
-        edges, layer, ahead = self.lattice.edges[time], self.lattice.layers[time], self._ahead[time + 1]
-        stay, take = log(ahead[..., edges.skip]), log(ahead[..., edges.take] * edges.weight)
+        edges = self.lattice.edges[time]
+        layer = self.lattice.layers[time]
+        ahead = self._ahead[time + 1]
+        stay = log(ahead[..., edges.skip])
+        take = log(ahead[..., edges.take] * edges.weight)
         at = self.nodes if self._rows is None else self.nodes + self._rows * len(layer.kind)
         scores: Array = (take - stay).take(at) + (stay.take(at).sum(axis=0) + np.log(self.weights))
         self.factors = None
@@ -158,37 +173,46 @@ class Growth:
 
     def advance(self, time: int, children: Array, boost: Array, islands: Array, apart: Array | int = 0) -> Array:
         """Go on with these children, merging those that are equal. The answer is which of them are left."""
-        edges, size = self.lattice.edges[time], len(self.nodes)
+        edges = self.lattice.edges[time]
+        size = len(self.nodes)
         kinds, parents = np.divmod(children, len(self.weights))
-        movers, nodes = self.nodes.take(children), edges.skip.take(self.nodes.take(parents, axis=1))
+        movers = self.nodes.take(children)
+        nodes = edges.skip.take(self.nodes.take(parents, axis=1))
         nodes[kinds, np.arange(len(kinds))] = edges.take[movers]
         weights = self.weights[parents] * edges.weight[movers] * boost
         if self.factors is not None:
             weights *= self.factors.take(children)
         paths = self._paths[parents]
         if self.histories and time not in self.ignored:
-            paths += salts(size * (edges.unknown.group + 1))[-size:][kinds] * salts(1)
-        keys = salts(len(self.lattice.layers[time + 1].kind) + 2)
+            paths += hash_weights(size * (edges.unknown.group + 1))[-size:][kinds] * hash_weights(1)
+        keys = hash_weights(len(self.lattice.layers[time + 1].kind) + 2)
         kept, weights = _merge(keys[2:].take(nodes).sum(axis=0) + islands * keys[0] + apart * keys[1] + paths, weights)
         nodes = nodes.take(kept, axis=1)
         weights = _weigh(self.lattice, time + 1, nodes, weights)
         if not weights.all():
             fit = np.flatnonzero(weights)
-            kept, weights, nodes = kept[fit], weights[fit], nodes.take(fit, axis=1)
+            kept = kept[fit]
+            weights = weights[fit]
+            nodes = nodes.take(fit, axis=1)
         if self.histories:
             self._trail.append((parents[kept], kinds[kept].astype(np.int16)))
         if self._rows is not None:
             self._rows = self._rows.take(parents[kept], axis=1)
         top = weights.max() if len(kept) else 1
-        self.nodes, self.islands, self._paths = nodes, islands[kept], paths[kept]
-        self.weights, self.scale = weights / top, self.scale + float(np.log(top))
+        self.nodes = nodes
+        self.islands = islands[kept]
+        self._paths = paths[kept]
+        self.weights = weights / top
+        self.scale = self.scale + float(np.log(top))
         return kept
 
     def cards(self) -> Array:
         """The kind of each unseen card so far in each world, where histories are kept apart."""
-        cards, at = np.zeros((len(self._trail), len(self.weights)), np.int16), np.arange(len(self.weights))
+        cards = np.zeros((len(self._trail), len(self.weights)), np.int16)
+        at = np.arange(len(self.weights))
         for time, (parents, kinds) in reversed(list(enumerate(self._trail))):
-            cards[time], at = kinds[at], parents[at]
+            cards[time] = kinds[at]
+            at = parents[at]
         return cards
 
     def particles(self, exact: bool) -> Particles:
@@ -213,7 +237,7 @@ def _weigh(lattice: Lattice, time: int, nodes: Array, weights: Array) -> Array:
         weights = weights * layer.weight.take(nodes).prod(axis=0)
     counts = cache(partial(lattice.counts, layer=layer, nodes=nodes))
     for number, times in layer.checks.items() if len(weights) else ():
-        factor = likelihood(lattice.component.constraints[number], counts, lattice.kinds, lattice.rows)
+        factor = likelihood(lattice.component.factors[number], counts, lattice.kinds, lattice.rows)
         weights = weights * (factor if times == 1 else factor.astype(float) ** times)
         # A long run of choices must not round a possible world away.
         weights = np.where(weights > 0, np.maximum(weights, 1e-200), 0)
@@ -246,7 +270,8 @@ def _chances(scores: Array, starts: Array, sizes: Array, kept: int) -> Array:
 
 
 def _thin(scores: Array, islands: Array, kept: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    order, sizes = islands.argsort(kind="stable"), np.bincount(islands)
+    order = islands.argsort(kind="stable")
+    sizes = np.bincount(islands)
     sizes = sizes[sizes > 0]
     chances = _chances(scores[order], sizes.cumsum() - sizes, sizes, kept)
     reach = chances.cumsum() + rng.random(len(sizes)).repeat(sizes)

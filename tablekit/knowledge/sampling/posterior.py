@@ -14,10 +14,10 @@ from tablekit.core.facts import All, AnyOf, AtLeast, Count, Fact, Not, conjuncti
 from tablekit.core.observer.constraints import Flow
 from tablekit.core.protocol import Policy
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
-from tablekit.knowledge.sampling.lattice import Lattice, salts
-from tablekit.knowledge.sampling.particles import Growth, Particles, listing, sample
-from tablekit.knowledge.sampling.plan import Array, Component, Plan
-from tablekit.knowledge.sampling.weights import likelihood, total, truths
+from tablekit.knowledge.sampling.factor_graph import Array, Component, FactorGraph
+from tablekit.knowledge.sampling.lattice import Lattice, hash_weights
+from tablekit.knowledge.sampling.likelihood import likelihood, total, truths
+from tablekit.knowledge.sampling.particles import ParticleFilter, Particles, listing, sample
 
 if TYPE_CHECKING:
     from tablekit.knowledge.proof.program import Program
@@ -29,8 +29,10 @@ MOST_LISTED = 1_500_000
 """Worlds that an exact belief may hold at once."""
 LISTING_WORK = 200
 """Before it samples, a belief lists this many times its samples in worlds, summed over its unseen cards."""
-FEW, HARDER = 1 / 4, 40
-ENOUGH, MORE_RUNS = 1 / 16, 2
+FEW = 1 / 4
+HARDER = 40
+ENOUGH = 1 / 16
+MORE_RUNS = 2
 """A sample that is worth less than this share of its size gets more runs."""
 BATCH_ROUNDS = 12
 
@@ -39,30 +41,33 @@ class Impossible(ValueError):
     """No world fits."""
 
 
-class Deduction:
+class UniformPosterior:
     policies: Mapping[int, Policy] = {}
     """Those of the seats that don't pick evenly."""
 
-    def __init__(self, flow: Flow, method: str, seed: int, samples: int, plan: Plan | None = None) -> None:
-        self.flow, self.method, self.seed, self.samples = flow, method, seed, samples
-        self.plan = plan = plan or Plan(flow)
-        self.components = [component for component in plan.components if component.zones]
+    def __init__(self, flow: Flow, method: str, seed: int, samples: int, graph: FactorGraph | None = None) -> None:
+        self.flow = flow
+        self.method = method
+        self.seed = seed
+        self.samples = samples
+        self.graph = graph = graph or FactorGraph(flow)
+        self.components = [component for component in graph.components if component.zones]
         """Those that bear on where the cards are now."""
         self._lattices: dict[Component, Lattice] = {}
         self._particles: dict[tuple[Component, bool], Particles] = {}
-        self._worths: dict[Component, float] = {}
+        self._effective_sizes: dict[Component, float] = {}
         self._spans: dict[str, tuple[Array, Array]] = {}
         self._proved: dict[Fact, bool | None] = {}
         self._tables: dict[tuple[AtLeast, ...], tuple[Array, Array, list[Component]]] = {}
         self._component_of = {zone: component for component in self.components for zone in component.zones}
-        everything = np.arange(len(plan.kinds))
-        for constraint in plan.settled:
-            if not likelihood(constraint, lambda tally: tally.known[:, None], plan.kinds, everything).all():
+        everything = np.arange(len(graph.kinds))
+        for factor in graph.settled:
+            if not likelihood(factor, lambda tally: tally.known[:, None], graph.kinds, everything).all():
                 raise Impossible
 
     def lattice(self, component: Component) -> Lattice:
         if component not in self._lattices:
-            self._lattices[component] = Lattice(self.plan, component)
+            self._lattices[component] = Lattice(self.graph, component)
         return self._lattices[component]
 
     def rng(self, *purpose: int) -> np.random.Generator:
@@ -74,14 +79,15 @@ class Deduction:
         return self._particles[component, histories]
 
     def _grow(self, component: Component, histories: bool) -> Particles:
-        lattice, rng = self.lattice(component), self.rng(self.plan.components.index(component), histories)
+        lattice = self.lattice(component)
+        rng = self.rng(self.graph.components.index(component), histories)
         if self.method == "exact" and not histories:
-            return _not_empty(listing(Growth(lattice, 1), MOST_LISTED))
+            return _not_empty(listing(ParticleFilter(lattice, 1), MOST_LISTED))
         quick = self.samples * max(1, 0 if histories else LISTING_WORK // max(len(lattice.edges), 16))
         if listed := self._listing(lattice, quick, histories):
             return listed
         kept = max(4, self.samples // ISLANDS)
-        while not len((particles := sample(Growth(lattice, ISLANDS, histories), rng, kept)).weights):
+        while not len((particles := sample(ParticleFilter(lattice, ISLANDS, histories), rng, kept)).weights):
             if self.program.solve() == "impossible":
                 raise Impossible
             if (kept := kept * 4) * ISLANDS > MOST_LISTED:
@@ -92,8 +98,8 @@ class Deduction:
         if particles.distinct < FEW * self.samples and (listed := self._listing(lattice, HARDER * self.samples, False)):
             return listed
         for _ in range(MORE_RUNS):
-            if worth(particles) < ENOUGH * self.samples and len(
-                (more := sample(Growth(lattice, ISLANDS), rng, kept * 2)).weights
+            if effective_size(particles) < ENOUGH * self.samples and len(
+                (more := sample(ParticleFilter(lattice, ISLANDS), rng, kept * 2)).weights
             ):
                 particles = particles.joined(more)
         return particles
@@ -102,8 +108,8 @@ class Deduction:
         if self.method == "sample":
             return None
         try:
-            growth = Growth(lattice, 1, histories)
-            return _not_empty(listing(growth, min(limit, MOST_LISTED), LISTING_WORK * self.samples))
+            run = ParticleFilter(lattice, 1, histories)
+            return _not_empty(listing(run, min(limit, MOST_LISTED), LISTING_WORK * self.samples))
         except OutOfReach:
             return None
 
@@ -130,7 +136,7 @@ class Deduction:
             elif (true.all() or not true.any()) and self.knows(fact if true[0] else ~fact):
                 found.append(Estimate(int(true[0])))
             else:
-                found.append(share(hits, totals, min(map(self.worth, components))))
+                found.append(share(hits, totals, min(map(self.effective_size, components))))
         return found
 
     def possible(self, facts: Sequence[Fact]) -> list[bool]:
@@ -153,10 +159,12 @@ class Deduction:
     def _is_listed(self, components: Iterable[Component]) -> bool:
         return all(self.particles(component).exact for component in components)
 
-    def worth(self, component: Component) -> float:
-        if component not in self._worths:
-            self._worths[component] = np.inf if self.particles(component).exact else worth(self.particles(component))
-        return self._worths[component]
+    def effective_size(self, component: Component) -> float:
+        if component not in self._effective_sizes:
+            self._effective_sizes[component] = (
+                np.inf if self.particles(component).exact else effective_size(self.particles(component))
+            )
+        return self._effective_sizes[component]
 
     def knows(self, fact: Fact) -> bool | None:
         if (plain := self._plainly(fact)) != "open":
@@ -202,7 +210,7 @@ class Deduction:
     def _places(self, zone: str) -> list[str]:
         if zone in self.flow.layout.rows:
             return [f"{zone}#{place}" for place in range(1, len(self.flow.zones[zone]) + 1)]
-        return [zone] if zone in self.plan.zones else []
+        return [zone] if zone in self.graph.zones else []
 
     def _table(self, facts: Sequence[Fact]) -> tuple[list[Array], Array, list[Component]]:
         """Each fact's truth in each class of worlds, each island's weight on each class, and the components in them."""
@@ -221,9 +229,11 @@ class Deduction:
                     terms.setdefault(self._component_of.get(place), [[] for _ in atoms])[n].append(
                         (place, card, weight)
                     )
-        zones, seen = self.plan.zones, terms.pop(None)
-        values = np.array([total(some, lambda z: zones[z].known[:, None], self.plan.kinds) for some in seen])
-        values, sums = values.reshape(-1, 1), np.ones((ISLANDS, 1))
+        zones = self.graph.zones
+        seen = terms.pop(None)
+        values = np.array([total(some, lambda z: zones[z].known[:, None], self.graph.kinds) for some in seen])
+        values = values.reshape(-1, 1)
+        sums = np.ones((ISLANDS, 1))
         components = [component for component in self.components if component in terms]
         for component in components:
             own, weights = self._classes(component, terms[component])
@@ -243,9 +253,10 @@ class Deduction:
         if len(values) == 1 and np.ptp(values) < 100:
             labels = values[0] - values.min()
             met = np.flatnonzero(np.bincount(labels))
-            classes, labels = met[None] + values.min(), np.searchsorted(met, labels)
+            classes = met[None] + values.min()
+            labels = np.searchsorted(met, labels)
         else:
-            _, first, labels = np.unique(salts(len(values)) @ values, return_index=True, return_inverse=True)
+            _, first, labels = np.unique(hash_weights(len(values)) @ values, return_index=True, return_inverse=True)
             classes = values[:, first]
         return classes, particles.sums(labels, classes.shape[1])
 
@@ -257,14 +268,14 @@ class Deduction:
             return (conjunction if isinstance(fact, All) else disjunction)(map(self._settled, fact.inner()))
         low = high = 0
         for zone, card, weight in fact.terms:
-            for place in self._places(zone) if card in self.plan.kinds else ():
-                ends = [weight * int(end[self.plan.kinds[card]]) for end in self._span(place)]
+            for place in self._places(zone) if card in self.graph.kinds else ():
+                ends = [weight * int(end[self.graph.kinds[card]]) for end in self._span(place)]
                 low, high = low + min(ends), high + max(ends)
         return True if low >= fact.least else False if high < fact.least else None
 
     def _span(self, zone: str) -> tuple[Array, Array]:
         if zone not in self._spans:
-            tally = self.plan.zones[zone]
+            tally = self.graph.zones[zone]
             least, most = tally.known.astype(int), tally.known.astype(int)
             if component := self._component_of.get(zone):
                 lattice = self.lattice(component)
@@ -289,10 +300,11 @@ def _not_empty(particles: Particles) -> Particles:
     return particles
 
 
-def worth(particles: Particles) -> float:
+def effective_size(particles: Particles) -> float:
     """The size of an independent sample that would be as good, judged by how far the islands agree on the cards."""
     held = np.vstack([particles.counts(tally) > 0 for tally in particles.lattice.component.zones.values()])
-    weights, islands = particles.weights / particles.weights.sum(), [particles.islands == n for n in range(ISLANDS)]
+    weights = particles.weights / particles.weights.sum()
+    islands = [particles.islands == n for n in range(ISLANDS)]
     hits = np.stack([np.einsum("cw,w->c", held[:, here], weights[here]) for here in islands], axis=1)
     totals = np.bincount(particles.islands, weights, ISLANDS)
     if totals.max() > 0.999:

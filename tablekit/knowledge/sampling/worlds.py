@@ -18,9 +18,9 @@ from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
-from tablekit.knowledge.sampling.particles import Growth, Particles, TooMany, listing
-from tablekit.knowledge.sampling.plan import Array, Form, Plan, Tally
-from tablekit.knowledge.sampling.posterior import Deduction, Impossible
+from tablekit.knowledge.sampling.factor_graph import Array, FactorGraph, SignedSum, Tally
+from tablekit.knowledge.sampling.particles import ParticleFilter, Particles, TooMany, listing
+from tablekit.knowledge.sampling.posterior import Impossible, UniformPosterior
 
 Packs = Mapping[int, tuple[str, ...]]
 SLACK = 10
@@ -47,10 +47,10 @@ class Worlds:
         if self.islands is None:
             return Estimate(self.weights[hits].sum() / self.weights.sum())
         met, totals = (np.bincount(self.islands, weights, ISLANDS) for weights in (self.weights * hits, self.weights))
-        return share(met, totals, self.worth)
+        return share(met, totals, self.effective_size)
 
     @property
-    def worth(self) -> float:
+    def effective_size(self) -> float:
         """The size of an evenly weighted sample that would be as good."""
         return float(self.weights.sum() ** 2 / (self.weights**2).sum()) if self.states else 0
 
@@ -62,7 +62,8 @@ class Worlds:
 
     def plus(self, other: Worlds) -> Worlds:
         assert self.islands is not None and other.islands is not None
-        weights, islands = np.concatenate([self.weights, other.weights]), np.concatenate([self.islands, other.islands])
+        weights = np.concatenate([self.weights, other.weights])
+        islands = np.concatenate([self.islands, other.islands])
         return Worlds(self.states + other.states, weights, islands)
 
     def thinned(self, size: int, rng: np.random.Generator) -> Worlds:
@@ -74,11 +75,13 @@ class Worlds:
         return [self.states[n] for n in rng.choice(len(self.states), n, p=self.weights / self.weights.sum())]
 
 
-class Replayer:
+class HistoryBuilder:
     """Plays a view's steps through the rules, with its unseen cards filled in."""
 
     def __init__(self, view: TableView, flow: Flow, policies: Mapping[int, Policy] = {}) -> None:
-        self.view, self.flow, self.policies = view, flow, policies
+        self.view = view
+        self.flow = flow
+        self.policies = policies
         self.start: State = view.game.start()
         self._next: dict[tuple[int, str], State] = {}
 
@@ -124,57 +127,66 @@ def written(slot: Slot, packs: Packs) -> str:
     return slot.write([packs[pack] for pack in slot.packs]) if slot.write else slot.move
 
 
-def listed(view: TableView, deduction: Deduction, limit: int) -> Worlds:
+def listed(view: TableView, posterior: UniformPosterior, limit: int) -> Worlds:
     """Every history of a view, from its flow."""
-    drawn = [listing(Growth(deduction.lattice(each), 1, True), limit * SLACK) for each in deduction.plan.components]
+    drawn = [
+        listing(ParticleFilter(posterior.lattice(each), 1, True), limit * SLACK) for each in posterior.graph.components
+    ]
     if not 0 < (count := prod(len(particles.weights) for particles in drawn)) <= limit:
         raise _too_many(limit) if count else Impossible
     picks = np.array(list(product(*(range(len(particles.weights)) for particles in drawn))), int).T
     weights = np.ones(count)
     for particles, picked in zip(drawn, picks, strict=True):
         weights *= particles.weights[picked]
-    replayer, found = Replayer(view, deduction.flow), defaultdict[State, float](float)
+    builder = HistoryBuilder(view, posterior.flow)
+    found = defaultdict[State, float](float)
     for packs, weight in zip(
-        tracked(_packs(deduction.plan, drawn, picks, count), "histories", count), weights, strict=True
+        tracked(_packs(posterior.graph, drawn, picks, count), "histories", count), weights, strict=True
     ):
-        for state, part in replayer.states(packs):
+        for state, part in builder.states(packs):
             found[state] += weight * part
         if len(found) > limit:
             raise _too_many(limit)
     return Worlds(list(found), np.array(list(found.values())))
 
 
-def sampled(view: TableView, deduction: Deduction, n: int, batch: int, by_island: bool = True) -> Worlds:
+def sampled(view: TableView, posterior: UniformPosterior, n: int, batch: int, by_island: bool = True) -> Worlds:
     """So many histories: as many from each island, with its weight, or else all of equal weight."""
-    rng, drawn = deduction.rng(batch, n, 0), [deduction.particles(each, True) for each in deduction.plan.components]
-    islands, weights, picks = np.arange(n) % ISLANDS, np.ones(n), []
+    rng = posterior.rng(batch, n, 0)
+    drawn = [posterior.particles(each, True) for each in posterior.graph.components]
+    islands = np.arange(n) % ISLANDS
+    weights = np.ones(n)
+    picks = []
     for particles in drawn:
         shares = particles.weights / particles.weights.sum()
         picks.append(rng.choice(len(shares), n, p=shares))
         for island in range(ISLANDS if by_island and not particles.exact else 0):
-            mine, own = islands == island, shares * (particles.islands == island)
+            mine = islands == island
+            own = shares * (particles.islands == island)
             weights[mine] *= own.sum()
             if own.any():
                 picks[-1][mine] = rng.choice(len(own), mine.sum(), p=own / own.sum())
-    replayer, chance = Replayer(view, deduction.flow, deduction.policies), Random(int(rng.integers(2**62)))
-    states, chosen = [], drawn[0].answers if drawn else {}
-    for world, packs in enumerate(tracked(_packs(deduction.plan, drawn, picks, n), "worlds", n)):
+    builder = HistoryBuilder(view, posterior.flow, posterior.policies)
+    chance = Random(int(rng.integers(2**62)))
+    states = []
+    chosen = drawn[0].answers if drawn else {}
+    for world, packs in enumerate(tracked(_packs(posterior.graph, drawn, picks, n), "worlds", n)):
         answers = {step: moves[picks[0][world]] for step, moves in chosen.items()}
-        states.append(replayer.states(packs, chance, answers)[0][0])
+        states.append(builder.states(packs, chance, answers)[0][0])
     return Worlds(states, weights, islands)
 
 
-def _packs(plan: Plan, drawn: list[Particles], picks: Sequence[Array] | Array, n: int) -> Iterator[Packs]:
-    kinds = np.zeros((len(plan.unknowns), n), int)
+def _packs(graph: FactorGraph, drawn: list[Particles], picks: Sequence[Array] | Array, n: int) -> Iterator[Packs]:
+    kinds = np.zeros((len(graph.unseen_cards), n), int)
     for particles, picked in zip(drawn, picks, strict=True):
-        kinds[list(particles.lattice.component.unknowns)] = particles.lattice.rows[particles.cards[:, picked]]
-    return packs_in(plan, kinds, plan.flow.slots)
+        kinds[list(particles.lattice.component.unseen_cards)] = particles.lattice.rows[particles.cards[:, picked]]
+    return packs_in(graph, kinds, graph.flow.slots)
 
 
-def packs_in(plan: Plan, kinds: Array, slots: Sequence[Slot]) -> Iterator[Packs]:
+def packs_in(graph: FactorGraph, kinds: Array, slots: Sequence[Slot]) -> Iterator[Packs]:
     """For each world, the cards of each pack that these steps name. `kinds` has each unseen card's, by world."""
     packs = [pack for slot in slots for pack in slot.packs]
-    cards = {pack: named(held_in(plan.packs[pack], kinds), list(plan.kinds)) for pack in packs}
+    cards = {pack: named(held_in(graph.packs[pack], kinds), list(graph.kinds)) for pack in packs}
     return ({pack: hands[world] for pack, hands in cards.items()} for world in range(kinds.shape[1]))
 
 
@@ -182,7 +194,7 @@ def held_in(tally: Tally, kinds: Array) -> Array:
     """A tally as an array of worlds by kinds."""
     worlds = np.arange(kinds.shape[1])
 
-    def counts(form: Form) -> Array:
+    def counts(form: SignedSum) -> Array:
         held = np.zeros((len(worlds), len(tally.known)), int)
         for unknown, sign in form:
             held[worlds, kinds[unknown]] += sign
@@ -200,7 +212,9 @@ def named(held: Array, names: Sequence[str]) -> list[tuple[str, ...]]:
 
 def searched(view: View, limit: int) -> Worlds:
     """Every history of a view, through the protocol alone. One may lead to another by unnoticed moves."""
-    found, stack, work = [], [(view.game.start(), 1.0)], 0
+    found = []
+    stack = [(view.game.start(), 1.0)]
+    work = 0
     while stack:
         state, weight = stack.pop()
         if state.turn == view.turn and state.view(view.seat) == view:

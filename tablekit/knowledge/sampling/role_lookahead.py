@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablekit.knowledge.sampling.lattice import Lattice, Layer, salts
-from tablekit.knowledge.sampling.plan import Array, Bound, Form, Tally
+from tablekit.knowledge.sampling.factor_graph import Array, CountRange, SignedSum, Tally
+from tablekit.knowledge.sampling.lattice import Lattice, Layer, hash_weights
 
 MOST_ENTRIES = 20_000_000
 
 
-class Outfits(NamedTuple):
+class RoleLookahead(NamedTuple):
     """For each later layer, the look-ahead by outfit and node; and each kind's outfit in each world."""
 
     ahead: dict[int, Array]
@@ -30,14 +30,15 @@ def dealt_at(lattice: Lattice) -> int | None:
     return lattice.time(roles) if roles else None
 
 
-def outfits(lattice: Lattice, time: int, nodes: Array) -> Outfits | None:
+def build(lattice: Lattice, time: int, nodes: Array) -> RoleLookahead | None:
     """None if no kit matters any more, or if the outfits are too many."""
     kits = {_name(role, kit): (role, kit) for tally in _with_kits(lattice, time) for role, kit in tally.kits}
     if not kits:
         return None
-    nothing, here = np.zeros(len(next(iter(kits.values()))[1]), np.int16), lattice.layers[time]
+    nothing = np.zeros(len(next(iter(kits.values()))[1]), np.int16)
+    here = lattice.layers[time]
     brought = np.array([lattice.counts(Tally("", (), nothing, (kit,)), here, nodes) for kit in kits.values()])
-    keys = np.einsum("i,ikw->kw", salts(len(brought)), brought)
+    keys = np.einsum("i,ikw->kw", hash_weights(len(brought)), brought)
     found = [np.unique(row, return_index=True, return_inverse=True)[1:] for row in keys]
     size = max(len(first) for first, _ in found)
     if size * sum(len(layer.kind) for layer in lattice.layers[time:]) > MOST_ENTRIES:
@@ -52,26 +53,29 @@ def outfits(lattice: Lattice, time: int, nodes: Array) -> Outfits | None:
     def fits(layer: Layer) -> Array:
         fit = np.ones((size, len(layer.kind) + 1), bool)
         for bound in _bounds(lattice, layer):
-            count, kinds = held(bound.tally, layer), lattice.rows[layer.kind]
+            count = held(bound.tally, layer)
+            kinds = lattice.rows[layer.kind]
             fit[:, :-1] &= (count >= bound.least[kinds]) & (count <= bound.most[kinds])
         return fit
 
     ahead = {len(lattice.edges): lattice.ahead[-1] * fits(lattice.layers[-1])}
     for at in range(len(lattice.edges) - 1, time, -1):
-        layer, edges = lattice.layers[at], lattice.edges[at]
-        source, blind = edges.unknown.source, edges.unknown.blind
+        layer = lattice.layers[at]
+        edges = lattice.edges[at]
+        source = edges.unknown.source
+        blind = edges.unknown.blind
         takes = np.clip(held(source, layer), 0, None if blind else 1) if source.kits else 1
         ahead[at] = lattice.back(layer, edges, ahead[at + 1], takes) * fits(layer)
-    return Outfits(ahead, np.array([worn for _, worn in found], np.int32))
+    return RoleLookahead(ahead, np.array([worn for _, worn in found], np.int32))
 
 
-def _name(role: Form, kit: Array) -> tuple[Form, bytes]:
+def _name(role: SignedSum, kit: Array) -> tuple[SignedSum, bytes]:
     return role, kit.tobytes()
 
 
-def _bounds(lattice: Lattice, layer: Layer) -> list[Bound]:
-    checks = [lattice.component.constraints[number] for number in layer.checks]
-    return [check for check in checks if isinstance(check, Bound)]
+def _bounds(lattice: Lattice, layer: Layer) -> list[CountRange]:
+    checks = [lattice.component.factors[number] for number in layer.checks]
+    return [check for check in checks if isinstance(check, CountRange)]
 
 
 def _with_kits(lattice: Lattice, time: int) -> list[Tally]:

@@ -11,8 +11,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from tablekit.knowledge.sampling.factor_graph import Array, Tally
 from tablekit.knowledge.sampling.lattice import Layer
-from tablekit.knowledge.sampling.plan import Array, Tally
 
 SWEEPS = 3
 DOUBT = 2
@@ -27,16 +27,19 @@ def fit(
 
     The worlds have a node for each kind, a weight without the factor, and the factor. `picks` are their next cards.
     """
-    guide, picking = np.ones(len(layer.kind)), np.ones(len(nodes))
+    guide = np.ones(len(layer.kind))
+    picking = np.ones(len(nodes))
     target = weights * factors
     if not target.any():
         return guide, picking[layer.kind]
-    target, fitted = target / target.sum(), weights / weights.sum()
+    target = target / target.sum()
+    fitted = weights / weights.sum()
     doubt = DOUBT * max((target**2).sum(), (fitted**2).sum())
     traits: list[tuple[Array, Array, Array, Array]] = []
     for column in sorted({layer.columns[form] for tally in tallies for form in tally.forms}):
         counts = layer.counts[column] - layer.counts[column].min()
-        values, size = counts.take(nodes), int(counts.max()) + 1
+        values = counts.take(nodes)
+        size = int(counts.max()) + 1
         for kind in np.flatnonzero(np.ptp(values, axis=1)):
             traits.append((values[kind].astype(np.intp), np.ones(size), counts, layer.kind == kind))
     tables = [(values, weight) for values, weight, _, _ in traits] + ([] if picks is None else [(picks, picking)])

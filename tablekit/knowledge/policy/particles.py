@@ -12,14 +12,14 @@ import numpy as np
 from tablekit.core.protocol import View
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.view import TableView
-from tablekit.knowledge.policy import guides
+from tablekit.knowledge.policy import proposal
 from tablekit.knowledge.policy.memories import Memories
-from tablekit.knowledge.policy.movers import Mover
-from tablekit.knowledge.sampling.lattice import Lattice, salts
-from tablekit.knowledge.sampling.particles import NEVER, Growth, Particles, TooMany, log
-from tablekit.knowledge.sampling.plan import Array, Chosen, Plan, Tally
-from tablekit.knowledge.sampling.weights import likelihood
-from tablekit.knowledge.sampling.worlds import Replayer, packs_in
+from tablekit.knowledge.policy.move_odds import MoveOdds
+from tablekit.knowledge.sampling.factor_graph import Array, EvenChoice, FactorGraph, Tally
+from tablekit.knowledge.sampling.lattice import Lattice, hash_weights
+from tablekit.knowledge.sampling.likelihood import likelihood
+from tablekit.knowledge.sampling.particles import NEVER, ParticleFilter, Particles, TooMany, log
+from tablekit.knowledge.sampling.worlds import HistoryBuilder, packs_in
 
 REMEMBERING = 3
 """How many questions it counts as to play a history up to a view, and ask about that."""
@@ -32,39 +32,45 @@ Purpose = Literal["cards", "histories", "ratios", "trial", "count"]
 
 
 @dataclass
-class Play:
+class ModelledPlay:
     """A view's turns with their policies. With `memories`, those that need it get the views of real histories."""
 
     view: TableView
-    plan: Plan
+    graph: FactorGraph
     lattice: Lattice
-    movers: dict[int, list[Mover]]
+    movers: dict[int, list[MoveOdds]]
     """By the time at which they are weighed."""
     memories: Memories | None
     failure: tuple[int, int] = 0, 0
     """The latest step to which the model gave no chance in some world, and who moved then."""
 
 
-class Steered(Growth):
+class PolicyFilter(ParticleFilter):
     """Worlds that are weighed by the model at each turn."""
 
-    def __init__(self, play: Play, islands: int, purpose: Purpose, rng: np.random.Generator | None = None) -> None:
-        secrets = play.memories and rng and any(slot.move == HIDDEN for slot in play.plan.flow.slots)
+    def __init__(
+        self, play: ModelledPlay, islands: int, purpose: Purpose, rng: np.random.Generator | None = None
+    ) -> None:
+        secrets = play.memories and rng and any(slot.move == HIDDEN for slot in play.graph.flow.slots)
         worlds = islands * COPIES if secrets else islands
         super().__init__(play.lattice, worlds, bool(play.memories) or purpose in ("histories", "ratios"))
         if secrets:
-            self.islands, self._paths = self.islands % islands, salts(worlds).copy()
-        self.play, self.purpose, self.rng = play, purpose, rng
+            self.islands = self.islands % islands
+            self._paths = hash_weights(worlds).copy()
+        self.play = play
+        self.purpose = purpose
+        self.rng = rng
         self.questions = 0
-        self.ignored = () if purpose in ("histories", "ratios") else play.plan.unopened()
+        self.ignored = () if purpose in ("histories", "ratios") else play.graph.unopened()
         self.answers: dict[int, Array] = {}
         self.ratios: dict[int, Array] = {}
         """By step, the chance of its move under even play over that under the model."""
         self._guides: dict[int, tuple[Array, Array]] = {}
         self._picking: dict[int, Array] = {}
         self._remembered: dict[int, tuple[int, Array]] = {}
-        self._replayer = Replayer(play.view, play.plan.flow)
-        self._states, self._played = np.full(worlds, self._replayer.start, object), np.zeros(worlds, int)
+        self._builder = HistoryBuilder(play.view, play.graph.flow)
+        self._states = np.full(worlds, self._builder.start, object)
+        self._played = np.zeros(worlds, int)
 
     def scores(self, time: int) -> Array:
         scores = super().scores(time)
@@ -87,13 +93,15 @@ class Steered(Growth):
         return kept
 
     def particles(self, exact: bool) -> Particles:
-        time, last = len(self.lattice.edges), np.ones(len(self.weights))
+        time = len(self.lattice.edges)
+        last = np.ones(len(self.weights))
         if time in self.play.movers and len(self.weights):
             logs = self._logs(time)
             if self.purpose == "trial":
                 self._learn(time, np.log(self.weights)[None], logs)
             last = _exp(logs[0])
-        fit, cards = np.flatnonzero(last), self.cards()
+        fit = np.flatnonzero(last)
+        cards = self.cards()
         self._keep(fit)
         weights = (self.weights * last)[fit]
         return Particles(
@@ -113,17 +121,20 @@ class Steered(Growth):
             self.answers = {step: moves[worlds] for step, moves in self.answers.items()}
             self.ratios = {step: ratios[worlds] for step, ratios in self.ratios.items()}
             self._remembered = {seat: (step, memory[worlds]) for seat, (step, memory) in self._remembered.items()}
-            self._states, self._played = self._states[worlds], self._played[worlds]
+            self._states = self._states[worlds]
+            self._played = self._played[worlds]
 
     def _learn(self, time: int, scores: Array, logs: Array) -> None:
         read = [tally for mover in self.play.movers[time] for tally in mover.turn.tallies]
-        weights, layer = _exp(scores - scores.max()), self.lattice.layers[time]
+        weights = _exp(scores - scores.max())
+        layer = self.lattice.layers[time]
         if len(logs) == 1:
-            self._guides[time] = guides.fit(layer, read, self.nodes, weights.sum(axis=0), _exp(logs[0]))
+            self._guides[time] = proposal.fit(layer, read, self.nodes, weights.sum(axis=0), _exp(logs[0]))
         else:
             kinds, worlds = np.nonzero(weights)
-            nodes, factors = self.nodes[:, worlds], _exp(logs[kinds, worlds])
-            self._guides[time] = guides.fit(layer, read, nodes, weights[kinds, worlds], factors, kinds)
+            nodes = self.nodes[:, worlds]
+            factors = _exp(logs[kinds, worlds])
+            self._guides[time] = proposal.fit(layer, read, nodes, weights[kinds, worlds], factors, kinds)
 
     def _logs(self, time: int) -> Array:
         """The log of the chance of the moves that are weighed now, by world, and by next card if one picks it."""
@@ -131,10 +142,11 @@ class Steered(Growth):
         for mover in self.play.movers[time]:
             logs = logs + log(self._chances(mover, logs.max(axis=0) > NEVER / 2))
         if (top := logs.max()) > NEVER / 2:
-            self.scale, logs = self.scale + top, logs - top
+            self.scale = self.scale + top
+            logs = logs - top
         return logs
 
-    def _chances(self, mover: Mover, alive: Array) -> Array:
+    def _chances(self, mover: MoveOdds, alive: Array) -> Array:
         """The move's chance in each world or child. It is worked out for one world of each class that looks alike."""
         turn = mover.turn
         remembers = bool(self.play.memories) and not mover.linear
@@ -170,43 +182,46 @@ class Steered(Growth):
         return np.asarray(chances)
 
     def _counts(self, time: int, worlds: Array) -> Callable[[Tally], Array]:
-        layer, nodes = self.lattice.layers[time], self.nodes[:, worlds]
+        layer = self.lattice.layers[time]
+        nodes = self.nodes[:, worlds]
         return cache(lambda tally: np.broadcast_to(self.lattice.counts(tally, layer, nodes), nodes.shape))
 
-    def _even(self, chosen: Chosen, time: int, worlds: Array) -> Array:
+    def _even(self, chosen: EvenChoice, time: int, worlds: Array) -> Array:
         chances = likelihood(chosen, self._counts(time, worlds), self.lattice.kinds, self.lattice.rows)
         return np.broadcast_to(chances, len(worlds))
 
-    def _ask(self, mover: Mover, remembers: bool, keys: list[int], worlds: Array) -> dict[str, Array]:
+    def _ask(self, mover: MoveOdds, remembers: bool, keys: list[int], worlds: Array) -> dict[str, Array]:
         if remembers:
             return mover.by_views(keys, lambda fresh: self._views(mover, worlds[fresh]))
-        counts, zones = self._counts(mover.turn.time, worlds), dict(mover.turn.zones)
+        counts = self._counts(mover.turn.time, worlds)
+        zones = dict(mover.turn.zones)
 
         def held(zone: str) -> Array:
             return counts(zones[zone])
 
         if mover.linear:
             return mover.by_terms(held, self.lattice.kinds, len(worlds))
-        return mover.by_views(keys, partial(mover.stand_ins, held, self.lattice.kinds))
+        return mover.by_views(keys, partial(mover.hand_views, held, self.lattice.kinds))
 
     def _keys(self, tallies: list[Tally], time: int) -> Array:
         """For each world, a number that depends only on these tallies."""
         layer = self.lattice.layers[time]
         columns = [layer.columns[form] for form in dict.fromkeys(form for tally in tallies for form in tally.forms)]
-        mix = salts((len(columns) + 1) * len(self.nodes)).reshape(-1, len(self.nodes))[: len(columns)]
+        mix = hash_weights((len(columns) + 1) * len(self.nodes)).reshape(-1, len(self.nodes))[: len(columns)]
         return np.asarray((mix[:, layer.kind] * layer.counts[columns]).sum(axis=0).take(self.nodes).sum(axis=0))
 
-    def _moves(self, mover: Mover, moves: list[str]) -> Array:
+    def _moves(self, mover: MoveOdds, moves: list[str]) -> Array:
         """Which of these moves each world, or each child, made. One past the last is none."""
         assert mover.turn.picked
-        kinds, layer = self.lattice.kinds, self.lattice.layers[mover.turn.time]
-        salt = salts(len(kinds))
-        made = (salt @ self.lattice.counts(mover.turn.picked, layer, self.nodes))[None]
-        made = made + salt[:, None] if mover.turn.picks else made
+        kinds = self.lattice.kinds
+        layer = self.lattice.layers[mover.turn.time]
+        hashes = hash_weights(len(kinds))
+        made = (hashes @ self.lattice.counts(mover.turn.picked, layer, self.nodes))[None]
+        made = made + hashes[:, None] if mover.turn.picks else made
         found = np.full(made.shape, len(moves))
         for number, move in enumerate(moves):
             if all(card in kinds for card in mover.pick(move)):
-                found[made == salt[[kinds[card] for card in mover.pick(move)]].sum()] = number
+                found[made == hashes[[kinds[card] for card in mover.pick(move)]].sum()] = number
         return found
 
     def _draw(self, odds: Array) -> Array:
@@ -218,22 +233,25 @@ class Steered(Growth):
         reach = np.cumsum(odds, axis=0)
         return np.asarray((reach > self.rng.random(odds.shape[1]) * reach[-1]).argmax(axis=0))
 
-    def _memory(self, mover: Mover) -> Array:
+    def _memory(self, mover: MoveOdds) -> Array:
         assert self.play.memories
-        seat, kinds = mover.menu.turn, self.lattice.rows[self.cards()]
+        seat = mover.menu.turn
+        kinds = self.lattice.rows[self.cards()]
         since, memory = self._remembered.get(seat, (-1, np.zeros(len(self.weights), np.int64)))
         memory = self.play.memories.after(memory, seat, range(since, mover.step), kinds, self.answers)
         self._remembered[seat] = mover.step, memory
         return memory
 
-    def _views(self, mover: Mover, worlds: Array) -> list[View]:
+    def _views(self, mover: MoveOdds, worlds: Array) -> list[View]:
         """The mover's true views in these worlds. Each world's state is played on only when it is needed."""
-        plan, step = self.play.plan, mover.step
+        graph = self.play.graph
+        step = mover.step
         kinds = self.lattice.rows[self.cards()[:, worlds]]
-        slots = plan.flow.slots[self._played[worlds].min() : step]
-        for world, packs in zip(worlds, packs_in(plan, kinds, slots), strict=True):
-            answers, steps = {at: moves[world] for at, moves in self.answers.items()}, range(self._played[world], step)
-            self._states[world] = self._replayer.onward(self._states[world], steps, packs, answers)
+        slots = graph.flow.slots[self._played[worlds].min() : step]
+        for world, packs in zip(worlds, packs_in(graph, kinds, slots), strict=True):
+            answers = {at: moves[world] for at, moves in self.answers.items()}
+            steps = range(self._played[world], step)
+            self._states[world] = self._builder.onward(self._states[world], steps, packs, answers)
         self._played[worlds] = step
         return [state.view(mover.menu.turn) for state in self._states[worlds]]
 

@@ -12,7 +12,7 @@ from tablekit._util.progress import tracked
 from tablekit.core.policies import Policies, odds, profile
 from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.table.state import TableState
-from tablekit.knowledge.sampling.plan import Array
+from tablekit.knowledge.sampling.factor_graph import Array
 from tablekit.knowledge.sampling.worlds import Worlds
 
 EVEN = "every seat picks evenly among its legal moves"
@@ -28,7 +28,7 @@ class Unexplained(ValueError):
         return "what was seen is impossible under this policy: at step {}, p{} never moves so".format(*self.args)
 
 
-class Others:
+class ModelOfPlay:
     """The seat's own moves tell it nothing, so its own policy is never asked."""
 
     def __init__(self, policy: Policies, view: View) -> None:
@@ -50,11 +50,13 @@ class Others:
         """The same histories, as likely as these policies make them rather than even play."""
         if not self.policies:
             return worlds
-        logs, failure = np.zeros(len(worlds.states)), (0, CHANCE.value)
+        logs = np.zeros(len(worlds.states))
+        failure = (0, CHANCE.value)
         for number, state in enumerate(tracked(worlds.states, "policy", len(logs))):
             for step, seat, ratio in self._ratios(state):
                 if not ratio:
-                    logs[number], failure = -np.inf, max(failure, (step + 1, seat))
+                    logs[number] = -np.inf
+                    failure = max(failure, (step + 1, seat))
                     break
                 logs[number] += log(ratio)
         if logs.max() == -np.inf:

@@ -14,14 +14,14 @@ from tablekit.core.table.layout import HIDDEN, Zones
 from tablekit.core.table.state import TableState
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.sampling.posterior import program
-from tablekit.knowledge.sampling.worlds import Replayer
+from tablekit.knowledge.sampling.worlds import HistoryBuilder
 
 
-class Withheld(BaseException):
+class PastNeeded(BaseException):
     """A policy read something that a stand-in lacks. It is no Exception, so a policy's own `except` misses it."""
 
 
-class Public(NamedTuple):
+class PublicTable(NamedTuple):
     """The table before one step, as all see it."""
 
     step: int
@@ -32,21 +32,25 @@ class Public(NamedTuple):
     """How many of the flow's sights came earlier."""
 
 
-def public_steps(view: TableView) -> Iterator[Public]:
-    chair, viewers = Chair(view.game, view.seat), view.game.layout.viewers
+def public_steps(view: TableView) -> Iterator[PublicTable]:
+    chair = Chair(view.game, view.seat)
+    viewers = view.game.layout.viewers
     for number, step in enumerate(view.steps):
         zones = {z: cards if None in viewers[z] else (HIDDEN,) * len(cards) for z, cards in chair.run.zones.items()}
-        yield Public(number, chair.run.question, zones, chair.sketch.board.copy(), len(chair.flow.sights))
+        yield PublicTable(number, chair.run.question, zones, chair.sketch.board.copy(), len(chair.flow.sights))
         chair.step(step.move, notes_of(step))
 
 
-class StandIn(TableView):
+class HandView(TableView):
     """Within `with`, to read its past raises Withheld. A policy may keep it, so afterwards it gets a past that fits."""
 
-    def __init__(self, onlooker: TableView, public: Public, zones: Zones, legal: Sequence[str]) -> None:
+    def __init__(self, onlooker: TableView, public: PublicTable, zones: Zones, legal: Sequence[str]) -> None:
         mover = public.question.turn
         super().__init__(onlooker.game, mover, mover, (), legal, zones, public.board, None)
-        self._onlooker, self._public, self._held, self._watched = onlooker, public, zones, False
+        self._onlooker = onlooker
+        self._public = public
+        self._held = zones
+        self._watched = False
         del self.steps, self.key
 
     def __enter__(self) -> Self:
@@ -62,14 +66,14 @@ class StandIn(TableView):
 
     def moves(self) -> tuple[str, ...]:
         if not (moves := super().moves()) and self._watched:
-            raise Withheld
+            raise PastNeeded
         return moves
 
     def __getattr__(self, name: str) -> Any:
         if name not in ("steps", "key"):
             raise AttributeError(f"a view has no attribute {name!r}")
         if self._watched:
-            raise Withheld
+            raise PastNeeded
         self.steps = self.key = self._past()
         return self.steps
 
@@ -84,6 +88,6 @@ class StandIn(TableView):
                 flow.limits.append(Limit(flow.now(zone), Counter(cards), {}, None))
         if isinstance(packs := program(flow).solve(whole=True), str):
             raise OutOfReach("this view stood in for a hand that a belief tried, and no history of it was found")
-        state = Replayer(self._onlooker, flow).states(dict(enumerate(packs)))[0][0]
+        state = HistoryBuilder(self._onlooker, flow).states(dict(enumerate(packs)))[0][0]
         assert isinstance(state, TableState)
         return state.seen(self.seat)

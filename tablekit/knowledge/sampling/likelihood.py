@@ -8,7 +8,7 @@ import numpy as np
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AtLeast, Fact, Not
 from tablekit.core.table.offers import Offer
-from tablekit.knowledge.sampling.plan import Array, Blind, Bound, Chosen, Constraint, Tally, Tested
+from tablekit.knowledge.sampling.factor_graph import Array, BlindDraw, CountRange, EvenChoice, Factor, Tally, TestedFact
 
 Counts = Callable[[str], Array]
 HEAVIEST = 10**15
@@ -36,20 +36,18 @@ def truths(fact: Fact, atoms: Callable[[AtLeast], Array]) -> Array:
     return reduce(join, (truths(part, atoms) for part in fact.inner()), np.full(1, empty))
 
 
-def likelihood(
-    constraint: Constraint, counts: Callable[[Tally], Array], kinds: Mapping[str, int], rows: Array
-) -> Array:
+def likelihood(factor: Factor, counts: Callable[[Tally], Array], kinds: Mapping[str, int], rows: Array) -> Array:
     """How likely each world makes what was seen. `rows` picks these kinds out of all the game's."""
-    if isinstance(constraint, Bound):
-        held = counts(constraint.tally)
-        fits: Array = (held >= constraint.least[rows, None]) & (held <= constraint.most[rows, None])
+    if isinstance(factor, CountRange):
+        held = counts(factor.tally)
+        fits: Array = (held >= factor.least[rows, None]) & (held <= factor.most[rows, None])
         return np.asarray(fits.all(axis=0))
-    if isinstance(constraint, Blind):
-        return np.asarray(draws(counts(constraint.source), constraint.cards[rows, None]).prod(axis=0))
-    if not isinstance(constraint, Tested | Chosen):
-        picked = np.maximum(counts(constraint.cards), 0)
+    if isinstance(factor, BlindDraw):
+        return np.asarray(draws(counts(factor.source), factor.cards[rows, None]).prod(axis=0))
+    if not isinstance(factor, TestedFact | EvenChoice):
+        picked = np.maximum(counts(factor.cards), 0)
         return np.asarray(FACTORIALS[picked].prod(axis=0) / FACTORIALS[picked.sum(axis=0)])
-    zones = dict(constraint.zones)
+    zones = dict(factor.zones)
 
     @cache
     def atoms(atom: AtLeast) -> Array:
@@ -62,10 +60,10 @@ def likelihood(
     def open_to(offer: Offer) -> Array:
         return np.ones(1, np.int64) if offer.when is None else truths(offer.when, atoms).astype(np.int64)
 
-    if isinstance(constraint, Tested):
-        return truths(constraint.fact, atoms)
-    legal = sum(open_to(o) * (picks(o.zone, o.count, o.but) if o.zone else 1) for o in constraint.menu.offers)
-    return np.asarray(sum(map(open_to, constraint.offers)) / np.maximum(legal, 1))
+    if isinstance(factor, TestedFact):
+        return truths(factor.fact, atoms)
+    legal = sum(open_to(o) * (picks(o.zone, o.count, o.but) if o.zone else 1) for o in factor.menu.offers)
+    return np.asarray(sum(map(open_to, factor.offers)) / np.maximum(legal, 1))
 
 
 def draws(held: Array, taken: Array) -> Array:

@@ -23,7 +23,7 @@ from tablekit.core.table.menus import Menu
 from tablekit.core.table.offers import Offer
 
 Array = NDArray[Any]
-Form = tuple[tuple[int, int], ...]
+SignedSum = tuple[tuple[int, int], ...]
 """Unseen cards by number, each with its sign."""
 MANY = 1000
 
@@ -33,16 +33,16 @@ class Tally:
     """A zone's count of each kind: the cards of `form`, plus `known`, plus a kit for each unseen role."""
 
     sort: str
-    form: Form
+    form: SignedSum
     known: Array
-    kits: tuple[tuple[Form, Array], ...] = ()
+    kits: tuple[tuple[SignedSum, Array], ...] = ()
 
     @property
-    def forms(self) -> list[Form]:
+    def forms(self) -> list[SignedSum]:
         return [form for form in (self.form, *(role for role, _ in self.kits)) if form]
 
 
-class Unknown(NamedTuple):
+class UnseenCard(NamedTuple):
     """An unseen card, taken from `source`. The cards of one `group` were dealt or picked together, in no order."""
 
     group: int
@@ -52,25 +52,25 @@ class Unknown(NamedTuple):
     """For a weighted die, the chance of each kind."""
 
 
-class Bound(NamedTuple):
+class CountRange(NamedTuple):
     tally: Tally
     least: Array
     most: Array
 
 
-class Blind(NamedTuple):
+class BlindDraw(NamedTuple):
     """These cards came up blind, which is likelier the more copies the source held."""
 
     source: Tally
     cards: Array
 
 
-class Tested(NamedTuple):
+class TestedFact(NamedTuple):
     fact: Fact
     zones: tuple[tuple[str, Tally], ...]
 
 
-class Chosen(NamedTuple):
+class EvenChoice(NamedTuple):
     """One of `offers` was taken up, by a seat that picks evenly among its legal moves."""
 
     menu: Menu
@@ -78,13 +78,13 @@ class Chosen(NamedTuple):
     zones: tuple[tuple[str, Tally], ...]
 
 
-class Unordered(NamedTuple):
+class UnorderedPick(NamedTuple):
     """These cards were picked as one move, so their orders count once."""
 
     cards: Tally
 
 
-class Turn(NamedTuple):
+class ModelledTurn(NamedTuple):
     """A choice that a model of play weighs, in place of `even`, once the first `time` unseen cards are chosen.
 
     `zones` are those that the mover sees into or that the menu reads, a row by its places. If `picks`, the move picks
@@ -92,7 +92,7 @@ class Turn(NamedTuple):
     """
 
     choice: Choice
-    even: Chosen
+    even: EvenChoice
     zones: tuple[tuple[str, Tally], ...]
     picked: Tally | None
     picks: bool
@@ -103,33 +103,33 @@ class Turn(NamedTuple):
         return [tally for _, tally in self.zones + self.even.zones] + ([self.picked] if self.picked else [])
 
 
-Constraint = Bound | Blind | Tested | Chosen | Unordered
+Factor = CountRange | BlindDraw | TestedFact | EvenChoice | UnorderedPick
 
 
-def tallies(constraint: Constraint) -> list[Tally]:
-    return [tally for _, tally in constraint.zones] if isinstance(constraint, Tested | Chosen) else [constraint[0]]
+def tallies(factor: Factor) -> list[Tally]:
+    return [tally for _, tally in factor.zones] if isinstance(factor, TestedFact | EvenChoice) else [factor[0]]
 
 
 @dataclass(eq=False)
 class Component:
     """Unseen cards that depend on each other, with their constraints and the zones that they now lie in."""
 
-    unknowns: dict[int, Unknown] = field(default_factory=dict)
-    constraints: list[Constraint] = field(default_factory=list)
+    unseen_cards: dict[int, UnseenCard] = field(default_factory=dict)
+    factors: list[Factor] = field(default_factory=list)
     zones: dict[str, Tally] = field(default_factory=dict)
-    turns: list[Turn] = field(default_factory=list)
+    turns: list[ModelledTurn] = field(default_factory=list)
 
 
-class Plan:
+class FactorGraph:
     """The moves of `modelled` seats become turns. With `memory`, a turn waits for every card that moved before it."""
 
     def __init__(self, flow: Flow, modelled: Collection[int] = (), memory: bool = False) -> None:
         self.flow = flow
         self.kinds = {card: number for number, card in enumerate(flow.layout.copies)}
-        self.unknowns: list[Unknown] = []
-        self.constraints: list[Constraint] = []
+        self.unseen_cards: list[UnseenCard] = []
+        self.factors: list[Factor] = []
         self.packs: list[Tally] = []
-        self.turns: list[Turn] = []
+        self.turns: list[ModelledTurn] = []
         self._tallies: dict[tuple[Sum, str], Tally] = {}
         self._groups = {pack: choice.picked[0][0] for choice in flow.choices for pack, _ in choice.picked}
         for number in range(len(flow.packs)):
@@ -137,19 +137,19 @@ class Plan:
         for limit in flow.limits:
             for card in list({**limit.least, **limit.most})[:1]:
                 tally = self.tally(limit.cards, flow.layout.sort_of[card])
-                self.constraints.append(Bound(tally, self.vector(limit.least), self.vector(limit.most, MANY)))
+                self.factors.append(CountRange(tally, self.vector(limit.least), self.vector(limit.most, MANY)))
         for test in flow.tests:
             zones = self._zones(test.zones)
-            self.constraints += Tested(test.fact, zones), *self._implied(test.fact, dict(zones), True)
+            self.factors += TestedFact(test.fact, zones), *self._implied(test.fact, dict(zones), True)
         for choice in flow.choices:
-            even = Chosen(choice.menu, choice.offers, self._zones(choice.zones))
+            even = EvenChoice(choice.menu, choice.offers, self._zones(choice.zones))
             # A model may remember an unseen answer, even that of a seat that plays evenly.
             if choice.menu.turn in modelled or (memory and flow.slots[choice.step].move == HIDDEN):
                 self.turns.append(self._turn(choice, even, memory))
             else:
-                self.constraints.append(even)
+                self.factors.append(even)
             if len(choice.picked) > 1 and not choice.ordered:
-                self.constraints.append(Unordered(self.tally(choice.picked, flow.packs[choice.picked[0][0]].sort)))
+                self.factors.append(UnorderedPick(self.tally(choice.picked, flow.packs[choice.picked[0][0]].sort)))
         self.zones = dict(self._zones(flow.snapshot(list(self._places()))))
         """What each zone holds now; a row goes place by place."""
         self.components, self.settled = self._whole() if modelled else self._split()
@@ -164,7 +164,8 @@ class Plan:
     def tally(self, cards: Sum, sort: str) -> Tally:
         if (cards, sort) not in self._tallies:
             signs: Counter[int] = Counter()
-            known, kits = self.vector({}), []
+            known = self.vector({})
+            kits = []
             for pack, sign in cards:
                 tally = self.packs[pack]
                 if not tally.form or tally.known.any():
@@ -180,10 +181,11 @@ class Plan:
         """The unseen cards of sealed choices that still wait for the other seats. Nothing hangs on them yet."""
         counted = {pack for limit in self.flow.limits for pack, _ in limit.cards}
         sealed = [tally for n, tally in enumerate(self.packs) if tally.sort == BALLOTS and n not in counted]
-        return set(_unknowns(sealed))
+        return set(_unseen_in(sealed))
 
     def _pack(self, number: int) -> Tally:
-        flow, pack = self.flow, self.flow.packs[number]
+        flow = self.flow
+        pack = self.flow.packs[number]
         if pack.kits is not None and pack.source is not None:
             role = self.tally(pack.source, flow.packs[pack.source[0][0]].sort)
             kits = np.array([self.vector(Counter(pack.kits.get(card, ()))) for card in self.kinds]).T
@@ -192,43 +194,45 @@ class Plan:
             cards = self.vector(Counter(pack.cards))
             if pack.source is not None:
                 source = self.tally(pack.source, pack.sort)
-                self.constraints.append(Bound(source, cards, self.vector({}, MANY)))
+                self.factors.append(CountRange(source, cards, self.vector({}, MANY)))
                 if pack.blind:
-                    self.constraints.append(Blind(source, cards))
+                    self.factors.append(BlindDraw(source, cards))
             return Tally(pack.sort, (), cards)
         assert pack.source is not None
         source = self.tally(pack.source, pack.sort)
         if flow.size(pack.source) == pack.size:
             return source
-        taken: Form = ()
+        taken: SignedSum = ()
         odds = np.array([float(pack.odds.get(card, 0)) for card in self.kinds]) if pack.odds else None
         for _ in range(pack.size):
             left = Tally(pack.sort, less(source.form, taken), source.known, source.kits)
-            taken += ((len(self.unknowns), 1),)
-            self.unknowns.append(Unknown(self._groups.get(number, number), left, pack.blind, odds))
+            taken += ((len(self.unseen_cards), 1),)
+            self.unseen_cards.append(UnseenCard(self._groups.get(number, number), left, pack.blind, odds))
         return Tally(pack.sort, taken, self.vector({}))
 
     def _zones(self, sums: Mapping[str, Sum]) -> tuple[tuple[str, Tally], ...]:
         return tuple((zone, self.tally(cards, self.flow.sort(zone, cards))) for zone, cards in sums.items())
 
-    def _turn(self, choice: Choice, even: Chosen, memory: bool) -> Turn:
-        flow, viewers = self.flow, self.flow.layout.viewers
+    def _turn(self, choice: Choice, even: EvenChoice, memory: bool) -> ModelledTurn:
+        flow = self.flow
+        viewers = self.flow.layout.viewers
         sums: dict[str, Sum] = {}
         read = {name.partition("#")[0] for name in choice.zones}
         for zone, cards in flow.history[choice.step].items():
             if zone in read or (choice.menu.turn in viewers[zone] and None not in viewers[zone]):
                 places = {f"{zone}#{place}": (pack,) for place, pack in enumerate(cards, 1)}
                 sums |= places if zone in flow.layout.rows else {zone: cards}
-        zones, picked = self._zones(sums), None
+        zones = self._zones(sums)
+        picked = None
         if choice.picked:
             last = flow.packs[choice.picked[-1][0]]
             if flow.size(last.source or ()) > 1:
                 ((time, _),) = self.packs[choice.picked[-1][0]].form
-                return Turn(choice, even, zones, self.tally(choice.picked[:-1], last.sort), True, time)
+                return ModelledTurn(choice, even, zones, self.tally(choice.picked[:-1], last.sort), True, time)
             picked = self.tally(choice.picked, last.sort)
-        turn = Turn(choice, even, zones, picked, False, 0)
+        turn = ModelledTurn(choice, even, zones, picked, False, 0)
         earlier = [self.packs[pack] for slot in flow.slots[: choice.step] for pack in slot.packs] if memory else []
-        return turn._replace(time=max(_unknowns(turn.tallies + earlier), default=-1) + 1)
+        return turn._replace(time=max(_unseen_in(turn.tallies + earlier), default=-1) + 1)
 
     def _places(self) -> Iterator[str]:
         for zone, cards in self.flow.zones.items():
@@ -237,7 +241,7 @@ class Plan:
             elif self.flow.size(cards):
                 yield zone
 
-    def _implied(self, fact: Fact, zones: Mapping[str, Tally], truth: bool) -> Iterator[Bound]:
+    def _implied(self, fact: Fact, zones: Mapping[str, Tally], truth: bool) -> Iterator[CountRange]:
         """What a fact says about single kinds of card, which the look-ahead can use."""
         if isinstance(fact, Not):
             yield from self._implied(fact.fact, zones, not truth)
@@ -247,36 +251,37 @@ class Plan:
         elif isinstance(fact, AtLeast) and all(weight == 1 for _, _, weight in fact.terms):
             for zone, card, _ in fact.terms if not truth or len(fact.terms) == 1 else ():
                 least, most = ({card: fact.least}, {}) if truth else ({}, {card: fact.least - 1})
-                yield Bound(zones[zone], self.vector(least), self.vector(most, MANY))
+                yield CountRange(zones[zone], self.vector(least), self.vector(most, MANY))
 
-    def _whole(self) -> tuple[list[Component], list[Constraint]]:
+    def _whole(self) -> tuple[list[Component], list[Factor]]:
         """One component, since a model may tie any of a mover's cards to any other."""
-        whole, settled = Component(dict(enumerate(self.unknowns)), turns=self.turns), list[Constraint]()
-        for constraint in self.constraints:
-            (whole.constraints if _unknowns(tallies(constraint)) else settled).append(constraint)
+        whole = Component(dict(enumerate(self.unseen_cards)), turns=self.turns)
+        settled = list[Factor]()
+        for factor in self.factors:
+            (whole.factors if _unseen_in(tallies(factor)) else settled).append(factor)
         whole.zones = {zone: tally for zone, tally in self.zones.items() if tally.forms}
         return [whole], settled
 
-    def _split(self) -> tuple[list[Component], list[Constraint]]:
+    def _split(self) -> tuple[list[Component], list[Factor]]:
         """The independent components, and the constraints on seen cards alone."""
-        touched = [_unknowns(tallies(constraint)) for constraint in self.constraints]
-        groups = {*touched, *(_unknowns([tally]) for tally in self.zones.values())}
-        groups |= {(n, *_unknowns([unknown.source])) for n, unknown in enumerate(self.unknowns)}
+        touched = [_unseen_in(tallies(factor)) for factor in self.factors]
+        groups = {*touched, *(_unseen_in([tally]) for tally in self.zones.values())}
+        groups |= {(n, *_unseen_in([unknown.source])) for n, unknown in enumerate(self.unseen_cards)}
         pairs = {(group[0], other) for group in groups for other in group}
         links = np.array(list(pairs), np.int32).reshape(-1, 2).T
-        graph = csr_array((np.ones(links.shape[1]), tuple(links)), shape=(len(self.unknowns) + 1,) * 2)
-        linked = connected_components(graph, directed=False)[1].tolist()
+        adjacency = csr_array((np.ones(links.shape[1]), tuple(links)), shape=(len(self.unseen_cards) + 1,) * 2)
+        linked = connected_components(adjacency, directed=False)[1].tolist()
         components: dict[int, Component] = {}
-        settled: list[Constraint] = []
-        for number, unknown in enumerate(self.unknowns):
-            components.setdefault(linked[number], Component()).unknowns[number] = unknown
-        for constraint, group in zip(self.constraints, touched, strict=True):
-            (components[linked[group[0]]].constraints if group else settled).append(constraint)
+        settled: list[Factor] = []
+        for number, unknown in enumerate(self.unseen_cards):
+            components.setdefault(linked[number], Component()).unseen_cards[number] = unknown
+        for factor, group in zip(self.factors, touched, strict=True):
+            (components[linked[group[0]]].factors if group else settled).append(factor)
         for zone, tally in self.zones.items():
-            if group := _unknowns([tally]):
+            if group := _unseen_in([tally]):
                 components[linked[group[0]]].zones[zone] = tally
         return list(components.values()), settled
 
 
-def _unknowns(some: Iterable[Tally]) -> tuple[int, ...]:
+def _unseen_in(some: Iterable[Tally]) -> tuple[int, ...]:
     return tuple([unknown for tally in some for form in tally.forms for unknown, _ in form])

@@ -25,9 +25,9 @@ from tablekit.core.protocol import Policy, View
 from tablekit.core.table.layout import HIDDEN, Zones
 from tablekit.core.table.menus import Menu
 from tablekit.core.table.view import TableView
-from tablekit.knowledge.policy.stand_ins import Public, StandIn, Withheld
-from tablekit.knowledge.sampling.plan import Array, Turn
-from tablekit.knowledge.sampling.weights import Counts, total, truths
+from tablekit.knowledge.policy.hand_views import HandView, PastNeeded, PublicTable
+from tablekit.knowledge.sampling.factor_graph import Array, ModelledTurn
+from tablekit.knowledge.sampling.likelihood import Counts, total, truths
 from tablekit.knowledge.sampling.worlds import named
 
 MOST_PICKS = 500
@@ -43,13 +43,20 @@ class LogLinear(Protocol):
         """The moves' scores in parts: under None what always counts, and under a fact what it adds where true."""
 
 
-class Mover:
+class MoveOdds:
     """A policy at one turn. Its tables have each move's chance in each world, for the moves that look as it did."""
 
-    def __init__(self, view: TableView, turn: Turn, slot: Slot, public: Public, policy: Policy | None) -> None:
-        self.view, self.turn, self.public, self.policy = view, turn, public, policy
-        self.step, self.menu = turn.choice.step, public.question
-        self.seen, self.sealed = slot.move, turn.picked is not None and turn.picked.sort == BALLOTS
+    def __init__(
+        self, view: TableView, turn: ModelledTurn, slot: Slot, public: PublicTable, policy: Policy | None
+    ) -> None:
+        self.view = view
+        self.turn = turn
+        self.public = public
+        self.policy = policy
+        self.step = turn.choice.step
+        self.menu = public.question
+        self.seen = slot.move
+        self.sealed = turn.picked is not None and turn.picked.sort == BALLOTS
         self._unseen = {z: c for z, c in public.zones.items() if self.menu.turn not in view.game.layout.viewers[z]}
         self._answers: dict[int, Odds] = {}
         self.looks_alike = cache(self._looks_alike)
@@ -59,7 +66,8 @@ class Mover:
             return True
         if self.seen == HIDDEN:
             return any(move == offer.phrase for offer in self.turn.choice.offers)
-        words, seen = move.split(), self.seen.split()
+        words = move.split()
+        seen = self.seen.split()
         return len(words) == len(seen) and all(its in (word, HIDDEN) for word, its in zip(words, seen, strict=True))
 
     def pick(self, move: str) -> list[str]:
@@ -69,18 +77,18 @@ class Mover:
         return [word for word, its in zip(move.split(), self.seen.split(), strict=True) if its == HIDDEN]
 
     @cached_property
-    def linear(self) -> Linear | None:
+    def linear(self) -> LinearScores | None:
         if (
             not isinstance(self.policy, LogLinear)
             or (moves := _possible_moves(self.turn.choice.menu, self.view)) is None
         ):
             return None
         try:
-            with StandIn(self.view, self.public, self.public.zones, ()) as view:
+            with HandView(self.view, self.public, self.public.zones, ()) as view:
                 terms = self.policy.terms(view, list(moves))
-        except Withheld:
+        except PastNeeded:
             return None
-        return Linear(moves, terms)
+        return LinearScores(moves, terms)
 
     def by_terms(self, counts: Counts, kinds: Mapping[str, int], worlds: int) -> dict[str, Array]:
         assert self.linear
@@ -100,30 +108,32 @@ class Mover:
         """Worlds with equal keys get equal answers, so `views` is asked only for the places of keys that are new."""
         fresh = [n for n, key in enumerate(keys) if key not in self._answers]
         for n, view in zip(fresh, views(fresh) if fresh else (), strict=True):
-            with view if isinstance(view, StandIn) else nullcontext():
+            with view if isinstance(view, HandView) else nullcontext():
                 chances = odds(self.policy if len(view.moves()) > 1 else None, view)
             self._answers[keys[n]] = {move: p for move, p in chances.items() if p and self.looks_alike(move)}
         return _table([self._answers[key] for key in keys])
 
-    def stand_ins(self, counts: Counts, kinds: Mapping[str, int], worlds: list[int]) -> Iterator[StandIn]:
+    def hand_views(self, counts: Counts, kinds: Mapping[str, int], worlds: list[int]) -> Iterator[HandView]:
         hands = {zone: named(counts(zone)[:, worlds].T, list(kinds)) for zone, _ in self.turn.zones}
-        return (self._stand_in({zone: each[at] for zone, each in hands.items()}) for at in range(len(worlds)))
+        return (self._hand_view({zone: each[at] for zone, each in hands.items()}) for at in range(len(worlds)))
 
-    def _stand_in(self, hands: Zones) -> StandIn:
-        layout, cards = self.view.game.layout, self.public.zones.copy()
+    def _hand_view(self, hands: Zones) -> HandView:
+        layout = self.view.game.layout
+        cards = self.public.zones.copy()
         for name, hand in hands.items():
             zone, _, place = name.partition("#")
             cards[zone] = cards[zone][: int(place) - 1] + hand + cards[zone][int(place) :] if place else hand
         legal = self.menu.legal(cards, layout)
         cards.update(self._unseen)
-        return StandIn(self.view, self.public, cards, legal)
+        return HandView(self.view, self.public, cards, legal)
 
 
-class Linear:
+class LinearScores:
     """A log-linear model's terms at one turn, as a matrix of moves by facts."""
 
     def __init__(self, moves: dict[str, Fact], terms: Mapping[Fact | None, Sequence[float]]) -> None:
-        self.moves, self.allowed = list(moves), list(moves.values())
+        self.moves = list(moves)
+        self.allowed = list(moves.values())
         self.facts = [fact for fact in terms if fact is not None]
         self.base = np.array(terms.get(None, np.zeros(len(moves))), float)
         self.weights = np.array([terms[fact] for fact in self.facts], float).reshape(-1, len(moves)).T
@@ -161,7 +171,8 @@ def _table(answers: Sequence[Odds]) -> dict[str, Array]:
 
 def _possible_moves(menu: Menu, view: TableView) -> dict[str, Fact] | None:
     """Each move that a menu may allow, with the fact that it does."""
-    layout, moves = view.game.layout, dict[str, Fact]()
+    layout = view.game.layout
+    moves = dict[str, Fact]()
     for offer in menu.offers:
         kinds = sorted(layout.kinds(offer.zone)) if offer.zone else []
         picks = list(islice(combinations_with_replacement(kinds, offer.count), MOST_PICKS + 1))
@@ -169,6 +180,7 @@ def _possible_moves(menu: Menu, view: TableView) -> dict[str, Fact] | None:
             return None
         for pick in picks:
             if pick not in offer.but and all(pick.count(card) <= layout.copies[card] for card in pick):
-                move, allowed = offer.move(pick), offer.allows(pick)
+                move = offer.move(pick)
+                allowed = offer.allows(pick)
                 moves[move] = moves[move] | allowed if move in moves else allowed
     return moves
