@@ -1,4 +1,9 @@
-"""What a seat knows and believes, from its view alone."""
+"""What a seat knows and believes, from its view alone.
+
+`Belief` answers each question in the quickest way that is right. A question about where the cards lie goes to a
+posterior over the cards (`sampling`, or `policy` under a model of play). Any other question, such as one about
+knowledge, is put to whole histories: all of them where they are few, and otherwise a sample.
+"""
 
 from __future__ import annotations
 
@@ -62,11 +67,38 @@ def belief(
     *,
     samples: int | None = None,
 ) -> Belief:
-    """What the seat of this view knows and believes.
+    """Work out what the seat of a view knows and believes.
 
-    `method` "auto" is exact where the worlds can be listed and samples where they can't; "exact" and "sample" insist.
-    `policy` models the other seats' play: one function of a view, or one for each seat. By default they pick evenly
-    among their legal moves. `given` is an assumption about now. The result depends on nothing but the arguments.
+    The result depends on nothing but the arguments, so it can't give away a card that the seat hasn't seen.
+
+    Parameters
+    ----------
+    view : View
+        All that one seat has seen, such as `state.view(0)` or `replay.views(0)[12]`.
+    method : {"auto", "exact", "sample"}
+        "auto" is exact where the worlds can be listed, and samples where they can't. The other two insist.
+    policy : policy, optional
+        The model of the other seats' play: a bot's name such as "trained", a fitted model, a function from a view to a
+        move or to `{move: probability}`, or a list or `{seat: policy}` of these. By default every seat picks evenly
+        among its legal moves. It changes probabilities, and never what is known.
+    given : Fact or str, optional
+        An assumption about now.
+    seed : int
+        For the samples.
+    samples : int, optional
+        How many worlds a sample holds: 12,800 by default. More take longer, and give narrower intervals.
+
+    Returns
+    -------
+    Belief
+        Ask it `knows`, `probability`, `why` or `split`.
+
+    Examples
+    --------
+    >>> state = tk.game("kuhn").reach(["deal k / j", "bet"])
+    >>> belief = tk.belief(state.view(1))
+    >>> belief.knows("p0 holds the Jack"), belief.probability("p0 holds the King")
+    (False, 0.5)
     """
     if not isinstance(view, View):
         raise TypeError(f"a belief is worked out from a view, such as state.view(0), not from {view!r}")
@@ -78,7 +110,20 @@ def belief(
 
 
 class Belief(Drawn):
-    """Made by `tk.belief`. Wherever it takes a fact, it takes a query's text too."""
+    """What one seat knows and believes. It is made by `belief`, and draws itself in a notebook.
+
+    Wherever it takes a fact, it takes the text of a query too.
+
+    Attributes
+    ----------
+    view : View
+        All that the seat has seen.
+
+    Examples
+    --------
+    >>> tk.belief(tk.game("kuhn").deal().view(0))
+    <exact belief of p0 in kuhn; model: every seat picks evenly among its legal moves>
+    """
 
     def __init__(self, view: View, method: str, policy: Policies, given: Fact | None, seed: int, samples: int) -> None:
         self.view = view
@@ -111,7 +156,24 @@ class Belief(Drawn):
             return self._card_posterior.exact if self._card_posterior else self._worlds.islands is None
 
     def probability(self, fact: Fact | str) -> Estimate:
-        """How likely the fact is now."""
+        """How likely a fact is now, under the model of play.
+
+        Parameters
+        ----------
+        fact : Fact or str
+            A fact, or the text of a query.
+
+        Returns
+        -------
+        Estimate
+            A float that says whether it is exact. It is 0 or 1 only with a proof.
+
+        Examples
+        --------
+        >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
+        >>> belief.probability("p1 holds the Queen")
+        0.5
+        """
         with self._explained():
             fact = self._read(fact)
             if self._card_posterior and fact.about_cards:
@@ -137,7 +199,24 @@ class Belief(Drawn):
             return worlds.share(self._truths(fact, worlds.states))
 
     def knows(self, fact: Fact | str) -> bool | None:
-        """True: proved, whatever anyone's strategy. False: a possible world refutes it. None: undecided."""
+        """Is a fact true in every history that the view allows, whatever anyone's strategy?
+
+        Parameters
+        ----------
+        fact : Fact or str
+            A fact, or the text of a query.
+
+        Returns
+        -------
+        bool or None
+            True with a proof, False with a possible world that refutes it, and None if neither was found.
+
+        Examples
+        --------
+        >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
+        >>> belief.knows("p1 does not hold the King"), belief.knows("p1 holds the Jack")
+        (True, False)
+        """
         with self._explained():
             fact = self._read(fact)
             if self._history_assumption is not None:
@@ -166,7 +245,24 @@ class Belief(Drawn):
         return replace(why, remark=remark)
 
     def worlds(self, n: int) -> list[State]:
-        """States drawn from the belief, each with a whole history that the seat can't tell from the real one."""
+        """Draw states from the belief.
+
+        Parameters
+        ----------
+        n : int
+            How many. The same one may come up twice.
+
+        Returns
+        -------
+        list of State
+            Each has a whole history that the seat can't tell from the real one.
+
+        Examples
+        --------
+        >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
+        >>> [state.cards("hand:p0") for state in belief.worlds(2)]
+        [('k',), ('k',)]
+        """
         n = whole("the number of worlds", n, 0, MOST_SAMPLES)
         with self._explained():
             if self._card_posterior and n:
@@ -174,13 +270,50 @@ class Belief(Drawn):
             return self._worlds.draw(n, np.random.default_rng(self._seed % 2**64)) if n else []
 
     def histories(self, limit: int = 20_000) -> list[tuple[State, float]]:
-        """Every history that the belief gives a chance, with that chance. OutOfReach if there are over `limit`."""
+        """List every history that the belief gives a chance.
+
+        Parameters
+        ----------
+        limit : int
+            With more histories than this, it raises `OutOfReach`.
+
+        Returns
+        -------
+        list of (State, float)
+            Each history's last state, with its probability.
+
+        Examples
+        --------
+        >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
+        >>> [(state.history, p) for state, p in belief.histories()]
+        [(('deal k / j',), 0.5), (('deal k / q',), 0.5)]
+        """
         with self._explained():
             worlds = self._weighed(self.information_set.listed(limit))
         return list(zip(worlds.states, (worlds.weights / worlds.weights.sum()).tolist(), strict=True))
 
     def shifts(self, fact: Fact | str, most: int = 3) -> list[Shift]:
-        """The earlier moves that the model reads most into, for this fact. Even play reads nothing into any."""
+        """Find the earlier moves that the model of play reads most into. Even play reads nothing into any.
+
+        Parameters
+        ----------
+        fact : Fact or str
+            A fact, or the text of a query.
+        most : int
+            How many moves to give.
+
+        Returns
+        -------
+        list of Shift
+            The largest first, each with its `step`, its `sentence` and the `change` that it makes to the probability.
+
+        Examples
+        --------
+        >>> view = tk.game("monty-hall").reach(["deal car / goat / goat", "pick 1", "open 3"]).view(0)
+        >>> belief = tk.belief(view, policy=lambda view: view.moves()[-1])  # the host prefers door 3
+        >>> [(shift.step, round(shift.change, 2)) for shift in belief.shifts("the car is behind door 2")]
+        [(3, -0.17)]
+        """
         most = whole("most", most, 1)
         policies = self._model.policies
         with self._explained():
@@ -196,7 +329,20 @@ class Belief(Drawn):
             return shifts(self.view, np.array(truths), worlds.weights, worlds.islands, ratios)[:most]
 
     def cells(self) -> list[Cell]:
-        """Every card in every zone that the seat can't see into. A row goes place by place, as in `embalming#2`."""
+        """Give the belief about every card in every zone that the seat can't see into.
+
+        Returns
+        -------
+        list of Cell
+            Each has a `zone`, a `card`, a `probability` and a proved `status`: "certain", "impossible", "possible" or
+            "undecided". A row goes place by place, as in "embalming#2".
+
+        Examples
+        --------
+        >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
+        >>> [(cell.card, cell.status) for cell in belief.cells() if cell.zone == "hand:p1"]
+        [('j', 'possible'), ('q', 'possible'), ('k', 'impossible')]
+        """
         with self._explained():
             return list(self._cells)
 
@@ -232,13 +378,37 @@ class Belief(Drawn):
             return split(self, questions, names)
 
     def positions(self) -> Estimate:
-        """How many ways the cards may lie now. No policy changes this."""
+        """Count the ways that the cards may lie now. No model of play changes this.
+
+        Returns
+        -------
+        Estimate
+            Where it is not exact, its interval is rough.
+
+        Examples
+        --------
+        >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
+        >>> belief.positions()
+        2
+        """
         if self.information_set.posterior and self._history_assumption is None:
             return self._positions
         return Estimate(len(self._by_position(self._filtered(self._to_count()))))
 
     def entropy(self) -> Estimate:
-        """The entropy of those positions, in bits."""
+        """Measure how unsure the seat is of where the cards lie.
+
+        Returns
+        -------
+        Estimate
+            The entropy in bits. With n bits, the seat is as unsure as among 2 ** n equally likely tables.
+
+        Examples
+        --------
+        >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
+        >>> belief.entropy()
+        1
+        """
         if self._card_posterior and (not self._model.policies or self._card_posterior.exact):
             with self._explained():
                 return table_entropy(self._card_posterior)

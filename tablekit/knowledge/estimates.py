@@ -13,10 +13,26 @@ ISLANDS = 16
 STUDENT = 2.131
 """Student's t for 95%, with ISLANDS - 1 degrees of freedom."""
 UNMET = 1e-5
+"""The probability that is given to what is possible but was met by no sample."""
 
 
 class Estimate(float):
-    """A number. Unless `exact`, the true value lies between `low` and `high` about 95 times in 100."""
+    """A float that says whether it is exact.
+
+    Attributes
+    ----------
+    exact : bool
+        False if the figure comes from a sample.
+    low, high : float
+        The true value lies between these about 95 times in 100. For an exact figure both equal it.
+
+    Examples
+    --------
+    >>> tk.Estimate(0.31, 0.29, 0.33)
+    about 0.31 (0.29 to 0.33)
+    >>> tk.Estimate(0.5).exact
+    True
+    """
 
     __slots__ = ("exact", "high", "low")
     exact: bool

@@ -275,7 +275,26 @@ def depth(fact: Fact) -> int:
 
 
 def truth(fact: Fact | str, state: State) -> bool | None:
-    """Is the fact true in this history? None if that can't be decided."""
+    """Is a fact true in this history? It may speak of what the seats know.
+
+    Parameters
+    ----------
+    fact : Fact or str
+        A fact, or the text of a query.
+    state : State
+        The history, with all its cards.
+
+    Returns
+    -------
+    bool or None
+        None for knowledge that can't be decided.
+
+    Examples
+    --------
+    >>> state = tk.game("kuhn").reach(["deal k / j"])
+    >>> tk.truth("p0 holds the King", state), tk.truth("p1 knows that p0 holds the King", state)
+    (True, False)
+    """
     if not isinstance(state, State):
         raise ValueError(f"truth takes a fact and a state, not {state!r}; for a view, use tk.belief(view).knows(fact)")
     reasoner = Reasoner(state, views=60)
