@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tablekit.toolkit import Card
 
-FACES = {
+_PRINTED = {
     "merlin": Card("Merlin", "good", "Is shown the evil players, except Mordred.", colour="blue", icon="hat-wizard"),
     "percival": Card(
         "Percival", "good", "Is shown Merlin and Morgana, but not which is which.", colour="blue", icon="chess-knight"
@@ -13,7 +14,7 @@ FACES = {
     "servant": Card("Servant", "good", "Is shown nobody.", colour="blue", icon="shield-halved"),
     "minion": Card("Minion", "evil", "Is shown the other evil players, except Oberon.", colour="red", icon="skull"),
     "assassin": Card(
-        "Assassin", "evil", "A Minion who names Merlin after three successful quests.", colour="red", icon="crosshairs"
+        "Assassin", "evil", "A Minion who names Merlin after three successful quests.", colour="red", icon="user-ninja"
     ),
     "mordred": Card("Mordred", "evil", "A Minion whom Merlin is not shown.", colour="red", icon="dragon"),
     "morgana": Card("Morgana", "evil", "A Minion whom Percival is shown.", colour="red", icon="wand-sparkles"),
@@ -21,6 +22,7 @@ FACES = {
         "Oberon", "evil", "Is shown nobody, and the other evil players are not shown him.", colour="red", icon="moon"
     ),
 }
+FACES = {role: replace(face, attributes={"side": face.note}) for role, face in _PRINTED.items()}
 EVIL = ("minion", "assassin", "mordred", "morgana", "oberon")
 SIGHTS = [
     (("merlin",), ("minion", "assassin", "morgana", "oberon")),

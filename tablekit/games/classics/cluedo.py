@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import permutations, product
 from random import Random
 from typing import Any
@@ -32,7 +33,7 @@ BOX = {
     "weapons": ("candlestick", "dagger", "pipe", "revolver", "rope", "spanner"),
     "rooms": ("ballroom", "billiards", "conservatory", "dining", "hall", "kitchen", "library", "lounge", "study"),
 }
-FACES = {
+_PRINTED = {
     "green": Card("Reverend Green", aliases=("Rev Green", "Mr Green", "Mister Green"), colour="green", icon="user"),
     "mustard": Card("Colonel Mustard", aliases=("Col Mustard",), colour="yellow", icon="user-tie"),
     "peacock": Card("Mrs Peacock", colour="blue", icon="feather"),
@@ -60,6 +61,9 @@ FACES = {
     "lounge": Card("Lounge", colour="brown", icon="couch"),
     "study": Card("Study", colour="brown", icon="pen-fancy"),
 }
+FACES = {
+    card: replace(_PRINTED[card], attributes={"kind": pile.removesuffix("s")}) for pile in BOX for card in BOX[pile]
+}
 
 
 class Cluedo(CardGame):
@@ -78,6 +82,7 @@ class Cluedo(CardGame):
     name = "cluedo"
     title = "Cluedo"
     faces = FACES
+    natural_questions = ("suspect in the envelope", "weapon in the envelope", "room in the envelope")
     phrases = {
         "suggest": "{mover} suggests {0} with the {1} in the {2}",
         "skip": "{mover} makes no suggestion",

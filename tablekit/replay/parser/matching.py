@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -106,10 +106,23 @@ class Turn(NamedTuple):
         return [*phrases, *{f"{phrase.split()[0]} {HIDDEN}" for phrase in phrases if " " in phrase}]
 
     @property
-    def words(self) -> set[str]:
+    def words(self) -> frozenset[str]:
         """Those of the moves, and of the offers that the cards bar."""
-        phrases = (*self.moves, *(offer.phrase for offer in self.offers))
-        return {word for phrase in phrases for word in fold(phrase).split()}
+        return _words_in(tuple(self.moves), tuple(self.offers))
+
+
+@lru_cache(256)
+def _words_in(moves: tuple[str, ...], offers: tuple[Offer, ...]) -> frozenset[str]:
+    """A turn may have hundreds of moves, and a line asks for their words many times."""
+    return frozenset(fold(" ".join([*moves, *(offer.phrase for offer in offers)])).split())
+
+
+@lru_cache(256)
+def _by_spelling(moves: tuple[str, ...]) -> dict[str, list[str]]:
+    alike: dict[str, list[str]] = {}
+    for move in moves:
+        alike.setdefault(fold(move), []).append(move)
+    return alike
 
 
 class Matcher:
@@ -144,9 +157,8 @@ class Matcher:
         """The moves on offer that a line may mean. With `verbless` it may lack the verb, if all of them share it."""
         if text in turn.moves:
             return [text]
-        folded = fold(text)
-        if alike := [move for move in turn.moves if fold(move) == folded]:
-            return alike
+        if alike := _by_spelling(tuple(turn.moves)).get(fold(text)):
+            return alike.copy()
         moves = self._closest(turn.moves, turn, text, verbless)
         if moves or not turn.sealed:
             return moves
@@ -211,7 +223,7 @@ class Matcher:
     def _words_of(self, turn: Turn) -> set[str]:
         """The words of the moves on offer, and of their sentences."""
         patterns = [pattern for move in (*turn.moves[:FEW], *turn.sealed) for pattern in self._of(turn, move)]
-        return turn.words | {word for pattern in patterns for word in pattern.words}
+        return {word for pattern in patterns for word in pattern.words} | turn.words
 
     def misspelt(
         self, turn: Turn, text: str, spare: Collection[str] = (), only: Collection[str] = ()
@@ -243,7 +255,7 @@ class Matcher:
         selves = [word for word in SELF if self.vocabulary.seats.get((word,)) is None and turn.seat != CHANCE]
         words = tuple(f"p{turn.seat}" if word in selves else word for word in words_of(text.lstrip("| ")))
         # Where a move has a number of its own, as a bid does, "two fours" is that number and a card.
-        numbered = any(word.isdecimal() for offer in turn.offers for word in offer.phrase.split())
+        numbered = any(word.isdecimal() for word in _words_in((), tuple(turn.offers)))
         usual = {*self.usual, *map(stem, turn.words)}
         return [tidied(terms) for terms in readings(self.vocabulary, words, usual, copies=not numbered)]
 
