@@ -421,12 +421,12 @@ class Belief(Drawn):
 
     @property
     def _card_posterior(self) -> UniformPosterior | None:
-        """The flow, if it alone gives the probabilities."""
+        """The posterior over the cards, if it alone gives the probabilities."""
         return self._modelled_posterior if self._history_assumption is None else None
 
     @cached_property
     def _modelled_posterior(self) -> UniformPosterior | None:
-        """The flow under the model, unless only a listing of whole histories is exact."""
+        """The posterior under the model, unless only a listing of whole histories is exact."""
         alike = self.information_set
         policies = self._model.policies
         if not (alike.posterior and policies and isinstance(self.view, TableView)):
@@ -470,7 +470,7 @@ class Belief(Drawn):
         return sampled(self.view, self._modelled_posterior, n, batch, by_island)
 
     def _to_count(self) -> Worlds:
-        """Every history, for the positions and entropy that the flow can't give."""
+        """Every history, for the positions and entropy that the constraints can't give."""
         try:
             return self.information_set.listed()
         except OutOfReach as error:
@@ -581,9 +581,9 @@ class Belief(Drawn):
         alike = self.information_set
         wrong = ~fact if self._history_assumption is None else self._history_assumption & ~fact
         if alike.posterior:
-            packs = alike.posterior.program.solve(nested.enough(wrong), whole=True)
-            if not isinstance(packs, str):
-                return alike.replay(packs)
+            bundles = alike.posterior.program.solve(nested.enough(wrong), whole=True)
+            if not isinstance(bundles, str):
+                return alike.replay(bundles)
         states = (alike.all or alike.sampled(self._witnesses(wrong), by_island=False)).states
         return next((state for state, true in zip(states, self._each_truth(wrong, states), strict=True) if true), None)
 
@@ -617,7 +617,7 @@ def _no_world(view: View, given: Fact | None) -> str:
     subject = "what was seen is impossible" + ("" if given is None else f" if {given}")
     if not isinstance(view, TableView):
         return subject
-    step = program(view.flow()).first_impossible(None if given is None else nested.needed(given))
+    step = program(view.constraints()).first_impossible(None if given is None else nested.needed(given))
     if step == 0:
         return f"{subject}: the rules never let that be, from step 0 on"
     step = step or len(view.steps)

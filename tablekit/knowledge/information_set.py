@@ -12,7 +12,7 @@ import numpy as np
 
 from tablekit.core.errors import OutOfReach, RulesError
 from tablekit.core.facts import Cards, Count, Fact
-from tablekit.core.observer.constraints import Clue, Flow, Limit, Test
+from tablekit.core.observer.constraints import Clue, Constraints, Limit, ObservedFact
 from tablekit.core.protocol import State, View
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.sampling import worlds
@@ -26,7 +26,7 @@ MOST_HISTORIES = 200_000
 
 
 class InformationSet:
-    """A game on the card table is worked out from its flow. Any other is searched through the protocol."""
+    """A game on the card table is worked out from its constraints. Any other is searched through the protocol."""
 
     def __init__(self, view: View, given: Fact | None, method: str, seed: int, samples: int) -> None:
         self.view = view
@@ -34,26 +34,28 @@ class InformationSet:
         self.posterior: UniformPosterior | None = None
         self._why_not = "only a game on the card table can be sampled"
         self._listings: dict[int, Worlds | OutOfReach] = {}
-        if flow := self._flow():
-            self.posterior = UniformPosterior(flow, method, seed, samples)
+        if observed := self._observed():
+            self.posterior = UniformPosterior(observed, method, seed, samples)
         steps = len(view.steps) if isinstance(view, TableView) else 0
         self.limit = MOST_HISTORIES if method == "exact" or not self.posterior else LISTED_STEPS // max(steps, 6)
 
-    def _flow(self) -> Flow | None:
+    def _observed(self) -> Constraints | None:
         if not isinstance(self.view, TableView):
             return None
         try:
-            flow = self.view.flow()
+            observed = self.view.constraints()
         except RulesError as error:
             self._why_not = str(error)
             return None
-        if not flow.whole:
+        if not observed.whole:
             self._why_not = "rules that act on knowledge which the cards don't settle can't be sampled"
             return None
         if self.given is not None:
-            flow.clues.append(Clue(0, f"Suppose that {self.given}."))
-            flow.tests.append(Test(self.given, flow.snapshot(self.given.zones), len(flow.clues) - 1))
-        return flow
+            observed.clues.append(Clue(0, f"Suppose that {self.given}."))
+            observed.tests.append(
+                ObservedFact(self.given, observed.snapshot(self.given.zones), len(observed.clues) - 1)
+            )
+        return observed
 
     def listed(self, limit: int | None = None) -> Worlds:
         limit = self.limit if limit is None else limit
@@ -111,42 +113,44 @@ class InformationSet:
             found = self.posterior.program.solve(fact, whole=True)
         return found if isinstance(found, str) else _counted(counts, partial(self.posterior.cards, found))
 
-    def replay(self, packs: Sequence[tuple[str, ...]]) -> State:
+    def replay(self, bundles: Sequence[tuple[str, ...]]) -> State:
         assert self.posterior and isinstance(self.view, TableView)
-        return HistoryBuilder(self.view, self.posterior.flow).states(dict(enumerate(packs)))[0][0]
+        return HistoryBuilder(self.view, self.posterior.observed).states(dict(enumerate(bundles)))[0][0]
 
     def sees(self, seat: int | None, zones: Sequence[str]) -> bool:
         """Does the seat know these zones' cards in every history, because it saw each card that makes them up?"""
         if not self.posterior:
             return False
-        flow = self.posterior.flow
-        seen = [cards for seats, cards in flow.sights if seat in seats]
+        observed = self.posterior.observed
+        seen = [cards for seats, cards in observed.sights if seat in seats]
         seen += [((n, 1),) for n in self._public]
-        sums = np.zeros((len(seen) + len(zones), len(flow.packs)))
-        for row, cards in zip(sums, [*seen, *map(flow.now, zones)], strict=True):
-            for pack, sign in cards:
-                row[pack] += sign
+        sums = np.zeros((len(seen) + len(zones), len(observed.bundles)))
+        for row, cards in zip(sums, [*seen, *map(observed.now, zones)], strict=True):
+            for bundle, sign in cards:
+                row[bundle] += sign
         return bool(np.linalg.matrix_rank(sums) == np.linalg.matrix_rank(sums[: len(seen)]))
 
     def shares(self, seats: Collection[int | None], fact: Fact) -> bool:
         """Is a fact about the cards forced by what this seat and all of these saw together?"""
         if not self.posterior:
             return False
-        flow = self.posterior.flow
+        observed = self.posterior.observed
         graph = self.posterior.graph
-        common = set.intersection(*({cards for who, cards in flow.sights if seat in who and cards} for seat in seats))
-        limits = [limit._replace(clue=None) for limit in flow.limits if limit.cards in common]
+        common = set.intersection(
+            *({cards for who, cards in observed.sights if seat in who and cards} for seat in seats)
+        )
+        limits = [limit._replace(clue=None) for limit in observed.limits if limit.cards in common]
         for cards in sorted(common):
-            if not (tally := graph.tally(cards, flow.packs[cards[0][0]].sort)).forms:
+            if not (tally := graph.tally(cards, observed.bundles[cards[0][0]].sort)).forms:
                 held = dict(zip(graph.kinds, tally.known.tolist(), strict=True))
                 limits.append(Limit(cards, held, held, None))
-        clues = [clue for clue, audience in flow.audiences.items() if all(seat in audience for seat in seats)]
-        return program(replace(flow, limits=flow.limits + limits)).solve(~fact, clues) == "impossible"
+        clues = [clue for clue, audience in observed.audiences.items() if all(seat in audience for seat in seats)]
+        return program(replace(observed, limits=observed.limits + limits)).solve(~fact, clues) == "impossible"
 
     @cached_property
     def _public(self) -> list[int]:
         assert self.posterior and self.view.seat is None, "only a spectator's cards are known to every seat"
-        return [n for n, pack in enumerate(self.posterior.flow.packs) if pack.cards is not None]
+        return [n for n, bundle in enumerate(self.posterior.observed.bundles) if bundle.cards is not None]
 
 
 def _counted(counts: Sequence[Count], cards: Cards) -> tuple[int, ...]:

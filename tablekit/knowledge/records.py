@@ -32,7 +32,7 @@ class Replayed(Protocol):
 
     game: Any
     names: Any
-    chair: Any
+    observer: Any
 
     @property
     def chair_seat(self) -> int | None: ...
@@ -227,7 +227,7 @@ def _hindsight(held: Belief, is_even: bool) -> Estimate:
     """The entropy of the position before the last step, now that the step has been seen."""
     now = held.information_set.posterior
     if is_even and now:
-        then = replace(now.flow, zones=now.flow.history[-2])
+        then = replace(now.observed, zones=now.observed.history[-2])
         return table_entropy(UniformPosterior(then, now.method, now.seed, now.samples))
     odds: dict[object, float] = defaultdict(float)
     for state, p in held.histories():
@@ -255,7 +255,7 @@ def _sightings(played: Replayed | State, seats: Seats, call: str) -> Sightings:
         return Sightings(game, (), {seat: [state.view(seat) for state in states] for seat in chosen}, states)
     if not hasattr(played, "main_line"):
         raise ValueError(f"{call} takes a replay, such as tk.read(path), or a state, not {played!r}")
-    is_open = played.chair is None
+    is_open = played.observer is None
     usual = played.game.seats if is_open else [played.chair_seat]
     views = {
         seat: played.views(seat) for seat in read_seats(played.game, usual if seats is None else seats, played.names)

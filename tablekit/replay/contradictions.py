@@ -19,7 +19,7 @@ def first_impossible(node: Node) -> int | None:
 def is_possible(node: Node) -> bool:
     from tablekit.knowledge.proof.program import Program
 
-    return not isinstance(node.at, TableView) or Program(node.at.flow()).solve(whole=True) != "impossible"
+    return not isinstance(node.at, TableView) or Program(node.at.constraints()).solve(whole=True) != "impossible"
 
 
 def clashes(node: Node) -> tuple[Clue, ...]:
@@ -28,12 +28,12 @@ def clashes(node: Node) -> tuple[Clue, ...]:
 
     if not isinstance(node.at, TableView):
         return ()
-    program = Program(flow := node.at.flow())
+    program = Program(observed := node.at.constraints())
 
     def clash(clues: Sequence[int]) -> bool:
         return program.solve(None, clues, whole=True) == "impossible"
 
-    kept = list(range(len(flow.clues)))
+    kept = list(range(len(observed.clues)))
     if not clash(kept):
         return ()
     # Drop long stretches first and single clues last, the earliest first.
@@ -41,4 +41,4 @@ def clashes(node: Node) -> tuple[Clue, ...]:
         for stretch in [kept[at : at + size] for at in range(0, len(kept), size)]:
             if clash(fewer := [clue for clue in kept if clue not in stretch]):
                 kept = fewer
-    return tuple(flow.clues[clue] for clue in kept)
+    return tuple(observed.clues[clue] for clue in kept)

@@ -34,13 +34,13 @@ def test_weights_that_cannot_be_held_are_refused(scale):
 
 
 def test_a_huge_bound_is_no_trouble():
-    program, ladies = proofs.Program(STATE.view(0).flow()), tk.count("hand:p1", "lady")
+    program, ladies = proofs.Program(STATE.view(0).constraints()), tk.count("hand:p1", "lady")
     assert program.solve((ladies >= 10**30) | (ladies <= -(10**30))) == "impossible"
     assert isinstance(program.solve((ladies >= 10**30) | (ladies <= 10**30)), list)
 
 
 def test_a_solver_that_fails_decides_nothing(monkeypatch):
-    program, fact = proofs.Program(STATE.view(0).flow()), true_hands(1)
+    program, fact = proofs.Program(STATE.view(0).constraints()), true_hands(1)
     faulty = milp([0], integrality=[1], constraints=LinearConstraint([[1e16]], 1, 2))
     monkeypatch.setattr(proofs, "milp", lambda *_, **__: faulty)
     assert program.solve(fact) == "undecided"

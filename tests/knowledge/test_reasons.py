@@ -6,7 +6,7 @@ import pytest
 from playouts import playout
 
 import tablekit as tk
-from tablekit.core.observer.constraints import Test as Seen
+from tablekit.core.observer.constraints import ObservedFact as Seen
 from tablekit.knowledge.proof.program import Program, first_impossible
 
 
@@ -18,7 +18,7 @@ def test_reasons_force_the_fact_and_none_is_needless(name, players, step):
     posterior = belief.information_set.posterior
     for zone, card, _, _ in cells[0], cells[-1]:
         why = belief.why(~tk.holds(zone, card))
-        clues = [posterior.flow.clues.index(clue) for clue in why.clues]
+        clues = [posterior.observed.clues.index(clue) for clue in why.clues]
         assert why.known and posterior.program.solve(tk.holds(zone, card), clues) == "impossible"
         for spared in clues:
             assert isinstance(posterior.program.solve(tk.holds(zone, card), set(clues) - {spared}), list)
@@ -80,7 +80,7 @@ def test_each_step_of_an_argument_follows_from_its_premises_alone(name, players)
     for seed in range(4):
         view = rng.choice(playout(tk.game(name, players=players), seed)[7:-1]).view(seed % players)
         belief = tk.belief(view, samples=400)
-        flow = belief.information_set.posterior.flow
+        observed = belief.information_set.posterior.observed
         cells = [cell for cell in belief.cells() if cell.status in ("certain", "impossible")]
         for zone, card, _, status in rng.sample(cells, min(3, len(cells))):
             fact = tk.holds(zone, card) if status == "certain" else ~tk.holds(zone, card)
@@ -90,12 +90,12 @@ def test_each_step_of_an_argument_follows_from_its_premises_alone(name, players)
                 premises = [steps[premise - 1] for premise in step.premises]
                 clues = [clue for one in (step, *premises) for clue in one.clues]
                 in_sight = step.limits and not step.premises
-                limits = [*flow.limits, *(limit for one in premises for limit in one.limits)]
+                limits = [*observed.limits, *(limit for one in premises for limit in one.limits)]
                 denials = [denied(limit) for limit in step.limits]
                 if number == len(steps):
-                    denials.append(Seen(~fact, flow.snapshot(fact.zones), None))
+                    denials.append(Seen(~fact, observed.snapshot(fact.zones), None))
                 for denial in denials:
-                    program = Program(replace(flow, limits=limits, tests=[*flow.tests, denial]))
+                    program = Program(replace(observed, limits=limits, tests=[*observed.tests, denial]))
                     assert program.solve(None, None if in_sight else clues) == "impossible", step
 
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import tablekit as tk
-from tablekit.core.observer.observer import Chair
+from tablekit.core.observer.observer import Observer
 
 CLUEDO = "game: cluedo\nplayers: Ann, Bo, Cy\nchair: Ann\n---\nAnn gets white, plum, rope, pipe, study, lounge\n"
 FOUR = "game: cluedo\nplayers: Ann, Bo, Cy, Di\nchair: Ann\n---\n"
@@ -137,8 +137,8 @@ def test_the_steps_that_are_run_grow_no_faster_than_the_record(monkeypatch):
     while len(state.history) < 120:
         state = state.after("pass" if "pass" in state.moves() else rng.choice(state.moves()))
     whole = tk.Replay.from_moves(game, state.history).seen_by(1)[0]
-    step = Chair.step
-    monkeypatch.setattr(Chair, "step", lambda *given: steps.append(step(*given)))
+    step = Observer.step
+    monkeypatch.setattr(Observer, "step", lambda *given: steps.append(step(*given)))
     lines = [line for line in whole.to_text().splitlines() if not line.startswith("  told")]
     assert read("\n".join(lines)).moves == whole.moves
     assert len(steps) < 8 * 120

@@ -113,7 +113,7 @@ def test_a_long_record_is_proved_or_refuted_as_a_short_one_is():
     text = tk.Replay.from_moves(game.game, moves).seen_by(1)[0].to_text()
     replay = tk.Replay.from_text(text)
     assert len(replay.moves) == len(moves)
-    program = Program(replay.views(1)[-1].flow())
+    program = Program(replay.views(1)[-1].constraints())
     gone = tk.count([f"hand:p{seat}" for seat in game.game.seats], "baba") == 0
     assert program.solve(gone, whole=True) == "impossible"
     assert isinstance(program.solve(~gone, whole=True), list)

@@ -1,6 +1,6 @@
-"""A view as a flow of cards between zones, with all that the seat saw as constraints on it.
+"""A view as the constraints of cards between zones, with all that the seat saw as constraints on it.
 
-Each card or hand that moves is a pack. What a zone holds at any time is a signed sum of packs.
+Each card or hand that moves is a bundle. What a zone holds at any time is a signed sum of bundles.
 """
 
 from __future__ import annotations
@@ -18,8 +18,8 @@ from tablekit.core.table.layout import Layout
 from tablekit.core.table.menus import Menu
 from tablekit.core.table.offers import Offer
 
-Sum = tuple[tuple[int, int], ...]
-"""Packs by number, each with its sign."""
+CardSum = tuple[tuple[int, int], ...]
+"""Bundles by number, each with its sign."""
 BALLOTS = "sealed moves"
 """The sort of the cards that stand for choices made at the same moment."""
 
@@ -35,15 +35,15 @@ class Clue(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Pack:
+class Bundle:
     """Cards that left `source` together, at random if `blind`. If the seat saw them, `clue` says when.
 
-    With `kits`, the pack is instead the kit that goes with the one card in `source`.
+    With `kits`, the bundle is instead the kit that goes with the one card in `source`.
     """
 
     sort: str
     size: int
-    source: Sum | None = None
+    source: CardSum | None = None
     blind: bool = False
     cards: tuple[str, ...] | None = None
     clue: int | None = None
@@ -55,17 +55,17 @@ class Pack:
 class Limit(NamedTuple):
     """The least and the most copies of some kinds of card in a sum."""
 
-    cards: Sum
+    cards: CardSum
     least: Mapping[str, int]
     most: Mapping[str, int]
     clue: int | None
 
 
-class Test(NamedTuple):
+class ObservedFact(NamedTuple):
     """A fact that was true of the zones as they then stood."""
 
     fact: Fact
-    zones: Mapping[str, Sum]
+    zones: Mapping[str, CardSum]
     clue: int | None
 
 
@@ -77,111 +77,113 @@ class Choice(NamedTuple):
 
     menu: Menu
     offers: tuple[Offer, ...]
-    zones: Mapping[str, Sum]
-    picked: Sum
+    zones: Mapping[str, CardSum]
+    picked: CardSum
     step: int
-    """Its place in the flow's `slots`, and that of the zones before it in `history`."""
+    """Its place in the constraints' `templates`, and that of the zones before it in `history`."""
     ordered: bool = False
-    """A test holds the picked cards in alphabetical order. Otherwise every order of them is in the flow."""
+    """A test holds the picked cards in alphabetical order. Otherwise every order of them is in the constraints."""
 
 
-class Slot(NamedTuple):
-    """A step as seen, and how to write it in full from the cards of its unseen packs."""
+class MoveTemplate(NamedTuple):
+    """A step as seen, and how to write it in full from the cards of its unseen bundles."""
 
     move: str
-    packs: tuple[int, ...] = ()
+    bundles: tuple[int, ...] = ()
     write: Callable[[list[tuple[str, ...]]], str] | None = None
 
 
-class Glimpse(NamedTuple):
+class PrivateObservation(NamedTuple):
     """Some seats learnt, in this step, whether a fact was true, or else an attribute of the cards in `zones`."""
 
     seats: Collection[int | None]
     step: int
-    zones: Mapping[str, Sum]
+    zones: Mapping[str, CardSum]
     fact: Fact | None = None
     attribute: str = ""
 
 
 @dataclass
-class Flow:
+class Constraints:
     layout: Layout
     """The game's, with the cards of any ballots added."""
-    packs: list[Pack] = field(default_factory=list)
+    bundles: list[Bundle] = field(default_factory=list)
     limits: list[Limit] = field(default_factory=list)
-    tests: list[Test] = field(default_factory=list)
+    tests: list[ObservedFact] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)
     clues: list[Clue] = field(default_factory=list)
     audiences: dict[int, Collection[int | None]] = field(default_factory=dict)
     """For some clues, who is sure to have them too."""
-    slots: list[Slot] = field(default_factory=list)
-    sights: list[tuple[Collection[int | None], Sum]] = field(default_factory=list)
+    templates: list[MoveTemplate] = field(default_factory=list)
+    sights: list[tuple[Collection[int | None], CardSum]] = field(default_factory=list)
     """Who saw which cards. All know this much, even of cards that they didn't see themselves."""
-    zones: dict[str, Sum] = field(default_factory=dict)
-    """What each zone holds now. A row lists its packs in order."""
+    zones: dict[str, CardSum] = field(default_factory=dict)
+    """What each zone holds now. A row lists its bundles in order."""
 
-    history: list[dict[str, Sum]] = field(default_factory=list)
+    history: list[dict[str, CardSum]] = field(default_factory=list)
     """`zones` at the start and after each step."""
-    glimpses: list[Glimpse] = field(default_factory=list)
+    private_observations: list[PrivateObservation] = field(default_factory=list)
     """Who learnt what in private, short of whole cards. All know this much."""
     whole: bool = True
     """If not, the rules acted on knowledge that the cards don't settle. The constraints are true, but not all."""
 
-    def supply(self, sort: str, cards: tuple[str, ...]) -> Sum:
+    def supply(self, sort: str, cards: tuple[str, ...]) -> CardSum:
         """Cards from no zone, to take one from: the faces of a die, or the moves of a ballot."""
         if sort == BALLOTS:
             self.layout = layout = copy(self.layout)
             layout.copies, layout.sort_of = layout.copies + Counter(cards), layout.sort_of | dict.fromkeys(cards, sort)
-        return self.add(Pack(sort, len(cards), cards=cards))
+        return self.add(Bundle(sort, len(cards), cards=cards))
 
-    def copy(self) -> Flow:
+    def copy(self) -> Constraints:
         """An equal flow that can grow apart from this one."""
-        return Flow(**{name: part if name == "layout" else copy(part) for name, part in vars(self).items()})
+        return Constraints(**{name: part if name == "layout" else copy(part) for name, part in vars(self).items()})
 
-    def add(self, pack: Pack) -> Sum:
-        self.packs.append(pack)
-        return ((len(self.packs) - 1, 1),)
+    def add(self, bundle: Bundle) -> CardSum:
+        self.bundles.append(bundle)
+        return ((len(self.bundles) - 1, 1),)
 
-    def now(self, zone: str) -> Sum:
+    def now(self, zone: str) -> CardSum:
         """What a zone, or a place in a row, holds now."""
         if zone in self.zones:
             return self.zones[zone]
         row, place = self.layout.zone(zone).name, int(zone.partition("#")[2])
         return self.zones[row][place - 1 : place]
 
-    def snapshot(self, zones: Sequence[str]) -> dict[str, Sum]:
+    def snapshot(self, zones: Sequence[str]) -> dict[str, CardSum]:
         return {zone: self.now(zone) for zone in zones}
 
-    def lots(self, zone: str, cards: Sum) -> list[Sum]:
+    def places(self, zone: str, cards: CardSum) -> list[CardSum]:
         """A zone's cards as one sum, or a row's as one for each place."""
-        return [(pack,) for pack in cards] if zone in self.layout.rows else [cards]
+        return [(bundle,) for bundle in cards] if zone in self.layout.rows else [cards]
 
-    def sort(self, zone: str, cards: Sum) -> str:
+    def sort(self, zone: str, cards: CardSum) -> str:
         """A test may name cards that are in no zone, such as an unseen pick."""
-        return self.packs[cards[0][0]].sort if cards else self.layout.zone(zone).sort
+        return self.bundles[cards[0][0]].sort if cards else self.layout.zone(zone).sort
 
     def tell_apart(self, number: int, since: tuple[int, int, int]) -> None:
         """The rules get a pick's cards in alphabetical order, which matters once they treat them differently.
 
-        `since` is how many packs, limits and tests there were before any of the cards of this choice moved.
+        `since` is how many bundles, limits and tests there were before any of the cards of this choice moved.
         """
-        choice, (packs, limits, tests) = self.choices[number], since
-        sums = [pack.source or () for pack in self.packs[packs:]] + [limit.cards for limit in self.limits[limits:]]
+        choice, (bundles, limits, tests) = self.choices[number], since
+        sums = [bundle.source or () for bundle in self.bundles[bundles:]] + [
+            limit.cards for limit in self.limits[limits:]
+        ]
         sums += [cards for test in self.tests[tests:] for cards in test.zones.values()]
         for zone, cards in self.zones.items():
-            sums += self.lots(zone, cards)
-        shares = ({sum(sign for its, sign in cards if its == pack) for pack, _ in choice.picked} for cards in sums)
+            sums += self.places(zone, cards)
+        shares = ({sum(sign for its, sign in cards if its == bundle) for bundle, _ in choice.picked} for cards in sums)
         if not choice.ordered and any(len(share) > 1 for share in shares):
             self.choices[number] = choice._replace(ordered=True)
             ranks = {card: rank for rank, card in enumerate(sorted(self.layout.copies))}
             for low, high in pairwise(choice.picked):
                 self.tests.append(
-                    Test(count("low", ranks) <= count("high", ranks), {"low": (low,), "high": (high,)}, None)
+                    ObservedFact(count("low", ranks) <= count("high", ranks), {"low": (low,), "high": (high,)}, None)
                 )
 
-    def size(self, cards: Sum) -> int:
-        return sum(self.packs[pack].size * sign for pack, sign in cards)
+    def size(self, cards: CardSum) -> int:
+        return sum(self.bundles[bundle].size * sign for bundle, sign in cards)
 
 
-def less(cards: Sum, taken: Sum) -> Sum:
-    return cards + tuple([(pack, -sign) for pack, sign in taken])
+def less(cards: CardSum, taken: CardSum) -> CardSum:
+    return cards + tuple([(bundle, -sign) for bundle, sign in taken])

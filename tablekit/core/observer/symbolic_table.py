@@ -1,4 +1,4 @@
-"""The table's verbs with no true cards behind them: a seat's notes answer them, and a flow records the answers."""
+"""The table with no true cards behind it: a seat's notes answer its verbs, and become constraints."""
 
 from __future__ import annotations
 
@@ -14,7 +14,16 @@ from tablekit.core.errors import IllegalMove, Peek, RulesError, Unwritten
 from tablekit.core.facts import All, AnyOf, AtLeast, Fact, count
 from tablekit.core.narration import event_sentence, names
 from tablekit.core.observer.ballots import open_ballots
-from tablekit.core.observer.constraints import Clue, Flow, Glimpse, Limit, Pack, Sum, Test, less
+from tablekit.core.observer.constraints import (
+    Bundle,
+    CardSum,
+    Clue,
+    Constraints,
+    Limit,
+    ObservedFact,
+    PrivateObservation,
+    less,
+)
 from tablekit.core.observer.notes import Notes
 from tablekit.core.table.events import Event, Step, seen_step
 from tablekit.core.table.layout import HIDDEN, Zones, without
@@ -29,8 +38,8 @@ if TYPE_CHECKING:
 class Unseen:
     """A card or an answer that the seat didn't see. Rules may pass it on, but not look at it."""
 
-    def __init__(self, pack: Sum = (), among: int | None = None, forgotten: bool = False) -> None:
-        self.pack = pack
+    def __init__(self, bundle: CardSum = (), among: int | None = None, forgotten: bool = False) -> None:
+        self.bundle = bundle
         self.forgotten = forgotten
         """The seat saw the card and didn't note it. That will do only while the card stays where it is."""
         self.among = among
@@ -46,51 +55,55 @@ class Unrevealed(Unwritten):
     """The notes end without all the cards that were laid open. They may: it leaves the result unknown."""
 
 
-class Sketch(Table):
+class SymbolicTable(Table):
     """Its zones hold the cards that the seat can simply remember, and `?` for the rest."""
 
     def __init__(self, run: Run[Any], seat: int | None) -> None:
         super().__init__(run)
         self.seat, self.game, self.remembered = seat, run.game, run.zones
         self.notes = Notes(self._layout, ())
-        self.picked: dict[tuple[str, str], list[Sum]] = {}
-        """The packs of cards that were chosen in sight and have not moved yet."""
+        self.picked: dict[tuple[str, str], list[CardSum]] = {}
+        """The bundles of cards that were chosen in sight and have not moved yet."""
         self.steps: list[Step] = []
         self._trail: list[tuple[Question, str, Sequence[Record], Zones]] = []
         """Each step's question, move, records and zones. The last step's are still growing."""
         self._sound_tests = 0
         self._parted: dict[int, tuple[int, int, int]] = {}
-        self.flow = flow = Flow(self._layout)
+        self.observed = observed = Constraints(self._layout)
         for name, zone in self._layout.zones.items():
             lots = [(card,) for card in zone.cards] if zone.row else [tuple(zone.cards)]
-            flow.zones[name] = sum((flow.add(Pack(zone.sort, len(lot), cards=lot)) for lot in lots if lot), ())
+            observed.zones[name] = sum(
+                (observed.add(Bundle(zone.sort, len(lot), cards=lot)) for lot in lots if lot), ()
+            )
 
     def move(self, card: str | int | Unseen, source: str, to: str, place: int | None = None) -> None:
-        layout, flow = self._layout, self.flow
+        layout, observed = self._layout, self.observed
         if isinstance(card, Unseen) and card.forgotten:
             raise IllegalMove("the card was seen, so it must be named", kind="unnamed", subject=HIDDEN)
         if isinstance(card, Unseen) and card.among is not None:
-            self._parted.setdefault(card.among, (len(flow.packs), len(flow.limits), len(flow.tests)))
+            self._parted.setdefault(card.among, (len(observed.bundles), len(observed.limits), len(observed.tests)))
         if isinstance(card, int):
-            name, pack = self._take_place(source, card - 1)
+            name, bundle = self._take_place(source, card - 1)
         else:
-            name, pack = (HIDDEN, card.pack) if isinstance(card, Unseen) else (str(card), self._pack(card, source, to))
-            (self._close_up if source in layout.rows else self.lift)(source, (name,), pack)
+            name, bundle = (
+                (HIDDEN, card.bundle) if isinstance(card, Unseen) else (str(card), self._bundle(card, source, to))
+            )
+            (self._close_up if source in layout.rows else self.lift)(source, (name,), bundle)
         audience = layout.viewers[to] - layout.viewers[source]
         if self.seat in audience:
             was, (name,) = name, self.notes.cards("got", to, (name,), whole=True)
             if was == HIDDEN:
-                self._limit(pack, (name,), self._clue(Event("got", to, (name,), source)))
+                self._limit(bundle, (name,), self._clue(Event("got", to, (name,), source)))
         self._records.append(("got", to, (name,), source, audience))
-        self.lay(to, (name,), pack, place)
+        self.lay(to, (name,), bundle, place)
 
-    def copy(self, run: Run[Any] | None = None) -> Sketch:
+    def copy(self, run: Run[Any] | None = None) -> SymbolicTable:
         """An equal sketch that can go on apart from this one, in another run of the rules."""
         twin = copy(self)
-        twin.flow = self.flow.copy()
+        twin.observed = self.observed.copy()
         twin.notes = self.notes.copy()
         twin.steps = self.steps.copy()
-        twin.picked = {key: packs.copy() for key, packs in self.picked.items() if packs}
+        twin.picked = {key: bundles.copy() for key, bundles in self.picked.items() if bundles}
         twin._trail = self._trail.copy()
         twin._parted = self._parted.copy()
         if run:
@@ -108,60 +121,65 @@ class Sketch(Table):
         """Close a step."""
         if self._trail:
             self._trail[-1] = *self._trail[-1][:2], tuple(self._records), self._zones.copy()
-        if not self.flow.whole:
-            del self.flow.tests[self._sound_tests :]
+        if not self.observed.whole:
+            del self.observed.tests[self._sound_tests :]
         self.notes.finish()
         while self._parted:
-            self.flow.tell_apart(*self._parted.popitem())
-        self.flow.history.append(self.flow.zones.copy())
+            self.observed.tell_apart(*self._parted.popitem())
+        self.observed.history.append(self.observed.zones.copy())
 
-    def _take_place(self, row: str, at: int) -> tuple[str, Sum]:
+    def _take_place(self, row: str, at: int) -> tuple[str, CardSum]:
         if row not in self._layout.rows:
             raise Peek(f"{row} is no row, so its cards have no places: move one by its name")
-        cards, packs = self._zones[row], self.flow.zones[row]
-        self._zones[row], self.flow.zones[row] = cards[:at] + cards[at + 1 :], packs[:at] + packs[at + 1 :]
-        return cards[at], packs[at : at + 1]
+        cards, bundles = self._zones[row], self.observed.zones[row]
+        self._zones[row], self.observed.zones[row] = cards[:at] + cards[at + 1 :], bundles[:at] + bundles[at + 1 :]
+        return cards[at], bundles[at : at + 1]
 
-    def _close_up(self, row: str, moved: Sequence[str], taken: Sum) -> None:
+    def _close_up(self, row: str, moved: Sequence[str], taken: CardSum) -> None:
         """A row loses its first copy of a card, from a place that the seat may not know, and the rest move up."""
-        flow, cards, packs, sort = self.flow, self._zones[row], self.flow.zones[row], self._layout.zones[row].sort
+        observed, cards, bundles, sort = (
+            self.observed,
+            self._zones[row],
+            self.observed.zones[row],
+            self._layout.zones[row].sort,
+        )
         (card,) = moved
-        flow.sights.append((self._layout.viewers[row], taken))
+        observed.sights.append((self._layout.viewers[row], taken))
         places = [at for at, held in enumerate(cards) if HIDDEN in (held, card) or held == card]
         if not places:
             raise IllegalMove(f"{self._layout.zones[row].title} doesn't hold {names(self._game, [card])}", kind="held")
         first, last = places[0], cards.index(card) if card != HIDDEN and card in cards else places[-1]
         ranks = {kind: rank for rank, kind in enumerate(self._layout.kinds(row), 1)}
-        zones = {str(at): packs[at : at + 1] for at in range(first, last + 1)} | {"taken": taken}
-        left, fresh = less(packs[first : last + 1], taken), cast(Sum, ())
+        zones = {str(at): bundles[at : at + 1] for at in range(first, last + 1)} | {"taken": taken}
+        left, fresh = less(bundles[first : last + 1], taken), cast(CardSum, ())
 
         def same(a: object, b: object) -> Fact:
             return count(str(a), ranks) == count(str(b), ranks)
 
         for at in range(first, last):
-            new = flow.add(Pack(sort, 1, less(left, fresh)))
+            new = observed.add(Bundle(sort, 1, less(left, fresh)))
             gone = AnyOf(tuple(same(before, "taken") for before in range(first, at + 1)))
             fits = All((gone, same("new", at + 1))) | All((~gone, same("new", at)))
-            flow.tests.append(Test(fits, zones | {"new": new}, None))
-            flow.sights.append((self._layout.viewers[row], new))
+            observed.tests.append(ObservedFact(fits, zones | {"new": new}, None))
+            observed.sights.append((self._layout.viewers[row], new))
             fresh += new
-        flow.limits.append(Limit(less(left, fresh), {}, dict.fromkeys(ranks, 0), None))
+        observed.limits.append(Limit(less(left, fresh), {}, dict.fromkeys(ranks, 0), None))
         between = [a if a == b else HIDDEN for a, b in pairwise(cards[first : last + 1])]
         self._zones[row] = (*cards[:first], *between, *cards[last + 1 :])
-        flow.zones[row] = packs[:first] + fresh + packs[last + 1 :]
+        observed.zones[row] = bundles[:first] + fresh + bundles[last + 1 :]
 
-    def _pack(self, card: object, source: str, to: str) -> Sum:
+    def _bundle(self, card: object, source: str, to: str) -> CardSum:
         if waiting := self.picked.get((source, str(card))):
             return waiting.pop()
-        return self.seen_pack(source, (str(card),), self._clue(Event("got", to, (str(card),), source)))
+        return self.seen_bundle(source, (str(card),), self._clue(Event("got", to, (str(card),), source)))
 
-    def seen_pack(self, source: str, cards: tuple[str, ...], clue: int) -> Sum:
+    def seen_bundle(self, source: str, cards: tuple[str, ...], clue: int) -> CardSum:
         sort = self._layout.zones[source].sort
-        return self.flow.add(Pack(sort, len(cards), self.flow.zones[source], cards=cards, clue=clue))
+        return self.observed.add(Bundle(sort, len(cards), self.observed.zones[source], cards=cards, clue=clue))
 
-    def lift(self, zone: str, cards: Sequence[str], pack: Sum) -> None:
+    def lift(self, zone: str, cards: Sequence[str], bundle: CardSum) -> None:
         """Take cards out of a zone that has no order."""
-        self.flow.sights.append((self._layout.viewers[zone], pack))
+        self.observed.sights.append((self._layout.viewers[zone], bundle))
         if zone in self._layout.rows:
             raise Peek(f"{zone} keeps its order, so move its cards one by one")
         held = self._zones[zone]
@@ -175,20 +193,23 @@ class Sketch(Table):
                     f"{self._layout.zones[zone].title} doesn't hold {names(self._game, cards)}", kind="held"
                 )
         self._zones[zone] = held
-        self.flow.zones[zone] = less(self.flow.zones[zone], pack)
+        self.observed.zones[zone] = less(self.observed.zones[zone], bundle)
 
-    def lay(self, zone: str, cards: tuple[str, ...], pack: Sum, place: int | None = None) -> None:
-        held, packs = self._zones[zone], self.flow.zones[zone]
-        self.flow.sights.append((self._layout.viewers[zone], pack))
+    def lay(self, zone: str, cards: tuple[str, ...], bundle: CardSum, place: int | None = None) -> None:
+        held, bundles = self._zones[zone], self.observed.zones[zone]
+        self.observed.sights.append((self._layout.viewers[zone], bundle))
         if zone in self._layout.rows:
             at = len(held) if place is None else place - 1
-            self._zones[zone], self.flow.zones[zone] = held[:at] + cards + held[at:], packs[:at] + pack + packs[at:]
+            self._zones[zone], self.observed.zones[zone] = (
+                held[:at] + cards + held[at:],
+                bundles[:at] + bundle + bundles[at:],
+            )
         else:
-            self._zones[zone], self.flow.zones[zone] = tuple(sorted(held + cards)), packs + pack
+            self._zones[zone], self.observed.zones[zone] = tuple(sorted(held + cards)), bundles + bundle
 
-    def empty(self, zone: str) -> tuple[tuple[str, ...], Sum]:
-        taken = self._zones[zone], self.flow.zones[zone]
-        self._zones[zone] = self.flow.zones[zone] = ()
+    def empty(self, zone: str) -> tuple[tuple[str, ...], CardSum]:
+        taken = self._zones[zone], self.observed.zones[zone]
+        self._zones[zone] = self.observed.zones[zone] = ()
         return taken
 
     def shift(self, routes: Mapping[str, str]) -> None:
@@ -203,16 +224,18 @@ class Sketch(Table):
         if len(sizes) != 1:
             raise RulesError("kits of different sizes would show which one was taken")
         (role,), (size,) = self._zones[by], sizes
-        pack = self.flow.add(Pack(self._layout.zones[zone].sort, size, self.flow.zones[by], kits=kits))
+        bundle = self.observed.add(Bundle(self._layout.zones[zone].sort, size, self.observed.zones[by], kits=kits))
         cards = (HIDDEN,) * size if role == HIDDEN else tuple(kits[role])
-        self.lift(source, cards, pack)
-        self.lay(zone, cards, pack)
+        self.lift(source, cards, bundle)
+        self.lay(zone, cards, bundle)
         for changed in zone, source:
             self._look(changed, self._layout.viewers[changed] - self._layout.viewers[by])
 
     def _look(self, zone: str, seats: Collection[int | None]) -> None:
-        packs = self.flow.zones[zone]
-        self.flow.sights += [(seats, (pack,)) for pack in packs] if zone in self._layout.rows else [(seats, packs)]
+        bundles = self.observed.zones[zone]
+        self.observed.sights += (
+            [(seats, (bundle,)) for bundle in bundles] if zone in self._layout.rows else [(seats, bundles)]
+        )
         if self.seat in seats:
             cards = self.notes.cards("saw", zone, self._zones[zone], whole=self.seat in self._layout.viewers[zone])
             self._see(zone, cards, seats)
@@ -220,19 +243,19 @@ class Sketch(Table):
     def look_again(self, zone: str) -> None:
         """Those who see into a zone see what a deal left there. The notes may leave it out."""
         seats = self._layout.viewers[zone]
-        self.flow.sights.append((seats, self.flow.zones[zone]))
+        self.observed.sights.append((seats, self.observed.zones[zone]))
         if self.seat in seats:
             self._see(zone, self.notes.cards("saw", zone, self._zones[zone], optional=True), seats)
 
     def _see(self, zone: str, cards: tuple[str, ...], seats: Collection[int | None]) -> None:
         event = Event("saw", zone, cards, onlookers(seats))
         self._records.append((*event, seats))
-        clue, packs = self._clue(event), self.flow.zones[zone]
+        clue, bundles = self._clue(event), self.observed.zones[zone]
         if zone in self._layout.rows:
             for place, card in enumerate(cards):
-                self._limit(packs[place : place + 1], (card,), clue)
+                self._limit(bundles[place : place + 1], (card,), clue)
         else:
-            self._limit(packs, cards, clue)
+            self._limit(bundles, cards, clue)
         self._zones[zone] = cards
 
     def reveal(self, *zones: str) -> dict[str, tuple[str, ...]]:
@@ -248,7 +271,7 @@ class Sketch(Table):
         cards = self.notes.cards("saw", name, remembered, whole=True, like=zones[0]) if zones else ()
         event = Event("saw", name, cards)
         self._records.append((*event, self._layout.everyone))
-        self._limit(sum((self.flow.zones[zone] for zone in zones), ()), cards, self._clue(event))
+        self._limit(sum((self.observed.zones[zone] for zone in zones), ()), cards, self._clue(event))
         return cards
 
     def shed(self, zone: str, to: str, kinds: Collection[str] | None = None) -> tuple[str, ...]:
@@ -273,11 +296,11 @@ class Sketch(Table):
         asked = f" (asked for: {names(self._game, list(most))})" if kind == "shed" and most else ""
         clue = self.clue(f"{sentence[:-1]}{asked}.", self._layout.everyone)
         if cards:
-            pack = self.seen_pack(zone, cards, clue)
-            self.lift(zone, cards, pack)
-            self.lay(to, cards, pack)
+            bundle = self.seen_bundle(zone, cards, clue)
+            self.lift(zone, cards, bundle)
+            self.lay(to, cards, bundle)
             self._records.append((kind, zone, cards, "", self._layout.everyone))
-        self.flow.limits.append(Limit(self.flow.zones[zone], {}, most, clue))
+        self.observed.limits.append(Limit(self.observed.zones[zone], {}, most, clue))
         return cards
 
     def find(self, card: str, zones: Iterable[str]) -> int:
@@ -286,17 +309,22 @@ class Sketch(Table):
         holder = self.notes.holder(card, sure or [seat for seat, zone in seats.items() if HIDDEN in self._zones[zone]])
         event, zone = Event("found", card, (holder,)), seats[holder]
         self._records.append((*event, self._layout.everyone))
-        elsewhere = sum((self.flow.zones[other] for other in seats.values() if other != zone), ())
+        elsewhere = sum((self.observed.zones[other] for other in seats.values() if other != zone), ())
         clue = self._clue(event)
-        self.flow.limits += Limit(self.flow.zones[zone], {card: 1}, {}, clue), Limit(elsewhere, {}, {card: 0}, clue)
+        self.observed.limits += (
+            Limit(self.observed.zones[zone], {card: 1}, {}, clue),
+            Limit(elsewhere, {}, {card: 0}, clue),
+        )
         if not sure:
             self._zones[zone] = tuple(sorted((card, *without(self._zones[zone], [HIDDEN]))))
         return int(holder[1:])
 
     def _answer(self, name: str, fact: Fact, yes: str, no: str, seats: Collection[int | None]) -> bool:
-        zones = self.flow.snapshot(fact.zones)
+        zones = self.observed.snapshot(fact.zones)
         if None not in seats:
-            self.flow.glimpses.append(Glimpse(seats, len(self.flow.slots) - 1, zones, fact))
+            self.observed.private_observations.append(
+                PrivateObservation(seats, len(self.observed.templates) - 1, zones, fact)
+            )
         if self.seat not in seats:
             return False
         answer = self.notes.answer(name, self.evident(fact))
@@ -308,8 +336,8 @@ class Sketch(Table):
             self._remember(fact)
         event = Event("told", name, ("yes" if answer else "no",), yes if answer else no)
         self._records.append((*event, seats))
-        self.flow.tests.append(
-            Test(fact if answer else ~fact, zones, self.clue(event_sentence(self.game, event), seats))
+        self.observed.tests.append(
+            ObservedFact(fact if answer else ~fact, zones, self.clue(event_sentence(self.game, event), seats))
         )
         return answer
 
@@ -335,8 +363,8 @@ class Sketch(Table):
             false_in, true_in = model.described(model.everywhere - true), model.described(true)
             if false_in is None or true_in is None:
                 false_in = true_in = AnyOf(())
-                if self.flow.whole:
-                    self.flow.whole, self._sound_tests = False, len(self.flow.tests)
+                if self.observed.whole:
+                    self.observed.whole, self._sound_tests = False, len(self.observed.tests)
             plain.append(Announced(false_in, true_in, evident, fact, model, text=str(fact)))
         return plain
 
@@ -344,8 +372,10 @@ class Sketch(Table):
         return super()._open(asked, open_ballots(self, asked, answers))
 
     def _read(self, zone: str, attribute: str, seats: Collection[int | None]) -> None:
-        flow, packs, in_order = self.flow, self.flow.zones[zone], zone in self._layout.rows
-        flow.glimpses.append(Glimpse(seats, len(flow.slots) - 1, {zone: packs}, attribute=attribute))
+        observed, bundles, in_order = self.observed, self.observed.zones[zone], zone in self._layout.rows
+        observed.private_observations.append(
+            PrivateObservation(seats, len(observed.templates) - 1, {zone: bundles}, attribute=attribute)
+        )
         if self.seat not in seats:
             return
         kinds, known = self._layout.kinds(zone), self._values(zone, attribute, self._zones[zone])
@@ -355,13 +385,15 @@ class Sketch(Table):
         self._records.append((*event, seats))
         clue = self.clue(event_sentence(self.game, event), seats)
         parts = (
-            [((pack,), (value,)) for pack, value in zip(packs, values, strict=False)] if in_order else [(packs, values)]
+            [((bundle,), (value,)) for bundle, value in zip(bundles, values, strict=False)]
+            if in_order
+            else [(bundles, values)]
         )
         for cards, seen in parts:
-            flow.limits.append(Limit(cards, {}, {kind: 0 for kind in kinds if value_of[kind] not in seen}, clue))
+            observed.limits.append(Limit(cards, {}, {kind: 0 for kind in kinds if value_of[kind] not in seen}, clue))
             for value, n in Counter(seen).items() if len(set(seen)) > 1 else ():
-                flow.tests.append(
-                    Test(count(zone, [k for k in kinds if value_of[k] == value]) >= n, {zone: cards}, clue)
+                observed.tests.append(
+                    ObservedFact(count(zone, [k for k in kinds if value_of[k] == value]) >= n, {zone: cards}, clue)
                 )
 
     def picks(self, zone: str, size: int) -> Iterator[tuple[str, ...]]:
@@ -376,17 +408,17 @@ class Sketch(Table):
         return fact.settled(self._cards, HIDDEN)
 
     def clue(self, sentence: str, audience: Collection[int | None] = ()) -> int:
-        self.flow.audiences[len(self.flow.clues)] = audience
-        self.flow.clues.append(Clue(len(self.flow.slots), sentence))
-        return len(self.flow.clues) - 1
+        self.observed.audiences[len(self.observed.clues)] = audience
+        self.observed.clues.append(Clue(len(self.observed.templates), sentence))
+        return len(self.observed.clues) - 1
 
     def _clue(self, event: Event) -> int:
         private = event.kind == "got" or (event.kind == "saw" and event.detail)
         return self.clue(event_sentence(self._game, event), () if private else self._layout.everyone)
 
-    def _limit(self, packs: Sum, cards: Sequence[str], clue: int) -> None:
+    def _limit(self, bundles: CardSum, cards: Sequence[str], clue: int) -> None:
         seen = Counter(card for card in cards if card != HIDDEN)
         if seen:
             sort = self._layout.sort_of[next(iter(seen))]
             kinds = [card for card, its in self._layout.sort_of.items() if its == sort]
-            self.flow.limits.append(Limit(packs, seen, {k: seen[k] + cards.count(HIDDEN) for k in kinds}, clue))
+            self.observed.limits.append(Limit(bundles, seen, {k: seen[k] + cards.count(HIDDEN) for k in kinds}, clue))

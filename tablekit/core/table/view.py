@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tablekit.core.errors import Peek, RulesError
-from tablekit.core.observer.constraints import Flow
-from tablekit.core.observer.observer import Chair, Checkpoint
+from tablekit.core.observer.constraints import Constraints
+from tablekit.core.observer.observer import Checkpoint, Observer
 from tablekit.core.protocol import Result, State, View, seat_name, status
 from tablekit.core.table.events import Step, notes_of
 from tablekit.core.table.layout import HIDDEN, Zones
@@ -40,7 +40,7 @@ class TableView(View):
         self.board = board.copy()
         self.result = result
         self._zones = zones
-        self._running: list[Chair] = []
+        self._running: list[Observer] = []
         self._checkpoint: Checkpoint | None = None
 
     def size(self, zone: str) -> int:
@@ -56,7 +56,7 @@ class TableView(View):
     def remembered(self) -> Zones:
         """`cards` for every zone."""
         try:
-            return self._running[0].run.zones.copy() if self._running else self._chair().run.zones
+            return self._running[0].run.zones.copy() if self._running else self._observer().run.zones
         except RulesError:
             return self._zones
 
@@ -65,22 +65,24 @@ class TableView(View):
 
         Only the seat's memory checks the step. Whether any deal explains all the steps is a question for a belief.
         """
-        chair = self._running.pop() if self._running else self._chair()
-        chair.step(move, notes)
-        legal = chair.expected() if self.seat is not None and chair.turn == self.seat else ()
-        zones, steps = chair.run.zones.copy(), tuple(chair.steps)
-        view = TableView(self.game, self.seat, chair.turn, steps, legal, zones, chair.sketch.board, chair.run.result)
+        observer = self._running.pop() if self._running else self._observer()
+        observer.step(move, notes)
+        legal = observer.expected() if self.seat is not None and observer.turn == self.seat else ()
+        zones, steps = observer.run.zones.copy(), tuple(observer.steps)
+        view = TableView(
+            self.game, self.seat, observer.turn, steps, legal, zones, observer.symbolic.board, observer.run.result
+        )
         view.__dict__["remembered"] = zones
-        view._running.append(chair)
-        view._checkpoint = chair.checkpoint
+        view._running.append(observer)
+        view._checkpoint = observer.checkpoint
         return view
 
     def follow(self, earlier: TableView | None) -> None:
         """Take up the seat's memory where an earlier view left it, so that only the steps since then are run."""
-        chair = earlier._running.pop() if earlier and earlier._running else None
+        observer = earlier._running.pop() if earlier and earlier._running else None
         leads_here = earlier and self.steps[: len(earlier.steps)] == earlier.steps
         with suppress(RulesError):
-            self._running = [self._chair(chair if leads_here else None)]
+            self._running = [self._observer(observer if leads_here else None)]
 
     def expected(self) -> tuple[str, ...]:
         """The moves that may come next, as the seat would write them. A deal comes as one move with blanks."""
@@ -95,9 +97,9 @@ class TableView(View):
         """The step that comes next, as the rules put it: a menu or a chance step. None at the end."""
         return self._peek().run.question
 
-    def flow(self) -> Flow:
+    def constraints(self) -> Constraints:
         """All that the seat saw, as constraints on the cards. Each call makes a new one."""
-        return self._chair().flow
+        return self._observer().observed
 
     def notes(self) -> list[list[str]]:
         """For each step, the lines that `after` needs beside the move."""
@@ -118,22 +120,22 @@ class TableView(View):
         stopped = self._peek().stopped if self.missing else None
         return stopped.legal if stopped else ()
 
-    def _peek(self) -> Chair:
+    def _peek(self) -> Observer:
         if not self._running:
-            self._running.append(self._chair())
+            self._running.append(self._observer())
         return self._running[0]
 
-    def _chair(self, begun: Chair | None = None) -> Chair:
+    def _observer(self, begun: Observer | None = None) -> Observer:
         try:
-            chair = begun or Chair(self.game, self.seat, checkpoint=self._checkpoint)
-            chair.follow(self.steps)
+            observer = begun or Observer(self.game, self.seat, checkpoint=self._checkpoint)
+            observer.follow(self.steps)
         except RulesError:
             raise
         except Exception as error:
             raise Peek(f"the rules can't be followed from one seat's view: {error}") from error
-        if tuple(chair.steps) != self.steps:
+        if tuple(observer.steps) != self.steps:
             raise Peek("the rules can't be followed from one seat's view: they use cards that it didn't see")
-        return chair
+        return observer
 
     def may_follow(self, state: State) -> bool:
         seen = state.view(self.seat).key

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from tablekit.core.errors import OutOfReach
 from tablekit.core.observer.constraints import Limit
-from tablekit.core.observer.observer import Chair
+from tablekit.core.observer.observer import Observer
 from tablekit.core.table.events import Step, notes_of
 from tablekit.core.table.layout import HIDDEN, Zones
 from tablekit.core.table.state import TableState
@@ -29,16 +29,18 @@ class PublicTable(NamedTuple):
     zones: Zones
     board: dict[str, Any]
     sights: int
-    """How many of the flow's sights came earlier."""
+    """How many of the constraints' sights came earlier."""
 
 
 def public_steps(view: TableView) -> Iterator[PublicTable]:
-    chair = Chair(view.game, view.seat)
+    observer = Observer(view.game, view.seat)
     viewers = view.game.layout.viewers
     for number, step in enumerate(view.steps):
-        zones = {z: cards if None in viewers[z] else (HIDDEN,) * len(cards) for z, cards in chair.run.zones.items()}
-        yield PublicTable(number, chair.run.question, zones, chair.sketch.board.copy(), len(chair.flow.sights))
-        chair.step(step.move, notes_of(step))
+        zones = {z: cards if None in viewers[z] else (HIDDEN,) * len(cards) for z, cards in observer.run.zones.items()}
+        yield PublicTable(
+            number, observer.run.question, zones, observer.symbolic.board.copy(), len(observer.observed.sights)
+        )
+        observer.step(step.move, notes_of(step))
 
 
 class HandView(TableView):
@@ -78,16 +80,18 @@ class HandView(TableView):
         return self.steps
 
     def _past(self) -> tuple[Step, ...]:
-        chair = Chair(self.game, self._onlooker.seat)
-        chair.follow(self._onlooker.steps[: self._public.step])
-        flow = chair.flow
+        observer = Observer(self.game, self._onlooker.seat)
+        observer.follow(self._onlooker.steps[: self._public.step])
+        observed = observer.observed
         for zone, cards in self._held.items():
-            for place, card in enumerate(cards, 1) if zone in flow.layout.rows else ():
-                flow.limits.append(Limit(flow.now(f"{zone}#{place}"), {} if card == HIDDEN else {card: 1}, {}, None))
+            for place, card in enumerate(cards, 1) if zone in observed.layout.rows else ():
+                observed.limits.append(
+                    Limit(observed.now(f"{zone}#{place}"), {} if card == HIDDEN else {card: 1}, {}, None)
+                )
             if HIDDEN not in cards:
-                flow.limits.append(Limit(flow.now(zone), Counter(cards), {}, None))
-        if isinstance(packs := program(flow).solve(whole=True), str):
+                observed.limits.append(Limit(observed.now(zone), Counter(cards), {}, None))
+        if isinstance(bundles := program(observed).solve(whole=True), str):
             raise OutOfReach("this view stood in for a hand that a belief tried, and no history of it was found")
-        state = HistoryBuilder(self._onlooker, flow).states(dict(enumerate(packs)))[0][0]
+        state = HistoryBuilder(self._onlooker, observed).states(dict(enumerate(bundles)))[0][0]
         assert isinstance(state, TableState)
         return state.seen(self.seat)

@@ -8,7 +8,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from tablekit.core.observer.constraints import BALLOTS, Glimpse, Sum
+from tablekit.core.observer.constraints import BALLOTS, CardSum, PrivateObservation
 from tablekit.knowledge.policy.hand_views import PublicTable
 from tablekit.knowledge.sampling.factor_graph import Array, FactorGraph
 from tablekit.knowledge.sampling.lattice import hash_weights
@@ -23,52 +23,57 @@ class Memories:
 
     def __init__(self, graph: FactorGraph, public: Sequence[PublicTable]) -> None:
         self.graph = graph
-        flow = graph.flow
-        self._glimpses: list[Glimpse] = list(flow.glimpses)
+        observed = graph.observed
+        self._private_observations: list[PrivateObservation] = list(observed.private_observations)
         before = [step.sights for step in public]
-        for number, (seats, cards) in enumerate(flow.sights):
-            self._glimpses.append(Glimpse(seats, bisect_right(before, number) - 1, {"": cards}))
+        for number, (seats, cards) in enumerate(observed.sights):
+            self._private_observations.append(PrivateObservation(seats, bisect_right(before, number) - 1, {"": cards}))
         self._answers: dict[int, set[int | None]] = {}
-        for choice in flow.choices:
+        for choice in observed.choices:
             menu = public[choice.step].question
-            if not (choice.picked and flow.sort("", choice.picked) == BALLOTS):
+            if not (choice.picked and observed.sort("", choice.picked) == BALLOTS):
                 secrets = [offer for offer in menu.offers if offer.secret]
-                self._answers[choice.step] = seats = {s for o in secrets for s in menu.audience(o, flow.layout)}
-                self._glimpses.append(Glimpse(seats, choice.step, {"": choice.picked}))
+                self._answers[choice.step] = seats = {s for o in secrets for s in menu.audience(o, observed.layout)}
+                self._private_observations.append(PrivateObservation(seats, choice.step, {"": choice.picked}))
                 if secrets and choice.menu is not menu:  # who sees a move that several offers allow hangs on the cards
-                    self._glimpses.append(Glimpse(seats, choice.step, {**choice.zones, "": choice.picked}))
+                    self._private_observations.append(
+                        PrivateObservation(seats, choice.step, {**choice.zones, "": choice.picked})
+                    )
 
     def after(self, memory: Array, seat: int, steps: range, kinds: Array, answers: Mapping[int, Array]) -> Array:
         """A seat's numbers after these further steps. `kinds` has each unseen card's, by world."""
-        for glimpse in self._glimpses:
-            if glimpse.step in steps and seat in glimpse.seats:
-                for learnt in self._learnt(glimpse, kinds):
+        for observation in self._private_observations:
+            if observation.step in steps and seat in observation.seats:
+                for learnt in self._learnt(observation, kinds):
                     memory = _hashed(memory, learnt)
         for step, moves in answers.items():
             if step in steps and seat in self._answers[step]:
                 names = [
-                    offer.phrase for choice in self.graph.flow.choices if choice.step == step for offer in choice.offers
+                    offer.phrase
+                    for choice in self.graph.observed.choices
+                    if choice.step == step
+                    for offer in choice.offers
                 ]
                 memory = _hashed(memory, np.array([names.index(move) if move in names else -1 for move in moves]))
         return memory
 
-    def _learnt(self, glimpse: Glimpse, kinds: Array) -> Iterator[Array]:
+    def _learnt(self, observation: PrivateObservation, kinds: Array) -> Iterator[Array]:
         graph = self.graph
-        fact = glimpse.fact
+        fact = observation.fact
         held = cache(partial(self._held, kinds))
         if fact is not None:
             yield truths(
                 fact,
-                lambda atom: total(atom.terms, lambda zone: held(glimpse.zones[zone]).T, graph.kinds) >= atom.least,
+                lambda atom: total(atom.terms, lambda zone: held(observation.zones[zone]).T, graph.kinds) >= atom.least,
             )
             return
-        for zone, cards in glimpse.zones.items():
-            for some in graph.flow.lots(zone, cards):
-                if some and graph.tally(some, graph.flow.sort(zone, some)).forms:
+        for zone, cards in observation.zones.items():
+            for some in graph.observed.places(zone, cards):
+                if some and graph.tally(some, graph.observed.sort(zone, some)).forms:
                     yield held(some) @ hash_weights(len(graph.kinds))
 
-    def _held(self, kinds: Array, cards: Sum) -> Array:
-        sort = self.graph.flow.sort("", cards) if cards else ""
+    def _held(self, kinds: Array, cards: CardSum) -> Array:
+        sort = self.graph.observed.sort("", cards) if cards else ""
         return held_in(self.graph.tally(cards, sort), kinds)
 
 

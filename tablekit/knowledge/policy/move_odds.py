@@ -19,7 +19,7 @@ from scipy.sparse import csr_array
 
 from tablekit.core.facts import AtLeast, Fact
 from tablekit.core.observer import ballots
-from tablekit.core.observer.constraints import BALLOTS, Slot
+from tablekit.core.observer.constraints import BALLOTS, MoveTemplate
 from tablekit.core.policies import LARGEST_GAP, odds
 from tablekit.core.protocol import Policy, View
 from tablekit.core.table.layout import HIDDEN, Zones
@@ -47,7 +47,7 @@ class MoveOdds:
     """A policy at one turn. Its tables have each move's chance in each world, for the moves that look as it did."""
 
     def __init__(
-        self, view: TableView, turn: ModelledTurn, slot: Slot, public: PublicTable, policy: Policy | None
+        self, view: TableView, turn: ModelledTurn, template: MoveTemplate, public: PublicTable, policy: Policy | None
     ) -> None:
         self.view = view
         self.turn = turn
@@ -55,7 +55,7 @@ class MoveOdds:
         self.policy = policy
         self.step = turn.choice.step
         self.menu = public.question
-        self.seen = slot.move
+        self.seen = template.move
         self.sealed = turn.picked is not None and turn.picked.sort == BALLOTS
         self._unseen = {z: c for z, c in public.zones.items() if self.menu.turn not in view.game.layout.viewers[z]}
         self._answers: dict[int, Odds] = {}

@@ -19,7 +19,7 @@ from tablekit.knowledge.sampling.factor_graph import Array, EvenChoice, FactorGr
 from tablekit.knowledge.sampling.lattice import Lattice, hash_weights
 from tablekit.knowledge.sampling.likelihood import likelihood
 from tablekit.knowledge.sampling.particles import NEVER, ParticleFilter, Particles, TooMany, log
-from tablekit.knowledge.sampling.worlds import HistoryBuilder, packs_in
+from tablekit.knowledge.sampling.worlds import HistoryBuilder, bundles_in
 
 REMEMBERING = 3
 """How many questions it counts as to play a history up to a view, and ask about that."""
@@ -51,7 +51,7 @@ class PolicyFilter(ParticleFilter):
     def __init__(
         self, play: ModelledPlay, islands: int, purpose: Purpose, rng: np.random.Generator | None = None
     ) -> None:
-        secrets = play.memories and rng and any(slot.move == HIDDEN for slot in play.graph.flow.slots)
+        secrets = play.memories and rng and any(template.move == HIDDEN for template in play.graph.observed.templates)
         worlds = islands * COPIES if secrets else islands
         super().__init__(play.lattice, worlds, bool(play.memories) or purpose in ("histories", "ratios"))
         if secrets:
@@ -68,7 +68,7 @@ class PolicyFilter(ParticleFilter):
         self._guides: dict[int, tuple[Array, Array]] = {}
         self._picking: dict[int, Array] = {}
         self._remembered: dict[int, tuple[int, Array]] = {}
-        self._builder = HistoryBuilder(play.view, play.graph.flow)
+        self._builder = HistoryBuilder(play.view, play.graph.observed)
         self._states = np.full(worlds, self._builder.start, object)
         self._played = np.zeros(worlds, int)
 
@@ -247,11 +247,11 @@ class PolicyFilter(ParticleFilter):
         graph = self.play.graph
         step = mover.step
         kinds = self.lattice.rows[self.cards()[:, worlds]]
-        slots = graph.flow.slots[self._played[worlds].min() : step]
-        for world, packs in zip(worlds, packs_in(graph, kinds, slots), strict=True):
+        templates = graph.observed.templates[self._played[worlds].min() : step]
+        for world, bundles in zip(worlds, bundles_in(graph, kinds, templates), strict=True):
             answers = {at: moves[world] for at, moves in self.answers.items()}
             steps = range(self._played[world], step)
-            self._states[world] = self._builder.onward(self._states[world], steps, packs, answers)
+            self._states[world] = self._builder.onward(self._states[world], steps, bundles, answers)
         self._played[worlds] = step
         return [state.view(mover.menu.turn) for state in self._states[worlds]]
 

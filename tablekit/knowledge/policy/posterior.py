@@ -54,7 +54,9 @@ class PolicyPosterior(UniformPosterior):
     """For probabilities only: what is known comes from `even`, which assumes nothing."""
 
     def __init__(self, view: TableView, even: UniformPosterior, policies: Mapping[int, Policy], memory: bool) -> None:
-        super().__init__(even.flow, even.method, even.seed, even.samples, FactorGraph(even.flow, policies, memory))
+        super().__init__(
+            even.observed, even.method, even.seed, even.samples, FactorGraph(even.observed, policies, memory)
+        )
         self.even = even
         self.policies = policies
         self._remembering = partial(PolicyPosterior, view, even, policies, memory=True)
@@ -66,7 +68,7 @@ class PolicyPosterior(UniformPosterior):
         for turn in self.graph.turns:
             step = turn.choice.step
             seat = turn.choice.menu.turn
-            mover = MoveOdds(view, turn, self.flow.slots[step], public[step], policies.get(seat))
+            mover = MoveOdds(view, turn, self.observed.templates[step], public[step], policies.get(seat))
             self.play.movers.setdefault(turn.time, []).append(mover)
         self.particles(self.whole)
 

@@ -8,7 +8,7 @@ from tablekit.core.cardgame import CardGame
 from tablekit.core.epistemic.kripke import Announced
 from tablekit.core.facts import All, Fact
 from tablekit.core.narration import names, sentence
-from tablekit.core.observer.constraints import Flow
+from tablekit.core.observer.constraints import Constraints
 from tablekit.core.seating import listing
 from tablekit.core.table.view import TableView
 from tablekit.language.wording import Reason, cells_of, in_words, place_title
@@ -23,24 +23,26 @@ def announced(fact: Fact) -> list[Announced]:
     return [fact] if isinstance(fact, Announced) else []
 
 
-def by_elimination(view: TableView, flow: Flow, fact: Fact, clues: Collection[int]) -> tuple[Reason, ...]:
+def by_elimination(view: TableView, observed: Constraints, fact: Fact, clues: Collection[int]) -> tuple[Reason, ...]:
     """What a seat knew depends on all that was said in public before, so that is told too, needed or not."""
-    last = max(flow.clues[clue].step for clue in clues)
+    last = max(observed.clues[clue].step for clue in clues)
     said = {
         test.clue: announced(test.fact)
-        for test in flow.tests
-        if test.clue is not None and flow.clues[test.clue].step <= last and None in flow.audiences.get(test.clue, ())
+        for test in observed.tests
+        if test.clue is not None
+        and observed.clues[test.clue].step <= last
+        and None in observed.audiences.get(test.clue, ())
         if announced(test.fact) or not any(isinstance(part, Announced) for part in test.fact.walk())
     }
     # Answers given at the same moment share a model, and are told together. Those in turn are told in turn.
     steps: dict[tuple[int, bool, object], list[int]] = {}
     for clue in sorted({*said, *clues}):
         model = next((one.model for one in said.get(clue, ())), None)
-        steps.setdefault((flow.clues[clue].step, clue in said, model), []).append(clue)
+        steps.setdefault((observed.clues[clue].step, clue in said, model), []).append(clue)
     reasons: list[Reason] = []
     before: list[int] = []
     for (step, public, _), numbers in steps.items():
-        words = " ".join([f"Step {step}:", *(flow.clues[number].sentence for number in numbers)])
+        words = " ".join([f"Step {step}:", *(observed.clues[number].sentence for number in numbers)])
         heard = [one for number in numbers for one in said.get(number, ())]
         gone = _ruled_out(view.game, heard) if heard else ""
         if heard and not gone and set(numbers).isdisjoint(clues):

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from tablekit._util.progress import tracked
 from tablekit.core.facts import Fact, holds
 from tablekit.core.narration import sentence
-from tablekit.core.observer.constraints import Limit, Sum
+from tablekit.core.observer.constraints import CardSum, Limit
 from tablekit.core.protocol import seat_name
 from tablekit.core.seating import listing, seat_list
 from tablekit.core.table.view import TableView
@@ -22,27 +22,27 @@ MOST_CASES, MOST_APART = 16, 2
 
 
 def argument(view: TableView, posterior: UniformPosterior, fact: Fact) -> tuple[Reason, ...]:
-    flow, layout = posterior.flow, view.game.layout
-    heard = {test.clue for test in flow.tests if announced(test.fact)}
-    zones, cards = flow.snapshot(fact.zones), {card for _, card in cells_of(fact)}
+    observed, layout = posterior.observed, view.game.layout
+    heard = {test.clue for test in observed.tests if announced(test.fact)}
+    zones, cards = observed.snapshot(fact.zones), {card for _, card in cells_of(fact)}
     places = [place for zone in layout.zones if view.seat in layout.viewers[zone] for place in _places(view, zone)]
-    in_sight = {flow.now(place): view.cards(place) for place in places}
+    in_sight = {observed.now(place): view.cards(place) for place in places}
     # Most facts need only the cards that they name, and then every clue can compete for the simplest argument.
-    lots = Lots(flow, [card for card in layout.copies if card in cards])
-    if end := Bounds(lots, set(range(len(flow.clues))) - heard, in_sight).spread(fact, zones):
+    lots = Lots(observed, [card for card in layout.copies if card in cards])
+    if end := Bounds(lots, set(range(len(observed.clues))) - heard, in_sight).spread(fact, zones):
         return _Writer(view, lots).reasons(end, fact)
     if heard.intersection(clues := least_clues(posterior, fact)):
-        return by_elimination(view, flow, fact, clues)
-    lots = Lots(flow, list(flow.layout.copies))
+        return by_elimination(view, observed, fact, clues)
+    lots = Lots(observed, list(observed.layout.copies))
     bounds = Bounds(lots, clues, in_sight)
     end = bounds.spread(fact, zones)
     # Suppose that a fact about several cells is false, and much follows at once. One cell is clearer by lemmas.
     clash = bounds.rule_out(~fact, zones) if not end and len(cells_of(fact)) > 1 else None
     for lemmas in () if end or clash else _lemmas(view, posterior, fact):
         # Each is tried without the others, so that those with the same grounds can be told together.
-        sides = {(lots.numbers[flow.now(zone)], card, -1): holds(zone, card) for zone, card in lemmas}
+        sides = {(lots.numbers[observed.now(zone)], card, -1): holds(zone, card) for zone, card in lemmas}
         untried = {side: held for side, held in sides.items() if bounds.value(side)}
-        clashes = [bounds.rule_out(held, flow.snapshot(held.zones)) for held in untried.values()]
+        clashes = [bounds.rule_out(held, observed.snapshot(held.zones)) for held in untried.values()]
         for side, found in zip(untried, clashes, strict=True):
             if found:
                 bounds.conclude(side, found)
@@ -56,9 +56,9 @@ def argument(view: TableView, posterior: UniformPosterior, fact: Fact) -> tuple[
 
 def least_clues(posterior: UniformPosterior, fact: Fact, first: Collection[int] = ()) -> list[int]:
     """Few clues that force the fact, none of them needless. Those in `first` are kept by preference."""
-    flow = posterior.flow
-    used = {limit.clue for limit in flow.limits} | {test.clue for test in flow.tests}
-    used |= {pack.clue for pack in flow.packs if pack.cards is not None}
+    observed = posterior.observed
+    used = {limit.clue for limit in observed.limits} | {test.clue for test in observed.tests}
+    used |= {bundle.clue for bundle in observed.bundles if bundle.cards is not None}
     candidates = sorted(clue for clue in used if clue is not None)
 
     def forces(clues: Sequence[int]) -> bool:
@@ -102,7 +102,7 @@ class _Writer:
     """Turns bounds into reasons. What only carries a card from one moment to the next is left unsaid."""
 
     def __init__(self, view: TableView, lots: Lots) -> None:
-        self.view, self.game, self.lots, self.flow = view, view.game, lots, lots.flow
+        self.view, self.game, self.lots, self.observed = view, view.game, lots, lots.observed
         self.now = len(view.steps)
         self.written: list[Reason] = []
         self.numbers: dict[Bound, int] = {}
@@ -186,9 +186,11 @@ class _Writer:
 
     def _passing(self, bound: Bound) -> bool:
         """Does it say only that what moved was another card?"""
-        if bound.rule != "clue" or bound.side is None or bound.side[0] >= len(self.flow.packs):
+        if bound.rule != "clue" or bound.side is None or bound.side[0] >= len(self.observed.bundles):
             return False
-        return bound.value == 0 and (self.lots.sizes[bound.side[0]] == 1 or not self.flow.packs[bound.side[0]].blind)
+        return bound.value == 0 and (
+            self.lots.sizes[bound.side[0]] == 1 or not self.observed.bundles[bound.side[0]].blind
+        )
 
     def _seen(self, bounds: list[Bound]) -> Reason:
         if bounds[0].rule == "sight":
@@ -197,7 +199,7 @@ class _Writer:
         numbers = sorted({bound.clue for bound in bounds if bound.clue is not None})
         if not numbers:
             return Reason(sentence(f"by the rules, {self._claims(bounds)}"), 0, limits=self._limits(bounds))
-        first, *later = (self.flow.clues[number] for number in numbers)
+        first, *later = (self.observed.clues[number] for number in numbers)
         words = str(first)
         sides = [bound.side for bound in bounds if bound.side]
         if later:
@@ -228,7 +230,7 @@ class _Writer:
             if bound.rule == "copies" and bound.card in self.lots.dealt:
                 counted.setdefault(self.game.layout.copies[bound.card], {})[self.game.card(bound.card).name] = None
             elif bound.rule == "kit":
-                words[self._kit(self.flow.packs[bound.lot].kits or {}, bound.card)] = None
+                words[self._kit(self.observed.bundles[bound.lot].kits or {}, bound.card)] = None
             elif bound.rule == "size" and bound.lot in self.names and (size := self.lots.sizes[bound.lot]) > 1:
                 zone, step = self.names[bound.lot]
                 words[
@@ -268,20 +270,20 @@ class _Writer:
 
     def _name(self, lot: int) -> tuple[str, int]:
         """A zone within a step goes by the name that it had before."""
-        return self.names.get(lot) or next(self._named_parts(lot), (next(iter(self.flow.zones)), self.now))
+        return self.names.get(lot) or next(self._named_parts(lot), (next(iter(self.observed.zones)), self.now))
 
     def _named_parts(self, lot: int) -> Iterator[tuple[str, int]]:
         if lot in self.names:
             yield self.names[lot]
-        elif lot >= len(self.flow.packs):
+        elif lot >= len(self.observed.bundles):
             yield from (name for part, sign in self.lots.parts(lot) if sign > 0 for name in self._named_parts(part))
 
     def _givers(self, lot: int) -> list[int]:
         """The seats that chose the cards of a lot that is no zone, as when several are opened together."""
-        packs = [self.flow.packs[pack] for pack, _ in self.lots.sums[lot]]
-        if lot in self.names or any(pack.blind or not pack.source for pack in packs):
+        bundles = [self.observed.bundles[bundle] for bundle, _ in self.lots.sums[lot]]
+        if lot in self.names or any(bundle.blind or not bundle.source for bundle in bundles):
             return []
-        zones = {self._name(self.lots.numbers[pack.source or ()])[0] for pack in packs}
+        zones = {self._name(self.lots.numbers[bundle.source or ()])[0] for bundle in bundles}
         return sorted(owner for zone in zones if (owner := self.game.layout.zone(zone).owner) is not None)
 
     def _zones(self, lot: int) -> list[str]:
@@ -295,5 +297,5 @@ class _Writer:
         return tuple(_limit(self.lots.sums[b.side[0]], b.side[1], b.side[2], b.value) for b in bounds if b.side)
 
 
-def _limit(cards: Sum, card: str, sign: int, value: int) -> Limit:
+def _limit(cards: CardSum, card: str, sign: int, value: int) -> Limit:
     return Limit(cards, {card: value}, {}, None) if sign > 0 else Limit(cards, {}, {card: -value}, None)

@@ -1,6 +1,6 @@
 """The easy deductions about cards, simplest first, each remembering what it follows from.
 
-A lot is a sum of packs: one that moved, a zone at some time, or zones that were seen together. Bounds on the copies of
+A lot is a sum of bundles: one that moved, a zone at some time, or zones seen together. Bounds on the copies of
 each card in each lot spread through a few linear rules.
 """
 
@@ -14,7 +14,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from tablekit.core.facts import All, AtLeast, Fact, Not
-from tablekit.core.observer.constraints import BALLOTS, Flow, Sum, Test, less
+from tablekit.core.observer.constraints import BALLOTS, CardSum, Constraints, ObservedFact, less
 
 Rule = Literal["clue", "sight", "copies", "size", "kit", "moved", "test", "cases"]
 COSTS = {"sight": 1.5, "moved": 0.05}
@@ -58,26 +58,37 @@ class Inequality(NamedTuple):
 
 
 class Lots:
-    """A flow's lots, and what the rules alone say about these cards in them."""
+    """The lots of some constraints, and what the rules alone say about these cards in them."""
 
-    def __init__(self, flow: Flow, cards: Collection[str]) -> None:
-        self.flow, self.cards = flow, cards
-        layout = flow.layout
+    def __init__(self, observed: Constraints, cards: Collection[str]) -> None:
+        self.observed, self.cards = observed, cards
+        layout = observed.layout
         self.dealt = [card for card in cards if layout.sort_of[card] not in (BALLOTS, *layout.dice)]
         """Those whose copies all lie in the zones. Dice and ballots come from an endless supply."""
-        self.tables = [{name: flow.lots(name, cards) for name, cards in zones.items()} for zones in flow.history]
-        """For each step and zone, its lots: one for each place of a row."""
-        packs = [((number, 1),) for number in range(len(flow.packs))]
-        drawn = [
-            (p.source, less(p.source, its)) for p, its in zip(flow.packs, packs, strict=True) if p.source and not p.kits
+        self.tables = [
+            {name: observed.places(name, cards) for name, cards in zones.items()} for zones in observed.history
         ]
-        seen = [limit.cards for limit in flow.limits] + [lot for test in flow.tests for lot in test.zones.values()]
+        """For each step and zone, its lots: one for each place of a row."""
+        bundles = [((number, 1),) for number in range(len(observed.bundles))]
+        drawn = [
+            (p.source, less(p.source, its))
+            for p, its in zip(observed.bundles, bundles, strict=True)
+            if p.source and not p.kits
+        ]
+        seen = [limit.cards for limit in observed.limits] + [
+            lot for test in observed.tests for lot in test.zones.values()
+        ]
         held = [lot for table in self.tables for lots in table.values() for lot in lots]
-        self.sums: list[Sum] = list(dict.fromkeys([*packs, (), *held, *sum(drawn, ()), *seen, *flow.zones.values()]))
+        self.sums: list[CardSum] = list(
+            dict.fromkeys([*bundles, (), *held, *sum(drawn, ()), *seen, *observed.zones.values()])
+        )
         self.numbers = {lot: number for number, lot in enumerate(self.sums)}
-        self.sizes = [flow.size(lot) for lot in self.sums]
-        kinds = {sort: [c for c in cards if layout.sort_of[c] == sort] for sort in {pack.sort for pack in flow.packs}}
-        self.kinds = [kinds[flow.packs[lot[0][0]].sort] if lot else [] for lot in self.sums]
+        self.sizes = [observed.size(lot) for lot in self.sums]
+        kinds = {
+            sort: [c for c in cards if layout.sort_of[c] == sort]
+            for sort in {bundle.sort for bundle in observed.bundles}
+        }
+        self.kinds = [kinds[observed.bundles[lot[0][0]].sort] if lot else [] for lot in self.sums]
         self.inequalities: dict[Side, list[Inequality]] = defaultdict(list)
         """By the bounds that they depend on."""
         for inequality in (*self._moves(), *self._sizes(), *self._copies(), *self._kits()):
@@ -97,7 +108,7 @@ class Lots:
             at = end or at + 1
 
     def _moves(self) -> Iterator[Inequality]:
-        for lot in range(len(self.flow.packs), len(self.sums)):
+        for lot in range(len(self.observed.bundles), len(self.sums)):
             parts = [(lot, -1), *self.parts(lot)]
             for card in self.kinds[lot]:
                 yield from _equal(Inequality(tuple((part, card, sign) for part, sign in parts), 0, "moved"))
@@ -106,7 +117,9 @@ class Lots:
         for lot, kinds in enumerate(self.kinds):
             if kinds and self.sizes[lot]:
                 filled = Inequality(tuple((lot, card, 1) for card in kinds), self.sizes[lot], "size", lot=lot)
-                every = Counter(self.flow.layout.sort_of.values())[self.flow.layout.sort_of[kinds[0]]] == len(kinds)
+                every = Counter(self.observed.layout.sort_of.values())[self.observed.layout.sort_of[kinds[0]]] == len(
+                    kinds
+                )
                 yield from _equal(filled)[0 if every else 1 :]
 
     def _copies(self) -> Iterator[Inequality]:
@@ -118,14 +131,14 @@ class Lots:
             places = (tuple(lot for lot in lots if self.sizes[lot] and card in self.kinds[lot]) for lots in tables)
             for lots in dict.fromkeys(places):
                 terms = tuple((lot, card, 1) for lot in lots)
-                yield from _equal(Inequality(terms, self.flow.layout.copies[card], "copies", card=card))
+                yield from _equal(Inequality(terms, self.observed.layout.copies[card], "copies", card=card))
 
     def _kits(self) -> Iterator[Inequality]:
-        for lot, pack in enumerate(self.flow.packs):
-            if pack.kits and pack.source and set(pack.kits) <= set(self.cards):
-                role = self.numbers[pack.source]
+        for lot, bundle in enumerate(self.observed.bundles):
+            if bundle.kits and bundle.source and set(bundle.kits) <= set(self.cards):
+                role = self.numbers[bundle.source]
                 for card in self.kinds[lot]:
-                    copies = {name: kit.count(card) for name, kit in pack.kits.items()}
+                    copies = {name: kit.count(card) for name, kit in bundle.kits.items()}
                     for sign in 1, -1:
                         low = min(sign * n for n in copies.values())
                         for name, n in copies.items():
@@ -140,16 +153,16 @@ class Lots:
 class Bounds:
     """What follows from these clues, and from the zones that are in sight now."""
 
-    def __init__(self, lots: Lots, clues: Collection[int], in_sight: Mapping[Sum, tuple[str, ...]]) -> None:
-        self.lots, flow = lots, lots.flow
+    def __init__(self, lots: Lots, clues: Collection[int], in_sight: Mapping[CardSum, tuple[str, ...]]) -> None:
+        self.lots, observed = lots, lots.observed
         self.known: dict[Side, Bound] = {}
         self._queue: list[tuple[float, int, Bound]] = []
         self._order = count()
-        self._tests = [test for test in flow.tests if test.clue is None or test.clue in clues]
-        for number, pack in enumerate(flow.packs):
-            if pack.cards is not None and (pack.clue is None or pack.clue in clues):
-                self._see(number, pack.cards, "copies" if pack.clue is None else "clue", pack.clue)
-        for limit in flow.limits:
+        self._tests = [test for test in observed.tests if test.clue is None or test.clue in clues]
+        for number, bundle in enumerate(observed.bundles):
+            if bundle.cards is not None and (bundle.clue is None or bundle.clue in clues):
+                self._see(number, bundle.cards, "copies" if bundle.clue is None else "clue", bundle.clue)
+        for limit in observed.limits:
             if limit.clue is None or limit.clue in clues:
                 for sign, copies in (1, limit.least), (-1, limit.most):
                     for card, n in copies.items():
@@ -161,7 +174,7 @@ class Bounds:
             if inequality.rule in ("copies", "kit", "size"):
                 self._apply(inequality)
 
-    def spread(self, fact: Fact | None = None, zones: Mapping[str, Sum] = {}) -> Bound | None:
+    def spread(self, fact: Fact | None = None, zones: Mapping[str, CardSum] = {}) -> Bound | None:
         """Draw conclusions until they settle the fact or contradict each other, or none is left."""
         watched = {self.lots.numbers[lot] for lot in zones.values()}
         if fact is not None and (found := self.grounds(fact, zones, True)) is not None:
@@ -182,10 +195,10 @@ class Bounds:
                 return Bound(None, 0, "moved", found)
         return None
 
-    def rule_out(self, fact: Fact, zones: Mapping[str, Sum]) -> Bound | None:
+    def rule_out(self, fact: Fact, zones: Mapping[str, CardSum]) -> Bound | None:
         """The contradiction that supposing the fact leads to, once all else has spread."""
         known = self.known.copy()
-        self._tests.append(Test(fact, zones, None))
+        self._tests.append(ObservedFact(fact, zones, None))
         found = self.spread()
         self.known, self._queue = known, []
         self._tests.pop()
@@ -202,7 +215,7 @@ class Bounds:
             return bound.value
         return 0 if side[2] > 0 else -self.lots.sizes[side[0]]
 
-    def grounds(self, fact: Fact, zones: Mapping[str, Sum], truth: bool) -> tuple[Bound, ...] | None:
+    def grounds(self, fact: Fact, zones: Mapping[str, CardSum], truth: bool) -> tuple[Bound, ...] | None:
         """The bounds that give the fact this truth, if they do."""
         if isinstance(fact, Not):
             return self.grounds(fact.fact, zones, not truth)
@@ -225,7 +238,7 @@ class Bounds:
             self._require(test.fact, test, True, ())
         return bool(self._queue)
 
-    def _require(self, fact: Fact, test: Test, truth: bool, premises: tuple[Bound, ...]) -> None:
+    def _require(self, fact: Fact, test: ObservedFact, truth: bool, premises: tuple[Bound, ...]) -> None:
         if isinstance(fact, Not):
             self._require(fact.fact, test, not truth, premises)
         elif isinstance(fact, AtLeast):
@@ -242,7 +255,7 @@ class Bounds:
             elif len(left) == 1:
                 self._require(left[0], test, truth, premises)
 
-    def _inequality(self, atom: AtLeast, zones: Mapping[str, Sum], truth: bool) -> Inequality:
+    def _inequality(self, atom: AtLeast, zones: Mapping[str, CardSum], truth: bool) -> Inequality:
         sign, weights = 1 if truth else -1, Counter[tuple[int, str]]()
         for zone, card, weight in atom.terms:
             weights[self.lots.numbers[zones[zone]], card] += sign * weight

@@ -1,4 +1,4 @@
-"""A flow as an integer program: a solution is a world, and no solution is a proof."""
+"""A view's constraints as an integer program: a solution is a world, and no solution is a proof."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from scipy.sparse.csgraph import connected_components
 
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AtLeast, Fact, Not
-from tablekit.core.observer.constraints import Flow, Sum, less
+from tablekit.core.observer.constraints import CardSum, Constraints, less
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.sampling.factor_graph import Array
 
@@ -28,8 +28,8 @@ LONG_SUM, SPAN = 48, 4
 """A long sum gets a running total every few terms, which keeps the program's size linear in the game's length."""
 ALWAYS = -1
 """The clue of what the rules alone say."""
-Packs = list[tuple[str, ...]]
-Outcome = Packs | Literal["impossible", "undecided"]
+Bundles = list[tuple[str, ...]]
+Outcome = Bundles | Literal["impossible", "undecided"]
 
 
 class Block(NamedTuple):
@@ -48,7 +48,9 @@ class Rows:
         self.program, self.width = program, width
         self.rows: list[tuple[Counter[int], int, int]] = []
 
-    def require(self, fact: Fact, zones: Mapping[str, Sum], clue: int, truth: bool = True, switch: int = -1) -> None:
+    def require(
+        self, fact: Fact, zones: Mapping[str, CardSum], clue: int, truth: bool = True, switch: int = -1
+    ) -> None:
         if isinstance(fact, Not):
             self.require(fact.fact, zones, clue, not truth, switch)
         elif isinstance(fact, AtLeast):
@@ -63,21 +65,21 @@ class Rows:
             for part, its in zip(fact.inner(), switches, strict=True):
                 self.require(part, zones, clue, truth, its)
 
-    def _atom(self, atom: AtLeast, zones: Mapping[str, Sum], clue: int, truth: bool, switch: int) -> None:
-        kinds, flow, side = self.program.kinds, self.program.flow, 1 if truth else -1
+    def _atom(self, atom: AtLeast, zones: Mapping[str, CardSum], clue: int, truth: bool, switch: int) -> None:
+        kinds, observed, side = self.program.kinds, self.program.observed, 1 if truth else -1
         row: Counter[int] = Counter()
         unit, lowest = gcd(*(weight for _, _, weight in atom.terms)) or 1, 0
         for zone, weights in atom.by_zone:
             signed = {card: side * weight // unit for card, weight in weights.items() if card in kinds}
             if max(map(abs, signed.values()), default=0) > HEAVIEST:
                 raise OutOfReach(f"a proof can hold weights up to {HEAVIEST:,}, and '{atom}' has larger ones")
-            by_copies = sum(min(weight, 0) * flow.layout.copies[card] for card, weight in signed.items())
-            lowest += max(by_copies, min([0, *signed.values()]) * flow.size(zones[zone]))
+            by_copies = sum(min(weight, 0) * observed.layout.copies[card] for card, weight in signed.items())
+            lowest += max(by_copies, min([0, *signed.values()]) * observed.size(zones[zone]))
             for card, weight in signed.items():
-                for pack, sign in zones[zone]:
-                    row[pack * len(kinds) + kinds[card]] += weight * sign
+                for bundle, sign in zones[zone]:
+                    row[bundle * len(kinds) + kinds[card]] += weight * sign
         least = -(-atom.least // unit)
-        highest = sum(abs(weight) * flow.packs[at // len(kinds)].size for at, weight in row.items())
+        highest = sum(abs(weight) * observed.bundles[at // len(kinds)].size for at, weight in row.items())
         self._row(row, min(max(least if truth else 1 - least, lowest), highest + 1), lowest, clue, switch)
 
     def _row(self, row: Counter[int], least: int, lowest: int, clue: int, switch: int) -> None:
@@ -94,18 +96,20 @@ class Rows:
 
 
 class Program:
-    """A variable counts one kind of card in one pack, or in a running total of packs."""
+    """A variable counts one kind of card in one bundle, or in a running total of bundles."""
 
-    def __init__(self, flow: Flow) -> None:
-        self.flow = flow
-        self.kinds = {card: number for number, card in enumerate(flow.layout.copies)}
-        self._most = np.array([self._room(pack.sort, pack.size) for pack in flow.packs]).ravel()
-        self._seen = np.array([self._vector(Counter(pack.cards or ()), 0) for pack in flow.packs]).ravel()
-        self._seen_by = np.repeat([_clue(p.clue) if p.cards is not None else -2 for p in flow.packs], len(self.kinds))
-        self._totals: dict[Sum, int] = {}
+    def __init__(self, observed: Constraints) -> None:
+        self.observed = observed
+        self.kinds = {card: number for number, card in enumerate(observed.layout.copies)}
+        self._most = np.array([self._room(bundle.sort, bundle.size) for bundle in observed.bundles]).ravel()
+        self._seen = np.array([self._vector(Counter(bundle.cards or ()), 0) for bundle in observed.bundles]).ravel()
+        self._seen_by = np.repeat(
+            [_clue(p.clue) if p.cards is not None else -2 for p in observed.bundles], len(self.kinds)
+        )
+        self._totals: dict[CardSum, int] = {}
         limits = self._limits()
         tests = Rows(self, limits.matrix.shape[1])
-        for test in flow.tests:
+        for test in observed.tests:
             tests.require(test.fact, test.zones, _clue(test.clue))
         self._blocks = [self._sizes(), limits, *self._kits(), tests.block()]
         self._width = tests.width
@@ -114,33 +118,33 @@ class Program:
         return [copies.get(card, default) for card in self.kinds]
 
     def _room(self, sort: str, size: int) -> list[int]:
-        layout = self.flow.layout
+        layout = self.observed.layout
         return [min(size, layout.copies[card]) if layout.sort_of[card] == sort else 0 for card in self.kinds]
 
-    def _sums(self, sums: Sequence[Sum]) -> sparse.csr_array:
+    def _sums(self, sums: Sequence[CardSum]) -> sparse.csr_array:
         entries = np.array([(n, *term) for n, cards in enumerate(sums) for term in cards], int).reshape(-1, 3)
         return sparse.csr_array(
-            (entries[:, 2], entries[:, :2].T), shape=(len(sums), len(self.flow.packs) + len(self._totals))
+            (entries[:, 2], entries[:, :2].T), shape=(len(sums), len(self.observed.bundles) + len(self._totals))
         )
 
-    def _short(self, cards: Sum) -> Sum:
+    def _short(self, cards: CardSum) -> CardSum:
         """The same sum, with a running total for all but its last few terms."""
-        total: Sum = ()
+        total: CardSum = ()
         last = len(cards) // SPAN * SPAN if len(cards) > LONG_SUM else 0
         for start in range(0, last, SPAN):
-            number = len(self.flow.packs) + len(self._totals)
+            number = len(self.observed.bundles) + len(self._totals)
             total = ((self._totals.setdefault(total + cards[start : start + SPAN], number), 1),)
         return total + cards[last:]
 
     def _sizes(self) -> Block:
-        sizes = np.array([pack.size for pack in self.flow.packs])
+        sizes = np.array([bundle.size for bundle in self.observed.bundles])
         matrix = sparse.kron(sparse.eye_array(len(sizes)), np.ones((1, len(self.kinds))), "csr")
         return Block(matrix, sizes, sizes, np.full(len(sizes), ALWAYS))
 
     def _limits(self) -> Block:
-        packs, size = self.flow.packs, len(self.kinds)
-        left = [less(p.source, ((n, 1),)) for n, p in enumerate(packs) if p.source is not None and p.kits is None]
-        limits = self.flow.limits
+        bundles, size = self.observed.bundles, len(self.kinds)
+        left = [less(p.source, ((n, 1),)) for n, p in enumerate(bundles) if p.source is not None and p.kits is None]
+        limits = self.observed.limits
         low = [[0.0] * size] * len(left) + [self._vector(limit.least, -np.inf) for limit in limits]
         high = [[np.inf] * size] * len(left) + [self._vector(limit.most, np.inf) for limit in limits]
         clues = [ALWAYS] * len(left) + [_clue(limit.clue) for limit in limits]
@@ -153,11 +157,11 @@ class Program:
 
     def _kits(self) -> list[Block]:
         blocks, zeros = [], np.zeros(len(self.kinds))
-        for number, pack in enumerate(self.flow.packs):
-            if pack.kits is not None and pack.source is not None:
-                kits = np.array([self._vector(Counter(pack.kits.get(card, ())), 0) for card in self.kinds]).T
+        for number, bundle in enumerate(self.observed.bundles):
+            if bundle.kits is not None and bundle.source is not None:
+                kits = np.array([self._vector(Counter(bundle.kits.get(card, ())), 0) for card in self.kinds]).T
                 own = sparse.kron(self._sums([((number, 1),)]), sparse.eye_array(len(zeros)), "csr")
-                matrix = own - sparse.kron(self._sums([pack.source]), kits, "csr")
+                matrix = own - sparse.kron(self._sums([bundle.source]), kits, "csr")
                 blocks.append(Block(matrix, zeros, zeros, np.full(len(zeros), ALWAYS)))
         return blocks
 
@@ -168,10 +172,10 @@ class Program:
         """
         asked = Rows(self, self._width)
         if fact is not None:
-            asked.require(fact, self.flow.snapshot(fact.zones), ALWAYS)
+            asked.require(fact, self.observed.snapshot(fact.zones), ALWAYS)
         blocks, totals = [*self._blocks, asked.block()], len(self._totals) * len(self.kinds)
         switches, bound = asked.width - len(self._most) - totals, np.full(totals, self._most.sum())
-        heeded = [ALWAYS, *(range(len(self.flow.clues)) if clues is None else clues)]
+        heeded = [ALWAYS, *(range(len(self.observed.clues)) if clues is None else clues)]
         seen = np.isin(self._seen_by, heeded)
         least = np.concatenate([self._seen * seen, -bound, np.zeros(switches)])
         most = np.concatenate([np.where(seen, self._seen, self._most), bound, np.ones(switches)])
@@ -208,18 +212,18 @@ class Program:
 
     def first_impossible(self, fact: Fact | None = None) -> int | None:
         """The first step whose clues, with those before it, leave no world in which the fact is true now."""
-        steps = [clue.step for clue in self.flow.clues]
+        steps = [clue.step for clue in self.observed.clues]
 
         def impossible(step: int) -> bool:
             return self.solve(fact, [n for n, its in enumerate(steps) if its <= step], whole=True) == "impossible"
 
-        last = len(self.flow.slots)
+        last = len(self.observed.templates)
         return bisect_left(range(last), True, key=impossible) if impossible(last) else None
 
 
 def first_impossible(view: TableView) -> int | None:
     """The first step of a seat's notes, counting from 1, that no deal can explain."""
-    return Program(view.flow()).first_impossible()
+    return Program(view.constraints()).first_impossible()
 
 
 def _clue(clue: int | None) -> int:

@@ -29,7 +29,7 @@ class Why:
     world: State | None = None
     remark: str = ""
     proof: tuple[UniformPosterior, Fact] | None = field(default=None, compare=False)
-    """What the fact says of the cards, and the flow that proves it."""
+    """What the fact says of the cards, and the constraints that prove it."""
 
     @cached_property
     def steps(self) -> tuple[Reason, ...]:
@@ -46,7 +46,7 @@ class Why:
         if self.proof is None:
             return ()
         found = least_clues(*self.proof, first={clue for step in self.steps for clue in step.clues})
-        return tuple(self.proof[0].flow.clues[clue] for clue in found)
+        return tuple(self.proof[0].observed.clues[clue] for clue in found)
 
     @property
     def verdict(self) -> str:

@@ -1,4 +1,4 @@
-"""A flow, compiled: a list of unseen cards, with every constraint as a function of them alone.
+"""A view's constraints, compiled: a list of unseen cards, with every constraint as a function of them alone.
 
 Seen cards fold into constants, so each constraint can be applied as soon as its last unseen card is chosen.
 The unseen cards then fall into components that don't affect each other.
@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from tablekit.core.facts import All, AnyOf, AtLeast, Fact, Not
-from tablekit.core.observer.constraints import BALLOTS, Choice, Flow, Sum, less
+from tablekit.core.observer.constraints import BALLOTS, CardSum, Choice, Constraints, less
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
 from tablekit.core.table.offers import Offer
@@ -123,34 +123,36 @@ class Component:
 class FactorGraph:
     """The moves of `modelled` seats become turns. With `memory`, a turn waits for every card that moved before it."""
 
-    def __init__(self, flow: Flow, modelled: Collection[int] = (), memory: bool = False) -> None:
-        self.flow = flow
-        self.kinds = {card: number for number, card in enumerate(flow.layout.copies)}
+    def __init__(self, observed: Constraints, modelled: Collection[int] = (), memory: bool = False) -> None:
+        self.observed = observed
+        self.kinds = {card: number for number, card in enumerate(observed.layout.copies)}
         self.unseen_cards: list[UnseenCard] = []
         self.factors: list[Factor] = []
-        self.packs: list[Tally] = []
+        self.bundles: list[Tally] = []
         self.turns: list[ModelledTurn] = []
-        self._tallies: dict[tuple[Sum, str], Tally] = {}
-        self._groups = {pack: choice.picked[0][0] for choice in flow.choices for pack, _ in choice.picked}
-        for number in range(len(flow.packs)):
-            self.packs.append(self._pack(number))
-        for limit in flow.limits:
+        self._tallies: dict[tuple[CardSum, str], Tally] = {}
+        self._groups = {bundle: choice.picked[0][0] for choice in observed.choices for bundle, _ in choice.picked}
+        for number in range(len(observed.bundles)):
+            self.bundles.append(self._bundle(number))
+        for limit in observed.limits:
             for card in list({**limit.least, **limit.most})[:1]:
-                tally = self.tally(limit.cards, flow.layout.sort_of[card])
+                tally = self.tally(limit.cards, observed.layout.sort_of[card])
                 self.factors.append(CountRange(tally, self.vector(limit.least), self.vector(limit.most, MANY)))
-        for test in flow.tests:
+        for test in observed.tests:
             zones = self._zones(test.zones)
             self.factors += TestedFact(test.fact, zones), *self._implied(test.fact, dict(zones), True)
-        for choice in flow.choices:
+        for choice in observed.choices:
             even = EvenChoice(choice.menu, choice.offers, self._zones(choice.zones))
             # A model may remember an unseen answer, even that of a seat that plays evenly.
-            if choice.menu.turn in modelled or (memory and flow.slots[choice.step].move == HIDDEN):
+            if choice.menu.turn in modelled or (memory and observed.templates[choice.step].move == HIDDEN):
                 self.turns.append(self._turn(choice, even, memory))
             else:
                 self.factors.append(even)
             if len(choice.picked) > 1 and not choice.ordered:
-                self.factors.append(UnorderedPick(self.tally(choice.picked, flow.packs[choice.picked[0][0]].sort)))
-        self.zones = dict(self._zones(flow.snapshot(list(self._places()))))
+                self.factors.append(
+                    UnorderedPick(self.tally(choice.picked, observed.bundles[choice.picked[0][0]].sort))
+                )
+        self.zones = dict(self._zones(observed.snapshot(list(self._places()))))
         """What each zone holds now; a row goes place by place."""
         self.components, self.settled = self._whole() if modelled else self._split()
 
@@ -161,13 +163,13 @@ class FactorGraph:
                 vector[self.kinds[card]] = n
         return vector
 
-    def tally(self, cards: Sum, sort: str) -> Tally:
+    def tally(self, cards: CardSum, sort: str) -> Tally:
         if (cards, sort) not in self._tallies:
             signs: Counter[int] = Counter()
             known = self.vector({})
             kits = []
-            for pack, sign in cards:
-                tally = self.packs[pack]
+            for bundle, sign in cards:
+                tally = self.bundles[bundle]
                 if not tally.form or tally.known.any():
                     known = known + sign * tally.known
                 for unknown, its in tally.form:
@@ -179,66 +181,70 @@ class FactorGraph:
 
     def unopened(self) -> set[int]:
         """The unseen cards of sealed choices that still wait for the other seats. Nothing hangs on them yet."""
-        counted = {pack for limit in self.flow.limits for pack, _ in limit.cards}
-        sealed = [tally for n, tally in enumerate(self.packs) if tally.sort == BALLOTS and n not in counted]
+        counted = {bundle for limit in self.observed.limits for bundle, _ in limit.cards}
+        sealed = [tally for n, tally in enumerate(self.bundles) if tally.sort == BALLOTS and n not in counted]
         return set(_unseen_in(sealed))
 
-    def _pack(self, number: int) -> Tally:
-        flow = self.flow
-        pack = self.flow.packs[number]
-        if pack.kits is not None and pack.source is not None:
-            role = self.tally(pack.source, flow.packs[pack.source[0][0]].sort)
-            kits = np.array([self.vector(Counter(pack.kits.get(card, ()))) for card in self.kinds]).T
-            return Tally(pack.sort, (), kits @ role.known, ((role.form, kits),) if role.form else ())
-        if pack.cards is not None:
-            cards = self.vector(Counter(pack.cards))
-            if pack.source is not None:
-                source = self.tally(pack.source, pack.sort)
+    def _bundle(self, number: int) -> Tally:
+        observed = self.observed
+        bundle = self.observed.bundles[number]
+        if bundle.kits is not None and bundle.source is not None:
+            role = self.tally(bundle.source, observed.bundles[bundle.source[0][0]].sort)
+            kits = np.array([self.vector(Counter(bundle.kits.get(card, ()))) for card in self.kinds]).T
+            return Tally(bundle.sort, (), kits @ role.known, ((role.form, kits),) if role.form else ())
+        if bundle.cards is not None:
+            cards = self.vector(Counter(bundle.cards))
+            if bundle.source is not None:
+                source = self.tally(bundle.source, bundle.sort)
                 self.factors.append(CountRange(source, cards, self.vector({}, MANY)))
-                if pack.blind:
+                if bundle.blind:
                     self.factors.append(BlindDraw(source, cards))
-            return Tally(pack.sort, (), cards)
-        assert pack.source is not None
-        source = self.tally(pack.source, pack.sort)
-        if flow.size(pack.source) == pack.size:
+            return Tally(bundle.sort, (), cards)
+        assert bundle.source is not None
+        source = self.tally(bundle.source, bundle.sort)
+        if observed.size(bundle.source) == bundle.size:
             return source
         taken: SignedSum = ()
-        odds = np.array([float(pack.odds.get(card, 0)) for card in self.kinds]) if pack.odds else None
-        for _ in range(pack.size):
-            left = Tally(pack.sort, less(source.form, taken), source.known, source.kits)
+        odds = np.array([float(bundle.odds.get(card, 0)) for card in self.kinds]) if bundle.odds else None
+        for _ in range(bundle.size):
+            left = Tally(bundle.sort, less(source.form, taken), source.known, source.kits)
             taken += ((len(self.unseen_cards), 1),)
-            self.unseen_cards.append(UnseenCard(self._groups.get(number, number), left, pack.blind, odds))
-        return Tally(pack.sort, taken, self.vector({}))
+            self.unseen_cards.append(UnseenCard(self._groups.get(number, number), left, bundle.blind, odds))
+        return Tally(bundle.sort, taken, self.vector({}))
 
-    def _zones(self, sums: Mapping[str, Sum]) -> tuple[tuple[str, Tally], ...]:
-        return tuple((zone, self.tally(cards, self.flow.sort(zone, cards))) for zone, cards in sums.items())
+    def _zones(self, sums: Mapping[str, CardSum]) -> tuple[tuple[str, Tally], ...]:
+        return tuple((zone, self.tally(cards, self.observed.sort(zone, cards))) for zone, cards in sums.items())
 
     def _turn(self, choice: Choice, even: EvenChoice, memory: bool) -> ModelledTurn:
-        flow = self.flow
-        viewers = self.flow.layout.viewers
-        sums: dict[str, Sum] = {}
+        observed = self.observed
+        viewers = self.observed.layout.viewers
+        sums: dict[str, CardSum] = {}
         read = {name.partition("#")[0] for name in choice.zones}
-        for zone, cards in flow.history[choice.step].items():
+        for zone, cards in observed.history[choice.step].items():
             if zone in read or (choice.menu.turn in viewers[zone] and None not in viewers[zone]):
-                places = {f"{zone}#{place}": (pack,) for place, pack in enumerate(cards, 1)}
-                sums |= places if zone in flow.layout.rows else {zone: cards}
+                places = {f"{zone}#{place}": (bundle,) for place, bundle in enumerate(cards, 1)}
+                sums |= places if zone in observed.layout.rows else {zone: cards}
         zones = self._zones(sums)
         picked = None
         if choice.picked:
-            last = flow.packs[choice.picked[-1][0]]
-            if flow.size(last.source or ()) > 1:
-                ((time, _),) = self.packs[choice.picked[-1][0]].form
+            last = observed.bundles[choice.picked[-1][0]]
+            if observed.size(last.source or ()) > 1:
+                ((time, _),) = self.bundles[choice.picked[-1][0]].form
                 return ModelledTurn(choice, even, zones, self.tally(choice.picked[:-1], last.sort), True, time)
             picked = self.tally(choice.picked, last.sort)
         turn = ModelledTurn(choice, even, zones, picked, False, 0)
-        earlier = [self.packs[pack] for slot in flow.slots[: choice.step] for pack in slot.packs] if memory else []
+        earlier = (
+            [self.bundles[bundle] for template in observed.templates[: choice.step] for bundle in template.bundles]
+            if memory
+            else []
+        )
         return turn._replace(time=max(_unseen_in(turn.tallies + earlier), default=-1) + 1)
 
     def _places(self) -> Iterator[str]:
-        for zone, cards in self.flow.zones.items():
-            if zone in self.flow.layout.rows:
+        for zone, cards in self.observed.zones.items():
+            if zone in self.observed.layout.rows:
                 yield from (f"{zone}#{place}" for place in range(1, len(cards) + 1))
-            elif self.flow.size(cards):
+            elif self.observed.size(cards):
                 yield zone
 
     def _implied(self, fact: Fact, zones: Mapping[str, Tally], truth: bool) -> Iterator[CountRange]:

@@ -68,7 +68,7 @@ class Lattice:
         named = [tally for factor in component.factors for tally in tallies(factor)]
         named += [tally for turn in component.turns for tally in turn.tallies] + list(component.zones.values())
         sorts = {tally.sort for tally in named} | {unknown.source.sort for unknown in component.unseen_cards.values()}
-        sort_of = graph.flow.layout.sort_of
+        sort_of = graph.observed.layout.sort_of
         self.kinds = {card: n for n, card in enumerate(card for card in graph.kinds if sort_of[card] in sorts)}
         self.rows = np.array([graph.kinds[card] for card in self.kinds], int)
         """These kinds among all the game's."""

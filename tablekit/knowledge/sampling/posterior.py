@@ -11,7 +11,7 @@ import numpy as np
 
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AnyOf, AtLeast, Count, Fact, Not, conjunction, disjunction, negation
-from tablekit.core.observer.constraints import Flow
+from tablekit.core.observer.constraints import Constraints
 from tablekit.core.protocol import Policy
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
 from tablekit.knowledge.sampling.factor_graph import Array, Component, FactorGraph
@@ -45,12 +45,14 @@ class UniformPosterior:
     policies: Mapping[int, Policy] = {}
     """Those of the seats that don't pick evenly."""
 
-    def __init__(self, flow: Flow, method: str, seed: int, samples: int, graph: FactorGraph | None = None) -> None:
-        self.flow = flow
+    def __init__(
+        self, observed: Constraints, method: str, seed: int, samples: int, graph: FactorGraph | None = None
+    ) -> None:
+        self.observed = observed
         self.method = method
         self.seed = seed
         self.samples = samples
-        self.graph = graph = graph or FactorGraph(flow)
+        self.graph = graph = graph or FactorGraph(observed)
         self.components = [component for component in graph.components if component.zones]
         """Those that bear on where the cards are now."""
         self._lattices: dict[Component, Lattice] = {}
@@ -115,7 +117,7 @@ class UniformPosterior:
 
     @cached_property
     def program(self) -> Program:
-        return program(self.flow)
+        return program(self.observed)
 
     @property
     def exact(self) -> bool:
@@ -190,14 +192,16 @@ class UniformPosterior:
                     answers[n] = False
         return answers
 
-    def cards(self, packs: Sequence[tuple[str, ...]], zone: str) -> Iterable[str]:
+    def cards(self, bundles: Sequence[tuple[str, ...]], zone: str) -> Iterable[str]:
         held: Counter[str] = Counter()
-        for pack, sign in self.flow.now(zone):
-            (held.update if sign > 0 else held.subtract)(packs[pack])
+        for bundle, sign in self.observed.now(zone):
+            (held.update if sign > 0 else held.subtract)(bundles[bundle])
         return held.elements()
 
-    def _worked_out(self, packs: Sequence[tuple[str, ...]], zones: Iterable[str]) -> bool:
-        return all(len(packs[n]) == self.flow.packs[n].size for zone in zones for n, _ in self.flow.now(zone))
+    def _worked_out(self, bundles: Sequence[tuple[str, ...]], zones: Iterable[str]) -> bool:
+        return all(
+            len(bundles[n]) == self.observed.bundles[n].size for zone in zones for n, _ in self.observed.now(zone)
+        )
 
     def _plainly(self, fact: Fact) -> bool | str:
         if (settled := self._settled(fact)) is not None:
@@ -208,8 +212,8 @@ class UniformPosterior:
         return self._is_listed(components) or "open"
 
     def _places(self, zone: str) -> list[str]:
-        if zone in self.flow.layout.rows:
-            return [f"{zone}#{place}" for place in range(1, len(self.flow.zones[zone]) + 1)]
+        if zone in self.observed.layout.rows:
+            return [f"{zone}#{place}" for place in range(1, len(self.observed.zones[zone]) + 1)]
         return [zone] if zone in self.graph.zones else []
 
     def _table(self, facts: Sequence[Fact]) -> tuple[list[Array], Array, list[Component]]:
@@ -280,7 +284,7 @@ class UniformPosterior:
             if component := self._component_of.get(zone):
                 lattice = self.lattice(component)
                 least[lattice.rows], most[lattice.rows] = lattice.span(tally)
-            size = self.flow.size(self.flow.now(zone))
+            size = self.observed.size(self.observed.now(zone))
             self._spans[zone] = (
                 np.maximum(least, size - most.sum() + most),
                 np.minimum(most, size - least.sum() + least),
@@ -288,10 +292,10 @@ class UniformPosterior:
         return self._spans[zone]
 
 
-def program(flow: Flow) -> Program:
+def program(observed: Constraints) -> Program:
     from tablekit.knowledge.proof.program import Program  # SciPy's solver is slow to load, and few questions need it
 
-    return Program(flow)
+    return Program(observed)
 
 
 def _not_empty(particles: Particles) -> Particles:

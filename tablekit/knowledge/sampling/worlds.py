@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 
 from tablekit._util.progress import tracked
-from tablekit.core.observer.constraints import Flow, Slot
+from tablekit.core.observer.constraints import Constraints, MoveTemplate
 from tablekit.core.policies import odds
 from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.table.layout import HIDDEN
@@ -22,7 +22,7 @@ from tablekit.knowledge.sampling.factor_graph import Array, FactorGraph, SignedS
 from tablekit.knowledge.sampling.particles import ParticleFilter, Particles, TooMany, listing
 from tablekit.knowledge.sampling.posterior import Impossible, UniformPosterior
 
-Packs = Mapping[int, tuple[str, ...]]
+Bundles = Mapping[int, tuple[str, ...]]
 SLACK = 10
 """Half-dealt hands outnumber the deals that they lead to."""
 
@@ -78,20 +78,20 @@ class Worlds:
 class HistoryBuilder:
     """Plays a view's steps through the rules, with its unseen cards filled in."""
 
-    def __init__(self, view: TableView, flow: Flow, policies: Mapping[int, Policy] = {}) -> None:
+    def __init__(self, view: TableView, observed: Constraints, policies: Mapping[int, Policy] = {}) -> None:
         self.view = view
-        self.flow = flow
+        self.observed = observed
         self.policies = policies
         self.start: State = view.game.start()
         self._next: dict[tuple[int, str], State] = {}
 
     def states(
-        self, packs: Packs, rng: Random | None = None, given: Mapping[int, str] = {}
+        self, bundles: Bundles, rng: Random | None = None, given: Mapping[int, str] = {}
     ) -> list[tuple[State, float]]:
         """A secret answer moves no card: unless `given`, `rng` picks one or each gets a share."""
         states = [(self.start, 1.0)]
-        for step, slot in enumerate(self.flow.slots):
-            if (move := given.get(step) or written(slot, packs)) != HIDDEN:
+        for step, template in enumerate(self.observed.templates):
+            if (move := given.get(step) or written(template, bundles)) != HIDDEN:
                 states = [(self.after(state, move), part) for state, part in states]
             elif rng:
                 states = [(self._answer(states[0][0], rng), 1.0)]
@@ -100,10 +100,10 @@ class HistoryBuilder:
                 states = [(state, part / len(some)) for some, part in answers for state in some]
         return states
 
-    def onward(self, state: State, steps: range, packs: Packs, answers: Mapping[int, str]) -> State:
+    def onward(self, state: State, steps: range, bundles: Bundles, answers: Mapping[int, str]) -> State:
         """The state after these further steps, with their secret answers given."""
         for step in steps:
-            state = self.after(state, answers.get(step) or written(self.flow.slots[step], packs))
+            state = self.after(state, answers.get(step) or written(self.observed.templates[step], bundles))
         return state
 
     def after(self, state: State, move: str) -> State:
@@ -123,12 +123,12 @@ class HistoryBuilder:
         return [new for new in following if new.view(self.view.seat).key[-1].move == HIDDEN]  # type: ignore[index]
 
 
-def written(slot: Slot, packs: Packs) -> str:
-    return slot.write([packs[pack] for pack in slot.packs]) if slot.write else slot.move
+def written(template: MoveTemplate, bundles: Bundles) -> str:
+    return template.write([bundles[bundle] for bundle in template.bundles]) if template.write else template.move
 
 
 def listed(view: TableView, posterior: UniformPosterior, limit: int) -> Worlds:
-    """Every history of a view, from its flow."""
+    """Every history of a view, from its constraints."""
     drawn = [
         listing(ParticleFilter(posterior.lattice(each), 1, True), limit * SLACK) for each in posterior.graph.components
     ]
@@ -138,12 +138,12 @@ def listed(view: TableView, posterior: UniformPosterior, limit: int) -> Worlds:
     weights = np.ones(count)
     for particles, picked in zip(drawn, picks, strict=True):
         weights *= particles.weights[picked]
-    builder = HistoryBuilder(view, posterior.flow)
+    builder = HistoryBuilder(view, posterior.observed)
     found = defaultdict[State, float](float)
-    for packs, weight in zip(
-        tracked(_packs(posterior.graph, drawn, picks, count), "histories", count), weights, strict=True
+    for bundles, weight in zip(
+        tracked(_bundles(posterior.graph, drawn, picks, count), "histories", count), weights, strict=True
     ):
-        for state, part in builder.states(packs):
+        for state, part in builder.states(bundles):
             found[state] += weight * part
         if len(found) > limit:
             raise _too_many(limit)
@@ -166,28 +166,28 @@ def sampled(view: TableView, posterior: UniformPosterior, n: int, batch: int, by
             weights[mine] *= own.sum()
             if own.any():
                 picks[-1][mine] = rng.choice(len(own), mine.sum(), p=own / own.sum())
-    builder = HistoryBuilder(view, posterior.flow, posterior.policies)
+    builder = HistoryBuilder(view, posterior.observed, posterior.policies)
     chance = Random(int(rng.integers(2**62)))
     states = []
     chosen = drawn[0].answers if drawn else {}
-    for world, packs in enumerate(tracked(_packs(posterior.graph, drawn, picks, n), "worlds", n)):
+    for world, bundles in enumerate(tracked(_bundles(posterior.graph, drawn, picks, n), "worlds", n)):
         answers = {step: moves[picks[0][world]] for step, moves in chosen.items()}
-        states.append(builder.states(packs, chance, answers)[0][0])
+        states.append(builder.states(bundles, chance, answers)[0][0])
     return Worlds(states, weights, islands)
 
 
-def _packs(graph: FactorGraph, drawn: list[Particles], picks: Sequence[Array] | Array, n: int) -> Iterator[Packs]:
+def _bundles(graph: FactorGraph, drawn: list[Particles], picks: Sequence[Array] | Array, n: int) -> Iterator[Bundles]:
     kinds = np.zeros((len(graph.unseen_cards), n), int)
     for particles, picked in zip(drawn, picks, strict=True):
         kinds[list(particles.lattice.component.unseen_cards)] = particles.lattice.rows[particles.cards[:, picked]]
-    return packs_in(graph, kinds, graph.flow.slots)
+    return bundles_in(graph, kinds, graph.observed.templates)
 
 
-def packs_in(graph: FactorGraph, kinds: Array, slots: Sequence[Slot]) -> Iterator[Packs]:
-    """For each world, the cards of each pack that these steps name. `kinds` has each unseen card's, by world."""
-    packs = [pack for slot in slots for pack in slot.packs]
-    cards = {pack: named(held_in(graph.packs[pack], kinds), list(graph.kinds)) for pack in packs}
-    return ({pack: hands[world] for pack, hands in cards.items()} for world in range(kinds.shape[1]))
+def bundles_in(graph: FactorGraph, kinds: Array, templates: Sequence[MoveTemplate]) -> Iterator[Bundles]:
+    """For each world, the cards of each bundle that these steps name. `kinds` has each unseen card's, by world."""
+    bundles = [bundle for template in templates for bundle in template.bundles]
+    cards = {bundle: named(held_in(graph.bundles[bundle], kinds), list(graph.kinds)) for bundle in bundles}
+    return ({bundle: hands[world] for bundle, hands in cards.items()} for world in range(kinds.shape[1]))
 
 
 def held_in(tally: Tally, kinds: Array) -> Array:
