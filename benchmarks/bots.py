@@ -1,86 +1,157 @@
-"""The bots' balance, strength and speed, the time that a review takes, and what a second worker gains.
+"""The default bot's strength and speed, what search and training achieve, and what a second worker gains.
 
-The default run takes about two minutes on two quiet cores. `--size 4` plays four times as many games, which halves
-the intervals. `--search` adds the search bot's strength, which takes ten minutes more.
+    python benchmarks/bots.py strength [GAME...] [--games N]
+    python benchmarks/bots.py training search speed
+
+Strength is measured seat for seat: two bots take the same seat in the same deals, among the same company. The parts
+take several minutes each, except for `speed`. The release's bots are read from git.
 """
 
 import argparse
-import os
+import subprocess
+import tempfile
+from collections import Counter
 from pathlib import Path
-from random import Random
-from statistics import median
-from time import perf_counter
+from random import Random, seed
+from statistics import fmean, median
+from time import perf_counter, process_time
+
+from challengers import CHALLENGERS
 
 import tablekit as tk
-from tablekit.core.policies import at_random, playout
+from tablekit.analysis import rates
+from tablekit.bots import search as searching
+from tablekit.bots.included import BUDGET, as_bot, contestant, mover, name_of
+from tablekit.bots.trained import trained
+from tablekit.core.policies import playout
 
-TABLES = [("embalming", 4), ("jinrou", 5), ("baba", 4)]
-LARGEST = [("embalming", 6), ("jinrou", 7), ("baba", 7)]
-REVIEWED = ["embalming-first-look", "jinrou-first-look", "baba-first-look"]
-GAMES, SEARCH_GAMES = 1000, 200
-
-
-def shown(row):
-    return f"{row['rate']:.1%} ({row['low']:.1%} to {row['high']:.1%})"
-
-
-def balance(game, games, workers):
-    endings = tk.simulate(game, "trained", games, workers=workers).rates("ending")
-    print("  trained in every seat: " + ", ".join(f"{row['ending']} {shown(row)}" for row in endings))
+ROOT = Path(__file__).parents[1]
+RELEASE = "735e050"
+GAMES = {"embalming": 1000, "jinrou": 1000, "baba": 4000, "avalon": 1000}
+"""How many to play for each figure. Baba is mostly luck, so it takes more to show a difference."""
 
 
-def strength(game, bot, company, games, workers):
-    """One bot alone among others, seats rotated."""
-    own, others = tk.simulate(game, [bot, *[company] * (game.players - 1)], games, 1, workers, rotate=True).rates("bot")
-    print(f"  {bot} among {company} players wins {shown(own)} of {games:,} games; they win {shown(others)} each")
+def released(name):
+    text = subprocess.check_output(["git", "show", f"{RELEASE}:tablekit/bots/weights/{name}.json"], cwd=ROOT)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "model.json").write_bytes(text)
+        return tk.read_model(Path(folder, "model.json"))
 
 
-def move_times(game, bot, moves):
-    seconds = []
-    for seed in range(moves):
-        *states, _ = playout(game.start(), [at_random] * game.players, Random(seed))
-        state = Random(seed).choice([s for s in states if s.turn != tk.CHANCE and len(s.moves()) > 1])
-        seconds.append(timed(tk.bot(bot), state.view(state.turn)))
-    print(f"  {bot} takes {1000 * median(seconds):.1f} ms a move at the median, {1000 * max(seconds):.0f} ms at most")
+def payoffs(game, bot, company, games):
+    """The bot's payoff in each game, alone among the company. Its seat and the deal follow from the game's number."""
+    own, others = contestant(as_bot(bot), game), contestant(as_bot(company), game)
+    found = []
+    for number in range(games):
+        seed(number)
+        seat = number % game.players
+        movers = [own if other == seat else others for other in game.seats]
+        *_, end = playout(game.start(), movers, Random(f"bots {number}"), Random(f"chance {number}"))
+        found.append(end.payoffs[seat])
+    return found
 
 
-def timed(work, *arguments, **options):
-    start = perf_counter()
-    work(*arguments, **options)
-    return perf_counter() - start
+def versus(ours, theirs):
+    gap = rates.mean(Counter(100.0 * (a - b) for a, b in zip(ours, theirs, strict=True)))
+    return f"{fmean(ours):.1%} against {fmean(theirs):.1%}: {gap:+.1f} ({gap.low:+.1f} to {gap.high:+.1f})"
+
+
+def strength(name, games):
+    game = tk.game(name)
+    print(f"\n{game.title}, {game.players} players, {games:,} games a figure. The default's wins against the rival's:")
+    rivals = {
+        "random": "random",
+        **({"greedy": "greedy"} if hasattr(game, "greedy") else {}),
+        "release": released(name),
+    }
+    for label, rival in rivals.items():
+        print(
+            f"  {label}, among its own kind:", versus(*(payoffs(game, bot, rival, games) for bot in ("normal", rival)))
+        )
+    # The company plays the default's model without the check for thrown games, which is most of the default's time.
+    company = trained(game)
+    ours = payoffs(game, "normal", company, games)
+    for label, rival in (rivals | {name_of(bot): bot for bot in CHALLENGERS[name]}).items():
+        print(f"  {label}, among trained players:", versus(ours, payoffs(game, rival, company, games)), flush=True)
+
+
+def training():
+    print("\nExploitability after tk.train, with its default budget. Even play's comes first.")
+    for game in map(tk.game, ("kuhn", "leduc")):
+        print(f"  {game.title}: {tk.exploitability(game, None):.3f}")
+        for method in "regret", "gradient":
+            start = process_time()
+            model = tk.train(game, method=method)
+            print(f"    {method}: {tk.exploitability(game, model):.4f} after {process_time() - start:.1f} s")
+
+
+def search(name, decisions):
+    """Whole games with search would take hours. So its moves replace the model's at single decisions, and both are
+    played out from the true state, which search never saw."""
+    game = tk.game(name)
+    model = trained(game)
+    movers = [mover(model, game)] * game.players
+    gains, counts, seconds = Counter(), [], []
+    for number in range(decisions):
+        rng = Random(number)
+        line = playout(game.start(), movers, rng)
+        choices = [state for state in line if state.turn not in (None, tk.CHANCE) and len(state.moves()) > 1]
+        counts.append(len(choices) / game.players)
+        state = rng.choice(choices)
+        view = state.view(state.turn)
+        start = process_time()
+        # With equal generators, search starts from the very move that the model makes.
+        found = searching.search(view, Random(number), BUDGET, model)
+        seconds.append(process_time() - start)
+        usual = model.choose(view, Random(number))
+        gain = 0.0
+        for luck in range(40 if found != usual else 0):
+            new, old = (list(playout(state.after(move), movers, Random(luck)))[-1] for move in (found, usual))
+            gain += 100 * (new.payoffs[state.turn] - old.payoffs[state.turn]) / 40
+        gains[gain] += 1
+    gain = rates.mean(gains)
+    print(f"  {game.title}: {gain:+.2f} points a decision ({gain.low:+.2f} to {gain.high:+.2f}), and a seat makes")
+    print(f"    {fmean(counts):.1f} a game. A search takes {median(seconds):.1f} s, and {max(seconds):.1f} s at most.")
+
+
+def speed():
+    print("\nThe default's time for a move, in 20 games at the largest table:")
+    for name, players in ("embalming", 6), ("jinrou", 7), ("baba", 7), ("avalon", 10):
+        game = tk.game(name, players=players)
+        tk.belief(game.deal().view(0)).worlds(1)  # loads NumPy
+        seconds = []
+
+        def timed(view, seconds=seconds):
+            start = perf_counter()
+            move = tk.bot("normal", len(seconds))(view)
+            seconds.append(perf_counter() - start)
+            return move
+
+        tk.simulate(game, timed, 20)
+        print(f"  {game.title}: {1000 * median(seconds):.1f} ms at the median, {1000 * max(seconds):.0f} ms at most")
+    times = []
+    for workers in 1, 2:
+        start = perf_counter()
+        tk.simulate(tk.game("embalming"), "random", 10_000, workers=workers)
+        times.append(perf_counter() - start)
+    print(f"10,000 random games of Embalming Girl: {times[0]:.1f} s on one worker, and {times[1]:.1f} s on two")
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=float, default=1, help="multiplies every count")
-    parser.add_argument("--search", action="store_true")
-    parser.add_argument("--workers", type=int, default=os.cpu_count(), help="for the games that measure strength")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("words", nargs="+", choices=["strength", "training", "search", "speed", *GAMES])
+    parser.add_argument("--games", type=int, help="for each figure of strength, or decisions for search")
     args = parser.parse_args()
-
-    def sized(count):
-        return max(1, round(count * args.size))
-
     print("Intervals are 95%.")
-    for name, players in TABLES:
-        game = tk.game(name, players=players)
-        print(f"\n{game.title}, {players} players")
-        balance(game, sized(GAMES), args.workers)
-        for bot, company in ("greedy", "random"), ("trained", "random"), ("trained", "greedy"):
-            strength(game, bot, company, sized(GAMES), args.workers)
-        if args.search:
-            strength(game, "search", "random", sized(SEARCH_GAMES), args.workers)
-        move_times(game, "trained", sized(50))
-        move_times(game, "search", sized(7))
-    print()
-    for name in REVIEWED:
-        replay = tk.read(Path(__file__).parents[1] / "replays" / f"{name}.replay")
-        print(f"Reviewing {name}, {len(replay.moves)} steps: {timed(tk.review, replay):.0f} s")
-    for name, players in LARGEST:
-        *_, end = playout(tk.game(name, players=players).start(), [at_random] * players, Random(0))
-        print(f"Reviewing {name} for {players}, {len(end.history)} steps: {timed(tk.review, end):.0f} s")
-    game, games = tk.game("embalming"), sized(10_000)
-    one, two = (timed(tk.simulate, game, "random", games, workers=workers) for workers in (1, 2))
-    print(f"{games:,} random games: {one:.1f} s on one worker, {two:.1f} s on two, {one / two:.2f} times as fast")
+    for name in [name for name in GAMES if name in args.words] or GAMES:
+        if "strength" in args.words:
+            strength(name, args.games or GAMES[name])
+        if "search" in args.words:
+            search(name, args.games or 100)
+    if "training" in args.words:
+        training()
+    if "speed" in args.words:
+        speed()
 
 
 if __name__ == "__main__":

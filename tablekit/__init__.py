@@ -34,6 +34,17 @@ _LAZY = {
     "verify": "verification.verifier",
     "bot": "bots.included",
     "simulate": "analysis.simulation",
+    "train": "bots.training",
+    "habits": "bots.habits",
+    "Bot": "bots.included",
+    "Model": "bots.models",
+    "Habit": "bots.habits",
+    "Habits": "bots.habits",
+    "fairness": "analysis.fairness",
+    "Fairness": "analysis.fairness",
+    "Simulation": "analysis.simulation",
+    "Comparison": "analysis.comparisons",
+    "plot_fairness": "figures.wins_figure",
     "fit": "bots.fitting",
     "read_model": "bots.models",
     "review": "analysis.review.reviews",
@@ -93,12 +104,22 @@ __all__ += list(_LAZY)
 
 # Type checkers see real imports and no __getattr__, so they know each name's type and catch a misspelt one.
 if TYPE_CHECKING:
+    from tablekit.analysis.comparisons import Comparison as Comparison
     from tablekit.analysis.comparisons import compare as compare
+    from tablekit.analysis.fairness import Fairness as Fairness
+    from tablekit.analysis.fairness import fairness as fairness
     from tablekit.analysis.review.reviews import review as review
+    from tablekit.analysis.simulation import Simulation as Simulation
     from tablekit.analysis.simulation import simulate as simulate
     from tablekit.bots.fitting import fit as fit
+    from tablekit.bots.habits import Habit as Habit
+    from tablekit.bots.habits import Habits as Habits
+    from tablekit.bots.habits import habits as habits
+    from tablekit.bots.included import Bot as Bot
     from tablekit.bots.included import bot as bot
+    from tablekit.bots.models import Model as Model
     from tablekit.bots.models import read_model as read_model
+    from tablekit.bots.training import train as train
     from tablekit.figures.heatmap import plot_belief as plot_belief
     from tablekit.figures.information_set import plot_information_set as plot_information_set
     from tablekit.figures.information_set import plot_whereabouts as plot_whereabouts
@@ -108,6 +129,7 @@ if TYPE_CHECKING:
     from tablekit.figures.timelines import plot_knowledge as plot_knowledge
     from tablekit.figures.timelines import plot_uncertainty as plot_uncertainty
     from tablekit.figures.tree_figure import plot_tree as plot_tree
+    from tablekit.figures.wins_figure import plot_fairness as plot_fairness
     from tablekit.figures.wins_figure import plot_wins as plot_wins
     from tablekit.figures.worlds_figure import plot_worlds as plot_worlds
     from tablekit.games import small_game as small_game

@@ -1,4 +1,4 @@
-"""What an option changes: two simulations side by side."""
+"""`tk.compare`: what an option changes, from two simulations side by side."""
 
 from __future__ import annotations
 
@@ -6,22 +6,39 @@ from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
-from statistics import NormalDist
+from typing import TYPE_CHECKING
 
+from tablekit._util.records import Records
 from tablekit._util.text import printable
 from tablekit.analysis import rates
 from tablekit.analysis.matches import Totals
-from tablekit.analysis.reports import Report, Row, columns, label
+from tablekit.analysis.reports import columns, label
 from tablekit.analysis.simulation import Bots, Simulation, line_up, simulate
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-class Comparison(Report):
-    """`first` and `second` are the simulations, and `labels` say how their games differ."""
+
+class Comparison:
+    """What `tk.compare` found.
+
+    Attributes
+    ----------
+    first, second : Simulation
+    labels : tuple of str
+        How the two games differ.
+
+    Examples
+    --------
+    >>> tk.compare(tk.game("kuhn"), tk.game("kuhn", players=3), games=10).labels
+    ('players=2', 'players=3')
+    """
 
     def __init__(self, first: Simulation, second: Simulation) -> None:
-        self.first, self.second = first, second
+        self.first = first
+        self.second = second
         self.labels = _labels(first.game, second.game)
 
     @property
@@ -29,14 +46,49 @@ class Comparison(Report):
         """What `rates` can go by."""
         return [by for by in self.first.groupings if by in self.second.groupings]
 
-    def rates(self, by: str = "seat") -> list[Row]:
-        """For each group in both: its `first` and `second` rate, and their `difference`, from `low` to `high` (95%).
+    @property
+    def records(self) -> Records:
+        """Those of both simulations, each with its label under "rules". It needs ``records=True``."""
+        sides = zip(self.labels, (self.first, self.second), strict=True)
+        return Records({"rules": name} | row for name, side in sides for row in side.records)
 
-        `clear` is true if the difference is beyond the noise of looking at this many rows.
+    def to_frame(self) -> pd.DataFrame:
+        """The `records` as a table. This needs pandas, and ``records=True``.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> len(tk.compare(tk.game("kuhn"), tk.game("leduc"), games=10, records=True).to_frame())
+        40
+        """
+        return self.records.to_frame()
+
+    def rates(self, by: str = "seat") -> Records:
+        """How each rate changes from the first game to the second.
+
+        Parameters
+        ----------
+        by : str
+            One of `groupings`.
+
+        Returns
+        -------
+        Records
+            For each group that both have: its `first` and `second` rate, and their `difference` with a 95% interval
+            from `low` to `high`. `clear` is true if the difference is beyond the noise of looking at this many rows.
+
+        Examples
+        --------
+        >>> tk.compare(tk.game("kuhn"), tk.game("kuhn"), games=10).rates("seat")[0]["difference"]
+        0.0
         """
         if by not in self.groupings:
             raise ValueError(unknown("grouping", by, self.groupings))
-        before, after = self.first.groups(by), self.second.groups(by)
+        before = self.first.groups(by)
+        after = self.second.groups(by)
         if by == "ending" and self.first.games and self.second.games:
             # An ending that never came up has a rate too: 0.
             for groups, side in (before, self.first), (after, self.second):
@@ -44,7 +96,8 @@ class Comparison(Report):
                     groups[ending] = Counter({(1, 0): side.games})
             before = dict(sorted(before.items()))
         pairs = {group: (before[group], after[group]) for group in before if group in after}
-        strict, rows = NormalDist().inv_cdf(1 - rates.RISK / 2 / max(1, len(pairs))), []
+        strict = rates.strict_z(len(pairs))
+        rows = Records()
         for group, pair in pairs.items():
             first, second = map(rates.win_rate, pair)
             gap = rates.difference(first, second)
@@ -65,7 +118,9 @@ class Comparison(Report):
             for row in self.rates(by):
                 change = f"{100 * row['difference']:+.1f}", f"{100 * row['low']:+.1f} to {100 * row['high']:+.1f}"
                 mark = "*" if row["clear"] else ""
-                lines.append([label(by, row), f"{row['first']:.1%}", f"{row['second']:.1%}", *change, mark])
+                lines.append(
+                    [label(by, row, self.first.game), f"{row['first']:.1%}", f"{row['second']:.1%}", *change, mark]
+                )
             parts.append(columns(lines))
         key = "Changes are in percentage points. * marks one beyond the noise; the others are undecided."
         return "\n\n".join([*parts, key, *self.first.faults(), *self.second.faults()])
@@ -86,7 +141,23 @@ def compare(
     records: bool = False,
     executor: Executor | None = None,
 ) -> Comparison:
-    """Simulate two games, usually one game under two sets of options, with the same bots and seed."""
+    """Simulate two games, usually one game under two sets of options, with the same bots and seed.
+
+    Parameters
+    ----------
+    first, second : Game
+    bots, games, seed, workers, rotate, records, executor
+        As for `tk.simulate`, and the same for both games.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> tk.compare(tk.game("embalming"), tk.game("embalming", chaos=True), games=10).labels
+    ('chaos=False', 'chaos=True')
+    """
     for game in first, second:
         if not isinstance(game, Game):
             raise ValueError(f"compare takes two games, such as tk.game('embalming', chaos=True), not {game!r}")

@@ -4,19 +4,25 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
 from random import Random
 from threading import RLock
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
-from tablekit.bots.included import Bot, mover
+from tablekit.analysis.reports import TURN_ORDER, Row
+from tablekit.bots.included import Bot, contestant
 from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import IllegalMove
-from tablekit.core.policies import at_random, playout
+from tablekit.core.policies import LONGEST, at_random, playout
 from tablekit.core.protocol import CHANCE, Game, Policy, State
 
+ENDLESS = "never ends"
+"""The ending of a game that is still going after `LONGEST` steps. Nobody wins it."""
+Key = TypeVar("Key")
 _generators = RLock()
 
 
@@ -32,26 +38,116 @@ class Forfeit(NamedTuple):
         return f"{self.bot} forfeits game {self.game} as p{self.seat}: {self.message}"
 
 
+Group = str | int
+"""One value of a grouping, such as the role "lazy" or the seat 0."""
+
+
+@dataclass(frozen=True)
+class Played:
+    """One game of a match. One that never ends has no payoffs."""
+
+    number: int
+    bots: list[str]
+    """Their names, by seat."""
+    first: State
+    """The state at the first decision."""
+    last: State
+    length: int
+    """How many moves the players made."""
+    faults: dict[int, str]
+
+    @cached_property
+    def payoffs(self) -> list[float]:
+        paid = self.last.payoffs
+        return [min(0, *paid) if seat in self.faults else payoff for seat, payoff in enumerate(paid)]
+
+    @property
+    def ending(self) -> str:
+        result = self.last.result
+        if result is None:
+            return ENDLESS
+        return result.ending or "won by " + (" and ".join(f"p{seat}" for seat in result.winners) or "nobody")
+
+    def place(self, seat: int) -> int:
+        """In the turn order: 1 for the seat that moves first, and onwards to its left."""
+        return (seat - (self.first.turn or 0)) % len(self.bots) + 1
+
+    def records(self) -> list[Row]:
+        """A dict for each seat."""
+        rows = []
+        for seat, bot in enumerate(self.bots):
+            payoff = self.payoffs[seat] if self.payoffs else None
+            row: Row = {"game": self.number, "seat": seat, "bot": bot}
+            row |= {by: " ".join(cards) for by, cards in _holdings(self.first, self.last, seat).items()}
+            row |= {"won": (payoff or 0) > 0, "payoff": payoff, "ending": self.ending}
+            rows.append(
+                row | {"forfeit": self.faults.get(seat, ""), TURN_ORDER: self.place(seat), "length": self.length}
+            )
+        return rows
+
+
 @dataclass
 class Totals:
     """What some games came to. Without records, its size doesn't grow with their number."""
 
-    counts: Counter[tuple[Any, ...]] = field(default_factory=Counter)
-    """Games by ("games",), ("wins", by, group, tries, wins), ("payoff", by, group, payoff) and ("forfeit", bot)."""
-    forfeits: dict[str, Forfeit] = field(default_factory=dict)
-    """Each bot's first."""
-    records: list[dict[str, Any]] = field(default_factory=list)
+    wins: Counter[tuple[str, Group, int, int]] = field(default_factory=Counter)
+    """Games by grouping, group, the group's seats in the game, and how many of those won."""
+    payoffs: Counter[tuple[str, Group, float]] = field(default_factory=Counter)
+    """Seats by grouping, group and payoff."""
+    endings: Counter[str] = field(default_factory=Counter)
+    lengths: Counter[int] = field(default_factory=Counter)
+    """Of the games that ended."""
+    forfeits: Counter[str] = field(default_factory=Counter)
+    first_forfeits: dict[str, Forfeit] = field(default_factory=dict)
+    records: list[Row] = field(default_factory=list)
+    histories: list[tuple[str, ...]] = field(default_factory=list)
 
     @property
     def games(self) -> int:
-        return self.counts["games",]
+        return self.endings.total()
 
-    def add(self, later: Totals) -> None:
+    def count(self, played: Played, keep: bool) -> None:
+        """Add one game, with its records and its moves if they are to be kept."""
+        won: dict[tuple[str, Group], list[bool]] = {}
+        for seat, bot in enumerate(played.bots):
+            payoff = played.payoffs[seat] if played.payoffs else 0
+            groups: list[tuple[str, Group]] = [("seat", seat), ("bot", bot), (TURN_ORDER, played.place(seat))]
+            for by, group in groups if played.payoffs else ():
+                self.payoffs[by, group, float(payoff)] += 1
+            groups += [(by, card) for by, cards in _holdings(played.first, played.last, seat).items() for card in cards]
+            for by, group in groups:
+                won.setdefault((by, group), []).append(payoff > 0)
+            if seat in played.faults:
+                self.forfeits[bot] += 1
+                self.first_forfeits.setdefault(bot, Forfeit(played.number, seat, bot, played.faults[seat]))
+        self.wins.update([(by, group, len(seats), sum(seats)) for (by, group), seats in won.items()])
+        self.endings[played.ending] += 1
+        if played.payoffs:
+            self.lengths[played.length] += 1
+        if keep:
+            self.records += played.records()
+            self.histories.append(played.last.history)
+
+    def plus(self, later: Totals) -> Totals:
+        """New totals, so that an interrupt never leaves half a game counted. The lists are shared, and only grow."""
         self.records += later.records
-        self.forfeits = later.forfeits | self.forfeits
-        counts = self.counts.copy()
-        counts.update(later.counts)
-        self.counts = counts  # last and all at once, so that an interrupt never leaves half a game counted
+        self.histories += later.histories
+        return Totals(
+            _sum(self.wins, later.wins),
+            _sum(self.payoffs, later.payoffs),
+            _sum(self.endings, later.endings),
+            _sum(self.lengths, later.lengths),
+            _sum(self.forfeits, later.forfeits),
+            later.first_forfeits | self.first_forfeits,
+            self.records,
+            self.histories,
+        )
+
+
+def _sum(large: Counter[Key], small: Counter[Key]) -> Counter[Key]:
+    both = large.copy()  # several times as quick as `large + small`
+    both.update(small)
+    return both
 
 
 @dataclass(frozen=True)
@@ -73,39 +169,24 @@ class Match:
         Random(f"{self.seed} seats {block}").shuffle(order)
         return [order[(turn + seat) % len(order)] for seat in self.game.seats]
 
-    def play(self, number: int, totals: Totals) -> None:
+    def totals(self, numbers: Iterable[int]) -> Totals:
+        totals = Totals()
+        for number in numbers:
+            totals.count(self.play(number), self.records)
+        return totals
+
+    def play(self, number: int) -> Played:
         names = self.seated(number)
         ours = all(isinstance(self.bots[name], Bot) for name in names)
         with nullcontext() if ours else _seeded(f"{self.seed} shared {number}"):
-            first, end, faults = self._run(number, names)
-        assert end.result is not None
-        payoffs = [min(0, *end.payoffs) if seat in faults else end.payoffs[seat] for seat in self.game.seats]
-        ending = end.result.ending or _plain_ending(end)
-        won: dict[tuple[str, Any], list[bool]] = {}
-        keys: list[tuple[Any, ...]] = [("games",), ("ending", ending)]
-        for seat, payoff in enumerate(payoffs):
-            keys += ("payoff", "seat", seat, float(payoff)), ("payoff", "bot", names[seat], float(payoff))
-            held = _holdings(first, end, seat)
-            groups: dict[str, list[Any]] = {"seat": [seat], "bot": [names[seat]]}
-            for by, labels in (held | groups).items():
-                for label in labels:
-                    won.setdefault((by, label), []).append(payoff > 0)
-            if seat in faults:
-                keys.append(("forfeit", names[seat]))
-                totals.forfeits.setdefault(names[seat], Forfeit(number, seat, names[seat], faults[seat]))
-            if self.records:
-                cards = {by: " ".join(labels) for by, labels in held.items()}
-                outcome = {"won": payoff > 0, "payoff": payoff, "ending": ending, "forfeit": faults.get(seat, "")}
-                totals.records.append({"game": number, "seat": seat, "bot": names[seat]} | cards | outcome)
-        totals.counts.update(keys + [("wins", *group, len(seats), sum(seats)) for group, seats in won.items()])
+            return self._run(number, names)
 
-    def _run(self, number: int, names: list[str]) -> tuple[State, State, dict[int, str]]:
-        """The states at the first decision and at the end, and the faults by seat."""
+    def _run(self, number: int, names: list[str]) -> Played:
         bots = [self.bots[name] for name in names]
-        movers = [mover(bot, self.game) for bot in bots]
+        movers = [contestant(bot, self.game) for bot in bots]
         # Chance has a generator to itself, so that a seed gives the same deals whoever plays.
-        luck, wits = Random(f"{self.seed} chance {number}"), f"{self.seed} bots {number}"
-        rng = Random(f"{wits} {[bot.seed for bot in bots if isinstance(bot, Bot)]}")
+        luck = Random(f"{self.seed} chance {number}")
+        rng = Random(f"{self.seed} bots {number} {[bot.seed for bot in bots if isinstance(bot, Bot)]}")
         faults: dict[int, str] = {}
 
         def move(state: State, rng: Random) -> str:
@@ -120,8 +201,9 @@ class Match:
             movers[seat] = at_random  # stands in, so that the others' game still counts
             return at_random(state, rng)
 
-        line = list(playout(self.game.start(), [move] * len(bots), rng, luck))
-        return next(state for state in line if state.turn != CHANCE), line[-1], faults
+        line = list(islice(playout(self.game.start(), [move] * len(bots), rng, luck), LONGEST))
+        turns = [state for state in line if state.turn != CHANCE] or line
+        return Played(number, names, turns[0], line[-1], len(turns) - 1, faults)
 
 
 def _holdings(first: State, end: State, seat: int) -> dict[str, list[str]]:
@@ -129,15 +211,12 @@ def _holdings(first: State, end: State, seat: int) -> dict[str, list[str]]:
     held = {}
     if isinstance(first.game, CardGame):
         for zone in first.game.layout.zones.values():
-            if zone.name.endswith(f":p{seat}") and (cards := first.cards(zone.name)):
+            cards = first.cards(zone.name) if zone.owner == seat else ()
+            if cards:
                 held["card" if zone.kind == "hand" else zone.kind] = sorted(set(cards))
                 if zone.kind == "hand":
                     held["last card"] = sorted(set(end.cards(zone.name)))
     return held
-
-
-def _plain_ending(end: State) -> str:
-    return "won by " + (" and ".join(f"p{seat}" for seat in end.winners) or "nobody")
 
 
 @contextmanager

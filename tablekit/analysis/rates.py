@@ -14,6 +14,11 @@ RISK = 0.05
 Z = NormalDist().inv_cdf(1 - RISK / 2)
 
 
+def strict_z(comparisons: int) -> float:
+    """The normal quantile at which this many intervals all hold together, 95 times in 100 (Bonferroni)."""
+    return NormalDist().inv_cdf(1 - RISK / 2 / max(1, comparisons))
+
+
 def win_rate(games: Mapping[tuple[int, int], int], z: float = Z) -> Estimate:
     """Wins over tries, from how many games had so many (tries, wins).
 
@@ -25,14 +30,14 @@ def win_rate(games: Mapping[tuple[int, int], int], z: float = Z) -> Estimate:
     return wilson(p, min(tries, p * (1 - p) / variance) if variance > 1e-18 else sum(games.values()), z)
 
 
-def mean(values: Counter[float]) -> Estimate:
+def mean(values: Counter[float], z: float = Z) -> Estimate:
     """The mean of independent values, from how often each came up, with Student's interval."""
     n = values.total()
     centre = fsum(value * times for value, times in values.items()) / n
     if n < 2:
         return Estimate(centre, -inf, inf)
     variance = fsum((value - centre) ** 2 * times for value, times in values.items()) / (n - 1)
-    half = student(Z, n) * sqrt(variance / n)
+    half = student(z, n) * sqrt(variance / n)
     return Estimate(centre, centre - half, centre + half)
 
 

@@ -1,23 +1,26 @@
 """Results as plain text."""
 
 from collections.abc import Sequence
-from html import escape
 from typing import Any
 
 from tablekit._util.text import printable
+from tablekit.core.cardgame import CardGame
+from tablekit.core.protocol import Game
 
 Row = dict[str, Any]
+TURN_ORDER = "turn order"
 
 
-class Report:
-    """Prints as plain text, and shows the same text in a notebook."""
-
-    def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
-
-
-def label(by: str, row: Row) -> str:
-    return f"p{row[by]}" if by == "seat" else str(row[by])
+def label(by: str, row: Row, game: Game) -> str:
+    """A row's group as a table shows it: "p0", "2nd", a card's printed name, or a bot's or an ending's own."""
+    group = row[by]
+    if by == "seat":
+        return f"p{group}"
+    if by == TURN_ORDER:
+        return f"{group}{'th' if 4 <= group % 100 <= 20 else {1: 'st', 2: 'nd', 3: 'rd'}.get(group % 10, 'th')}"
+    if by not in ("bot", "ending") and isinstance(game, CardGame):
+        return game.card(group).name
+    return str(group)
 
 
 def columns(lines: Sequence[Sequence[str]]) -> str:

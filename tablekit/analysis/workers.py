@@ -61,7 +61,8 @@ def batches(match: Match, games: int, executor: Executor | None, workers: int) -
     except (TypeError, pickle.PicklingError) as error:
         raise ValueError(f"the game or a bot can't be sent to a worker ({error}): use workers=1") from error
     waiting: deque[Future[tuple[Totals, float]]] = deque()
-    sent, size = 0, 1
+    sent = 0
+    size = 1
     with nullcontext(executor) if executor else processes(min(workers, games)) as pool:
         try:
             while waiting or sent < games:
@@ -80,9 +81,8 @@ def batches(match: Match, games: int, executor: Executor | None, workers: int) -
 
 
 def play_batch(parcel: bytes, numbers: range) -> tuple[Totals, float]:
-    match, totals = pickle.loads(parcel), Totals()
+    match: Match = pickle.loads(parcel)
     start = perf_counter()
     with listening(lambda *_: None):
-        for number in numbers:
-            match.play(number, totals)
+        totals = match.totals(numbers)
     return totals, perf_counter() - start

@@ -66,8 +66,10 @@ def chances_of(choose: Callable[[Random], str]) -> dict[str, float]:
     waiting: list[tuple[int, ...]] = [()]
     try:
         for _ in range(TRIALS):
-            rng = _Script(script := waiting.pop())
-            answer, p = choose(rng), 1.0
+            script = waiting.pop()
+            rng = _Script(script)
+            answer = choose(rng)
+            p = 1.0
             for at, width in enumerate(rng.widths):
                 p /= width
                 if at >= len(script):

@@ -1,7 +1,8 @@
 """What a model of play can tell apart: features of a move, and the conditions under which it is made.
 
 A feature is named by words that complete "players ...", with each card in brackets. Only conditions, and features
-whose value is a fact, depend on the mover's cards, so a belief can weigh many possible hands at once.
+whose value is a fact, depend on the mover's cards, so a belief can weigh many possible hands at once. The names are
+stored in models' files, so none may change its meaning.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ ALWAYS = "always"
 """The condition that every decision meets."""
 FEW = 8
 """Larger numbers than this are not told apart."""
+_NUMBERS = frozenset([bool, int, float])
 
 Numbers = Mapping[str, float]
 Features = tuple[Numbers, Sequence[tuple[str, Fact]]]
@@ -27,11 +29,13 @@ OwnFeatures = Callable[[Any, Sequence[str]], Iterable[Mapping[str, "float | Fact
 """A game's method `features(view, moves)`, which gives a dict for each move."""
 
 
-class Seat:
+class SeatFeatures:
     """One seat's place at a table: what it sees into, and what can be said of each move before any card is dealt."""
 
     def __init__(self, layout: Layout | None, players: int, seat: int) -> None:
-        self.layout, self.players, self.seat = layout, players, seat
+        self.layout = layout
+        self.players = players
+        self.seat = seat
         self.private: dict[str, list[str]] = {}
         """The zones that the seat sees into and a spectator doesn't, by the words for them."""
         owned: dict[str, dict[int, str]] = {}
@@ -65,12 +69,14 @@ class Seat:
         copies = self.layout.copies if self.layout else Counter[str]()
         cards = Counter(word for word in words if word in copies)
         head = repr(" ".join([verb, *(word for word in words if word not in seats and word not in cards)]))
-        found, facts = Counter({f"choose {verb!r}": 1, f"choose {head}": 1}), []
+        found = Counter({f"choose {verb!r}": 1, f"choose {head}": 1})
+        facts = []
         for card, n in cards.items():
             found[f"choose {verb!r} with [{card}]"] = n
             for where in self.private:
                 for how, known in ("that is", self.facts), ("paired", self.pairs):
-                    if (fact := known.get(_holding(card, where))) is not None:
+                    fact = known.get(_holding(card, where))
+                    if fact is not None:
                         facts.append((f"choose {verb!r} with a card {how} in {where}", fact))
         named = tuple(seats[word] for word in words if word in seats)
         places = {self.players - 1: "the seat before theirs", 1: "the seat after theirs", 0: "themselves"}
@@ -91,16 +97,18 @@ def _aims(verb: str, named: tuple[int, ...], piles: tuple[tuple[str, tuple[int, 
     )
 
 
-_seat = lru_cache(64)(Seat)
+_seat = lru_cache(64)(SeatFeatures)
 
 
-def seat_of(view: View) -> Seat:
+def seat_of(view: View) -> SeatFeatures:
     return _seat(getattr(view.game, "layout", None), view.game.players, view.seat)
 
 
 def features(view: View, moves: Sequence[str]) -> list[Features]:
     """Each move's features. None depends on which other moves are legal."""
-    seat, piles, described = seat_of(view), None, list[Features]()
+    seat = seat_of(view)
+    piles = None
+    described: list[Features] = []
     own: OwnFeatures | None = getattr(view.game, "features", None)
     added = list(own(view, moves)) if own else [{}] * len(moves)
     if len(added) != len(moves):
@@ -108,9 +116,8 @@ def features(view: View, moves: Sequence[str]) -> list[Features]:
     for move, more in zip(moves, added, strict=True):
         (fixed, facts), verb, named = seat.read(move)
         found: dict[str, Any] = {**fixed, **more}
-        for name, value in more.items():
-            if isinstance(value, Fact):
-                facts = [*facts, (name, found.pop(name))]
+        if not _NUMBERS.issuperset(map(type, more.values())):
+            facts = [*facts, *((name, found.pop(name)) for name, value in more.items() if isinstance(value, Fact))]
         if named:
             piles = piles or tuple([(kind, tuple(map(view.size, zones))) for kind, zones in seat.piles.items()])  # type: ignore[attr-defined]
             found.update(_aims(verb, named, piles))
@@ -120,7 +127,8 @@ def features(view: View, moves: Sequence[str]) -> list[Features]:
 
 def public_conditions(view: View) -> list[str]:
     """What all can see of the mover's situation. A game with features of its own reads its board there."""
-    seat, found = seat_of(view), [ALWAYS]
+    seat = seat_of(view)
+    found = [ALWAYS]
     if seat.layout is not None:
         table: Any = view
         found += [_sized(sum(map(table.size, zones)), where) for where, zones in seat.private.items()]

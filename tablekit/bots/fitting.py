@@ -1,20 +1,19 @@
-"""A model of play, fitted to recorded games."""
+"""`tk.fit`: a model of play that predicts the moves of recorded games, by penalised maximum likelihood."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from math import inf, log
-from os import PathLike
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 
 from tablekit._util.progress import tracked
-from tablekit.bots.features import features
-from tablekit.bots.logit import Array, Choices, Ledger
+from tablekit.bots.features import conditions, features
+from tablekit.bots.habits import HabitCounter
+from tablekit.bots.logit import Array, Design, Ledger
 from tablekit.bots.models import Model
-from tablekit.core.protocol import CHANCE, Game, State, View
-from tablekit.replay.tree import Replay
+from tablekit.bots.recorded import Games, as_replays, recorded_moves
 
 PENALTIES = (256.0, 64.0, 16.0, 4.0, 1.0, 0.25)
 """On each squared weight, from the most cautious. Held-out games choose among them."""
@@ -26,92 +25,114 @@ ENOUGH = 5000
 MOST_ITERATIONS = 60
 
 
-def fit(replays: Iterable[Replay | State] | Replay | State) -> Model:
-    """The model that best predicts the moves on the main lines of these games, which may differ in players and options.
+def fit(replays: Games) -> Model:
+    """Find the model of play that best predicts the moves of some recorded games.
 
-    A one-chair record gives only the chair's own moves.
+    Parameters
+    ----------
+    replays : list of Replay or State
+        Games with the same rules, which may differ in players and options. Only their main lines count. A one-chair
+        record gives only the chair's own moves, and moves that are marked as a bot's or the timer's are left out.
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> kuhn = tk.game("kuhn")
+    >>> model = tk.fit([kuhn.reach(["deal k / j", "bet", "fold"])] * 10)
+    >>> model(kuhn.reach(["deal k / q"]).view(0))["bet"] > 0.8
+    True
     """
-    records, ledger, games = _records(replays), Ledger(), []
-    for number, record in enumerate(tracked(records, "Reading games", len(records))):
-        for view, move in _decisions(record):
-            ledger.add(view, features(view, view.moves()), view.moves().index(move))
-            games.append(number)
-    if not games:
-        raise ValueError("these games have no decision to learn from: no record shows a player choosing among moves")
-    choices, order = ledger.choices(), np.unique(games, return_inverse=True)[1]
+    records = as_replays(replays, "fit")
+    ledger = Ledger()
+    counter = HabitCounter()
+    games, chosen = [], []
+    for decision in recorded_moves(records):
+        view = decision.view
+        ledger.add(view, features(view, view.moves()), conditions(view))
+        counter.add(view, decision.move)
+        games.append(decision.game)
+        chosen.append(view.moves().index(decision.move))
+    design = Design(ledger.choices())
+    likelihood = Likelihood(design, np.array(chosen), design.informative(ledger.facts))
+    order = np.unique(games, return_inverse=True)[1]
     used = int(order[-1]) + 1
-    caution = np.where(choices.telling(ledger.facts), NARROW, np.inf)
-    caution[:, 0] /= NARROW
-    penalty, start, loss, even = PENALTIES[0], None, None, None
-    if used > 1:
-        penalty, start, loss, even = _validated(choices, order % FOLDS, caution)
-    weights = _solved(choices, penalty * caution, start)
-    game: Game = records[0].game
+    best = _validate(likelihood, order % FOLDS) if used > 1 else Validation(PENALTIES[0], None, None, None)
+    weights = likelihood.maximise(np.ones(len(ledger), bool), best.penalty, best.weights)
+    game = records[0].game
     source = f"It learned from {len(ledger):,} decisions of {game.title}."
     source += "" if used > 1 else " One game is too few to hold any out."
     name = f"a model fitted to {used:,} games" if used > 1 else "a model fitted to one game"
-    return Model(game.name, name, ledger.table(weights), ledger.habits(weights, choices, game), loss, even, source)
+    table = ledger.named(design.features, design.conditions, weights)
+    return Model(game.name, name, table, counter.sentences("a player"), best.log_loss, best.even_log_loss, source)
 
 
-def _records(replays: Iterable[Replay | State] | Replay | State) -> list[Replay | State]:
-    alone = isinstance(replays, Replay | State | str | PathLike) or not isinstance(replays, Iterable)
-    records: list[Replay | State] = [replays] if alone else list(replays)  # type: ignore[list-item, arg-type]
-    for record in records:
-        if not isinstance(record, Replay | State):
-            raise ValueError(f"fit takes a list of replays, such as [tk.read(path), ...], not {repr(record)[:60]}")
-    if not records:
-        raise ValueError("fit needs one replay or more, and the list is empty")
-    if len(names := sorted({record.game.name for record in records})) > 1:
-        raise ValueError(f"these replays are of different games ({', '.join(names)}): fit one model for each game")
-    return records
+class Likelihood:
+    """Of the moves that were `chosen`, as a function of the weights that are `free`. The rest stay 0."""
+
+    def __init__(self, design: Design, chosen: Array, free: Array) -> None:
+        self.design = design
+        self.choices = design.choices
+        self.made = design.choices.starts + chosen
+        self.free = free
+
+    def log_loss(self, weights: Array, counted: Array) -> float:
+        """In bits, summed over the counted decisions."""
+        return -float(self.design.log_probabilities(weights)[self.made[counted]].sum()) / log(2)
+
+    def maximise(self, counted: Array, penalty: float, start: Array | None) -> Array:
+        """The weights with the least penalised log loss on the counted decisions."""
+        design, free = self.design, self.free
+        weights = np.zeros(len(free)) if start is None else start.copy()
+        penalties = np.where(design.conditions[free] == 0, penalty, NARROW * penalty)
+        counted_moves = self.choices.each(counted)
+        made = self.made[counted]
+        # On this scale common and rare features curve alike, and L-BFGS needs a fraction of the steps.
+        scale = 1 / np.sqrt(design.information(np.exp(design.log_probabilities(weights)))[free] + penalties)
+
+        def loss(scaled: Array) -> tuple[float, Array]:
+            values = scaled * scale
+            weights[free] = values
+            logs = design.log_probabilities(weights)
+            slopes = np.exp(logs) * counted_moves
+            slopes[made] -= 1
+            total = (penalties * values**2).sum() / 2 - logs[made].sum()
+            return total, (design.gradient(slopes)[free] + penalties * values) * scale
+
+        if free.any():
+            options = {"maxiter": MOST_ITERATIONS, "ftol": 1e-6}
+            weights[free] = (
+                minimize(loss, weights[free] / scale, jac=True, method="L-BFGS-B", options=options).x * scale
+            )
+        return weights
 
 
-def _decisions(record: Replay | State) -> Iterator[tuple[View, str]]:
-    replay = Replay.from_moves(record.game, record.history) if isinstance(record, State) else record
-    for node in replay.main_line[1:]:
-        seat = node.mover
-        if node.parent and seat != CHANCE and (replay.chair is None or seat == replay.chair_seat):
-            view = node.parent.view(seat)
-            if len(view.moves()) > 1:
-                yield view, node.move
+class Validation(NamedTuple):
+    """The penalty that did best on held-out games, weights to start from, and the log losses there."""
+
+    penalty: float
+    weights: Array | None
+    log_loss: float | None
+    even_log_loss: float | None
 
 
-def _validated(choices: Choices, folds: Array, caution: Array) -> tuple[float, Array | None, float, float]:
-    """The best penalty on held-out games, weights to start from, and the log loss there beside even play's."""
+def _validate(likelihood: Likelihood, folds: Array) -> Validation:
     sizes = np.bincount(folds)
-    splits = [
-        (choices.part(folds != n), choices.part(folds == n)) for n in range(len(sizes)) if sizes[:n].sum() < ENOUGH
-    ]
-    even = np.concatenate([np.log2(held.widths) for _, held in splits])
-    starts: list[Array | None] = [None] * len(splits)
-    best: tuple[float, float, Array | None] = inf, 0, None
+    held_out = [folds == fold for fold in range(len(sizes)) if sizes[:fold].sum() < ENOUGH]
+    even = np.concatenate([np.log2(likelihood.choices.widths[held]) for held in held_out])
+    starts: list[Array | None] = [None] * len(held_out)
+    best = Validation(PENALTIES[0], None, None, None)
+    least = inf
     for penalty in tracked(PENALTIES, "Fitting", len(PENALTIES)):
         loss = 0.0
-        for n, (known, held) in enumerate(splits):
-            starts[n] = weights = _solved(known, penalty * caution, starts[n])
-            loss -= float(held.log_probabilities(weights)[held.made].sum()) / log(2) / len(even)
-        if loss >= best[0]:
+        for fold, held in enumerate(held_out):
+            weights = likelihood.maximise(~held, penalty, starts[fold])
+            starts[fold] = weights
+            loss += likelihood.log_loss(weights, held) / len(even)
+        if loss >= least:
             break
-        best = loss, penalty, starts[0]
-    return best[1], best[2], best[0], float(even.mean())
-
-
-def _solved(choices: Choices, penalties: Array, start: Array | None) -> Array:
-    """The weights with the least penalised log loss. One with an infinite penalty stays 0."""
-    free = np.isfinite(penalties)
-    weights, penalties = np.zeros(free.shape) if start is None else start.copy(), penalties[free]
-    # On this scale common and rare features curve alike, and L-BFGS needs a fraction of the steps.
-    scale = 1 / np.sqrt(choices.information(weights)[free] + penalties)
-
-    def loss(scaled: Array) -> tuple[float, Array]:
-        weights[free] = values = scaled * scale
-        logs = choices.log_probabilities(weights)
-        slopes = np.exp(logs)
-        slopes[choices.made] -= 1
-        total = (penalties * values**2).sum() / 2 - logs[choices.made].sum()
-        return total, (choices.gradient(slopes)[free] + penalties * values) * scale
-
-    if free.any():
-        options = {"maxiter": MOST_ITERATIONS, "ftol": 1e-6}
-        weights[free] = minimize(loss, weights[free] / scale, jac=True, method="L-BFGS-B", options=options).x * scale
-    return weights
+        least = loss
+        best = Validation(penalty, starts[0], loss, float(even.mean()))
+    return best

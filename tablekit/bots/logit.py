@@ -1,176 +1,191 @@
-"""Many decisions as arrays, and the conditional logit's probabilities and gradient on them."""
+"""Many decisions as sparse arrays, with the conditional logit's probabilities and gradient on them.
+
+`tk.fit` and `tk.train` both write decisions into a `Ledger`, and then work on its `Choices`.
+"""
 
 from __future__ import annotations
 
-import re
 from array import array
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from math import exp
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from tablekit.bots.features import ALWAYS, Features, conditions
+from tablekit.bots.features import ALWAYS, Features
 from tablekit.bots.models import Weights
-from tablekit.core.protocol import Game, View
+from tablekit.core.protocol import View
 
 Array = NDArray[Any]
-HABITS = 8
-SLIGHT = 0.1
-"""A weight below this is no habit, however often it counts."""
 
 
 class Numbering(dict[str, int]):
     """Gives each new name the next number."""
 
     def __missing__(self, name: str) -> int:
-        self[name] = number = len(self)
+        number = len(self)
+        self[name] = number
         return number
 
 
 class Ledger:
-    """Collects decisions. Weights for them are an array with a row for each feature and a column for each condition."""
+    """Collects decisions: the features of each legal move, and the conditions that the mover met."""
 
     def __init__(self) -> None:
-        self.features, self.conditions = Numbering(), Numbering({ALWAYS: 0})
+        self.features = Numbering()
+        self.conditions = Numbering({ALWAYS: 0})
         self.facts: dict[int, bool] = {}
         """The features whose values are facts, and whether each was ever false."""
         self.clear()
 
     def clear(self) -> None:
         """Forget the decisions, but keep the numbering."""
-        self._columns, self._values, self._ends = array("i"), array("f"), array("i", [0])
-        self._met, self._met_ends = array("i"), array("i", [0])
-        self._widths, self._chosen = array("i"), array("i")
+        self._columns = array("i")
+        self._values = array("f")
+        self._move_ends = array("i", [0])
+        self._met = array("i")
+        self._met_ends = array("i", [0])
+        self._decision_ends = array("i", [0])
 
     def __len__(self) -> int:
-        return len(self._widths)
+        return len(self._decision_ends) - 1
 
-    def add(self, view: View, described: Sequence[Features], chosen: int) -> None:
-        columns, values, truths = self._columns, self._values, dict[int, bool]()
+    def add(self, view: View, described: Sequence[Features], conditions: Iterable[str]) -> None:
+        columns, values = self._columns, self._values
+        number = self.features.__getitem__
+        truths: dict[int, bool] = {}
         for numbers, facts in described:
-            columns.extend(map(self.features.__getitem__, numbers))
+            columns.extend(map(number, numbers))
             values.extend(numbers.values())
             for feature, fact in facts:
-                if id(fact) not in truths:  # many moves share a fact
-                    truths[id(fact)] = fact.test(view.cards)  # type: ignore[attr-defined]
-                columns.append(column := self.features[feature])
-                values.append(truth := truths[id(fact)])
-                self.facts[column] = not truth or self.facts.get(column, False)
-            self._ends.append(len(columns))
-        self._met.extend([self.conditions[condition] for condition in conditions(view)])
+                truth = truths.get(id(fact))  # many moves share a fact
+                if truth is None:
+                    truth = truths[id(fact)] = fact.test(view.cards)  # type: ignore[attr-defined]
+                column = number(feature)
+                if truth:
+                    columns.append(column)
+                    values.append(1)
+                    self.facts.setdefault(column, False)
+                else:
+                    self.facts[column] = True
+            self._move_ends.append(len(columns))
+        self._met.extend(map(self.conditions.__getitem__, conditions))
         self._met_ends.append(len(self._met))
-        self._widths.append(len(described))
-        self._chosen.append(chosen)
+        self._decision_ends.append(len(self._move_ends) - 1)
 
-    def choices(self) -> Choices:
-        shape = len(self._ends) - 1, len(self.features)
-        moves = csr_array((np.array(self._values), np.array(self._columns), np.array(self._ends)), shape)
-        moves.eliminate_zeros()
-        moves.sum_duplicates()
-        if not np.isfinite(moves.data).all():
+    def choices(self, first: int = 0) -> Choices:
+        """The decisions from number `first` on."""
+        move_ends = np.array(self._move_ends[self._decision_ends[first] :])
+        values = np.array(self._values[move_ends[0] :])
+        if not np.isfinite(values).all():
             raise ValueError("a feature's value must be a finite number or a fact")
-        ones = np.ones(len(self._met), np.float32)
-        met = csr_array((ones, np.array(self._met), np.array(self._met_ends)), (len(self), len(self.conditions)))
-        return Choices(moves, met.toarray(), np.array(self._widths), np.array(self._chosen))
+        columns = np.array(self._columns[move_ends[0] :])
+        moves = csr_array((values, columns, move_ends - move_ends[0]), (len(move_ends) - 1, len(self.features)))
+        met_ends = np.array(self._met_ends[first:])
+        conditions = np.array(self._met[met_ends[0] :])
+        ones = np.ones(len(conditions), np.float32)
+        met = csr_array((ones, conditions, met_ends - met_ends[0]), (len(met_ends) - 1, len(self.conditions)))
+        return Choices(moves, met, np.diff(self._decision_ends[first:]))
 
-    def table(self, weights: Array) -> Weights:
-        """Weights by name, without those that round to nothing."""
-        rounded, conditions = weights.round(2).tolist(), list(self.conditions)
-        rows = {
-            feature: {condition: round(weight, 2) for condition, weight in zip(conditions, row, strict=True) if weight}
-            for feature, row in zip(self.features, rounded, strict=True)
-        }
-        return {feature: row for feature, row in rows.items() if row}
-
-    def habits(self, weights: Array, choices: Choices, game: Game) -> list[str]:
-        """The weights that do most to move the choices away from even play, in words."""
-        information = choices.information(np.zeros_like(weights))
-        # The last digits differ by processor, so they mustn't break a tie: "more likely" goes first.
-        strength = (weights.round(2) ** 2 * information * (abs(weights) > SLIGHT)).astype(np.float32)
-        order = np.lexsort((-weights.ravel(), -strength.ravel()))
-        features, conditions, sentences = list(self.features), list(self.conditions), dict[object, str]()
-        for row, column in zip(*np.unravel_index(order, strength.shape), strict=True):
-            if len(sentences) == HABITS or not strength[row, column]:
-                break
-            odds = float(f"{exp(weights[row, column]):.2g}")
-            who = f"{conditions[column][0].upper()}{conditions[column][1:]}, players" if column else "Players"
-            how = f"{'more' if odds > 1 else 'less'} likely to {features[row]} (odds x{odds:g})"
-            # "More likely to say yes" and "less likely to say no" vary alike, and are one habit.
-            twins = column, f"{information[row, column]:.4g}"
-            sentences.setdefault(twins, f"{who} are {how}.".replace(" in their role,", " as their role,"))
-        card = getattr(game, "card", None)
-        return [
-            re.sub(r"\[(\S+?)\]", lambda word: card(word[1]).name if card else word[0], s) for s in sentences.values()
-        ]
+    def named(self, features: Array, conditions: Array, weights: Array) -> Weights:
+        """Weights by the names of their feature and condition, without those that round to nothing."""
+        feature_names = list(self.features)
+        condition_names = list(self.conditions)
+        table: dict[str, dict[str, float]] = {}
+        for feature, condition, weight in zip(features.tolist(), conditions.tolist(), weights.tolist(), strict=True):
+            if round(weight, 2):
+                table.setdefault(feature_names[feature], {})[condition_names[condition]] = round(weight, 2)
+        return table
 
 
-@dataclass
 class Choices:
-    moves: Any
-    """A sparse row of features for each move of each decision."""
-    met: Array
-    """A row for each decision, with 1 for each condition that it meets."""
-    widths: Array
-    """How many moves each decision has."""
-    chosen: Array
-    """Which of them was made."""
+    """Decisions, with a row of `moves` for each legal move and a row of `met` for each decision's conditions."""
+
+    def __init__(self, moves: Any, met: Any, widths: Array) -> None:
+        self.moves = moves
+        self.met = met
+        self.widths = widths
+        """How many moves each decision has."""
+        self.starts: Array = np.cumsum(widths) - widths
+        """The row of each decision's first move."""
 
     @cached_property
-    def starts(self) -> Array:
-        return np.cumsum(self.widths) - self.widths  # type: ignore[no-any-return]
-
-    @cached_property
-    def made(self) -> Array:
-        """The rows of the moves that were made."""
-        return self.starts + self.chosen
-
-    @cached_property
-    def _met_by_move(self) -> Array:
-        return self.each(self.met)
+    def _decision_of_entry(self) -> Array:
+        """For each stored value of `moves`, its decision."""
+        return np.repeat(self.each(np.arange(len(self.widths), dtype=np.int64)), np.diff(self.moves.indptr))
 
     def each(self, values: Array) -> Array:
         """A value for each decision, repeated for its moves."""
-        return np.repeat(values, self.widths, axis=0)
+        return np.repeat(values, self.widths)
 
     def total(self, values: Array) -> Array:
         """A value for each move, summed by decision."""
         return np.add.reduceat(values, self.starts)
 
-    def part(self, kept: Array) -> Choices:
-        return Choices(self.moves[self.each(kept)], self.met[kept], self.widths[kept], self.chosen[kept])
+    def log_softmax(self, scores: Array) -> Array:
+        """Each move's log probability, from its score."""
+        scores = scores - self.each(np.maximum.reduceat(scores, self.starts))
+        return np.asarray(scores - self.each(np.log(self.total(np.exp(scores)))))
 
     def scores(self, weights: Array) -> Array:
-        by_condition = self.moves @ weights.astype(np.float32)
-        return np.einsum("ij,ij->i", by_condition, self._met_by_move).astype(float)  # type: ignore[no-any-return]
+        """Each move's score, from weights with a row for each condition and a column for each feature."""
+        summed = self.met @ weights[: self.met.shape[1]]
+        terms = self.moves.data * summed[self._decision_of_entry, self.moves.indices]
+        move_of_entry = np.repeat(np.arange(self.moves.shape[0]), np.diff(self.moves.indptr))
+        return np.bincount(move_of_entry, terms, self.moves.shape[0])
+
+
+class Design:
+    """The design matrix of some choices. It has a weight for each feature and condition that were met together.
+
+    It is kept as two factors, which are far smaller than their product. The first takes each move to its *slots*, one
+    for each feature in each decision. The second takes a slot to its feature's weights under the conditions met.
+    """
+
+    def __init__(self, choices: Choices) -> None:
+        self.choices = choices
+        moves, met = choices.moves, choices.met
+        moves.eliminate_zeros()
+        moves.sum_duplicates()
+        slots, slot_of_entry = np.unique(
+            choices._decision_of_entry * moves.shape[1] + moves.indices, return_inverse=True
+        )
+        self._slots = csr_array((moves.data, slot_of_entry, moves.indptr), (moves.shape[0], len(slots)))
+        decisions, features = np.divmod(slots, moves.shape[1])
+        by_slot = met[decisions]
+        keys = np.repeat(features * met.shape[1], np.diff(by_slot.indptr)) + by_slot.indices
+        numbers = np.zeros(moves.shape[1] * met.shape[1], np.int32)
+        numbers[keys] = 1
+        pairs = np.flatnonzero(numbers)
+        numbers[pairs] = np.arange(len(pairs))
+        self._weights = csr_array((by_slot.data, numbers[keys], by_slot.indptr), (len(slots), len(pairs)))
+        self.features, self.conditions = np.divmod(pairs, met.shape[1])
+        """What each weight is for."""
+
+    def scores(self, weights: Array) -> Array:
+        return np.asarray(self._slots @ (self._weights @ weights.astype(np.float32)), float)
 
     def log_probabilities(self, weights: Array) -> Array:
-        scores = self.scores(weights)
-        scores -= self.each(np.maximum.reduceat(scores, self.starts))
-        return scores - self.each(np.log(self.total(np.exp(scores))))
+        return self.choices.log_softmax(self.scores(weights))
 
     def gradient(self, slopes: Array) -> Array:
-        """By weight, from the slope by each move's score."""
-        return (self.moves.T @ (self._met_by_move * slopes.astype(np.float32)[:, None])).astype(float)  # type: ignore[no-any-return]
+        """The slope by each weight, from the slope by each move's score."""
+        return np.asarray(self._weights.T @ (self._slots.T @ slopes.astype(np.float32)), float)
 
-    def information(self, weights: Array) -> Array:
+    def information(self, probabilities: Array) -> Array:
         """For each weight, how much its feature varies among the moves, summed over the decisions."""
-        odds = np.exp(self.log_probabilities(weights))
-        averaging = csr_array((odds, np.arange(len(odds)), np.append(self.starts, len(odds))))
-        variance = averaging @ self.moves.power(2) - (averaging @ self.moves).power(2)
-        return np.maximum(variance.T @ self.met, 0)  # type: ignore[no-any-return]
+        variance = self._slots.power(2).T @ probabilities - (self._slots.T @ probabilities) ** 2
+        return np.asarray(self._weights.T @ np.maximum(variance, 0).astype(np.float32), float)
 
-    def telling(self, facts: dict[int, bool]) -> Array:
+    def informative(self, facts: dict[int, bool]) -> Array:
         """Which weights the decisions can say anything about, without those that only repeat another."""
-        present = (self.moves != 0).astype(np.float32).T
-        counts = present @ self._met_by_move
-        varies = self.information(np.zeros(counts.shape)) > 1e-3
-        wanted = varies & (counts < counts[:, :1])
-        wanted[sorted(facts)] = False  # a belief would need a fact for every pair
-        wanted[:, 0] = varies[:, 0]
-        wanted[[feature for feature, ever_false in facts.items() if not ever_false]] = False
-        return wanted  # type: ignore[no-any-return]
+        always = self.conditions == 0
+        counts = self._weights.T @ np.ones(self._weights.shape[0], np.float32)
+        in_all = np.bincount(self.features[always], counts[always], self.choices.moves.shape[1])
+        # A fact gets no weights by condition, or a belief would need a fact for every pair.
+        narrower = (counts < in_all[self.features]) & ~np.isin(self.features, list(facts))
+        never_false = np.isin(self.features, [feature for feature, ever_false in facts.items() if not ever_false])
+        varies = self.information(self.choices.each(1 / self.choices.widths)) > 1e-3
+        return np.asarray(varies & (always | narrower) & ~never_false)

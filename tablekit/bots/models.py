@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
-from html import escape
-from math import exp, inf
+from itertools import repeat
+from math import exp, inf, log
 from operator import mul
 from pathlib import Path
 from random import Random
@@ -15,54 +16,90 @@ from typing import Any
 
 from tablekit._util import files
 from tablekit._util.text import printable
+from tablekit.bots import memory
 from tablekit.bots.features import ALWAYS, Features, conditions, features, public_conditions, seat_of
 from tablekit.core.facts import Fact
 from tablekit.core.policies import LARGEST_GAP
 from tablekit.core.protocol import Game, View
 
-FORMAT = "tablekit model 1"
+FORMATS = {False: "tablekit model 1", True: "tablekit model 2"}
+"""By whether the model has memory. A release that knows only the first refuses the second, and so can't misread it."""
+OPENING = b'{\n "format": "tablekit model'
 LARGEST_WEIGHT = 1000
 
 Weights = Mapping[str, Mapping[str, float]]
 """By feature, then by condition."""
 
 
+def describe(view: View, moves: Sequence[str], with_memory: bool) -> tuple[list[Features], list[str]]:
+    """Each move's features, and the conditions that the mover meets."""
+    described = features(view, moves)
+    if not with_memory:
+        return described, conditions(view)
+    further = zip(described, memory.features(view, moves), strict=True)
+    met = dict.fromkeys([*conditions(view), *memory.conditions(view)])
+    return [({**numbers, **more}, facts) for (numbers, facts), more in further], list(met)
+
+
 class _Summed(dict[str, float]):
     """Each feature's weight under some conditions, added up when it is first asked for."""
 
     def __init__(self, weights: Weights, met: frozenset[str]) -> None:
-        self.weights, self.met = weights, sorted(met)
+        self.weights = weights
+        self.met = sorted(met)
 
     def __missing__(self, feature: str) -> float:
         weights = self.weights.get(feature)
-        self[feature] = total = sum([weights.get(condition, 0) for condition in self.met]) if weights else 0
+        total = sum(map(weights.get, self.met, repeat(0))) if weights else 0
+        self[feature] = total
         return total
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Model:
-    """Call it with a view to get each legal move's probability. It serves as a policy, a bot and review's model."""
+    """A model of play, as `tk.train` and `tk.fit` make it. Call it with a view to get each legal move's probability.
+
+    It serves as a policy, as a bot and as a review's model. It is a conditional logit: a move's odds are e to the sum
+    of its features' weights, under each condition that the mover meets.
+
+    Attributes
+    ----------
+    game : str
+        The name of its game. It plays that game with any players and options.
+    name, source : str
+        What it is, and what it learned from.
+    weights : dict
+        By feature, and then by condition.
+    habits : list of str
+        How it plays, by role and as rates.
+    log_loss, even_log_loss : float or None
+        For a fitted model, its loss and even play's in bits a decision, on games that were held out of the fit.
+    memory : bool
+        Whether it reads what the seat has seen so far, and not only the present table.
+
+    Examples
+    --------
+    >>> kuhn = tk.game("kuhn")
+    >>> model = tk.train(kuhn)
+    >>> round(model(kuhn.reach(["deal j / k", "bet"]).view(1))["call"], 3)
+    1.0
+    """
 
     game: str
-    """The name of its game. It plays that game with any players and options."""
     name: str
     weights: Weights
-    """A move's score is the sum of its features times their weights, under each condition that the mover meets."""
     habits: Sequence[str] = field(default_factory=list)
-    """The weights that matter most, as sentences."""
     log_loss: float | None = None
-    """In bits a decision, on games that were held out of the fit. None if there were too few."""
     even_log_loss: float | None = None
-    """The same for even play."""
     source: str = ""
-    """What it learned from."""
+    memory: bool = False
 
     def __call__(self, view: View) -> dict[str, float]:
         if not isinstance(view, View):
             raise ValueError(f"a model takes a view, such as state.view(state.turn), not {view!r}")
         self.check(view.game)
         moves = view.moves()
-        odds = self.odds(view, features(view, moves))
+        odds = self.odds(view, moves)
         total = sum(odds)
         return {move: weight / total for move, weight in zip(moves, odds, strict=True)}
 
@@ -72,16 +109,20 @@ class Model:
         return self
 
     def check(self, game: Game) -> None:
+        """Raise a ValueError if this is a model of another game."""
         if game.name != self.game:
-            raise ValueError(f"this is a model of {self.game}, not of {game.name}: fit one to games of {game.name}")
+            raise ValueError(f"this is a model of {self.game}, not of {game.name}: train or fit one for {game.name}")
 
     def choose(self, view: View, rng: Random) -> str:
+        """One move, drawn with its probability."""
         moves = view.moves()
-        return rng.choices(moves, self.odds(view, features(view, moves)))[0]
+        return rng.choices(moves, self.odds(view, moves))[0]
 
-    def odds(self, view: View, described: Sequence[Features]) -> list[float]:
-        """Numbers in proportion to the probabilities of the moves with these features."""
-        weights, scores = self._summed(self._conditions.intersection(conditions(view))), []
+    def odds(self, view: View, moves: Sequence[str]) -> list[float]:
+        """Numbers in proportion to the probabilities of these moves."""
+        described, met = describe(view, moves, self.memory)
+        weights = self._summed(self._conditions.intersection(met))
+        scores = []
         for numbers, facts in described:
             score = sum(map(mul, map(weights.__getitem__, numbers), numbers.values()))
             for feature, fact in facts:
@@ -94,17 +135,22 @@ class Model:
     def terms(self, view: View, moves: Sequence[str]) -> dict[Fact | None, list[float]]:
         """The moves' scores in parts, for beliefs: under None what always counts, and under a fact what it adds."""
         self.check(view.game)
-        public, facts = set(public_conditions(view)), seat_of(view).facts
-        terms: dict[Fact | None, list[float]] = {None: [0.0] * len(moves)}
-        for at, (numbers, tests) in enumerate(features(view, moves)):
-            for feature, value, fact in [*((*n, None) for n in numbers.items()), *((f, 1, t) for f, t in tests)]:
-                for condition, weight in self.weights.get(feature, {}).items() if value else ():
+        if self.memory:
+            # It reads the seat's past, so all of it is of this one view. A belief finds that out, and asks for each.
+            return {None: [log(odds) for odds in self.odds(view, moves)]}
+        public = set(public_conditions(view))
+        private = seat_of(view).facts
+        terms: dict[Fact | None, list[float]] = defaultdict(lambda: [0.0] * len(moves))
+        terms[None] = [0.0] * len(moves)
+        for at, (numbers, facts) in enumerate(features(view, moves)):
+            parts: list[tuple[str, float, Fact | None]] = [(name, n, None) for name, n in numbers.items() if n]
+            for feature, value, fact in parts + [(name, 1, fact) for name, fact in facts]:
+                for condition, weight in self.weights.get(feature, {}).items():
                     if condition in public:
-                        terms.setdefault(fact, [0.0] * len(moves))[at] += weight * value
-                    elif condition in facts:
-                        both = facts[condition] if fact is None else facts[condition] & fact
-                        terms.setdefault(both, [0.0] * len(moves))[at] += weight * value
-        return terms
+                        terms[fact][at] += weight * value
+                    elif condition in private:
+                        terms[private[condition] if fact is None else private[condition] & fact][at] += weight * value
+        return dict(terms)
 
     @cached_property
     def _conditions(self) -> frozenset[str]:
@@ -115,10 +161,24 @@ class Model:
         return lru_cache(4096)(lambda met: _Summed(self.weights, met))
 
     def save(self, path: files.File) -> Path:
-        """Write it as JSON, for `tk.read_model`. It replaces only another model's file."""
-        data = {"format": FORMAT} | {part.name: getattr(self, part.name) for part in fields(self)}
+        """Write it as JSON, for `tk.read_model`. It replaces only another model's file.
+
+        Parameters
+        ----------
+        path : str or Path
+
+        Returns
+        -------
+        Path
+
+        Examples
+        --------
+        >>> tk.train(tk.game("kuhn")).save("kuhn.json").name
+        'kuhn.json'
+        """
+        data = {"format": FORMATS[self.memory]} | {name: getattr(self, name) for name in _SOUND}
         data["weights"] = data.pop("weights")  # last, so that the file opens with what people read
-        file = files.output(path, "model", [b'{\n "format": "tablekit model'])
+        file = files.output(path, "model", [OPENING])
         return files.write(file, json.dumps(data, indent=1, ensure_ascii=False) + "\n")
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -129,28 +189,39 @@ class Model:
         if self.log_loss is not None and self.even_log_loss is not None:
             losses = f"{self.log_loss:.3f} bits a decision; even play: {self.even_log_loss:.3f}"
             lines.append(f"Log loss on held-out games: {losses}. Lower is better.")
-        lines += ["", "Its strongest habits:", *(f"- {habit}" for habit in self.habits)] if self.habits else []
+        lines += ["", "Its habits:", *(f"- {habit}" for habit in self.habits)] if self.habits else []
         return printable("\n".join(lines))
-
-    def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
 
 
 def read_model(path: files.File) -> Model:
-    """The model that `model.save(path)` wrote. The file is plain data, and nothing in it is run."""
+    """Read the model that `Model.save` wrote. The file is plain data, and nothing in it is run.
+
+    Parameters
+    ----------
+    path : str or Path
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> tk.read_model(tk.train(tk.game("kuhn")).save("kuhn.json")).game
+    'kuhn'
+    """
     try:
         data = json.loads(Path(path).expanduser().read_bytes())
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{path} is not a model's file: {error}") from None
     written = data.pop("format", None) if isinstance(data, dict) else None
-    if written != FORMAT:
+    if written not in FORMATS.values():
         newer = isinstance(written, str) and written.startswith("tablekit model")
         raise ValueError(f"{path} is in the format {written!r}: update tablekit" if newer else f"{path} is not a model")
     data = {"habits": [], "source": "", "log_loss": None, "even_log_loss": None} | data
-    for part in fields(Model):
-        if not _SOUND[part.name](data.get(part.name)):
-            raise ValueError(f"{path} is damaged: its entry {part.name!r} is missing or wrong")
-    return Model(**{part.name: data[part.name] for part in fields(Model)})
+    for name, is_sound in _SOUND.items():
+        if not is_sound(data.get(name)):
+            raise ValueError(f"{path} is damaged: its entry {name!r} is missing or wrong")
+    return Model(**{name: data[name] for name in _SOUND}, memory=written == FORMATS[True])
 
 
 def _number(value: object, most: float = inf) -> bool:

@@ -1,56 +1,82 @@
-"""Information-set Monte Carlo search: each move is played out in worlds drawn from the seat's belief.
+"""Search at the table: each move is played out in worlds drawn from the seat's belief.
 
-The other seats move at random, as the belief assumes. The seat's own later moves depend only on its later views,
-so no plan relies on a card that it won't have seen.
+With a model of play, the belief reads the earlier moves by it, every seat follows it in the playouts, and its move
+stands unless another is clearly better. This is the single-agent search of Lerer and others (2020), "Improving Policies
+via Search in Cooperative Partially Observable Games". With no model, the other seats move at random. Either way the
+seat's own later moves depend only on its later views, so no plan relies on a card that it won't have seen.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from contextlib import suppress
 from itertools import cycle
 from math import ceil, log, log2, sqrt
 from random import Random
 from statistics import fmean, pstdev
 
-from tablekit._util.progress import listening
-from tablekit.core.policies import Mover, at_random, playout
+from tablekit.bots.worlds import draw_worlds
+from tablekit.core.errors import OutOfReach
+from tablekit.core.policies import Mover, ask, at_random, odds, playout
 from tablekit.core.protocol import Policy, State, View
-from tablekit.core.table.view import TableView
 
 WORLDS = 100
 MOST_TRIES = 400
 """For one move in one round, however short the rest of the game is."""
 MARGIN = 1.0
-"""By how many standard errors a move must beat the greedy one to replace it."""
-SAMPLES_A_WORLD = 8
-"""A belief draws its worlds from this many times as many samples, so that they are close to independent."""
+"""By how many standard errors a move must beat the usual one to replace it."""
+RIVALS, LONG_SHOT = 4, 0.1
+"""Search tries a model's likeliest few moves, and any other that has this share of its favourite's probability."""
 
 Heuristic = Callable[[View, Random], str]
 
 
-def search(view: View, rng: Random, budget: int) -> str:
-    """Halve the moves round by round. The last one left must then beat the game's greedy move, if it has one."""
-    heuristic = getattr(view.game, "greedy", None)
-    trials = Trials(view, rng, following(heuristic) if heuristic else Tree())
-    usual = str(heuristic(view, rng)) if heuristic else None
-    moves = [move for move in sorted(view.moves()) if move != usual]
+def search(view: View, rng: Random, budget: int, model: Policy | None = None) -> str:
+    """The best move that about `budget` steps of playouts find. With no model, the game's greedy bot is the guide."""
+    moves = sorted(view.moves())
+    if model is not None:
+        chances = odds(model, view)
+        (usual,) = rng.choices(list(chances), list(chances.values()))
+        rng.shuffle(moves)
+        ranked = sorted((move for move in moves if move != usual), key=lambda move: -chances[move])
+        rivals = ranked[:RIVALS] + [m for m in ranked[RIVALS:] if chances[m] >= LONG_SHOT * max(chances.values())]
+        with suppress(OutOfReach):
+            movers = [_by_model(model)] * view.game.players
+            return _challenge(Playouts(view, rng, movers, model), usual, rivals, budget)
+        return usual
+    greedy: Heuristic | None = getattr(view.game, "greedy", None)
+    own = following(greedy) if greedy else Tree()
+    playouts = Playouts(view, rng, [own if seat == view.seat else at_random for seat in view.game.seats], None)
     rng.shuffle(moves)
-    share = budget // (ceil(log2(len(moves))) + 2 * (usual is not None))
+    if greedy is None:
+        return _halve(playouts, moves, budget // ceil(log2(len(moves))))
+    usual = str(greedy(view, rng))
+    return _challenge(playouts, usual, [move for move in moves if move != usual], budget)
+
+
+def _halve(playouts: Playouts, moves: list[str], share: int) -> str:
+    """Sequential halving: each round has an equal share of the budget, and drops the worse half of the moves."""
     totals = dict.fromkeys(moves, 0.0)
     while len(moves) > 1:
-        for payoffs in trials.rounds(moves, share):
+        for payoffs in playouts.side_by_side(moves, share):
             for move, payoff in zip(moves, payoffs, strict=True):
                 totals[move] += payoff
         moves = sorted(moves, key=lambda move: -totals[move])[: ceil(len(moves) / 2)]
-    if usual is None:
-        return moves[0]
-    # Fresh trials, because the survivor's earlier ones were picked for being lucky.
-    gains = [new - old for new, old in trials.rounds([moves[0], usual], 2 * share)]
-    return moves[0] if fmean(gains) > MARGIN * pstdev(gains) / sqrt(len(gains)) else usual
+    return moves[0]
+
+
+def _challenge(playouts: Playouts, usual: str, rivals: list[str], budget: int) -> str:
+    """The best of the rivals if it clearly beats the usual move, and otherwise the usual move."""
+    share = budget // (ceil(log2(len(rivals))) + 2)
+    best = _halve(playouts, rivals, share)
+    # Fresh playouts, because the survivor's earlier ones were picked for being lucky.
+    gains = [new - old for new, old in playouts.side_by_side([best, usual], 2 * share)]
+    return best if fmean(gains) > MARGIN * pstdev(gains) / sqrt(len(gains)) else usual
 
 
 def following(heuristic: Heuristic) -> Mover:
+    """A mover that asks the heuristic wherever there is a choice."""
+
     def move(state: State, rng: Random) -> str:
         moves = state.moves()
         return moves[0] if len(moves) == 1 else heuristic(state.view(state.turn), rng)
@@ -58,43 +84,38 @@ def following(heuristic: Heuristic) -> Mover:
     return move
 
 
-def draw_worlds(view: View, n: int, seed: int, policy: Policy | None = None, first: int = 0) -> Callable[[int], State]:
-    """`n` worlds from the view's belief, by number. Those after the `first` few are made only if one is asked for."""
-    from tablekit.knowledge.beliefs import belief  # needs NumPy, which the other bots don't
-    from tablekit.knowledge.sampling.posterior import MOST_SAMPLES
-
-    # Under a policy, finding out whether the worlds can be listed takes longer than sampling them.
-    method = "sample" if policy and isinstance(view, TableView) else "auto"
-    with listening(lambda *_: None):  # a small part of longer work, which has its own progress
-        believed = belief(view, method, policy, seed=seed, samples=min(SAMPLES_A_WORLD * n, MOST_SAMPLES))
-
-    @cache
-    def drawn(size: int) -> list[State]:
-        with listening(lambda *_: None):
-            return Random(seed).sample(believed.worlds(size), size)
-
-    drawn(first or n)
-    return lambda number: drawn(first if number < first else n)[number]
+def _by_model(model: Policy) -> Mover:
+    if hasattr(model, "choose"):
+        return following(model.choose)
+    return lambda state, rng: ask(model, state, rng)
 
 
-class Trials:
-    def __init__(self, view: View, rng: Random, own: Mover) -> None:
+class Playouts:
+    """Games played out from the seat's worlds. `earlier` is how the belief takes the others to have played."""
+
+    def __init__(self, view: View, rng: Random, movers: Sequence[Mover], earlier: Policy | None) -> None:
         assert view.seat is not None
-        self.seat, self.rng, self.own = view.seat, rng, own
-        self.movers = [own if seat == view.seat else at_random for seat in view.game.seats]
-        self.worlds = map(draw_worlds(view, WORLDS, rng.getrandbits(32)), cycle(range(WORLDS)))
+        self.seat = view.seat
+        self.rng = rng
+        self.movers = movers
+        self.worlds = map(draw_worlds(view, WORLDS, rng.getrandbits(32), earlier), cycle(range(WORLDS)))
 
-    def rounds(self, moves: Sequence[str], budget: int) -> Iterator[list[float]]:
+    def side_by_side(self, moves: Sequence[str], budget: int) -> Iterator[list[float]]:
         """The moves' payoffs in one world after another, until the budget is spent. All moves get the same luck."""
+        own = self.movers[self.seat]
         for _ in range(MOST_TRIES):
-            world, luck, payoffs = next(self.worlds), self.rng.getrandbits(32), []
-            world.view(self.seat)  # later views build on this one
+            world = next(self.worlds)
+            luck = self.rng.getrandbits(32)
+            for seat in world.game.seats:
+                if self.movers[seat] is not at_random:
+                    world.view(seat)  # later views build on this one
+            payoffs = []
             for move in moves:
-                *before, end = playout(world.after(move), self.movers, Random(luck))
+                *before, end = playout(world.after(move), self.movers, Random(luck), Random(luck + 1))
                 budget -= len(before) + 2
                 payoffs.append(end.payoffs[self.seat])
-                if isinstance(self.own, Tree):
-                    self.own.learn(payoffs[-1])
+                if isinstance(own, Tree):
+                    own.learn(payoffs[-1])
             yield payoffs
             if budget <= 0:
                 return
@@ -108,7 +129,8 @@ class Tree:
         """For each move at a view, its tries and their total payoff."""
         self.path: list[list[float]] = []
         self.grown = False
-        self.low = self.high = 0.0
+        self.low = 0.0
+        self.high = 0.0
 
     def __call__(self, state: State, rng: Random) -> str:
         if self.grown or len(state.moves()) == 1:
@@ -116,7 +138,8 @@ class Tree:
         view = state.view(state.turn)
         self.grown = view not in self.nodes
         node = self.nodes.setdefault(view, {move: [0, 0] for move in view.moves()})
-        if untried := [move for move, (tries, _) in node.items() if not tries]:
+        untried = [move for move, (tries, _) in node.items() if not tries]
+        if untried:
             move = rng.choice(untried)
         else:
             reach = (self.high - self.low) * sqrt(log(sum(tries for tries, _ in node.values())) / 2)
@@ -128,5 +151,7 @@ class Tree:
         for totals in self.path:
             totals[0] += 1
             totals[1] += payoff
-        self.path, self.grown = [], False
-        self.low, self.high = min(self.low, payoff), max(self.high, payoff)
+        self.path = []
+        self.grown = False
+        self.low = min(self.low, payoff)
+        self.high = max(self.high, payoff)

@@ -1,4 +1,4 @@
-"""The models of play that come with tablekit. `scripts/train_bots.py` makes their weights."""
+"""The models of play that come with tablekit. `scripts/train_bots.py` makes them with `tk.train` and `tk.fit`."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -9,6 +9,7 @@ from tablekit.core.facts import Fact
 from tablekit.core.protocol import Game, View
 
 WEIGHTS = Path(__file__).with_name("weights")
+"""GAME.json was trained by self-play, and GAME-people.json was fitted to people's games."""
 
 
 @cache
@@ -25,21 +26,29 @@ def has_trained(game: Game) -> bool:
 
 
 def trained(game: Game) -> Model:
+    """The model that the game's trained bot plays by."""
     if not has_trained(game):
-        raise ValueError(f"{game.name} has no trained bot: use 'search' or 'random', or make one with tk.fit(replays)")
+        raise ValueError(f"{game.name} has no trained bot: use 'normal', or make one with tk.train(game)")
     return _read(_files()[game.name])
 
 
+def for_beliefs(game: Game) -> Model:
+    """The best model that we have of how people play the game: one fitted to their games, or else the bot's."""
+    bots_own = trained(game)
+    people = _files().get(f"{game.name}-people")
+    return _read(people) if people else bots_own
+
+
 class Trained:
-    """The trained model of whichever game it is shown."""
+    """The policy "trained". It stands for `for_beliefs` of whichever game it is shown."""
 
     name = "the trained model"
 
     def __call__(self, view: View) -> dict[str, float]:
-        return trained(view.game)(view)
+        return for_beliefs(view.game)(view)
 
     def terms(self, view: View, moves: Sequence[str]) -> dict[Fact | None, list[float]]:
-        return trained(view.game).terms(view, moves)
+        return for_beliefs(view.game).terms(view, moves)
 
     def __repr__(self) -> str:
         return "bot('trained').policy"

@@ -19,6 +19,8 @@ COMMANDS = {
     "export": "write a replay as one page that works offline",
     "review": "weigh each decision of a replay from what its seat knew then",
     "simulate": "play many games between bots",
+    "fairness": "report who wins a game, by turn order and role, how it ends and how long it lasts",
+    "train": "let a game teach itself a bot, and save the model",
 }
 
 

@@ -10,8 +10,7 @@ from contextlib import suppress
 import segno
 
 import tablekit as tk
-from tablekit.cli.loading import game_with, options_in
-from tablekit.cli.simulate import load_bot
+from tablekit.cli.loading import game_with, load_bot, options_in
 from tablekit.ui.classroom.addresses import ADVICE
 from tablekit.ui.classroom.hosting import Host
 

@@ -1,7 +1,7 @@
 """Games and functions that a command line names, users' own among them. Only such a name ever runs a file."""
 
 import runpy
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,9 +9,13 @@ from traceback import extract_tb
 from typing import Any
 
 import tablekit as tk
+from tablekit.bots.included import as_bot
 from tablekit.core.errors import unknown
+from tablekit.core.protocol import Policy
 from tablekit.replay.parser.fields import read_option
 from tablekit.replay.parser.header import included_game
+
+BOT_HELP = "a bot's name, MODEL.json or FILE.py[:FUNCTION]"
 
 
 def load_game(name: str, /, **options: Any) -> tk.Game:
@@ -35,6 +39,14 @@ def load_game(name: str, /, **options: Any) -> tk.Game:
     return made
 
 
+def add_game_arguments(parser: ArgumentParser) -> None:
+    """GAME, with what `options_in` reads."""
+    add = parser.add_argument
+    add("game", metavar="GAME", help=f"{', '.join(tk.list_games())}, FILE.efg or FILE.py:CLASS")
+    add("--players", type=int, metavar="N")
+    add("--option", action="append", default=[], metavar="NAME=VALUE", help="an option of the game; may be repeated")
+
+
 def options_in(args: Namespace) -> dict[str, Any]:
     """What `--players` and each `--option` say."""
     return ({} if args.players is None else {"players": args.players}) | dict(map(read_option, args.option))
@@ -48,9 +60,36 @@ def game_with(name: str, options: dict[str, Any]) -> tk.Game:
     return load_game(name, **options | words)  # cards such as 2 and 10 are words
 
 
+@cache
+def _named(function: Policy, name: str) -> Policy:
+    def bot(view: tk.View) -> Any:
+        return function(view)
+
+    bot.__name__ = name
+    return bot
+
+
+def load_bot(name: str) -> Policy:
+    """One of ours, a saved model, a file's function, or a file's function `bot` under the file's name."""
+    if name.endswith(".json"):
+        return tk.read_model(name)
+    if name.endswith(".py"):
+        return _named(load(name, "bot"), Path(name).stem)
+    if ".py:" in name:
+        path, function = name.rsplit(":", 1)
+        return _named(load(path, function), f"{Path(path).stem}:{function}")
+    return as_bot(name)
+
+
+def files_in(*names: str) -> list[str]:
+    """The files that these names of games and bots are read from, so that no output replaces one."""
+    return [name.rpartition(".py:")[0] + ".py" if ".py:" in name else name for name in names]
+
+
 def load(path: str, name: str) -> Callable[..., Any]:
     """A function or class of a Python file."""
-    if not (file := Path(path).expanduser()).is_file():
+    file = Path(path).expanduser()
+    if not file.is_file():
         raise ValueError(f"there is no file {path}")
     defined = _run(file, file.read_bytes())
     if name not in defined:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from tablekit._util import files
 from tablekit.analysis.review.reviews import review
+from tablekit.cli.loading import load_bot
+from tablekit.cli.outputs import check_plot, write_plot
 from tablekit.cli.reading import add_reading_arguments, supplied_game
-from tablekit.cli.simulate import check_plot, load_bot, write_plot
 from tablekit.core.errors import unknown
 from tablekit.replay.files import read
 

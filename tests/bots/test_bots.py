@@ -148,7 +148,7 @@ def test_chances_of_a_choice():
         (lambda: tk.bot("gready"), "did you mean 'greedy'"),
         (lambda: tk.bot("search", seed="a"), "seed must be a whole number"),
         (lambda: tk.bot("search", budget=0), "1 or more"),
-        (lambda: tk.bot("random", budget=5), "only the search bot"),
+        (lambda: tk.bot("random", budget=5), "only the search bots"),
         (lambda: tk.bot("random")(tk.game("kuhn").deal()), "takes a view"),
         (lambda: tk.bot("random")(tk.game("kuhn").deal().view(1)), "p1 has no move now"),
         (lambda: tk.bot("greedy")(Doors(True).deal().view(0)), "has no greedy bot"),

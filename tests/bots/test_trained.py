@@ -1,13 +1,11 @@
 import subprocess
 import sys
-from pathlib import Path
-from runpy import run_path
 
 import pytest
 from playouts import playout
 
 import tablekit as tk
-from tablekit.bots.trained import trained
+from tablekit.bots.trained import for_beliefs, trained
 
 TRAINED = tk.bot("trained")
 TABLES = [
@@ -46,7 +44,7 @@ def test_merlin_shuns_an_evil_team_and_a_spectator_notices():
     state = tk.game("avalon").reach([*moves, "team p1 p3", "vote no", "vote yes", "vote no", "vote yes", "vote yes"])
     belief = tk.belief(state.after("quest success").after("quest fail").view(None), policy=TRAINED.policy)
     assert belief.probability("p4 is evil") > belief.probability("p2 is evil") + 0.05
-    assert "avalonlogs" in trained(state.game).source
+    assert "avalonlogs" in for_beliefs(state.game).source
 
 
 def test_it_keeps_a_winning_card():
@@ -69,10 +67,3 @@ def test_it_wins_alone_among_others(company, least):
 def test_it_needs_only_the_standard_library():
     script = "import sys, tablekit as tk; s = tk.game('baba').deal(); tk.bot('trained')(s.view(s.turn))"
     subprocess.run([sys.executable, "-c", f"{script}; assert 'numpy' not in sys.modules"], check=True)
-
-
-def test_the_script_learns():
-    script = run_path(str(Path(__file__).parents[2] / "scripts" / "train_bots.py"))
-    course = script["Course"]((2,), ("random",), ("hand",), temperature=0.1, rounds=3, games=300)
-    kuhn = tk.game("kuhn")
-    assert script["self_play"]("kuhn", course)(kuhn.deal({1: ["k"]}).after("bet").view(1))["call"] > 0.9

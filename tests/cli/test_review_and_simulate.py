@@ -87,7 +87,8 @@ def test_an_option_is_read_as_in_a_header(capsys):
 def test_simulate_compares_options(capsys):
     assert main(["simulate", "embalming", "--players=3", "--versus=chaos=true", "--games=20", "--by=last card"]) == 0
     printed = capsys.readouterr().out
-    assert "chaos=False  chaos=True" in printed and "criminal" in printed
+    assert "chaos=False  chaos=True" in printed
+    assert "Criminal" in printed
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from statistics import NormalDist, fmean, pvariance
 from tablekit.analysis import rates
 from tablekit.analysis.review.causes import Outcome, cause, outcome
 from tablekit.bots.choices import fingerprint
-from tablekit.bots.search import draw_worlds
+from tablekit.bots.worlds import draw_worlds
 from tablekit.core.policies import Mover, playout
 from tablekit.core.protocol import Policy, State
 from tablekit.core.table.state import TableState

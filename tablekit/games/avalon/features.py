@@ -23,10 +23,12 @@ SPOILS = 0.7
 
 def features(view: TableView, moves: Sequence[str]) -> list[Found]:
     assert view.seat is not None
-    board, (role,), verb = view.board, view.cards(f"role:p{view.seat}"), moves[0].split()[0]
+    board = view.board
+    (role,) = view.cards(f"role:p{view.seat}")
+    verb = moves[0].split()[0]
     shown = tuple([int(event.subject.rpartition("p")[2]) for event in view.steps[0].events if event.cards == ("yes",)])
     record = _record(view.game.players, board["proposals"], board["quests"])
-    mover = Mover(record, view.seat, role, shown)
+    mover = SecretRole(record, view.seat, role, shown)
     if verb == "vote":
         return [mover.approval(board["leader"], board["team"]) if move == "vote yes" else {} for move in moves]
     if verb == "quest":
@@ -38,11 +40,13 @@ def features(view: TableView, moves: Sequence[str]) -> list[Found]:
     return [record.insight(suspect, evil) for (suspect,) in named]
 
 
-class Record:
+class PublicRecord:
     """What the whole table has seen."""
 
     def __init__(self, players: int, proposals: Proposals, quests: Quests) -> None:
-        self.players, self.proposals, self.quests = players, proposals, quests
+        self.players = players
+        self.proposals = proposals
+        self.quests = quests
         sent = [at for at, (_, _, ayes) in enumerate(proposals) if 2 * len(ayes) > players]
         self.results = [(proposals[at], fails) for at, (_, fails) in zip(sent, quests, strict=False)]
         self.refused = proposals[sent[len(quests) - 1] + 1 :] if quests else proposals
@@ -125,12 +129,17 @@ class Record:
         return found
 
 
-_record = lru_cache(256)(Record)
+_record = lru_cache(256)(PublicRecord)
 
 
-class Mover:
-    def __init__(self, record: Record, seat: int, role: str, shown: Seats) -> None:
-        self.record, self.seat, self.role, self.shown = record, seat, role, shown
+class SecretRole:
+    """How the moves look to one seat, given its role and whom it was shown."""
+
+    def __init__(self, record: PublicRecord, seat: int, role: str, shown: Seats) -> None:
+        self.record = record
+        self.seat = seat
+        self.role = role
+        self.shown = shown
         self.doubts = role == "percival" and len(shown) == 2
         """Was it shown Merlin and Morgana, and not which is which?"""
         self.side = "as evil" if role in EVIL else f"as [{role}]"
@@ -240,3 +249,11 @@ def _clean(players: int, quests: Quests, size: int, good: Seats, evil: Seats, on
             for team in combinations([s for s in range(players) if s not in side], size) if weight else ():
                 chances[team] += weight
     return {team: chance / total for team, chance in chances.items()} if total else chances
+
+
+def may_lose_at_once(view: TableView, move: str) -> bool:
+    """Which moves a bot has the rules check: a good seat's fifth refusal, and an evil seat's help with no Merlin."""
+    (role,) = view.cards(f"role:p{view.seat}")
+    if role in EVIL:
+        return move == "quest success" and "merlin" not in view.game.options["roles"]
+    return move == "vote no" and view.board["refusals"] == 4

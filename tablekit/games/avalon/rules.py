@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 from typing import Any
 
 from tablekit.games.avalon import records, words
-from tablekit.games.avalon.features import features
+from tablekit.games.avalon.features import features, may_lose_at_once
 from tablekit.games.avalon.roles import EVIL, EVIL_SEATS, FACES, SIGHTS, TEAMS, roles_from
 from tablekit.toolkit import (
     AnyOf,
@@ -53,6 +53,7 @@ class Avalon(CardGame):
     effect, warning, learned = words.effect, words.warning, words.learned
     synonyms = records.SYNONYMS
     features = staticmethod(features)
+    may_lose_at_once = staticmethod(may_lose_at_once)
 
     def __init__(self, players: int = 5, *, roles: Sequence[str] | None = None) -> None:
         players = whole("players", players, 5, 10)

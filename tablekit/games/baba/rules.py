@@ -7,7 +7,7 @@ from tablekit.core.errors import IllegalMove
 from tablekit.games import options
 from tablekit.games.baba import cards, words
 from tablekit.games.baba.cards import ANGEL, KING, REBIRTH
-from tablekit.games.baba.features import features
+from tablekit.games.baba.features import features, may_lose_at_once
 from tablekit.games.baba.greedy import score
 from tablekit.games.baba.items import CAN_BLOCK, DISCARDS, EFFECTS, HAND, ITEMS, SPENT, Shield
 from tablekit.games.baba.redeal import StandingDeal
@@ -29,6 +29,7 @@ class Baba(Published):
     aim, prompt, manual = words.aim, words.prompt, words.manual
     warning = words.warning
     score, features = staticmethod(score), staticmethod(features)
+    may_lose_at_once = staticmethod(may_lose_at_once)
 
     def __init__(
         self,

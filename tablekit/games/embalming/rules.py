@@ -8,7 +8,7 @@ from tablekit.games import options
 from tablekit.games.embalming import words
 from tablekit.games.embalming.abilities import ABILITIES, HAND, PLAYED, ROW, SUSPICION, retrieve
 from tablekit.games.embalming.cards import BOX, FACES, MP, STUDENTS, full_deck
-from tablekit.games.embalming.features import features
+from tablekit.games.embalming.features import features, may_lose_at_once
 from tablekit.games.embalming.greedy import score
 from tablekit.games.published import Published
 from tablekit.toolkit import (
@@ -42,6 +42,7 @@ class Embalming(Published):
     aim, prompt, manual = words.aim, words.prompt, words.manual
     learned = words.learned
     score, features = staticmethod(score), staticmethod(features)
+    may_lose_at_once = staticmethod(may_lose_at_once)
 
     def __init__(
         self,

@@ -6,7 +6,7 @@ from typing import Any
 
 from tablekit.games import options
 from tablekit.games.jinrou import cards, words
-from tablekit.games.jinrou.features import features
+from tablekit.games.jinrou.features import features, may_lose_at_once
 from tablekit.games.jinrou.greedy import score
 from tablekit.games.jinrou.project import Project
 from tablekit.games.published import Published
@@ -48,6 +48,7 @@ class Jinrou(Published):
     aim, prompt, manual = words.aim, words.prompt, words.manual
     warning = words.warning
     score, features = staticmethod(score), staticmethod(features)
+    may_lose_at_once = staticmethod(may_lose_at_once)
 
     def __init__(
         self,

@@ -3,14 +3,12 @@ import pickle
 from math import exp
 from random import Random
 
-import numpy as np
 import pytest
 from playouts import playout
 
 import tablekit as tk
 from tablekit.bots.fitting import fit
 from tablekit.bots.included import mover
-from tablekit.bots.logit import Ledger
 from tablekit.bots.models import read_model
 from tablekit.core import policies
 
@@ -39,16 +37,7 @@ def test_it_finds_the_policy_that_played(model):
         view = KUHN.deal({0: [card]}).view(0)
         assert model(view) == pytest.approx(bold(view), abs=0.06)
     assert model.even_log_loss == 1 and model.log_loss == pytest.approx(0.64, abs=0.07)
-    assert "King" in model.habits[0] and f"{model.log_loss:.3f}" in repr(model)
-
-
-@pytest.mark.parametrize("noise", [-1e-6, 0, 1e-6])
-def test_rounding_noise_does_not_choose_a_habits_words(noise):
-    view, ledger = KUHN.deal({0: ["k"]}).view(0), Ledger()
-    ledger.add(view, [({"check": 1}, []), ({"bet": 1}, [])], 1)
-    weights = np.zeros((2, len(ledger.conditions)))
-    weights[:, 0] = -1 + noise, 1
-    assert ledger.habits(weights, ledger.choices(), KUHN) == ["Players are more likely to bet (odds x2.7)."]
+    assert any("King" in habit for habit in model.habits) and f"{model.log_loss:.3f}" in repr(model)
 
 
 def test_it_is_a_policy_a_bot_and_a_reviewer(model):
@@ -99,7 +88,7 @@ def test_a_game_adds_its_own_features():
             return [{"say the wanted number": move == f"say {view.board['wanted']}"} for move in moves]
 
     model = fit(games(Counting(1), lambda view: f"say {view.board['wanted']}", 12))
-    assert model.log_loss < 1 and "say the wanted number" in model.habits[0]
+    assert model.log_loss < 1 and model.weights["say the wanted number"]["always"] > 2
 
 
 def test_a_game_without_cards(tmp_path):
@@ -126,7 +115,7 @@ def test_the_file_is_plain_data_that_gives_the_same_model(model, tmp_path):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": "tablekit model 2"}, "update tablekit"),
+        ({"format": "tablekit model 3"}, "update tablekit"),
         ({"format": None}, "not a model"),
         ({"weights": {"a": {"always": float("nan")}}}, "'weights'"),
         ({"weights": []}, "'weights'"),

@@ -1,0 +1,33 @@
+"""Worlds for a bot to try its moves in: whole states drawn from its seat's belief."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from random import Random
+
+from tablekit._util.progress import listening
+from tablekit.core.protocol import Policy, State, View
+from tablekit.core.table.view import TableView
+
+SAMPLES_A_WORLD = 8
+"""A belief draws its worlds from this many times as many samples, so that they are close to independent."""
+
+
+def draw_worlds(view: View, n: int, seed: int, policy: Policy | None = None, first: int = 0) -> Callable[[int], State]:
+    """`n` worlds from the view's belief, by number. Those after the `first` few are made only if one is asked for."""
+    from tablekit.knowledge.beliefs import belief  # needs NumPy, which the other bots don't
+    from tablekit.knowledge.sampling.posterior import MOST_SAMPLES
+
+    # Under a policy, finding out whether the worlds can be listed takes longer than sampling them.
+    method = "sample" if policy and isinstance(view, TableView) else "auto"
+    with listening(lambda *_: None):  # a small part of longer work, which has its own progress
+        believed = belief(view, method, policy, seed=seed, samples=min(SAMPLES_A_WORLD * n, MOST_SAMPLES))
+
+    @cache
+    def drawn(size: int) -> list[State]:
+        with listening(lambda *_: None):
+            return Random(seed).sample(believed.worlds(size), size)
+
+    drawn(first or n)
+    return lambda number: drawn(first if number < first else n)[number]
