@@ -17,7 +17,7 @@ SAMPLES_A_WORLD = 8
 def draw_worlds(view: View, n: int, seed: int, policy: Policy | None = None, first: int = 0) -> Callable[[int], State]:
     """`n` worlds from the view's belief, by number. Those after the `first` few are made only if one is asked for."""
     from tablekit.knowledge.beliefs import belief  # needs NumPy, which the other bots don't
-    from tablekit.knowledge.sampling.posterior import MOST_SAMPLES
+    from tablekit.knowledge.sampling.sampler import MOST_SAMPLES
 
     # Under a policy, finding out whether the worlds can be listed takes longer than sampling them.
     method = "sample" if policy and isinstance(view, TableView) else "auto"

@@ -12,7 +12,6 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from tablekit.core.policies import Policies
 from tablekit.core.protocol import Drawn, State, View, seat_name
 from tablekit.core.table.view import TableView
 from tablekit.knowledge import nested
+from tablekit.knowledge.cells import Cell, cells_from, hidden_places, status_of
 from tablekit.knowledge.entropy import entropy, table_count, table_entropy
 from tablekit.knowledge.estimates import ISLANDS, Estimate
 from tablekit.knowledge.information_set import InformationSet, shared
@@ -32,14 +32,14 @@ from tablekit.knowledge.policy.posterior import PolicyPosterior, policy_posterio
 from tablekit.knowledge.policy.shifts import Shift, shifts
 from tablekit.knowledge.proof.reasons import Why
 from tablekit.knowledge.sampling.particles import TooMany
-from tablekit.knowledge.sampling.posterior import MOST_SAMPLES, SAMPLES, Impossible, UniformPosterior, program
+from tablekit.knowledge.sampling.posterior import UniformPosterior, program
+from tablekit.knowledge.sampling.sampler import MOST_SAMPLES, SAMPLES, Impossible
 from tablekit.knowledge.sampling.worlds import Worlds, sampled
 from tablekit.knowledge.splits import Split, split
 from tablekit.language.checks import checked
 from tablekit.language.queries import query
 
 METHODS = ("auto", "exact", "sample")
-Status = Literal["certain", "impossible", "possible", "undecided"]
 BATCHES = 6
 ENOUGH = 1 / 3
 """Under an assumption, batches of histories are drawn until they are worth this share of one batch."""
@@ -47,15 +47,6 @@ LARGEST_BATCH = 3200
 WITNESSES = 24
 EXAMPLES = 640
 """The samples that a few example tables are drawn from."""
-
-
-class Cell(NamedTuple):
-    """One card in one hidden zone. The status is proved, whatever anyone's strategy."""
-
-    zone: str
-    card: str
-    probability: Estimate
-    status: Status
 
 
 def belief(
@@ -285,7 +276,7 @@ class Belief(Drawn):
         Examples
         --------
         >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
-        >>> [(state.history, p) for state, p in belief.histories()]
+        >>> sorted((state.history, p) for state, p in belief.histories())
         [(('deal k / j',), 0.5), (('deal k / q',), 0.5)]
         """
         with self._explained():
@@ -461,9 +452,22 @@ class Belief(Drawn):
             states = [found] if found else []
         return list({self._table(state): state for state in states}.values())[:n]
 
+    def _tables(self, fact: Fact, n: int) -> list[dict[str, tuple[str, ...]]]:
+        """The hidden cards of such tables, straight from the particles if they meet the fact."""
+        if not isinstance(self.view, TableView):
+            return []
+        places = list(hidden_places(self.view))
+        found: dict[Sequence[tuple[str, ...]], None] = {}
+        for table in self._card_posterior.tables(fact, places) if self._card_posterior and fact.about_cards else ():
+            found[table] = None
+            if len(found) == n:
+                break
+        tables = found or [tuple(map(state.cards, places)) for state in self._examples(fact, n)]
+        return [dict(zip(places, table, strict=True)) for table in tables]
+
     def _table(self, state: State) -> Hashable:
         """Where the cards lie that this seat can't see."""
-        return tuple(map(state.cards, _hidden(self.view))) if isinstance(self.view, TableView) else state.position
+        return tuple(map(state.cards, hidden_places(self.view))) if isinstance(self.view, TableView) else state.position
 
     def _sampled(self, n: int, batch: int = 0, by_island: bool = True) -> Worlds:
         assert self._modelled_posterior and isinstance(self.view, TableView)
@@ -486,25 +490,18 @@ class Belief(Drawn):
 
     @cached_property
     def _cells(self) -> tuple[Cell, ...]:
-        view = self.view
-        posterior = self.information_set.posterior
-        if not isinstance(view, TableView):
+        if not isinstance(self.view, TableView):
             return ()
-        pairs = [(zone, card) for zone in _hidden(view) for card in view.game.layout.kinds(zone)]
-        facts = [holds(*pair) for pair in pairs]
-        claims = [*facts, *(~fact for fact in facts)]
-        known = (
-            posterior.knows_each(claims)
-            if posterior and self._history_assumption is None
-            else list(map(self.knows, claims))
-        )
-        cells = []
-        for pair, fact, yes, no in zip(pairs, facts, known, known[len(facts) :], strict=False):
-            if yes or no:
-                cells.append(Cell(*pair, Estimate(bool(yes)), "certain" if yes else "impossible"))
-            else:
-                cells.append(Cell(*pair, self.probability(fact), "undecided" if None in (yes, no) else "possible"))
-        return tuple(cells)
+        places = list(hidden_places(self.view))
+        if self._card_posterior and self.information_set.posterior:
+            return tuple(cells_from(places, self.information_set.posterior, self._card_posterior))
+        return tuple(self._cell(place, card) for place in places for card in self.view.game.layout.kinds(place))
+
+    def _cell(self, place: str, card: str) -> Cell:
+        fact = holds(place, card)
+        status = status_of(self.knows(fact), self.knows(~fact))
+        is_sure = status in ("certain", "impossible")
+        return Cell(place, card, Estimate(status == "certain") if is_sure else self.probability(fact), status)
 
     @cached_property
     def _listed(self) -> Worlds | None:
@@ -604,13 +601,6 @@ class Belief(Drawn):
             if self._method == "exact":
                 raise OutOfReach(f"{error}; use method='sample' or 'auto'") from None
             raise
-
-
-def _hidden(view: TableView) -> Iterator[str]:
-    layout = view.game.layout
-    for zone in layout.zones:
-        if view.seat not in layout.viewers[zone] and (size := view.size(zone)):
-            yield from [f"{zone}#{place}" for place in range(1, size + 1)] if zone in layout.rows else [zone]
 
 
 def _no_world(view: View, given: Fact | None) -> str:

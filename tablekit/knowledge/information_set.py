@@ -26,7 +26,11 @@ MOST_HISTORIES = 200_000
 
 
 class InformationSet:
-    """A game on the card table is worked out from its constraints. Any other is searched through the protocol."""
+    """The histories that look the same to one seat.
+
+    For a game on the card table they come from the view's constraints, and `posterior` can sample them. Any other game
+    is searched through the protocol, so it has no posterior and must be small.
+    """
 
     def __init__(self, view: View, given: Fact | None, method: str, seed: int, samples: int) -> None:
         self.view = view
@@ -90,7 +94,7 @@ class InformationSet:
         return self.listed()
 
     def knows(self, fact: Fact) -> bool | None:
-        """For a fact about the cards."""
+        """Is a fact about the cards true in every history? None if that is undecided."""
         if self.posterior:
             return self.posterior.knows(fact)
         return all(fact.test(state.cards) for state in self.listed().states)
@@ -159,5 +163,8 @@ def _counted(counts: Sequence[Count], cards: Cards) -> tuple[int, ...]:
 
 @lru_cache(48)
 def shared(game_id: int, view: View, given: Fact | None, method: str, seed: int, samples: int) -> InformationSet:
-    """Kept apart for each game object: in a notebook, a game made again may have other rules and yet compare equal."""
+    """The information set of a view, remembered so that later beliefs reuse its particles.
+
+    The game's id is part of the key: in a notebook, a game made again may have other rules and yet compare equal.
+    """
     return InformationSet(view, given, method, seed, samples)

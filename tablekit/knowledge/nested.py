@@ -39,7 +39,10 @@ WITNESSES = 6
 
 
 class Reasoner:
-    """For histories that share their public steps with `state`."""
+    """Decides facts about knowledge in the histories that share their public steps with `state`.
+
+    It remembers each view's answers, and works out at most `views` of them.
+    """
 
     def __init__(self, state: State, views: int = VIEWS) -> None:
         self._state = state

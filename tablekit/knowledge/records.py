@@ -32,7 +32,7 @@ class Replayed(Protocol):
 
     game: Any
     names: Any
-    observer: Any
+    chair: Any
 
     @property
     def chair_seat(self) -> int | None: ...
@@ -255,7 +255,7 @@ def _sightings(played: Replayed | State, seats: Seats, call: str) -> Sightings:
         return Sightings(game, (), {seat: [state.view(seat) for state in states] for seat in chosen}, states)
     if not hasattr(played, "main_line"):
         raise ValueError(f"{call} takes a replay, such as tk.read(path), or a state, not {played!r}")
-    is_open = played.observer is None
+    is_open = played.chair is None
     usual = played.game.seats if is_open else [played.chair_seat]
     views = {
         seat: played.views(seat) for seat in read_seats(played.game, usual if seats is None else seats, played.names)

@@ -55,6 +55,8 @@ class Splittable(Protocol):
 
     def _examples(self, fact: Fact, n: int) -> list[State]: ...
 
+    def _tables(self, fact: Fact, n: int) -> list[dict[str, tuple[str, ...]]]: ...
+
 
 @dataclass(frozen=True, repr=False)
 class Part:
@@ -121,6 +123,22 @@ class Part:
             Up to `n` states with different cards, each with a history that the seat can't tell from the real one.
         """
         return self._belief._examples(self.fact, whole("n", n, 1, 1000))
+
+    def tables(self, n: int = 2) -> list[dict[str, tuple[str, ...]]]:
+        """Only the hidden cards of some tables in this part, which is far quicker than `examples`.
+
+        Parameters
+        ----------
+        n : int
+            How many are wanted.
+
+        Returns
+        -------
+        list of dict
+            Up to `n` different tables. Each has the cards of every zone that the seat can't see into, with a row
+            place by place, as in "embalming#2".
+        """
+        return self._belief._tables(self.fact, whole("n", n, 1, 1000))
 
     def __repr__(self) -> str:
         return f"<{self.label}: {self.probability}>"

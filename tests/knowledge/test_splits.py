@@ -7,6 +7,7 @@ from playouts import playout
 from random_games import RandomGame
 
 import tablekit as tk
+from tablekit.core.facts import All
 
 REPLAYS = Path(__file__).parents[2] / "replays"
 
@@ -57,6 +58,16 @@ def test_examples_lie_in_their_part_and_look_the_same(first_look):
         assert len(set(examples)) == 2
         assert [state.view(0) for state in examples] == [view, view]
         assert [tk.truth(part.fact, state) for state in examples] == [True, True]
+
+
+def test_a_parts_tables_are_possible_and_lie_in_it(first_look):
+    belief = tk.belief(first_look.views(0)[14])
+    for part in belief.split("criminal", "alien"):
+        one, other = part.tables(2)
+        assert one != other
+        whole = [tk.count(zone, card) == cards.count(card) for zone, cards in one.items() for card in cards]
+        assert belief.knows(~All(tuple(whole))) is False
+        assert belief.knows(~All(tuple(whole)) | part.fact)
 
 
 def test_a_part_that_no_sample_meets_stays():

@@ -1,4 +1,8 @@
-"""A mover's view with no past. Whatever a policy works out from it holds in every history with the same cards."""
+"""A view that shows a policy the mover's cards and the table, but not the earlier steps.
+
+Most policies read nothing else. Their answer then holds in every history with the same cards, so they can be asked once
+for each hand. If a policy does read the past, `PastNeeded` is raised and the belief starts again with real views.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +22,7 @@ from tablekit.knowledge.sampling.worlds import HistoryBuilder
 
 
 class PastNeeded(BaseException):
-    """A policy read something that a stand-in lacks. It is no Exception, so a policy's own `except` misses it."""
+    """A policy read the past from a `HandView`. It is no Exception, so that a policy's own `except` misses it."""
 
 
 class PublicTable(NamedTuple):
@@ -44,7 +48,10 @@ def public_steps(view: TableView) -> Iterator[PublicTable]:
 
 
 class HandView(TableView):
-    """Within `with`, to read its past raises Withheld. A policy may keep it, so afterwards it gets a past that fits."""
+    """A view for one possible hand. Within `with`, to read its past raises `PastNeeded`.
+
+    A policy may keep the view and read it later, so outside `with` it is given some past that fits.
+    """
 
     def __init__(self, onlooker: TableView, public: PublicTable, zones: Zones, legal: Sequence[str]) -> None:
         mover = public.question.turn

@@ -1,4 +1,7 @@
-"""What each seat has learnt in private, as a number for each world. Worlds that give it one view share the number."""
+"""A hash, for each world, of all that one seat has seen in private.
+
+Worlds with the same hash give that seat the same view, so a policy that reads the past is asked once for all of them.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +22,7 @@ MULTIPLIER = np.int64(0x2545F4914F6CDD1D)
 
 
 class Memories:
-    """Two worlds may get different numbers needlessly, which only costs a question."""
+    """Two worlds with one view may get different hashes, which only costs one more question to the policy."""
 
     def __init__(self, graph: FactorGraph, public: Sequence[PublicTable]) -> None:
         self.graph = graph

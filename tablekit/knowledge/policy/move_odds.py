@@ -1,7 +1,7 @@
 """A policy's answers at one step of a history, for many possible hands of the mover at once.
 
 A policy is shown as little as it turns out to need. A log-linear model gives its `terms` from what all can see. Most
-functions read only the mover's cards, so they are asked once for each hand, with a stand-in for the view. One that
+functions read only the mover's cards, so they are asked once for each hand, with a `HandView`. One that
 reads the steps as well has a memory, and needs the views of real histories.
 """
 
@@ -44,7 +44,7 @@ class LogLinear(Protocol):
 
 
 class MoveOdds:
-    """A policy at one turn. Its tables have each move's chance in each world, for the moves that look as it did."""
+    """A policy at one turn. It gives each move's chance in each world, for the moves that look like the one seen."""
 
     def __init__(
         self, view: TableView, turn: ModelledTurn, template: MoveTemplate, public: PublicTable, policy: Policy | None

@@ -1,4 +1,8 @@
-"""Worlds that grow under a model of play: at each turn, the chance that the model gives the move weighs them."""
+"""The particle filter under a model of play.
+
+When a world has all the cards that a mover saw, its weight is multiplied by the chance that the model gives the move
+that was made. Worlds that look alike to the mover share one question to the model.
+"""
 
 from __future__ import annotations
 
@@ -22,13 +26,13 @@ from tablekit.knowledge.sampling.particles import NEVER, ParticleFilter, Particl
 from tablekit.knowledge.sampling.worlds import HistoryBuilder, bundles_in
 
 REMEMBERING = 3
-"""How many questions it counts as to play a history up to a view, and ask about that."""
+"""To play a history up to a view and ask about that costs as much as this many questions about a hand."""
 COPIES = 16
 """A world draws each secret answer once, so where a policy remembers them, every world starts so many times over."""
 FAINTEST = -345
 """The least log of a factor."""
 Purpose = Literal["cards", "histories", "ratios", "trial", "count"]
-"""What a run is for. A trial fits guides, and a count asks the policy nothing."""
+"""What a run is for. A trial fits the proposal, and a count finds how many questions a listing would ask."""
 
 
 @dataclass
@@ -109,7 +113,7 @@ class PolicyFilter(ParticleFilter):
         )
 
     def steer(self) -> None:
-        """Give the lattice the guides that this trial run fitted."""
+        """Give the lattice the proposal that this trial run fitted."""
         for time, (guide, picking) in self._guides.items():
             self.lattice.layers[time].guide = guide
             if time < len(self.lattice.edges):

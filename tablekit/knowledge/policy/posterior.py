@@ -1,7 +1,8 @@
-"""What a view says about the cards under a model of play.
+"""The posterior over where the cards lie, under a model of play.
 
-The particles are those of a deduction, with the model's chance of each move where even play has one over the number
-of moves. A trial run fits guides to those chances, so that the look-ahead steers by the model too.
+It differs from the uniform posterior in one factor: each move has the model's chance, where even play has one over the
+number of legal moves. A short trial run first fits a proposal to those chances, so that the look-ahead steers by the
+model too.
 """
 
 from __future__ import annotations
@@ -26,15 +27,8 @@ from tablekit.knowledge.policy.particles import REMEMBERING, ModelledPlay, Polic
 from tablekit.knowledge.sampling.factor_graph import Array, Component, FactorGraph
 from tablekit.knowledge.sampling.likelihood import total, truths
 from tablekit.knowledge.sampling.particles import Particles, TooMany, listing, sample
-from tablekit.knowledge.sampling.posterior import (
-    ENOUGH,
-    HARDER,
-    LISTING_WORK,
-    MOST_LISTED,
-    Impossible,
-    UniformPosterior,
-    effective_size,
-)
+from tablekit.knowledge.sampling.posterior import UniformPosterior
+from tablekit.knowledge.sampling.sampler import ENOUGH, HARDER, LISTING_WORK, MOST_LISTED, Impossible
 
 TRIAL = 1 / 8
 FIRST_RUN = 1 / 2
@@ -44,7 +38,7 @@ QUESTIONS = 3
 
 
 def policy_posterior(view: TableView, even: UniformPosterior, policies: Mapping[int, Policy]) -> PolicyPosterior:
-    """The inference that asks these seats' policies in the quickest way that is right for them."""
+    """The posterior that asks these seats' policies in the quickest way that is right for them."""
     with suppress(PastNeeded):
         return PolicyPosterior(view, even, policies, memory=False)
     return PolicyPosterior(view, even, policies, memory=True)
@@ -98,7 +92,7 @@ class PolicyPosterior(UniformPosterior):
         particles, run = self._run("ratios")
         return particles, run.ratios
 
-    def _grow(self, component: Component, histories: bool) -> Particles:
+    def _infer(self, component: Component, histories: bool) -> Particles:
         return self._run("histories" if histories else "cards")[0]
 
     def _run(self, purpose: Purpose) -> tuple[Particles, PolicyFilter]:
@@ -126,7 +120,7 @@ class PolicyPosterior(UniformPosterior):
         for attempt in range(2):
             run = PolicyFilter(self.play, ISLANDS, purpose, rng := self.rng(3, attempt))
             if len((particles := sample(run, rng, kept * 4**attempt)).weights):
-                if not run.histories and 2 * kept <= affordable and effective_size(particles) < ENOUGH * kept * ISLANDS:
+                if not run.histories and 2 * kept <= affordable and particles.effective_size < ENOUGH * kept * ISLANDS:
                     particles = particles.joined(sample(PolicyFilter(self.play, ISLANDS, purpose), rng, 2 * kept))
                 return particles, run
         raise OutOfReach(
@@ -150,7 +144,7 @@ class PolicyPosterior(UniformPosterior):
 
     @cached_property
     def _trial(self) -> tuple[int, int]:
-        """Fit the guides. The answer is how many worlds on each island that took, and how many questions."""
+        """Fit the proposal, and return how many worlds on each island that took, and how many questions."""
         kept = max(4, int(self.samples * TRIAL / (REMEMBERING if self.play.memories else 1)) // ISLANDS)
         run = PolicyFilter(self.play, ISLANDS, "trial", rng := self.rng(4))
         sample(run, rng, kept)

@@ -1,8 +1,9 @@
-"""A look-ahead for factors that the lattice can't follow, learned from a trial run.
+"""A proposal for the factors that the lattice can't follow, learned from a trial run.
 
-A factor on whole worlds is stood in for by a product over the kinds of card: a weight for each count of each kind, in
-each of the zones that it reads. The weights are fitted so that both give those counts the same frequencies, as in
-expectation propagation. A guide only steers the sampler, so a poor one costs precision and never truth.
+A model's chance of a move depends on a whole hand, but a node of the lattice knows only one kind of card. So the factor
+is approximated by a product over the kinds, the *guide*: a weight for each count of each kind, in each zone that the
+factor reads. The weights are fitted so that both give those counts the same frequencies, as in expectation propagation.
+A guide only steers the sampler, so a poor one costs precision and never truth.
 """
 
 from __future__ import annotations

@@ -1,7 +1,8 @@
-"""A view's constraints, compiled: a list of unseen cards, with every constraint as a function of them alone.
+"""A view's constraints as a factor graph: a variable for each unseen card, and a factor for each observation.
 
-Seen cards fold into constants, so each constraint can be applied as soon as its last unseen card is chosen.
-The unseen cards then fall into components that don't affect each other.
+Each time that a card moved unseen there is a variable, whose value is the kind of that card. A *kind* is a card's name,
+which all its copies share. Seen cards fold into constants, so a factor can be applied as soon as its last unseen card
+has a value. Variables that share no factor fall into independent components, which are worked out one by one.
 """
 
 from __future__ import annotations
@@ -30,7 +31,11 @@ MANY = 1000
 
 @dataclass(eq=False)
 class Tally:
-    """A zone's count of each kind: the cards of `form`, plus `known`, plus a kit for each unseen role."""
+    """How many cards of each kind some zone holds, in terms of the unseen cards.
+
+    It is the `known` counts, plus or minus each unseen card in `form`. `kits` adds the starting cards that go with each
+    unseen role, as a matrix from the role to their counts.
+    """
 
     sort: str
     form: SignedSum
@@ -53,6 +58,8 @@ class UnseenCard(NamedTuple):
 
 
 class CountRange(NamedTuple):
+    """A zone held between so many and so many cards of each kind."""
+
     tally: Tally
     least: Array
     most: Array
@@ -66,6 +73,8 @@ class BlindDraw(NamedTuple):
 
 
 class TestedFact(NamedTuple):
+    """The rules tested a fact on these zones, and it was true."""
+
     fact: Fact
     zones: tuple[tuple[str, Tally], ...]
 
@@ -121,7 +130,11 @@ class Component:
 
 
 class FactorGraph:
-    """The moves of `modelled` seats become turns. With `memory`, a turn waits for every card that moved before it."""
+    """The unseen cards and the factors of one view.
+
+    A move by one of the `modelled` seats is left for a model of play to weigh. With `memory`, that waits until every
+    card that moved before it has a value, because the model may read the past.
+    """
 
     def __init__(self, observed: Constraints, modelled: Collection[int] = (), memory: bool = False) -> None:
         self.observed = observed
@@ -164,6 +177,7 @@ class FactorGraph:
         return vector
 
     def tally(self, cards: CardSum, sort: str) -> Tally:
+        """The counts in a sum of bundles."""
         if (cards, sort) not in self._tallies:
             signs: Counter[int] = Counter()
             known = self.vector({})
@@ -186,6 +200,7 @@ class FactorGraph:
         return set(_unseen_in(sealed))
 
     def _bundle(self, number: int) -> Tally:
+        """The counts in one bundle. An unseen one adds variables, and a seen one adds factors."""
         observed = self.observed
         bundle = self.observed.bundles[number]
         if bundle.kits is not None and bundle.source is not None:

@@ -1,8 +1,11 @@
-"""Each kind of card on its own: every way that its copies can have moved through a component's unseen cards.
+"""The lattice follows each kind of card on its own: every way that its copies can have moved.
 
-A kind has few copies, so its ways can be listed even where the worlds can't. The kinds are tied together only
-by "each unseen card is of exactly one kind", and belief propagation over that tie gives the sampler its look-ahead.
-A node that is pruned here is impossible, so the lattice also proves most of what a seat knows.
+It has a layer for each unseen card. From each node, the next card either is of that node's kind or is not. A kind has
+few copies, so its paths can be listed even where the worlds can't, and a world is one path for every kind.
+
+The kinds are tied together only by "each unseen card is of exactly one kind". Belief propagation over that tie gives
+the *look-ahead*: how likely each node is to reach the end, which the particle filter takes as its proposal. A node that
+is pruned here is impossible, so the lattice also proves most of what a seat knows.
 """
 
 from __future__ import annotations
@@ -116,6 +119,7 @@ class Lattice:
         return max((self._times[form[-1][0]] for tally in some for form in tally.forms), default=0)
 
     def _grow(self) -> None:
+        """Build the layers. A count is tracked only until the last factor that reads it, so nodes merge."""
         due: dict[int, list[tuple[int, Factor]]] = defaultdict(list)
         needs = [(time, [unknown.source]) for time, unknown in enumerate(self.component.unseen_cards.values())]
         needs.append((len(self._times), list(self.component.zones.values())))
@@ -155,6 +159,7 @@ class Lattice:
         columns: dict[SignedSum, int],
         due: list[tuple[int, Factor]],
     ) -> Layer:
+        """The next layer: each old node skips the card or takes it, and those that break a factor go."""
         held = self._between(unknown.source, old)[1] * (self._sorts == unknown.source.sort)[old.kind]
         weight = np.maximum(held, 0) if unknown.blind and not unknown.source.kits else held > 0
         if unknown.odds is not None:
@@ -190,7 +195,7 @@ class Lattice:
         return Layer(layer.kind[fit], counts[:, fit], columns, layer.weight[fit], layer.checks)
 
     def propagate(self, sweeps: int = SWEEPS) -> Array:
-        """Work out the look-ahead. The answer is `alive`."""
+        """Work out the look-ahead, and return which nodes of the last layer can be reached."""
         steps = list(zip(self.layers, self.edges, self.layers[1:], strict=False))
         ahead = self.lookahead(np.ones(len(self.layers[-1].kind)))
         for _ in tracked(range(sweeps), "beliefs", sweeps):
@@ -227,7 +232,10 @@ class Lattice:
         return np.asarray((mass / np.maximum(sums, 1e-300)[layer.kind] + FLOOR) * (mass > 0))
 
     def _tie(self, layer: Layer, edges: Transitions, behind: Array, ahead: Array) -> None:
-        """Tell each kind how much the others want this card, and cut the edges that leave it to none or to two."""
+        """One message of belief propagation: tell each kind how much the others want this card.
+
+        A transition that would leave the card with no kind, or with two, is cut.
+        """
         size = len(self.kinds)
         nowhere = len(ahead) - 1
         take = np.bincount(layer.kind, behind * edges.weight * edges.guide * ahead[edges.take], size)
@@ -242,7 +250,7 @@ class Lattice:
 
 
 def hash_weights(size: int) -> Array:
-    """Fixed random numbers, whose sums tell rows apart."""
+    """Fixed random 64-bit numbers. A row of counts times these is a hash that tells rows apart."""
     global _hash_weights
     if size > len(_hash_weights):
         _hash_weights = np.random.default_rng(0).integers(-(2**63), 2**63, 2 * size)

@@ -1,4 +1,6 @@
-"""Facts and constraints, worked out for many worlds at once. Counts are arrays of kinds by worlds."""
+"""Facts and factors, evaluated in many worlds at once. Counts are arrays with a row for each kind and a column for each
+world.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, reduce
@@ -17,6 +19,7 @@ FACTORIALS = np.cumprod([1.0, *range(1, 100)])
 
 
 def total(terms: Iterable[tuple[str, str, int]], counts: Counts, kinds: Mapping[str, int]) -> Array:
+    """The sum of a count's terms in each world."""
     sums = np.zeros(1, np.int64)
     for zone, card, weight in terms:
         if abs(weight) > HEAVIEST:

@@ -1,14 +1,15 @@
-"""Weighted worlds of one component, grown an unseen card at a time.
+"""The particle filter: weighted worlds of one component, built up one unseen card at a time.
 
-Equal worlds are merged. A listing keeps them all, and is exact. In a sample, independent islands each
-keep a fair sample, drawn with the lattice's look-ahead so that few are lost to what is seen later.
+At each card every world has a child for each kind that the card could be, and equal children are merged. `listing`
+keeps them all, and is exact. `sample` resamples them by Fearnhead and Clifford's method, on independent islands whose
+disagreement gives the error. The lattice's look-ahead is its proposal, so few worlds are lost to what is seen later.
 """
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from tablekit.knowledge.sampling.factor_graph import Array, Tally
 from tablekit.knowledge.sampling.lattice import Lattice, hash_weights
 from tablekit.knowledge.sampling.likelihood import likelihood
 
+LARGEST_EFFECTIVE_SIZE = 12_800
+"""Islands that agree by luck must not make an interval look narrower than this many draws would."""
 NEVER = -1e6
 """Stands for log 0, so that sums of logs can be taken apart again."""
 
@@ -30,7 +33,10 @@ class TooMany(OutOfReach):
 
 @dataclass
 class Particles:
-    """Worlds as a node for each kind. Their weights, times e ** `scale`, sum on each island to the evidence."""
+    """Weighted worlds. A world is a column of `nodes`, with one node of the lattice's last layer for each kind.
+
+    On each island the weights, times e ** `scale`, sum to the probability of what was seen.
+    """
 
     lattice: Lattice
     nodes: Array
@@ -60,6 +66,27 @@ class Particles:
     def distinct(self) -> int:
         """How many different worlds the islands hold between them."""
         return len(np.unique(hash_weights(len(self.lattice.layers[-1].kind)).take(self.nodes).sum(axis=0)))
+
+    def weight_where(self, true: Array) -> tuple[Array, Array]:
+        """For each row of truths by world, each island's weight on the true ones; and each island's whole weight."""
+        if self.exact:
+            return np.einsum("rw,w->r", true, self.weights)[:, None], self.weights.sum(keepdims=True)
+        members = [self.islands == island for island in range(ISLANDS)]
+        hits = [np.einsum("rw,w->r", true[:, here], self.weights[here]) for here in members]
+        return np.stack(hits, axis=1), np.bincount(self.islands, self.weights, ISLANDS)
+
+    @cached_property
+    def effective_size(self) -> float:
+        """The size of an independent sample that would be as good, judged by how far the islands agree on the cards."""
+        if self.exact:
+            return np.inf
+        held = np.vstack([self.counts(tally) > 0 for tally in self.lattice.component.zones.values()])
+        hits, totals = (sums / self.weights.sum() for sums in self.weight_where(held))
+        if totals.max() > 0.999:
+            return 1
+        p = hits.sum(axis=1)
+        spread = (ISLANDS - 1) * ((p[:, None] - hits) / (1 - totals)).var(axis=1)
+        return float(np.clip(((p * (1 - p)).sum() + 1e-3) / max(spread.sum(), 1e-12), 1, LARGEST_EFFECTIVE_SIZE))
 
     def joined(self, other: Particles) -> Particles:
         """Two runs as one, each counting half."""
@@ -113,7 +140,7 @@ def listing(run: ParticleFilter, limit: int, work: float = np.inf) -> Particles:
 
 
 def sample(run: ParticleFilter, rng: np.random.Generator, kept: int) -> Particles:
-    """About `kept` worlds on each island."""
+    """Run the filter to the end, resampling to about `kept` worlds on each island after every card."""
     lattice = run.lattice
     for time in tracked(range(len(lattice.edges)), "beliefs", len(lattice.edges)):
         scores = run.scores(time)
@@ -130,12 +157,15 @@ def sample(run: ParticleFilter, rng: np.random.Generator, kept: int) -> Particle
 
 
 class ParticleFilter:
-    """The worlds so far. A child is a world with a kind for its next card, numbered by kind and then by world."""
+    """The worlds so far, which `listing` or `sample` takes on by one unseen card at a time.
+
+    A *child* is a world together with a kind for its next card. Children are numbered by kind and then by world.
+    """
 
     def __init__(
         self, lattice: Lattice, islands: int, histories: bool = False, aims: list[Array] | None = None
     ) -> None:
-        """`aims` gives each island a look-ahead of its own."""
+        """`aims` gives each island a look-ahead of its own, to aim it at one final table."""
         self.lattice = lattice
         self.histories = histories
         self.nodes = np.repeat(np.arange(len(lattice.kinds), dtype=np.int32)[:, None], islands, axis=1)
@@ -172,7 +202,10 @@ class ParticleFilter:
         return scores
 
     def advance(self, time: int, children: Array, boost: Array, islands: Array, apart: Array | int = 0) -> Array:
-        """Go on with these children, merging those that are equal. The answer is which of them are left."""
+        """Go on with these children, merging those that are equal, and return which of them are left.
+
+        `boost` makes up for the children that were not kept. Two that differ in `apart` are never merged.
+        """
         edges = self.lattice.edges[time]
         size = len(self.nodes)
         kinds, parents = np.divmod(children, len(self.weights))
@@ -232,6 +265,7 @@ def log(mass: Array) -> Array:
 
 
 def _weigh(lattice: Lattice, time: int, nodes: Array, weights: Array) -> Array:
+    """The weights times the factors that fall due at this layer."""
     layer = lattice.layers[time]
     if (layer.weight != 1).any():
         weights = weights * layer.weight.take(nodes).prod(axis=0)
@@ -245,6 +279,7 @@ def _weigh(lattice: Lattice, time: int, nodes: Array, weights: Array) -> Array:
 
 
 def _merge(keys: Array, weights: Array) -> tuple[Array, Array]:
+    """One index for each different key, with the total weight of that key."""
     if not len(keys):
         return keys, weights
     order = np.argsort(keys)
@@ -270,6 +305,7 @@ def _chances(scores: Array, starts: Array, sizes: Array, kept: int) -> Array:
 
 
 def _thin(scores: Array, islands: Array, kept: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Systematic resampling on each island: the children that are kept, and one over their chances."""
     order = islands.argsort(kind="stable")
     sizes = np.bincount(islands)
     sizes = sizes[sizes > 0]

@@ -1,11 +1,15 @@
-"""What a view says about the cards, when every seat picks evenly among its legal moves."""
+"""The posterior over where the cards lie, given one seat's constraints, when every seat picks evenly among its moves.
+
+It answers questions about the cards from each component's particles. "Is it known?" is decided by the cheapest means
+that settles it: the lattice's bounds, then a particle that refutes it or a full listing, and last the integer program.
+"""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,31 +21,37 @@ from tablekit.knowledge.estimates import ISLANDS, Estimate, share
 from tablekit.knowledge.sampling.factor_graph import Array, Component, FactorGraph
 from tablekit.knowledge.sampling.lattice import Lattice, hash_weights
 from tablekit.knowledge.sampling.likelihood import likelihood, total, truths
-from tablekit.knowledge.sampling.particles import ParticleFilter, Particles, listing, sample
+from tablekit.knowledge.sampling.particles import Particles
+from tablekit.knowledge.sampling.sampler import MOST_LISTED, Impossible, Sampler
 
 if TYPE_CHECKING:
     from tablekit.knowledge.proof.program import Program
 
-SAMPLES = 12_800
-MOST_SAMPLES = 200_000
-"""All the samples are in memory at once."""
-MOST_LISTED = 1_500_000
-"""Worlds that an exact belief may hold at once."""
-LISTING_WORK = 200
-"""Before it samples, a belief lists this many times its samples in worlds, summed over its unseen cards."""
-FEW = 1 / 4
-HARDER = 40
-ENOUGH = 1 / 16
-MORE_RUNS = 2
-"""A sample that is worth less than this share of its size gets more runs."""
-BATCH_ROUNDS = 12
+PROOF_ROUNDS = 12
+"""How often one batch of facts goes to the integer program. Each world that it finds refutes some of them."""
+TABLES_DRAWN = 2000
 
 
-class Impossible(ValueError):
-    """No world fits."""
+class Presence(NamedTuple):
+    """One card in one zone: the weight of the worlds that have it there, and of all worlds, on each island."""
+
+    hits: Array
+    totals: Array
+    effective_size: float
+    ever: bool
+    always: bool
+    is_listed: bool
+
+    @property
+    def probability(self) -> Estimate:
+        if self.is_listed:
+            return Estimate(1 if self.always else self.hits.sum() / self.totals.sum())
+        return share(self.hits, self.totals, self.effective_size)
 
 
 class UniformPosterior:
+    """Each component is worked out when a question first touches it, and is then kept."""
+
     policies: Mapping[int, Policy] = {}
     """Those of the seats that don't pick evenly."""
 
@@ -57,7 +67,7 @@ class UniformPosterior:
         """Those that bear on where the cards are now."""
         self._lattices: dict[Component, Lattice] = {}
         self._particles: dict[tuple[Component, bool], Particles] = {}
-        self._effective_sizes: dict[Component, float] = {}
+        self._presence: dict[str, dict[str, Presence]] = {}
         self._spans: dict[str, tuple[Array, Array]] = {}
         self._proved: dict[Fact, bool | None] = {}
         self._tables: dict[tuple[AtLeast, ...], tuple[Array, Array, list[Component]]] = {}
@@ -77,43 +87,13 @@ class UniformPosterior:
 
     def particles(self, component: Component, histories: bool = False) -> Particles:
         if (component, histories) not in self._particles:
-            self._particles[component, histories] = self._grow(component, histories)
+            self._particles[component, histories] = self._infer(component, histories)
         return self._particles[component, histories]
 
-    def _grow(self, component: Component, histories: bool) -> Particles:
-        lattice = self.lattice(component)
+    def _infer(self, component: Component, histories: bool) -> Particles:
         rng = self.rng(self.graph.components.index(component), histories)
-        if self.method == "exact" and not histories:
-            return _not_empty(listing(ParticleFilter(lattice, 1), MOST_LISTED))
-        quick = self.samples * max(1, 0 if histories else LISTING_WORK // max(len(lattice.edges), 16))
-        if listed := self._listing(lattice, quick, histories):
-            return listed
-        kept = max(4, self.samples // ISLANDS)
-        while not len((particles := sample(ParticleFilter(lattice, ISLANDS, histories), rng, kept)).weights):
-            if self.program.solve() == "impossible":
-                raise Impossible
-            if (kept := kept * 4) * ISLANDS > MOST_LISTED:
-                raise OutOfReach("what was seen is possible, but too unlikely for any sample to meet it")
-        if histories:
-            return particles
-        # Where the islands keep meeting the same worlds there are few, and listing them is worth a harder try.
-        if particles.distinct < FEW * self.samples and (listed := self._listing(lattice, HARDER * self.samples, False)):
-            return listed
-        for _ in range(MORE_RUNS):
-            if effective_size(particles) < ENOUGH * self.samples and len(
-                (more := sample(ParticleFilter(lattice, ISLANDS), rng, kept * 2)).weights
-            ):
-                particles = particles.joined(more)
-        return particles
-
-    def _listing(self, lattice: Lattice, limit: int, histories: bool) -> Particles | None:
-        if self.method == "sample":
-            return None
-        try:
-            run = ParticleFilter(lattice, 1, histories)
-            return _not_empty(listing(run, min(limit, MOST_LISTED), LISTING_WORK * self.samples))
-        except OutOfReach:
-            return None
+        sampler = Sampler(self.lattice(component), self.method, self.samples, rng, histories)
+        return sampler.particles(lambda: self.program.solve() == "impossible")
 
     @cached_property
     def program(self) -> Program:
@@ -138,7 +118,7 @@ class UniformPosterior:
             elif (true.all() or not true.any()) and self.knows(fact if true[0] else ~fact):
                 found.append(Estimate(int(true[0])))
             else:
-                found.append(share(hits, totals, min(map(self.effective_size, components))))
+                found.append(share(hits, totals, min(self.particles(each).effective_size for each in components)))
         return found
 
     def possible(self, facts: Sequence[Fact]) -> list[bool]:
@@ -161,16 +141,56 @@ class UniformPosterior:
     def _is_listed(self, components: Iterable[Component]) -> bool:
         return all(self.particles(component).exact for component in components)
 
-    def effective_size(self, component: Component) -> float:
-        if component not in self._effective_sizes:
-            self._effective_sizes[component] = (
-                np.inf if self.particles(component).exact else effective_size(self.particles(component))
-            )
-        return self._effective_sizes[component]
+    def presence(self, place: str) -> dict[str, Presence]:
+        """For each card that a zone or a place in a row could hold, in one pass over the worlds."""
+        if place not in self._presence:
+            self._presence[place] = dict(self._each_presence(place))
+        return self._presence[place]
+
+    def _each_presence(self, place: str) -> Iterator[tuple[str, Presence]]:
+        tally = self.graph.zones[place]
+        cards = self.observed.layout.kinds(place)
+        if place not in self._component_of:
+            for card in cards:
+                is_there = bool(tally.known[self.graph.kinds[card]])
+                yield card, Presence(np.array([is_there]), np.ones(1), np.inf, is_there, is_there, True)
+            return
+        particles = self.particles(self._component_of[place])
+        held: Array = particles.counts(tally)[[particles.lattice.kinds[card] for card in cards]] > 0
+        hits, totals = particles.weight_where(held)
+        for card, row, ever, always in zip(cards, hits, held.max(axis=1), held.min(axis=1), strict=True):
+            yield card, Presence(row, totals, particles.effective_size, bool(ever), bool(always), particles.exact)
+
+    def tables(self, fact: Fact, places: Sequence[str]) -> Iterator[tuple[tuple[str, ...], ...]]:
+        """The cards of these places in some drawn worlds where a fact is true. A rare fact may give none."""
+        rng = self.rng(5)
+        drawn = {}
+        for component in self.components:
+            weights = self.particles(component).weights
+            drawn[component] = rng.choice(len(weights), TABLES_DRAWN, p=weights / weights.sum())
+
+        @cache
+        def counts(zone: str) -> Array:
+            held = np.zeros((len(self.graph.kinds), TABLES_DRAWN), np.int16)
+            for place in self._places(zone):
+                tally = self.graph.zones[place]
+                if component := self._component_of.get(place):
+                    particles = self.particles(component)
+                    held[particles.lattice.rows] += particles.counts(tally)[:, drawn[component]]
+                else:
+                    held += tally.known[:, None]
+            return held
+
+        true = truths(fact, lambda atom: total(atom.terms, counts, self.graph.kinds) >= atom.least)
+        cards = np.array(list(self.graph.kinds))
+        for world in np.flatnonzero(np.broadcast_to(true, TABLES_DRAWN)):
+            yield tuple(tuple(sorted(cards.repeat(counts(place)[:, world]).tolist())) for place in places)
 
     def knows(self, fact: Fact) -> bool | None:
-        if (plain := self._plainly(fact)) != "open":
-            return bool(plain)
+        """True with a proof, False with a world that refutes the fact, and None if the solver gave up."""
+        quick = self._known_without_solver(fact)
+        if quick is not None:
+            return quick
         if fact not in self._proved:
             outcome = self.program.solve(~fact)
             self._proved[fact] = None if outcome == "undecided" else outcome == "impossible"
@@ -178,9 +198,8 @@ class UniformPosterior:
 
     def knows_each(self, facts: Sequence[Fact]) -> list[bool | None]:
         """As `knows`, but one proof serves for all the facts that no sample refutes."""
-        plain = [self._plainly(fact) for fact in facts]
-        answers = [None if answer == "open" else bool(answer) for answer in plain]
-        for _ in range(BATCH_ROUNDS):
+        answers = [self._known_without_solver(fact) for fact in facts]
+        for _ in range(PROOF_ROUNDS):
             doubts = {n: ~fact for n, fact in enumerate(facts) if answers[n] is None}
             outcome = self.program.solve(AnyOf(tuple(doubts.values()))) if doubts else "undecided"
             if outcome == "undecided":
@@ -193,6 +212,7 @@ class UniformPosterior:
         return answers
 
     def cards(self, bundles: Sequence[tuple[str, ...]], zone: str) -> Iterable[str]:
+        """What a zone holds now, in a solution of the integer program."""
         held: Counter[str] = Counter()
         for bundle, sign in self.observed.now(zone):
             (held.update if sign > 0 else held.subtract)(bundles[bundle])
@@ -203,13 +223,14 @@ class UniformPosterior:
             len(bundles[n]) == self.observed.bundles[n].size for zone in zones for n, _ in self.observed.now(zone)
         )
 
-    def _plainly(self, fact: Fact) -> bool | str:
-        if (settled := self._settled(fact)) is not None:
+    def _known_without_solver(self, fact: Fact) -> bool | None:
+        settled = self._settled(fact)
+        if settled is not None:
             return settled
         (true,), _, components = self._table([fact])
         if not true.all():
             return False
-        return self._is_listed(components) or "open"
+        return self._is_listed(components) or None
 
     def _places(self, zone: str) -> list[str]:
         if zone in self.observed.layout.rows:
@@ -226,6 +247,7 @@ class UniformPosterior:
         return [np.broadcast_to(truths(fact, is_true.__getitem__), sums.shape[1]) for fact in facts], sums, components
 
     def _values(self, atoms: Sequence[AtLeast]) -> tuple[Array, Array, list[Component]]:
+        """Each atom's sum in each class of worlds. Components are independent, so their classes multiply."""
         terms: dict[Component | None, list[list[tuple[str, str, int]]]] = {None: [[] for _ in atoms]}
         for n, atom in enumerate(atoms):
             for zone, card, weight in atom.terms:
@@ -278,6 +300,7 @@ class UniformPosterior:
         return True if low >= fact.least else False if high < fact.least else None
 
     def _span(self, zone: str) -> tuple[Array, Array]:
+        """The least and the most copies of each kind that a zone may hold."""
         if zone not in self._spans:
             tally = self.graph.zones[zone]
             least, most = tally.known.astype(int), tally.known.astype(int)
@@ -296,23 +319,3 @@ def program(observed: Constraints) -> Program:
     from tablekit.knowledge.proof.program import Program  # SciPy's solver is slow to load, and few questions need it
 
     return Program(observed)
-
-
-def _not_empty(particles: Particles) -> Particles:
-    if not len(particles.weights):
-        raise Impossible
-    return particles
-
-
-def effective_size(particles: Particles) -> float:
-    """The size of an independent sample that would be as good, judged by how far the islands agree on the cards."""
-    held = np.vstack([particles.counts(tally) > 0 for tally in particles.lattice.component.zones.values()])
-    weights = particles.weights / particles.weights.sum()
-    islands = [particles.islands == n for n in range(ISLANDS)]
-    hits = np.stack([np.einsum("cw,w->c", held[:, here], weights[here]) for here in islands], axis=1)
-    totals = np.bincount(particles.islands, weights, ISLANDS)
-    if totals.max() > 0.999:
-        return 1
-    p = hits.sum(axis=1)
-    spread = (ISLANDS - 1) * ((p[:, None] - hits) / (1 - totals)).var(axis=1)
-    return float(np.clip(((p * (1 - p)).sum() + 1e-3) / max(spread.sum(), 1e-12), 1, SAMPLES))

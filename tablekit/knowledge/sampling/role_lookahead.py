@@ -1,8 +1,8 @@
-"""A sharper look-ahead for worlds whose roles are dealt, where each role brought a kit of cards.
+"""A sharper look-ahead for games in which each role comes with its own starting cards, its *kit*.
 
-A node follows one kind of card, so it doesn't know the roles, and the lattice allows it whatever any kit would. Once
-the roles are dealt, a kind's future depends only on how many copies of it each kit brought. There are few such
-outfits for a kind, so each gets a look-ahead of its own.
+A node of the lattice follows one kind of card, so it doesn't know the roles, and must allow whatever any kit would.
+Once a world's roles are dealt, a kind's future depends only on how many copies of it each kit brought. A kind has few
+such cases, so each gets a look-ahead of its own.
 """
 
 from __future__ import annotations
@@ -18,10 +18,10 @@ MOST_ENTRIES = 20_000_000
 
 
 class RoleLookahead(NamedTuple):
-    """For each later layer, the look-ahead by outfit and node; and each kind's outfit in each world."""
+    """For each later layer, the look-ahead by case and node; and the case of each kind in each world."""
 
     ahead: dict[int, Array]
-    worn: Array
+    cases: Array
 
 
 def dealt_at(lattice: Lattice) -> int | None:
@@ -31,7 +31,7 @@ def dealt_at(lattice: Lattice) -> int | None:
 
 
 def build(lattice: Lattice, time: int, nodes: Array) -> RoleLookahead | None:
-    """None if no kit matters any more, or if the outfits are too many."""
+    """The look-ahead from this time on. None if no kit matters any more, or if the cases are too many."""
     kits = {_name(role, kit): (role, kit) for tally in _with_kits(lattice, time) for role, kit in tally.kits}
     if not kits:
         return None
@@ -66,7 +66,7 @@ def build(lattice: Lattice, time: int, nodes: Array) -> RoleLookahead | None:
         blind = edges.unknown.blind
         takes = np.clip(held(source, layer), 0, None if blind else 1) if source.kits else 1
         ahead[at] = lattice.back(layer, edges, ahead[at + 1], takes) * fits(layer)
-    return RoleLookahead(ahead, np.array([worn for _, worn in found], np.int32))
+    return RoleLookahead(ahead, np.array([cases for _, cases in found], np.int32))
 
 
 def _name(role: SignedSum, kit: Array) -> tuple[SignedSum, bytes]:

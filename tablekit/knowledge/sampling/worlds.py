@@ -1,4 +1,8 @@
-"""Whole histories that a view allows: all of them, or a sample."""
+"""Whole histories that a view allows: all of them, or a sample.
+
+A particle says only which cards moved. Playing those back through the rules gives a real state, which any seat can be
+given a view of. Nested knowledge and the search bot need that.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +24,8 @@ from tablekit.core.table.view import TableView
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
 from tablekit.knowledge.sampling.factor_graph import Array, FactorGraph, SignedSum, Tally
 from tablekit.knowledge.sampling.particles import ParticleFilter, Particles, TooMany, listing
-from tablekit.knowledge.sampling.posterior import Impossible, UniformPosterior
+from tablekit.knowledge.sampling.posterior import UniformPosterior
+from tablekit.knowledge.sampling.sampler import Impossible
 
 Bundles = Mapping[int, tuple[str, ...]]
 SLACK = 10
@@ -88,7 +93,11 @@ class HistoryBuilder:
     def states(
         self, bundles: Bundles, rng: Random | None = None, given: Mapping[int, str] = {}
     ) -> list[tuple[State, float]]:
-        """A secret answer moves no card: unless `given`, `rng` picks one or each gets a share."""
+        """The states that these cards lead to, each with its share of their weight.
+
+        A choice made in secret moves no card, so the cards leave it open. Unless it is `given`, `rng` picks one, or
+        with no `rng` there is a state for each.
+        """
         states = [(self.start, 1.0)]
         for step, template in enumerate(self.observed.templates):
             if (move := given.get(step) or written(template, bundles)) != HIDDEN:
