@@ -70,6 +70,9 @@ _LAZY = {
     "plot_information_set": "figures.information_set",
     "plot_whereabouts": "figures.information_set",
     "Belief": "knowledge.beliefs",
+    "Why": "knowledge.proof.reasons",
+    "Reason": "knowledge.proof.steps",
+    "Odds": "knowledge.proof.telling.chances",
     "Estimate": "knowledge.estimates",
     "Part": "knowledge.splits",
     "Split": "knowledge.splits",
@@ -141,6 +144,9 @@ if TYPE_CHECKING:
     from tablekit.knowledge.beliefs import belief as belief
     from tablekit.knowledge.estimates import Estimate as Estimate
     from tablekit.knowledge.nested import truth as truth
+    from tablekit.knowledge.proof.reasons import Why as Why
+    from tablekit.knowledge.proof.steps import Reason as Reason
+    from tablekit.knowledge.proof.telling.chances import Odds as Odds
     from tablekit.knowledge.records import belief_records as belief_records
     from tablekit.knowledge.records import knowledge_records as knowledge_records
     from tablekit.knowledge.records import leak_records as leak_records

@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -37,7 +36,6 @@ from tablekit.knowledge.sampling.sampler import MOST_SAMPLES, SAMPLES, Impossibl
 from tablekit.knowledge.sampling.worlds import Worlds, sampled
 from tablekit.knowledge.splits import Split, split
 from tablekit.language.checks import checked
-from tablekit.language.queries import query
 
 METHODS = ("auto", "exact", "sample")
 BATCHES = 6
@@ -119,7 +117,7 @@ class Belief(Drawn):
     def __init__(self, view: View, method: str, policy: Policies, given: Fact | None, seed: int, samples: int) -> None:
         self.view = view
         self._method = method
-        self._given = given
+        self.given = given
         self._seed = seed
         self._samples = samples
         self._policy = policy
@@ -138,7 +136,7 @@ class Belief(Drawn):
     @property
     def model(self) -> str:
         """What the probabilities assume, in words."""
-        return str(self._model) + ("" if self._given is None else f", supposing that {self._given}")
+        return str(self._model) + ("" if self.given is None else f", supposing that {self.given}")
 
     @property
     def exact(self) -> bool:
@@ -219,21 +217,72 @@ class Belief(Drawn):
             return self._reasoner().beyond_listing(self.information_set, fact, self._witnesses(fact))
 
     def why(self, fact: Fact | str, names: Sequence[str] = ()) -> Why:
-        """For a known fact, an argument from what was seen. For any other, a world in which it is false."""
-        asked = checked(query(fact, self.view.game, names) if isinstance(fact, str) else fact, self.view.game)
-        fact = self._read(asked)
-        posterior = self.information_set.posterior
-        why = Why(self.view, asked, known := self.knows(asked), names)
-        if not known:
-            return why if known is None else replace(why, world=self._counter_example(fact))
-        if posterior and posterior.knows(forcing := nested.enough(fact)):
-            return replace(why, proof=(posterior, forcing))
-        remark = "It follows from that seat's own view."
-        if everything := self.information_set.all:
-            remark = f"It is true in each of the {len(everything.states):,} histories that look the same."
-        if posterior and self._history_assumption is None and (needed := nested.needed(fact)).zones:
-            return replace(why, remark=f"{remark} As for the cards:", proof=(posterior, needed))
-        return replace(why, remark=remark)
+        """Answer a question, show how it was read, and give the reason.
+
+        Parameters
+        ----------
+        fact : Fact or str
+            A fact, or a query's text. "I" is the seat of this belief.
+        names : sequence of str, optional
+            The players' names by seat, for reading the text and for telling the reason.
+
+        Returns
+        -------
+        Why
+            If the seat knows that the fact is true, or that it is false, the argument from what it saw. Otherwise
+            how its probability came about.
+
+        Examples
+        --------
+        >>> view = tk.game("kuhn").reach(["deal k / j"]).view(0)
+        >>> tk.belief(view).why("Ben holds the King", ["Aki", "Ben"]).idea
+        "The only King is in Aki's hand, so Ben does not hold the King."
+        """
+        return Why(self, checked(fact, self.view.game, names, self.view.seat), names)
+
+    def counter_example(self, fact: Fact | str) -> State | None:
+        """Find a game that the seat can't tell from the real one, in which a fact is false.
+
+        Parameters
+        ----------
+        fact : Fact or str
+            A fact, or a query's text.
+
+        Returns
+        -------
+        State or None
+            None if there is no such game, or if the fact is about knowledge and no sampled game refutes it.
+
+        Examples
+        --------
+        >>> view = tk.game("kuhn").reach(["deal k / j"]).view(0)
+        >>> tk.belief(view).counter_example("p1 holds the Jack").cards("hand:p1")
+        ('q',)
+        """
+        with self._explained():
+            return self._counter_example(self._read(fact))
+
+    def of_view(self, view: View, samples: int | None = None) -> Belief:
+        """The belief that another view gives, under the same model of play and with no assumption.
+
+        Parameters
+        ----------
+        view : View
+            Another seat's view, or an earlier one.
+        samples : int, optional
+            By default as many as this belief has.
+
+        Returns
+        -------
+        Belief
+
+        Examples
+        --------
+        >>> state = tk.game("kuhn").reach(["deal k / j"])
+        >>> tk.belief(state.view(0)).of_view(state.view(1)).knows("p1 holds the Jack")
+        True
+        """
+        return belief(view, policy=self._policy, seed=self._seed, samples=samples or self._samples)
 
     def worlds(self, n: int) -> list[State]:
         """Draw states from the belief.
@@ -443,7 +492,7 @@ class Belief(Drawn):
 
     def _examples(self, fact: Fact, n: int) -> list[State]:
         """Up to so many different tables on which the fact is true."""
-        given = fact if self._given is None else self._given & fact
+        given = fact if self.given is None else self.given & fact
         try:
             supposing = belief(self.view, policy=self._policy, given=given, seed=self._seed, samples=EXAMPLES)
             states = supposing.worlds(3 * n)
@@ -596,7 +645,7 @@ class Belief(Drawn):
         try:
             yield
         except Impossible:
-            raise ValueError(_no_world(self.view, self._given)) from None
+            raise ValueError(_no_world(self.view, self.given)) from None
         except TooMany as error:
             if self._method == "exact":
                 raise OutOfReach(f"{error}; use method='sample' or 'auto'") from None

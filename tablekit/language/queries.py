@@ -1,7 +1,7 @@
 """Reads a fact that is typed as text, such as `Aki knows that Ben holds the Criminal`.
 
 The text is parsed, never run. Every word has a part in the grammar, and a text that English leaves with two meanings
-is refused with the cause. To teach the reader a phrase, add it to the `Parser` method for that part of the sentence.
+is refused with the cause. To teach it a phrase, add that to the method of `QueryParser` for that part of the sentence.
 """
 
 from __future__ import annotations
@@ -28,8 +28,9 @@ from tablekit.core.facts import (
     knows_which,
 )
 from tablekit.core.protocol import Game
+from tablekit.language.tenses import PLURAL_VERBS
 from tablekit.language.vocabulary import NUMBERS, Phrases, Vocabulary, Words, words_of
-from tablekit.language.wording import PLURAL_VERBS, denied, in_words, wording
+from tablekit.language.wording import denied, in_words, wording
 
 T = TypeVar("T")
 LONGEST = 2000
@@ -91,30 +92,30 @@ def query(text: str, game: Game, names: Sequence[str] = (), *, seat: int | None 
         raise ValueError(f"{game.name} is not played on the card table, so it has no cards to ask about")
     if len(text) > LONGEST:
         raise ValueError(f"a query may have {LONGEST:,} characters, and this has {len(text):,}")
-    grammar = Grammar(game, names, seat)
+    lexicon = Lexicon(game, names, seat)
     words = _in_the_present(_words(text))
     try:
-        fact = Parser(words, grammar).whole()
+        fact = QueryParser(words, lexicon).whole()
     except ValueError:
         if words[:1] in (("who",), ("where",), ("what",), ("which",), ("how",), ("why",)):
             one = names[-1] if names else f"p{game.players - 1}"
             raise ValueError(f"ask what is true or false, such as whether {one} holds a certain card") from None
         if not words or words[0] not in ("does", "do", *ASKING):
             raise
-        fact = _question(words, grammar)
+        fact = _question(words, lexicon)
     return fact.named(in_words(fact, game, names))
 
 
-def _question(words: Words, grammar: Grammar) -> Fact:
+def _question(words: Words, lexicon: Lexicon) -> Fact:
     """A question is a statement with its verb in front."""
     verb, *rest = words
     if rest[:1] == ["not"]:
         raise ValueError("'yes' to a question that opens with 'not' could mean either: ask it without the 'not'")
     if verb in ("does", "do"):
-        return Parser(tuple(rest), grammar).whole()
+        return QueryParser(tuple(rest), lexicon).whole()
     failures: list[tuple[int, ValueError]] = []
     for at in range(1, min(len(words), 12)):
-        parser = Parser((*rest[:at], verb, *rest[at:]), grammar)
+        parser = QueryParser((*rest[:at], verb, *rest[at:]), lexicon)
         try:
             return parser.whole()
         except ValueError as error:
@@ -163,7 +164,7 @@ def _phrase(text: str) -> Words:
     return _singular(tuple(text.split()))
 
 
-class Grammar:
+class Lexicon:
     """The names and phrases of one game at one table."""
 
     def __init__(self, game: CardGame, names: Sequence[str], me: int | None) -> None:
@@ -205,7 +206,7 @@ class Subject(NamedTuple):
     everyone: bool = False
 
 
-class Item(NamedTuple):
+class Listed(NamedTuple):
     """One entry in a list of cards: a card, or all that share an attribute, with the words that count it."""
 
     cards: Words
@@ -225,15 +226,15 @@ class VerbPhrase(NamedTuple):
     """The fact, where the predicate is "knows that"."""
 
 
-class Parser:
+class QueryParser:
     """One method for each part of a sentence. `not` and `knows` bind tightest, then `and`, then `or`."""
 
-    def __init__(self, words: Words, grammar: Grammar) -> None:
+    def __init__(self, words: Words, lexicon: Lexicon) -> None:
         self.words = words
         self.at = 0
-        self.grammar = grammar
-        self.game = grammar.game
-        self.vocabulary = grammar.vocabulary
+        self.lexicon = lexicon
+        self.game = lexicon.game
+        self.vocabulary = lexicon.vocabulary
         self._stems = _singular(words)
         self._it: Fact | None = None
         """What someone was last said to know, which a later "it" stands for."""
@@ -268,7 +269,7 @@ class Parser:
         return fact if fact.about_cards else fact.named(in_words(fact, self.game))
 
     def _clause(self, depth: int) -> Fact:
-        if (fact := self.take(self.grammar.facts.at(self._stems, self.at))) is not None:
+        if (fact := self.take(self.lexicon.facts.at(self._stems, self.at))) is not None:
             return fact
         if (fact := self.attribute()) is not None:
             return fact
@@ -420,7 +421,7 @@ class Parser:
     def predicate(self, depth: int) -> VerbPhrase:
         """What is said of a player: one of the game's own phrases, what they know, or what they hold."""
         start = self.at
-        if by_seat := self.take(self.grammar.predicates.at(self._stems, start)):
+        if by_seat := self.take(self.lexicon.predicates.at(self._stems, start)):
             said = self.words[start : self.at]
 
             def own(seat: int | None) -> Fact:
@@ -446,7 +447,7 @@ class Parser:
         if self.accept("where"):
             card = self.card()
             self.accept("is")
-            return VerbPhrase(lambda seat: self.grammar.wording.knows_where(seat, card))
+            return VerbPhrase(lambda seat: self.lexicon.wording.knows_where(seat, card))
         if self.accept("which card is in"):
             zone = self.place() or self.fail("a zone", list(self.game.layout.zones))
             return VerbPhrase(lambda seat: knows_which(seat, zone, self.game.layout.kinds(zone)))
@@ -488,7 +489,7 @@ class Parser:
             items.append(more[1])
         if opener == "both" and len(items) == 1 and self.game.layout.copies[items[0].cards[0]] == 2:
             opener = ""
-            items = [Item(items[0].cards, "exactly", 2)] if items[0].number is None else self._no_card()
+            items = [Listed(items[0].cards, "exactly", 2)] if items[0].number is None else self._no_card()
         join, is_denied, items = _reading(lacks, opener, items, joins - {","})
 
         def held(owner: str | int | None) -> Fact:
@@ -499,11 +500,11 @@ class Parser:
         adds_up = any(item.number for item in items) or (join == "and" and len(items) > 1)
         return VerbPhrase(held, negative, adds_up)
 
-    def _another_item(self) -> tuple[str, Item] | None:
+    def _another_item(self) -> tuple[str, Listed] | None:
         """One more card of a list and the words before it, unless the card starts a clause of its own."""
         start = self.at
         join = self.accept(*_JOINS, "but", ", but")
-        starts_clause = [*self.grammar.facts.at(self._stems, self.at), *self.vocabulary.zones.at(self.words, self.at)]
+        starts_clause = [*self.lexicon.facts.at(self._stems, self.at), *self.vocabulary.zones.at(self.words, self.at)]
         name_ends = [self.at + size for _, size in self.vocabulary.seats.at(self.words, self.at)]
         item = self.item() if join and not starts_clause else None
         if item and self.at >= max(name_ends, default=0) and not self.sees(*VERBS):
@@ -511,7 +512,7 @@ class Parser:
         self.at = start
         return None
 
-    def _amount(self, owner: str | int | None, item: Item) -> Fact:
+    def _amount(self, owner: str | int | None, item: Listed) -> Fact:
         zone = self._zone(owner, item.cards[0])
         if item.number is not None:
             return _compared(count(zone, item.cards), item.determiner, item.number)
@@ -521,7 +522,7 @@ class Parser:
         if owner is None:
             raise ValueError("a spectator holds no cards")
         sort = self.game.layout.sort_of.get(card, "cards")
-        zone = owner if isinstance(owner, str) else self.grammar.wording.own_zone(owner, sort)
+        zone = owner if isinstance(owner, str) else self.lexicon.wording.own_zone(owner, sort)
         if zone is None:
             raise ValueError(f"p{owner} has no zone of its own in this game: name the zone")
         check_card(self.game, zone, card)
@@ -533,10 +534,10 @@ class Parser:
 
     # Cards, places and numbers
 
-    def item(self) -> Item | None:
+    def item(self) -> Listed | None:
         start = self.at
         if self.accept("no") and (cards := self._cards()):
-            return Item(cards, "no", 0)
+            return Listed(cards, "no", 0)
         self.at = start
         bound = self.accept(*BOUNDS)
         written = self._next()
@@ -551,14 +552,14 @@ class Parser:
                     f"'{written} {rest}' could be a count or two cards: "
                     f"write 'exactly {written} {rest}' or '{written} and {rest}'"
                 )
-            return Item(cards, bound or "exactly", number)
+            return Listed(cards, bound or "exactly", number)
         self.at = start
         article = self.accept(*ARTICLES, "any")
         if article and (cards := self._cards()):
-            return Item(cards, article)
+            return Listed(cards, article)
         self.at = start
         cards = self._cards()
-        return Item(cards) if cards else None
+        return Listed(cards) if cards else None
 
     def _cards(self) -> Words:
         """One card, or all that share an attribute, as "hearts" do."""
@@ -660,7 +661,7 @@ _OPENERS = {"and": (None, "both"), "or": (None, "either"), "nor": ("neither",)}
 """The words that may open a list, by the word that joins it."""
 
 
-def _reading(lacks: bool, opener: str, items: list[Item], joins: set[str]) -> tuple[str, bool, list[Item]]:
+def _reading(lacks: bool, opener: str, items: list[Listed], joins: set[str]) -> tuple[str, bool, list[Listed]]:
     """The one meaning of a list of cards: "and" or "or", whether the whole is denied, and its items."""
     first, *rest = items
     if lacks and (opener == "neither" or any(item.determiner == "no" for item in items)):
@@ -672,7 +673,7 @@ def _reading(lacks: bool, opener: str, items: list[Item], joins: set[str]) -> tu
     (join,) = joins
     shares_no = first.determiner == "no" and not any(item.determiner for item in rest)
     if shares_no and join != "and" and not opener:
-        return "or", True, [Item(item.cards) for item in items]
+        return "or", True, [Listed(item.cards) for item in items]
     if (opener or None) not in _OPENERS[join] and not (lacks and join == "nor" and not opener):
         raise ValueError("join cards as in 'both A and B', 'either A or B' or 'neither A nor B'")
     if lacks and join == "and" and not opener:

@@ -11,14 +11,12 @@ from tablekit.core.cardgame import CardGame
 from tablekit.core.epistemic.kripke import Announced
 from tablekit.core.facts import All, AnyOf, AtLeast, Common, Fact, Knows, Not, Terms, holds, knows, knows_whether
 from tablekit.core.narration import names, sentence
-from tablekit.core.observer.constraints import Limit
 from tablekit.core.protocol import Game, seat_name
 from tablekit.core.seating import listing, named, seat_list
 from tablekit.core.table.state import TableState
+from tablekit.language.tenses import for_several
 from tablekit.language.vocabulary import NUMBERS, Vocabulary, plural
 
-BOUNDS = {1: "at least", 0: "exactly", -1: "at most"}
-PLURAL_VERBS = {"is": "are", "was": "were", "holds": "hold", "knows": "know", "does": "do", "has": "have"}
 QUANTIFIERS = ("someone", "everyone", "nobody")
 _NUMBER_WORDS = {int(digits): word for word, digits in NUMBERS.items()}
 _TITLED = re.compile(r"(Miss|Mrs?|Ms|Dr|Doctor|Colonel|Professor|Reverend|Sir)\b\.? \w|[A-Z][a-z]+ \d+$")
@@ -63,7 +61,7 @@ def _wording(game_id: int, game: CardGame) -> Wording:
     return Wording(game)
 
 
-class Clause(NamedTuple):
+class Saying(NamedTuple):
     """A fact in words. Facts with one predicate can share it, as in "p0 or p1 holds the Alien"."""
 
     subject: str
@@ -72,7 +70,7 @@ class Clause(NamedTuple):
     """It needs no brackets in a list of facts."""
 
     @classmethod
-    def of(cls, phrase: str) -> Clause:
+    def of(cls, phrase: str) -> Saying:
         first, _, rest = phrase.partition(" ")
         return cls(first, rest) if re.fullmatch(r"p\d+", first) or first in QUANTIFIERS else cls("", phrase)
 
@@ -118,7 +116,7 @@ class Wording:
         self._vocabulary = Vocabulary(game)
 
     def fact(self, fact: Fact) -> str:
-        return str(_Speaker(self).clause(fact))
+        return str(_FactWording(self).clause(fact))
 
     def name(self, card: str) -> str:
         """The printed name. A single letter is spelt out where the game has a word for it, as "Ace" for "A"."""
@@ -177,6 +175,14 @@ class Wording:
         """The game's own facts, with cards by their printed names."""
         return {fact: self.printed(phrase) for phrase, fact in reversed(list(self.game.facts().items()))}
 
+    def kind(self, place: str, cards: Iterable[str]) -> str | None:
+        """The game's own word for a place's being one of these cards, as "evil" is for some roles."""
+        terms = {(place, card, 1) for card in cards}
+        for fact, phrase in self.phrases.items():
+            if isinstance(fact, AtLeast) and fact.least == 1 and set(fact.terms) == terms:
+                return found[1] if (found := re.fullmatch(r"p\d+ is (.+)", phrase)) else None
+        return None
+
     def printed(self, phrase: str) -> str:
         """One of the game's phrases, with the printed name for any card that is written in notation."""
         words = phrase.split()
@@ -196,25 +202,25 @@ class Wording:
         return frozenset(zone.name for zone in zones if len(dealt.cards(zone.name)) == 1 and not zone.cards)
 
 
-class _Speaker:
+class _FactWording:
     """Words one fact. A part that occurs many times, as under "knows whether", is worded once."""
 
     def __init__(self, wording: Wording) -> None:
         self.wording = wording
         self.game = wording.game
         self.seats = [seat_name(seat) for seat in self.game.seats]
-        self._said: dict[Fact, Clause] = {}
+        self._said: dict[Fact, Saying] = {}
 
-    def clause(self, fact: Fact) -> Clause:
+    def clause(self, fact: Fact) -> Saying:
         if fact not in self._said:
             self._said[fact] = self._clause(fact)
         return self._said[fact]
 
-    def _clause(self, fact: Fact) -> Clause:
+    def _clause(self, fact: Fact) -> Saying:
         if isinstance(fact, Announced):
             return self.clause(fact.asked)
         if phrase := self.wording.phrases.get(fact):
-            return Clause.of(phrase)
+            return Saying.of(phrase)
         if isinstance(fact, Not) and fact.fact in self.wording.phrases:
             return self._denied(fact.fact)
         if amount := Amount.of(fact):
@@ -223,24 +229,24 @@ class _Speaker:
             case Not(inner):
                 return self._denied(inner)
             case Knows(None, inner):
-                return Clause("everyone", f"knows that {self._inner(inner)}", False)
+                return Saying("everyone", f"knows that {self._inner(inner)}", False)
             case Knows(seats, inner) if seats:
                 return _together([seat_name(seat) for seat in seats], f"knows that {self._inner(inner)}")
             case Common(seats, inner):
                 among = "" if seats is None else f" among {seat_list(seats)}"
-                return Clause("", f"it is common knowledge{among} that {self._inner(inner)}", False)
+                return Saying("", f"it is common knowledge{among} that {self._inner(inner)}", False)
             case All((only,)) | AnyOf((only,)):
                 return self.clause(only)
             case All(parts) | AnyOf(parts) if parts:
                 return self._question(fact) or self._list(parts, "and" if isinstance(fact, All) else "or")
-        return Clause("", str(fact), False)
+        return Saying("", str(fact), False)
 
     def _inner(self, fact: Fact) -> str:
         """After "knows that", which takes only the next clause."""
         clause = self.clause(fact)
         return str(clause) if clause.subject or clause.simple or isinstance(fact, Common) else f"({clause})"
 
-    def _denied(self, fact: Fact) -> Clause:
+    def _denied(self, fact: Fact) -> Saying:
         clause = self.clause(fact)
         subject, predicate = clause.subject, clause.predicate
         if not clause.negative:
@@ -252,49 +258,49 @@ class _Speaker:
             is_list = predicate.startswith(("holds", "hold ")) and " and " in predicate
             if is_one and not is_list and (subject or fact in self.wording.phrases) and (denial := denied(predicate)):
                 return clause._replace(predicate=denial)
-        return Clause("", f"it is not so that {self._inner(fact)}", False)
+        return Saying("", f"it is not so that {self._inner(fact)}", False)
 
-    def _question(self, fact: Fact) -> Clause | None:
+    def _question(self, fact: Fact) -> Saying | None:
         """Knowing whether, where, which or who."""
         if found := _whether(fact):
             seat, inner = found
             choice = " or not" if isinstance(inner, AnyOf) and inner.about_cards else ""
-            return Clause(seat_name(seat), f"knows whether{choice} {self._inner(inner)}", False)
+            return Saying(seat_name(seat), f"knows whether{choice} {self._inner(inner)}", False)
         first = fact.inner()[0]
         match _whether(first) or first:
             case (seat, AtLeast(((zone, card, 1),), 1)) | Knows((seat,), AtLeast(((zone, card, 1),), 1)):
                 if fact == self.wording.knows_where(seat, card):
                     where = f"{plural(self.wording.name(card))} are"
                     where = f"the {where}" if self.game.layout.copies[card] > 1 else f"{self.wording.card(card)} is"
-                    return Clause(seat_name(seat), f"knows where {where}", False)
+                    return Saying(seat_name(seat), f"knows where {where}", False)
                 if fact == AnyOf(tuple(knows(seat, holds(zone, kind)) for kind in self.game.layout.kinds(zone))):
-                    return Clause(seat_name(seat), f"knows which card is in {self.wording.place(zone)}", False)
+                    return Saying(seat_name(seat), f"knows which card is in {self.wording.place(zone)}", False)
         asked = [found for part in fact.inner() if (found := _whether(part))]
         if isinstance(fact, All) and len(asked) == len(fact.facts) and len({seat for seat, _ in asked}) == 1:
             clauses = [self.clause(inner) for _, inner in asked]
             if [c.subject for c in clauses] == self.seats and len({c.predicate for c in clauses}) == 1:
-                return Clause(seat_name(asked[0][0]), f"knows who {clauses[0].predicate}", False)
+                return Saying(seat_name(asked[0][0]), f"knows who {clauses[0].predicate}", False)
         return None
 
-    def _list(self, parts: Sequence[Fact], join: str) -> Clause:
+    def _list(self, parts: Sequence[Fact], join: str) -> Saying:
         clauses = [self.clause(part) for part in parts]
         subjects = [clause.subject for clause in clauses]
         first = clauses[0]
         if len({clause.predicate for clause in clauses}) == 1 and set(subjects) <= set(self.seats):
             if subjects == self.seats and len(subjects) > 2 and not first.negative:
-                return Clause("everyone" if join == "and" else "someone", first.predicate, first.simple)
+                return Saying("everyone" if join == "and" else "someone", first.predicate, first.simple)
             if join == "and":
                 return _together(subjects, first.predicate)
-            return Clause(listing(subjects, "or"), first.predicate, False)
+            return Saying(listing(subjects, "or"), first.predicate, False)
         held = [re.fullmatch(r"(holds?|is) (?!no |not )(.+)", clause.predicate) for clause in clauses]
         are_cards = all(Amount.of(part) and part not in self.wording.phrases for part in parts)
         are_plain = all(clause.simple and clause.subject not in ("", *QUANTIFIERS) for clause in clauses)
         if are_cards and are_plain and all(held) and len({*subjects}) == len({m[1] for m in held if m}) == 1:
             verb = first.predicate.split()[0]
-            return Clause(first.subject, f"{verb} {listing([m[2] for m in held if m], join)}", False)
-        return Clause("", f" {join} ".join(str(c) if c.simple else f"({c})" for c in clauses), False)
+            return Saying(first.subject, f"{verb} {listing([m[2] for m in held if m], join)}", False)
+        return Saying("", f" {join} ".join(str(c) if c.simple else f"({c})" for c in clauses), False)
 
-    def _amount(self, amount: Amount) -> Clause | None:
+    def _amount(self, amount: Amount) -> Saying | None:
         """A count in everyday words, if there are any for it."""
         wording = self.wording
         zones = list(dict.fromkeys(zone for zone, _, _ in amount.terms))
@@ -305,7 +311,7 @@ class _Speaker:
         attributes = dict.fromkeys(name for face in self.game.faces.values() for name in face.attributes)
         for name in attributes if len(zones) == 1 else ():
             if self.game.values_of(name) == weights and len(weights) > 1:
-                return Clause(
+                return Saying(
                     "", f"the {name} of {wording.place(zones[0])} is {bound} {number}".replace("exactly ", "")
                 )
         if number < 0 or {weight for _, _, weight in amount.terms} != {1}:
@@ -322,7 +328,7 @@ class _Speaker:
             return self.clause(some)
         return self.clause(~some) if amount.high == 0 else None
 
-    def _copies(self, place: str, card: str, bound: str, number: int) -> Clause:
+    def _copies(self, place: str, card: str, bound: str, number: int) -> Saying:
         wording = self.wording
         some = (bound, number) == ("at least", 1)
         none = number == 0 and bound != "at least"
@@ -336,30 +342,30 @@ class _Speaker:
             return self._about(place, f"holds at least 0 {plural(wording.name(card))}")
         return self._about(place, f"holds {'' if none else f'{bound} '}{wording.copies(card, number)}")
 
-    def _kind(self, place: str, attribute: str, value: str, bound: str, number: int) -> Clause:
+    def _kind(self, place: str, attribute: str, value: str, bound: str, number: int) -> Saying:
         if self.wording.is_one_card(place) and (bound, number) in (("at least", 1), ("at most", 0)):
             verb = "is" if number else "is not"
-            return Clause("", f"the {attribute} of {self.wording.place(place)} {verb} {value.capitalize()}")
+            return Saying("", f"the {attribute} of {self.wording.place(place)} {verb} {value.capitalize()}")
         one = value.removesuffix("s")
         if number == 0 and bound != "at least":
             return self._about(place, f"holds no {one}")
         noun = one if number == 1 else value if value.endswith("s") else plural(value)
         return self._about(place, f"holds {bound} {in_letters(number) if number else 0} {noun}")
 
-    def _about(self, place: str, predicate: str) -> Clause:
+    def _about(self, place: str, predicate: str) -> Saying:
         subject = self.wording.holder(place)
-        return Clause(subject, for_several(predicate) if self.wording.is_plural(subject) else predicate)
+        return Saying(subject, for_several(predicate) if self.wording.is_plural(subject) else predicate)
 
-    def _count(self, amount: Amount, label: str) -> Clause:
+    def _count(self, amount: Amount, label: str) -> Saying:
         """Any sum of cards, term by term, unless it was given a name."""
         if label and not label.startswith("the count of"):
-            return Clause("", label, False)
+            return Saying("", label, False)
         terms = [
             f"{'' if weight == 1 else f'{weight} x '}{self.wording.name(card)} in {self.wording.place(zone)}"
             for zone, card, weight in amount.terms
         ]
         bound, number = amount.bound
-        return Clause("", f"the count of {' + '.join(terms) or 'nothing'} is {bound} {number}", False)
+        return Saying("", f"the count of {' + '.join(terms) or 'nothing'} is {bound} {number}", False)
 
 
 def _whether(fact: Fact) -> tuple[int | None, Fact] | None:
@@ -370,17 +376,11 @@ def _whether(fact: Fact) -> tuple[int | None, Fact] | None:
     return None
 
 
-def _together(subjects: Sequence[str], predicate: str) -> Clause:
+def _together(subjects: Sequence[str], predicate: str) -> Saying:
     if len(subjects) == 1:
-        return Clause(subjects[0], predicate, False)
+        return Saying(subjects[0], predicate, False)
     each = "each " if predicate.startswith("holds") else ""
-    return Clause(listing(subjects), each + for_several(predicate), False)
-
-
-def for_several(predicate: str) -> str:
-    """The predicate for a plural subject: "hold the Alien" for "holds the Alien"."""
-    verb, space, rest = predicate.partition(" ")
-    return PLURAL_VERBS.get(verb, verb) + space + rest
+    return Saying(listing(subjects), each + for_several(predicate), False)
 
 
 def denied(phrase: str) -> str | None:
@@ -398,47 +398,6 @@ def in_letters(number: int) -> str:
     return "no" if number == 0 else _NUMBER_WORDS.get(number, str(number))
 
 
-class Reason(NamedTuple):
-    """One step of an argument. It was seen at `step`, or follows from the reasons numbered in `premises`, from 1.
-
-    `cards` are the zones and cards that it speaks of. To check it: `clues` and the premises force its `limits`.
-    """
-
-    sentence: str
-    step: int
-    premises: tuple[int, ...] = ()
-    cards: tuple[tuple[str, str], ...] = ()
-    clues: tuple[int, ...] = ()
-    limits: tuple[Limit, ...] = ()
-
-
-def cells_of(fact: Fact) -> tuple[tuple[str, str], ...]:
-    """The zones and cards that a fact speaks of."""
-    atoms = (atom for atom in fact.walk() if isinstance(atom, AtLeast))
-    return tuple(dict.fromkeys((zone, card) for atom in atoms for zone, card, _ in atom.terms))
-
-
 def whereabouts(state: TableState, zones: Iterable[str]) -> list[str]:
     """A sentence on what each of these zones holds."""
-    return [sentence(f"{place_title(state.game, zone)}: {names(state.game, state.cards(zone))}") for zone in zones]
-
-
-def place_title(game: CardGame, place: str) -> str:
-    return wording(game).place(place)
-
-
-def holding(
-    game: CardGame, places: Sequence[str], cards: Sequence[str], sign: int, copies: int, step: int | None = None
-) -> str:
-    """That each place holds so many, by a sign of `BOUNDS`, of each card, now or after a step."""
-    subject = listing([place_title(game, place) for place in places])
-    names = listing([game.card(card).name for card in cards], "and" if copies else "or")
-    several = len(places) > 1 or ("#" not in places[0] and subject.endswith("s"))
-    if copies == (sign > 0) and all(map(wording(game).is_one_card, places)):
-        verb = ("are" if several else "is") if step is None else ("were" if several else "was")
-        words = f"{subject} {verb} {names}" if copies else f"{subject} {verb} not {names}"
-    else:
-        verb = "held" if step is not None else "hold" if several else "holds"
-        amount = {(1, 1): "", (-1, 0): "no "}.get((sign, copies), f"{BOUNDS[sign]} {copies} ")
-        words = f"{subject} {verb} {amount}{names}"
-    return words if step is None else f"after step {step} {words}"
+    return [sentence(f"{wording(state.game).place(zone)}: {names(state.game, state.cards(zone))}") for zone in zones]

@@ -14,7 +14,7 @@ from tablekit.core.seating import named
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.nested import is_own, truth
 from tablekit.language.queries import query
-from tablekit.language.wording import in_words, place_title
+from tablekit.language.wording import in_words, wording
 from tablekit.replay.nodes import Claim, Node
 from tablekit.replay.tree import Replay
 
@@ -104,4 +104,4 @@ def _knowers(fact: Knows | Common, true: bool, state: State) -> Iterator[str]:
 def _cards(fact: Fact, state: State) -> str:
     game = state.game
     assert isinstance(game, CardGame)
-    return "; ".join(f"{place_title(game, zone)}: {names(game, state.cards(zone))}" for zone in fact.zones)
+    return "; ".join(f"{wording(game).place(zone)}: {names(game, state.cards(zone))}" for zone in fact.zones)

@@ -1,7 +1,5 @@
 """Where a one-chair record can't be true. SciPy loads on first use, so that other records are read without it."""
 
-from collections.abc import Sequence
-
 from tablekit.core.observer.constraints import Clue
 from tablekit.core.table.view import TableView
 from tablekit.replay.nodes import Node
@@ -28,17 +26,8 @@ def clashes(node: Node) -> tuple[Clue, ...]:
 
     if not isinstance(node.at, TableView):
         return ()
-    program = Program(observed := node.at.constraints())
-
-    def clash(clues: Sequence[int]) -> bool:
-        return program.solve(None, clues, whole=True) == "impossible"
-
-    kept = list(range(len(observed.clues)))
-    if not clash(kept):
+    observed = node.at.constraints()
+    program = Program(observed)
+    if program.solve(whole=True) != "impossible":
         return ()
-    # Drop long stretches first and single clues last, the earliest first.
-    for size in [len(kept) >> shift for shift in range(1, len(kept).bit_length())]:
-        for stretch in [kept[at : at + size] for at in range(0, len(kept), size)]:
-            if clash(fewer := [clue for clue in kept if clue not in stretch]):
-                kept = fewer
-    return tuple(observed.clues[clue] for clue in kept)
+    return tuple(observed.clues[clue] for clue in program.least_clues())

@@ -15,7 +15,7 @@ from tablekit.core.table.view import TableView
 from tablekit.display.grids import percent
 from tablekit.knowledge import nested
 from tablekit.knowledge.beliefs import belief
-from tablekit.language.wording import Reason
+from tablekit.knowledge.proof.steps import Reason
 from tablekit.ui.models import shifted
 
 
@@ -42,7 +42,7 @@ def answer(view: View, fact: Fact, names: Sequence[str], policy: Policies, real:
         details.append(f"On this table it is {truth}.")
     if proof := next((why for why in whys.values() if why.known), None):
         verdict = f"{who} knows that this is {'true' if proof is whys['false'] else 'false'}."
-        return Answer(True, verdict, [*details, named(proof.remark, names)], proof.steps, {})
+        return Answer(True, verdict, [*details, proof.idea], proof.steps, {})
     shifts = []
     try:
         held = belief(view, policy=policy) if policy else held

@@ -36,7 +36,7 @@ CASES = [
         [(0.5, "first door: Car"), ("a half", "0.5 is too low"), (150, "from 0 to 1"), ("3/2", "from 0 to 1")],
     ),
     (check.knows, (GUEST, DOOR_2), [False, "no", "FALSE"], [(True, "second door: Goat"), (0, "True or False")]),
-    (check.knows, (GUEST, "door 3 holds goat"), [True, "Yes, it does"], [(False, "Step 3")]),
+    (check.knows, (GUEST, "door 3 holds goat"), [True, "Yes, it does"], [(False, "step 3")]),
     (check.choice, (True, "Look again."), [True, "true"], [(False, "Look again."), (1, "True or False")]),
     (partial(check.choice, among=["more", "less"]), ("less", "Look."), [" Less."], [("more", "Look."), (1, "one of")]),
     (

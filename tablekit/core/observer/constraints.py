@@ -67,6 +67,8 @@ class ObservedFact(NamedTuple):
     fact: Fact
     zones: Mapping[str, CardSum]
     clue: int | None
+    otherwise: str = ""
+    """What would have been said if it had been false."""
 
 
 class Choice(NamedTuple):
@@ -117,6 +119,8 @@ class Constraints:
     templates: list[MoveTemplate] = field(default_factory=list)
     sights: list[tuple[Collection[int | None], CardSum]] = field(default_factory=list)
     """Who saw which cards. All know this much, even of cards that they didn't see themselves."""
+    sights_by_step: list[int] = field(default_factory=list)
+    """How many `sights` there were at the start and after each step."""
     zones: dict[str, CardSum] = field(default_factory=dict)
     """What each zone holds now. A row lists its bundles in order."""
 

@@ -127,6 +127,7 @@ class SymbolicTable(Table):
         while self._parted:
             self.observed.tell_apart(*self._parted.popitem())
         self.observed.history.append(self.observed.zones.copy())
+        self.observed.sights_by_step.append(len(self.observed.sights))
 
     def _take_place(self, row: str, at: int) -> tuple[str, CardSum]:
         if row not in self._layout.rows:
@@ -336,9 +337,8 @@ class SymbolicTable(Table):
             self._remember(fact)
         event = Event("told", name, ("yes" if answer else "no",), yes if answer else no)
         self._records.append((*event, seats))
-        self.observed.tests.append(
-            ObservedFact(fact if answer else ~fact, zones, self.clue(event_sentence(self.game, event), seats))
-        )
+        clue = self.clue(event_sentence(self.game, event), seats)
+        self.observed.tests.append(ObservedFact(fact if answer else ~fact, zones, clue, no if answer else yes))
         return answer
 
     def _remember(self, fact: Fact) -> None:

@@ -89,7 +89,7 @@ class MuddyChildren(CardGame):
         return "You see every forehead but your own. Step forward as soon as you know that you are muddy."
 
     def facts(self) -> dict[str, Fact]:
-        facts = {f"p{child} is muddy": holds(FOREHEAD[child], "muddy") for child in self.seats}
+        facts = {f"p{child} is {face}": holds(FOREHEAD[child], face) for face in self.faces for child in self.seats}
         return {text: fact.named(text) for text, fact in {"someone is muddy": self.someone(), **facts}.items()}
 
     def scene(self, board: Mapping[str, Any]) -> Scene:

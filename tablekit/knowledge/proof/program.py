@@ -207,8 +207,31 @@ class Program:
             if ((sums < low[rows]) | (sums > high[rows])).any() or ((found < least[free]) | (found > most[free])).any():
                 return "undecided"
             least[free] = found
-        counts = least[: len(self._most)].astype(int).reshape(-1, len(self.kinds))
+        counts = least[: len(self._most)].astype(int).reshape(-1, max(len(self.kinds), 1))
         return [tuple(card for card, n in zip(self.kinds, row, strict=True) for _ in range(n)) for row in counts]
+
+    def least_clues(self, fact: Fact | None = None) -> list[int]:
+        """Few clues that leave no world in which the fact is true, none of them needless. All together must leave none.
+
+        With no fact, they are clues that can't all be true. This is Junker's QuickXplain, which prefers later clues.
+        """
+
+        def suffice(clues: Sequence[int]) -> bool:
+            return self.solve(fact, clues, whole=fact is None) == "impossible"
+
+        def least(kept: list[int], doubtful: list[int]) -> list[int]:
+            if len(doubtful) <= 1:
+                return doubtful
+            first, second = doubtful[: len(doubtful) // 2], doubtful[len(doubtful) // 2 :]
+            if suffice(kept + first):
+                return least(kept, first)
+            second = least(kept + first, second)
+            return second if suffice(kept + second) else least(kept + second, first) + second
+
+        observed = self.observed
+        used = {limit.clue for limit in observed.limits} | {test.clue for test in observed.tests}
+        used |= {bundle.clue for bundle in observed.bundles if bundle.cards is not None}
+        return [] if suffice([]) else sorted(least([], sorted((n for n in used if n is not None), reverse=True)))
 
     def first_impossible(self, fact: Fact | None = None) -> int | None:
         """The first step whose clues, with those before it, leave no world in which the fact is true now."""

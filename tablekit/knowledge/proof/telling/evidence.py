@@ -1,0 +1,410 @@
+"""Tells the grounds of an inference: what was seen, which cards moved, and which rules count. Like ones go together."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tablekit.core.observer.constraints import BALLOTS
+from tablekit.core.protocol import seat_name
+from tablekit.core.seating import listing
+from tablekit.knowledge.proof.grounds import Basis, Ground, Inequality
+from tablekit.knowledge.proof.inferences import Inference
+from tablekit.knowledge.proof.piles import Pile
+from tablekit.knowledge.proof.telling.clauses import Speaker
+from tablekit.language.tenses import as_clause, in_the_past
+from tablekit.language.vocabulary import plural
+from tablekit.language.wording import in_letters
+
+MOST_LISTED = 3
+"""More steps or moves than this are summed up, and left to the details."""
+RULES = 10**6
+"""The time of a clause that states a rule, which puts it after all that was seen."""
+
+
+class Remark(NamedTuple):
+    """One clause of a step. `brief` is what the key idea says of it, if anything."""
+
+    step: int
+    text: str
+    brief: str
+    grounds: Sequence[Ground]
+
+
+def at_steps(steps: Iterable[int]) -> str:
+    numbers = [str(step) for step in sorted(set(steps))]
+    if len(numbers) > MOST_LISTED:
+        return f"from step {numbers[0]} to step {numbers[-1]}"
+    return f"at {'steps' if numbers[1:] else 'step'} {listing(numbers)}"
+
+
+def _bounds(grounds: Iterable[Ground]) -> list[Inequality]:
+    return [part for ground in grounds for part in ground.statement.inequalities()]
+
+
+def _number(ground: Ground) -> int:
+    """The copies that an observation puts in its pile, or the negative of the most that it allows."""
+    return _bounds([ground])[0].least
+
+
+def _merged(remarks: Sequence[Remark]) -> list[Remark]:
+    """ "p0 has three cards" and "p0 has no pair" are said together."""
+    merged: list[Remark] = []
+    for remark in remarks:
+        found = re.match(r"p\d+ has ", remark.text)
+        if found and merged and merged[-1].text.startswith(found[0]):
+            text = f"{merged[-1].text} and {remark.text.removeprefix(found[0])}"
+            merged[-1] = Remark(remark.step, text, text, [*merged[-1].grounds, *remark.grounds])
+        else:
+            merged.append(remark)
+    return merged
+
+
+class Remarks:
+    """The clauses for some inferences that are told as one step."""
+
+    def __init__(self, speaker: Speaker, inferences: Sequence[Inference]) -> None:
+        self.speaker = speaker
+        self.observed = speaker.piles.observed
+        self.me = seat_name(speaker.view.seat)
+        self.grounds = list(dict.fromkeys(ground for inference in inferences for ground in inference.grounds))
+        self.claimed = self._piles(part for inference in inferences for part in inference.claim.inequalities())
+        premises = [premise for inference in inferences for premise in inference.premises]
+        self.cited = self._piles(part for premise in premises for part in premise.claim.inequalities())
+        self._told: set[Ground] = set()
+
+    def all(self) -> list[Remark]:
+        """In the order of the game, with the rules last."""
+        remarks = []
+        for kind in (
+            self._counted_out,
+            self._sights,
+            self._passed,
+            self._clues,
+            self._tests,
+            self._shifts,
+            self._moves,
+            self._rules,
+            self._unchanged,
+        ):
+            for remark in kind():
+                remarks.append(remark)
+                self._told.update(remark.grounds)
+        return _merged(sorted({remark.text: remark for remark in remarks}.values(), key=lambda remark: remark.step))
+
+    def _piles(self, inequalities: Iterable[Inequality]) -> set[Pile]:
+        return {self.speaker.piles.cells[count][0] for part in inequalities for count, _ in part.terms}
+
+    def _untold(self, *rules: Basis) -> list[Ground]:
+        return [ground for ground in self.grounds if ground.basis in rules and ground not in self._told]
+
+    def _counted_out(self) -> Iterator[Remark]:
+        """Cards of which every copy is in sight."""
+        speaker = self.speaker
+        alike: dict[tuple[int, tuple[str, ...]], list[Ground]] = {}
+        for rule in self._untold(Basis.COPIES):
+            sights = [one for one in self._untold(Basis.SIGHT) if one.card == rule.card and one.pile and one.pile.now]
+            sights = [one for one in sights if _number(one) > 0]
+            if _number(rule) < 0 and sum(map(_number, sights)) == -_number(rule):
+                places = tuple(speaker.noun(one.pile) for one in sights if one.pile)
+                alike.setdefault((-_number(rule), places), []).extend([rule, *sights])
+        if len(alike) > MOST_LISTED:
+            grounds = [ground for some in alike.values() for ground in some]
+            cards = listing([speaker.every(card) for card in speaker.ordered(ground.card for ground in grounds)])
+            yield Remark(
+                speaker.last, f"{self.me} can see every copy of {cards}", "the other cards are in sight", grounds
+            )
+            return
+        for (copies, places), grounds in alike.items():
+            names = [speaker.name(card) for card in speaker.ordered(ground.card for ground in grounds)]
+            if copies > 1:
+                cards = f"{'both' if copies == 2 else f'all {in_letters(copies)}'} {listing([*map(plural, names)])} are"
+            else:
+                cards = f"the only {listing(names)} {'are' if names[1:] else 'is'}"
+            text = f"{cards} in {listing(places)}"
+            yield Remark(speaker.last, text, text, grounds)
+
+    def _sights(self) -> Iterator[Remark]:
+        speaker = self.speaker
+        sights = self._untold(Basis.SIGHT)
+        absent = [ground for ground in sights if ground.pile and ground.pile.now and _number(ground) == 0]
+        if len({ground.pile for ground in absent}) > MOST_LISTED:
+            cards = listing([speaker.one(card) for card in speaker.ordered(ground.card for ground in absent)], "or")
+            yield Remark(speaker.last, f"{self.me} does not see {cards} anywhere in sight", "", absent)
+            sights = [ground for ground in sights if ground not in absent]
+        for step in sorted({ground.step for ground in sights}):
+            same = [ground for ground in sights if ground.step == step]
+            for text in speaker.claims(_bounds(same)):
+                yield Remark(step, text, text, same)
+        for ground in self._untold(Basis.SHARED):
+            yield self._shared(ground)
+
+    def _shared(self, ground: Ground) -> Remark:
+        assert ground.pile
+        who = listing([seat_name(seat) for seat in ground.seats])
+        pile = ground.pile
+        if pile.now and set(ground.seats) <= self.speaker.layout.viewers[pile.zone]:
+            text = f"{who} can see {self.speaker.noun(pile)}"
+        elif pile.zone and (not pile.bundle or pile.now or ground.step > pile.since):
+            text = f"at step {ground.step} {who} saw {self.speaker.words.place(pile.now or pile.zone)}"
+        else:
+            text = f"{who} saw {self.speaker.noun(pile)}"
+        return Remark(ground.step, text, text, [ground])
+
+    def _passed(self) -> Iterator[Remark]:
+        """Cards that came or went and were not the one in question, since they were seen or a rule forbids it."""
+        speaker = self.speaker
+        ways = self._ways()
+        alike: dict[tuple[str, int], list[Ground]] = {}
+        for ground in self._untold(Basis.CLUE):
+            if ground.pile in ways and ground.pile not in self.claimed and _number(ground) == 0 and ground.pile:
+                is_seen = ground.limit is None or bool(ground.limit.least)
+                why = "" if is_seen else self._rule_in(ground)
+                if is_seen or why:
+                    alike.setdefault((why, min(ways[ground.pile])), []).append(ground)
+        for (why, sign), grounds in alike.items():
+            piles = list(dict.fromkeys(ground.pile for ground in grounds if ground.pile))
+            zones = list(dict.fromkeys(speaker.zone(ways[pile][sign]) for pile in piles))
+            is_one = sum(pile.size for pile in piles) == 1
+            where = listing(zones) if len(zones) <= 2 else "those places"
+            moved = f"the {'card' if is_one else 'cards'} that {'left' if sign < 0 else 'came to'} {where}"
+            moved += f" {at_steps(pile.since for pile in piles)}"
+            cards = listing([speaker.one(card) for card in speaker.ordered(ground.card for ground in grounds)], "or")
+            step = max(pile.since for pile in piles)
+            if why:
+                yield Remark(step, f"{moved} {'was' if is_one else 'were'} not {cards}, as {why}", why, grounds)
+            elif is_one and (seen := piles[0].bundle and piles[0].bundle.cards):
+                yield Remark(step, f"{moved} was {speaker.one(seen[0])}", "", grounds)
+            else:
+                yield Remark(step, f"{moved} {'was' if is_one else 'were'} seen not to be {cards}", "", grounds)
+
+    def _ways(self) -> dict[Pile, dict[int, str]]:
+        """For moving cards, the zone that they left, by -1, and that they came to, by 1, as far as it is cited."""
+        ways: dict[Pile, dict[int, str]] = {}
+        for ground in self.grounds:
+            pile = ground.pile
+            if pile and ground.basis is Basis.MOVED and pile.zone and len(pile.parts) == 2 and not pile.bundle:
+                part, sign = pile.parts[1]
+                ways.setdefault(part, {})[sign] = pile.zone
+            elif pile and ground.basis is Basis.TAKEN and pile.source:
+                ways.setdefault(pile, {})[-1] = pile.source
+        return ways
+
+    def _rule_in(self, ground: Ground) -> str:
+        """The rule that a clue quotes in brackets."""
+        found = ground.clue is not None and re.search(r"\((.+)\)\.$", self.observed.clues[ground.clue].sentence)
+        return found[1] if found else ""
+
+    def _clues(self) -> Iterator[Remark]:
+        speaker = self.speaker
+        pairless = {limit.clue for limit in self.observed.limits if not limit.least and set(limit.most.values()) == {1}}
+        by_clue: dict[tuple[int | None, bool], list[Ground]] = {}
+        without_pairs: dict[str, list[Ground]] = {}
+        for ground in self._untold(Basis.CLUE):
+            if ground.limit and ground.clue in pairless and ground.pile:
+                without_pairs.setdefault("" if ground.pile.now else f"after step {ground.step} ", []).append(ground)
+            else:
+                by_clue.setdefault((ground.clue, ground.limit is None), []).append(ground)
+        for when, grounds in without_pairs.items():
+            holders = sorted({speaker.words.holder(ground.pile.zone) for ground in grounds if ground.pile})
+            text = f"{when}{listing(holders)} {'had' if when else 'have' if holders[1:] else 'has'} no pair"
+            yield Remark(grounds[0].step if when else RULES + 1, text, text, grounds)
+        for (clue, _), grounds in by_clue.items():
+            text = self._clue(grounds, clue in pairless)
+            yield Remark(grounds[0].step, text, text, grounds)
+
+    def _clue(self, grounds: Sequence[Ground], is_pairs: bool) -> str:
+        speaker = self.speaker
+        first = grounds[0]
+        pile, limit, step = first.pile, first.limit, first.step
+        piles = sorted(self._piles(_bounds(grounds)), key=lambda pile: pile.since)
+        is_ballot = any(pile.sort == BALLOTS for pile in piles)
+        if pile and is_pairs and _number(first) > 0:
+            cards = [f"a pair of {plural(speaker.name(one.card))}" for one in grounds if _number(one) > 0]
+            return f"at step {step} {speaker.words.holder(pile.source)} dropped {listing(cards)}"
+        if pile and pile.bundle and not limit and not is_ballot and (pile.bundle.blind or _number(first) == 0):
+            return listing(speaker.claims(_bounds(grounds)))
+        if not (limit and limit.least and limit.most and piles):
+            return self._quoted(first)
+        if is_ballot or not pile:
+            everyone = [part for part, _ in speaker.piles.split(limit.cards, step - 1)]
+            givers = listing([seat_name(seat) for seat in sorted({speaker.giver(part) for part in everyone})])
+            cards = speaker.ordered(ground.card for ground in grounds)
+            amounts = listing([speaker.exactly(card, limit.least.get(card, 0)) for card in cards])
+            return (
+                f"at step {step} the {'secret choices of' if is_ballot else 'cards from'} {givers} included {amounts}"
+            )
+        if pile.zone and pile.zone not in speaker.layout.rows and pile.since <= step:
+            seer = "" if speaker.view.seat in speaker.layout.viewers[pile.zone] else f"{self.me} saw that "
+            return f"at step {step} {seer}{listing(list(speaker.seen(_bounds(grounds))))}"
+        return self._quoted(first)
+
+    def _quoted(self, ground: Ground) -> str:
+        if ground.clue is None:
+            return "the cards of the row closed up"
+        step, sentence = self.observed.clues[ground.clue]
+        return f"at step {step} {in_the_past(as_clause(sentence))}" if step else as_clause(sentence)
+
+    def _tests(self) -> Iterator[Remark]:
+        by_step: dict[int, list[Ground]] = {}
+        for ground in self._untold(Basis.TEST):
+            is_sealed = any(pile.sort == BALLOTS for pile in self._piles(_bounds([ground])))
+            if is_sealed and (rule := self._rule_in(ground)):
+                yield Remark(RULES, rule, rule, [ground])
+            else:
+                by_step.setdefault(ground.step, []).append(ground)
+        for step, grounds in by_step.items():
+            subjects: dict[str, list[str]] = {}
+            for quoted in dict.fromkeys(self._quoted(ground) for ground in sorted(grounds, key=lambda g: g.clue or 0)):
+                found = re.fullmatch(r"(?:at step \d+ )?(p\d+ (?!was))?(.*)", quoted)
+                assert found
+                subjects.setdefault(found[2], []).append((found[1] or "").strip())
+            said = [f"{listing(who)} {predicate}".strip() for predicate, who in subjects.items()]
+            text = (f"at step {step} " if step and grounds[0].clue is not None else "") + ", and ".join(said)
+            yield Remark(step, text, text, grounds)
+
+    def _shifts(self) -> Iterator[Remark]:
+        """Piles that changed places whole: a swapped hand, or a card of a row."""
+        speaker = self.speaker
+        for ground in self._untold(Basis.MOVED):
+            assert ground.pile
+            part, sign = ground.pile.parts[-1]
+            to = ground.pile.zone
+            if sign < 0 or not (to and part.zone) or part.zone == to:
+                continue
+            if part.zone in speaker.layout.rows:
+                text = f"at step {ground.step} {speaker.noun(part)} went to {speaker.zone(to)}"
+            elif not self._is_own_move(part.zone, to):
+                text = f"at step {ground.step} all of {speaker.zone(part.zone)} went to {speaker.words.holder(to)}"
+            else:
+                continue
+            yield Remark(ground.step, text, text, [ground])
+
+    def _is_own_move(self, source: str, target: str) -> bool:
+        """Cards that stay with one player need no tracing."""
+        is_owned = self.speaker.owner(source) is not None and target not in self.speaker.layout.rows
+        return is_owned and self.speaker.owner(source) == self.speaker.owner(target)
+
+    def _moves(self) -> Iterator[Remark]:
+        """Unseen cards that may have been the one in question."""
+        speaker = self.speaker
+        moves = [ground for ground in self._untold(Basis.MOVED) if ground.pile and ground.pile.zone]
+        told = self._piles(_bounds(ground for ground in self.grounds if ground.basis in (Basis.CLUE, Basis.SHARED)))
+        unseen = []
+        for pile, ways in self._ways().items():
+            own = [ground for ground in moves if ground.pile and ground.pile.parts[-1][0] is pile]
+            counts = set(pile.counts.values())
+            may_be_it = any(count in counts and weight > 0 for part in _bounds(own) for count, weight in part.terms)
+            is_said = (
+                pile in told or (pile in self.claimed and not pile.now) or self._is_own_move(pile.source, pile.target)
+            )
+            if pile.bundle and not is_said and (len(ways) > 1 or may_be_it or pile in self.claimed):
+                unseen.append((pile, own))
+        if len(unseen) > MOST_LISTED:
+            zones = sorted({speaker.zone(zone) for pile, _ in unseen for zone in (pile.source, pile.target) if zone})
+            text = f"{at_steps(pile.since for pile, _ in unseen)} unseen cards moved only among {listing(zones)}"
+            yield Remark(min(pile.since for pile, _ in unseen), text, text, [one for _, own in unseen for one in own])
+            return
+        for pile, own in unseen:
+            text = f"at step {pile.since} {self._unseen_move(pile)}"
+            yield Remark(pile.since, text, "" if pile in self.cited else text, own)
+
+    def _unseen_move(self, pile: Pile) -> str:
+        cards = "a card" if pile.size == 1 else f"{in_letters(pile.size)} cards"
+        if self.speaker.is_dealt(pile):
+            return f"{self.speaker.words.holder(pile.zone)} was dealt {cards}"
+        journey = self.speaker.journey(pile)
+        if journey.startswith("went"):
+            return f"{cards} {journey}"
+        return re.sub(r"^(p\d+ (?:gave p\d+|put down|\w+))", rf"\1 {cards}", journey)
+
+    def _rules(self) -> Iterator[Remark]:
+        speaker = self.speaker
+        starts = [ground for ground in self._untold(Basis.START) if ground.pile and ground.pile.zone]
+        for text in speaker.claims(_bounds(starts)):
+            yield Remark(0, text, text, starts)
+        sizes: dict[tuple[int, str], list[Ground]] = {}
+        for ground in self._untold(Basis.SIZE):
+            if ground.pile and ground.pile.size > 1:
+                sizes.setdefault((ground.pile.size, speaker.frame(ground.pile).verb), []).append(ground)
+        for (size, verb), grounds in sizes.items():
+            frames = list(dict.fromkeys(speaker.frame(ground.pile) for ground in grounds if ground.pile))
+            if verb != "included":
+                who = listing([f"{frame.when} {frame.subject}".strip() for frame in frames])
+                verb = {"holds": "each have" if frames[1:] else "has", "held": "had"}.get(verb, verb)
+                text = f"{who} {verb} {in_letters(size)} cards"
+                yield Remark(RULES, text, text, grounds)
+        for card in dict.fromkeys(ground.card for ground in self._untold(Basis.KIT)):
+            grounds = [ground for ground in self._untold(Basis.KIT) if ground.card == card]
+            text = self._kit(grounds[0])
+            yield Remark(RULES, text, text, grounds)
+        decks: dict[int, list[Ground]] = {}
+        for ground in self._untold(Basis.COPIES):
+            decks.setdefault(_number(ground), []).append(ground)
+        for number, grounds in decks.items():
+            text = self._copies(speaker.ordered(ground.card for ground in grounds), number)
+            yield Remark(RULES + 2, text, text, grounds)
+
+    def _kit(self, ground: Ground) -> str:
+        assert ground.pile
+        speaker, card = self.speaker, ground.card
+        roles: dict[int, list[str]] = {}
+        for role, kit in ground.pile.kits.items():
+            roles.setdefault(kit.count(card), []).append(speaker.one(role))
+        usual = max(roles, key=lambda number: len(roles[number]))
+        odd = [
+            f"{listing(who)} {'start' if who[1:] else 'starts'} with {speaker.words.copies(card, number)}"
+            for number, who in roles.items()
+            if number != usual
+        ]
+        if not odd:
+            return f"everyone starts with {speaker.words.copies(card, usual)}"
+        if not usual:
+            return f"only {listing(odd)}".replace(f"one {speaker.name(card)}", speaker.one(card))
+        return f"{listing(odd)} where the others have {in_letters(usual)}"
+
+    def _copies(self, cards: Sequence[str], number: int) -> str:
+        speaker = self.speaker
+        copies = abs(number)
+        if number == 1:
+            return f"{listing([speaker.one(card) for card in cards])} must be somewhere"
+        only = "only " if number < 0 else ""
+        verb = "is" if copies == 1 else "are"
+        if len(cards) == 1:
+            return f"there {verb} {only}{speaker.words.copies(cards[0], copies)}"
+        return f"there {verb} {only}{in_letters(copies)} each of {listing([speaker.name(card) for card in cards])}"
+
+    def _unchanged(self) -> Iterator[Remark]:
+        """Where an observation is carried through time because no card came to a zone, or none left it."""
+        speaker = self.speaker
+        links: dict[str, list[Pile]] = {}
+        for ground in self.grounds:
+            if ground.basis is Basis.MOVED and ground.pile and ground.pile.zone and len(ground.pile.parts) == 2:
+                links.setdefault(ground.pile.zone, []).append(ground.pile)
+        passed = self._piles(_bounds(g for g in self._told if g.basis in (Basis.CLUE, Basis.SHARED, Basis.MOVED)))
+        still: dict[str, list[str]] = {}
+        for zone, piles in links.items():
+            signs = {pile.parts[1][1] for pile in piles}
+            if len(signs) > 1 or any(pile.parts[1][0] in passed | self.claimed | self.cited for pile in piles):
+                continue
+            last = max(piles, key=lambda pile: len(pile.cards))
+            if self._can_change(zone, -min(signs)):
+                way = "left" if min(signs) > 0 else "come to"
+                words = f"no card has {way} {{}} since" if last.now else f"no card had {way} {{}} by step {last.until}"
+                still.setdefault(words, []).append(speaker.zone(zone))
+        for ground in self.grounds:
+            for pile in self._piles(_bounds([ground])) if ground.basis in (Basis.CLUE, Basis.TEST) else ():
+                is_kept = pile.now and pile in self.claimed and pile.zone not in {*links, *speaker.layout.rows}
+                if is_kept and ground.step < speaker.last and self._can_change(pile.zone, 0):
+                    still.setdefault("{} has not changed since", []).append(speaker.zone(pile.zone))
+        for words, zones in still.items():
+            text = words.format(listing(list(dict.fromkeys(zones)), "or" if words.startswith("no") else "and"))
+            text = text.replace(" has not ", " have not ") if len(set(zones)) > 1 else text
+            yield Remark(speaker.last, text, text if words.endswith("since") else "", [])
+
+    def _can_change(self, zone: str, sign: int) -> bool:
+        """Have cards ever come to a zone of this kind, by sign 1, or left it, by -1, or either, by 0?"""
+        zones = self.speaker.layout.zones
+        changed = [pile for pile in self.speaker.piles.all if pile.zone and len(pile.parts) == 2 and not pile.bundle]
+        return any(zones[pile.zone].kind == zones[zone].kind and sign in (0, pile.parts[1][1]) for pile in changed)
