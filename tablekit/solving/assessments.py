@@ -11,6 +11,8 @@ from tablekit.solving.sequences import SequenceForm
 
 TREMBLE = -200.0
 """The logarithm of a slip's probability. Beliefs under so rare a slip are, in floating point, those of the limit."""
+FAINTEST = 1e-7
+"""Where only slips lead, a belief below this counts as 0."""
 
 
 def logarithms(odds: Array, floor: float = TREMBLE) -> Array:
@@ -47,23 +49,25 @@ def conditional_values(tree: GameTree, beliefs: Array, values: Array) -> Array:
 class Assessment:
     """A profile, with the beliefs that follow if each move that it never plays is a rare slip.
 
-    `log_slips` says how rare, for each action; by default all are equally so. Such beliefs are consistent in the sense
+    `slips` says how rare, for each action; by default all are equally so. Such beliefs are consistent in the sense
     of Kreps and Wilson, so an assessment with no `gains` is a sequential equilibrium.
     """
 
-    def __init__(self, form: SequenceForm, profile: Array, log_slips: Array | None = None) -> None:
+    def __init__(self, form: SequenceForm, profile: Array, slips: Array | None = None) -> None:
         self.form = form
         self.profile = profile
-        self._log_slips = log_slips
+        self._slips = slips
 
     @cached_property
     def beliefs(self) -> Array:
         tree = self.form.tree
         log_profile = logarithms(self.profile)
         beliefs = posterior(tree, log_reach(tree, log_profile))
-        if self._log_slips is None:
+        beliefs[beliefs < np.exp(TREMBLE / 2)] = 0
+        if self._slips is None:
             return beliefs
-        slipping = posterior(tree, log_reach(tree, np.where(self.profile > 0, log_profile, self._log_slips)))
+        slipping = posterior(tree, log_reach(tree, logarithms(np.where(self.profile > 0, self.profile, self._slips))))
+        slipping[slipping < FAINTEST] = 0
         return np.where(self._others_reach[tree.point], beliefs, slipping)
 
     @property
@@ -73,8 +77,7 @@ class Assessment:
         slips = np.zeros((len(tree), tree.game.players), dtype=bool)
         slips[tree.edge_odds(self.profile) == 0] = True
         slips &= tree.seat_of_action[tree.action][:, None] != np.array(self.form.seats)
-        seats = np.array([point.seat for point in tree.points], dtype=int)[tree.point[tree.decisions]]
-        blocked = tree.along_paths(np.logical_or, slips)[tree.decisions, seats]
+        blocked = tree.along_paths(np.logical_or, slips)[tree.decisions, tree.deciders]
         return np.bincount(tree.point[tree.decisions], ~blocked, len(tree.points) + 1) > 0
 
     @cached_property
@@ -109,9 +112,7 @@ class Assessment:
             parents = tree.parent[level]
             own = movers[level, None] == np.array(self.form.seats)
             flow[level] = np.where(own, self.beliefs[parents, None], flow[parents] * odds[level, None])
-        points = tree.point[tree.decisions]
-        seats = np.array([point.seat for point in tree.points], dtype=int)[points]
-        return np.bincount(points, flow[tree.decisions, seats], len(tree.points))
+        return np.bincount(tree.point[tree.decisions], flow[tree.decisions, tree.deciders], len(tree.points))
 
     @property
     def worst_gain(self) -> float:
@@ -120,3 +121,11 @@ class Assessment:
     @cached_property
     def nash_conv(self) -> float:
         return self.form.nash_conv(self.profile)
+
+    @property
+    def shortfall(self) -> float:
+        """The larger of the two ways in which it can miss being an equilibrium."""
+        return max(self.nash_conv, self.worst_gain)
+
+    def within(self, tolerance: float) -> bool:
+        return self.nash_conv <= tolerance and self.worst_gain <= tolerance

@@ -1,9 +1,9 @@
 """Following a game's central path, from even play towards a sequential equilibrium.
 
-Give each seat, at each information set, a bonus of `barrier` times the sum of the logarithms of its probabilities there.
-Then every move keeps some probability, so Bayes' rule gives beliefs everywhere, and in an equilibrium no seat gains more
-than `barrier` for each move that it has. As the barrier shrinks these equilibria form a path, whose limit is a
-sequential equilibrium, for any number of seats. Each step predicts along the tangent and corrects by Newton's method.
+Give each seat, at each information set, a bonus of `barrier` times the sum of the logarithms of its probabilities
+there. Then every move keeps some probability, so Bayes' rule gives beliefs everywhere, and in an equilibrium no seat
+loses more than `barrier` for each move that it has. As the barrier shrinks these equilibria form a path, whose limit is
+a sequential equilibrium, for any number of seats. Each step predicts along the tangent and corrects by Newton's method.
 """
 
 from __future__ import annotations
@@ -24,12 +24,6 @@ LAST_BARRIER = 1e-14
 CORRECTIONS = 5
 SHORTEST_STEP = 1e-5
 LONGEST_STEP = 4.0
-
-
-class PathPoint(NamedTuple):
-    log_profile: Array
-    barrier: float
-    """In the units of the payoffs."""
 
 
 class _Corrected(NamedTuple):
@@ -67,7 +61,8 @@ class CentralPath:
         lower = np.arange(len(self._others))
         via = tree.parent[self._others]
         pairs = [np.zeros((3, 0), dtype=int)]
-        while len(lower := lower[via > 0]):
+        while via.any():
+            lower = lower[via > 0]
             via = via[via > 0]
             sets = tree.point_of_action[tree.action[via]] + 1
             first_child = via - (tree.action[via] - tree.starts[sets])
@@ -97,8 +92,8 @@ class CentralPath:
         self._rows = (places % self._size).astype(np.int32)
         self._column_starts = np.searchsorted(places // self._size, np.arange(self._size + 1)).astype(np.int32)
 
-    def follow(self, leeway: float) -> Iterator[PathPoint]:
-        """The points of the path, until it is lost. A prediction may miss it by about `leeway`, in log-odds."""
+    def follow(self, leeway: float) -> Iterator[Array]:
+        """The log-probabilities at each step, until the path is lost. A prediction may miss by about `leeway`."""
         down = np.zeros(self._size)
         down[-1] = -1
         point = self._correct(-np.log(FIRST_BARRIER) * down, down, leeway)
@@ -110,12 +105,12 @@ class CentralPath:
                 continue
             point = found
             # The miss grows with the square of the step.
-            step = min(LONGEST_STEP, step * min(2, np.sqrt(AIM * leeway / max(point.first_correction, 1e-9))))
-            yield PathPoint(self._log_profile(point.unknowns), np.exp(point.unknowns[-1]) * self._scales.max())
+            step = min(LONGEST_STEP, step * min(2, np.sqrt(0.7 * leeway / max(point.first_correction, 1e-9))))
+            yield self._log_profile(point.unknowns)
 
     def _correct(self, unknowns: Array, tangent: Array, leeway: float) -> _Corrected | None:
         """The point of the path that Newton's method finds from a prediction, at right angles to the tangent."""
-        sizes = [BIG * leeway]
+        sizes = [6 * leeway]
         for _ in range(CORRECTIONS):
             try:
                 misses, solve = self._linearise(unknowns, tangent)
@@ -126,7 +121,7 @@ class CentralPath:
             if not sizes[-1] < sizes[-2] * 0.7:
                 return None
             unknowns = unknowns - correction
-            if sizes[-1] < leeway * ACC:
+            if sizes[-1] < leeway:
                 onwards = solve(np.eye(1, self._size, self._size - 1)[0])
                 return _Corrected(unknowns, onwards / np.abs(onwards).max(), sizes[1])
         return None
@@ -141,7 +136,6 @@ class CentralPath:
 
     def _linearise(self, unknowns: Array, tangent: Array) -> tuple[Array, Callable[[Array], Array]]:
         """How much more each action earns than the first of its set, bonus included, and a solver for the Jacobian."""
-        global COUNT; COUNT += 1
         tree = self.tree
         log_profile = self._log_profile(unknowns)
         profile = np.exp(log_profile)
@@ -150,7 +144,8 @@ class CentralPath:
         values = tree.values(profile) / self._scales
         earnings = conditional_values(tree, beliefs, values)
         bonus = np.exp(unknowns[-1] - log_profile)
-        own, first = bonus[self._actions], bonus[self._first_actions]
+        own = bonus[self._actions]
+        first = bonus[self._first_actions]
 
         nodes = tree.parent[self._others]
         actions = tree.action[self._others]
@@ -174,5 +169,3 @@ class CentralPath:
         factors = splu(jacobian, permc_spec="NATURAL", diag_pivot_thresh=1e-6, panel_size=1, relax=1)
         misses = earnings[self._actions] - earnings[self._first_actions] + own - first
         return np.append(misses, 0), lambda sides: factors.solve(sides * weights)
-COUNT=0
-ACC=1;BIG=6;AIM=1

@@ -16,10 +16,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablekit._util.arguments import whole
+from tablekit._util.progress import tracked
 from tablekit.core import walks
 from tablekit.core.errors import RulesError
+from tablekit.core.policies import Profile
 from tablekit.core.protocol import CHANCE, Game, State, View
-from tablekit.solving.profiles import exact
+from tablekit.solving.profiles import Number, exact, view_odds
 
 Array = NDArray[Any]
 History = tuple[str, ...]
@@ -87,6 +89,8 @@ class GameTree:
         """The decision point of each node at which a seat moves."""
         self.point[self.parent[1:]] = self.point_of_action[self.action[1:]]
         self.decisions = np.flatnonzero(self.point != NO_SET)
+        self.deciders = self.seat_of_action[self.starts[self.point[self.decisions] + 1]]
+        """The seat that moves at each of the `decisions`."""
 
         self.leaves = new_node[walk.leaves]
         self._payoffs = walk.payoffs
@@ -100,6 +104,10 @@ class GameTree:
     @cached_property
     def exact_payoffs(self) -> Array:
         return np.array([[exact(x) for x in payoffs] for payoffs in self._payoffs], dtype=object)
+
+    @cached_property
+    def has_exact_payoffs(self) -> bool:
+        return all(isinstance(payoff, Fraction) for payoff in self.exact_payoffs.flat)
 
     @cached_property
     def members(self) -> list[list[int]]:
@@ -154,9 +162,24 @@ class GameTree:
         """For each level, the parents, and where the children of each begin."""
         return [np.unique(self.parent[level], return_index=True) for level in self.levels]
 
+    def profile_of(self, policies: Profile) -> Array:
+        """The policies as a profile: of Fractions, unless one of them gives a float."""
+        odds: list[Number] = [Fraction(1)]
+        for point in tracked(self.points, "Asking the policy", len(self.points)):
+            odds += view_odds(policies[point.seat], point.view).values()
+        exactly = all(isinstance(p, Fraction) for p in odds)
+        return np.array(odds, dtype=object if exactly else float)
+
     def by_point(self, combine: np.ufunc, numbers: Array) -> Array:
         """For each action, the sum or the maximum over the actions of its decision point."""
         return combine.reduceat(numbers, self.starts).repeat(self.sizes)
+
+    def first_best(self, values: Array) -> Array:
+        """The pure profile that takes, at each decision point, the first of its most valuable actions."""
+        best = np.flatnonzero(values == self.by_point(np.maximum, values))
+        profile = np.zeros(len(values), dtype=int)
+        profile[best[np.searchsorted(best, self.starts)]] = 1
+        return profile
 
     def normalised(self, weights: Array) -> Array:
         """The profile that plays in proportion to these weights."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from numbers import Real
 
 from tablekit.core.errors import RulesError
 from tablekit.core.policies import Profile, odds
-from tablekit.core.protocol import Game, Policy, State, View
+from tablekit.core.protocol import Game, Policy, State, View, seat_name
 
 Number = Fraction | float
 
@@ -48,3 +49,18 @@ def first_state(start: Game | State) -> State:
     if not isinstance(start, State):
         raise ValueError(f"this needs a game, such as tk.game('kuhn'), or a state, not {repr(start)[:60]}")
     return start
+
+
+def checked_tolerance(tolerance: object) -> float:
+    if isinstance(tolerance, bool) or not isinstance(tolerance, Real) or not float(tolerance) >= 0:
+        raise ValueError(f"tolerance must be a number, 0 or more, not {tolerance!r}")
+    return float(tolerance)
+
+
+def player_names(game: Game) -> tuple[str, ...]:
+    """The game's own names for its seats, as an .efg file has them, or else p0, p1 and so on."""
+    return tuple(getattr(game, "names", None) or map(seat_name, game.seats))
+
+
+def number_text(number: Number) -> str:
+    return str(number) if isinstance(number, Fraction) and number.denominator < 1000 else f"{float(number):.6g}"
