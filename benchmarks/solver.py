@@ -8,7 +8,7 @@ import sys
 from time import process_time
 
 import tablekit as tk
-from tablekit.solving import solver  # noqa: F401  Imports are not timed, on either side.
+from tablekit.solving.equilibrium import solver  # noqa: F401  Imports are not timed, on either side.
 
 TOLERANCE = 1e-3
 DECK = ["president", "criminal", "homecoming", "homecoming", "homecoming", "lady", "lady", "lady"]

@@ -30,7 +30,7 @@ _LAZY = {
     "write_efg": "interop.efg_writer",
     "from_openspiel": "interop.openspiel",
     "state_graph": "solving.graphs",
-    "solve": "solving.solver",
+    "solve": "solving.equilibrium.solver",
     "verify": "verification.verifier",
     "bot": "bots.included",
     "simulate": "analysis.simulation",
@@ -54,9 +54,9 @@ _LAZY = {
     "explore": "ui.explorer.widget",
     "win_probabilities": "solving.outcomes",
     "expected_payoffs": "solving.outcomes",
-    "nash_conv": "solving.responses",
-    "best_response": "solving.responses",
-    "exploitability": "solving.responses",
+    "nash_conv": "solving.equilibrium.responses",
+    "best_response": "solving.equilibrium.responses",
+    "exploitability": "solving.equilibrium.responses",
     "compare": "analysis.comparisons",
     "rules_card": "games.reference",
     "small_game": "games",
@@ -160,10 +160,10 @@ if TYPE_CHECKING:
     from tablekit.solving.graphs import state_graph as state_graph
     from tablekit.solving.outcomes import expected_payoffs as expected_payoffs
     from tablekit.solving.outcomes import win_probabilities as win_probabilities
-    from tablekit.solving.responses import best_response as best_response
-    from tablekit.solving.responses import exploitability as exploitability
-    from tablekit.solving.responses import nash_conv as nash_conv
-    from tablekit.solving.solver import solve as solve
+    from tablekit.solving.equilibrium.responses import best_response as best_response
+    from tablekit.solving.equilibrium.responses import exploitability as exploitability
+    from tablekit.solving.equilibrium.responses import nash_conv as nash_conv
+    from tablekit.solving.equilibrium.solver import solve as solve
     from tablekit.ui.classroom.hosting import host as host
     from tablekit.ui.explorer.widget import explore as explore
     from tablekit.ui.play.widget import play as play

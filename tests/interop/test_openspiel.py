@@ -10,7 +10,7 @@ from playouts import playout
 import tablekit as tk
 from tablekit.interop.openspiel import MERGED
 from tablekit.solving.outcomes import expected_payoffs
-from tablekit.solving.responses import nash_conv
+from tablekit.solving.equilibrium.responses import nash_conv
 
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is an optional extra")
 import_module("open_spiel.python.games")

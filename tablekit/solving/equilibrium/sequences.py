@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tablekit.solving.game_tree import NO_ACTION, Array, GameTree
+from tablekit.solving.equilibrium.game_tree import NO_ACTION, Array, GameTree
 
 
 class Stage(NamedTuple):

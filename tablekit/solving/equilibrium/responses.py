@@ -5,10 +5,10 @@ from typing import NamedTuple
 from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import Game
 from tablekit.core.walks import MOST_NODES
-from tablekit.solving.game_tree import NO_ACTION, GameTree, check_game
+from tablekit.solving.equilibrium.game_tree import NO_ACTION, GameTree, check_game
 from tablekit.solving.profiles import Number, number_text, player_names, seat_number
-from tablekit.solving.sequences import SequenceForm
-from tablekit.solving.strategies import Strategy, StrategyTable
+from tablekit.solving.equilibrium.sequences import SequenceForm
+from tablekit.solving.equilibrium.strategies import Strategy, StrategyTable
 
 
 class BestResponse(NamedTuple):

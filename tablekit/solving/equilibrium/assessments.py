@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tablekit.solving.game_tree import NO_ACTION, Array, GameTree
-from tablekit.solving.sequences import SequenceForm
+from tablekit.solving.equilibrium.game_tree import NO_ACTION, Array, GameTree
+from tablekit.solving.equilibrium.sequences import SequenceForm
 
 TREMBLE = -200.0
 """The logarithm of a slip's probability. Beliefs under so rare a slip are, in floating point, those of the limit."""

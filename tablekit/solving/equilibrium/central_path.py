@@ -15,8 +15,8 @@ import numpy as np
 from scipy.sparse import csc_array
 from scipy.sparse.linalg import splu
 
-from tablekit.solving.assessments import conditional_values, log_reach, posterior
-from tablekit.solving.game_tree import NO_ACTION, Array, GameTree
+from tablekit.solving.equilibrium.assessments import conditional_values, log_reach, posterior
+from tablekit.solving.equilibrium.game_tree import NO_ACTION, Array, GameTree
 
 FIRST_BARRIER = 1.0
 LAST_BARRIER = 1e-14

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from tablekit._util.progress import tracked
-from tablekit.solving.game_tree import Array
-from tablekit.solving.sequences import SequenceForm
+from tablekit.solving.equilibrium.game_tree import Array
+from tablekit.solving.equilibrium.sequences import SequenceForm
 
 PREDICTION = 0.5
 """How much of the latest regret is expected to come again. Poker does best with none, most other games with all."""

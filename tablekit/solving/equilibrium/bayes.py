@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablekit.solving.game_tree import NO_ACTION, NO_SET, Array, GameTree
+from tablekit.solving.equilibrium.game_tree import NO_ACTION, NO_SET, Array, GameTree
 from tablekit.solving.profiles import Number
 
 Weights = dict[int, Number]

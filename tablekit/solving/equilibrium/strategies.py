@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tablekit._util.arguments import whole
 from tablekit._util.records import to_frame
 from tablekit.core.protocol import Drawn, Game, View, seat_name
-from tablekit.solving.game_tree import Array, GameTree, History
+from tablekit.solving.equilibrium.game_tree import Array, GameTree, History
 from tablekit.solving.profiles import Number, player_names, seat_number
 
 if TYPE_CHECKING:

@@ -14,11 +14,11 @@ from tablekit._util.progress import tracked
 from tablekit._util.records import to_frame
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import Game, View
-from tablekit.solving.bayes import BayesRule
-from tablekit.solving.game_tree import NO_ACTION, NO_SET, Array, GameTree, History
+from tablekit.solving.equilibrium.bayes import BayesRule
+from tablekit.solving.equilibrium.game_tree import NO_ACTION, NO_SET, Array, GameTree, History
 from tablekit.solving.profiles import Number, number_text, player_names
-from tablekit.solving.sequences import SequenceForm
-from tablekit.solving.strategies import Beliefs, Strategy, StrategyTable, Tabulated, information_set_text, node_labels
+from tablekit.solving.equilibrium.sequences import SequenceForm
+from tablekit.solving.equilibrium.strategies import Beliefs, Strategy, StrategyTable, Tabulated, information_set_text, node_labels
 
 if TYPE_CHECKING:
     import pandas as pd
