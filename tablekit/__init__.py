@@ -30,6 +30,16 @@ _LAZY = {
     "write_efg": "interop.efg_writer",
     "from_openspiel": "interop.openspiel",
     "state_graph": "solving.graphs",
+    "equilibria": "solving.equilibrium.enumeration",
+    "Equilibria": "solving.equilibrium.enumeration",
+    "Equilibrium": "solving.equilibrium.enumeration",
+    "check_equilibrium": "solving.equilibrium.verdicts",
+    "EquilibriumCheck": "solving.equilibrium.verdicts",
+    "Solution": "solving.equilibrium.solver",
+    "Strategy": "solving.equilibrium.strategies",
+    "StrategyTable": "solving.equilibrium.strategies",
+    "Beliefs": "solving.equilibrium.strategies",
+    "BestResponse": "solving.equilibrium.responses",
     "solve": "solving.equilibrium.solver",
     "verify": "verification.verifier",
     "bot": "bots.included",
@@ -157,13 +167,23 @@ if TYPE_CHECKING:
     from tablekit.replay.errors import ReplayError as ReplayError
     from tablekit.replay.files import read as read
     from tablekit.replay.tree import Replay as Replay
-    from tablekit.solving.graphs import state_graph as state_graph
-    from tablekit.solving.outcomes import expected_payoffs as expected_payoffs
-    from tablekit.solving.outcomes import win_probabilities as win_probabilities
+    from tablekit.solving.equilibrium.enumeration import Equilibria as Equilibria
+    from tablekit.solving.equilibrium.enumeration import Equilibrium as Equilibrium
+    from tablekit.solving.equilibrium.enumeration import equilibria as equilibria
+    from tablekit.solving.equilibrium.responses import BestResponse as BestResponse
     from tablekit.solving.equilibrium.responses import best_response as best_response
     from tablekit.solving.equilibrium.responses import exploitability as exploitability
     from tablekit.solving.equilibrium.responses import nash_conv as nash_conv
+    from tablekit.solving.equilibrium.solver import Solution as Solution
     from tablekit.solving.equilibrium.solver import solve as solve
+    from tablekit.solving.equilibrium.strategies import Beliefs as Beliefs
+    from tablekit.solving.equilibrium.strategies import Strategy as Strategy
+    from tablekit.solving.equilibrium.strategies import StrategyTable as StrategyTable
+    from tablekit.solving.equilibrium.verdicts import EquilibriumCheck as EquilibriumCheck
+    from tablekit.solving.equilibrium.verdicts import check_equilibrium as check_equilibrium
+    from tablekit.solving.graphs import state_graph as state_graph
+    from tablekit.solving.outcomes import expected_payoffs as expected_payoffs
+    from tablekit.solving.outcomes import win_probabilities as win_probabilities
     from tablekit.ui.classroom.hosting import host as host
     from tablekit.ui.explorer.widget import explore as explore
     from tablekit.ui.play.widget import play as play

@@ -15,7 +15,8 @@ def random_tree(seed, folder, *, hidden=0.5, depth=4, payoffs=range(-9, 10)):
 
     def grow(seen, left):
         if not left or (left < depth - 1 and rng.random() < 0.25):
-            return lines.append(f't "" {len(lines) + 1} "" {{ {" ".join(str(rng.choice(payoffs)) for _ in seen)} }}')
+            lines.append(f't "" {len(lines) + 1} "" {{ {" ".join(str(rng.choice(payoffs)) for _ in seen)} }}')
+            return
         mover = rng.choice([None, *range(players), *range(players)])
         if mover is None:
             p = Fraction(rng.randint(1, 4), 5)

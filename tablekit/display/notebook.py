@@ -7,6 +7,7 @@ from tablekit.core.protocol import Game, State, View
 from tablekit.display import theme
 from tablekit.display.table import COMMA, card, table_html
 from tablekit.display.tabletop import face_of
+from tablekit.display.templating import render
 from tablekit.display.theme import escape
 
 LONGEST_OPTION = 40
@@ -22,7 +23,10 @@ def html(thing: object) -> str | None:
     from tablekit.display.grids import beliefs_of, grid_of
     from tablekit.display.painter import beliefs
     from tablekit.knowledge.beliefs import Belief
+    from tablekit.solving.equilibrium.strategies import StrategyTable
 
+    if isinstance(thing, StrategyTable):
+        return render("display/templates/strategy.html", table=thing)
     return theme.styled(beliefs(beliefs_of(grid_of(thing)))) if isinstance(thing, Belief) else None
 
 

@@ -7,6 +7,7 @@ from numbers import Real
 from tablekit.core.errors import RulesError
 from tablekit.core.policies import Profile, odds
 from tablekit.core.protocol import Game, Policy, State, View, seat_name
+from tablekit.language.checks import read_seat
 
 Number = Fraction | float
 
@@ -60,6 +61,10 @@ def checked_tolerance(tolerance: object) -> float:
 def player_names(game: Game) -> tuple[str, ...]:
     """The game's own names for its seats, as an .efg file has them, or else p0, p1 and so on."""
     return tuple(getattr(game, "names", None) or map(seat_name, game.seats))
+
+
+def seat_number(seat: int | str | None, game: Game) -> int | None:
+    return read_seat(seat, game, player_names(game))
 
 
 def number_text(number: Number) -> str:

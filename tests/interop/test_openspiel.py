@@ -9,8 +9,8 @@ from playouts import playout
 
 import tablekit as tk
 from tablekit.interop.openspiel import MERGED
-from tablekit.solving.outcomes import expected_payoffs
 from tablekit.solving.equilibrium.responses import nash_conv
+from tablekit.solving.outcomes import expected_payoffs
 
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is an optional extra")
 import_module("open_spiel.python.games")

@@ -143,7 +143,9 @@ def test_a_solution_that_is_only_nash_says_so_and_says_where(monkeypatch):
     assert not solution.rational
     assert "empty threat" in repr(solution)
     assert solution.worst_set.label in repr(solution)
-    gain = worst_gain({solution.worst_set: information_sets(game)[solution.worst_set]}, solution.policy, solution.beliefs)
+    gain = worst_gain(
+        {solution.worst_set: information_sets(game)[solution.worst_set]}, solution.policy, solution.beliefs
+    )
     assert solution.worst_gain == pytest.approx(gain)
 
 
@@ -164,7 +166,10 @@ def test_a_degree_separates_only_if_it_costs_the_average_worker_enough():
 
 def test_the_wording(file_regression):
     stay_out = [lambda view: "stay", lambda view: "fight"]
-    wrong = {"card ?, order beer": {"weak": 1}, "card ?, order quiche": {"weak": Fraction(1, 5), "strong": Fraction(4, 5)}}
+    wrong = {
+        "card ?, order beer": {"weak": 1},
+        "card ?, order quiche": {"weak": Fraction(1, 5), "strong": Fraction(4, 5)},
+    }
     shown = [
         tk.equilibria(BEER_QUICHE),
         tk.equilibria(JOB_MARKET),

@@ -7,8 +7,8 @@ from endings import Ruin
 
 import tablekit as tk
 from tablekit._util import progress
-from tablekit.solving.outcomes import expected_payoffs
 from tablekit.solving.equilibrium.responses import nash_conv
+from tablekit.solving.outcomes import expected_payoffs
 
 KUHN, LEDUC = tk.game("kuhn"), tk.game("leduc")
 

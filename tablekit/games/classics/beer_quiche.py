@@ -25,7 +25,10 @@ class BeerQuiche(CardGame):
         "duel": "{mover} starts a duel",
         "leave": "{mover} leaves in peace",
     }
-    prompts = {"order": "The bully is watching. Order beer or quiche.", "duel": "You saw the breakfast: duel, or leave."}
+    prompts = {
+        "order": "The bully is watching. Order beer or quiche.",
+        "duel": "You saw the breakfast: duel, or leave.",
+    }
     effects = {
         "order beer": "Worth 1 to you if you are strong.",
         "order quiche": "Worth 1 to you if you are weak.",

@@ -53,7 +53,9 @@ class JobMarket(CardGame):
         (kind,) = t.reveal(TYPE)[TYPE]
         worker = WAGES[job] - (self.costs[kind] if signal == "study" else 0)
         employer = int(job == BEST_JOB[kind])
-        return t.pay((worker, employer), job, f"p{WORKER} is {kind}, and makes a {'good' if employer else 'poor'} {job}.")
+        return t.pay(
+            (worker, employer), job, f"p{WORKER} is {kind}, and makes a {'good' if employer else 'poor'} {job}."
+        )
 
     def aim(self, view: TableView) -> str:
         if view.seat == EMPLOYER:

@@ -16,7 +16,7 @@ from scipy.sparse import csc_array
 from scipy.sparse.linalg import splu
 
 from tablekit.solving.equilibrium.assessments import conditional_values, log_reach, posterior
-from tablekit.solving.equilibrium.game_tree import NO_ACTION, Array, GameTree
+from tablekit.solving.equilibrium.game_tree import Array, GameTree
 
 FIRST_BARRIER = 1.0
 LAST_BARRIER = 1e-14

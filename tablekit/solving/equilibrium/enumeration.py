@@ -6,26 +6,33 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Literal, overload
 
 import numpy as np
 
 from tablekit._util.progress import tracked
-from tablekit._util.records import to_frame
+from tablekit._util.records import Records
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import Game, View
 from tablekit.solving.equilibrium.bayes import BayesRule
 from tablekit.solving.equilibrium.game_tree import NO_ACTION, NO_SET, Array, GameTree, History
-from tablekit.solving.profiles import Number, number_text, player_names
 from tablekit.solving.equilibrium.sequences import SequenceForm
-from tablekit.solving.equilibrium.strategies import Beliefs, Strategy, StrategyTable, Tabulated, information_set_text, node_labels
+from tablekit.solving.equilibrium.strategies import (
+    Beliefs,
+    Strategy,
+    StrategyTable,
+    Tabulated,
+    information_set_text,
+    node_labels,
+)
+from tablekit.solving.profiles import Number, number_text, player_names
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_NODES = 5_000
 MOST_CANDIDATES = 70_000
-MOST_WORK = 1_500_000
+MOST_WORK = 700_000
 """The nodes that may be visited in ruling moves out."""
 MOST_EQUILIBRIA = 5_000
 SHOWN = 12
@@ -108,25 +115,25 @@ class Equilibria(Sequence[Equilibrium]):
     def __len__(self) -> int:
         return len(self._found)
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self) -> Records:
         """List the move at each information set of each equilibrium.
 
         Returns
         -------
-        list of dict
-            Each has `equilibrium` (its index), `kind`, `seat`, `information_set` and `move`.
+        Records
+            Each row has `equilibrium` (its index), `kind`, `seat`, `information_set` and `move`.
 
         Examples
         --------
         >>> [record["move"] for record in tk.equilibria(tk.game("entry")).records()]
         ['enter', 'share']
         """
-        return [
+        return Records(
             {"equilibrium": number, "kind": found.kind} | {key: row[key] for key in ("seat", "information_set", "move")}
             for number, found in enumerate(self)
             for row in found.policy.records()
             if row["probability"]
-        ]
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """Give the `records` as a pandas data frame.
@@ -140,7 +147,7 @@ class Equilibria(Sequence[Equilibrium]):
         >>> tk.equilibria(tk.game("entry")).to_frame().shape
         (2, 5)
         """
-        return to_frame(self.records())
+        return self.records().to_frame()
 
     def _tables(self) -> list[StrategyTable]:
         count = f"{len(self) or 'no'} pure perfect Bayesian {'equilibria' if len(self) > 1 else 'equilibrium'}"

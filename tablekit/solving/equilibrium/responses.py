@@ -6,9 +6,9 @@ from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import Game
 from tablekit.core.walks import MOST_NODES
 from tablekit.solving.equilibrium.game_tree import NO_ACTION, GameTree, check_game
-from tablekit.solving.profiles import Number, number_text, player_names, seat_number
 from tablekit.solving.equilibrium.sequences import SequenceForm
 from tablekit.solving.equilibrium.strategies import Strategy, StrategyTable
+from tablekit.solving.profiles import Number, number_text, player_names, seat_number
 
 
 class BestResponse(NamedTuple):
@@ -43,9 +43,7 @@ class BestResponse(NamedTuple):
         return self._table()._repr_html_()
 
 
-def best_response(
-    game: Game, seat: int | str, policy: Policies = None, *, max_nodes: int = MOST_NODES
-) -> BestResponse:
+def best_response(game: Game, seat: int | str, policy: Policies = None, *, max_nodes: int = MOST_NODES) -> BestResponse:
     """Find the best that a seat can do, from its own view alone, while the others follow a policy.
 
     Of equally good moves it takes the first. The figures are Fractions if the policy's probabilities are.
@@ -81,7 +79,9 @@ def best_response(
     values = form.action_values(responder, leaf_values, None)
     best = values.item(NO_ACTION)
     earned = form.action_values(responder, leaf_values, given).item(NO_ACTION)
-    return BestResponse(best, max(best, earned) - earned, Strategy.from_profile(tree, tree.first_best(values), responder))
+    return BestResponse(
+        best, max(best, earned) - earned, Strategy.from_profile(tree, tree.first_best(values), responder)
+    )
 
 
 def nash_conv(game: Game, policy: Policies = None, *, max_nodes: int = MOST_NODES) -> Number:

@@ -20,9 +20,9 @@ from tablekit.solving.equilibrium.assessments import Assessment
 from tablekit.solving.equilibrium.central_path import CentralPath
 from tablekit.solving.equilibrium.cfr import minimise_regret
 from tablekit.solving.equilibrium.game_tree import Array, GameTree
-from tablekit.solving.profiles import checked_tolerance, player_names
 from tablekit.solving.equilibrium.sequences import SequenceForm
 from tablekit.solving.equilibrium.strategies import Beliefs, Strategy, StrategyTable, Tabulated, information_set_text
+from tablekit.solving.profiles import checked_tolerance, player_names
 
 TOLERANCE = 1e-3
 MOST_PATH_NODES = 60_000
@@ -147,7 +147,7 @@ def solve(
     tolerance : float
         The most that the seats together may gain by best responses, and that one may gain at any information set.
     max_iterations : int
-        The most steps that each method may take.
+        The most steps that the search may take.
     max_nodes : int
         A tree that is larger, or infinite, raises OutOfReach.
 
@@ -165,9 +165,9 @@ def solve(
     limit = whole("max_iterations", max_iterations, 1)
     tree = GameTree(game, max_nodes)
     form = SequenceForm(tree)
-    best, iterations = _follow_path(form, tolerance, limit)
+    best, iterations = _follow_path(form, tolerance, limit // 2)
     if not best.within(tolerance):
-        profile, learning = minimise_regret(form, tolerance, limit)
+        profile, learning = minimise_regret(form, tolerance, limit - iterations)
         iterations += learning
         mended = _mended(_tidied(Assessment(form, profile), tolerance), tolerance)
         best = _better(best, mended, tolerance)

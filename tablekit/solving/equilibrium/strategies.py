@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import ItemsView, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tablekit._util.arguments import whole
-from tablekit._util.records import to_frame
+from tablekit._util.records import Records
 from tablekit.core.protocol import Drawn, Game, View, seat_name
 from tablekit.solving.equilibrium.game_tree import Array, GameTree, History
 from tablekit.solving.profiles import Number, player_names, seat_number
@@ -108,24 +108,28 @@ class Strategy(Tabulated):
             raise ValueError(f"this strategy has no move for {seat_name(view.seat)} at {view.label!r}")
         return self._odds[view].copy()
 
-    def records(self) -> list[dict[str, Any]]:
+    def items(self) -> ItemsView[View, Mapping[str, float]]:
+        """Each information set's view, with its moves' probabilities."""
+        return self._odds.items()
+
+    def records(self) -> Records:
         """List every move of every information set.
 
         Returns
         -------
-        list of dict
-            Each has `seat`, `information_set`, `move` and `probability`.
+        Records
+            Each row has `seat`, `information_set`, `move` and `probability`.
 
         Examples
         --------
         >>> len(tk.solve(tk.game("kuhn")).policy.records())
         24
         """
-        return [
+        return Records(
             {"seat": view.seat, "information_set": view.label, "move": move, "probability": p}
             for view, odds in self._odds.items()
             for move, p in odds.items()
-        ]
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """Give the `records` as a pandas data frame.
@@ -139,7 +143,7 @@ class Strategy(Tabulated):
         >>> tk.solve(tk.game("kuhn")).policy.to_frame().shape
         (24, 4)
         """
-        return to_frame(self.records())
+        return self.records().to_frame()
 
     def table(
         self, seat: int | str | None = None, *, containing: str = "", rows: int = ROWS, beliefs: Beliefs | None = None
@@ -229,24 +233,24 @@ class Beliefs:
         rest = shares[BELIEFS_SHOWN - 1 :]
         return [*shares[: BELIEFS_SHOWN - 1], Share(f"{len(rest)} others", sum(share.probability for share in rest))]
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self) -> Records:
         """List every node at which a seat moves.
 
         Returns
         -------
-        list of dict
-            Each has `seat`, `information_set`, `history` and `probability`.
+        Records
+            Each row has `seat`, `information_set`, `history` and `probability`.
 
         Examples
         --------
         >>> len(tk.solve(tk.game("kuhn")).beliefs.records())
         24
         """
-        return [
+        return Records(
             {"seat": view.seat, "information_set": view.label, "history": ", ".join(history), "probability": p}
             for view in self._nodes
             for history, p in self(view).items()
-        ]
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """Give the `records` as a pandas data frame.
@@ -260,7 +264,7 @@ class Beliefs:
         >>> tk.solve(tk.game("kuhn")).beliefs.to_frame().shape
         (24, 4)
         """
-        return to_frame(self.records())
+        return self.records().to_frame()
 
     def __repr__(self) -> str:
         views = sorted((view for view, nodes in self._nodes.items() if len(nodes) > 1), key=_reading_order)
