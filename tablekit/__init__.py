@@ -70,6 +70,7 @@ _LAZY = {
     "compare": "analysis.comparisons",
     "rules_card": "games.reference",
     "small_game": "games",
+    "small_scene": "games.scenes",
     "plot_belief": "figures.heatmap",
     "plot_tree": "figures.tree_figure",
     "plot_worlds": "figures.worlds_figure",
@@ -147,6 +148,7 @@ if TYPE_CHECKING:
     from tablekit.figures.worlds_figure import plot_worlds as plot_worlds
     from tablekit.games import small_game as small_game
     from tablekit.games.reference import rules_card as rules_card
+    from tablekit.games.scenes import small_scene as small_scene
     from tablekit.interop.efg import read_efg as read_efg
     from tablekit.interop.efg_writer import write_efg as write_efg
     from tablekit.interop.openspiel import from_openspiel as from_openspiel

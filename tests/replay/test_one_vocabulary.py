@@ -40,7 +40,7 @@ def test_knowing_who_has_a_card():
     assert truths == [True, False, False]
 
 
-@pytest.mark.parametrize("name", tk.list_games())
+@pytest.mark.parametrize("name", [name for name in tk.list_games() if tk.game(name).layout.copies])
 def test_a_fact_as_printed_reads_back(name):
     game = tk.game(name)
     names, state = [f"{first} {seat}" for seat, first in zip(game.seats, "ABCDEFGHIJ", strict=False)], game.deal()

@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from fractions import Fraction
 
@@ -78,3 +79,33 @@ def test_an_infinite_tree_is_refused_unless_it_is_cut():
 def test_bad_options_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         tk.state_graph(KUHN, **bad)
+
+
+@pytest.mark.parametrize("options", [{}, {"merge": True}, {"seen_by": 0}, {"samples": 2}], ids=str)
+def test_a_plain_graph_is_written_and_read_back(options, tmp_path):
+    graph = tk.state_graph(KUHN, plain=True, names=["Aki <&>", "ベン"], **options)
+    nx.write_graphml(graph, tmp_path / "kuhn.graphml")
+    nx.write_gexf(graph, tmp_path / "kuhn.gexf")
+    copies = [
+        nx.read_graphml(tmp_path / "kuhn.graphml", node_type=int),
+        nx.read_gexf(tmp_path / "kuhn.gexf", node_type=int),
+        nx.node_link_graph(json.loads(json.dumps(nx.node_link_data(graph)))),
+    ]
+    for copy in copies:
+        assert sorted(copy.edges(data="move")) == sorted(tk.state_graph(KUHN, **options).edges(data="move"))
+        assert dict(copy.nodes(data="label")) == dict(graph.nodes(data="label"))
+        assert dict(copy.nodes(data="payoff_p0")) == dict(graph.nodes(data="payoff_p0"))
+    assert "ベン calls" in {label for *_, label in graph.edges(data="label")}
+
+
+def test_each_scene_shows_what_it_is_said_to():
+    lady = tk.small_scene("embalming").after("card criminal")
+    assert (
+        tk.win_probabilities(lady.after("give library"))[1] == 1 > tk.win_probabilities(lady.after("give criminal"))[1]
+    )
+
+    rested, tired = (tk.small_scene("jinrou").after(f"submit blue {card}") for card in ("romance", "blue"))
+    assert (tk.win_probabilities(rested)[0], tk.win_probabilities(tired)[0]) == (1, 0)
+    assert rested.after("submit green green").view(2) == tired.after("submit green green").view(2)
+
+    assert len(nx.find_cycle(tk.state_graph(tk.small_scene("baba"), merge=True))) == 4
