@@ -138,7 +138,9 @@ class Onlooker:
 
     def _from_sample(self, view: TableView) -> Observations:
         plain = {move: _after_plain_move(view, move) for move in view.expected()}
-        own = view_odds(self._policies[view.seat], view) if view.seat is not None and view.seat == view.turn else None
+        own = None
+        if view.seat is not None and view.seat == view.turn and set(view.moves()) == set(plain):
+            own = view_odds(self._policies[view.seat], view)
         if all(plain.values()) and (own or len(plain) == 1):
             odds = own or dict.fromkeys(plain, Fraction(1))
             situations = {move: self.situation_of(after) for move, after in plain.items() if after}

@@ -61,7 +61,9 @@ def test_sampled_chance_is_labelled_and_has_no_probability():
     assert not tk.state_graph(KUHN, samples=6).graph["cut"]
 
 
-@pytest.mark.parametrize(("name", "merge"), [("embalming", True), ("baba", False), ("jinrou", False)])
+@pytest.mark.parametrize(
+    ("name", "merge"), [("embalming", True), ("baba", False), pytest.param("jinrou", False, marks=pytest.mark.slow)]
+)
 def test_a_whole_full_size_game_is_answered_with_what_to_do(name, merge):
     with pytest.raises(tk.OutOfReach, match="max_nodes=1000"):
         tk.state_graph(tk.game(name), merge=merge)

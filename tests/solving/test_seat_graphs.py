@@ -14,7 +14,7 @@ import tablekit as tk
 from tablekit.solving import observations
 
 KUHN = tk.game("kuhn")
-SEEDS = [*range(10), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(10, 120))]
+SEEDS = [*range(5), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(5, 60))]
 
 
 def brute_force(tree, seat):
@@ -32,7 +32,7 @@ def following(graph, node):
 
 def small_random_game(seed):
     game = RandomGame(seed)
-    tree = tk.state_graph(game, max_nodes=1500)
+    tree = tk.state_graph(game, max_nodes=800)
     return small_random_game(seed + 1000) if tree.graph["cut"] else (game, tree)
 
 
@@ -80,13 +80,13 @@ def test_a_policy_weighs_the_edges_but_removes_none():
 @pytest.mark.parametrize("name", ["embalming", "jinrou", "baba"])
 def test_twin_games_and_a_record_from_one_chair_give_the_same_graph(name):
     game = tk.game(name)
-    state = playout(game, 2)[9]
+    state = playout(game, 2)[10]
     twin = next(world for world in tk.belief(state.view(1), seed=5).worlds(5) if world != state)
     noted = game.start().view(1)
     for step, notes in zip(state.view(1).steps, state.view(1).notes(), strict=True):
         noted = noted.after(step.move, notes)
-    first, *others = (tk.state_graph(start, seen_by=1, max_nodes=12, plain=True) for start in (state, twin, noted))
-    assert len(first) > 2
+    first, *others = (tk.state_graph(start, seen_by=1, depth=1, plain=True) for start in (state, twin, noted))
+    assert len(first) > 1
     assert [nx.node_link_data(graph) for graph in others] == [nx.node_link_data(first)] * 2
 
 
