@@ -126,7 +126,7 @@ def _solved(game: Game, budget: int) -> Model:
     """The equilibrium as a model: each move has a weight of its own at each information set."""
     solution = solve(game, max_iterations=ITERATIONS, max_nodes=max(1, budget // TURNS_A_NODE))
     weights: dict[str, dict[str, float]] = {}
-    for view, chances in solution.policy._odds.items():
+    for view, chances in solution.policy.items():
         best = max(chances.values())
         for move, chance in chances.items():
             if chance < best:

@@ -54,8 +54,11 @@ def test_from_a_view_in_the_middle(seed, sampling, monkeypatch):
         monkeypatch.setattr(observations, "MOST_PLAYED", 0)
     game, tree = small_random_game(seed)
     expected = brute_force(tree, seed % 2)
+    offered = {(view, view.moves()) for _, view in tree.nodes(data="information_set") if view}
     for state in playout(game, seed)[:-1]:
         view = state.view(seed % 2)
+        if sum(other == view for other, _ in offered) > 1:
+            continue  # Some random rules are unsound here: a seat's own moves depend on what it can't see.
         graph = tk.state_graph(view, depth=1, samples=99)
         found = following(graph, 0)
         if not sampling:
