@@ -25,7 +25,7 @@ from tablekit.bots.self_play import LONGEST, SelfPlay
 from tablekit.core.errors import OutOfReach, unknown
 from tablekit.core.policies import Mover, Player, playout
 from tablekit.core.protocol import Game, State
-from tablekit.solving.solver import solve
+from tablekit.solving.equilibrium.solver import solve
 
 NAME = "a model trained by self-play"
 METHODS = ("auto", "regret", "gradient")

@@ -184,7 +184,8 @@ def _graph_of_states(
 
 
 def state_node(state: State, depth: int, merge: bool = False) -> dict[str, Any]:
-    node = {"state": state, "turn": state.turn, "payoffs": state.payoffs, "depth": depth, "frontier": False}
+    node: dict[str, Any] = {"state": state, "turn": state.turn, "payoffs": state.payoffs}
+    node |= {"depth": depth, "frontier": False}
     if not merge:
         node["information_set"] = None if state.turn in (None, CHANCE) else state.view(state.turn)
     return node
