@@ -58,6 +58,11 @@ _LAZY = {
     "fit": "bots.fitting",
     "read_model": "bots.models",
     "review": "analysis.review.reviews",
+    "Review": "analysis.review.reviews",
+    "Decision": "analysis.review.decisions",
+    "CriticalMoment": "analysis.review.moments",
+    "PlayerReport": "analysis.review.reports",
+    "TurningPoint": "analysis.review.reports",
     "watch": "ui.viewer.widget",
     "play": "ui.play.widget",
     "host": "ui.classroom.hosting",
@@ -122,6 +127,11 @@ if TYPE_CHECKING:
     from tablekit.analysis.comparisons import compare as compare
     from tablekit.analysis.fairness import Fairness as Fairness
     from tablekit.analysis.fairness import fairness as fairness
+    from tablekit.analysis.review.decisions import Decision as Decision
+    from tablekit.analysis.review.moments import CriticalMoment as CriticalMoment
+    from tablekit.analysis.review.reports import PlayerReport as PlayerReport
+    from tablekit.analysis.review.reports import TurningPoint as TurningPoint
+    from tablekit.analysis.review.reviews import Review as Review
     from tablekit.analysis.review.reviews import review as review
     from tablekit.analysis.simulation import Simulation as Simulation
     from tablekit.analysis.simulation import simulate as simulate

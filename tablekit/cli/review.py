@@ -1,4 +1,4 @@
-"""`tablekit review FILE`"""
+"""The command `tablekit review FILE`, which prints a game's review and writes it into a copy of the replay."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -8,7 +8,6 @@ from tablekit.analysis.review.reviews import review
 from tablekit.cli.loading import load_bot
 from tablekit.cli.outputs import check_plot, write_plot
 from tablekit.cli.reading import add_reading_arguments, supplied_game
-from tablekit.core.errors import unknown
 from tablekit.replay.files import read
 
 
@@ -20,10 +19,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--model", metavar="BOT", help="who makes every later move: a bot, MODEL.json or FILE.py:FUNCTION")
     add("--seat", action="append", help="review only this player, by name or as p0; may be repeated")
     add("--playouts", type=int, metavar="N", help="try every move, with N games for each close one")
+    add("--effort", type=float, default=1, metavar="X", help="do X times the usual work, to find smaller mistakes")
     add("--seed", type=int, default=0)
     add("--all", action="store_true", help="print and write every move of every decision")
     add("--hindsight", action="store_true", help="add what only the true cards show")
-    add("--plot", type=Path, metavar="PAGE.html", help="write each seat's chances as a page that works offline")
+    add("--plot", type=Path, metavar="PAGE.html", help="write each player's chances as a page that works offline")
 
 
 def run(args: Namespace) -> int:
@@ -34,14 +34,9 @@ def run(args: Namespace) -> int:
     if output.resolve() != args.file.resolve():  # save keeps a backup of any replay that it replaces
         files.output(output, "replay", [b""] if output.suffix == ".replay" else [b"format:"])
     check_plot(args.plot, [args.file], output)
-    seats = {key: seat for seat, name in enumerate(replay.names) for key in (f"p{seat}", name.lower())}
-    for seat in args.seat or ():
-        if seat.lower() not in seats:
-            raise ValueError(unknown("player", seat, seats))
-    wanted = args.seat and [seats[seat.lower()] for seat in args.seat]
     model = args.model and load_bot(args.model)
     settings = {"playouts": args.playouts, "seed": args.seed, "hindsight": args.hindsight, "table": args.all}
-    found = review(replay, model=model, seats=wanted, **settings)
+    found = review(replay, model=model, effort=args.effort, seats=args.seat, **settings)
     print(found)
     found.replay.save(output)
     print(f"\nWrote {output}")

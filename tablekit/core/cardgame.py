@@ -47,6 +47,8 @@ class CardGame(Game):
     """The cards or zones that players most want to know about, as `Belief.split` takes them. Pictures use the first."""
     synonyms: Mapping[str, Sequence[str]] = {}
     """For a verb or a whole move, other sentences that people type for it, written as `phrases` are."""
+    ending_rules: Mapping[str, str] = {}
+    """For the name of an ending, the rule that brings it about, as a clause. A review quotes it in its reasons."""
     unspoken: Collection[str] = ()
     """Moves that people don't write down, such as a pass. A record may leave one out, but not a seat's two in a row."""
 

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from playouts import playout
 
@@ -65,7 +63,7 @@ def test_a_player_gets_three_turning_points_at_most_and_each_says_why():
         assert "Ann" in point.why and "Key" in point.why
         assert point.why in found.replay.main_line[point.step].comments[0] and point.why in repr(found)
     assert all(0 < mistake.loss.low < mistake.loss.high <= 1 for mistake in found.mistakes)
-    assert json.loads(json.dumps(found.report(1)))["players"][0]["points"] == []
+    assert found.report("Ben").points == ()
 
 
 def test_the_table_and_hindsight_come_only_when_asked_for():
@@ -141,7 +139,7 @@ def test_a_new_review_takes_back_its_own_mark():
 @pytest.mark.parametrize("name", ["embalming", "jinrou", "baba"])
 def test_one_chair_gives_the_figures_of_the_open_game(name):
     game = tk.game(name)
-    replay = tk.Replay.from_moves(game, playout(game, 2)[-1].history[:16])
+    replay = tk.Replay.from_moves(game, playout(game, 2)[-1].history[:9])
     seat = next(n.mover for n in replay.main_line[1:] if n.mover != tk.CHANCE and len(n.parent.state.moves()) > 1)
     whole, chair = (
         tk.review(r, seats=seat, playouts=20, model="greedy", table=True) for r in (replay, replay.seen_by(seat)[0])
@@ -155,14 +153,14 @@ def test_one_chair_gives_the_figures_of_the_open_game(name):
 
 def test_poker_is_judged_by_payoff():
     found = tk.review(tk.game("kuhn").reach(["deal j / k", "bet", "fold"]), model="random")
-    assert found.measure == "mean payoff" and "%" not in found.report()["players"][1]["points"][0]["better"]
+    assert found.measure == "mean payoff" and "%" not in found.report(1).points[0].better_text
     assert [(d.step, d.better) for d in found.mistakes] == [(3, "call")]
     assert (found.mistakes[0].chances["call"], found.mistakes[0].chances["fold"]) == (2, -1)
 
 
-def test_the_reason_names_the_card_that_wins():
+def test_the_reason_names_the_rule_that_wins():
     (point,) = tk.review(tk.game("kuhn").reach(["deal j / k", "bet", "fold"]), seats=1).turning_points
-    assert "Jack" in point.why or "Queen" in point.why
+    assert "highest card" in point.why
 
 
 def test_a_game_from_an_efg_file(tmp_path):
@@ -213,7 +211,104 @@ def test_bad_input(attempt, words):
         attempt(guessed("a", "a"))
 
 
-def test_a_turning_point_unpacks_as_its_four_documented_fields():
-    (point,) = tk.review(tk.game("kuhn").reach(["deal j / k", "bet", "fold"]), seats=1).turning_points
-    step, seat, before, after = point
-    assert (step, seat, before - after, point.better) == (3, 1, 3, "call")
+LAST_MOVES = [
+    ("library president / homecoming talent / alien lady", "play president, embalm homecoming, play lady"),
+    ("accomplice lady / homecoming library / infected president", "play infected, play accomplice, play homecoming"),
+    (
+        "class president / health lady / accomplice library",
+        "play class, pick p1, give president, give lady, play health, take p0 class, suspect p0 library, play class",
+    ),
+]
+
+
+@pytest.mark.parametrize(("deal", "moves"), LAST_MOVES)
+def test_a_last_move_that_throws_away_a_sure_win_is_where_the_game_turned(deal, moves):
+    game = tk.game("embalming", players=3, deck=deal.replace("/", " ").split(), target=3)
+    end = game.reach([f"deal {deal}", *moves.split(", ")])
+    report = tk.review(end, seats=end.before.turn, effort=0.2).report(end.before.turn)
+    point = report.points[-1]
+    assert (point.step, report.moment.step, report.moment.kind) == (len(end.history), point.step, "choice")
+    assert end.before.after(point.better).payoffs[point.seat] == 1
+    assert any(rule in point.why for rule in game.ending_rules.values())
+    *_, fork, last = point.example.main_line
+    assert fork.view(point.seat) == end.before.view(point.seat)
+    assert [child.move for child in fork.children] == [point.better, point.played]
+    assert point.seat in last.state.winners
+
+
+@pytest.mark.parametrize("moves", [["deal k / q", "bet", "fold"], ["deal q / k", "check", "bet", "fold"]])
+def test_an_equilibrium_finds_no_fault_with_its_own_moves(moves):
+    kuhn = tk.game("kuhn")
+    assert not tk.review(kuhn.reach(moves), model=tk.solve(kuhn, tolerance=1e-6).policy).mistakes
+
+
+def honest(view):
+    """In Kuhn poker, bets and calls only with the King."""
+    return view.moves()["k" in view.cards(f"hand:p{view.seat}")]
+
+
+def test_a_verdict_that_hangs_on_the_model_says_so():
+    kuhn = tk.game("kuhn")
+    (called,) = tk.review(kuhn.reach(["deal j / q", "bet", "call"]), seats=1, model=honest).turning_points
+    assert "model" in called.caveat
+    assert "King" in called.caveat or "Jack" in called.caveat
+    (folded,) = tk.review(kuhn.reach(["deal j / k", "bet", "fold"]), seats=1, model=honest).turning_points
+    assert folded.caveat == ""
+
+
+def test_a_loss_that_another_reading_would_have_avoided_says_so():
+    class Tell(Guess):
+        def rules(self, t):
+            yield t.deal("deck", {"box": 1})
+            t.show("box", 1)
+            yield t.choose(1, "hint a", "hint b")
+            _, guess = yield t.choose(0, "guess a", "guess b")
+            return t.win([0 if t.reveal("box")["box"] == (guess,) else 1])
+
+    def truthful(view):
+        return f"hint {view.cards('box')[0]}" if view.seat else "guess a"
+
+    found = tk.review(Tell("aaaab").reach(["deal a", "hint b", "guess b"]), seats=0, model=truthful)
+    moment = found.report(0).moment
+    assert (found.mistakes, moment.kind) == ([], "hidden")
+    assert "guess A" in moment.caveat
+
+
+class Gamble(tk.CardGame):
+    """p0 nods, to no effect. It then loses if the box holds the b, if p1 strikes, or on a throw of 1."""
+
+    def zones(self):
+        return [tk.Zone("deck", list("aaaaaaaaab")), tk.Zone("box")]
+
+    def rules(self, t):
+        yield t.deal("deck", {"box": 1})
+        yield t.choose(0, "nod", "shrug")
+        (act,) = yield t.choose(1, "wait", "strike")
+        throw = yield t.lot("throw", list(range(1, 11)))
+        return t.win([int(t.reveal("box")["box"] == ("b",) or act == "strike" or throw == 1)])
+
+
+@pytest.mark.parametrize(
+    ("moves", "step", "kind", "words"),
+    [
+        (["deal b", "nod", "wait", "throw 5"], 2, "hidden", "box"),
+        (["deal a", "nod", "strike", "throw 5"], 3, "choice", "p1"),
+        (["deal a", "nod", "wait", "throw 1"], 4, "luck", "throw"),
+    ],
+)
+def test_the_game_turns_by_a_choice_by_luck_or_by_something_hidden(moves, step, kind, words):
+    def mild(view):
+        return view.moves()[0]
+
+    replay = tk.Replay.from_moves(Gamble(2), moves)
+    for record in replay, replay.seen_by(0)[0]:
+        moment = tk.review(record, seats=0, model=mild, effort=0.1).report(0).moment
+        assert (moment.step, moment.kind) == (step, kind)
+        assert words in moment.text
+        assert moment.before - moment.after > 0.5
+
+
+def test_the_chart_shows_one_player_at_a_time():
+    figure = tk.plot_review(tk.review(guessed("b", "b")))
+    assert [trace.name for trace in figure.data if trace.name in ("p0", "p1") and trace.visible is not False] == ["p0"]
+    assert [button.label for button in figure.layout.updatemenus[0].buttons] == ["p0", "p1"]

@@ -28,7 +28,7 @@ def short_game(*moves):
 @pytest.fixture
 def watch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(reviews, "STEPS", 1500)
+    monkeypatch.setattr(reviews, "WORK", 10_000)
     made = []
     yield lambda *arguments, **options: made.append(tk.watch(*arguments, **options)) or made[-1]
     for viewer in made:

@@ -1,98 +1,106 @@
-"""Sharing a fixed amount of playing out among a seat's decisions, so that it goes where a mistake may be."""
+"""Sharing a fixed amount of work among one seat's decisions, so that it goes where a mistake may be.
+
+There are three rounds. The survey plays out each move that was made. The screening then tries every legal move, from
+the last decision back, as late moves are the cheapest to try and the likeliest to decide the game. The rest of the
+work goes, a few trials at a time, to whichever move has the best chance for its cost of proving a serious mistake.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from math import inf
+from collections.abc import Iterator, Sequence
+from math import log, sqrt
+from statistics import NormalDist, fmean
 
-from tablekit._util.progress import tracked
-from tablekit.analysis.review.decisions import Decision, Judge, Race
+from tablekit.analysis.review.decisions import Decision
 from tablekit.core.policies import odds
-from tablekit.core.protocol import Policy
-from tablekit.replay.nodes import Node
 
-SHORTLIST = 3
-"""Beside the played move, a model's likeliest few are tried."""
-SURVEY = 0.4
-"""The share of the steps that is spread evenly over all decisions."""
-FEWEST, BLOCK = 4, 8
-SETTLED = 5
-"""A gain of this many standard errors needs no more trials."""
-BELIEF, LEAST = 35, 0.25
-"""A belief under a model costs as much as this many steps for each step so far, but leaves at least this share."""
-
-
-def weigh(judge: Judge, seats: Sequence[Sequence[Node]], steps: int | None) -> list[Decision]:
-    """Each seat's decisions, with so many steps for each seat, or else with the judge's playouts for each decision.
-
-    The seats don't share, or the number of a seat's trials would tell of cards that it didn't see.
-    """
-    decisions: list[Decision] = []
-
-    def work() -> Iterator[float]:
-        """Yields how many seats are done. With a budget, beliefs take about a third of the time."""
-        for done, nodes in enumerate(seats):
-            own: list[Decision] = []
-            for node in nodes:
-                own.append(Decision(judge, node))
-                if steps is None:
-                    own[-1].race.run(sorted(own[-1].view.moves()), judge.playouts)
-                yield done + len(own) / len(nodes) / (3 if steps else 1)
-            if steps:
-                left = max(LEAST * steps, steps - (BELIEF * sum(d.step for d in own) if judge.earlier else 0))
-                for spent in _spend(own, left, judge.playouts, judge.earlier):
-                    yield done + (1 + 2 * min(1, spent / left)) / 3
-            decisions.extend(own)
-
-    for _ in tracked(_percents(done / len(seats) for done in work()), "playouts, in percent", 100):
-        pass
-    for decision in decisions:
-        decision.settle()
-    return decisions
+SURVEY, SCREENING = 0.2, 0.45
+"""The shares of the work that may be spent by the end of each round."""
+FEWEST, SCREENED, BLOCK = 4, 2, 3
+"""The trials that every played move gets, that every screened move gets, and that a promising move gets at a time."""
+SERIOUS = 0.15
+"""The search is for moves that gain this share of what is at stake."""
+SPREAD = 0.15
+"""Before any trial, how far a move's gain is taken to be from what the model's liking for it suggests."""
+LIKING = 0.03
+"""The gain that is expected of a move which the model makes e times as often as the played one."""
+HOPELESS = 0.002
 
 
-def _percents(shares: Iterable[float]) -> Iterator[int]:
-    reached = 0
-    for share in shares:
-        yield from range(reached, reached := max(reached, int(100 * share)))
+class Candidate:
+    """A move that may turn out better than the one that was played."""
+
+    def __init__(self, decision: Decision, move: str, liking: float) -> None:
+        """`liking` is the log of how much more often the model makes this move than the played one."""
+        self.race, self.move = decision.race, move
+        self.expected = max(-SPREAD, min(SPREAD, LIKING * liking))
+
+    def promise(self) -> float:
+        """The chance that this move gains a serious amount, given its trials so far. 0 if it can have no more."""
+        race = self.race
+        if race.trials(self.move) >= race.playouts.judge.trials:
+            return 0
+        stake = max(race.span(self.move), 1)
+        gains = [gain / stake for gain in race.gains(self.move)]
+        expected, spread = self.expected, SPREAD
+        if not race.playouts.judge.scored:
+            # A move can't gain more than the played one leaves to be won.
+            played = race.payoffs(race.played)
+            room = 1 - (sum(played) + 0.5) / (len(played) + 1)
+            expected, spread = min(expected, room / 2), min(spread, room)
+        mean = fmean(gains) if gains else 0
+        # Three imagined trials keep a few that came out alike from looking sure.
+        variance = (sum((gain - mean) ** 2 for gain in gains) + 3 * 0.25) / (len(gains) + 3)
+        precision = 1 / spread**2 + len(gains) / variance
+        centre = (expected / spread**2 + sum(gains) / variance) / precision
+        return NormalDist().cdf((centre - SERIOUS) * sqrt(precision))
 
 
-def _spend(decisions: Sequence[Decision], steps: float, most: int, prior: Policy | None) -> Iterator[int]:
-    """Run the races for about so many steps, with at most `most` trials a move. It yields the steps spent so far."""
-    entries = [(decision.race, move) for decision in decisions for move in _shortlist(decision, prior)]
+def spend(decisions: Sequence[Decision], work: float) -> Iterator[float]:
+    """Run the races of one seat's decisions for about so much work. It yields the share that is spent so far."""
 
-    def spent() -> int:
-        return sum(decision.race.steps for decision in decisions)
+    def spent() -> float:
+        return sum(decision.race.work for decision in decisions) / work
 
-    for trials in range(1, most // 5 + 1):
-        if trials > FEWEST and spent() > SURVEY * steps:
+    for trials in range(FEWEST, decisions[0].judge.trials // 4 + 1):
+        for decision in decisions:
+            decision.race.extend(decision.played, trials)
+        yield spent()
+        if spent() > SURVEY:
             break
-        for race, move in entries:
-            race.extend(move, trials)
-            yield spent()
-    hopes = {entry: _hope(*entry, most) for entry in entries}
-    while hopes and spent() < steps:
-        race, move = entry = max(hopes, key=hopes.__getitem__)
-        if hopes[entry] == -inf:
+    candidates = {decision: _candidates(decision) for decision in decisions}
+    for decision in reversed(decisions):
+        for number, candidate in enumerate(candidates[decision]):
+            # Where the work runs out, the move that the model likes best is still tried.
+            if number and spent() > SCREENING:
+                break
+            decision.race.extend(candidate.move, SCREENED)
+        yield spent()
+    best = {decision: _most_promising(decision, candidates[decision]) for decision in decisions}
+    while spent() < 1:
+        decision = max(best, key=lambda decision: best[decision][0])
+        priority, move = best[decision]
+        if not priority:
             return
-        race.extend(move, min(most, len(race.outcomes[move]) + BLOCK))
-        hopes[entry] = _hope(race, move, most)
+        decision.race.extend(move, decision.race.trials(move) + BLOCK)
+        best[decision] = _most_promising(decision, candidates[decision])
         yield spent()
 
 
-def _shortlist(decision: Decision, prior: Policy | None) -> list[str]:
-    others = sorted(move for move in decision.view.moves() if move != decision.played)
-    if prior is None:
-        return others
-    likely = odds(prior, decision.view)
-    return sorted(others, key=lambda move: -likely[move])[:SHORTLIST]
+def _candidates(decision: Decision) -> list[Candidate]:
+    """Every other legal move, those that the model likes best first."""
+    chances = odds(decision.judge.policy if decision.judge.is_weighted else None, decision.view)
+    others = sorted(set(chances) - {decision.played}, key=lambda move: (-chances[move], move))
+    return [Candidate(decision, move, log(chances[move] / chances[decision.played])) for move in others]
 
 
-def _hope(race: Race, move: str, most: int) -> float:
-    """How much better than the played move this one may yet turn out."""
-    gain, error = race.gain(move)
-    trials = len(race.outcomes[move])
-    if trials >= most or (gain > SETTLED * error and trials >= most // 2):
-        return -inf
-    # Where every trial so far came out alike, more of them may still differ.
-    return gain + 1.5 * error + 1 / trials
+def _most_promising(decision: Decision, candidates: Sequence[Candidate]) -> tuple[float, str]:
+    """The move of this decision that should get the next trials, after its priority among the seat's decisions."""
+    race = decision.race
+    promise, move = max(((candidate.promise(), candidate.move) for candidate in candidates), key=lambda pair: pair[0])
+    if promise < HOPELESS:
+        return 0, move
+    if race.trials(move) and race.beats(move):
+        # A mistake is shown. More trials only sharpen its figures, and are worth ever less.
+        promise *= (2 * BLOCK / race.trials(move)) ** 2
+    return promise / sqrt(race.work_a_trial), move

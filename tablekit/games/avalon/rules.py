@@ -49,6 +49,7 @@ class Avalon(CardGame):
 
     name, title, faces = "avalon", "Avalon", FACES
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    ending_rules = words.ENDING_RULES
     aim, prompt, tell = words.aim, words.prompt, words.tell
     effect, warning, learned = words.effect, words.warning, words.learned
     synonyms = records.SYNONYMS

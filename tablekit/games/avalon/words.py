@@ -18,6 +18,12 @@ PHRASES = {
     "quest": "{mover} chooses {0} for the quest",
     "kill": "{mover} names {0} as Merlin",
 }
+ENDING_RULES = {
+    "refusals": "evil wins if five teams in a row are rejected",
+    "quests failed": "evil wins when three quests fail",
+    "quests won": "good wins when three quests succeed, if evil does not then find Merlin",
+    "merlin found": "evil wins after all if it names Merlin at the end",
+}
 EFFECTS = {
     "team": "All then vote on it.",
     "vote yes": "Send this team on the quest.",

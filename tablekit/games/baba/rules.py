@@ -26,6 +26,7 @@ class Baba(Published):
     title = "Kimi dake no baba de iru kara"
     faces = cards.FACES
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    ending_rules = words.ENDING_RULES
     aim, prompt, manual = words.aim, words.prompt, words.manual
     warning = words.warning
     score, features = staticmethod(score), staticmethod(features)

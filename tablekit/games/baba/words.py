@@ -27,6 +27,9 @@ PHRASES = {
     "allow": "{mover} allows the attack",
     "block": "{mover} blocks with Shugo Tenshi",
 }
+ENDING_RULES = {
+    "last in": "the last player with cards wins, and the Baba never pairs, so its holder can't go out",
+}
 EFFECTS = {
     "draw": "Take a blind card from the hand on your right. If it makes a pair, both leave.",
     "use": "Spend one item for its effect.",

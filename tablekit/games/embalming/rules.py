@@ -39,6 +39,7 @@ class Embalming(Published):
     title = "Embalming Girl"
     faces = FACES
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    ending_rules = words.ENDING_RULES
     aim, prompt, manual = words.aim, words.prompt, words.manual
     learned = words.learned
     score, features = staticmethod(score), staticmethod(features)

@@ -25,6 +25,14 @@ PHRASES = {
     "retrieve": "{mover} takes card {0} out of the embalming row",
     "?": "{mover} answers the Talent in secret",
 }
+ENDING_RULES = {
+    "annihilation": "nobody wins if no last card meets its condition",
+    "alien": "the Alien wins, ahead of every other card, if its holder is imprisoned",
+    "infected": "the Infected Person wins if the embalming fails, unless the Alien is imprisoned",
+    "criminal": "the Criminal and the Accomplice win, ahead of the students, if the Criminal is not imprisoned",
+    "students": "a student's card wins if its condition holds and no stronger card wins, such as a free Criminal",
+    "homecoming": "the Homecoming Dept. wins if nobody else does",
+}
 EFFECTS = {
     "play": "Face up, and its ability acts.",
     "embalm": "Face down in the row; its points (MP) count there.",

@@ -45,6 +45,7 @@ class Jinrou(Published):
     title = "Jinrou"
     faces = {**cards.ROLES, **cards.SKILLS}
     phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    ending_rules = words.ENDING_RULES
     aim, prompt, manual = words.aim, words.prompt, words.manual
     warning = words.warning
     score, features = staticmethod(score), staticmethod(features)

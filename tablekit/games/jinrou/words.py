@@ -21,6 +21,16 @@ PHRASES = {
     "cancel": "{mover} cancels a {0} card for a vacation",
     "lead": "{mover} makes {0} the next leader",
 }
+ENDING_RULES = {
+    "finished": "the diligent team wins by finishing the project with no Romance and at most one Vacation in hand",
+    "unfinished": "the Lazy bone wins if the project is not finished",
+    "unrested": "the Lazy bone wins if the diligent team ends with a Romance, or two Vacations, in hand",
+    "temp": "the Temp wins at once on being picked a fourth time",
+    "karoshi": "the Lazy bone wins at once if the CEO is picked a fourth time",
+    "temp and karoshi": "a fourth pick of the Temp wins for the Temp, and one of the CEO for the Lazy bone",
+    "romance": "a Secretary with no Vacation left wins, and so does such a partner, when just two Romances meet",
+    "lazy romance": "the Lazy bone wins alone as the Secretary's partner in a romance",
+}
 EFFECTS = {
     "team": "Each of them submits two cards in secret.",
     "submit": "They are shuffled with the team's cards and shown, and never come back.",

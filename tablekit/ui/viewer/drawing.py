@@ -251,14 +251,14 @@ def _answer(frame: Data) -> str:
 def _review(review: Data, current: int) -> str:
     parts, rows = [], []
     for player in review["players"]:
-        parts.append(f"<p><b>{escape(player['name'])}</b>: {escape(player['summary'])}.</p>")
-        for point in player["points"]:
-            words = " ".join(point[key] for key in ("played", "better", "why"))
-            parts.append(_reason(f"main {point['step']}", str(point["step"]), words, point["step"] == current))
-        for decision in player["decisions"]:
-            figures = "; ".join(f"{move}: {figure}" for move, figure in decision["moves"])
-            words = f"{player['name']}. {decision['verdict']} {figures}"
-            rows.append((decision["step"], _reason(f"main {decision['step']}", str(decision["step"]), words)))
+        parts.append(f"<p><b>{escape(player.name)}</b>: {escape(player.summary)}.</p>")
+        for point in player.points:
+            words = f"{point.played_text} Better: {point.better_text} {point.why}"
+            parts.append(_reason(f"main {point.step}", str(point.step), words, point.step == current))
+        for decision in player.decisions:
+            figures = "; ".join(f"{move}: {figure}" for move, figure in decision.moves)
+            words = f"{player.name}. {decision.verdict}. {figures}"
+            rows.append((decision.step, _reason(f"main {decision.step}", str(decision.step), words)))
     folded = f"<details><summary>Every decision</summary>{''.join(row for _, row in sorted(rows))}</details>"
     return "".join(parts) + folded + _div("small", escape(review["basis"])) + _div("tray", buttons(review["buttons"]))
 

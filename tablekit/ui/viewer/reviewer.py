@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from tablekit.analysis.review.commentary import annotated
 from tablekit.analysis.review.reviews import Review, review
 from tablekit.core.policies import Policies
 from tablekit.display.frames import Message, button, message
@@ -41,9 +40,8 @@ class Reviewer:
         if not (found and self._is_current(found)) or (policy is not self._model and not self.showing):
             self._start("Reviewing", lambda: review(reviewed, model=policy), lambda done: self._keep(done, policy))
         elif what == "write":
-            found.original = reviewed
             with self.editor.editing() as node:
-                self.editor.adopt(annotated(found), node.path)
+                self.editor.adopt(found.written_into(reviewed), node.path)
             return message("Each clear mistake has a mark, a comment and a variation, for its player only.")
         elif what == "hindsight":
             wanted = not self._hindsight
@@ -66,7 +64,10 @@ class Reviewer:
             return None
         found, seat, hindsight = chart
         if seat not in self._reports:
-            self._reports[seat] = found.report(seat)
+            self._reports[seat] = {
+                "basis": found.basis,
+                "players": [found.report(s) for s in found.seats if seat in (None, s)],
+            }
         keys = [button("review write", "Write it into the replay")]
         if seat is None:
             keys.append(button("review hindsight", "Chart in hindsight", "on" if hindsight else ""))
