@@ -11,7 +11,8 @@ from tablekit.core.cardgame import CardGame
 from tablekit.core.facts import Fact, fact, holds
 from tablekit.core.protocol import State
 from tablekit.core.seating import named
-from tablekit.display.frames import BeliefCell, Beliefs
+from tablekit.display.faces import face_of
+from tablekit.display.frames import BeliefBlock, BeliefCell, Beliefs, Face
 from tablekit.display.words import seat_names
 from tablekit.knowledge.beliefs import Belief
 from tablekit.knowledge.estimates import Estimate
@@ -32,6 +33,7 @@ class Block(NamedTuple):
     rows: list[str]
     columns: list[str]
     squares: list[list[Square]]
+    faces: Sequence[Face] = ()
 
 
 class Grid(NamedTuple):
@@ -71,7 +73,9 @@ def _zones(held: Belief, game: CardGame, names: Sequence[str]) -> list[Block]:
             for zone in zones
         ]
         rows = [_row_title(game, zone, names) for zone in zones]
-        blocks.append(Block(rows, [game.card(card).name for card in cards], squares))
+        blocks.append(
+            Block(rows, [game.card(card).name for card in cards], squares, [face_of(game, card) for card in cards])
+        )
     return blocks
 
 
@@ -126,11 +130,17 @@ def _holds(claim: Fact, state: State) -> bool:
 
 def beliefs_of(grid: Grid, truth: State | None = None) -> Beliefs:
     """The grid as plain data, with what is so in `truth` marked."""
-    return {
-        "title": grid.title,
-        "small_print": [*grid.small_print, "● true on this table"] if truth else grid.small_print,
-        "blocks": [
-            {"rows": rows, "columns": columns, "cells": [[cell_of(square, truth) for square in row] for row in squares]}
-            for rows, columns, squares in grid.blocks
-        ],
-    }
+    blocks = [
+        BeliefBlock(
+            block.rows, block.columns, [[cell_of(it, truth) for it in row] for row in block.squares], block.faces
+        )
+        for block in grid.blocks
+    ]
+    return Beliefs(grid.title, [*grid.small_print, "marked: true on this table"] if truth else grid.small_print, blocks)
+
+
+def deduced_cards(held: Belief) -> list[tuple[str, str]]:
+    """Each hidden zone with a card that it is proved to hold, as `table_of` takes them."""
+    if not isinstance(held.view.game, CardGame):
+        return []
+    return [(cell.zone, cell.card) for cell in held.cells() if cell.status == "certain"]

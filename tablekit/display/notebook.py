@@ -1,42 +1,71 @@
-"""How games, states, views and beliefs draw themselves in a notebook."""
+"""How games, states, views and beliefs draw themselves as the output of a notebook's cell."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
 from tablekit.core.cardgame import CardGame
-from tablekit.core.protocol import Game, State, View
-from tablekit.display import theme
-from tablekit.display.table import COMMA, card, table_html
-from tablekit.display.tabletop import face_of
-from tablekit.display.templating import render
-from tablekit.display.theme import escape
+from tablekit.core.protocol import CHANCE, Game, State, View
+from tablekit.core.seating import named
+from tablekit.display import painter, templating
+from tablekit.display.faces import face_of
+from tablekit.display.tabletop import sentences, table_of
+from tablekit.display.words import seat_names
 
 LONGEST_OPTION = 40
 
 
 def html(thing: object) -> str | None:
-    """None for a thing that has no picture, so that Jupyter shows its repr."""
+    """The thing's picture with its styles, or None if it has none, so that Jupyter shows its repr."""
     if isinstance(thing, State | View):
         return table_html(thing)
     if isinstance(thing, Game):
-        return theme.styled(_box(thing))
+        return templating.styled(_box(thing))
     # These load NumPy, which a table doesn't need.
     from tablekit.display.grids import beliefs_of, grid_of
-    from tablekit.display.painter import beliefs
     from tablekit.knowledge.beliefs import Belief
     from tablekit.solving.equilibrium.strategies import StrategyTable
 
     if isinstance(thing, StrategyTable):
-        return render("display/templates/strategy.html", table=thing)
-    return theme.styled(beliefs(beliefs_of(grid_of(thing)))) if isinstance(thing, Belief) else None
+        return templating.render("display/templates/strategy.html", table=thing)
+    return templating.styled(painter.beliefs(beliefs_of(grid_of(thing)))) if isinstance(thing, Belief) else None
 
 
-def _box(game: Game) -> str:
+def table_html(
+    shown: State | View,
+    names: Sequence[str] | None = None,
+    *,
+    before: State | View | None = None,
+    near: int | None = None,
+    caption: bool = True,
+    styled: bool = True,
+) -> Markup:
+    """A state with all cards open, or a view with nothing that its seat didn't see.
+
+    The caption says whose view it is and what just happened. Inside a screen, the table needs no styles of its own.
+    """
+    names = seat_names(shown.game.players, names)
+    body = painter.table(table_of(shown, names, before=before, near=near))
+    if caption:
+        whose = "All cards open."
+        if isinstance(shown, View):
+            whose = f"As {'a spectator' if shown.seat is None else names[shown.seat]} sees it."
+        told = " ".join(sentences(shown, names)) or ("Chance moves next." if shown.turn == CHANCE else "")
+        result = getattr(shown, "result", None)
+        ending = named(result.reason, names) if result else ""
+        body = templating.macro(painter.TABLE, "captioned")(body, whose, told, ending)
+    return templating.styled(body) if styled else body
+
+
+def _box(game: Game) -> Markup:
     """The title, the options that fit on a line, and every card with its number of copies."""
     options = [f"{name}={value!r}" for name, value in game.options.items()]
     players = "1 player" if game.players == 1 else f"{game.players} players"
-    facts = [players, *(o for o in options if len(o) <= LONGEST_OPTION)]
-    heading = f'<div class="tk-caption"><b>{escape(game.title)}</b> {escape(", ".join(facts))}</div>'
+    facts = [players, *(option for option in options if len(option) <= LONGEST_OPTION)]
     if not isinstance(game, CardGame):
-        return heading
-    faces = COMMA.join(card(face_of(game, kind, copies=n)) for kind, n in game.layout.copies.items())
-    return f'{heading}<div class="tk-box tk-own"><span class="tk-cards">{faces}</span></div>'
+        return painter.box(game.title, facts, ())
+    layout = game.layout
+    copies = {card: 1 if layout.sort_of[card] in layout.dice else n for card, n in layout.copies.items()}
+    return painter.box(game.title, facts, [face_of(game, card, copies=n) for card, n in copies.items()])

@@ -1,141 +1,190 @@
-"""A frame as HTML, for a notebook, an exported page and a phone. It reads the frame alone, and escapes all of it."""
+"""Frames as HTML, the same for a notebook, an exported page and a phone.
+
+Each function here reads only the frame that it is given, and fills a template of ``templates/``. What it returns is
+`Markup`, and brings the icons that it uses. The HTML of cards, piles and seats is kept, as most stay the same from one
+step to the next.
+"""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, lru_cache
 from itertools import groupby
-from operator import itemgetter
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
+from markupsafe import Markup
 
-from tablekit.display.frames import BeliefBlock, BeliefCell, Beliefs, Button, Frame, Key, Message, Prompt, Tabletop
-from tablekit.display.table import Spots, card
-from tablekit.display.table import table as table
-from tablekit.display.theme import escape
+from tablekit.display.frames import Beliefs, Button, Face, Frame, Message, Pile, Place, Prompt, Tabletop
+from tablekit.display.templating import icon_shape, macro, render
 
-FEW_KEYS, MOST_COLUMNS = 7, 21
+TABLE = "display/templates/table.html"
+CONTROLS = "display/templates/controls.html"
+ICONS = "display/templates/icon.html"
+
+FEW_KEYS = 7
+"""So many keys share one row, if they stand for at most two places in a move."""
 _MARKDOWN = MarkdownIt("zero").enable(["backticks", "emphasis", "escape"])
 
 
-def screen(frame: Frame) -> str:
-    """What am I trying to do, what happened, and what may I do?"""
-    aim = frame["aim"] and f"<b>Aim</b> {escape(frame['aim'])}"
-    drawn = table(frame["table"], frame["prompt"]) if frame["table"] else ""
-    notices = "".join(map(said, frame["notices"]))
-    detail = frame["detail"] and f'<div class="tk-caption">{escape(frame["detail"])}</div>'
-    actions = f'<div class="tk-tray tk-actions">{buttons(frame["actions"])}</div>' if frame["actions"] else ""
-    size = " tk-little" if frame["table"] and _is_little(frame["table"]) else ""
-    if frame["rules"]:
-        topic, panel = "rules", rules(frame["rules"])
-    elif frame["beliefs"]:
-        models = f'<div class="tk-tray">Model {buttons(frame["models"])}</div>' if frame["models"] else ""
-        shifts = "".join(f"<p>{escape(line)}</p>" for line in frame["shifts"])
-        shifts = shifts and f'<div class="tk-shifts" role="status">{shifts}</div>'
-        topic, panel = "believed", models + shifts + beliefs(frame["beliefs"], click=bool(shifts))
-    else:
-        texts = (f"<p><b>{escape(face['name'])}:</b> {escape(face['text'])}</p>" for face in frame["cards"])
-        topic, panel = "texts", "".join(texts)
-    return (
-        f'<div class="tk-screen" data-step="{frame["step"]}"><div class="tk-play tk-mood-{frame["mood"]}{size}">'
-        f'<div class="tk-board"><div class="tk-aim">{aim}</div>{drawn}<div class="tk-notices">{notices}</div>'
-        f'<div class="tk-ask">{prompt(frame["prompt"], frame["step"])}{detail}{actions}</div></div>'
-        f'<div class="tk-side"><div class="tk-tray tk-tools">{buttons(frame["tools"])}</div>{_log(frame)}'
-        f'<div class="tk-extra tk-{topic}" data-key="{topic}">{panel}</div>'
-        f'<div class="tk-footnote" role="status">{escape(frame["footnote"])}</div></div></div></div>'
+class Pointing(NamedTuple):
+    """The spots that are lit, and those on which a click is sent as it is."""
+
+    lit: frozenset[str] = frozenset()
+    offered: frozenset[str] = frozenset()
+
+
+class Ring(NamedTuple):
+    """The seats' HTML by their side of the table, each side in the order of play."""
+
+    near: Markup
+    left: list[Markup]
+    top: list[Markup]
+    right: list[Markup]
+
+
+NOWHERE = Pointing()
+
+
+def screen(frame: Frame) -> Markup:
+    """A seat's whole screen at a live game. It is as high as the CSS variable ``--height`` says."""
+    unread = len(frame.log) - frame.unread
+    last = len(frame.log) - 1
+    html = render(
+        "display/templates/screen.html",
+        frame=frame,
+        table=_table(frame.table, NOWHERE, bool(frame.prompt.moves)) if frame.table else "",
+        beats=[(_table(beat.table, NOWHERE, False), beat.sentences) for beat in frame.beats],
+        latest=next((told for told in reversed(frame.log) if told), ()),
+        log=[_log_line(at + 1, tuple(told), at >= unread, at == last) for at, told in enumerate(frame.log) if told],
+        prompt=_prompt(frame.prompt, frame.step),
+        rules=rules(frame.rules),
+        beliefs=_beliefs(frame.beliefs, bool(frame.shifts)) if frame.beliefs else "",
+        card=_card,
+    )
+    return _with_icons(html)
+
+
+def table(
+    top: Tabletop, prompt: Prompt | None = None, *, lit: Collection[str] = (), offered: Collection[str] = ()
+) -> Markup:
+    """A table that fills its parent, and that the script scales so that all of it is in view.
+
+    With a `prompt`, its cards and seats can be clicked to make a move. `lit` spots are highlighted, and a click on an
+    `offered` spot is sent as it is.
+    """
+    return _with_icons(_table(top, Pointing(frozenset(lit), frozenset(offered)), bool(prompt and prompt.moves)))
+
+
+def world(piles: Iterable[Pile], *, lit: Collection[str] = ()) -> Markup:
+    """The piles of `world_of` as small cards, in rows that wrap."""
+    pointing = Pointing(frozenset(lit))
+    return _with_icons(macro(TABLE, "world")([_pile(pile, pointing) for pile in piles]))
+
+
+def card(face: Face) -> Markup:
+    """One small card, as wide as the CSS variable ``--u``. Inside a ``tk-own`` it is large and shows its name."""
+    return _with_icons(_card(face))
+
+
+def box(title: str, facts: Sequence[str], faces: Iterable[Face]) -> Markup:
+    """A game's title and options, over all of its cards."""
+    return _with_icons(macro(TABLE, "box")(title, facts, [_card(face) for face in faces]))
+
+
+def prompt(asked: Prompt, step: int) -> Markup:
+    """The question, and a key for each part of a move that has no spot on the table."""
+    return _with_icons(_prompt(asked, step))
+
+
+def beliefs(held: Beliefs, click: bool = False) -> Markup:
+    """The grid of a belief. With `click`, a cell sends "cell BLOCK ROW COLUMN"."""
+    return _with_icons(_beliefs(held, click))
+
+
+def rules(paragraphs: Iterable[Sequence[str]]) -> Markup:
+    """Headings, each with its text in Markdown."""
+    return macro(CONTROLS, "rules")([(heading, Markup(_MARKDOWN.renderInline(text))) for heading, text in paragraphs])
+
+
+def button(click: str, label: str, look: str = "") -> Markup:
+    """A button that sends `click`. `look` is any further CSS classes."""
+    return macro(CONTROLS, "button")(click, label, look)
+
+
+def buttons(keys: Iterable[Button]) -> Markup:
+    return macro(CONTROLS, "buttons")(list(keys))
+
+
+def notice(text: str, error: bool = False, keys: str = "") -> Markup:
+    """A line of text, followed by `keys`, which are escaped unless they are `Markup`."""
+    return macro(CONTROLS, "notice")(text, error, keys)
+
+
+def said(message: Message) -> Markup:
+    return notice(message.text, message.error, buttons(message.buttons))
+
+
+def _table(top: Tabletop, pointing: Pointing, asked: bool) -> Markup:
+    initials = tuple(place.initial for place in sorted(top.seats))
+    middle = [_pile(pile, pointing, initials) for pile in top.piles if "wide" not in pile.marks]
+    wide = [_pile(pile, pointing, initials) for pile in top.piles if "wide" in pile.marks]
+    remarks = [(remark, initials[remark.seat], [_card(face) for face in remark.cards]) for remark in top.remarks]
+    return macro(TABLE, "table")(
+        top, _ring([_seat(place, pointing) for place in top.seats]), middle, wide, remarks, asked
     )
 
 
-def rules(card: Iterable[Sequence[str]]) -> str:
-    return "".join(f"<p><b>{escape(head)}</b> {_MARKDOWN.renderInline(text)}</p>" for head, text in card)
+def _ring(seats: Sequence[Markup]) -> Ring:
+    """A seat's place depends only on the number of seats, so it never changes during a game."""
+    near, *far = seats
+    side = (len(far) + 1) // 3 if len(far) > 2 else 0
+    return Ring(near, far[:side], far[side : len(far) - side], far[len(far) - side :])
 
 
-def _is_little(top: Tabletop) -> bool:
-    """So few seats and cards that the table needs less than a full screen."""
-    piles = [*top["piles"], *(pile for place in top["seats"] for pile in place["piles"])]
-    return len(top["seats"]) <= 3 and sum(face["copies"] for pile in piles for face in pile["cards"]) <= 12
+@lru_cache(4096)
+def _seat(place: Place, pointing: Pointing) -> Markup:
+    small = [_pile(pile, pointing) for pile in place.piles if "own" not in pile.marks]
+    large = [_pile(pile, pointing) for pile in place.piles if "own" in pile.marks]
+    return macro(TABLE, "seat")(place, small, large, pointing)
 
 
-def _log(frame: Frame) -> str:
-    first = max(0, len(frame["log"]) - frame["unread"])
-    lines = []
-    for at, (move, *events) in ((at, told) for at, told in enumerate(frame["log"]) if told):
-        look = ' class="tk-unread"' if at >= first else ""
-        look += ' aria-current="step"' if at == len(frame["log"]) - 1 else ""
-        lines.append(f'<li value="{at + 1}"{look}>{escape(move)} <i>{escape(" ".join(events))}</i></li>')
-    unread = sum(map(bool, frame["log"][first:]))
-    new = f" ({unread} new)" if 1 < unread < len(lines) else ""
-    log = f'<div class="tk-heading">What happened{new}</div><ol class="tk-scroll tk-log">{"".join(lines)}</ol>'
-    return f'<div class="tk-story">{log if lines else ""}</div>'
+@lru_cache(4096)
+def _pile(pile: Pile, pointing: Pointing, initials: tuple[str, ...] = ()) -> Markup:
+    return macro(TABLE, "pile")(pile, [_card(face, pointing) for face in pile.cards], pointing, initials)
 
 
-def prompt(asked: Prompt, step: int) -> str:
-    """The question, and a key for each part of a move that has no spot on the table. The script fills the guide."""
-    text = f'<div class="tk-prompt" role="status">{escape(asked["text"])}</div>'
-    if not asked["moves"]:
-        return text
-    rows = ["".join(map(_key, keys)) for _, keys in groupby(asked["keys"], itemgetter("row"))]
-    keys = ('<span class="tk-break"></span>' if len(rows) > 2 or len(asked["keys"]) > FEW_KEYS else "").join(rows)
-    return (
-        f'<div class="tk-picker" data-step="{step}" data-moves="{escape(json.dumps(asked["moves"]))}">{text}'
-        f'<div class="tk-tray tk-keys">{keys}</div><div class="tk-guide"></div></div>'
-    )
+@lru_cache(8192)
+def _card(face: Face, pointing: Pointing = NOWHERE) -> Markup:
+    return macro(TABLE, "card")(face, pointing)
 
 
-def _key(key: Key) -> str:
-    if key["card"]:
-        return card(key["card"], Spots([key["spot"]]))
-    effect = key["effect"] and f" <small>{escape(key['effect'])}</small>"
-    attributes = Spots([key["spot"]]).attributes(key["spot"], ["key", "main"])
-    return f'<button type="button" {attributes}><b>{escape(key["label"])}</b>{effect}</button>'
+@lru_cache(8192)
+def _log_line(number: int, sentences: tuple[str, ...], unread: bool, current: bool) -> Markup:
+    return macro(CONTROLS, "log_line")(number, sentences, unread, current)
 
 
-def button(click: str, label: str, look: str = "") -> str:
-    return f'<button type="button" class="tk-key {look}" data-click="{escape(click)}">{escape(label)}</button>'
+def _prompt(asked: Prompt, step: int) -> Markup:
+    rows = [list(keys) for _, keys in groupby(asked.keys, lambda key: key.row)]
+    if len(rows) == 2 and len(asked.keys) <= FEW_KEYS:
+        rows = [list(asked.keys)]
+    moves = json.dumps([{name: value for name, value in move._asdict().items() if value} for move in asked.moves])
+    return macro(CONTROLS, "prompt")(asked, step, moves, rows, _card)
 
 
-def buttons(keys: Iterable[Button]) -> str:
-    return " ".join(button(key["click"], key["label"], key["look"] and f"tk-{key['look']}") for key in keys)
+def _beliefs(held: Beliefs, click: bool) -> Markup:
+    sampled = not all(cell.exact for block in held.blocks for row in block.cells for cell in row)
+    return render("display/templates/beliefs.html", held=held, click=click, sampled=sampled, card=_card)
 
 
-def said(message: Message) -> str:
-    return notice(message["text"], message["error"], buttons(message["buttons"]))
+def _with_icons(html: Markup) -> Markup:
+    """The HTML, followed by a definition of each icon that it uses."""
+    names = sorted(set(re.findall(r'<use href="#tk-i-([^"]+)"', str(html))))
+    return html + macro(ICONS, "symbols")([_symbol(name) for name in names]) if names else html
 
 
-def notice(text: str, error: bool = False, keys: str = "") -> str:
-    look = 'class="tk-notice tk-error" role="alert"' if error else 'class="tk-notice" role="status"'
-    return f"<div {look}><span>{escape(text)}</span>{keys}</div>"
-
-
-def beliefs(held: Beliefs, click: bool = False) -> str:
-    """A grid, which the styles turn into each zone's likeliest cards where it is narrow."""
-    blocks = "".join(_block(block, at if click else None) for at, block in enumerate(held["blocks"]) if block["rows"])
-    small_print = "<br>".join(map(escape, held["small_print"]))
-    if not all(cell["exact"] for block in held["blocks"] for row in block["cells"] for cell in row):
-        small_print += " · ~ sampled"
-    small_print += '<span class="tk-unlisted"> · impossible cards are left out</span>' if blocks else ""
-    many = " tk-many" if any(len(block["columns"]) > MOST_COLUMNS for block in held["blocks"]) else ""
-    heading = f'<b>{escape(held["title"])}</b><div class="tk-small">{small_print}</div>'
-    return f'<div class="tk-beliefs{many}">{heading}{blocks}</div>'
-
-
-def _block(block: BeliefBlock, at: int | None) -> str:
-    head = "".join(f'<th scope="col"><span>{escape(column)}</span></th>' for column in block["columns"])
-    rows = []
-    for row, (title, cells) in enumerate(zip(block["rows"], block["cells"], strict=True)):
-        clicks = ["" if at is None else f"cell {at} {row} {column}" for column in range(len(cells))]
-        rows.append(
-            f'<tr><th scope="row">{escape(title)}</th>{"".join(map(_cell, cells, block["columns"], clicks))}</tr>'
-        )
-    upright = " tk-upright" if max(map(len, block["columns"])) > 4 and len(block["columns"]) > 5 else ""
-    return f'<table class="tk-grid{upright}"><thead><tr><td></td>{head}</tr></thead>{"".join(rows)}</table>'
-
-
-def _cell(cell: BeliefCell, column: str, click: str) -> str:
-    figure = cell["figure"] if cell["exact"] or cell["status"] != "possible" else f"~{cell['figure']}"
-    look = f"tk-{cell['status']} tk-true" if cell["true"] else f"tk-{cell['status']}"
-    click = click and f' data-click="{click}" role="button" tabindex="0"'
-    return (
-        f'<td class="{look}" style="--p:{cell["p"]};order:{round(1000 - 999 * cell["p"])}" data-card="{escape(column)}"'
-        f' title="{escape(cell["words"])}"{click}><i>{escape(figure)}</i></td>'
-    )
+@cache
+def _symbol(name: str) -> Markup:
+    return macro(ICONS, "symbol")(name, icon_shape(name))

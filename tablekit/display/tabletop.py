@@ -1,47 +1,34 @@
-"""The table and the prompt of a frame, from what the game declares and one view, or from a state's open cards."""
+"""The table of a frame, made from what the game declares and from one view, or from a state with all cards open."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
 
-from tablekit.core.cardgame import CardGame
-from tablekit.core.protocol import State, View
-from tablekit.core.scene import Scene, Track
-from tablekit.core.seating import named
+from tablekit.core.protocol import CHANCE, Result, State, View
+from tablekit.core.scene import Badge, Scene, Tally, Token, Track
+from tablekit.core.seating import listing, named
 from tablekit.core.table.events import Step
 from tablekit.core.table.layout import HIDDEN, Zone
 from tablekit.core.table.state import TableState
 from tablekit.core.table.view import TableView
-from tablekit.display.click_targets import FEW, Piece, split_moves
-from tablekit.display.frames import Face, Key, Move, Pile, Place, Prompt, Tabletop, marks
+from tablekit.display import motion
+from tablekit.display.faces import face_of, ink
+from tablekit.display.frames import Face, Flight, Gauge, Pile, Place, Remark, Tabletop, marks
 from tablekit.display.words import number
 
 Carded = TableState | TableView
-RECENT_MOVES, FULL_HAND = 12, 6
+"""A state or a view of a game that is played on the card table."""
 
-
-def face_of(game: CardGame, card: str, spot: str = "", copies: int = 1, **flags: object) -> Face:
-    shown = game.card(card)
-    name, note, text, colour = ("",) * 4 if card == HIDDEN else (shown.name, shown.note, shown.text, shown.colour)
-    return Face(spot=spot, name=name, note=note, text=text, colour=colour, copies=copies, marks=marks(**flags))
-
-
-def sentences(shown: State | View, names: Sequence[str] | None = None) -> list[str]:
-    """The last step in sentences: the move, then what was seen to follow."""
-    if isinstance(shown, Carded):
-        last = shown.steps[-1:] if isinstance(shown, TableView) else [shown.step] if shown.before else []
-        return [named(sentence, names) for step in briefly(shown, last) for sentence in shown.game.tell(step)]
-    return list(shown.history[-1:]) if isinstance(shown, State) else []
-
-
-def briefly(shown: Carded, steps: Sequence[Step]) -> list[Step]:
-    """The latest steps. The cards that the end turns up are on the table, and need no listing."""
-    if not (shown.result and steps):
-        return list(steps)
-    zones, last = shown.game.layout.zones, steps[-1]
-    events = (event for event in last.events if event.kind != "saw" or event.detail or event.subject not in zones)
-    return [*steps[:-1], last._replace(events=tuple(events))]
+RECENT_MOVES = 12
+"""A game without cards lists so many."""
+FULL_HAND = 6
+"""Beside more cards than this, a lone card such as a role is drawn small."""
+MOST_SPREAD = 4
+"""Up to so many like cards of one seat are drawn one by one, and more as a stack."""
+MOST_IN_THE_MIDDLE = 6
+"""A zone or track that can show more cards than this gets the table's whole width."""
 
 
 def table_of(
@@ -51,133 +38,375 @@ def table_of(
     before: State | View | None = None,
     near: int | None = None,
     to_move: Collection[int] = (),
+    bots: Collection[int] = (),
+    deduced: Iterable[tuple[str, str]] = (),
 ) -> Tabletop:
-    """What came since `before` is new; a state knows its own. The `near` seat is by default the view's, or p0."""
-    game, result = shown.game, getattr(shown, "result", None)
+    """The table as a view shows it, or with all of a state's cards open.
+
+    Parameters
+    ----------
+    shown : State or View
+        What to draw.
+    names : sequence of str
+        A name for each seat.
+    before : State or View, optional
+        The step before, as the same viewer saw it, from which the cards travel. A state knows its own. Given any other
+        table, the cards that differ from it are marked.
+    near : int, optional
+        The seat at the bottom. By default it is the view's, or the first.
+    to_move : collection of int, optional
+        The seats that are to move, if that is not only the one whose turn it is.
+    bots : collection of int, optional
+        The seats that bots play.
+    deduced : iterable of (str, str), optional
+        Cards that are proved to lie in a zone or at a place in a row, each as a pair of the zone and the card.
+    """
+    game = shown.game
+    result: Result | None = getattr(shown, "result", None)
     viewer = shown.seat if isinstance(shown, View) else None
-    near = (viewer or 0) if near is None else near
-    before = shown.before if before is None and isinstance(shown, TableState) else before
-    mover = shown.steps[-1].turn if isinstance(shown, TableView) and shown.steps else before and before.turn
-    piles: dict[int | None, list[Pile]] = {owner: [] for owner in (*game.seats, None)}
-    scene = Scene(game.title)
-    if isinstance(shown, Carded):
-        scene = shown.game.scene(shown.board)
-        earlier, own = before if isinstance(before, Carded) else shown, _in_hand(shown, near)
-        for zone in shown.game.layout.zones.values():
-            if shown.cards(zone.name) or (zone.owner is None and not zone.cards):
-                piles[zone.owner].append(_pile(shown, earlier, zone, zone.name in own))
-        piles[None] += [_track(shown.game, track) for track in scene.tracks]
-    for pile in (pile for owned in piles.values() for pile in owned):
-        pile["label"] = named(pile["label"], names)
+    if near is None:
+        near = viewer or 0
+    if before is None and isinstance(shown, TableState):
+        before = shown.before
+    felt = _CardFelt(shown, before, names, near, deduced) if isinstance(shown, Carded) else _Felt(shown, before, names)
 
     def place(seat: int) -> Place:
-        badges = [named(badge if isinstance(badge, str) else badge.text, names) for badge in scene.badges.get(seat, ())]
+        badges = [_badge(badge, names) for badge in felt.scene.badges.get(seat, ())]
         if result and not set(result.payoffs) <= {0, 1}:
-            badges.insert(0, ("+" if result.payoffs[seat] > 0 else "") + number(result.payoffs[seat]))
-        won = result and seat in result.winners
-        flags = marks(
-            you=seat == viewer, turn=seat in to_move if to_move else seat == shown.turn, mover=seat == mover, won=won
+            badges.insert(0, Badge(("+" if result.payoffs[seat] > 0 else "") + number(result.payoffs[seat])))
+        looks = marks(
+            you=seat == viewer,
+            turn=seat in to_move if to_move else seat == shown.turn,
+            mover=seat == felt.mover,
+            bot=seat in bots,
+            team=seat in felt.scene.team,
+            finished=seat in felt.scene.finished and not result,
+            won=result and seat in result.winners,
         )
-        return Place(seat=seat, name=names[seat], badges=badges, piles=piles[seat], marks=flags)
+        name = names[seat]
+        return Place(seat, name, initial_of(name), tuple(badges), felt.learned(seat), felt.piles(seat), looks)
 
-    seats = [place((near + step) % game.players) for step in game.seats]
-    return Tabletop(seats=seats, status=named(scene.status, names), piles=piles[None], slips=_slips(shown))
+    return Tabletop(
+        seats=tuple(place((near + step) % game.players) for step in game.seats),
+        status=named(felt.scene.status, names),
+        piles=felt.piles(None),
+        slips=felt.slips(),
+        learned=felt.learned(None),
+        remarks=felt.remarks(),
+        verdict=verdict_of(result, names) if result else "",
+        steps=felt.steps,
+        seen_by=f"{viewer if isinstance(shown, View) else 'all'} {near}",
+        flights=felt.flights,
+        pointed=felt.pointed(),
+    )
 
 
-def _in_hand(shown: Carded, seat: int) -> list[str]:
-    """The seat's first private zone for each sort of card, but not a lone card, such as a role, beside a full hand."""
+def world_of(state: State, names: Sequence[str], *, seen_by: int | None = None) -> tuple[Pile, ...]:
+    """The part of a state that a seat can't see, as a pile for each hidden zone that holds cards."""
+    if not isinstance(state, TableState):
+        return (Pile("", named(", ".join(state.history), names) or "the start", ()),)
+    game = state.game
+    piles = []
+    for name, zone in game.layout.zones.items():
+        if state.zones[name] and seen_by not in game.layout.viewers[name]:
+            cards = [
+                face_of(game, card, f"{name}#{at}" if zone.row else f"{name}/{card}")
+                for at, card in enumerate(state.zones[name], 1)
+            ]
+            title = zone.title.removeprefix("the ").removesuffix("'s hand")
+            piles.append(Pile(name, named(title, names), tuple(cards)))
+    return tuple(piles)
+
+
+def verdict_of(result: Result, names: Sequence[str]) -> str:
+    """Who won, in a few words."""
+    winners = [names[seat] for seat in result.winners]
+    return f"{listing(winners)} win" if len(winners) > 1 else f"{''.join(winners) or 'Nobody'} wins"
+
+
+def initial_of(name: str) -> str:
+    """The letter in a seat's disc: the first of its name, but the last of "Bot B" or of "p1"."""
+    last = name.split()[-1] if name.strip() else "?"
+    if last[0] == "p" and last[1:].isdecimal():
+        return last[1:]
+    return last if len(last) == 1 else name.strip()[0].upper()
+
+
+def sentences(shown: State | View, names: Sequence[str] | None = None) -> list[str]:
+    """The last step in sentences: the move, then what was seen to follow."""
+    if isinstance(shown, Carded):
+        steps = briefly(shown, _last_steps(shown, 1))
+        return [named(sentence, names) for step in steps for sentence in shown.game.tell(step)]
+    return list(shown.history[-1:]) if isinstance(shown, State) else []
+
+
+def briefly(shown: Carded, steps: Sequence[Step]) -> list[Step]:
+    """The latest steps. The cards that the end turns up are on the table, and need no listing."""
+    if not (shown.result and steps):
+        return list(steps)
+    zones = shown.game.layout.zones
+    events = [event for event in steps[-1].events if event.kind != "saw" or event.detail or event.subject not in zones]
+    return [*steps[:-1], steps[-1]._replace(events=tuple(events))]
+
+
+def lying(shown: Carded, zone: str) -> tuple[str, ...]:
+    """A zone's cards as they are drawn. All know what a new deck holds, yet it lies face down."""
+    cards = shown.cards(zone)
     layout = shown.game.layout
-    first = {layout.zones[name].sort: name for name in reversed(layout.private(seat))}
-    held = {name: shown.cards(name) for name in first.values() if shown.turn is not None}
-    crowded = sum(map(len, held.values())) > FULL_HAND
-    return [name for name, cards in held.items() if HIDDEN not in cards and not (crowded and len(cards) == 1)]
-
-
-def _lying(shown: Carded, zone: str) -> tuple[str, ...]:
-    """All know what a new deck holds, yet it lies face down."""
-    cards, layout = shown.cards(zone), shown.game.layout
     unseen = isinstance(shown, View) and shown.seat not in layout.viewers[zone]
     return (HIDDEN,) * len(cards) if unseen and cards == layout.start[zone] and len(cards) > 1 else cards
 
 
-def _pile(shown: Carded, before: Carded, zone: Zone, own: bool) -> Pile:
-    game, name = shown.game, zone.name
-    held, earlier = _lying(shown, name), _lying(before, name)
-    recalled = isinstance(shown, View) and shown.seat not in game.layout.viewers[name] and shown.turn is not None
-    cards = []
-    if zone.row:
-        for at, card in enumerate(held):
-            new = at >= len(earlier) or (len(held) == len(earlier) and card != earlier[at])
-            cards.append(face_of(game, card, f"{name}#{at + 1}", new=new, recalled=recalled and card != HIDDEN))
-    else:
-        copies, fresh = Counter(held), Counter(held) - Counter(earlier)
-        for card in (card for card in game.layout.kinds(name) if card in copies):
-            for at, n in enumerate([1] * copies[card] if own else [copies[card]]):
-                cards.append(face_of(game, card, f"{name}/{card}", n, new=at < fresh[card], recalled=recalled))
-        if copies[HIDDEN]:
-            # A card that is merely forgotten has not moved.
-            new = HIDDEN in fresh and len(held) > len(earlier)
-            cards.append(face_of(game, HIDDEN, f"{name}/{HIDDEN}", copies[HIDDEN], new=new))
-    label = zone.label.removesuffix(" cards") or (zone.kind if zone.owner is not None else name.replace(":", " "))
-    return Pile(spot=name, label=label, cards=cards, marks=marks(own=own, changed=len(held) != len(earlier)))
+class _Felt:
+    """What lies on the table of a game without cards: its own text, or else its moves or the information set."""
+
+    flights: tuple[Flight, ...] = ()
+
+    def __init__(self, shown: State | View, before: State | View | None, names: Sequence[str]) -> None:
+        self._anything = shown
+        self.names = names
+        self.scene = Scene(shown.game.title)
+        self.mover = before.turn if before else None
+        self.steps = len(shown.history) if isinstance(shown, State) else 0
+
+    def piles(self, owner: int | None) -> tuple[Pile, ...]:
+        return ()
+
+    def learned(self, about: int | None) -> tuple[Badge, ...]:
+        return ()
+
+    def remarks(self) -> tuple[Remark, ...]:
+        return ()
+
+    def pointed(self) -> tuple[int, ...]:
+        return ()
+
+    def slips(self) -> tuple[str, ...]:
+        shown = self._anything
+        if str(shown) != repr(shown):
+            return (str(shown),)
+        if isinstance(shown, View):
+            return (shown.label or "Nothing seen yet",)
+        return ("…", *shown.history[-RECENT_MOVES:]) if len(shown.history) > RECENT_MOVES else shown.history
 
 
-def _track(game: CardGame, track: Track) -> Pile:
-    label, marker = track.label, track.marker
-    cards = [card if isinstance(card, str) else card.text for card in track.cards]
-    if marker is None:
-        faces = [face_of(game, card, copies=n) for card, n in Counter(cards).items()]
-    else:
-        label += f": marker at {marker} of {len(cards)}"
-        faces = [face_of(game, card, marker=at == marker, passed=at < marker) for at, card in enumerate(cards, 1)]
-    return Pile(spot="", label=label, cards=faces, marks=["track"])
+class _CardFelt(_Felt):
+    """What lies on the table of a card game, and what the last step did to it."""
+
+    def __init__(
+        self,
+        shown: Carded,
+        before: State | View | None,
+        names: Sequence[str],
+        near: int,
+        deduced: Iterable[tuple[str, str]],
+    ) -> None:
+        self.shown = shown
+        self.names = names
+        self.game = game = shown.game
+        self.scene = game.scene(shown.board)
+        self.steps = _length(shown)
+        self._last = _last_steps(shown, 2)
+        self.mover = self._last[-1].turn if self._last else None
+        self._now = {zone: lying(shown, zone) for zone in game.layout.zones}
+        self._own = self._in_hand(near)
+        self._deduced = list(deduced)
+        self._learned = game.learned(shown) if isinstance(shown, TableView) else {}
+
+        earlier = before if isinstance(before, Carded) else shown
+        self._then = {zone: lying(earlier, zone) for zone in game.layout.zones}
+        self._earlier_tracks = game.scene(earlier.board).tracks if self.scene.tracks else ()
+        self._follows = _length(earlier) == self.steps - 1
+        self._arrived: Counter[str] = Counter()
+        if self._follows:
+            transfers = getattr(shown, "transfers", ())
+            moved = motion.passages(self._then, self._now, self._last[-1], transfers)
+            self.flights = motion.flights(moved, self._then, self._now, game.layout)
+            self._arrived = Counter(
+                motion.flights([one], self._then, self._now, game.layout)[0].target for one in moved
+            )
+
+    def piles(self, owner: int | None) -> tuple[Pile, ...]:
+        zones = [zone for zone in self.game.layout.zones.values() if zone.owner == owner]
+        # An empty zone in the middle keeps its place, unless it is a deck that has been dealt out.
+        piles = [self._pile(zone) for zone in zones if self._now[zone.name] or (owner is None and not zone.cards)]
+        if owner is None:
+            piles += [self._track(track) for track in self.scene.tracks]
+        return tuple(piles)
+
+    def learned(self, about: int | None) -> tuple[Badge, ...]:
+        return tuple(_badge(badge, self.names) for badge in self._learned.get(about, ()))
+
+    def slips(self) -> tuple[str, ...]:
+        return ()
+
+    def remarks(self) -> tuple[Remark, ...]:
+        """The last move if it moved no card, after the one that it answers if that named cards."""
+        if self.flights or self.shown.result:
+            return ()
+        *earlier, last = [self._remark(step) for step in self._last] or [None]
+        if last is None:
+            return ()
+        return (*(remark for remark in earlier if remark and len(remark.cards) > len(last.cards) > 0), last)
+
+    def pointed(self) -> tuple[int, ...]:
+        if self.flights or not self._last or self.mover == CHANCE:
+            return ()
+        words = self._last[-1].move.split()
+        return tuple(seat for seat in self.game.seats if f"p{seat}" in words and seat != self.mover)
+
+    def _remark(self, step: Step) -> Remark | None:
+        sealed = step.move == HIDDEN or any(event.kind in ("chose", "counted") for event in step.events)
+        if step.turn == CHANCE or sealed:
+            return None
+        verb, *words = step.move.split()
+        cards = [word for word in words if word == HIDDEN or (word in self.game.layout.copies and not word.isdecimal())]
+        label = self.game.label(" ".join([verb, *(word for word in words if word not in cards)]))
+        return Remark(step.turn, named(label, self.names), tuple(face_of(self.game, card) for card in cards))
+
+    def _in_hand(self, seat: int) -> list[str]:
+        """The seat's first private zone for each sort of card, but not a lone card beside a full hand."""
+        layout = self.game.layout
+        first = {layout.zones[name].sort: name for name in reversed(layout.private(seat))}
+        held = {name: self._now[name] for name in first.values()}
+        crowded = sum(map(len, held.values())) > FULL_HAND
+        lone = [name for name, cards in held.items() if len(cards) == 1 and crowded]
+        return [name for name, cards in held.items() if HIDDEN not in cards and name not in lone]
+
+    def _pile(self, zone: Zone) -> Pile:
+        layout = self.game.layout
+        name = zone.name
+        cards = self._row(zone) if zone.row else self._spread(zone)
+        label = zone.label.removesuffix(" cards") or (name.replace(":", " ") if zone.owner is None else zone.kind)
+        bare = label == "hand"
+        ways = [way for way in ("remembered", "deduced") if any(way in face.marks for face in cards)]
+        if name in self._own:
+            bare = True
+        elif len(self._now[name]) == 1 and cards[0].label and zone.seen_by == "owner" and not bare:
+            label = cards[0].label
+        elif ways and bare:
+            label, bare = ", ".join(ways), False
+        open_pile = None in layout.viewers[name] and zone.owner is None
+        wide = open_pile and len(layout.kinds(name)) > MOST_IN_THE_MIDDLE
+        looks = marks(own=name in self._own, wide=wide, row=zone.row, bare=bare, decisive=self._decides(name))
+        tally = self.scene.tallies.get(name)
+        gauge = _gauge(tally, self._now[name]) if tally else None
+        return Pile(name, named(label, self.names), tuple(cards), looks, gauge=gauge)
+
+    def _row(self, zone: Zone) -> list[Face]:
+        then = self._then[zone.name]
+        remembered = self._is_remembered(zone.name)
+        faces = []
+        for at, card in enumerate(self._now[zone.name]):
+            spot = f"{zone.name}#{at + 1}"
+            proved = [its for where, its in self._deduced if where == spot] if card == HIDDEN else []
+            changed = card != HIDDEN and then[at : at + 1] != (card,)
+            arrived = spot in self._arrived
+            looks = marks(
+                new=arrived or (changed and not self._follows),
+                turned=changed and self._follows and not arrived,
+                remembered=remembered and card != HIDDEN,
+                deduced=proved,
+            )
+            faces.append(face_of(self.game, proved[0] if proved else card, spot, marks=looks))
+        return faces
+
+    def _spread(self, zone: Zone) -> list[Face]:
+        """Known cards in the deck's order, then those that are deduced, then one stack of backs.
+
+        The order depends only on what is known, so it says nothing of where an unseen card went.
+        """
+        name = zone.name
+        held = Counter(self._now[name])
+        unseen = held.pop(HIDDEN, 0)
+        fresh = held - Counter(self._then[name])
+        remembered = bool(held) and self._is_remembered(name)
+        faces = []
+        for card in sorted(held, key=self._rank):
+            spot = f"{name}/{card}"
+            one_by_one = name in self._own or (zone.owner is not None and held[card] <= MOST_SPREAD)
+            stacks = [1] * held[card] if one_by_one else [held[card]]
+            new = self._arrived[spot] if self._follows else fresh[card]
+            for at, copies in enumerate(stacks):
+                later = len(stacks) - 1 - at
+                turned = self._follows and new <= later < fresh[card]
+                looks = marks(new=later < new, turned=turned, remembered=remembered, repeat=at)
+                faces.append(face_of(self.game, card, spot, copies, looks))
+        if unseen:
+            sighted = getattr(self.shown, "sighted", {}).get(name, ())
+            proved = {card for where, card in self._deduced if where == name}
+            extra = dict.fromkeys(sorted(set(sighted) - set(held), key=self._rank), "remembered")
+            extra |= dict.fromkeys(sorted(proved - set(held) - set(extra), key=self._rank), "deduced")
+            faces += [face_of(self.game, card, f"{name}/{card}", marks=(way,)) for card, way in extra.items()][:unseen]
+            unseen -= len(extra)
+        if unseen > 0:
+            spot = f"{name}/{HIDDEN}"
+            faces.append(face_of(self.game, HIDDEN, spot, unseen, marks(new=spot in self._arrived)))
+        return faces
+
+    def _rank(self, card: str) -> int:
+        return list(self.game.layout.copies).index(card)
+
+    def _is_remembered(self, zone: str) -> bool:
+        """Do the known cards of a zone lie face down? They don't if all were shown just these."""
+        shown = self.shown
+        if not isinstance(shown, TableView) or shown.seat in self.game.layout.viewers[zone]:
+            return False
+        if set(self._now[zone]) <= {HIDDEN}:
+            return False
+        laid_open = ("saw", zone, self._now[zone], "")
+        return not any(laid_open in step.events for step in shown.steps)
+
+    def _decides(self, name: str) -> bool:
+        result = self.shown.result
+        if not result or not name:
+            return False
+        patterns = self.scene.endings.get(result.ending, ())
+        return name in patterns or any(
+            it.replace("*", f"p{seat}") == name for it in patterns for seat in result.winners
+        )
+
+    def _track(self, track: Track) -> Pile:
+        marker = track.marker
+        turned = marker is None and self._follows and track not in self._earlier_tracks
+        cards = [card for card in track.cards if isinstance(card, str)]
+        faces = [
+            face_of(self.game, card, marks=marks(marker=at == marker, passed=marker and at < marker, turned=turned))
+            for at, card in enumerate(cards, 1)
+        ]
+        tokens = [
+            token._replace(text=named(token.text, self.names), colour=ink(token.colour))
+            for token in track.cards
+            if isinstance(token, Token)
+        ]
+        varied = len([kind for kind, _ in groupby(tokens)]) > 1
+        wide = len(faces) > MOST_IN_THE_MIDDLE or (marker is not None)
+        looks = marks(track=True, wide=wide, heap=tokens and not varied, decisive=self._decides(track.name))
+        return Pile(track.name, named(track.label, self.names), tuple(faces), looks, tuple(tokens))
 
 
-def _slips(shown: State | View) -> list[str]:
-    """A game without cards shows its own text if it has one; or else its moves, or the information set."""
-    if isinstance(shown, Carded):
-        return []
-    if (text := str(shown)) != repr(shown):
-        return [text]
-    if isinstance(shown, View):
-        return [shown.label or "Nothing seen yet"]
-    return ["…", *shown.history[-RECENT_MOVES:]] if len(shown.history) > RECENT_MOVES else list(shown.history)
+def _length(shown: Carded) -> int:
+    return len(shown.steps) if isinstance(shown, TableView) else len(shown.line())
 
 
-def prompt_of(
-    view: View, names: Sequence[str], moves: Sequence[str] | None = None, *, text: str | None = None
-) -> Prompt:
-    """`moves` are by default the seat's own. For a step that it only watches, give `view.expected()`."""
-    game, own = view.game, moves is None
-    split = split_moves(view, view.moves() if moves is None else moves)
-
-    def effect(move: str) -> str:
-        return named(game.effect(view, move), names) if view.seat == view.turn else ""
-
-    def key(piece: Piece, row: int, spot: str, does: str) -> Key:
-        label = "(unseen)" if piece.word == HIDDEN else game.label(piece.word)
-        label = named(label, names) if isinstance(game, CardGame) else label
-        card = face_of(game, piece.word, spot) if isinstance(game, CardGame) and piece.kind == "card" else None
-        return Key(spot=spot, row=row, label=label, effect=does, card=card)
-
-    general = {verb: effect(verb.word) for verb in dict.fromkeys(pieces[0] for pieces in split.values())}
-    special = {move: does for move, pieces in split.items() if (does := effect(move)) != general[pieces[0]]}
-    uses = Counter(piece for pieces in split.values() for piece in pieces)
-    # A part that makes a move by itself gets a button for the whole move, which says beforehand what will happen.
-    alone = {split[move][1]: move for move in special if len(split[move]) == 2 and uses[split[move][1]] == 1}
-    alone = alone if len(alone) <= FEW else {}
-    rest = (pieces for move, pieces in split.items() if move not in alone.values())
-    rows = {piece: row for pieces in rest for row, piece in enumerate(pieces)}
-    loose = sorted((piece for piece in rows if not _on_table(view, piece)), key=rows.__getitem__)
-    return Prompt(
-        text=named(game.prompt(view), names) if own and text is None else text or "",
-        moves=[Move(move=move, parts=[p.spot for p in split[move]], effect=special.get(move, "")) for move in split],
-        keys=[key(piece, rows[piece], piece.spot, general.get(piece, "")) for piece in loose]
-        + [key(Piece("move", move), 0, piece.spot, special[move]) for piece, move in alone.items()],
-    )
+def _last_steps(shown: Carded, most: int) -> list[Step]:
+    if isinstance(shown, TableView):
+        return list(shown.steps[-most:])
+    return [state.step for state in shown.line()[-most:]]
 
 
-def _on_table(view: View, piece: Piece) -> bool:
-    if piece.kind == "card" and piece.zone and isinstance(view, TableView):
-        return piece.zone not in view.game.layout.rows and piece.word in _lying(view, piece.zone)
-    return piece.kind in ("seat", "place")
+def _badge(badge: str | Badge, names: Sequence[str]) -> Badge:
+    badge = Badge(badge) if isinstance(badge, str) else badge
+    return badge._replace(text=named(badge.text, names))
+
+
+def _gauge(tally: Tally, cards: Sequence[str]) -> Gauge | None:
+    """The sum of the known cards. Where some are unseen, it says so."""
+    known = [card for card in cards if card != HIDDEN]
+    total = sum(tally.values.get(card, 0) for card in known)
+    sum_so_far = f"{total} + ?" if len(known) < len(cards) else str(total)
+    if tally.target is None:
+        return Gauge(f"{sum_so_far} {tally.unit}", None) if known else None
+    percent = max(0, min(100, round(100 * total / max(tally.target, 1))))
+    needs = f"{tally.target} {tally.unit}"
+    return Gauge(f"{sum_so_far} of {needs}" if known else f"needs {needs}", percent)

@@ -2,11 +2,12 @@
 
 A screen keeps its templates, style sheet and script beside its code, and names each by its path from the top of the
 package, as in ``render("ui/viewer/viewer.html", frame=frame)``. Escaping is always on, so a user's text stays text,
-and a name that a template misspells is an error. Every template can call ``icon``.
+and a name that a template misspells is an error. Every template can call ``icon`` and ``seat_colour``.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
@@ -16,9 +17,10 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from tablekit.core.errors import unknown
+from tablekit.display.theme import seat_colour
 
-SCRIPTS = ("display/surface.js",)
-STYLE_SHEETS = ("display/table.css",)
+SCRIPTS = [f"display/static/{name}.js" for name in ("patch", "picker", "fit", "motion", "pacing", "surface")]
+STYLE_SHEETS = [f"display/static/{name}.css" for name in ("base", "cards", "table", "beliefs", "screen")]
 
 
 class IconShape(NamedTuple):
@@ -42,6 +44,12 @@ def script(*more: str) -> str:
 def stylesheet(*more: str) -> str:
     """The styles that every screen shares, followed by the screen's own."""
     return "\n".join(asset(path) for path in (*STYLE_SHEETS, *more))
+
+
+def styled(body: Markup, *sheets: str) -> Markup:
+    """HTML that brings its own styles, for a cell's output: the shared ones, and any further sheets."""
+    css = re.sub(r"/\*.*?\*/", "", stylesheet(*sheets), flags=re.DOTALL)
+    return macro("display/templates/table.html", "styled")(Markup(" ".join(css.split())), body)
 
 
 def render(template: str, /, **values: object) -> Markup:
@@ -81,4 +89,4 @@ _environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_environment.globals["icon"] = icon
+_environment.globals.update(icon=icon, seat_colour=seat_colour)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import html
-import re
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
 from typing import Any
 
@@ -15,7 +15,7 @@ BLUE, ORANGE, GREEN, PINK = "#0072b2", "#e69f00", "#009e73", "#cc79a7"
 SKY, RED, YELLOW, GREY = "#56b4e9", "#d55e00", "#f0e442", "#8c8c8c"
 SEAT_COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#a89c00", "#8e6bd8", "#a5683a", "#2fc4c0")
 INK, PAPER = "rgb(28, 28, 29)", "rgb(255, 255, 254)"
-"""A figure alone is dark on white. Once table.css is on the page, it swaps these two for the theme's own colours."""
+"""A figure alone is dark on white. Once our styles are on the page, they swap these two for the theme's own colours."""
 GRID = "rgba(128, 128, 128, 0.25)"
 CLEAR = "rgba(0, 0, 0, 0)"
 FONT = "-apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
@@ -62,6 +62,8 @@ def asset(name: str) -> str:
 
 
 def styled(body: str, *sheets: str) -> str:
-    """HTML that brings its own styles, for a cell's output: table.css and any further sheets."""
-    css = re.sub(r"/\*.*?\*/", "", "".join(map(asset, ("table.css", *sheets))), flags=re.DOTALL)
-    return f'<style>{" ".join(css.split())}</style><div class="tk tex2jax_ignore mathjax_ignore">{body}</div>'
+    """For the screens that are not yet made from templates."""
+    from markupsafe import Markup
+
+    templating = import_module("tablekit.display.templating")
+    return str(templating.styled(Markup(body), *(f"display/{sheet}" for sheet in sheets)))

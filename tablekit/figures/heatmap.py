@@ -51,11 +51,11 @@ def plot_belief(belief_or_view: Belief | View, *, names: Sequence[str] | None = 
     # In the viewer a style greys the crosses, as a tag in each label slows every redraw.
     for row in (row for trace in traces for row in trace.get("text", ())):
         row[:] = [f'<span style="color:{theme.GREY}">×</span>' if text == "×" else text for text in row]
-    foot = LINE_HEIGHT * len(held["small_print"]) + 8
-    small_print = "<br>".join(map(plain, held["small_print"]))
+    foot = LINE_HEIGHT * len(held.small_print) + 8
+    small_print = "<br>".join(map(plain, held.small_print))
     layout["height"] += TITLE_HEIGHT + foot
     layout["margin"] |= {"t": TITLE_HEIGHT, "b": foot}
-    layout["title"] = {"text": f"<b>{plain(held['title'])}</b>", "y": 1, "yanchor": "top", "pad": {"t": 6}}
+    layout["title"] = {"text": f"<b>{plain(held.title)}</b>", "y": 1, "yanchor": "top", "pad": {"t": 6}}
     corner = {"xref": "paper", "x": 1, "xanchor": "right", "yref": "paper", "y": 0, "yanchor": "top"}
     layout["annotations"] = [{"text": small_print, "font": {"size": 12}, "align": "right", "showarrow": False} | corner]
     return go.Figure(traces, theme.layout(**layout))
@@ -63,13 +63,13 @@ def plot_belief(belief_or_view: Belief | View, *, names: Sequence[str] | None = 
 
 def drawing(held: Beliefs | None, least: int = 1) -> Figure:
     """Plotly's traces and layout: a heat map for each block, of which there are `least` or more; then their dots."""
-    blocks = [_turned(block) if is_turned(block) else block for block in held["blocks"]] if held else []
+    blocks = [_turned(block) if is_turned(block) else block for block in held.blocks] if held else []
     blocks += [BeliefBlock(rows=[], columns=[], cells=[])] * (least - len(blocks))
-    rows = [row for block in blocks for row in block["rows"]]
+    rows = [row for block in blocks for row in block.rows]
     thickness = max(THINNEST_ROW, min(THICKEST_ROW, ROWS_HEIGHT // max(1, len(rows))))
     # Plotly would find this margin itself, but by drawing everything twice.
     left = 6 + ceil(LETTER * max(map(len, rows), default=0))
-    headers = [_header(block["columns"], NARROWEST - left) for block in blocks]
+    headers = [_header(block.columns, NARROWEST - left) for block in blocks]
     left = max(left, *(reach for _, _, reach in headers))
     height = max(20, len(rows) * thickness + sum(room for room, _, _ in headers))
     margin = {"l": left, "r": 2, "t": 0, "b": 0, "autoexpand": False}
@@ -80,27 +80,27 @@ def drawing(held: Beliefs | None, least: int = 1) -> Figure:
     for at, (block, (room, angle, _)) in enumerate(zip(blocks, headers, strict=True)):
         n = str(at + 1) if at else ""
         top = top - room
-        bottom = top - len(block["rows"]) * thickness
-        domain = [bottom / height, top / height] if block["rows"] else [0, 0.001]
-        across = [-0.5, max(1, len(block["columns"])) - 0.5]
-        down = [max(1, len(block["rows"])) - 0.5, -0.5]
-        layout[f"xaxis{n}"] = _axis(block["columns"], across, anchor=f"y{n}", side="top", tickangle=angle)
-        layout[f"yaxis{n}"] = _axis(block["rows"], down, anchor=f"x{n}", domain=domain)
+        bottom = top - len(block.rows) * thickness
+        domain = [bottom / height, top / height] if block.rows else [0, 0.001]
+        across = [-0.5, max(1, len(block.columns)) - 0.5]
+        down = [max(1, len(block.rows)) - 0.5, -0.5]
+        layout[f"xaxis{n}"] = _axis(block.columns, across, anchor=f"y{n}", side="top", tickangle=angle)
+        layout[f"yaxis{n}"] = _axis(block.rows, down, anchor=f"x{n}", domain=domain)
         axes = {"xaxis": f"x{n}", "yaxis": f"y{n}"}
-        maps.append(_map(block["cells"]) | axes)
-        dots.append(_dots(block["cells"]) | axes)
+        maps.append(_map(block.cells) | axes)
+        dots.append(_dots(block.cells) | axes)
         top = bottom
     return maps + dots, layout
 
 
 def is_turned(block: BeliefBlock) -> bool:
     """With too many cards for their figures to stay apart, the cards go down and the zones across."""
-    return len(block["columns"]) > max(MOST_COLUMNS, len(block["rows"]))
+    return len(block.columns) > max(MOST_COLUMNS, len(block.rows))
 
 
 def _turned(block: BeliefBlock) -> BeliefBlock:
-    cells = [list(column) for column in zip(*block["cells"], strict=True)]
-    return BeliefBlock(rows=block["columns"], columns=block["rows"], cells=cells)
+    cells = [list(column) for column in zip(*block.cells, strict=True)]
+    return BeliefBlock(rows=block.columns, columns=block.rows, cells=cells)
 
 
 def _header(columns: Sequence[str], width: int) -> tuple[int, int, int]:
@@ -119,12 +119,12 @@ def _axis(labels: Sequence[str], span: list[float], **more: Any) -> dict[str, An
     return {**ticks, **bare, "ticklabeloverflow": "allow", "range": span, "visible": bool(labels), **more}
 
 
-def _map(cells: list[list[BeliefCell]]) -> dict[str, Any]:
+def _map(cells: Sequence[Sequence[BeliefCell]]) -> dict[str, Any]:
     return {
         "type": "heatmap",
-        "z": [[LEVELS.get(cell["status"], round(cell["p"], 2)) for cell in row] for row in cells],
-        "text": [[plain(cell["figure"]) for cell in row] for row in cells],
-        "customdata": [[cell["words"] for cell in row] for row in cells],
+        "z": [[LEVELS.get(cell.status, round(cell.p, 2)) for cell in row] for row in cells],
+        "text": [[plain(cell.figure) for cell in row] for row in cells],
+        "customdata": [[cell.words for cell in row] for row in cells],
         "texttemplate": "%{text}",
         "textfont": {"color": "#111111", "size": 12},
         "hovertemplate": "%{y}: %{x}<br><b>%{customdata}</b><extra></extra>",
@@ -137,8 +137,8 @@ def _map(cells: list[list[BeliefCell]]) -> dict[str, Any]:
     }
 
 
-def _dots(cells: list[list[BeliefCell]]) -> dict[str, Any]:
-    true = [(x, y, len(row)) for y, row in enumerate(cells) for x, cell in enumerate(row) if cell["true"]]
+def _dots(cells: Sequence[Sequence[BeliefCell]]) -> dict[str, Any]:
+    true = [(x, y, len(row)) for y, row in enumerate(cells) for x, cell in enumerate(row) if cell.true]
     marker = {"color": "#d55e00", "size": 7, "line": {"color": "#ffffff", "width": 1}}
     places = {"x": [round(x - 0.5 + 0.008 * n, 2) for x, _, n in true], "y": [y - 0.28 for _, y, _ in true]}
     return {"type": "scatter", "mode": "markers", "hoverinfo": "skip", "marker": marker, "cliponaxis": False, **places}

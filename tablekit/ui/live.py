@@ -9,25 +9,32 @@ from random import Random
 from threading import RLock
 from typing import NamedTuple
 
-from tablekit.bots.included import name_of
+from tablekit.bots.included import SEARCHERS, name_of
 from tablekit.core.errors import RulesError
 from tablekit.core.policies import legal, odds
 from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.seating import listing, named
-from tablekit.core.table.events import Step
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.state import TableState
 from tablekit.core.table.view import TableView
-from tablekit.display.events import Stale as Stale
-from tablekit.display.frames import Face, Frame, Prompt
-from tablekit.display.tabletop import Carded, briefly, face_of, prompt_of, table_of
+from tablekit.display.events import Stale
+from tablekit.display.faces import face_of
+from tablekit.display.frames import Face, Frame, Mood, Prompt
+from tablekit.display.prompts import prompt_of
+from tablekit.display.tabletop import Carded, table_of, verdict_of
 from tablekit.display.words import number, view_of
 from tablekit.ui.jobs import Job, Jobs
+from tablekit.ui.seat_frames import SeatFrames
 
 LONGEST_RUN = 2000
 """Steps without a person, after which bots that go round in circles are stopped."""
-UNNOTICED, REDRAW, SEARCH_PACE, LONGEST_WAIT = 0.1, 0.3, 0.5, 2.0
-"""Seconds."""
+REDRAW = 0.3
+"""Seconds for which bots play on before the screens are told."""
+SEARCH_PACE = 0.5
+"""Seconds that a searching bot is taken to need, until it has been timed."""
+UNNOTICED = 0.1
+LONGEST_WAIT = 2.0
+"""Seconds between which a bot with no choice waits, so as to seem to think."""
 
 
 Early = Mapping[int, str]
@@ -72,19 +79,23 @@ class LiveGame:
         on_move: Callable[[int, str], object] = lambda seat, move: None,
         on_change: Callable[[], object] = lambda: None,
     ) -> None:
-        self.game, self.bots, self.names, self.seed = start.game, dict(bots), list(names), seed
-        self.lock, self.on_move, self.on_change = lock or RLock(), on_move, on_change
+        self.game = start.game
+        self.bots = dict(bots)
+        self.names = list(names)
+        self.seed = seed
+        self.lock = lock or RLock()
+        self.on_move = on_move
+        self.on_change = on_change
         self.jobs = Jobs(self.lock)
         self.line = [start]
         self.early: Early = {}
         self.made: list[Made] = []
         self.failure: Exception | None = None
         """What stopped the bots or the rules. Its message may name hidden cards."""
-        self._pace = {seat: SEARCH_PACE for seat, bot in bots.items() if name_of(bot) == "search"}
+        self._pace: dict[int, float] = {}
+        """How long each bot took over its last real choice."""
         self._stand_ins: dict[int, Policy] = {}
-        self._told: dict[Step, list[str]] = {}
-        """Each step's sentences, since every frame tells the whole game."""
-        self._views: dict[int | None, list[TableView]] = {}
+        self._frames: dict[int | None, SeatFrames] = {}
         self._drawn: dict[tuple[str, ...], str] = {}
         """What chance did in `made`, which may have come from another seed."""
         for seat, move in made:
@@ -135,7 +146,9 @@ class LiveGame:
             last = self.choices()[-1]
             while self.made.pop() is not last:
                 pass
-            self.line, self.early, self._stand_ins = self.line[: last.at + 1], last.early, {}
+            self.line = self.line[: last.at + 1]
+            self.early = last.early
+            self._stand_ins = {}
             self.play_on()
 
     def play_on(self, most: int = LONGEST_RUN) -> None:
@@ -150,7 +163,7 @@ class LiveGame:
 
     def close(self) -> None:
         self.jobs.close()
-        self._views, self._told = {}, {}
+        self._frames = {}
 
     def _accept(self, tried: Tried) -> None:
         self.on_move(tried.seat, tried.move)
@@ -158,7 +171,8 @@ class LiveGame:
 
     def _record(self, tried: Tried) -> None:
         self.made.append(Made(tried.seat, len(self.line) - 1, self.early, not _goes_unsaid(self.state)))
-        self.line, self.early = [*self.line, *tried.states], tried.early
+        self.line = [*self.line, *tried.states]
+        self.early = tried.early
         self._stand_ins.pop(tried.seat, None)
 
     def _run(
@@ -171,12 +185,15 @@ class LiveGame:
             rng = Random(f"{self.seed} {at + (0 if seat == CHANCE else state.waiting.index(seat))}")
             try:
                 move = self._next(state, seat, stand_ins.pop(seat, None) or bots.get(seat), rng)
-                run.append(tried := _tried(state, early, seat, move))
+                tried = _tried(state, early, seat, move)
             except Exception:
                 if not run:
                     raise
                 break  # The moves before the error stand, and the next job meets it again.
-            state, early, at = (state, *tried.states)[-1], tried.early, at + len(tried.states)
+            run.append(tried)
+            state = tried.states[-1] if tried.states else state
+            early = tried.early
+            at += len(tried.states)
             if time.monotonic() - began > REDRAW:
                 break
         return run
@@ -194,61 +211,67 @@ class LiveGame:
         """A slow bot that answered at once would give away that its cards left it no choice, so it takes its time."""
         if seat == CHANCE:
             return (self._drawn and self._drawn.get(state.history)) or state.roll(rng)
-        began, view = time.monotonic(), state.view_to_choose(seat)
+        began = time.monotonic()
+        view = state.view_to_choose(seat)
         chances = odds(bot, view)
         taken = time.monotonic() - began
         if len(chances) > 1:
             self._pace[seat] = taken
-        elif (wait := min(self._pace.get(seat, 0), LONGEST_WAIT) - taken) > UNNOTICED:
-            time.sleep(0 if seat == state.turn and _forced_in_public(state) else wait)
+        else:
+            usual = self._pace.get(seat, SEARCH_PACE if bot and name_of(bot) in SEARCHERS else 0)
+            wait = min(usual, LONGEST_WAIT) - taken
+            if wait > UNNOTICED and not (seat == state.turn and _forced_in_public(state)):
+                time.sleep(wait)
         return rng.choices(list(chances), list(chances.values()))[0]
 
-    def frame(self, seat: int | None) -> Frame:
-        """Made from the seat's view alone, or a spectator's for None. The end shows only what the rules showed."""
+    def frame(self, seat: int | None, *, open_cards: bool = False, deduced: Iterable[tuple[str, str]] = ()) -> Frame:
+        """What a seat sees now, or a spectator for None. It is made from that view alone, at the end too.
+
+        Only `open_cards` shows more than the rules did. `deduced` are cards that the seat has worked out.
+        """
         with self.lock:
-            state, names, last = self.state, self.names, self.choices(seat)[-1:]
-            view, *earlier = self._followed(seat, [state, *(self.line[made.at] for made in last)])
-            shown = view
-            before = earlier[0] if earlier and not state.result else None
-            log = _log(shown, self._told) if isinstance(shown, Carded) else []
-            mood = "over" if state.result else "turn" if seat in self.waiting else "wait"
-            asked = None if mood != "turn" else view if seat == state.turn else self.view(seat)
-            to_move = set(state.waiting) - set(self.early)
+            state = self.state
+            frames = self._frames_of(seat)
+            by_people = self.choices()
+            view, before, beats = frames.follow(self.line, by_people[-1].at if by_people else 0)
+            shown = state if open_cards else view
+            log = frames.log(shown) if isinstance(shown, Carded) else []
+            own = self.choices(seat)
+            mood: Mood = "over" if state.result else "turn" if seat in self.waiting else "wait"
+            asked = None
+            if mood == "turn":
+                asked = view if seat == state.turn else self.view(seat)
+            table = None
+            if shown:
+                to_move = set(state.waiting) - set(self.early)
+                before = None if open_cards else before
+                table = table_of(
+                    shown, self.names, before=before, near=seat, to_move=to_move, bots=self.bots, deduced=deduced
+                )
             return Frame(
                 step=self.step(seat),
                 mood=mood,
-                aim=named(view.game.aim(view), names) if view else "",
-                table=table_of(shown, names, before=before, near=seat, to_move=to_move) if shown else None,
-                log=[[named(sentence, names) for sentence in told] for told in log],
-                unread=len(self.line) - 1 - last[0].at if last else len(log),
-                prompt=prompt_of(asked, names) if asked else saying(self._status(seat)),
-                detail=named(state.result.reason, names) if state.result else "",
-                actions=[],
-                tools=[],
-                notices=[],
+                aim=named(view.game.aim(view), self.names) if view else "",
+                table=table,
+                prompt=prompt_of(asked, self.names) if asked else Prompt(self._status(seat)),
+                log=log,
+                unread=len(self.line) - 1 - own[-1].at if own else len(log),
+                detail=named(state.result.reason, self.names) if state.result else "",
+                beats=[] if open_cards else beats,
                 cards=_own_cards(view),
-                beliefs=None,
-                models=[],
-                shifts=[],
-                rules=[],
-                footnote="",
             )
 
-    def _followed(self, seat: int | None, states: Iterable[State]) -> list[View | None]:
-        """The seat's views, taken or worked out from those of its last frame. No job may have them."""
-        views, kept = [view_of(state, seat) for state in states], self._views.get(seat, [])
-        carded = [kept[kept.index(view)] if view in kept else view for view in views if isinstance(view, TableView)]
-        if not carded:
-            return views
-        carded[0].follow(kept[0] if kept else None)
-        self._views[seat] = carded
-        return [*carded]
+    def _frames_of(self, seat: int | None) -> SeatFrames:
+        kept = self._frames.get(seat)
+        if kept is None or kept.names != self.names or kept.bots != set(self.bots):
+            kept = self._frames[seat] = SeatFrames(seat, self.names, self.bots)
+        return kept
 
     def _status(self, viewer: int | None) -> str:
-        state, names = self.state, self.names
-        if state.turn is None:
-            winners = [names[seat] for seat in state.winners]
-            verdict = f"{listing(winners)} win." if len(winners) > 1 else f"{''.join(winners) or 'Nobody'} wins."
+        state = self.state
+        names = self.names
+        if state.result:
+            verdict = f"{verdict_of(state.result, names)}."
             paid = ", ".join(f"{name} {number(payoff)}" for name, payoff in zip(names, state.payoffs, strict=True))
             return verdict if set(state.payoffs) <= {0, 1} else f"{verdict} Payoffs: {paid}."
         if self.failure:
@@ -264,7 +287,8 @@ class LiveGame:
 
 
 def _tried(state: State, early: Early, seat: int, move: str) -> Tried:
-    states, left = [state], {**early, seat: move}
+    states = [state]
+    left = {**early, seat: move}
     while (turn := states[-1].turn) is not None and turn in left:
         states.append(states[-1].after(left.pop(turn)))
     return Tried(seat, move, states[1:], left)
@@ -275,24 +299,6 @@ def _unaided(state: State, early: Early, bots: Collection[int]) -> int | None:
     if state.turn == CHANCE or _goes_unsaid(state):
         return state.turn
     return next((seat for seat in state.waiting if seat in bots and seat not in early), None)
-
-
-def saying(text: str) -> Prompt:
-    return Prompt(text=text, moves=[], keys=[])
-
-
-def _log(shown: Carded, told: dict[Step, list[str]]) -> list[list[str]]:
-    """Each step's sentences. Secret choices in a row are told together, with the last."""
-    log: list[list[str]] = []
-    secretive: list[str] = []
-    for step in briefly(shown, shown.steps):
-        log.append(list(told.get(step) or told.setdefault(step, shown.game.tell(step))))
-        secretive = [*secretive, f"p{step.turn}"] if step.move == HIDDEN and HIDDEN not in shown.game.phrases else []
-        if len(secretive) > 1:
-            log[-2], log[-1][0] = [], f"{listing(secretive)} choose in secret."
-        if len(log[-1]) > 1:
-            secretive = []
-    return log
 
 
 def _own_cards(view: View | None) -> list[Face]:

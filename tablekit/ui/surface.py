@@ -13,7 +13,7 @@ import traitlets
 from IPython.display import display
 
 from tablekit.core.errors import describe
-from tablekit.display import painter, theme
+from tablekit.display import painter, templating, theme
 
 T = TypeVar("T")
 
@@ -25,8 +25,8 @@ class Surface(anywidget.AnyWidget):
     names such as "ArrowLeft" to actions, which run while the focus is anywhere in the surrounding `Panel`.
     """
 
-    _esm = theme.asset("surface.js") + theme.asset("widget.js")
-    _css = theme.asset("table.css")
+    _esm = templating.script("display/widget.js")
+    _css = templating.stylesheet()
     value = traitlets.Unicode()
     """It is sent in messages and is no part of the widget's state, so a saved notebook never holds its cards."""
     _keys = traitlets.List(traitlets.Unicode()).tag(sync=True)

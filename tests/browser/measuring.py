@@ -1,6 +1,6 @@
 """Measures a screen as a person meets it. `faults` lists what is wrong, so a test asserts that the list is empty."""
 
-from tablekit.display import theme
+from tablekit.display import templating
 
 PANE, PHONE = {"width": 848, "height": 599}, {"width": 390, "height": 780}
 """A cell's output in JupyterLab at 1280×720 with the file browser open, and a phone less its browser's bars."""
@@ -72,9 +72,9 @@ def faults(page, root, together=(), phone=False, height=None):
 def plain_page(browser, size):
     """A page with the one CSS and script, and no kernel. `show(html)` paints, and `sent` collects the events."""
     page = browser.new_context(viewport=size).new_page()
-    script = theme.asset("surface.js") + "window.sent = []; window.show = mount(root, (event) => sent.push(event));"
+    script = templating.script() + "window.sent = []; window.show = mount(root, (event) => sent.push(event));"
     page.set_content(
-        f'<!doctype html><style>body {{ margin: 4px }} {theme.asset("table.css")}</style><div id="root"></div>'
+        f'<!doctype html><style>body {{ margin: 4px }} {templating.stylesheet()}</style><div id="root"></div>'
         f'<script type="module">{script}</script>'
     )
     page.wait_for_function("'show' in window")

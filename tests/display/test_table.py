@@ -2,10 +2,10 @@ from html.parser import HTMLParser
 
 import pytest
 from playouts import FULL_SIZE, playout
+from tablekit.display.table import table, table_html
 
 import tablekit as tk
 from tablekit.core.seating import named
-from tablekit.display.table import table, table_html
 from tablekit.display.tabletop import table_of
 
 NASTY = "<img src=x onerror=alert(1)>"

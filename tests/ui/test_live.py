@@ -1,4 +1,3 @@
-import json
 import threading
 from itertools import permutations
 from random import Random
@@ -7,8 +6,9 @@ import pytest
 
 import tablekit as tk
 from tablekit.display import painter
+from tablekit.display.events import Stale
 from tablekit.ui import jobs
-from tablekit.ui.live import LiveGame, Stale
+from tablekit.ui.live import LiveGame
 from tablekit.ui.screens import Screen
 
 DEALT = tk.game("kuhn").deal({0: ["k"], 1: ["q"]})
@@ -24,8 +24,8 @@ def begun(start, bots=(), **options):
 
 def test_each_seat_has_its_own_frame_and_a_resent_move_is_refused():
     live = begun(DEALT)
-    assert [live.frame(seat)["mood"] for seat in (0, 1, None)] == ["turn", "wait", "wait"]
-    assert "King" not in json.dumps([live.frame(1), live.frame(None)])
+    assert [live.frame(seat).mood for seat in (0, 1, None)] == ["turn", "wait", "wait"]
+    assert "King" not in repr([live.frame(1), live.frame(None)])
     with pytest.raises(Stale):
         live.move(1, "bet", 0)
     with pytest.raises(tk.IllegalMove):
@@ -34,7 +34,7 @@ def test_each_seat_has_its_own_frame_and_a_resent_move_is_refused():
     live.move(1, "bet", 0)
     with pytest.raises(Stale):
         live.move(0, "call", 0)
-    live.move(0, "call", live.frame(0)["step"])
+    live.move(0, "call", live.frame(0).step)
     assert live.state.winners == (0,)
 
 
@@ -122,7 +122,7 @@ def test_choices_at_the_same_moment_come_in_any_order_and_stay_sealed(order):
     journal, votes = [], ["vote yes", "vote no", "vote yes"]
     live, twin = begun(Vote().start(), on_move=lambda *entry: journal.append(entry)), begun(Vote().start())
     for seat in order[:2]:
-        assert live.frame(seat)["mood"] == "turn"
+        assert live.frame(seat).mood == "turn"
         live.move(seat, votes[seat], 0)
         twin.move(seat, "vote no", 0)
         with pytest.raises(Stale):
@@ -154,7 +154,7 @@ def test_a_bots_choice_does_not_depend_on_who_was_first():
 
 def test_the_log_tells_secret_choices_together_and_keeps_the_steps_numbers():
     live = begun(Vote().start(), made=[(0, "vote yes"), (1, "vote no"), (2, "vote yes")])
-    first, second, third = live.frame(0)["log"]
+    first, second, third = live.frame(0).log
     assert "yes" in first[0] and not second and "Ben and Cho" in third[0]
     assert '<li value="3"' in painter.screen(live.frame(0))
 
@@ -162,7 +162,7 @@ def test_the_log_tells_secret_choices_together_and_keeps_the_steps_numbers():
 def test_an_item_that_one_click_would_use_has_a_button_that_says_what_it_does():
     game = tk.game("baba")
     live = begun(game.deal({0: ["suke-suke", "uou-saou"]}, chance=["first p0"]))
-    effects = {key["label"]: key["effect"] for key in live.frame(0)["prompt"]["keys"]}
+    effects = {key.label: key.effect for key in live.frame(0).prompt.keys}
     assert effects["Use Uou Saou"] == game.card("uou-saou").text and "Use" not in effects
 
 

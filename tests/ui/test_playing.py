@@ -12,8 +12,8 @@ DEALT = KUHN.deal({0: ["k"], 1: ["q"]})
 
 
 def send(table, **event):
-    table.surface.receive({"step": table.sitting.step, **event})
-    table.sitting.wait()
+    table.surface.receive({"step": table.hot_seat.step, **event})
+    table.hot_seat.wait()
 
 
 def test_the_end_opens_as_a_replay_and_names_stay_text():
@@ -56,7 +56,7 @@ def test_closing_frees_every_widget_and_stops_the_bots():
     table.surface.receive({"move": "bet", "step": 0})
     started.wait()
     table.close()
-    table.sitting.wait()
+    table.hot_seat.wait()
     assert len(steps) < 10**9 and alive() <= before
 
 

@@ -12,8 +12,8 @@ from tablekit._util.arguments import whole
 from tablekit.core.protocol import CHANCE, Game, State, View, status
 from tablekit.display import theme
 from tablekit.display.diagram import names_for, shortened
+from tablekit.display.notebook import table_html
 from tablekit.display.painter import button
-from tablekit.display.table import table_html
 from tablekit.display.theme import escape
 from tablekit.knowledge.beliefs import belief
 from tablekit.solving.profiles import first_state
@@ -85,7 +85,7 @@ class Explorer(Panel):
 
     def _button(self, name: str, label: str, action: Callable[[], object], on: bool = False) -> str:
         self._actions[name] = action
-        return button(name, label, "tk-on" if on else "")
+        return str(button(name, label, "tk-on" if on else ""))
 
     def _draw(self) -> None:
         branches = self._tree.root.walk()
@@ -162,7 +162,7 @@ class Explorer(Panel):
 
     def _table(self) -> str:
         view = self._chosen.set_of(self._seat) if self._masked else None
-        return table_html(view or self.state, self._names, styled=False)
+        return str(table_html(view or self.state, self._names, styled=False))
 
     def _summary(self) -> str:
         state, nodes = self.state, len(self._tree.root.walk())

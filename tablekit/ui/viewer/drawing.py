@@ -8,11 +8,11 @@ from functools import lru_cache
 from zlib import crc32
 
 from markdown_it import MarkdownIt
+from markupsafe import Markup
 
 from tablekit.display import painter
-from tablekit.display.frames import Message
-from tablekit.display.painter import button, buttons
-from tablekit.display.table import card
+from tablekit.display.frames import Button, Message
+from tablekit.display.painter import card
 from tablekit.display.theme import escape
 from tablekit.ui.viewer.study import Data, Line
 
@@ -36,6 +36,14 @@ class _Markdown(MarkdownIt):
 _MARKDOWN = _Markdown("js-default").disable("image")
 
 
+def button(click: str, label: str, look: str = "") -> str:
+    return str(painter.button(click, label, look))
+
+
+def buttons(keys: Iterable[Button]) -> str:
+    return str(painter.buttons(keys))
+
+
 def markdown(text: str) -> str:
     """HTML with no raw HTML, no images, and links only to web and mail addresses."""
     return str(_MARKDOWN.render(text)).replace('<a href="', '<a target="_blank" rel="noopener noreferrer" href="')
@@ -48,7 +56,7 @@ def screen(frame: Data) -> str:
     if frame.get("exploring"):
         return f'<div class="tk-study tk-exploring">{alerts}</div>'
     table, other = painter.table(frame["table"], frame["prompt"], lit=frame.get("lit", ())), frame.get("other")
-    title = f"<b>{escape(held['title'] if held else '')}</b>"
+    title = f"<b>{escape(held.title if held else '')}</b>"
     if other:
         title = f"<b>A possible world where {escape(other['words'])}</b>"
     elif (models := frame.get("models")) and len(models[0]) > 1:
@@ -68,7 +76,7 @@ def screen(frame: Data) -> str:
 
 def still(frame: Data) -> str:
     """The step for a reader with no kernel."""
-    alerts = "".join(painter.notice(said["text"]) for said in frame["alerts"] if said["error"])
+    alerts = "".join(painter.notice(said.text) for said in frame["alerts"] if said.error)
     return _div("still-study", _title(frame), alerts, painter.table(frame["table"]), _now(frame), _comments(frame))
 
 
@@ -82,7 +90,7 @@ def _div(look: str, *parts: str) -> str:
 
 
 def _notice(said: Message | None) -> str:
-    return painter.said(said) if said else ""
+    return str(painter.said(said)) if said else ""
 
 
 def _link(click: str, inside: str, look: str) -> str:
@@ -171,7 +179,7 @@ def _trouble(trouble: Data, last: int) -> str:
     """A step that is no longer in the line can't be gone to."""
     steps = [_reason(f"step {min(step, last)}", str(step), words) for step, words in trouble["clashes"]]
     words = f"{trouble['cause'].rstrip('.')}. These can't all be true:" if steps else trouble["cause"]
-    return painter.notice(words, True, _div("clashes", *steps))
+    return str(painter.notice(words, True, Markup(_div("clashes", *steps))))
 
 
 def _reason(click: str, label: str, words: str, current: bool = False) -> str:
@@ -187,7 +195,7 @@ def _entry(frame: Data) -> str:
         else f'<button class="tk-key" disabled>{escape(label)}</button>'
         for click, label in entry["palette"]
     )
-    piles = (_div("zone", f"{escape(pile['label'])} ", *map(card, pile["cards"])) for pile in entry["piles"])
+    piles = (_div("zone", f"{escape(pile.label)} ", *map(card, pile.cards)) for pile in entry["piles"])
     options = "".join(f'<option value="{escape(line)}"></option>' for line in entry["completions"])
     name = f"tk-lines-{crc32(options.encode())}"
     box = _field(f'name="line" list="{name}"', entry["typed"], "Or type the step, with any notes after ;")
@@ -198,7 +206,7 @@ def _entry(frame: Data) -> str:
 
 
 def _small_print(frame: Data) -> str:
-    return _div("small tk-key-to-map", escape(" · ".join(frame["beliefs"]["small_print"])) if frame["beliefs"] else "")
+    return _div("small tk-key-to-map", escape(" · ".join(frame["beliefs"].small_print)) if frame["beliefs"] else "")
 
 
 def _query(frame: Data) -> str:

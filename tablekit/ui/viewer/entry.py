@@ -18,8 +18,9 @@ from tablekit.core.table.chance import Chance, Deal, Draw, Roll, shuffled
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.view import TableView
 from tablekit.display.click_targets import split_moves
+from tablekit.display.faces import face_of
 from tablekit.display.frames import Pile, button
-from tablekit.display.tabletop import face_of, prompt_of
+from tablekit.display.prompts import prompt_of
 from tablekit.replay.tree import Node, Replay
 from tablekit.ui.perspectives import seen
 from tablekit.ui.viewer.study import Data, Event
@@ -242,14 +243,13 @@ class Entry:
             buttons.append(button("enter again", "Start again"))
         moves = () if blanks or self.move else self._moves(ruled_out)
         prompt = prompt_of(self.view, self.names, moves, text=named(text, self.names))
-        unseen = {move["parts"][-1]: move["move"] for move in prompt["moves"] if HIDDEN in move["move"].split()}
-        for key in prompt["keys"]:
-            if (
-                turn is not None
-                and [key["spot"]] in (move["parts"] for move in prompt["moves"])
-                and key["spot"] in unseen
-            ):
-                key["label"] = named(move_sentence(self._game, turn, unseen[key["spot"]]), self.names).rstrip(".")
+        unseen = {move.parts[-1]: move.move for move in prompt.moves if HIDDEN in move.move.split()}
+        keys = list(prompt.keys)
+        for at, key in enumerate(keys):
+            if turn is not None and (key.spot,) in (move.parts for move in prompt.moves) and key.spot in unseen:
+                said = named(move_sentence(self._game, turn, unseen[key.spot]), self.names)
+                keys[at] = key._replace(label=said.rstrip("."))
+        prompt = prompt._replace(keys=keys)
         return {"prompt": prompt, "buttons": buttons, **form}
 
     def _form(self, blanks: Blanks, ruled_out: Collection[Fact]) -> tuple[str, Data]:
@@ -261,8 +261,9 @@ class Entry:
         piles: dict[str, Pile] = {}
         for at, word in enumerate(blanks.filled):
             title = named(titles[min(at, len(titles) - 1)], self.names)
-            pile = piles.setdefault(title, Pile(spot="", label=title, cards=[], marks=[]))
-            pile["cards"].append(face_of(game, word) | {"name": "" if word == HIDDEN else label(word)})
+            pile = piles.get(title, Pile("", title, ()))
+            face = face_of(game, word)._replace(name="" if word == HIDDEN else label(word))
+            piles[title] = pile._replace(cards=(*pile.cards, face))
         if blanks.full:
             return "No card of this deal is seen." if not titles else "Take back a card.", {"piles": [], "palette": []}
         # A card that has run out keeps its place, so that the others don't move under the pointer.

@@ -18,6 +18,7 @@ from plotly.offline import get_plotlyjs
 from tablekit._util.progress import tracked
 from tablekit.core.errors import OutOfReach
 from tablekit.display import theme
+from tablekit.display.templating import script, stylesheet
 from tablekit.figures import heatmap
 from tablekit.replay.tree import Replay
 from tablekit.ui.perspectives import OPEN
@@ -56,11 +57,11 @@ def page_html(replay: Replay, *, samples: int | None = None) -> str:
     page = Template(theme.asset("page.html")).substitute(
         title=theme.escape(replay.title or replay.game.title),
         holds=theme.escape(holds(replay)),
-        styles=theme.asset("table.css") + theme.asset("viewer.css"),
+        styles=stylesheet() + theme.asset("viewer.css"),
         screens=_packed(json.dumps(packed, separators=(",", ":"))),
         credit=get_plotlyjs().partition("*/")[0].strip("/* \n").replace("--", "-"),
         plotly=_plotly(),
-        script="".join(map(theme.asset, ("surface.js", "viewer.js", "page.js"))),
+        script=script("display/viewer.js", "display/page.js"),
     )
     if (size := len(page.encode())) >= LARGEST_PAGE:
         raise OutOfReach(f"the page would be {size / 1e6:.1f} MB, and the limit is {LARGEST_PAGE / 1e6:g}: {SMALLER}")
@@ -84,8 +85,8 @@ class _Book:
         clicks = [*KEYS.values(), *re.findall(r'data-click="(?!step )(.*?)"', html)]
         clicks += [f"sit {at}" for at in range(len(study.perspectives))]
         leads = {click: self._after(study, {"click": click}) for click in dict.fromkeys(clicks)}
-        for move in frame["prompt"]["moves"] if frame["prompt"] else ():
-            leads[f"move {move['move']}"] = self._after(study, {"move": move["move"]})
+        for move in frame["prompt"].moves if frame["prompt"] else ():
+            leads[f"move {move.move}"] = self._after(study, {"move": move.move})
         # All the screens of a line share where its slider leads, up to any step that needs consent.
         if (line := (study.seat, study.line[-1], study.fork and study.node)) not in self._numbers:
             steps = [f"step {step}" for step in range(len(study.line))]

@@ -11,10 +11,11 @@ from tablekit.core.cardgame import CardGame
 from tablekit.core.narration import move_sentence
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.seating import named
+from tablekit.display.events import Stale
 from tablekit.display.frames import Message, button, message
-from tablekit.display.tabletop import prompt_of, table_of
+from tablekit.display.prompts import prompt_of
+from tablekit.display.tabletop import table_of
 from tablekit.replay.tree import Audience, Node, Question, Replay
-from tablekit.ui.live import Stale
 from tablekit.ui.perspectives import OPEN, Perspective, seen, shown, spoils, told, written
 
 Event = Mapping[str, Any]

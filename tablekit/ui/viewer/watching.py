@@ -11,12 +11,12 @@ from tablekit.core.errors import describe
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import State, View
 from tablekit.core.seating import named
+from tablekit.display.events import Stale
 from tablekit.display.frames import Message, button, message
 from tablekit.knowledge.beliefs import belief
 from tablekit.replay.tree import Node, Replay
 from tablekit.ui.belief_panel import Inquiry
 from tablekit.ui.jobs import Job, Jobs
-from tablekit.ui.live import Stale
 from tablekit.ui.perspectives import OPEN, Perspective, Undefined
 from tablekit.ui.viewer.editor import Editor
 from tablekit.ui.viewer.move_editor import Mender

@@ -17,6 +17,7 @@ from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, State
 from tablekit.display import theme
 from tablekit.display.frames import button, message
+from tablekit.display.templating import stylesheet
 from tablekit.figures.review_figure import plot_review
 from tablekit.replay.files import read_leniently
 from tablekit.replay.tree import Node, Replay, checked_names
@@ -62,7 +63,7 @@ def watch(
 
 class _Screen(Surface):
     _esm = Surface._esm + theme.asset("viewer.js")
-    _css = theme.asset("table.css") + theme.asset("viewer.css")
+    _css = stylesheet() + theme.asset("viewer.css")
 
 
 class Viewer(Panel):

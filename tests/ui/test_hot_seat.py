@@ -1,13 +1,14 @@
 import json
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 from random import Random
 
 import pytest
 
 import tablekit as tk
+from tablekit.display.events import Click, MoveMade, Stale, parse_event
 from tablekit.ui import live
-from tablekit.ui.live import Stale
 
 KUHN = tk.game("kuhn")
 DEALT = KUHN.deal({0: ["k"], 1: ["q"]})
@@ -20,57 +21,58 @@ def in_a_new_folder(tmp_path, monkeypatch):
 
 
 def sit(*arguments, **options):
-    return tk.play(*arguments, **options).sitting
+    return tk.play(*arguments, **options).hot_seat
 
 
 def buttons(table):
     frame = table.frame()
-    notices = [key for notice in frame["notices"] for key in notice["buttons"]]
-    return [key["click"] for key in (*frame["actions"], *frame["tools"], *notices)]
+    notices = [key for notice in frame.notices for key in notice.buttons]
+    return [key.click for key in (*frame.actions, *frame.tools, *notices)]
 
 
 def moves(table):
-    return [move["move"] for move in table.frame()["prompt"]["moves"]]
+    return [move.move for move in table.frame().prompt.moves]
 
 
 def do(table, *things):
     """Click each button, or make each move."""
     for thing in things:
-        table.act({"move" if thing in moves(table) else "click": thing, "step": table.frame()["step"]})
+        table.act(parse_event({"move" if thing in moves(table) else "click": thing, "step": table.frame().step}))
         for _ in range(2):  # A frame starts the help that it lacks.
             table.wait()
             table.frame()
 
 
 def sent(table):
-    return json.dumps(table.frame())
+    return json.dumps(asdict(table.frame()))
 
 
 def prompt(table):
-    return table.frame()["prompt"]["text"]
+    return table.frame().prompt.text
 
 
 def notices(table):
-    return " ".join(notice["text"] for notice in table.frame()["notices"])
+    return " ".join(notice.text for notice in table.frame().notices)
 
 
 def play_out(table):
     rng = Random(0)
-    while (frame := table.frame())["mood"] != "over":
-        table.act(
-            {"move": rng.choice(moves(table)), "step": frame["step"]}
+    while (frame := table.frame()).mood != "over":
+        event = (
+            MoveMade(rng.choice(moves(table)), frame.step)
             if moves(table)
-            else {"click": frame["actions"][0]["click"], "step": frame["step"]}
+            else Click(frame.actions[0].click, step=frame.step)
         )
+        table.act(event)
         table.wait()
 
 
 @pytest.mark.parametrize("name", tk.list_games())
 def test_every_game_is_played_to_its_end(name):
     table = sit(tk.game(name), "random", people=[0, 1], seed=0, autosave=False)
-    first = table.frame()
+    first = sent(table)
     play_out(table)
-    assert json.loads(json.dumps([first, table.frame()])) == [first, table.frame()]
+    assert sent(table) != first
     assert all(table.names[seat] in prompt(table) for seat in table.live.state.winners)
 
 
@@ -89,10 +91,10 @@ def test_the_frames_are_the_same_whatever_the_others_hold():
 
     both()
     both("show", "beliefs", "hint")
-    assert tables[0].frame()["beliefs"]["blocks"] and "Hint" in notices(tables[0])
+    assert tables[0].frame().beliefs.blocks and "Hint" in notices(tables[0])
     both("play talent")
     for seat in 1, 2:
-        assert tables[0].frame()["mood"] == "cover" and tables[0].names[seat] in prompt(tables[0])
+        assert tables[0].frame().mood == "cover" and tables[0].names[seat] in prompt(tables[0])
         for table in tables:
             do(table, "show")
             do(table, "signal")
@@ -103,15 +105,15 @@ def test_a_person_sees_what_their_move_showed_before_the_cover_comes_down():
     state = tk.game("embalming").deal({0: ["president", "disciplinary"], 2: ["criminal"]})
     table = sit(state, people=range(4), autosave=False)
     do(table, "show", "beliefs", "play disciplinary", "pick p2")
-    assert "hand:p2/criminal" in sent(table) and table.frame()["beliefs"]
+    assert "hand:p2/criminal" in sent(table) and table.frame().beliefs
     do(table, "hide")
-    assert "/criminal" not in sent(table) and not table.frame()["beliefs"] and "Player B" in prompt(table)
+    assert "/criminal" not in sent(table) and not table.frame().beliefs and "Player B" in prompt(table)
 
 
 def test_an_event_counts_once():
     table = sit(BABA, seed=3, autosave=False)
-    for event in {"move": "draw"}, {"click": "undo"}:
-        event["step"] = table.frame()["step"]
+    for message in {"move": "draw"}, {"click": "undo"}:
+        event = parse_event({**message, "step": table.frame().step})
         table.act(event)
         table.wait()
         made = table.replay.moves
@@ -183,12 +185,12 @@ def test_an_undo_at_a_shared_screen_is_announced_until_the_others_have_moved():
 def test_without_practice_there_is_no_help():
     table = sit(DEALT, lambda view: "bet", practice=False, autosave=False)
     do(table, "check")
-    assert buttons(table) == ["rules"]
-    for click in "undo", "hint", "beliefs", None:
+    assert buttons(table) == ["log", "rules"]
+    for click in "undo", "hint", "beliefs", "":
         with pytest.raises(Stale):
             do(table, click)
     do(table, "rules")
-    assert table.frame()["rules"] and sorted(moves(table)) == ["call", "fold"]
+    assert table.frame().rules and sorted(moves(table)) == ["call", "fold"]
 
 
 def test_a_failing_bot_gives_nothing_away_and_loses_nothing():
@@ -260,7 +262,7 @@ def test_an_efg_game_shows_the_histories_of_the_set(tmp_path):
     tk.write_efg(KUHN, tmp_path / "kuhn.efg")
     table = sit(tk.read_efg(tmp_path / "kuhn.efg"), "random", seed=0)
     table.wait()
-    assert [cell["p"] for (cell,) in table.frame()["beliefs"]["blocks"][0]["cells"]] == [0.5, 0.5]
+    assert [cell.p for (cell,) in table.frame().beliefs.blocks[0].cells] == [0.5, 0.5]
     play_out(table)
     assert tk.read("autosave/kuhn.replay", game=table.replay.game).moves == table.replay.moves
 
@@ -271,14 +273,14 @@ def test_a_model_is_chosen_named_and_asked_what_shifted_a_chance():
 
     table = sit(DEALT.after("bet"), "random", people=[1], model=bets_high, autosave=False)
     do(table, "beliefs")
-    at, block = next((at, b) for at, b in enumerate(table.frame()["beliefs"]["blocks"]) if b["rows"])
-    row, king = block["rows"].index("Random A's hand"), block["columns"].index("King")
-    assert block["cells"][row][king]["p"] == 0.9
+    at, block = next((at, b) for at, b in enumerate(table.frame().beliefs.blocks) if b.rows)
+    row, king = block.rows.index("Random A's hand"), block.columns.index("King")
+    assert block.cells[row][king].p == 0.9
     do(table, f"cell {at} {row} {king}")
-    assert "Step 2" in table.frame()["shifts"][1] and "40 points" in table.frame()["shifts"][1]
+    assert "Step 2" in table.frame().shifts[1] and "40 points" in table.frame().shifts[1]
     do(table, "model Even play")
-    beliefs = table.frame()["beliefs"]
-    assert beliefs["blocks"][at]["cells"][row][king]["p"] == 0.5 and "evenly" in " ".join(beliefs["small_print"])
+    beliefs = table.frame().beliefs
+    assert beliefs.blocks[at].cells[row][king].p == 0.5 and "evenly" in " ".join(beliefs.small_print)
     for click in "cell 9 9 9", "model Nobody's":
         with pytest.raises(Stale):
             do(table, click)
