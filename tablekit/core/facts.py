@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache, wraps
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
+from typing import Any, ClassVar, Self, TypeVar, cast
 
-if TYPE_CHECKING:
-    from tablekit.core.protocol import State
+from tablekit.core.protocol import State
 
 Cards = Callable[[str], Iterable[str]]
 """From a zone's name to its cards."""
@@ -295,6 +294,10 @@ class Count:
     def __str__(self) -> str:
         parts = (f"{'' if weight == 1 else f'{weight} x '}{card} in {zone}" for zone, card, weight in self.terms)
         return f"the count of {' + '.join(parts) or 'nothing'}"
+
+
+ALWAYS = All(())
+NEVER = AnyOf(())
 
 
 def count(zones: str | Iterable[str], cards: str | Iterable[str] | Mapping[str, int]) -> Count:

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from tablekit.core.protocol import seat_name
 from tablekit.core.seating import listing
+from tablekit.core.table.events import Chose, Counted, Event, Found, Got, Pairs, Read, Saw, Shed, Told
 from tablekit.core.table.layout import HIDDEN
-
-if TYPE_CHECKING:
-    from tablekit.core.cardgame import CardGame
-    from tablekit.core.table.events import Event
-    from tablekit.core.table.view import TableView
+from tablekit.core.table.rulebook import Rulebook
 
 USUAL = {
     HIDDEN: "{mover} chooses in secret",
@@ -25,7 +21,7 @@ USUAL = {
 DRAWN = "{card} is drawn blind from {source} to {to}"
 
 
-def names(game: CardGame, cards: Sequence[str]) -> str:
+def names(game: Rulebook, cards: Sequence[str]) -> str:
     """Printed names in a list, with unseen cards counted."""
     seen = [game.card(card).name for card in cards if card != HIDDEN]
     if unseen := len(cards) - len(seen):
@@ -33,19 +29,13 @@ def names(game: CardGame, cards: Sequence[str]) -> str:
     return ", ".join(seen) or "nothing"
 
 
-def printed(game: CardGame, words: Sequence[str]) -> list[str]:
+def printed(game: Rulebook, words: Sequence[str]) -> list[str]:
     """The words of a move, with each card by its printed name."""
     return [names(game, [word]) if word == HIDDEN or word in game.layout.copies else word for word in words]
 
 
-def latest(view: TableView, verb: str) -> tuple[str, str]:
-    """Who last made a move with this verb, and its other words: the cause that a prompt names."""
-    step = next(step for step in reversed(view.steps) if step.move.split()[0] == verb)
-    return seat_name(step.turn), step.move.partition(" ")[2]
-
-
-def move_sentence(game: CardGame, turn: int, move: str, zones: Sequence[str] = ()) -> str:
-    """`zones` are those of `Step.zones`: where a deal's hands go, or where a drawn card comes from and goes."""
+def move_sentence(game: Rulebook, turn: int, move: str, zones: Sequence[str] = ()) -> str:
+    """A move in words. `zones` are those of its `Step`."""
     verb, *words = move.split()
     hands = [hand.split() for hand in " ".join(words).split("/")]
     shown = printed(game, words)
@@ -53,16 +43,19 @@ def move_sentence(game: CardGame, turn: int, move: str, zones: Sequence[str] = (
     fields["card"] = "a card" if HIDDEN in words else f"the {' '.join(shown[-1:])}"
     usual = USUAL.get(verb) if words or verb == HIDDEN else None
     if "/" in words or len(zones) == 1:
-        usual, fields["cards"] = USUAL["roll" if verb == "roll" else "deal"], _dealt(game, hands, zones)
+        usual = USUAL["roll" if verb == "roll" else "deal"]
+        fields["cards"] = _dealt(game, hands, zones)
     elif zones or (verb == "card" and words):
         source, to = [game.layout.zones[zone].title for zone in zones] or ("its place", "someone")
-        usual, fields = DRAWN if zones else "{card} is drawn blind", fields | {"source": source, "to": to}
-    if phrase := game.phrases.get(verb, usual):
+        usual = DRAWN if zones else "{card} is drawn blind"
+        fields |= {"source": source, "to": to}
+    phrase = game.phrases.get(verb, usual)
+    if phrase:
         return sentence(phrase.format(*shown, **fields))
     return sentence(f"{fields['mover']}: {' '.join([verb, *shown])}")
 
 
-def _dealt(game: CardGame, hands: Sequence[Sequence[str]], zones: Sequence[str]) -> str:
+def _dealt(game: Rulebook, hands: Sequence[Sequence[str]], zones: Sequence[str]) -> str:
     """Who got what. Those who got equally many unseen cards are named together."""
     if not zones:
         return "; ".join(names(game, hand) for hand in hands)
@@ -78,47 +71,55 @@ def _dealt(game: CardGame, hands: Sequence[Sequence[str]], zones: Sequence[str])
     )
 
 
-def event_sentence(game: CardGame, event: Event) -> str:
-    kind, subject, cards, detail = event[:4]
+def event_sentence(game: Rulebook, event: Event) -> str:
+    """What a seat saw, in words."""
     zones = game.layout.zones
-    where = zones[subject].title if subject in zones else f"the {subject} cards"
-    looker = f"{detail} {'see' if ' ' in detail else 'sees'}" if detail else "all see"
-    match kind:
-        case "saw" if subject in game.layout.rows:
-            text = f"{looker} {where}, in order: {', '.join(printed(game, cards)) or 'nothing'}"
-        case "saw" if subject.endswith(f":{detail}"):
+    cards = event.cards
+    where = zones[event.subject].title if event.subject in zones else f"the {event.subject} cards"
+    match event:
+        case Saw() if event.zone in game.layout.rows:
+            text = f"{_sees(event.onlookers)} {where}, in order: {', '.join(printed(game, cards)) or 'nothing'}"
+        case Saw() if event.zone.endswith(f":{event.onlookers}"):
             text = f"now in {where}: {names(game, cards)}"
-        case "saw":
-            text = f"{looker} {where}: {names(game, cards)}"
-        case "got":
-            text = f"{'' if HIDDEN in cards else 'the '}{names(game, cards)} goes from {zones[detail].title} to {where}"
-        case "pairs":
+        case Saw():
+            text = f"{_sees(event.onlookers)} {where}: {names(game, cards)}"
+        case Got():
+            card = names(game, cards) if HIDDEN in cards else f"the {names(game, cards)}"
+            text = f"{card} goes from {zones[event.source].title} to {where}"
+        case Pairs():
             text = f"pairs leave {where}: {names(game, cards)}" if cards else f"{where} holds no pair"
-        case "shed":
+        case Shed():
             text = f"discarded from {where}: {names(game, cards)}" if cards else f"{where} has none to discard"
-        case "found":
-            text = f"{cards[0]} holds the {game.card(subject).name}"
-        case "told":
-            text = detail or f"{subject}: {cards[0]}"
-        case "read":
-            text = f"{looker} only the {cards[0]} of {where}: {', '.join(map(str.capitalize, cards[1:])) or 'nothing'}"
-        case "chose":
-            chosen = list(zip(detail.split(), cards, strict=True))
-            sides = {word: listing([seat for seat, its in chosen if its == word]) for word in cards}
-            text = f"{subject}: " + "; ".join(f"{_choice(game, word)} by {seats}" for word, seats in sides.items())
-        case "counted":
-            text = f"{subject}, in all: " + ", ".join(f"{n} for {_choice(game, w)}" for w, n in Counter(cards).items())
+        case Found():
+            text = f"p{event.holder} holds the {game.card(event.card).name}"
+        case Told():
+            text = event.sentence or f"{event.question}: {'yes' if event.answer else 'no'}"
+        case Read():
+            values = ", ".join(map(str.capitalize, event.values)) or "nothing"
+            text = f"{_sees(event.onlookers)} only the {event.attribute} of {where}: {values}"
+        case Chose():
+            chosen = list(zip(event.seats, event.choices, strict=True))
+            sides = {word: listing([seat for seat, its in chosen if its == word]) for word in event.choices}
+            text = f"{event.verb}: " + "; ".join(f"{_choice(game, word)} by {seats}" for word, seats in sides.items())
+        case Counted():
+            counts = [f"{number} for {_choice(game, word)}" for word, number in Counter(event.choices).items()]
+            text = f"{event.verb}, in all: {', '.join(counts)}"
         case _:
-            text = subject
+            text = event.subject
     return sentence(text)
 
 
-def _choice(game: CardGame, word: str) -> str:
+def _sees(onlookers: str) -> str:
+    return f"{onlookers} {'see' if ' ' in onlookers else 'sees'}" if onlookers else "all see"
+
+
+def _choice(game: Rulebook, word: str) -> str:
     """A sealed choice, which its event writes as one word."""
     return " ".join(printed(game, [word] if word in game.layout.copies else word.split("-")))
 
 
 def sentence(text: str) -> str:
+    """The text with a capital and a full stop."""
     # A seat stays in lower case, so that a player's name can take its place.
     start = text[:1] if text[1:2].isdigit() else text[:1].upper()
     return start + text[1:].rstrip(".") + "."

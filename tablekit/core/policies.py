@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import IllegalMove, OutOfReach, nearest
 from tablekit.core.protocol import CHANCE, Game, Policy, State, View, seat_name
 from tablekit.core.table.menus import Menu
-from tablekit.core.table.view import TableView
 
 LONGEST = 20_000
 """A game that is still going after this many steps is taken to be endless."""

@@ -13,7 +13,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 from tablekit.core.errors import IllegalMove, unknown
 
 
-class Turn(IntEnum):
+class ChanceTurn(IntEnum):
+    """Whose turn it is at a chance step. It is a number, as a seat is, and prints as its name."""
+
     CHANCE = -1
 
     def __repr__(self) -> str:
@@ -22,7 +24,7 @@ class Turn(IntEnum):
     __str__ = __repr__
 
 
-CHANCE = Turn.CHANCE
+CHANCE = ChanceTurn.CHANCE
 
 
 class Result(NamedTuple):

@@ -61,7 +61,7 @@ class Reasoner:
         if not isinstance(self._state, TableState):
             return None
         asked = [state.before.question for state in self._state.line() if state.before]
-        if any(isinstance(menu, Menu) and menu.murky for menu in asked):
+        if any(isinstance(menu, Menu) and menu.audience_unclear for menu in asked):
             return None  # a seat may not know what the spectator saw
         return shared(id(self._state.game), self._state.view(None), None, "auto", 0, QUICK_SAMPLES)
 

@@ -17,6 +17,8 @@ Contents = tuple[tuple[str, ...], ...]
 
 
 class World(NamedTuple):
+    """One way that things may be."""
+
     zones: Zones
     seen: Callable[[int | None], Hashable]
     """All that a seat has seen."""
@@ -33,7 +35,7 @@ class Announced(Not):
     otherwise: Fact
     evident: bool | None
     asked: Fact
-    model: Model
+    model: KripkeModel
 
     @cached_property
     def zones(self) -> tuple[str, ...]:
@@ -47,9 +49,12 @@ class Announced(Not):
         return Announced(self.otherwise, self.fact, evident, ~self.asked, self.model, text=f"not {self}")
 
 
-class Model:
+class KripkeModel:
+    """Worlds by number. A seat can't tell two apart if it has seen the same in both."""
+
     def __init__(self, worlds: Sequence[World], layout: Layout) -> None:
-        self.worlds, self.layout = worlds, layout
+        self.worlds = worlds
+        self.layout = layout
         self.everywhere = frozenset(range(len(worlds)))
         self._true: dict[Fact, frozenset[int]] = {}
         self._cells: dict[int | None, tuple[dict[Hashable, list[int]], list[list[int]]]] = {}
@@ -85,7 +90,8 @@ class Model:
         if isinstance(fact, All | AnyOf):
             return self.everywhere.intersection(*parts) if isinstance(fact, All) else frozenset().union(*parts)
         assert isinstance(fact, Knows | Common)
-        seats, true = self.layout.everyone - {None} if fact.seats is None else fact.seats, parts[0]
+        seats = self.layout.everyone - {None} if fact.seats is None else fact.seats
+        true = parts[0]
         while (known := true.intersection(*[self._known(seat, true) for seat in seats])) != true:
             true = known
             if isinstance(fact, Knows):
@@ -125,7 +131,8 @@ class Model:
     @cached_property
     def contents(self) -> tuple[list[str], list[Contents]]:
         """The places that differ between the worlds, and what each world has in them."""
-        layout, first = self.layout, self.worlds[0].zones
+        layout = self.layout
+        first = self.worlds[0].zones
         places = [zone for zone in first if zone not in layout.rows]
         places += [f"{row}#{place + 1}" for row in sorted(layout.rows) for place in range(len(first[row]))]
         now = partial(layout.read, first)

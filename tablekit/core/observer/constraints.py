@@ -1,6 +1,8 @@
-"""A view as the constraints of cards between zones, with all that the seat saw as constraints on it.
+"""All that one seat saw, as constraints on the cards that it didn't see. Beliefs and proofs are worked out from these.
 
-Each card or hand that moves is a bundle. What a zone holds at any time is a signed sum of bundles.
+Each card or hand that moves is a *bundle*, whose cards may be unknown. What a zone holds at any time is a signed sum of
+bundles: those that came in, less those that went out. Whatever the seat saw is then a `Limit` on the cards in such a
+sum, or an `ObservedFact` about several. A `Choice` also says how likely a move was. Each cites the `Clue` behind it.
 """
 
 from __future__ import annotations
@@ -107,6 +109,8 @@ class PrivateObservation(NamedTuple):
 
 @dataclass
 class Constraints:
+    """What one seat's view says about the cards. An `Observer` writes them as it follows the game."""
+
     layout: Layout
     """The game's, with the cards of any ballots added."""
     bundles: list[Bundle] = field(default_factory=list)
@@ -134,15 +138,17 @@ class Constraints:
     def supply(self, sort: str, cards: tuple[str, ...]) -> CardSum:
         """Cards from no zone, to take one from: the faces of a die, or the moves of a ballot."""
         if sort == BALLOTS:
-            self.layout = layout = copy(self.layout)
-            layout.copies, layout.sort_of = layout.copies + Counter(cards), layout.sort_of | dict.fromkeys(cards, sort)
+            self.layout = copy(self.layout)
+            self.layout.copies = self.layout.copies + Counter(cards)
+            self.layout.sort_of = self.layout.sort_of | dict.fromkeys(cards, sort)
         return self.add(Bundle(sort, len(cards), cards=cards))
 
     def copy(self) -> Constraints:
-        """An equal flow that can grow apart from this one."""
+        """Equal constraints that can grow apart from these."""
         return Constraints(**{name: part if name == "layout" else copy(part) for name, part in vars(self).items()})
 
     def add(self, bundle: Bundle) -> CardSum:
+        """Number a new bundle, and give the sum of just that one."""
         self.bundles.append(bundle)
         return ((len(self.bundles) - 1, 1),)
 
@@ -150,7 +156,8 @@ class Constraints:
         """What a zone, or a place in a row, holds now."""
         if zone in self.zones:
             return self.zones[zone]
-        row, place = self.layout.zone(zone).name, int(zone.partition("#")[2])
+        row = self.layout.zone(zone).name
+        place = int(zone.partition("#")[2])
         return self.zones[row][place - 1 : place]
 
     def snapshot(self, zones: Sequence[str]) -> dict[str, CardSum]:
@@ -169,7 +176,8 @@ class Constraints:
 
         `since` is how many bundles, limits and tests there were before any of the cards of this choice moved.
         """
-        choice, (bundles, limits, tests) = self.choices[number], since
+        choice = self.choices[number]
+        bundles, limits, tests = since
         sums = [bundle.source or () for bundle in self.bundles[bundles:]] + [
             limit.cards for limit in self.limits[limits:]
         ]
@@ -190,4 +198,5 @@ class Constraints:
 
 
 def less(cards: CardSum, taken: CardSum) -> CardSum:
+    """One sum less another."""
     return cards + tuple([(bundle, -sign) for bundle, sign in taken])

@@ -33,7 +33,8 @@ class Notes:
         like: str = "",
     ) -> tuple[str, ...]:
         """The cards seen in a zone. Unless `whole`, the note may leave some as `?`."""
-        zone, blank = like or subject, " ".join((kind, subject, *remembered))
+        zone = like or subject
+        blank = " ".join((kind, subject, *remembered))
         written = self._cards(kind, subject, zone)
         if written is None:
             if HIDDEN in remembered and not optional:
@@ -57,7 +58,8 @@ class Notes:
         self, head: Sequence[str], known: Sequence[str], valid: Collection[str], *, in_order: bool
     ) -> tuple[str, ...]:
         """The words of the line that starts so, of which the seat knows some already."""
-        written, blank = self._take(list(head)), " ".join((*head, *known))
+        written = self._take(list(head))
+        blank = " ".join((*head, *known))
         for word in written or ():
             if word != HIDDEN and word not in valid:
                 raise IllegalMove(f"in '{' '.join(head)}', {unknown('word', word, valid)}", subject=word)
@@ -90,6 +92,7 @@ class Notes:
         return cards
 
     def holder(self, card: str, possible: Sequence[str]) -> str:
+        """The one of the possible seats that was found to hold a card."""
         written = self._take(["found", card])
         choices = [f"found {card} {seat}" for seat in possible]
         if written is None and len(possible) > 1:
@@ -133,6 +136,7 @@ class Notes:
         return twin
 
     def finish(self) -> None:
+        """Refuse any line that nothing in the step has asked for."""
         if self.lines:
             note = " ".join(self.lines[0])
             raise IllegalMove(f"nothing in this step fits the note {note!r}", self.assumed, "stray note", note)
@@ -155,7 +159,8 @@ class Notes:
         """A zone may go by its seat alone, and `got` by no zone at all, where the cards' sort leaves no doubt."""
         if not self.lines:
             return None
-        kinds, owner = self.layout.kinds(zone), self.layout.zones[zone].owner
+        kinds = self.layout.kinds(zone)
+        owner = self.layout.zones[zone].owner
         written = self._take([kind, subject])
         heads = [[kind, f"p{owner}"]] * (subject == zone) + [[kind]] * (kind == "got")
         for head in heads if written is None else ():

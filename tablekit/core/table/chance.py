@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import chain, combinations_with_replacement, product
@@ -28,6 +28,8 @@ class Chance(ABC):
     """Where the hands of a deal go, or where a drawn card comes from and goes."""
     sources: tuple[str, ...] = ()
     """The zones that a deal shuffles together."""
+    waiting: tuple[int, ...] = ()
+    """As for a menu: the seats that are to choose."""
 
     def __repr__(self) -> str:
         return f"t.{type(self).__name__.lower()}({', '.join(map(repr, self.zones or [self.verb]))})"
@@ -44,6 +46,15 @@ class Chance(ABC):
     def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:
         """A typed move in its usual form, and what the rules get for it. IllegalMove if it is no outcome."""
 
+    def legal(self, zones: Zones, layout: Layout) -> tuple[str, ...]:
+        raise IllegalMove("chance moves now: use chances() or roll(rng)")
+
+    def repeat(self, move: str, zones: Zones, layout: Layout) -> Any:
+        """Play a move that is known to be possible, and give what the rules get for it."""
+        _, answer = self.read(move, zones, layout)
+        self.play(answer, zones, layout)
+        return answer
+
     def play(self, answer: Any, zones: Zones, layout: Layout) -> None:  # noqa: B027
         """Move the cards."""
 
@@ -51,8 +62,16 @@ class Chance(ABC):
         """After `play`: the zone that holds shuffled cards which were not dealt, if any."""
         return ""
 
-    def mask(self, move: str, seat: int | None, layout: Layout) -> str:
+    def mask(self, move: str, seat: int | None, zones: Zones, layout: Layout) -> str:
+        """A move as a seat sees it."""
         return move
+
+    def public(self, move: str, layout: Layout) -> str:
+        """As much of a move as every seat sees."""
+        return self.mask(move, None, {}, layout)
+
+    def named_cards(self, move: str) -> Collection[tuple[str, str]]:
+        return ()
 
     def words(self, text: str) -> list[str]:
         verb, *words = text.split() or [""]
@@ -64,7 +83,7 @@ class Chance(ABC):
 
 
 class Lot(Chance):
-    """One of a few public outcomes."""
+    """A drawing of lots: one of a few outcomes, which everyone sees."""
 
     def __init__(self, verb: str, outcomes: Outcomes) -> None:
         self.verb = verb
@@ -74,7 +93,8 @@ class Lot(Chance):
         for move in self.odds:
             if move != move.lower():
                 raise RulesError(f"a lot's verb and outcomes are written in lower case, not as in {move!r}")
-        self._moves, self._weights = list(self.odds), [float(p) for p in self.odds.values()]
+        self._moves = list(self.odds)
+        self._weights = [float(chance) for chance in self.odds.values()]
 
     def outcomes(self, zones: Zones) -> Iterator[tuple[str, Fraction]]:
         return iter(self.odds.items())
@@ -95,7 +115,9 @@ class Draw(Chance):
     """A card taken blind from one zone to another, seen by those who see into either."""
 
     def __init__(self, source: str, to: str, verb: str = "card") -> None:
-        self.source, self.to, self.verb = source, to, verb
+        self.source = source
+        self.to = to
+        self.verb = verb
         self.zones = source, to
 
     def outcomes(self, zones: Zones) -> Iterator[tuple[str, Fraction]]:
@@ -103,7 +125,8 @@ class Draw(Chance):
         return ((f"{self.verb} {card}", Fraction(n, len(cards))) for card, n in Counter(cards).items())
 
     def roll(self, zones: Zones, rng: Random) -> str:
-        if not (cards := zones[self.source]):
+        cards = zones[self.source]
+        if not cards:
             raise RulesError(f"the rules draw from {self.source}, which is empty")
         return f"{self.verb} {cards[int(rng.random() * len(cards))]}"
 
@@ -126,7 +149,7 @@ class Draw(Chance):
         cards = zones[self.to]
         zones[self.to] = (*cards, answer) if self.to in layout.rows else joined(cards, (answer,))
 
-    def mask(self, move: str, seat: int | None, layout: Layout) -> str:
+    def mask(self, move: str, seat: int | None, zones: Zones, layout: Layout) -> str:
         seen = seat in layout.viewers[self.source] or seat in layout.viewers[self.to]
         return move if seen else f"{self.verb} {HIDDEN}"
 
@@ -156,7 +179,8 @@ class Deal(Chance):
         return f"{self.verb} {' / '.join([' '.join(sorted(hand)) for hand in hands])}"
 
     def cut(self, cards: Sequence[str]) -> Hands:
-        hands, start = [], 0
+        hands = []
+        start = 0
         for size in self.sizes.values():
             hands.append(tuple(cards[start : start + size]))
             start += size
@@ -219,7 +243,8 @@ class Deal(Chance):
         return hands
 
     def read(self, text: str, zones: Zones, layout: Layout) -> tuple[str, Any]:
-        rolled, pool = self._rolled, self.pool(zones)
+        rolled = self._rolled
+        pool = self.pool(zones)
         if rolled and rolled[:2] == (text, pool) and layout.rows.isdisjoint(self.sizes):
             return text, rolled[2]
         hands = self.hands(text, layout)
@@ -243,7 +268,7 @@ class Deal(Chance):
         first = self.sources[0]
         return first if len(zones[first]) > self.sizes.get(first, 0) else ""
 
-    def mask(self, move: str, seat: int | None, layout: Layout) -> str:
+    def mask(self, move: str, seat: int | None, zones: Zones, layout: Layout) -> str:
         parts = zip(self.sizes.items(), move[len(self.verb) :].split("/"), strict=True)
         return self.write(part.split() if seat in layout.viewers[zone] else [HIDDEN] * n for (zone, n), part in parts)
 
@@ -301,7 +326,7 @@ def _hands(pool: list[tuple[str, int]], size: int) -> Iterator[tuple[str, ...]]:
     if size < 2:
         yield from [(card,) for card, _ in pool] if size else [()]
     elif sum(n for _, n in pool) >= size:
-        (card, copies), rest = pool[0], pool[1:]
+        (card, copies), *rest = pool
         for n in sorted(range(min(copies, size) + 1), key=lambda n: (n != 1, n)):
             for others in _hands(rest, size - n):
                 yield (card,) * n + others

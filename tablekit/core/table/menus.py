@@ -6,24 +6,27 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from itertools import pairwise
+from functools import cached_property, lru_cache, reduce
+from itertools import combinations_with_replacement, pairwise
+from math import comb
+from operator import or_
 from types import FunctionType
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from tablekit.core.errors import Cause, IllegalMove, RulesError, nearest, unknown
-from tablekit.core.facts import REMEMBERED, Fact
+from tablekit.core.facts import ALWAYS, REMEMBERED, Fact
 from tablekit.core.protocol import Game
 from tablekit.core.table.layout import HIDDEN, Layout, Zones
-from tablekit.core.table.offers import Answer, Case, Offer, Pick, cases
-from tablekit.core.table.slips import check_facts, misuse, names_exist
-
-if TYPE_CHECKING:
-    from tablekit.core.cardgame import CardGame
+from tablekit.core.table.mistakes import check_facts, misuse, names_exist
+from tablekit.core.table.offers import Answer, Offer, OfferCase, Pick, cases
+from tablekit.core.table.rulebook import Rulebook
 
 
 class Menu:
     """The question that a rule puts to a seat. With `any_order`, the words after the verb may come in any order."""
+
+    zones: tuple[str, ...] = ()
+    """As for a chance step. A choice moves no card by itself."""
 
     def __init__(self, seat: int, *offers: Offer | str, any_order: bool = False, meanwhile: Sequence[int] = ()) -> None:
         self.turn = seat
@@ -36,15 +39,15 @@ class Menu:
         """The guards that speak of knowledge. The table puts plain ones in their place before the seat is asked."""
         self.reads = tuple(sorted({o.zone for o in self.offers if o.zone}.union(*(fact.zones for fact in guards))))
         self.parsed: dict[str, Answer] = {}
-        self.sound_in: CardGame | None = None
-        """The last game in which `check` found no slip."""
+        self.sound_in: Rulebook | None = None
+        """The last game in which `check` found no mistake."""
         self._moves: list[dict[tuple[str, ...], str]] = [{} for _ in self.offers]
         self._copies_matter = bool(guards) or any(offer.count > 1 for offer in self.offers)
         phrases = sorted(f"{offer.phrase} " for offer in self.offers)
         self._overlapping = any(long.startswith(short) for short, long in pairwise(phrases))
         self._legal: dict[object, tuple[str, ...]] = {}
         self._readings: dict[str, list[tuple[Offer, Pick]]] = {}
-        self._narrowed: tuple[Layout, list[Case], Menu] | None = None
+        self._narrowed: tuple[Layout, list[OfferCase], Menu] | None = None
 
     def __repr__(self) -> str:
         return f"t.choose({self.turn}, ...)"
@@ -52,7 +55,8 @@ class Menu:
     def __iter__(self) -> NoReturn:
         raise RulesError(f"a step gives its answer when it is yielded: write 'yield {self!r}'")
 
-    def check(self, game: CardGame) -> None:
+    def check(self, game: Rulebook) -> None:
+        """Refuse seats and zones that the game lacks, and warn of cards that it lacks."""
         if not all(seat in game.seats for seat in [*self.waiting, *(s for o in self.offers for s in o.seen_by)]):
             raise misuse(
                 "choose", f"the mover, meanwhile and seen_by are seats as numbers from 0 to {game.players - 1}"
@@ -68,7 +72,7 @@ class Menu:
                 return
         self.sound_in = game
 
-    def cases(self, layout: Layout) -> list[Case]:
+    def cases(self, layout: Layout) -> list[OfferCase]:
         """The offers, narrowed so that each move counts once."""
         return self._narrow(layout)[1]
 
@@ -76,14 +80,33 @@ class Menu:
         """A menu of the same moves, in which no two offers allow the same one. Most menus are their own."""
         return self._narrow(layout)[2]
 
-    def _narrow(self, layout: Layout) -> tuple[Layout, list[Case], Menu]:
-        if (narrowed := self._narrowed) is None or narrowed[0] is not layout:
-            found = list(cases(self.offers, layout)) if self._overlapping else [Case(o, o.when) for o in self.offers]
+    def _narrow(self, layout: Layout) -> tuple[Layout, list[OfferCase], Menu]:
+        narrowed = self._narrowed
+        if narrowed is None or narrowed[0] is not layout:
+            found = (
+                list(cases(self.offers, layout)) if self._overlapping else [OfferCase(o, o.when) for o in self.offers]
+            )
             alone = tuple(case.alone() for case in found)
             narrowed = self._narrowed = layout, found, self if alone == self.offers else Menu(self.turn, *alone)
         return narrowed
 
+    def possible_moves(self, layout: Layout) -> dict[str, Fact]:
+        """Each move that the menu allows with some cards, and the fact that it does."""
+        ways: dict[str, list[Fact]] = {}
+        for offer in self.offers:
+            kinds = sorted(layout.kinds(offer.zone)) if offer.zone else []
+            for pick in combinations_with_replacement(kinds, offer.count):
+                if pick not in offer.but and all(pick.count(card) <= layout.copies[card] for card in pick):
+                    ways.setdefault(offer.move(pick), []).append(offer.allows(pick))
+        return {move: ALWAYS if ALWAYS in facts else reduce(or_, facts) for move, facts in ways.items()}
+
+    def most_picks(self, layout: Layout) -> int:
+        """The most different picks that one offer may have."""
+        sizes = [(len(layout.kinds(offer.zone)), offer.count) for offer in self.offers if offer.zone]
+        return max((comb(max(kinds + count - 1, 0), count) for kinds, count in sizes), default=1)
+
     def legal(self, zones: Zones, layout: Layout) -> tuple[str, ...]:
+        """The moves that these cards allow. They are kept, by as much of the cards as makes a difference."""
         reads = self.reads
         key: object
         if len(reads) != 1:
@@ -104,7 +127,9 @@ class Menu:
         last = None
         for offer, known in zip(self.offers, self._moves, strict=True):
             if offer.when is None or offer.when.test(lambda zone: layout.read(zones, zone)):
-                if last != (last := (offer.zone, offer.count, offer.but)):
+                source = offer.zone, offer.count, offer.but
+                if source != last:  # offers in a row often pick alike
+                    last = source
                     picks = offer.picks(sorted(zones[offer.zone]) if offer.zone else ())
                 try:
                     moves += [known[pick] for pick in picks]
@@ -140,6 +165,14 @@ class Menu:
         offer, pick = reading or next(way for way in self.readings(move) if all(c in layout.copies for c in way[1]))
         return offer.words + pick
 
+    def repeat(self, move: str, zones: Zones, layout: Layout) -> Answer:
+        """What the rules get for a move that is known to be legal."""
+        return self.parsed.get(move) or self.answer(move, layout)
+
+    def named_cards(self, move: str) -> Collection[tuple[str, str]]:
+        """The cards that a move names, each after the zone that it is picked from."""
+        return [(offer.zone, card) for offer, pick in self.readings(move) for card in pick]
+
     def split(self, text: str) -> tuple[Offer, Pick] | None:
         """The first offer that a typed move may take up, and its cards in order."""
         for found in self.readings(text):
@@ -147,13 +180,14 @@ class Menu:
         words = text.split()
         for offer in self.offers:
             phrase = offer.phrase.split()
-            head, cards = words[: len(phrase)], words[len(phrase) :]
+            head = words[: len(phrase)]
+            cards = words[len(phrase) :]
             alike = head == phrase or (self.any_order and head[:1] == phrase[:1] and sorted(head) == sorted(phrase))
             if alike and len(cards) == offer.count:
                 return offer, tuple(sorted(cards))
         return None
 
-    def read(self, text: str, legal: Sequence[str], zones: Zones, game: CardGame) -> str:
+    def read(self, text: str, legal: Sequence[str], zones: Zones, game: Rulebook) -> str:
         """The legal move that a typed one stands for."""
         found = self.split(text)
         move = found[0].move(found[1]) if found else text
@@ -164,8 +198,9 @@ class Menu:
         hint = f" (nearest: {near!r})" if near and len(legal) > 1 else ""
         raise IllegalMove(f"p{self.turn} can't {text!r}: {reason}{hint}", legal, kind, subject, near)
 
-    def _stray(self, text: str, game: CardGame) -> tuple[Cause, str, str]:
-        seats, verb = [f"p{seat}" for seat in game.seats], text.partition(" ")[0]
+    def _stray(self, text: str, game: Rulebook) -> tuple[Cause, str, str]:
+        seats = [f"p{seat}" for seat in game.seats]
+        verb = text.partition(" ")[0]
         for seat in re.findall(r"\bp\d+\b", text):
             if seat not in seats:
                 return "seat", seat, unknown("seat", seat, seats)
@@ -174,14 +209,15 @@ class Menu:
             return "other", "", game.refusals.get(verb, "that is not among the choices")
         return "verb", verb, f"this step calls for {' or '.join(verbs)}"
 
-    def _reason(self, offer: Offer, cards: Pick, zones: Zones, game: CardGame) -> tuple[Cause, str, str]:
+    def _reason(self, offer: Offer, cards: Pick, zones: Zones, game: Rulebook) -> tuple[Cause, str, str]:
         for card in cards:
             if card != HIDDEN and card not in game.layout.kinds(offer.zone):
                 return "card", card, unknown("card", card, game.layout.kinds(offer.zone))
         if cards in offer.but:
             return "barred", "", offer.why or "the rules don't allow that pick"
         for card in cards:
-            if (held := zones[offer.zone].count(card)) < cards.count(card) and card != HIDDEN:
+            held = zones[offer.zone].count(card)
+            if held < cards.count(card) and card != HIDDEN:
                 amount = f"only {held}" if held else "no"
                 return "held", card, f"{game.layout.zones[offer.zone].title} holds {amount} {game.card(card).name}"
         if HIDDEN in cards:
@@ -189,16 +225,17 @@ class Menu:
         return "barred", "", offer.why or "the cards don't allow it"
 
     def audience(self, offer: Offer, layout: Layout) -> Collection[int | None]:
+        """Who sees the pick."""
         return {self.turn, *offer.seen_by, *layout.viewers.get(offer.zone, ())} if offer.secret else layout.everyone
 
     @property
-    def murky(self) -> bool:
+    def audience_unclear(self) -> bool:
         """Might a seat that sees a move not know who else saw it?"""
         return self._overlapping and any(offer.secret for offer in self.offers)
 
-    def public(self, move: str) -> str:
+    def public(self, move: str, layout: Layout) -> str:
         """As much of a move as every seat sees, and knows that they all see."""
-        if self.murky:
+        if self.audience_unclear:
             return ""
         return next((offer.masked() for offer, _ in self.readings(move) if offer.secret), move)
 
@@ -221,6 +258,7 @@ class Menu:
 def menu_of(
     seat: int, offers: tuple[Offer | str, ...], any_order: bool = False, meanwhile: tuple[int, ...] = ()
 ) -> Menu:
+    """Equal offers share one menu, and with it the legal moves that it has worked out."""
     if not meanwhile:
         return Menu(seat, *offers, any_order=any_order)
     menu = copy(menu_of(seat, offers, any_order, ()))  # so that they share their lists of legal moves

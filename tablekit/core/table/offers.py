@@ -11,7 +11,7 @@ from itertools import combinations, combinations_with_replacement
 from typing import Any, NamedTuple
 
 from tablekit.core.errors import RulesError
-from tablekit.core.facts import REMEMBERED, All, AnyOf, Fact, count
+from tablekit.core.facts import ALWAYS, NEVER, REMEMBERED, All, AnyOf, Fact, count
 from tablekit.core.table.layout import HIDDEN, Layout
 
 Answer = tuple[Any, ...]
@@ -23,12 +23,34 @@ _offers: dict[tuple[Any, ...], Offer] = {}
 
 @dataclass(frozen=True, init=False, eq=False)
 class Offer:
-    """One kind of move: a phrase, then `count` cards out of `zone` if there is one.
+    """One kind of move that a seat may make: a phrase, and then any cards that it picks.
 
-    `but` lists the cards, or tuples of cards, that can't be picked, and `when` must be true; `why` explains either.
-    A `secret` pick is seen by the mover, by those who see into the zone and by `seen_by`.
-    Others see `?` for its cards, or for the whole phrase if it has none.
-    Where several offers allow one move, the first of them says who sees it.
+    Picking a card doesn't move it. Where several offers allow one move, the first of them says who sees it.
+
+    Parameters
+    ----------
+    phrase : str
+        The move's words in lower case, up to its cards.
+    zone : str, optional
+        The zone that the cards are picked from.
+    count : int, optional
+        How many are picked.
+    but : iterable, optional
+        Cards, or tuples of cards, that can't be picked.
+    when : Fact, optional
+        The move is on offer only while this is true.
+    why : str, optional
+        The reason that is given when `but` or `when` refuses a move.
+    secret : bool, optional
+        If true, the pick is seen only by the mover, by those who see into the zone and by `seen_by`. Others see `?`
+        for its cards, or for the whole phrase if it has none.
+    seen_by : int or iterable of int, optional
+        Further seats that see a secret pick.
+
+    Examples
+    --------
+    >>> tk.Offer("discard", "hand:p0", count=2, secret=True).masked()
+    'discard ? ?'
     """
 
     phrase: str
@@ -99,7 +121,9 @@ class Offer:
 
     def allows(self, pick: Pick) -> Fact:
         """The fact that this pick is on offer."""
-        return AnyOf(()) if pick in self.but else both(self.when, includes(self.zone, pick))
+        if pick in self.but:
+            return NEVER
+        return both(self.when, includes(self.zone, pick) if pick else None)
 
     def overlaps(self, other: Offer) -> bool:
         """Might both spell one move?"""
@@ -107,7 +131,7 @@ class Offer:
         return long.startswith(short) and len(self.words) + self.count == len(other.words) + other.count
 
 
-class Case(NamedTuple):
+class OfferCase(NamedTuple):
     """An offer where no earlier one allows the same move: `when` a fact holds, and for one `pick` or for any."""
 
     offer: Offer
@@ -121,39 +145,43 @@ class Case(NamedTuple):
         return Offer(self.offer.move(self.pick), when=self.when)
 
 
-def cases(offers: Sequence[Offer], layout: Layout) -> Iterator[Case]:
+def cases(offers: Sequence[Offer], layout: Layout) -> Iterator[OfferCase]:
     """In any world, each legal move belongs to exactly one case."""
     for number, offer in enumerate(offers):
         rivals = [other for other in offers[:number] if offer.overlaps(other)]
         if not rivals:
-            yield Case(offer, offer.when)
+            yield OfferCase(offer, offer.when)
             continue
-        kinds, contested = sorted(layout.kinds(offer.zone)) if offer.zone else [], None
+        kinds = sorted(layout.kinds(offer.zone)) if offer.zone else []
+        contested = None
         picks: Iterable[Pick] = combinations_with_replacement(kinds, offer.count)
         if all((other.phrase, other.zone) == (offer.phrase, offer.zone) for other in rivals):
             # While a rival for the same cards is open, it leaves only the picks that it bars.
             guards = [other.when for other in rivals if other.when is not None]
             if len(guards) == len(rivals):
                 contested = AnyOf(tuple(guards))
-                yield Case(offer, both(offer.when, ~contested))
+                yield OfferCase(offer, both(offer.when, ~contested))
             picks = sorted({p for o in rivals for p in o.but if len(p) == offer.count and set(p) <= set(kinds)})
         for pick in picks:
             theirs = [(other, other.pick_in(offer.move(pick))) for other in rivals]
             taken = [~other.allows(its) for other, its in theirs if its is not None and its not in other.but]
             if pick not in offer.but:
-                yield Case(offer, both(offer.allows(pick), contested, *taken), pick)
+                yield OfferCase(offer, both(offer.allows(pick), contested, *taken), pick)
 
 
 def includes(zone: str, cards: Pick) -> Fact:
+    """The fact that a zone holds all these cards."""
     return both(*[count(zone, card) >= cards.count(card) for card in dict.fromkeys(cards)])
 
 
 def both(*facts: Fact | None) -> Fact:
+    """The fact that all of these are true, leaving out any None."""
     given = tuple([fact for fact in facts if fact is not None])
-    return given[0] if len(given) == 1 else All(given)
+    return given[0] if len(given) == 1 else All(given) if given else ALWAYS
 
 
 def tidy(move: object) -> str:
+    """A move in lower case, with single spaces."""
     return " ".join(str(move).lower().split())
 
 

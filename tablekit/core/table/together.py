@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from tablekit.core.errors import RulesError
+from tablekit.core.table.events import Chose, Counted, Opened
 from tablekit.core.table.layout import HIDDEN, Layout, Zones
 from tablekit.core.table.menus import Menu
 from tablekit.core.table.offers import Answer, Offer, Pick
@@ -18,7 +19,7 @@ Shown = Literal["seats", "count", "nothing"]
 class Ballot(Menu):
     """One seat's sealed choice. Until it is opened, the others see `?`."""
 
-    group: Group
+    group: SimultaneousChoice
 
     def audience(self, offer: Offer, layout: Layout) -> Collection[int | None]:
         return (self.turn,)
@@ -26,7 +27,7 @@ class Ballot(Menu):
     def mask(self, move: str, seat: int | None, zones: Zones, layout: Layout) -> str:
         return move if seat == self.turn else HIDDEN
 
-    def public(self, move: str) -> str:
+    def public(self, move: str, layout: Layout) -> str:
         return HIDDEN
 
     def answer(self, move: str, layout: Layout, reading: tuple[Offer, Pick] | None = None) -> Answer:
@@ -34,17 +35,18 @@ class Ballot(Menu):
         return move, super().answer(move, layout, reading)
 
 
-class Group:
+class SimultaneousChoice:
     """The menus of one moment, and how the choices are then shown."""
 
     def __init__(self, show: Shown, *asked: Menu) -> None:
-        self.show, self.seats = show, tuple(menu.turn for menu in asked)
+        self.show = show
+        self.seats = tuple(menu.turn for menu in asked)
         kind = Menu if show == "nothing" else Ballot
         self.menus = [kind(menu.turn, *menu.offers, meanwhile=self.seats[n:]) for n, menu in enumerate(asked, 1)]
         for menu in self.menus:
             if isinstance(menu, Ballot):
                 menu.group = self
-        self.kind = "chose" if show == "seats" else "counted"
+        self.kind = Chose if show == "seats" else Counted
         self.who = " ".join(f"p{seat}" for seat in self.seats)
 
     @cached_property
@@ -58,10 +60,10 @@ class Group:
         """A move as one word of the note that opens the choices."""
         return move[len(self.verb) :].strip().replace(" ", "-")
 
-    def opened(self, moves: Sequence[str]) -> tuple[str, str, tuple[str, ...], str]:
+    def opened(self, moves: Sequence[str]) -> Opened:
         """The event of the opening."""
         words = [self.word(move) for move in moves]
-        return self.kind, self.verb or "moves", tuple(words if self.show == "seats" else sorted(words)), self.who
+        return self.kind(self.verb or "moves", tuple(words if self.show == "seats" else sorted(words)), self.who)
 
     def check(self, layout: Layout) -> None:
         """Choices that stay hidden are ordinary secret picks, so those that come later must learn nothing of them."""
@@ -71,14 +73,21 @@ class Group:
                 raise RulesError('with show="nothing", a seat\'s offers must be secret and look alike to the others')
 
 
-group = lru_cache(4096)(Group)
+simultaneous_choice = lru_cache(4096)(SimultaneousChoice)
 
 
 class Together:
     """What `t.together` gives, for `yield from`."""
 
-    def __init__(self, asked: Group, made: list[Any], open_up: Callable[[Group, list[Any]], list[Answer]]) -> None:
-        self.group, self._made, self._open = asked, made, open_up
+    def __init__(
+        self,
+        asked: SimultaneousChoice,
+        made: list[Any],
+        open_up: Callable[[SimultaneousChoice, list[Any]], list[Answer]],
+    ) -> None:
+        self.group = asked
+        self._made = made
+        self._open = open_up
         made.append(self)
 
     def __repr__(self) -> str:
@@ -86,7 +95,8 @@ class Together:
 
     def __iter__(self) -> Generator[Menu, Any, Any]:
         self._made.remove(self)
-        asked, answers = self.group, []
+        asked = self.group
+        answers = []
         for menu in asked.menus:
             answers.append((yield menu))  # noqa: PERF401 (a comprehension can't yield)
         if asked.show == "nothing":

@@ -40,10 +40,10 @@ def public_steps(view: TableView) -> Iterator[PublicTable]:
     observer = Observer(view.game, view.seat)
     viewers = view.game.layout.viewers
     for number, step in enumerate(view.steps):
-        zones = {z: cards if None in viewers[z] else (HIDDEN,) * len(cards) for z, cards in observer.run.zones.items()}
-        yield PublicTable(
-            number, observer.run.question, zones, observer.symbolic.board.copy(), len(observer.observed.sights)
-        )
+        zones = {
+            z: cards if None in viewers[z] else (HIDDEN,) * len(cards) for z, cards in observer.memory.zones.items()
+        }
+        yield PublicTable(number, observer.question, zones, observer.table.board.copy(), len(observer.observed.sights))
         observer.step(step.move, notes_of(step))
 
 

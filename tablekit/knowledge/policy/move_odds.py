@@ -11,7 +11,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import cache, cached_property
-from itertools import combinations_with_replacement, islice
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -23,7 +22,6 @@ from tablekit.core.observer.constraints import BALLOTS, MoveTemplate
 from tablekit.core.policies import LARGEST_GAP, odds
 from tablekit.core.protocol import Policy, View
 from tablekit.core.table.layout import HIDDEN, Zones
-from tablekit.core.table.menus import Menu
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.policy.hand_views import HandView, PastNeeded, PublicTable
 from tablekit.knowledge.sampling.factor_graph import Array, ModelledTurn
@@ -78,11 +76,11 @@ class MoveOdds:
 
     @cached_property
     def linear(self) -> LinearScores | None:
-        if (
-            not isinstance(self.policy, LogLinear)
-            or (moves := _possible_moves(self.turn.choice.menu, self.view)) is None
-        ):
+        menu = self.turn.choice.menu
+        layout = self.view.game.layout
+        if not isinstance(self.policy, LogLinear) or menu.most_picks(layout) > MOST_PICKS:
             return None
+        moves = menu.possible_moves(layout)
         try:
             with HandView(self.view, self.public, self.public.zones, ()) as view:
                 terms = self.policy.terms(view, list(moves))
@@ -167,20 +165,3 @@ def _table(answers: Sequence[Odds]) -> dict[str, Array]:
         for move, p in chances.items():
             rows[move][world] = p
     return dict(sorted(rows.items()))
-
-
-def _possible_moves(menu: Menu, view: TableView) -> dict[str, Fact] | None:
-    """Each move that a menu may allow, with the fact that it does."""
-    layout = view.game.layout
-    moves = dict[str, Fact]()
-    for offer in menu.offers:
-        kinds = sorted(layout.kinds(offer.zone)) if offer.zone else []
-        picks = list(islice(combinations_with_replacement(kinds, offer.count), MOST_PICKS + 1))
-        if len(picks) > MOST_PICKS:
-            return None
-        for pick in picks:
-            if pick not in offer.but and all(pick.count(card) <= layout.copies[card] for card in pick):
-                move = offer.move(pick)
-                allowed = offer.allows(pick)
-                moves[move] = moves[move] | allowed if move in moves else allowed
-    return moves

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
-from tablekit.core.table.events import Event
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.state import TableState
 from tablekit.core.table.together import Ballot
@@ -49,7 +48,7 @@ def spell_out(matcher: Matcher, turn_at: Callable[[Node], Turn], node: Node, ite
     lines = [written.get(seat) or _line(node, seat, moves[seat], result) for seat in moves]
     last = replace(lines.pop(), piece=item.piece).joined(replace(result, text=""))
     if isinstance(node.at, TableView):
-        last.notes = [Typed(str(Event(*ballot.group.opened(fewest))), result.line), *last.notes]
+        last.notes = [Typed(str(ballot.group.opened(fewest)), result.line), *last.notes]
     for line in reversed(lines):
         last = replace(line, piece=item.piece, next=last)
     if len({way.count(counted) for way in ways}) == 1:

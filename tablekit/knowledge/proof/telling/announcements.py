@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import combinations_with_replacement, islice
 from typing import NamedTuple
 
-from tablekit.core.epistemic.kripke import Announced, Model
+from tablekit.core.epistemic.kripke import Announced, KripkeModel
 from tablekit.core.facts import All, AnyOf, Fact, Knows, Not
 from tablekit.core.narration import sentence
 from tablekit.core.observer.constraints import ObservedFact
@@ -275,7 +275,7 @@ class Puzzle:
             words += f", and {deed.partition(' ')[2]}" if words.startswith(deed.partition(" ")[0]) else f", and {deed}"
         return Objection(words, needs)
 
-    def _because(self, fact: Fact, is_true: bool, model: Model, number: int) -> Objection:
+    def _because(self, fact: Fact, is_true: bool, model: KripkeModel, number: int) -> Objection:
         """What would be so in one of the model's worlds, which makes the fact true there, or false."""
         world = self._world(model, number)
         parts = fact.inner() if isinstance(fact, AnyOf) else (fact,)
@@ -309,16 +309,16 @@ class Puzzle:
                 return self._because(deciding[0], is_true, model, number)
         return Objection(f"it would be {str(is_true).lower()} that {in_words(fact, self.view.game)}")
 
-    def _world(self, model: Model, number: int) -> World:
+    def _world(self, model: KripkeModel, number: int) -> World:
         return tuple(model.layout.read(model.worlds[number].zones, place) for place in self.places)
 
-    def _in_model(self, model: Model) -> dict[World, int]:
+    def _in_model(self, model: KripkeModel) -> dict[World, int]:
         if model not in self._models:
             self._models[model] = {self._world(model, number): number for number in reversed(range(len(model.worlds)))}
         return self._models[model]
 
     @cached_property
-    def _models(self) -> dict[Model, dict[World, int]]:
+    def _models(self) -> dict[KripkeModel, dict[World, int]]:
         return {}
 
     # Worlds in words

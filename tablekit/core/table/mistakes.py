@@ -1,22 +1,19 @@
-"""The slips that are easy to make in a game's rules, each told with what to write instead."""
+"""The mistakes that are easy to make in a game's rules, each with what to write instead."""
 
 from __future__ import annotations
 
 import gc
 from collections.abc import Iterable
 from traceback import walk_tb
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from warnings import warn, warn_explicit
 
 from tablekit.core.errors import RulesError, RulesWarning, unknown
 from tablekit.core.facts import AtLeast, Common, Fact, Knows, Predicate
 from tablekit.core.table.layout import Layout
+from tablekit.core.table.rulebook import Rulebook
 
-if TYPE_CHECKING:
-    from tablekit.core.cardgame import CardGame
-    from tablekit.core.table.verbs import Question, Table
-
-SLIPS = KeyError, TypeError, AttributeError, IndexError
+PYTHON_ERRORS = KeyError, TypeError, AttributeError, IndexError
 USAGE = {
     "choose": 't.choose(0, "pass", Offer("play", "hand:p0")), with each offer by itself',
     "deal": 't.deal("deck", {"hand:p0": 2, "hand:p1": 2})',
@@ -49,7 +46,7 @@ def misuse(verb: str, cause: str = "") -> RulesError:
     return RulesError(f"{cause or f'{verb} is called wrongly'}: write it as in {USAGE[verb]}")
 
 
-def explained(error: Exception, table: Table, layout: Layout) -> Exception:
+def explained(error: Exception, table: object, layout: Layout) -> Exception:
     """A Python error inside a verb, or in the call to one, as advice. The rules' own errors stay as they are."""
     frames = [frame for frame, _ in walk_tb(error.__traceback__)]
     if isinstance(error, AttributeError) and error.obj is table:
@@ -63,7 +60,7 @@ def explained(error: Exception, table: Table, layout: Layout) -> Exception:
     return misuse(called[0], str(error)) if called else error
 
 
-def forgotten(made: list[Question], rule: Any) -> None:
+def warn_of_unyielded(made: list[Any], rule: Any) -> None:
     """Warn of the steps that were made and not yielded, but for those that a running rule keeps for later."""
     kept, code = [], rule.gi_code
     while frame := getattr(rule, "gi_frame", None):
@@ -78,7 +75,7 @@ def forgotten(made: list[Question], rule: Any) -> None:
         warn_explicit(warning, RulesWarning, code.co_filename, code.co_firstlineno, registry=_shown)
 
 
-def check_facts(game: CardGame, verb: str, facts: Iterable[Fact]) -> None:
+def check_facts(game: Rulebook, verb: str, facts: Iterable[Fact]) -> None:
     for fact in facts:
         if not isinstance(fact, Fact) or any(isinstance(part, Predicate) for part in fact.walk()):
             raise misuse(verb, "a rule's fact is made of holds, count and knows")
@@ -88,7 +85,7 @@ def check_facts(game: CardGame, verb: str, facts: Iterable[Fact]) -> None:
 
 
 def names_exist(
-    game: CardGame, where: str, facts: Iterable[Fact], cards: Iterable[tuple[str, str]] = (), depth: int = 3
+    game: Rulebook, where: str, facts: Iterable[Fact], cards: Iterable[tuple[str, str]] = (), depth: int = 3
 ) -> bool:
     """Warn of a zone or card that isn't in the game. A card with a face may just be left out of this deck."""
     layout, atoms = game.layout, [part for fact in facts for part in fact.walk() if isinstance(part, AtLeast)]
@@ -97,11 +94,11 @@ def names_exist(
             sort = layout.zone(zone).sort
             if layout.sort_of.get(card) == sort or (card not in layout.copies and card in game.faces):
                 continue
-            slip = (
+            mistake = (
                 f"{card} never lies in {zone}" if card in layout.copies else unknown("card", card, layout.kinds(zone))
             )
         except ValueError as error:
-            slip = str(error)
-        warn(RulesWarning(f"in {where}, {slip}", "unknown name"), stacklevel=depth)
+            mistake = str(error)
+        warn(RulesWarning(f"in {where}, {mistake}", "unknown name"), stacklevel=depth)
         return False
     return True
