@@ -17,8 +17,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tablekit.bots.logit import Array, Numbering
+from tablekit.core.cardgame import TableState
 from tablekit.core.protocol import Game, State
-from tablekit.core.table.state import TableState
 
 TOKENS = 2048
 """Tokens beyond this many share their weights with earlier ones."""

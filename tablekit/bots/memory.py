@@ -13,11 +13,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tablekit.bots.choices import fingerprint
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableView
 from tablekit.core.protocol import CHANCE, Game, View
 from tablekit.core.table.events import Step, notes_of
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.view import TableView
 
 NEAR = 3
 """Two values that differ by more than this are only told to be far apart."""

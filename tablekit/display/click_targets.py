@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import RulesError
 from tablekit.core.protocol import View
 from tablekit.core.table.chance import Draw
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
 from tablekit.core.table.verbs import Question
-from tablekit.core.table.view import TableView
 
 FEW = 4
 """So many moves can each have a button of their own."""

@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from tablekit._util.arguments import whole
 from tablekit._util.progress import tracked
+from tablekit.core.cardgame import TableView
 from tablekit.core.facts import Fact
 from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import State, View
 from tablekit.core.seating import named
-from tablekit.core.table.view import TableView
 from tablekit.display import theme
 from tablekit.display.tabletop import sentences
 from tablekit.display.words import view_of

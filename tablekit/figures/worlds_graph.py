@@ -7,13 +7,13 @@ from math import cos, pi, sin
 from typing import NamedTuple
 
 from tablekit._util.progress import tracked
+from tablekit.core.cardgame import TableState
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact
 from tablekit.core.policies import Profile
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.seating import listing, named
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.state import TableState
 from tablekit.display.diagram import LETTER, Point, phrase
 from tablekit.display.theme import plain
 from tablekit.display.words import view_of

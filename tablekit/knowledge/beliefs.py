@@ -16,11 +16,11 @@ import numpy as np
 
 from tablekit._util.arguments import whole
 from tablekit._util.progress import tracked
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import OutOfReach, unknown
 from tablekit.core.facts import Common, Fact, conjunction, holds
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Drawn, State, View, seat_name
-from tablekit.core.table.view import TableView
 from tablekit.knowledge import nested
 from tablekit.knowledge.cells import Cell, cells_from, hidden_places, status_of
 from tablekit.knowledge.entropy import entropy, table_count, table_entropy

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.facts import Fact, holds
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.estimates import Estimate
 from tablekit.knowledge.sampling.posterior import UniformPosterior
 

@@ -10,11 +10,11 @@ from typing import Literal
 
 import numpy as np
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import OutOfReach, RulesError
 from tablekit.core.facts import Cards, Count, Fact
 from tablekit.core.observer.constraints import Clue, Constraints, Limit, ObservedFact
 from tablekit.core.protocol import State, View
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.sampling import worlds
 from tablekit.knowledge.sampling.particles import TooMany
 from tablekit.knowledge.sampling.posterior import UniformPosterior, program

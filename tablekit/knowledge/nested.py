@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 
+from tablekit.core.cardgame import TableState
 from tablekit.core.facts import (
     All,
     AnyOf,
@@ -21,7 +22,6 @@ from tablekit.core.facts import (
 )
 from tablekit.core.protocol import State, View
 from tablekit.core.table.menus import Menu
-from tablekit.core.table.state import TableState
 from tablekit.knowledge.information_set import InformationSet, shared
 from tablekit.language.checks import checked
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from tablekit._util.progress import tracked
 from tablekit._util.records import Records
+from tablekit.core.cardgame import TableState
 from tablekit.core.facts import Fact, common
 from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import CHANCE, Game, State, View
-from tablekit.core.table.state import TableState
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.entropy import entropy, table_entropy
 from tablekit.knowledge.estimates import Estimate

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableState
 from tablekit.core.epistemic.kripke import Announced
 from tablekit.core.facts import All, AnyOf, AtLeast, Common, Fact, Knows, Not, Terms, holds, knows, knows_whether
 from tablekit.core.narration import names, sentence
 from tablekit.core.protocol import Game, seat_name
 from tablekit.core.seating import listing, named, seat_list
-from tablekit.core.table.state import TableState
 from tablekit.language.tenses import for_several
 from tablekit.language.vocabulary import NUMBERS, Vocabulary, plural
 

@@ -1,7 +1,7 @@
 """Where a one-chair record can't be true. SciPy loads on first use, so that other records are read without it."""
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.observer.constraints import Clue
-from tablekit.core.table.view import TableView
 from tablekit.replay.nodes import Node
 
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.protocol import CHANCE, State
 from tablekit.core.table.events import notes_of
-from tablekit.core.table.view import TableView
 from tablekit.replay.nodes import PUBLIC, Audience, Claim, Node, Onlooker, Question, shows, supposed
 from tablekit.replay.record import R
 from tablekit.replay.reviewed import REVIEW, without_hindsight

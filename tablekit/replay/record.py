@@ -8,8 +8,8 @@ from copy import copy
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.protocol import Game, State, View, move_list
-from tablekit.core.table.view import TableView
 from tablekit.language.vocabulary import fold
 from tablekit.replay.nodes import SPECTATOR, Node, Onlooker, one_line
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
+from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.errors import IllegalMove
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.seating import named
-from tablekit.core.table.state import TableState
-from tablekit.core.table.view import TableView
 from tablekit.language.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import Node

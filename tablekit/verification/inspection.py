@@ -9,12 +9,10 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableState, TableView
 from tablekit.core.errors import RulesWarning, listing
 from tablekit.core.protocol import CHANCE, Game, State, View, seat_name, status
 from tablekit.core.table.events import notes_of
-from tablekit.core.table.state import TableState
-from tablekit.core.table.view import TableView
 
 MOST_OUTCOMES, FEW_OUTCOMES, LONG_LISTS = 5_000, 100, 3
 HOPELESS = 1e-5

@@ -10,9 +10,9 @@ from random import Random
 
 from tablekit._util.arguments import whole
 from tablekit._util.progress import tracked
+from tablekit.core.cardgame import TableState
 from tablekit.core.errors import OutOfReach, describe
 from tablekit.core.protocol import CHANCE, Game, State, View, seat_name
-from tablekit.core.table.state import TableState
 from tablekit.solving.positions import Positions, restarting
 from tablekit.verification import beliefs
 from tablekit.verification.inspection import Fault, Inspector

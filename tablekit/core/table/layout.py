@@ -43,6 +43,8 @@ class Card:
         Values for the rules, such as a suit and a rank. Each is a number or one lower-case word.
     icon : str, optional
         Its picture, by its name in Font Awesome Free. Without one, the card shows its initials.
+    proper : bool, optional
+        Whether its name is a person's, and so takes no article.
 
     Examples
     --------
@@ -57,6 +59,7 @@ class Card:
     colour: str = ""
     attributes: Mapping[str, str | int] = field(default_factory=dict, hash=False)
     icon: str = ""
+    proper: bool = False
 
 
 @dataclass(frozen=True)

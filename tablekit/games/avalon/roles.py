@@ -22,7 +22,10 @@ _PRINTED = {
         "Oberon", "evil", "Is shown nobody, and the other evil players are not shown him.", colour="red", icon="moon"
     ),
 }
-FACES = {role: replace(face, attributes={"side": face.note}) for role, face in _PRINTED.items()}
+FACES = {
+    role: replace(face, attributes={"side": face.note}, proper=role not in ("servant", "minion", "assassin"))
+    for role, face in _PRINTED.items()
+}
 EVIL = ("minion", "assassin", "mordred", "morgana", "oberon")
 SIGHTS = [
     (("merlin",), ("minion", "assassin", "morgana", "oberon")),

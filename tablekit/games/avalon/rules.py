@@ -53,6 +53,7 @@ class Avalon(CardGame):
     aim, prompt, tell = words.aim, words.prompt, words.tell
     effect, warning, learned = words.effect, words.warning, words.learned
     synonyms = records.SYNONYMS
+    natural_questions = ("evil", "merlin")
     features = staticmethod(features)
     may_lose_at_once = staticmethod(may_lose_at_once)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tablekit.core.table.view import TableView
+from tablekit.core.cardgame import TableView
 
 PURGED = {"use shiku-hakku": {"4", "8"}, "use ouke-kanraku": {"j", "q", "k"}}
 

@@ -62,7 +62,9 @@ _PRINTED = {
     "study": Card("Study", colour="brown", icon="pen-fancy"),
 }
 FACES = {
-    card: replace(_PRINTED[card], attributes={"kind": pile.removesuffix("s")}) for pile in BOX for card in BOX[pile]
+    card: replace(_PRINTED[card], attributes={"kind": pile.removesuffix("s")}, proper=pile == "suspects")
+    for pile in BOX
+    for card in BOX[pile]
 }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from tablekit.core.table.view import TableView
+from tablekit.core.cardgame import TableView
 from tablekit.games.embalming.cards import MP
 
 PARTING = ("play", "embalm", "give", "swap")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.facts import Fact, holds
-from tablekit.core.table.view import TableView
 from tablekit.games.jinrou.cards import COLOURS, DILIGENT
 
 Found = Mapping[str, float | Fact]

@@ -10,13 +10,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
+from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.errors import OutOfReach
 from tablekit.core.observer.constraints import Limit
 from tablekit.core.observer.observer import Observer
 from tablekit.core.table.events import Step, notes_of
 from tablekit.core.table.layout import HIDDEN, Zones
-from tablekit.core.table.state import TableState
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.sampling.posterior import program
 from tablekit.knowledge.sampling.worlds import HistoryBuilder
 

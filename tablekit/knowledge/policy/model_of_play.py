@@ -9,9 +9,9 @@ from math import log
 import numpy as np
 
 from tablekit._util.progress import tracked
+from tablekit.core.cardgame import TableState
 from tablekit.core.policies import Policies, odds, profile
 from tablekit.core.protocol import CHANCE, Policy, State, View
-from tablekit.core.table.state import TableState
 from tablekit.knowledge.sampling.factor_graph import Array
 from tablekit.knowledge.sampling.worlds import Worlds
 

@@ -16,13 +16,13 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from scipy.sparse import csr_array
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.facts import AtLeast, Fact
 from tablekit.core.observer import ballots
 from tablekit.core.observer.constraints import BALLOTS, MoveTemplate
 from tablekit.core.policies import LARGEST_GAP, odds
 from tablekit.core.protocol import Policy, View
 from tablekit.core.table.layout import HIDDEN, Zones
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.policy.hand_views import HandView, PastNeeded, PublicTable
 from tablekit.knowledge.sampling.factor_graph import Array, ModelledTurn
 from tablekit.knowledge.sampling.likelihood import Counts, total, truths

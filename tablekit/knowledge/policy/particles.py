@@ -13,9 +13,9 @@ from typing import Literal
 
 import numpy as np
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.protocol import View
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.policy import proposal
 from tablekit.knowledge.policy.memories import Memories
 from tablekit.knowledge.policy.move_odds import MoveOdds

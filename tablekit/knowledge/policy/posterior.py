@@ -14,10 +14,10 @@ from math import prod
 
 import numpy as np
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact
 from tablekit.core.protocol import Policy
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.estimates import ISLANDS
 from tablekit.knowledge.policy.hand_views import PastNeeded, public_steps
 from tablekit.knowledge.policy.memories import Memories

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.protocol import View
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.estimates import ISLANDS, STUDENT, Estimate
 from tablekit.knowledge.sampling.factor_graph import Array
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.facts import All, AnyOf, Common, Fact, Knows, Not, knows
 from tablekit.core.narration import sentence
 from tablekit.core.observer.constraints import Constraints
 from tablekit.core.protocol import seat_name
 from tablekit.core.seating import listing
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.proof import others
 from tablekit.knowledge.proof.grounds import is_announcement
 from tablekit.knowledge.proof.piles import Piles

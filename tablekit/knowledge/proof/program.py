@@ -13,10 +13,10 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse.csgraph import connected_components
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AtLeast, Fact, Not
 from tablekit.core.observer.constraints import CardSum, Constraints, less
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.sampling.factor_graph import Array
 
 MOST_BRANCHES = 2000

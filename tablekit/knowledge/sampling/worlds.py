@@ -16,11 +16,11 @@ from random import Random
 import numpy as np
 
 from tablekit._util.progress import tracked
+from tablekit.core.cardgame import TableView
 from tablekit.core.observer.constraints import Constraints, MoveTemplate
 from tablekit.core.policies import odds
 from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
 from tablekit.knowledge.sampling.factor_graph import Array, FactorGraph, SignedSum, Tally
 from tablekit.knowledge.sampling.particles import ParticleFilter, Particles, TooMany, listing

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
+from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.state import TableState
 from tablekit.core.table.together import Ballot
-from tablekit.core.table.view import TableView
 from tablekit.replay.nodes import Node
 from tablekit.replay.parser.lines import Item, Typed
 from tablekit.replay.parser.matching import Matcher, Turn

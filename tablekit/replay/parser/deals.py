@@ -2,11 +2,10 @@
 
 from itertools import islice
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableView
 from tablekit.core.protocol import CHANCE, State
 from tablekit.core.table.chance import Deal
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.view import TableView
 from tablekit.language.vocabulary import NUMBERS, Vocabulary, Words, words_of
 from tablekit.replay.parser.grammar import LITTLE, stem
 from tablekit.replay.parser.lines import Item

@@ -14,10 +14,10 @@ from dataclasses import replace
 from itertools import count, islice
 from typing import NamedTuple
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import listing
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
-from tablekit.core.table.view import TableView
 from tablekit.replay.contradictions import first_impossible, is_possible
 from tablekit.replay.nodes import Node
 from tablekit.replay.parser.lines import Item

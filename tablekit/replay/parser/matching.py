@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableState, TableView
 from tablekit.core.narration import move_sentence, printed
 from tablekit.core.protocol import CHANCE, State, View, seat_name
 from tablekit.core.table.chance import Chance, Draw, Lot
@@ -22,10 +22,8 @@ from tablekit.core.table.events import NOTES
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
 from tablekit.core.table.offers import Offer
-from tablekit.core.table.state import TableState
 from tablekit.core.table.together import Ballot
 from tablekit.core.table.verbs import Question
-from tablekit.core.table.view import TableView
 from tablekit.language.vocabulary import Name, Vocabulary, Words, fold, words_of
 from tablekit.replay.parser.grammar import (
     ARTICLES,

@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableView
 from tablekit.core.errors import IllegalMove, Unwritten, listing
 from tablekit.core.protocol import CHANCE
 from tablekit.core.seating import named
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.view import TableView
 from tablekit.language.vocabulary import Vocabulary
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import Node

@@ -9,16 +9,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableState, TableView
 from tablekit.core.protocol import CHANCE, seat_name
 from tablekit.core.seating import named
 from tablekit.core.table.chance import Deal, Draw
 from tablekit.core.table.events import NOTES
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
-from tablekit.core.table.state import TableState
 from tablekit.core.table.together import Ballot
-from tablekit.core.table.view import TableView
 from tablekit.language.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.nodes import MARKS, Node
 from tablekit.replay.parser.counts import spell_out
