@@ -39,12 +39,18 @@ def as_replays(games: Games, caller: str) -> list[Replay]:
 
 
 def recorded_moves(replays: Sequence[Replay]) -> Iterator[RecordedMove]:
-    """The choices on the main lines. A one-chair record gives only the chair's own."""
+    """The choices on the main lines. A one-chair record gives only the chair's own.
+
+    Moves by a bot or a timer are left out, and so are a rehearsal's, unless no person moved at all.
+    """
     found = False
+    movers = {node.by for replay in replays for node in replay.main_line[1:] if node.mover != CHANCE}
+    wanted = "" if "" in movers else "simulated"
     for number, replay in enumerate(tracked(replays, "Reading games", len(replays))):
         for node in replay.main_line[1:]:
             seat = node.mover
-            if node.parent and seat != CHANCE and (replay.chair is None or seat == replay.chair_seat):
+            is_seen = replay.chair is None or seat == replay.chair_seat
+            if node.parent and seat != CHANCE and is_seen and node.by == wanted:
                 view = node.parent.view(seat)
                 if len(view.moves()) > 1:
                     found = True

@@ -79,6 +79,7 @@ def mask(replay: R, chair: Onlooker) -> tuple[R, list[str]]:
                 left["variation"] += 1
             elif step := (_as_seen if own or (happened and not index) else imagined)(twin, child, seat):
                 step.audience = child.audience if twin.children else None
+                step.by = child.by
                 twin.children.append(step)
                 waiting.append((child, step, happened and not index))
             else:

@@ -15,6 +15,8 @@ from tablekit.core.table.state import TableState
 from tablekit.core.table.view import TableView
 
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
+STAND_INS = ("bot", "timer", "simulated")
+"""What may move in a person's place: a bot, a class's timer, or a made-up student in a rehearsal."""
 PUBLIC: Final = "public"
 SPECTATOR: Final = "spectator"
 OPEN: Final = "open"
@@ -68,6 +70,8 @@ class Node:
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: list[Node] = []
         self.mark = ""
+        self.by = ""
+        """What made this move for its seat: one of STAND_INS, or nothing for a person."""
         self.comments: dict[Audience, str] = {}
         self.claims: list[Claim] = []
         self.question: Question | None = None
@@ -206,7 +210,8 @@ class Node:
     def content(self) -> tuple[Any, ...]:
         """All that a file keeps of this node, in the form that it keeps it."""
         return (
-            (self.move, self.notes, self.mark, len(self.children), self.audience if self.starts_variation else None),
+            (self.move, self.notes, self.mark, self.by),
+            (len(self.children), self.audience if self.starts_variation else None),
             {audience: paragraphs(text) for audience, text in self.comments.items() if text.strip()},
             [(one_line(text), audience) for text, audience in self.claims],
             self.question and (one_line(self.question.prompt), tuple(self.question.answers)),

@@ -11,7 +11,18 @@ from tablekit import games
 from tablekit.core.protocol import CHANCE, Game
 from tablekit.core.seating import named
 from tablekit.language.vocabulary import Vocabulary, plain
-from tablekit.replay.nodes import MARKS, OPEN, OPEN_TAG, PUBLIC, SPECTATOR, Audience, Node, one_line, paragraphs
+from tablekit.replay.nodes import (
+    MARKS,
+    OPEN,
+    OPEN_TAG,
+    PUBLIC,
+    SPECTATOR,
+    STAND_INS,
+    Audience,
+    Node,
+    one_line,
+    paragraphs,
+)
 from tablekit.replay.parser.fields import KEYS, TEXTS
 from tablekit.replay.parser.grammar import SEAT
 from tablekit.replay.parser.header import FORMAT, as_data
@@ -83,10 +94,15 @@ class Writer:
         if node.mark and node.mark not in MARKS:
             raise ValueError(f"step {node.depth} has the mark {node.mark!r}: the marks are {' '.join(MARKS)}")
         mark, aside = node.mark and f" [{node.mark}]", one_line(node.aside) and f"  # {one_line(node.aside)}"
-        return [self.move(node.mover, node.move) + mark + aside, *(f"  {self._named(note)}" for note in node.notes)]
+        return [self.move(node) + mark + aside, *(f"  {self._named(note)}" for note in node.notes)]
 
-    def move(self, mover: int | None, move: str) -> str:
-        return f"{'chance' if mover is None or mover == CHANCE else self.labels[mover]}: {self._move(move)}"
+    def move(self, node: Node) -> str:
+        """A move with its mover in front."""
+        if node.mover is None or node.mover == CHANCE:
+            return f"chance: {self._move(node.move)}"
+        if node.by and node.by not in STAND_INS:
+            raise ValueError(f"step {node.depth} is by {node.by!r}: a move is by a person, or {', '.join(STAND_INS)}")
+        return f"{self.labels[node.mover]}{node.by and f' ({node.by})'}: {self._move(node.move)}"
 
     def annotations(self, node: Node, indent: str) -> Iterator[str]:
         for audience, text in node.comments.items():

@@ -138,6 +138,14 @@ def test_dice_are_counted_in_words(line, move):
             added(above, line, Dice())
 
 
+def test_a_move_that_no_person_made_says_so_and_is_not_learned_from():
+    replay = read(KUHN + "Aki (bot): bets\nBen (timer): fold")
+    for record in replay, read(replay.to_text()), replay.seen_by(1)[0]:
+        assert [node.by for node in record.main_line] == ["", "", "bot", "timer"]
+    with pytest.raises(ValueError, match="no decision"):
+        tk.fit([replay])
+
+
 def test_many_headings_and_closing_lines_are_all_read():
     replay = read(KUHN + "Round 1\n" * 3000 + "Aki bets\nBen folds\n" + "Aki wins\n" * 1500)
     assert len(replay.main_line[2].remarks) == 3000

@@ -67,6 +67,8 @@ def annotated(game, seed):
         node.claims.append(Claim(rng.choice(TEXTS), rng.choice(audiences)))
         if node.choices():
             node.question = Question(rng.choice(TEXTS), tuple(rng.choices(node.choices(), k=2)))
+        if node.mover not in (None, tk.CHANCE):
+            node.by = rng.choice(["", "bot", "timer", "simulated"])
         if node.parent:
             node.mark, node.aside, node.remarks = rng.choice(MARKS), rng.choice(TEXTS), rng.sample(TEXTS, 2)
     return replay

@@ -53,6 +53,7 @@ class Builder:
             self._ask(moment, item, cut=bool(unread) and moment is end)
         for _, node, item in placed:
             node.mark, node.remarks, node.aside = item.mark, item.remarks, item.aside
+            node.by = item.by if node.mover != CHANCE else ""
             self._comment(node, item)
             self._warn(node, item)
             for variation in item.variations:

@@ -13,7 +13,7 @@ from tablekit.core.errors import unknown
 from tablekit.core.protocol import CHANCE
 from tablekit.language.vocabulary import NUMBERS, Vocabulary, fold, plain, words_of
 from tablekit.replay.errors import ReplayError
-from tablekit.replay.nodes import MARKS, OPEN, OPEN_TAG, PUBLIC, Audience, Claim, one_line
+from tablekit.replay.nodes import MARKS, OPEN, OPEN_TAG, PUBLIC, STAND_INS, Audience, Claim, one_line
 from tablekit.replay.record import LONGEST_NAME
 from tablekit.replay.spelling import read_note
 
@@ -33,6 +33,7 @@ _BULLET = r"[-–—*+]\s+|[•·●○▪◦‣・①-⑳]\s*|[ivx]+[.)]\s+|\[?
 _NUMBER = r"[(（\[]?\d+(?:\.\d+)*[a-z]?(?:[.．)）\]:：、]+|\s+[-–—]\s)\s*"
 _NUMBERING = re.compile(rf"(?:{_BULLET}|{_NUMBER})+(?=[^\d\s)!?])")
 _TAG = re.compile(r"[\[［【]([^\]］】]*)[\]］】]\s*[:：]?\s*")
+_STAND_IN = re.compile(rf" ?\(({'|'.join(STAND_INS)})\)$")
 _COLON = re.compile("[:：]")
 _TAIL = re.compile(r"(?:^|(?<=\s))[#＃>＞]")
 _REMARK = re.compile(r"(?:^|(?<=\s))[#＃](?!\d)")
@@ -59,6 +60,7 @@ class Item:
     """The move is in double quotes, and may be meant to the letter."""
     movers: tuple[int, ...] = ()
     """Who the line says moves: a player called Chance makes two."""
+    by: str = ""
     mark: str = ""
     aside: str = ""
     remarks: list[str] = field(default_factory=list)
@@ -236,7 +238,8 @@ class Outline:
         for colon in _COLON.finditer(text, 0, 2 * LONGEST_NAME):
             before = text[: colon.start()]
             if before not in self._heads:
-                self._heads[before] = fold(before), self.vocabulary.seat(before)
+                whole, tagged = (self.vocabulary.seat(name) for name in (before, _STAND_IN.sub("", fold(before))))
+                self._heads[before] = fold(before), tagged if whole is None else whole
             head, seat = self._heads[before]
             if found is None or (seat is not None and found[1] is None):
                 found = head, seat, text[colon.end() :].strip()
@@ -312,6 +315,8 @@ class Outline:
         item = Item(self._line)
         head, seat, rest = self._head(text)
         item.movers = tuple(mover for mover in (CHANCE if head == "chance" else None, seat) if mover is not None)
+        if seat is not None and self.vocabulary.seat(head) is None and (stand_in := _STAND_IN.search(head)):
+            item.by = stand_in[1]
         move, item.exact, tail = _split(rest if item.movers else text, _TAIL)
         if len(move) > LONGEST_MOVE:
             raise self._error(f"a move may be only {LONGEST_MOVE:,} characters long")
