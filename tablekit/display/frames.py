@@ -208,6 +208,8 @@ class Frame:
     """The sentences of each step."""
     unread: int
     """So many lines of the log came with or after the seat's last move."""
+    latest: Sequence[str] = ()
+    """What just happened."""
     detail: str = ""
     beats: list[Beat] = field(default_factory=list)
     actions: list[Button] = field(default_factory=list)

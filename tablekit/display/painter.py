@@ -57,7 +57,6 @@ def screen(frame: Frame) -> Markup:
         frame=frame,
         table=_table(frame.table, NOWHERE, bool(frame.prompt.moves)) if frame.table else "",
         beats=[(_table(beat.table, NOWHERE, False), beat.sentences) for beat in frame.beats],
-        latest=next((told for told in reversed(frame.log) if told), ()),
         log=[_log_line(at + 1, tuple(told), at >= unread, at == last) for at, told in enumerate(frame.log) if told],
         prompt=_prompt(frame.prompt, frame.step),
         rules=rules(frame.rules),
@@ -132,9 +131,9 @@ def _table(top: Tabletop, pointing: Pointing, asked: bool) -> Markup:
     middle = [_pile(pile, pointing, initials) for pile in top.piles if "wide" not in pile.marks]
     wide = [_pile(pile, pointing, initials) for pile in top.piles if "wide" in pile.marks]
     remarks = [(remark, initials[remark.seat], [_card(face) for face in remark.cards]) for remark in top.remarks]
-    return macro(TABLE, "table")(
-        top, _ring([_seat(place, pointing) for place in top.seats]), middle, wide, remarks, asked
-    )
+    ring = _ring([_seat(place, pointing) for place in top.seats])
+    movers = sum("turn" in place.marks for place in top.seats)
+    return macro(TABLE, "table")(top, ring, middle, wide, remarks, movers, asked)
 
 
 def _ring(seats: Sequence[Markup]) -> Ring:

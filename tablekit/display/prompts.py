@@ -6,14 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableView
 from tablekit.core.errors import RulesError
 from tablekit.core.narration import sentence
 from tablekit.core.protocol import View
 from tablekit.core.seating import named
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
-from tablekit.core.table.view import TableView
 from tablekit.display.click_targets import FEW, Piece, split_moves
 from tablekit.display.faces import face_of
 from tablekit.display.frames import Barred, Key, Move, Prompt, marks
@@ -81,9 +80,7 @@ def _is_placed(view: View, piece: Piece) -> bool:
     if piece.zone or not isinstance(view, TableView):
         return False
     layout = view.game.layout
-    seen = sum(
-        (*lying(view, zone), *getattr(view, "sighted", {}).get(zone, ())).count(piece.word) for zone in layout.zones
-    )
+    seen = sum((*lying(view, zone), *view.sighted.get(zone, ())).count(piece.word) for zone in layout.zones)
     return seen >= layout.copies[piece.word]
 
 

@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
+from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.protocol import CHANCE, Result, State, View
 from tablekit.core.scene import Badge, Scene, Tally, Token, Track
 from tablekit.core.seating import listing, named
-from tablekit.core.table.events import Step
+from tablekit.core.table.events import Saw, Step
 from tablekit.core.table.layout import HIDDEN, Zone
-from tablekit.core.table.state import TableState
-from tablekit.core.table.view import TableView
 from tablekit.display import motion
 from tablekit.display.faces import face_of, ink
 from tablekit.display.frames import Face, Flight, Gauge, Pile, Place, Remark, Tabletop, marks
@@ -219,7 +218,7 @@ class _CardFelt(_Felt):
         self._follows = _length(earlier) == self.steps - 1
         self._arrived: Counter[str] = Counter()
         if self._follows:
-            transfers = getattr(shown, "transfers", ())
+            transfers = shown.transfers if isinstance(shown, TableView) else ()
             moved = motion.passages(self._then, self._now, self._last[-1], transfers)
             self.flights = motion.flights(moved, self._then, self._now, game.layout)
             self._arrived = Counter(
@@ -247,7 +246,12 @@ class _CardFelt(_Felt):
         *earlier, last = [self._remark(step) for step in self._last] or [None]
         if last is None:
             return ()
-        return (*(remark for remark in earlier if remark and len(remark.cards) > len(last.cards) > 0), last)
+        answer = {face.name for face in last.cards}
+        for question in filter(None, earlier):
+            named_cards = {face.name for face in question.cards}
+            if answer and question.seat != last.seat and "" not in named_cards and answer <= {*named_cards, ""}:
+                return question, last
+        return (last,)
 
     def pointed(self) -> tuple[int, ...]:
         if self.flights or not self._last or self.mover == CHANCE:
@@ -270,7 +274,9 @@ class _CardFelt(_Felt):
         first = {layout.zones[name].sort: name for name in reversed(layout.private(seat))}
         held = {name: self._now[name] for name in first.values()}
         crowded = sum(map(len, held.values())) > FULL_HAND
-        lone = [name for name, cards in held.items() if len(cards) == 1 and crowded]
+        # A role comes first among the seat's zones and has a sort of its own. It stays small as the hand runs down.
+        roles = [name for name in layout.private(seat)[:1] if layout.zones[name].sort != "cards" and len(held) > 1]
+        lone = [name for name, cards in held.items() if len(cards) == 1 and (crowded or name in roles)]
         return [name for name, cards in held.items() if HIDDEN not in cards and name not in lone]
 
     def _pile(self, zone: Zone) -> Pile:
@@ -282,10 +288,12 @@ class _CardFelt(_Felt):
         ways = [way for way in ("remembered", "deduced") if any(way in face.marks for face in cards)]
         if name in self._own:
             bare = True
-        elif len(self._now[name]) == 1 and cards[0].label and zone.seen_by == "owner" and not bare:
-            label = cards[0].label
         elif ways and bare:
-            label, bare = ", ".join(ways), False
+            label = ", ".join(ways)
+            bare = False
+        elif len(self._now[name]) == 1 and cards[0].label and zone.seen_by == "owner" and not ways:
+            label = cards[0].label  # A role or a last card says more by its own name than by its zone's.
+            bare = False
         open_pile = None in layout.viewers[name] and zone.owner is None
         wide = open_pile and len(layout.kinds(name)) > MOST_IN_THE_MIDDLE
         looks = marks(own=name in self._own, wide=wide, row=zone.row, bare=bare, decisive=self._decides(name))
@@ -333,7 +341,7 @@ class _CardFelt(_Felt):
                 looks = marks(new=later < new, turned=turned, remembered=remembered, repeat=at)
                 faces.append(face_of(self.game, card, spot, copies, looks))
         if unseen:
-            sighted = getattr(self.shown, "sighted", {}).get(name, ())
+            sighted = self.shown.sighted.get(name, ()) if isinstance(self.shown, TableView) else ()
             proved = {card for where, card in self._deduced if where == name}
             extra = dict.fromkeys(sorted(set(sighted) - set(held), key=self._rank), "remembered")
             extra |= dict.fromkeys(sorted(proved - set(held) - set(extra), key=self._rank), "deduced")
@@ -354,7 +362,7 @@ class _CardFelt(_Felt):
             return False
         if set(self._now[zone]) <= {HIDDEN}:
             return False
-        laid_open = ("saw", zone, self._now[zone], "")
+        laid_open = Saw(zone, self._now[zone])
         return not any(laid_open in step.events for step in shown.steps)
 
     def _decides(self, name: str) -> bool:

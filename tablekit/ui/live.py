@@ -10,13 +10,12 @@ from threading import RLock
 from typing import NamedTuple
 
 from tablekit.bots.included import SEARCHERS, name_of
+from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.errors import RulesError
 from tablekit.core.policies import legal, odds
 from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.seating import listing, named
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.state import TableState
-from tablekit.core.table.view import TableView
 from tablekit.display.events import Stale
 from tablekit.display.faces import face_of
 from tablekit.display.frames import Face, Frame, Mood, Prompt
@@ -256,6 +255,7 @@ class LiveGame:
                 prompt=prompt_of(asked, self.names) if asked else Prompt(self._status(seat)),
                 log=log,
                 unread=len(self.line) - 1 - own[-1].at if own else len(log),
+                latest=frames.latest(shown) if isinstance(shown, Carded) else (),
                 detail=named(state.result.reason, self.names) if state.result else "",
                 beats=[] if open_cards else beats,
                 cards=_own_cards(view),

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.protocol import State, View
 from tablekit.core.seating import listing, named
 from tablekit.core.table.events import Step
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.view import TableView
 from tablekit.display.frames import Beat
 from tablekit.display.tabletop import Carded, briefly, table_of
 from tablekit.display.words import view_of
@@ -64,6 +64,17 @@ class SeatFrames:
             log.append(told)
         return log
 
+    def latest(self, shown: Carded) -> Sequence[str]:
+        """The last step that there was anything to see of. Of sealed choices, it tells only how they came out."""
+        steps = briefly(shown, shown.steps)
+        for step in reversed(steps):
+            told = self._told(shown, step)
+            if step.move != HIDDEN or HIDDEN in shown.game.phrases:
+                return told
+            if told[1:]:
+                return told[1:]
+        return ()
+
     def _view(self, at: int, state: State) -> View | None:
         if at not in self._views:
             view = view_of(state, self.seat)
@@ -78,7 +89,7 @@ class SeatFrames:
         """None for a step that leaves nothing to see, such as a sealed vote."""
         if not isinstance(view, TableView) or (view.steps[-1].move == HIDDEN and not view.steps[-1].events):
             return None
-        return Beat(table_of(view, self.names, before=before, bots=self.bots), self._told(view, view.steps[-1]))
+        return Beat(table_of(view, self.names, before=before, bots=self.bots), self.latest(view))
 
     def _told(self, shown: Carded, step: Step) -> tuple[str, ...]:
         if step not in self._sentences:

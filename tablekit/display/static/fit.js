@@ -1,20 +1,25 @@
 // Makes things fit the room that they have: a table is scaled, a belief's grid may become a list, and a list scrolls.
 
-// The width of a small card, from large to small. Text keeps at least 12 px until the last few.
-const CARD_WIDTHS = [72, 64, 56, 48, 43, 38, 34, 31, 28, 26, 24, 22, 20, 18, 17, 16, 15, 13, 11, 9];
-const ROOMY = 48, TIGHT = 22, LEAST_CELL = 23;
-const textSize = (width) => (width >= 17 ? Math.min(20, Math.max(12, Math.round(width * 0.38))) : width * 0.7);
+// The ways to draw a table, best first: the width of a small card, the size of text, and whether a seat's labels go
+// beside its cards to save height. Text keeps at least 12 px until nothing else fits.
+const LAYOUTS = [
+  ...[72, 64, 56, 48, 43, 38, 34, 31, 28, 26, 24, 22, 20, 18].map((card) => ({ card, text: Math.min(20, Math.max(12, Math.round(card * 0.38))) })),
+  ...[22, 20, 18, 17].map((card) => ({ card, text: 12, inline: true })),
+  { card: 17, text: 12 },
+  ...[16, 15, 13, 11, 9].flatMap((card) => [false, true].map((inline) => ({ card, text: card * 0.7, inline }))),
+];
+const PLAIN = LAYOUTS.findIndex(({ inline }) => inline), ROOMY = 48, TIGHT = 22, LEAST_CELL = 23;
 
-function scale(table, rung) {
-  const width = CARD_WIDTHS[rung], places = table.querySelector(".tk-band .tk-track .tk-cards")?.querySelectorAll(".tk-card").length;
-  table.style.setProperty("--u", `${width}px`);
-  table.style.setProperty("--t", `${textSize(width)}px`);
-  if (places) table.style.setProperty("--track", `${(table.clientWidth - width * 0.3 - 12) / places - Math.max(2, width * 0.08)}px`);
-  table.dataset.size = width >= ROOMY ? "roomy" : width <= TIGHT ? "tight" : "usual";
+function scale(table, { card, text, inline }) {
+  const places = table.querySelector(".tk-band .tk-track .tk-cards")?.querySelectorAll(".tk-card").length;
+  table.style.setProperty("--u", `${card}px`);
+  table.style.setProperty("--t", `${text}px`);
+  if (places) table.style.setProperty("--track", `${(table.clientWidth - card * 0.3 - 12) / places - Math.max(2, card * 0.08)}px`);
+  table.dataset.size = card >= ROOMY ? "roomy" : card <= TIGHT ? "tight" : "usual";
+  table.toggleAttribute("data-inline", Boolean(inline));
 }
 
-function fitsAt(table, rung) {
-  scale(table, rung);
+function isInView(table) {
   const felt = table.querySelector(".tk-felt"), edge = felt.getBoundingClientRect();
   const inside = (part) => {
     const { left, right, bottom } = part.getBoundingClientRect();
@@ -24,20 +29,22 @@ function fitsAt(table, rung) {
   return felt.scrollHeight <= felt.clientHeight + 1 && felt.scrollWidth <= felt.clientWidth + 1 && parts.every(inside);
 }
 
-// The largest size that fits. So that the table keeps still from step to step, it grows only by two sizes or more.
+// The best layout that fits. So that the table keeps still from step to step, it grows only by two sizes or more.
 function fitTable(table) {
   if (!table.clientWidth) return;
-  const room = `${table.clientWidth} ${table.parentElement.clientHeight} ${table.dataset.seenBy} ${table.querySelectorAll(".tk-seat").length}`;
-  let low = CARD_WIDTHS.findIndex((width) => width <= Math.max(table.clientWidth / 7, 20)), high = CARD_WIDTHS.length - 1;
-  const kept = table.room === room ? table.rung : undefined;
-  if (kept !== undefined && !(kept - 2 >= low && fitsAt(table, kept - 2)) && fitsAt(table, kept)) return;
+  const fits = (at) => (scale(table, LAYOUTS[at]), isInView(table));
+  const room = `${table.clientWidth} ${table.dataset.seenBy} ${table.querySelectorAll(".tk-seat").length}`;
+  let low = LAYOUTS.findIndex(({ card }) => card <= Math.max(table.clientWidth / 7, 20)), high = PLAIN;
+  const kept = table.room === room && table.layout < PLAIN ? table.layout : null;
+  if (kept !== null && !(kept - 2 >= low && fits(kept - 2)) && fits(kept)) return;
+  // The plain layouts only get smaller, so they can be halved. The rest are tried in turn.
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (fitsAt(table, middle)) high = middle;
+    if (fits(middle)) high = middle;
     else low = middle + 1;
   }
-  scale(table, low);
-  Object.assign(table, { room, rung: low });
+  while (!fits(low) && low < LAYOUTS.length - 1) low += 1;
+  Object.assign(table, { room, layout: low });
 }
 
 function fitGrid(grid) {

@@ -182,5 +182,5 @@ class Avalon(CardGame):
             colour = "red" if failed else "blue"
             tokens.append(Token(text, str(fails or ""), "xmark" if failed else "check", colour, team))
         for size in self.teams[len(tokens) :]:
-            tokens.append(Token(f"Quest {len(tokens) + 1} takes {size} players", str(size), "users"))
+            tokens.append(Token(f"Quest {len(tokens) + 1} takes {size} players", str(size)))
         return tokens

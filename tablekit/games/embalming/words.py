@@ -35,8 +35,8 @@ ENDING_RULES = {
 }
 EFFECTS = {
     "play": "Face up, and its ability acts.",
-    "embalm": "Face down in the row; its points (MP) count there.",
-    "suspect": "Face down on a player; most MP is imprisoned.",
+    "embalm": "Face down, to add its MP to the row.",
+    "suspect": "Face down on a rival. Most MP is imprisoned.",
     "signal": "Tell the Talent's player that you hold the Criminal.",
     "stay": "Give no signal, as those without the Criminal do.",
 }

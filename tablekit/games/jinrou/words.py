@@ -43,8 +43,8 @@ REFUSALS = {
     "lead": "the next leader must be a seat that has not led",
 }
 DILIGENT = (
-    "The CEO and Employees win if they finish the project and use up their Romances and all their Vacations but one. "
-    "They lose at once if the CEO or the Temp is picked a fourth time."
+    "Finish the project with the CEO and Employees, keeping no Romance and at most one Vacation among you. "
+    "A fourth pick of the CEO or the Temp loses."
 )
 AIMS = {
     "ceo": f"You are the CEO. {DILIGENT}",

@@ -8,10 +8,10 @@ from pathlib import Path
 from threading import RLock
 
 from tablekit.bots.included import LEVELS, as_bot, name_of
+from tablekit.core.cardgame import TableState
 from tablekit.core.errors import describe
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Policy, State
-from tablekit.core.table.state import TableState
 from tablekit.display.events import Click, MoveMade, ScreenEvent, Stale
 from tablekit.display.frames import Button, Frame, Message, Prompt, Tabletop
 from tablekit.interop.efg_game import EfgGame
