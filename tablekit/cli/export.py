@@ -7,8 +7,9 @@ from pathlib import Path
 from tablekit._util import files
 from tablekit.cli.reading import add_reading_arguments, supplied_game
 from tablekit.replay.files import read
-from tablekit.ui.perspectives import OPEN, perspective
+from tablekit.replay.nodes import OPEN
 from tablekit.ui.viewer.page import held_by, holds, page_html
+from tablekit.ui.perspectives import perspective
 
 SAMPLES = 1000
 """Fewer than a single belief gets, since a page needs hundreds of them."""
@@ -19,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="PAGE.html", help="by default, FILE with .html")
     parser.add_argument("--seat", help="keep only what this seat saw: a player's name, p0, p1... or spectator")
     parser.add_argument("--samples", type=int, default=SAMPLES, metavar="N", help="for each belief (%(default)s)")
+    parser.add_argument("--thorough", action="store_true", help="work out beliefs at every step, however long it takes")
     add_reading_arguments(parser)
 
 
@@ -31,10 +33,12 @@ def run(args: argparse.Namespace) -> int:
     left_out = []
     if args.seat is not None:
         numbered = args.seat.isdecimal() and args.seat not in replay.names
-        if (seat := perspective(replay, int(args.seat) if numbered else args.seat)) != OPEN:
+        seat = perspective(replay, int(args.seat) if numbered else args.seat)
+        if seat != OPEN:
             replay, annotations = replay.seen_by(seat)
             left_out = ["every card that this seat didn't see, and the other perspectives", *annotations]
-    html, earlier = page_html(replay, samples=args.samples), held_by(page) if page.is_file() else holds(replay)
+    html = page_html(replay, samples=args.samples, thorough=args.thorough)
+    earlier = held_by(page) if page.is_file() else holds(replay)
     files.write(page, html)
     print(f"Wrote {page} ({len(html.encode()) / 1e6:.1f} MB). It holds {holds(replay)}.")
     if earlier != holds(replay):

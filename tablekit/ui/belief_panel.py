@@ -1,218 +1,381 @@
-"""What the watching seat believes, and its answer to a question. Both follow the table, and neither holds it up."""
+"""The belief panel: what one seat can't tell apart, where each hidden card may be, and the answer to a question.
+
+The viewer, a live game and the exported page all show it. It is told which view to `look` at, and works from that view
+alone. It draws whatever `belief_results.py` has ready, as the frames of `belief_frames.py`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from threading import RLock
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from tablekit.core.cardgame import CardGame
-from tablekit.core.errors import describe
 from tablekit.core.facts import Fact
-from tablekit.core.observer.constraints import Clue
 from tablekit.core.policies import Policies
-from tablekit.core.protocol import CHANCE, State, View
+from tablekit.core.protocol import State, View
 from tablekit.core.seating import named
-from tablekit.display.frames import button, message
-from tablekit.display.grids import Grid, beliefs_of, grid_of
+from tablekit.display import painter
+from tablekit.display.events import Click
+from tablekit.display.frames import Button
+from tablekit.display.grids import beliefs_of
 from tablekit.display.tabletop import table_of
-from tablekit.knowledge.beliefs import belief
+from tablekit.display.templating import macro
+from tablekit.display.words import view_of
 from tablekit.language.queries import query
 from tablekit.language.wording import in_words
-from tablekit.replay.contradictions import clashes
-from tablekit.replay.tree import Node
-from tablekit.ui.answers import Answer, answer, difference, spots
-from tablekit.ui.jobs import Job, Jobs
-from tablekit.ui.models import models_of
-from tablekit.ui.perspectives import OPEN, Undefined
-from tablekit.ui.viewer.study import Data, Event, Study
+from tablekit.ui import answers
+from tablekit.ui.background import Results
+from tablekit.ui.belief_frames import AskFrame, CardsFrame, Choice, ExampleFrame, ImaginedTable, WorldsFrame
+from tablekit.ui.belief_results import NOTHING, BeliefResults, Question, Scope, natural
+from tablekit.ui.possible_worlds import TREEMAP, Example, Share, ink_on, piles_of, share_at, treemap
 
-AHEAD, BEHIND, KEPT = 20, 2, 300
-"""How many steps each way are worked out before they are asked for, and how many grids are kept."""
-
-
-def grid_for(view: View, names: Sequence[str], samples: int | None = None, policy: Policies = None) -> Grid:
-    if isinstance(view, Undefined):
-        return Grid("No beliefs here", [view.label], [])
-    return grid_of(belief(view, policy=policy, samples=samples), names)
+STYLE_SHEET = "ui/belief_panel.css"
+PANES = {"worlds": "Possible worlds", "cards": "Every card", "ask": "Ask"}
+CLICKS = ("model", "split", "then", "part", "example", "zoom", "mind", "crumb", "lay", "ask", "cell", "reason", "case")
+"""The names of the clicks that the panel takes."""
+DEEPEST = 8
 
 
-class Inquiry:
-    """`changed` is called, under `lock`, when a job has something new to show."""
+class Laid(NamedTuple):
+    """A possible world that lies on the table with all cards open, and the zones and cards to light in it."""
 
-    def __init__(self, study: Study, model: Policies | str, lock: RLock, changed: Callable[[], object]) -> None:
-        self.study, self.names, self.models = study, study.replay.names, models_of(study.replay.game, model)
-        self.model = next(iter(self.models))
-        self._changed, self.jobs = changed, Jobs(lock, self._report)
+    world: State
+    words: str
+    cards: Sequence[tuple[str, str]]
+
+
+class BeliefPanel:
+    """`models` are the models of play on offer by label, the one to start with first.
+
+    Only a `live` panel can work out more than it was prepared for, so only it has controls that ask anything new.
+    One `beside_a_replay` also takes typed questions, lays out `imagined` tables and links each reason to its move.
+    """
+
+    def __init__(
+        self,
+        view: View,
+        names: Sequence[str],
+        models: Mapping[str, Policies],
+        results: Results,
+        *,
+        samples: int | None = None,
+        live: bool = True,
+        beside_a_replay: bool = True,
+    ) -> None:
+        self.game = view.game
+        self.names = names
+        self.models = models
+        self.results = BeliefResults(results, names, models, samples)
+        self.deepest = DEEPEST
+        """How many minds deep the reader may go."""
+        self.counts = True
+        """Does it count the tables? In a large set that takes longer than all the rest."""
+        self.limit = ""
+        """What is said where the reader may go no deeper."""
+        self.truth: State | None = None
+        """The real table, if the reader may see it. It is only ever marked, and changes nothing else."""
+        self.scopes: tuple[Scope, ...] = (Scope(view, next(iter(models)), second=None if live else NOTHING),)
+        """The seat's own set, and then each that the reader has gone into from there."""
         self.fact: Fact | None = None
-        self.words = self._progress = ""
-        self.pinned: tuple[Node, int] | None = None
-        """The step whose answer stays while the reader follows its reasons, and the reason that was clicked."""
-        self._compared = ""
-        """Which of the answer's worlds is beside the table."""
-        self._found: dict[tuple[View, str], Grid | tuple[Clue, ...]] = {}
-        """By view and model: the beliefs, or the observations that no deal explains."""
-        self._answered: tuple[object, Answer | str] | None = None
-        self._refused: tuple[object, str] = None, ""
-        self._opened_at, self._moved = study.node, False
+        self.reason: int | None = None
+        """The step of the answer's reason that was clicked."""
+        self.laid: Laid | None = None
+        self._live = live
+        self._beside_a_replay = beside_a_replay
+        self._typed = ""
+        self._chosen: tuple[int, ...] = (0,)
+        """The path to the chosen part."""
+        self._turned = 0
+        """How often another example was asked for."""
 
     @property
-    def grid(self) -> Grid | None:
-        return found if isinstance(found := self._found.get(self._key()), Grid) else None
+    def scope(self) -> Scope:
+        """The set on show."""
+        return self.scopes[-1]
 
     @property
-    def clashes(self) -> tuple[Clue, ...]:
-        return () if isinstance(found := self._found.get(self._key(), ()), Grid) else found
+    def place(self) -> Hashable:
+        """Where the reader is among the possible worlds. Equal places look the same."""
+        return self.scopes, self._chosen, self._turned
 
-    @property
-    def answer(self) -> Answer | str | None:
-        """Or why there is none."""
-        return self._answered[1] if self._answered and self._answered[0] == self._question() else None
+    def look(self, view: View, truth: State | None = None) -> None:
+        """Turn to this view. The questions stay, and whatever was imagined from another view goes."""
+        self.truth = truth
+        if view != self.scopes[0].view:
+            self._go(self.scopes[0]._replace(view=view))
 
-    @property
-    def world(self) -> tuple[State, str] | None:
-        """The world that is being compared with this one, and what it is."""
-        if not (isinstance(found := self.answer, Answer) and self._compared in found.worlds):
+    def act(self, click: Click) -> None:
+        """Take one of the `CLICKS`. One that points at something no longer on show does nothing."""
+        numbers = [int(word) for word in f"{click.subject} {click.value}".split() if word.isdecimal()]
+        outer, scope = self.scopes[:-1], self.scope
+        questions = list(self._questions()) if click.name in ("split", "then") else []
+        match click.name, numbers:
+            case "ask", _ if self._beside_a_replay:
+                self._ask(click.subject or click.fields.get("query", ""))
+            case "model", [number] if number < len(self.models):
+                self._go(*(each._replace(model=list(self.models)[number]) for each in self.scopes))
+            case "split", [number] if 0 < number < len(questions):
+                second = None if questions[number] == scope.second else scope.second
+                self._go(*outer, scope._replace(first=questions[number], second=second))
+            case "then", [number] if number < len(questions):
+                self._go(*outer, scope._replace(second=questions[number]))
+            case "part", [_, *_]:
+                self._go(*self.scopes)
+                self._chosen = tuple(numbers[:2])
+            case "example", _:
+                self._turned += 1
+                self.laid = None
+            case "lay", _ if self._beside_a_replay:
+                self.laid = None if self.laid else self._laid_example()
+            case "zoom", _:
+                self._zoom()
+            case "mind", [seat]:
+                self._enter_mind(seat)
+            case "crumb", [depth]:
+                self._go(*self.scopes[: depth + 1])
+            case "cell", [block, row, column]:
+                self._ask_about_cell(block, row, column)
+            case "reason", _:
+                self.reason = numbers[0] if numbers else None
+                self.laid = None
+            case "case", _ if self._beside_a_replay:
+                self._lay_case(click.subject)
+
+    def html(self, pane: str) -> Markup | None:
+        """One of the `PANES`, or None while there is nothing to show yet."""
+        frame = {"worlds": self.worlds_frame, "cards": self.cards_frame, "ask": self.ask_frame}[pane]()
+        if frame is None:
             return None
-        who = self.study.name(self.study.believer)
-        words = f"{who} can't tell it from the game, and “{self.words}” is {self._compared}"
-        return found.worlds[self._compared], words
+        models = Choice(dict(enumerate(self.models)), list(self.models).index(self.scope.model))
+        tools = {"painter": painter, "ink_on": ink_on, "whole": TREEMAP}
+        return macro("ui/belief_panel.html", pane)(frame, models, self._live, tools)
 
-    def act(self, event: Event) -> None:
-        study, game = self.study, self.study.replay.game
-        match event["click"].split(" ", 1):
-            case ["ask", *words]:
-                text = "".join(words) or event.get("fields", {}).get("query", "")
-                self.fact, self.words, self.pinned, self._compared = None, text.strip().rstrip("?."), None, ""
-                self.fact = query(text, game, self.names) if self.words else None
-            case ["cell", place] if self.grid:
-                block, row, column = map(int, place.split())
-                self.fact, self.pinned, self._compared = self.grid.blocks[block].squares[row][column].fact, None, ""
-                self.words = named(in_words(self.fact, game), self.names)
-            case ["reason", index] if isinstance(found := self.answer, Answer):
-                self.pinned, self._compared = (self.pinned[0] if self.pinned else study.node, int(index)), ""
-                study.go(study.line[found.reasons[int(index)].step])
-            case ["compare", *truth]:
-                study.go(self.pinned[0] if self.pinned else study.node)
-                self.pinned, self._compared = None, "".join(truth)
-            case ["model"]:
-                self.model = list(self.models)[int(event["value"])]
-        self._refused = (self._key(), "Stopped.") if event["click"] == "stop" else (None, "")
+    def prepare(self, view: View, pane: str) -> None:
+        """Quietly work out what a pane would need first for another view."""
+        scope = self.scopes[0]._replace(view=view)
+        split = self.results.split(scope) if pane == "worlds" else None
+        self.results.grid(scope)
+        if split:
+            self.results.examples(scope, split.shares[0].fact, 2)
+            self.results.count(scope)
 
-    def follow(self) -> None:
-        """Set going whatever this step still lacks. What failed or was stopped is not tried again unasked."""
-        self.jobs.want([] if self._refused[0] == self._key() or self.clashes else list(self._wanted()))
+    def proved(self, status: str) -> list[tuple[str, str]]:
+        """Each zone and card that the seat itself can prove "certain" or "impossible", as far as is worked out."""
+        grid = self.results.grid(self.scopes[0]) if isinstance(self.game, CardGame) else None
+        squares = (square for block in grid.blocks for row in block.squares for square in row) if grid else ()
+        return [place for square in squares if square.status == status for place in answers.places(square.fact)]
 
-    def frame(self) -> Data:
-        study, found, status = self.study, self.answer, None
-        if self._refused[0] == self._key():
-            status = message(self._refused[1], button("resume", "Try again"), error=True)
-        elif self._progress:
-            status = message(self._progress, button("stop", "Stop"))
-        grid = Grid("No deal explains the record, so there are no beliefs", [], []) if self.clashes else self.grid
-        frame: Data = {
-            "beliefs": grid and beliefs_of(grid, None if self.clashes else self._real(study.node)),
-            "models": (list(self.models), list(self.models).index(self.model)),
-            "status": status,
-            "query": (self.words, self._example(game)) if isinstance(game := study.replay.game, CardGame) else None,
-            "asked": self.fact is not None,
-            "answer": self._said(found) if isinstance(found, Answer) else None,
-            "unanswered": message(found, error=True) if isinstance(found, str) else None,
-        }
-        if self.pinned and isinstance(found, Answer):
-            frame["lit"] = spots(study.now, found.reasons[self.pinned[1]].cards)
-        if self.fact is not None and (compared := self.world):
-            world, marked = compared[0], difference(compared[0], self.fact)
-            here = difference(study.now, self.fact) if isinstance(study.now, State) else []
-            frame["lit"] = spots(study.now, here or [it for it in marked if it[0] in self.fact.zones])
-            other = table_of(world, self.names, before=self._real(study.node) or world, near=study.believer)
-            frame["other"] = {"table": other, "lit": spots(world, marked), "words": f"it is {self._compared}"}
-        return frame
+    def cited(self) -> answers.Citation | None:
+        """The move and the cards of the reason's step that was clicked."""
+        found = self._answer()
+        if found is None or self.reason is None or self.reason >= len(found.cited):
+            return None
+        return found.cited[self.reason]
 
-    def _said(self, found: Answer) -> Data:
-        labels = {"false": "Why not? A world where it is false", "true": "One where it is true"}
-        keys = [button(f"compare {it}", labels[it], "on" if it == self._compared else "") for it in found.worlds]
-        if self.world:
-            keys += [button("visit", "Step through that world"), button("compare", "Back to the beliefs")]
-        if self.pinned:
-            keys.append(button("compare", f"Back to step {self.pinned[0].depth}"))
-        return {
-            "reading": self.fact is not None and named(in_words(self.fact, self.study.replay.game), self.names),
-            "verdict": found.verdict,
-            "details": " ".join(found.details),
-            "numbered": found.known,
-            "reasons": [reason.sentence for reason in found.reasons],
-            "current": self.pinned and self.pinned[1],
-            "buttons": keys,
-        }
+    def imagined(self) -> ImaginedTable | None:
+        """The table to show in place of the real one, if the reader has laid one out or stepped into a mind."""
+        if self.laid:
+            world, words, cards = self.laid
+            table = table_of(world, self.names, near=self.scopes[0].view.seat)
+            keys = [Button("visit", "Step through it"), Button("lay", "Back")]
+            return ImaginedTable(table, answers.spots(world, cards), words, keys)
+        if self.scope.world and self.reason is None:
+            words = f"Imagined: what {self._who} would see if the cards lay like that."
+            return ImaginedTable(table_of(self.scope.view, self.names), (), words, [Button("crumb 0", "Back")])
+        return None
 
-    def _view(self, node: Node) -> View:
-        study = self.study
-        view = study.shown(node, study.believer)
-        if isinstance(view, Undefined) and study.seat == OPEN and node.turn != CHANCE:
-            view = study.shown(node, node.turn)
-        assert isinstance(view, View)
-        return view
+    def worlds_frame(self) -> WorldsFrame | None:
+        """The set as a treemap, with a table from the chosen part."""
+        scope = self.scope
+        split = self.results.split(scope, f"Working out what {self._who} believes")
+        if split is None:
+            return None
+        path, share = share_at(split.shares, self._chosen)
+        example = self._example_frame(share)
+        tiles = treemap(split.shares, path, self._is_true)
+        first = second = None
+        if self._live and scope.question is not None:
+            questions = self._questions()
+            labels = list(enumerate(questions.values()))
+            first = Choice(dict(labels[1:]), list(questions).index(scope.question))
+            second = Choice(dict(labels), list(questions).index(split.second))
+        is_exact = all(part.exact for share in split.shares for part in (share, *share.children))
+        basis = f"Area is probability, if {split.model}. {'Exact.' if is_exact else '~ is an estimate.'}"
+        if any(map(self._is_true, split.shares)):
+            basis += " ● is the truth."
+        small = [small for tile in tiles for small in (tile, *tile.children) if not small.words]
+        return WorldsFrame(
+            self._crumbs(), self._headline(), split.question, first, second, tiles, small, basis, example
+        )
 
-    def _key(self, node: Node | None = None) -> tuple[View, str]:
-        return self._view(node or self.study.node), self.model
+    def cards_frame(self) -> CardsFrame | None:
+        """Every hidden card against every place where it may be."""
+        grid = self.results.grid(self.scope, f"Working out what {self._who} believes")
+        return grid and CardsFrame(self._crumbs(), beliefs_of(grid, self._real))
 
-    def _real(self, node: Node) -> State | None:
-        return node.state if self.study.seat == OPEN else None
+    def ask_frame(self) -> AskFrame:
+        """The question and its answer."""
+        found = self._answer()
+        if not self._beside_a_replay:
+            return AskFrame(self._crumbs(), None, [], found and answers.frame(found, self.reason, linked=False))
+        split = self.results.split(self.scope) if self.fact is None else None
+        suggestions = answers.suggestions(split.shares, self.scope.view, self.names) if split else []
+        answer = found and answers.frame(found, self.reason, linked=True)
+        return AskFrame(self._crumbs(), self._typed, suggestions, answer)
 
-    def _question(self) -> tuple[View, Fact | None, str, State | None]:
-        node = self.pinned[0] if self.pinned else self.study.node
-        return self._view(node), self.fact, self.model, self._real(node)
+    # Clicks
 
-    def _wanted(self) -> Iterator[Job]:
-        study, at, policy = self.study, self.study.node.depth, self.models[self.model]
-        if self._key() not in self._found:
-            yield self._job(study.node, f"Working out what {study.name(study.believer)} believes")
-        view, fact, _, real = key = self._question()
-        if fact is not None and self.answer is None and not isinstance(view, Undefined):
-            done = partial(self._answer, key)
-            yield Job(key, "Answering", partial(answer, view, fact, self.names, policy, real), done, done)
-        # A viewer that nobody has moved yet leaves the processor to the rest of its notebook.
-        self._moved |= study.node is not self._opened_at
-        ahead, behind = (AHEAD, BEHIND) if self._moved else (1, 0)
-        for node in study.line[at + 1 : at + 1 + ahead] + study.line[max(0, at - behind) : at][::-1]:
-            if self._key(node) not in self._found:
-                yield self._job(node, "")
+    def _go(self, *scopes: Scope) -> None:
+        self.scopes = scopes
+        self._chosen = (0,)
+        self._turned = 0
+        self.laid = self.reason = None
 
-    def _job(self, node: Node, label: str) -> Job:
-        key, policy = self._key(node), self.models[self.model]
+    def _ask(self, text: str) -> None:
+        self._typed = text.strip()
+        self.fact = self.laid = self.reason = None
+        if self._typed:
+            self.fact = query(self._typed, self.game, self.names, seat=self.scope.view.seat)
 
-        def work() -> Grid | tuple[Clue, ...]:
-            getattr(key[0], "remembered", None)  # The table will need this, so a click is spared the work.
-            try:
-                return grid_for(key[0], self.names, policy=policy)
-            except ValueError:
-                if clues := clashes(node):
-                    return clues
-                raise
+    def _ask_about_cell(self, block: int, row: int, column: int) -> None:
+        grid = self.results.grid(self.scope)
+        try:
+            self.fact = grid.blocks[block].squares[row][column].fact if grid else None
+        except IndexError:
+            return
+        self.laid = self.reason = None
+        self._typed = "" if self.fact is None else in_words(self.fact, self.game, self.names)
 
-        def done(found: Grid | tuple[Clue, ...]) -> None:
-            self._found[key] = found
-            if len(self._found) > KEPT:
-                del self._found[next(iter(self._found))]
+    def _laid_example(self) -> Laid | None:
+        share, world = self.chosen_share(), self._example_world()
+        if share is None or world is None:
+            return None
+        return Laid(world, f"Imagined: one table that {self._who} thinks possible.", share.cards)
 
-        def failed(error: Exception) -> None:
-            if label:
-                self._refused = key, named(describe(error), self.names)
-                self.follow()
+    def _lay_case(self, truth: str) -> None:
+        found = self._answer()
+        if found and self.fact is not None and truth in found.worlds:
+            world = found.worlds[truth]
+            words = f"Imagined: here it is {truth}, and {self._who} would see the same."
+            self.laid = Laid(world, words, answers.difference(world, self.fact))
+            self.reason = None
 
-        return Job(key, label, work, done, failed)
+    def _zoom(self) -> None:
+        scope, share = self.scope, self.chosen_share()
+        if share is None or len(self.scopes) > DEEPEST:
+            return
+        first = scope.question
+        if share.is_one_answer:  # Asking the same question again would tell nothing.
+            settled = {NOTHING, *(card for _, card in share.cards), *(earlier.question for earlier in self.scopes)}
+            first = next((other for other in self._questions() if other not in settled), first)
+        given = share.fact if scope.given is None else scope.given & share.fact
+        self._go(*self.scopes, scope._replace(crumb=share.label, first=first, second=None, given=given))
 
-    def _answer(self, key: object, found: Answer | Exception) -> None:
-        self._answered = key, found if isinstance(found, Answer) else named(describe(found), self.names)
+    def _enter_mind(self, seat: int) -> None:
+        share = self.chosen_share()
+        world = self.laid.world if self.laid else self._example_world()
+        if share is None or world is None or seat not in self._minds(world):
+            return
+        crumb = f"{self.names[seat]}, {'on that table' if self.laid else f'if {share.clause}'}"
+        second = None if self._live else NOTHING
+        self._go(*self.scopes, Scope(world.view(seat), self.scope.model, crumb, self.scope.first, second, world=world))
 
-    def _report(self, progress: str) -> None:
-        if progress != self._progress:
-            self._progress = progress
-            self._changed()
+    # The chosen part and its example
 
-    def _example(self, game: CardGame) -> str:
-        for zone in game.layout.zones.values():
-            if zone.owner is not None and (kinds := game.layout.kinds(zone.name)):
-                return f"Click a square, or ask: {self.names[-1]} holds {game.card(kinds[0]).name}"
-        return "Click a square, or type a question"
+    def chosen_share(self) -> Share | None:
+        """The part that was clicked, or else the likeliest."""
+        split = self.results.split(self.scope)
+        return share_at(split.shares, self._chosen)[1] if split else None
+
+    def _example(self, share: Share, label: str = "") -> tuple[Example | None, bool]:
+        """The example on show, and whether there is another."""
+        found = self.results.examples(self.scope, share.fact, self._turned + 2, label)
+        return (found[self._turned % len(found)], len(found) > 1) if found else (None, False)
+
+    def _example_world(self) -> State | None:
+        share = self.chosen_share()
+        example = self._example(share)[0] if share else None
+        return self.results.world(self.scope, example, now=True) if example else None
+
+    def _minds(self, world: State | None) -> list[int]:
+        """The other seats whose minds can be entered. A pane that is painted in advance has those of only one table."""
+        depth = len({id(scope.world) for scope in self.scopes}) - 1
+        if depth >= self.deepest or not (self._live or self._chosen == (0,)):
+            return []
+        others = (seat for seat in self.game.seats if seat != self.scope.view.seat)
+        return [seat for seat in others if world is None or view_of(world, seat)]
+
+    def _example_frame(self, share: Share) -> ExampleFrame:
+        example, has_another = self._example(share, "Finding a table")
+        heading = f"One table where {share.clause}"
+        if example is None:
+            return ExampleFrame(heading)
+        minds = self._minds(example.world)
+        keys = []
+        if self._live:
+            self.results.world(self.scope, example)  # so that a click on a mind seldom waits for it
+            keys += [Button("example", "Another")] if has_another else []
+            keys += [Button("lay", "Lay it on the table", "on" if self.laid else "")] if self._beside_a_replay else []
+            keys += [Button("zoom", "Split this part")] if has_another and share.probability < 1 else []
+        remark = "" if minds else self.limit
+        if not minds and self.deepest and len(self.scopes) == 1 and not self._live:
+            remark = "This page steps into other minds from the likeliest part."
+        piles = piles_of(example, share, self.scope.view, self.names, minds)
+        history = ", ".join(example.world.history) if example.world else ""
+        buttons = [Button(f"mind {seat}", self.names[seat]) for seat in minds]
+        return ExampleFrame(heading, piles, buttons, keys, history, remark)
+
+    # Words
+
+    @property
+    def _who(self) -> str:
+        seat = self.scope.view.seat
+        return "a spectator" if seat is None else self.names[seat]
+
+    @property
+    def _real(self) -> State | None:
+        return self.truth if self.scope.world is None else None
+
+    def _answer(self) -> answers.Answer | None:
+        return None if self.fact is None else self.results.answer(self.scope, self.fact, self._real)
+
+    def _is_true(self, share: Share) -> bool:
+        return self._real is not None and answers.is_true(share.fact, self._real) is True
+
+    def _questions(self) -> dict[Question, str]:
+        """All that the set can be split on, with a label for each. NOTHING comes first."""
+        game, scope = self.game, self.scope
+        labels: dict[Question, str] = {NOTHING: "nothing"}
+        if not isinstance(game, CardGame):
+            return labels
+        layout = game.layout
+        zones = [zone for zone in layout.zones if scope.view.seat not in layout.viewers[zone]]
+        for question in (*natural(game, scope.view.seat), *layout.copies, *zones, scope.first, scope.second, self.fact):
+            if isinstance(question, Fact):
+                labels[question] = in_words(question, game, self.names)
+            elif question:
+                zone = layout.zones.get(question)
+                labels[question] = named(zone.title, self.names) if zone else game.card(question).name
+        return labels
+
+    def _crumbs(self) -> list[Button]:
+        seat = self.scopes[0].view.seat
+        words = ["Spectator" if seat is None else self.names[seat], *(scope.crumb for scope in self.scopes[1:])]
+        return [Button(f"crumb {depth}", crumb) for depth, crumb in enumerate(words)] if words[1:] else []
+
+    def _headline(self) -> str:
+        scope, who = self.scope, self._who
+        things = "tables" if isinstance(self.game, CardGame) else "positions"
+        count = self.results.count(scope, "Counting the tables") if self.counts else None
+        subject = "A spectator" if scope.view.seat is None else who
+        if scope.given is not None:
+            return f"This part holds {count or 'some'} of {who}'s {things}."
+        if count is None:
+            return f"The {things} that {who} can't tell apart"
+        if count == "1":
+            return f"{subject} {'would know' if scope.world else 'knows'} how everything lies."
+        if scope.world:
+            return f"Then {who} couldn't tell {count} {things} apart."
+        return f"{subject} can't tell {count} {things} apart."

@@ -94,6 +94,11 @@ class Jobs:
                     self._idle.set()
 
     @property
+    def wanted(self) -> Sequence[Job]:
+        """The jobs that are still to finish, in their order."""
+        return self._wanted
+
+    @property
     def busy(self) -> bool:
         return bool(self._wanted)
 

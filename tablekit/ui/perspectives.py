@@ -5,45 +5,44 @@ from __future__ import annotations
 from typing import Literal
 
 from tablekit.core.cardgame import CardGame
-from tablekit.core.errors import unknown
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.view import TableView
 from tablekit.display.tabletop import sentences
+from tablekit.language.checks import read_seat
 from tablekit.language.vocabulary import fold
 from tablekit.replay import masking
 from tablekit.replay.nodes import OPEN as OPEN
-from tablekit.replay.tree import SPECTATOR, Node, Replay
+from tablekit.replay.nodes import SPECTATOR, Node
+from tablekit.replay.tree import Replay
 
 Perspective = int | Literal["open"] | None
 """A seat, None for a spectator, or OPEN for all cards open."""
 
 
-class Undefined(View):
+class NoView(View):
     """Stands in where a game defines no view, as an .efg game doesn't for a seat that is waiting."""
 
     label = "This game doesn't say what this seat sees at this step."
 
 
-def perspective(replay: Replay, seat: object) -> Perspective:
+def perspective(replay: Replay, seat: int | str | None) -> Perspective:
     """The perspective that a seat's number, a player's name, "p2", "spectator" or "open" stands for."""
-    if not isinstance(seat, str):
-        replay.game.check_seat(seat)
-        return None if seat is None else int(seat)  # type: ignore[call-overload]
-    words: dict[str, Perspective] = {f"p{n}": n for n in replay.game.seats}
-    words |= {SPECTATOR: None, OPEN: OPEN} | {fold(name): n for n, name in enumerate(replay.names)}
-    if fold(seat) not in words:
-        raise ValueError(unknown("seat", seat, words))
-    return words[fold(seat)]
+    is_player = isinstance(seat, str) and fold(seat) in map(fold, replay.names)
+    if isinstance(seat, str) and not is_player and fold(seat) in (SPECTATOR, OPEN):
+        return OPEN if fold(seat) == OPEN else None
+    found = read_seat(seat, replay.game, replay.names)
+    return None if found is None else int(found)
 
 
 def seen(node: Node, seat: int | None) -> View:
+    """A seat's view of a step, or a `NoView` where the game defines none."""
     try:
         return node.view(seat)
     except ValueError:
         if isinstance(node.at.game, CardGame):
             raise
-        return Undefined(node.at.game, seat, node.turn, None)
+        return NoView(node.at.game, seat, node.turn, None)
 
 
 def shown(node: Node, seat: Perspective) -> State | View:

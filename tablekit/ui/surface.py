@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 
 import anywidget
 import ipywidgets
-import plotly.graph_objects as go
 import traitlets
 from IPython.display import display
 
 from tablekit.core.errors import describe
-from tablekit.display import painter, templating, theme
+from tablekit.display import painter, templating
 
+WIDGET_SCRIPT = "ui/widget.js"
 T = TypeVar("T")
 
 
@@ -25,7 +25,7 @@ class Surface(anywidget.AnyWidget):
     names such as "ArrowLeft" to actions, which run while the focus is anywhere in the surrounding `Panel`.
     """
 
-    _esm = templating.script("display/widget.js")
+    _esm = templating.script(WIDGET_SCRIPT)
     _css = templating.stylesheet()
     value = traitlets.Unicode()
     """It is sent in messages and is no part of the widget's state, so a saved notebook never holds its cards."""
@@ -136,25 +136,7 @@ def _close(thing: Any) -> None:
     """ipywidgets closes neither a widget's children nor its layout and style, which are widgets too."""
     if isinstance(thing, ipywidgets.Widget) and not isinstance(thing, Panel):
         states = thing.trait_values()
-        for inner in (*states.get("children", ()), states.get("layout"), states.get("style"), states.get("_widget")):
+        for inner in (*states.get("children", ()), states.get("layout"), states.get("style")):
             if isinstance(inner, ipywidgets.Widget):
                 _close(inner)
     thing.close()
-
-
-class _LightFigure(go.FigureWidget):  # type: ignore[misc]
-    _esm = theme.asset("figure.js")
-
-
-def figure_widget(figure: go.Figure | None = None) -> go.FigureWidget:
-    """A figure that reports clicks. Make one and update it in place, as a new one flickers."""
-    widget = _LightFigure(figure)
-    widget._config = {**widget._config, **theme.CONFIG}
-    widget.on_msg(_send_script)
-    return widget
-
-
-def _send_script(widget: go.FigureWidget, message: Mapping[str, str], buffers: object) -> None:
-    if message.get("want") == "script":
-        widget._repr_mimebundle_()
-        widget.send({"script": str(go.FigureWidget._esm)})

@@ -1,13 +1,15 @@
 import gzip
+import json
 import re
 from base64 import b64decode
 
 import pytest
 from playouts import playout
+from viewing import short_game, words
 
 import tablekit as tk
 from tablekit.cli import main
-from tablekit.ui.viewer import atlas, page
+from tablekit.ui.viewer import page, page_beliefs
 
 NAMES = ["Aki", "</script><script>alert(1)//", "千代"]
 DEALS = "deal j / q / k", "deal j / k / q"
@@ -37,7 +39,8 @@ def test_a_seats_page_is_the_same_whatever_it_did_not_see(tmp_path, capsys):
     one.main_line[1].comments |= {1: "A secret", None: "The author's spoiler"}
     one.main_line[1].add(one.main_line[1].state.moves()[1]).comments["public"] = "Inside a private variation"
     html = exported(one, tmp_path, "--seat", "aki")
-    assert "My own thought" in screens(html) and "For everyone" in screens(html)
+    assert "My own thought" in screens(html)
+    assert "For everyone" in screens(html)
     assert re.search("Left out:.*2 comments.*1 variation", capsys.readouterr().out, re.DOTALL)
     assert html == exported(other, tmp_path, "--seat", "0")
 
@@ -47,15 +50,18 @@ def test_a_whole_page_has_every_perspective_and_keeps_text_as_text(tmp_path):
     replay.title, replay.root.comments = "<!--<script>$words", {1: "</script>A secret"}
     html = exported(replay, tmp_path)
     pictures = screens(html)
-    assert html.count("<script") == html.count("</script") == 3 and "<script" not in pictures
-    assert "A secret" in pictures and "All cards open" in pictures and "What a spectator knows" in pictures
+    assert html.count("<script") == html.count("</script") == 2
+    assert "<script" not in pictures
+    assert "A secret" in pictures
+    assert "All cards open" in pictures
+    assert "What a spectator knows" in pictures
     assert len(html.encode()) < 8_000_000
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--seat", "Akki"], "did you mean 'aki'"),
+        (["--seat", "Akki"], "did you mean 'Aki'"),
         (["-o", "game.replay"], "no place"),
         (["-o", "a/b.html"], "no folder"),
     ],
@@ -65,7 +71,8 @@ def test_bad_requests_are_refused_and_lose_nothing(tmp_path, monkeypatch, capsys
     kuhn(DEALS[0]).save("game.replay")
     assert main(["export", "game.replay", *options]) == 1
     assert message in capsys.readouterr().err
-    assert tk.read("game.replay") == kuhn(DEALS[0]) and len(list(tmp_path.iterdir())) == 1
+    assert tk.read("game.replay") == kuhn(DEALS[0])
+    assert len(list(tmp_path.iterdir())) == 1
 
 
 def test_a_page_replaces_only_a_page_and_says_whose(tmp_path, capsys):
@@ -78,30 +85,45 @@ def test_a_page_replaces_only_a_page_and_says_whose(tmp_path, capsys):
     assert notebook.read_text() == "{}"
 
 
-def test_a_long_game_is_shared_among_processes_and_says_when_beliefs_are_a_step_old(monkeypatch):
-    game = tk.game("baba", players=3)
-    replay = tk.Replay.from_moves(game, playout(game, 0)[-1].history)
-    drawing = next(
-        node for node in replay.main_line if node.move.startswith("draw") and node.parent.move.startswith("card")
-    )
-    drawing.children[0].children.clear()
-    whole = atlas.Atlas(replay, [0], 100)
-    monkeypatch.setattr(atlas, "MANY", 0)
-    monkeypatch.setattr(atlas, "WORTH_SHARING", 0)
-    spared, before, after = atlas.Atlas(replay, [0], 100), drawing.parent, drawing.children[0]
-    assert spared.beliefs(after, 0) == whole.beliefs(after, 0)
-    assert spared.beliefs(drawing, 0)["blocks"] == whole.beliefs(before, 0)["blocks"]
-    assert f"as of step {before.depth}" in spared.beliefs(drawing, 0)["title"]
+def test_a_page_has_the_split_with_tables_and_steps_into_minds():
+    data = json.loads(screens(page.page_html(short_game(), samples=100)))
+
+    def shown(lines):
+        return words("\n".join(data["lines"][line] for line in lines))
+
+    dealt = data["screens"][data["screens"][0]["leads"]["next"]]
+    pane = data["panes"][dealt["worlds"]]
+    assert re.search("Ben holds the Criminal 50%.*table where Ben", shown(pane["html"]))
+    assert "table where Chiyo" in shown(data["panes"][pane["leads"]["part 1"]]["html"])
+    mind = data["panes"][pane["leads"]["mind 1"]]
+    assert re.search("Aki › Ben, if Ben holds the Criminal.*one mind deep", shown(mind["html"]))
+    assert "Imagined" in shown(mind["table"])
+    assert data["panes"][mind["leads"]["crumb 0"]] == pane
 
 
-def test_in_a_long_game_a_seat_that_is_out_gets_a_spectators_beliefs(monkeypatch):
+def short_baba():
     game = tk.game("baba", players=3, ranks=["a", "2", "3", "4"], items_each=0, min_hand=1)
-    replay = tk.Replay.from_moves(game, playout(game, 1)[-1].history)
-    node = next(node for node in replay.main_line[2:] if len(node.state.board["playing"]) == 2)
-    monkeypatch.setattr(atlas, "MANY", 0)
-    spared = atlas.Atlas(replay, [0, 1, 2, None], 100)
-    for seat in game.seats:
-        assert (spared.beliefs(node, seat) == spared.beliefs(node, None)) == (seat not in node.state.board["playing"])
+    return tk.Replay.from_moves(game, playout(game, 1)[-1].history)
+
+
+def test_a_long_game_says_which_beliefs_stand_in_and_is_shared_among_processes(monkeypatch):
+    replay = short_baba()
+    monkeypatch.setattr(page_beliefs, "FEWEST_MINDS", 0)
+    monkeypatch.setattr(page_beliefs, "BUDGET", len(replay.main_line) * 2)
+    whole = page_beliefs.PageBeliefs(replay, [0, None], 100, False)
+    monkeypatch.setattr(page_beliefs, "BUDGET", 0)
+    monkeypatch.setattr(page_beliefs, "WORTH_SHARING", 0)
+    spared = page_beliefs.PageBeliefs(replay, [0, None], 100, False)
+    remarks = []
+    for node in replay.main_line:
+        painted, remark = spared.at(node, 0)
+        remarks.append(remark)
+        step = int(found[1]) if (found := re.search(r"as of step (\d+)", remark)) else node.depth
+        assert painted == whole.at(replay.main_line[step], None if "spectator" in remark else 0)[0]
+        assert spared.at(node, None)[0].bar == whole.at(node, None)[0].bar
+        if node.turn == 0:
+            assert painted.bar == whole.at(node, 0)[0].bar
+    assert any("as of step" in remark for remark in remarks)
 
 
 def test_a_game_of_ones_own_is_exported_with_its_rules_file(tmp_path):
@@ -113,7 +135,7 @@ def test_a_game_of_ones_own_is_exported_with_its_rules_file(tmp_path):
     assert main(["export", str(file), "--game", f"{rules}:Mine"]) == 0
 
 
-@pytest.mark.parametrize("limit", ["LARGEST_PAGE", "MOST_PICTURES"])
+@pytest.mark.parametrize("limit", ["LARGEST_PAGE", "MOST_TABLES"])
 def test_a_page_over_the_limit_is_refused(monkeypatch, limit):
     monkeypatch.setattr(page, limit, 5)
     with pytest.raises(tk.OutOfReach, match="export it for one seat"):

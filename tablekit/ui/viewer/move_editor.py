@@ -2,108 +2,170 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from random import Random
+from typing import NamedTuple
 
 from tablekit.core.errors import Unwritten
-from tablekit.core.facts import Fact
-from tablekit.core.observer.constraints import Clue
 from tablekit.core.protocol import CHANCE
 from tablekit.core.seating import named
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.view import TableView
-from tablekit.display.frames import Message, button, message
+from tablekit.display.events import Click, MoveMade, ScreenEvent
+from tablekit.display.frames import Button, Message, button, message
 from tablekit.replay import mending, typing
 from tablekit.replay.errors import ReplayError
-from tablekit.replay.tree import Node, Replay
-from tablekit.ui.perspectives import OPEN
+from tablekit.replay.nodes import OPEN, Node
+from tablekit.replay.tree import Replay
 from tablekit.ui.viewer.editor import Editor
-from tablekit.ui.viewer.entry import Entry
-from tablekit.ui.viewer.study import Data, Event
+from tablekit.ui.viewer.frames import MoveEditorFrame, Trouble
+from tablekit.ui.viewer.step_entry import RuledOut, StepEntry
 
 
-class Mender:
+class Repair(NamedTuple):
+    """A step that is being entered in the line itself, `after` one node and in place of another, if any."""
+
+    after: Node
+    replaced: Node | None
+
+
+class MoveEditor:
+    """Takes moves by clicks or as typed lines. Every change goes through the editor, so it can be taken back."""
+
     def __init__(self, editor: Editor) -> None:
-        self.editor, self.study, self.replay = editor, editor.study, editor.replay
-        self._entry: Entry | None = None
-        self._purpose: tuple[Node, Node | None] | None = None
-        """Where a step is being entered in the line itself, and the one that it replaces, if any."""
-        self._typed: tuple[Node | None, str] = None, ""
+        self.editor = editor
+        self.navigator = editor.navigator
+        self.replay = editor.replay
+        self._entry: StepEntry | None = None
+        self._repair: Repair | None = None
+        self._typed: dict[Node, str] = {}
+        """The text in the box, and the step that it is for."""
 
     @property
     def sees_all(self) -> bool:
-        """The record's own lines tell of every card that is in it."""
-        return self.replay.chair is not None or self.study.seat == OPEN
+        """May this perspective read the record's own lines? They tell of every card that is in it."""
+        return self.replay.chair is not None or self.navigator.seat == OPEN
 
     @property
-    def entry(self) -> Entry | None:
+    def entry(self) -> StepEntry | None:
         """None where the moves on offer would give something away, as a seat's legal moves tell of its cards."""
-        node = self.study.node
-        if self._purpose and not (self._purpose[0] is node and self.sees_all):
-            self._purpose, self._typed = None, (None, "")
-        if node.turn is None or not (self.sees_all or self.study.seat == node.turn):
+        node = self.navigator.node
+        if self._repair and not (self._repair.after is node and self.sees_all):
+            self._repair = None
+            self._typed = {}
+        if node.turn is None or not (self.sees_all or self.navigator.seat == node.turn):
             return None
         if self._entry is None or self._entry.node is not node:
-            self._entry = Entry(self.replay, node)
+            self._entry = StepEntry(self.replay, node)
+            if not self._repair:
+                self._entry.skip_unseen_move()
         return self._entry
 
-    def act(self, event: Event) -> None:
-        node, entry = self.study.node, self.entry
-        match event.get("click", "").split():
-            case ["roll"]:
+    def act(self, event: ScreenEvent) -> None:
+        """Take a click or a typed line that is part of a move, or that mends the record."""
+        node, entry = self.navigator.node, self.entry
+        match event:
+            case Click("roll"):
                 self.editor.add([node.following(node.state.roll(Random()))])
-            case ["mend", *what] if self.sees_all:
-                self._mend(node, what, event)
-            case ["type"] if entry:
-                self._typed = node, event["fields"]["line"]
-                self._type(entry, "\n".join(filter(None, map(str.strip, self._typed[1].split(";")))))
-                self._typed = None, ""
+            case Click("mend") if self.sees_all:
+                self._mend(node, event)
+            case Click("type", fields={"line": line}) if entry:
+                self._typed = {node: line}
+                self._type(entry, "\n".join(part.strip() for part in line.split(";") if part.strip()))
+                self._typed = {}
             case _ if entry and (step := entry.act(event)):
                 self._put([step])
 
-    def _mend(self, node: Node, what: Sequence[str], event: Event) -> None:
-        self._entry, self._purpose, self._typed = None, None, (None, "")
-        match what:
+    def frame(self, ruled_out: RuledOut) -> MoveEditorFrame:
+        """What is asked of whoever is entering moves. No card is offered where it is `ruled_out`."""
+        node, entry = self.navigator.node, self.entry
+        frame = MoveEditorFrame()
+        if entry:
+            frame.entry = entry.frame(ruled_out)
+            frame.typed = self._typed.get(node, "")
+            frame.completions = [] if entry.move else typing.completions(self.replay, node, "")
+        else:
+            frame.notice = self._elsewhere()
+        if self._repair:
+            which = "the right" if self._repair.replaced else "a new"
+            words = f"Enter {which} step {node.depth + 1}. The later ones stay."
+            frame.notice = message(words, button("mend cancel", "Cancel"))
+        elif self.sees_all:
+            ways = {"change": "Change", "remove": "Remove"} if node.parent else {}
+            ways |= {"insert": "Insert after"} if node.children else {}
+            frame.buttons = [button(f"mend {way}", label) for way, label in ways.items()]
+            frame.unread = [(lines.text, self.trouble(lines.cause, lines.clashes)) for lines in node.unread]
+        elif node.parent:
+            frame.buttons = [self._open_all("Mend, with all cards open")]
+        return frame
+
+    def trouble(self, cause: str, clashes: Iterable[tuple[int, str]]) -> Trouble:
+        """What is wrong, and the observations that can't all be true, with the players' names put in."""
+        names = self.replay.names
+        return Trouble(named(cause, names), [(step, named(words, names)) for step, words in clashes])
+
+    def first_unread(self) -> Node | None:
+        """The first step after which the record holds text that doesn't fit, as far as this perspective may know."""
+        nodes = self.replay.root.walk() if self.sees_all else self.replay.main_line[-1:]
+        return next((node for node in nodes if node.unread), None)
+
+    def _mend(self, node: Node, click: Click) -> None:
+        self._entry = self._repair = None
+        self._typed = {}
+        match click.subject.split():
             case ["change"] if node.parent:
-                self._purpose = node.parent, node
-                self._typed = node.parent, "; ".join(map(str.strip, typing.written(self.replay, node).splitlines()))
-                self.study.node = node.parent
+                self._repair = Repair(node.parent, node)
+                lines = typing.written(self.replay, node).splitlines()
+                self._typed = {node.parent: "; ".join(line.strip() for line in lines)}
+                self.navigator.node = node.parent
             case ["insert"]:
-                self._purpose = node, None
+                self._repair = Repair(node, None)
             case ["remove"] if node.parent:
                 self._adopt(mending.remove(self.replay, node), node.parent.path)
             case ["retype", index]:
-                mended = mending.retype(self.replay, node, int(index), event["fields"]["text"])
+                mended = mending.retype(self.replay, node, int(index), click.fields["text"])
                 self._adopt(mended, node.path + (() if node.children else (0,) * len(mended.moves)))
 
-    def _type(self, entry: Entry, text: str) -> None:
-        """A whole step; or a move whose notes are then asked for; or a note that the step before lacks."""
-        node = entry.node
-        begun = "\n".join([entry.move, *entry.notes, text]) if entry.move else text
-        try:
-            steps = typing.read_step(self.replay, node, begun)
-        except ReplayError as error:
-            with suppress(ValueError):
-                if not entry.move and not entry.act({"move": typing.read_move(text, entry.view, self.replay.names)}):
-                    return
-            if self._purpose or not node.parent or self.replay.chair is None:
-                raise ValueError(error.cause) from None
-            longer = f"{typing.written(self.replay, node)}\n{text}"
+    def _type(self, entry: StepEntry, text: str) -> None:
+        """Take a whole step; or a move whose notes are then asked for; or a note that the step before lacks."""
+        # The lines may go on from a move that was clicked, or be a whole step themselves.
+        readings = ["\n".join([entry.move, *entry.notes, text]), text] if entry.move else [text]
+        causes = []
+        for lines in readings:
             try:
-                (amended,) = typing.read_step(self.replay, node.parent, longer)
-            except ValueError:
-                raise ValueError(error.cause) from None
-            self._adopt(mending.change(self.replay, node, "\n".join([amended.move, *amended.notes])), node.path)
-        else:
-            self._put(steps)
+                steps = typing.read_step(self.replay, entry.node, lines)
+            except ReplayError as error:
+                causes.append(error.cause)
+            else:
+                self._put(steps)
+                return
+        if not (self._begin_typed_move(entry, text) or self._amend(entry.node, text)):
+            raise ValueError(causes[0])
+
+    def _begin_typed_move(self, entry: StepEntry, text: str) -> bool:
+        with suppress(ValueError):
+            return not entry.move and not entry.act(MoveMade(typing.read_move(text, entry.view, self.replay.names)))
+        return False
+
+    def _amend(self, node: Node, text: str) -> bool:
+        if self._repair or not node.parent or self.replay.chair is None:
+            return False
+        try:
+            (amended,) = typing.read_step(self.replay, node.parent, f"{typing.written(self.replay, node)}\n{text}")
+        except ValueError:
+            return False
+        self._adopt(mending.change(self.replay, node, "\n".join([amended.move, *amended.notes])), node.path)
+        return True
 
     def _put(self, steps: Sequence[Node]) -> None:
-        node, text = self.study.node, "\n".join(line for step in steps for line in (step.move, *step.notes))
-        onward, replaced = (0,) * len(steps), self._purpose and self._purpose[1]
-        if replaced:
+        node = self.navigator.node
+        text = "\n".join(line for step in steps for line in (step.move, *step.notes))
+        onward = (0,) * len(steps)
+        if self._repair and self._repair.replaced:
+            replaced = self._repair.replaced
             self._adopt(mending.change(self.replay, replaced, text), replaced.path + onward[1:])
-        elif self._purpose or (node.unread and not node.children):
+        elif self._repair or (node.unread and not node.children):
             self._adopt(mending.insert(self.replay, node, text), node.path + onward)
         else:
             self.editor.add([*steps, *_sealed(steps[-1])])
@@ -113,53 +175,17 @@ class Mender:
         with self.editor.editing():
             self.editor.adopt(mended, path)
 
-    def frame(self, ruled_out: Collection[Fact]) -> Data:
-        node, entry = self.study.node, self.entry
-        frame: Data = {"prompt": None, "verdict": None if entry else self._elsewhere(), "mending": []}
-        if entry:
-            frame["entry"] = entry.frame(ruled_out) | {
-                "typed": self._typed[1] if self._typed[0] is node else "",
-                "completions": [] if entry.move else typing.completions(self.replay, node, ""),
-            }
-            frame["prompt"] = frame["entry"].pop("prompt")
-        if self._purpose:
-            words = f"Enter {'the right' if self._purpose[1] else 'a new'} step {node.depth + 1}. The later ones stay."
-            frame["banner"] = message(words, button("mend cancel", "Cancel"))
-        elif self.sees_all:
-            ways = {"change": "Change", "remove": "Remove"} if node.parent else {}
-            ways |= {"insert": "Insert after"} if node.children else {}
-            frame["mending"] = [button(f"mend {way}", label) for way, label in ways.items()]
-            frame["unread"] = [(its.text, self.trouble(its.cause, its.clashes)) for its in node.unread]
-        elif node.parent:
-            frame["mending"] = [button(self._open, "Mend, with all cards open")]
-        return frame
-
-    def trouble(self, cause: str, clashes: Sequence[Clue]) -> Data:
-        """What is wrong, with the observations that can't all be true."""
-        names = self.replay.names
-        return {"cause": named(cause, names), "clashes": [(step, named(words, names)) for step, words in clashes]}
-
-    def unfitted(self) -> tuple[Node, Message] | None:
-        """The first step after which the record holds text that doesn't fit, as far as this perspective may know."""
-        nodes = self.replay.root.walk() if self.sees_all else self.replay.main_line[-1:]
-        if not (node := next((node for node in nodes if node.unread), None)):
-            return None
-        go = button("unfitted", "Mend them" if self.sees_all else "Mend them, with all cards open")
-        return node, message(f"Lines after step {node.depth} don't fit, and are kept as text.", go, error=True)
-
-    @property
-    def _open(self) -> str:
-        return f"sit {self.study.perspectives.index(OPEN)}"
+    def _open_all(self, label: str) -> Button:
+        return button(f"sit {self.navigator.perspectives.index(OPEN)}", label)
 
     def _elsewhere(self) -> Message | None:
         """How to try a move that isn't the watching seat's."""
-        if (turn := self.study.node.turn) is None:
+        turn = self.navigator.node.turn
+        if turn is None:
             return None
         if turn == CHANCE:
-            return message(
-                "Chance is next.", button("roll", "At random"), button(self._open, "Choose, with cards open")
-            )
-        return message(f"{self.study.name(turn)} is next.", button(f"sit {turn}", "Try a move from that seat"))
+            return message("Chance is next.", button("roll", "At random"), self._open_all("Choose, with cards open"))
+        return message(f"{self.navigator.name(turn)} is next.", button(f"sit {turn}", "Try a move from that seat"))
 
 
 def _sealed(node: Node) -> Iterator[Node]:

@@ -1,34 +1,31 @@
-"""The viewer: step through a replay from any seat, ask what that seat knows, and annotate the game."""
+"""`tk.watch`: the viewer as a widget in a notebook."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from numbers import Integral
 from os import PathLike
 from types import EllipsisType
+from typing import Any
 
-import ipywidgets
-import plotly.graph_objects as go
+import traitlets
 
-from tablekit.analysis.review.reviews import Review
 from tablekit.core.errors import describe
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, State
-from tablekit.display import theme
+from tablekit.display import templating
+from tablekit.display.events import Click, parse_event
 from tablekit.display.frames import button, message
-from tablekit.display.templating import stylesheet
-from tablekit.figures.review_figure import plot_review
 from tablekit.replay.files import read_leniently
-from tablekit.replay.tree import Node, Replay, checked_names
-from tablekit.ui.explorer.widget import explore
-from tablekit.ui.perspectives import OPEN, Perspective, perspective
-from tablekit.ui.surface import Panel, Surface, figure_widget
-from tablekit.ui.viewer import drawing as viewer
-from tablekit.ui.viewer.study import KEYS
-from tablekit.ui.viewer.watching import Watching
-
-CHART_HEIGHT = 190
+from tablekit.replay.nodes import OPEN, Node
+from tablekit.replay.record import checked_names
+from tablekit.replay.tree import Replay
+from tablekit.ui.surface import WIDGET_SCRIPT, Panel, Surface
+from tablekit.ui.viewer import drawing
+from tablekit.ui.viewer.controller import ViewerController
+from tablekit.ui.viewer.navigator import KEYS
+from tablekit.ui.perspectives import Perspective, perspective
 
 
 def watch(
@@ -40,18 +37,43 @@ def watch(
     model: Policies | str = None,
     game: Game | None = None,
 ) -> Viewer:
-    """A widget for a replay, a replay's file, a state's history, or a game that is still to be entered.
+    """Step through a game from any seat, and see what that seat knows and believes.
 
-    `seat` is a number, a player's name, None for a spectator, or "open" for all cards open. By default it is the chair
-    of a one-chair record, or else p0. `step` counts from 0, or back from -1; a state opens at its last step, and a
-    replay at its first. `names` are for a state or a game, as a replay has its own. `model` is for the beliefs:
-    "even", "trained" or a policy. A file opens as far as it holds, to be mended; `game` supplies a game of your own.
+    Parameters
+    ----------
+    replay : Replay, path, State or Game
+        What to show. A file opens as far as it holds, to be mended. A state shows its history, and a game starts an
+        empty record, to be entered by clicks.
+    seat : int, str or None, optional
+        A seat's number, a player's name, None for a spectator, or "open" for all cards open. The default is the chair
+        of a one-chair record, "open" for an empty record, and otherwise seat 0.
+    step : int, optional
+        The number of moves made, from 0, or counted back from -1. A state opens at its end, and a replay at its start.
+    names : sequence of str, optional
+        The players' names, for a state or a game. A replay has its own.
+    model : str or policy, optional
+        The model of play for the beliefs: "even" (the default), "trained", a bot's name or a policy.
+    game : Game, optional
+        A game of your own, for a path.
+
+    Returns
+    -------
+    Viewer
+        A widget, which shows when it is the last line of a cell.
+
+    Examples
+    --------
+    >>> viewer = tk.watch("replays/embalming-first-look.replay", seat="Aki", step=14)
+    >>> viewer.seat, viewer.step
+    (0, 14)
+    >>> viewer.close()
     """
     if game is not None and not isinstance(replay, str | PathLike):
         raise ValueError("give a game only with a file's path")
     if isinstance(replay, State | Game):
         game, moves = (replay.game, replay.history) if isinstance(replay, State) else (replay, ())
-        replay, step = Replay.from_moves(game, moves, names=checked_names(game, names)), -1 if step is None else step
+        replay = Replay.from_moves(game, moves, names=checked_names(game, names))
+        step = -1 if step is None else step
     elif names is not None:
         raise ValueError("a replay has its own names: give names only with a state or a game")
     elif isinstance(replay, str | PathLike):
@@ -61,92 +83,103 @@ def watch(
     return Viewer(replay, seat, step or 0, model)
 
 
-class _Screen(Surface):
-    _esm = Surface._esm + theme.asset("viewer.js")
-    _css = stylesheet() + theme.asset("viewer.css")
+class _ViewerSurface(Surface):
+    _esm = templating.script(drawing.SCRIPT, WIDGET_SCRIPT)
+    _css = templating.stylesheet(*drawing.STYLE_SHEETS)
 
 
 class Viewer(Panel):
-    """Made by `tk.watch`. Set `seat` or `step` to move it. Edits change `replay` itself."""
+    """The widget that `tk.watch` makes. Its `step` and `seat` are traits, so `link` and `observe` work with them.
+
+    Attributes
+    ----------
+    step : int
+        The number of moves made on the line that is showing. It can be set counting back from -1 too.
+    seat : int, str or None
+        A seat's number, None for a spectator, or "open". It can be set to a player's name too.
+    replay : Replay
+        The replay on show. Edits in the viewer change this very object.
+
+    Examples
+    --------
+    >>> import ipywidgets
+    >>> viewer = tk.watch("replays/embalming-first-look.replay")
+    >>> slider = ipywidgets.IntSlider(max=len(viewer.replay.moves))
+    >>> link = ipywidgets.link((viewer, "step"), (slider, "value"))
+    >>> both = ipywidgets.HBox([viewer, slider])
+    >>> slider.value = 3
+    >>> viewer.step
+    3
+    >>> viewer.close()
+    """
+
+    step = traitlets.Any(0).tag(sync=True)
+    seat = traitlets.Any(0, allow_none=True).tag(sync=True)
 
     def __init__(self, replay: Replay, seat: int | str | None | EllipsisType, step: int, model: Policies | str) -> None:
-        home = 0 if replay.chair is None else replay.chair_seat
-        usual: Perspective = OPEN if replay.chair is None and not replay.root.children else home
-        wanted, node = usual if seat is ... else perspective(replay, seat), _node_at(replay.main_line, step)
-        self._watching = self.own(Watching(replay, wanted if replay.chair is None else home, self._draw, model))
-        self._study, act = self._watching.study, self._watching.act
-        self._screen = _Screen(on_event=act, keys={key: partial(act, {"key": key}) for key in KEYS})
-        self._guest: object = None
-        self._lodging = ipywidgets.Box().add_class("tk-lodging")
-        super().__init__([ipywidgets.Box([self._screen, self._lodging]).add_class("tk-parts")])
-        self.add_class("tk-viewer")
-        self._study.go(node)
-        self.seat = wanted
+        home: Perspective = replay.chair_seat if replay.chair is not None else 0 if replay.root.children else OPEN
+        wanted = home if seat is ... else perspective(replay, seat)
+        node = _node_at(replay.main_line, step)
+        self._controller = self.own(ViewerController(replay, home, self._draw, model))
+        self._navigator = self._controller.navigator
+        self._navigator.go(node)
+        self._controller.sit(wanted, wait=True)
+        self._surface = _ViewerSurface(
+            on_event=self._receive, keys={key: partial(self._receive, {"key": key}) for key in KEYS}
+        )
+        super().__init__([self._surface])
+        self.add_class("tk-viewer-widget")
+        self._draw()
 
     @property
     def replay(self) -> Replay:
-        return self._study.replay
+        """The replay on show. Edits in the viewer change this very object."""
+        return self._navigator.replay
 
-    @property
-    def step(self) -> int:
-        """The number of moves made on the line that is showing."""
-        return self._study.node.depth
+    # A new value is first carried out, so that each trait ends up saying where the viewer really is.
 
-    @step.setter
-    def step(self, step: int) -> None:
-        with self._watching.lock:
-            self._study.refresh()
-            self._watching.act({"click": f"step {_node_at(self._study.line, step).depth}"})
+    @traitlets.validate("step")
+    def _go_to_step(self, proposal: Mapping[str, Any]) -> int:
+        with self._controller.lock:
+            self._navigator.refresh()
+            node = _node_at(self._navigator.line, proposal["value"])
+            if node is not self._navigator.node:
+                self._controller.act(Click("step", str(node.depth)))
+            return self._navigator.node.depth
 
-    @property
-    def seat(self) -> int | str | None:
-        """A seat's number, None for a spectator, or "open". It can also be set to a player's name."""
-        return self._study.seat
+    @traitlets.validate("seat")
+    def _take_seat(self, proposal: Mapping[str, Any]) -> Perspective:
+        with self._controller.lock:
+            wanted = perspective(self.replay, proposal["value"])
+            if wanted != self._navigator.seat:
+                self._controller.sit(wanted, wait=True)
+                self._draw()
+            return self._navigator.seat
 
-    @seat.setter
-    def seat(self, seat: int | str | None) -> None:
-        wanted = perspective(self.replay, seat)
-        self._watching.act({"click": f"sit {self._study.perspectives.index(wanted)}"})
-        if self.seat != wanted:
-            self._watching.jobs.wait()  # for a possible world
+    def _receive(self, event: Mapping[str, Any]) -> None:
+        self._controller.act(parse_event(event))
 
     def _draw(self) -> None:
-        try:
-            frame = self._watching.frame()
-        except Exception as error:  # It may come from a game of the user's own, and Jupyter would hide it.
-            self._screen.value = viewer.broken(message(describe(error), button("back", "Back"), error=True))
-            return
-        self._screen.value = viewer.screen(frame)
-        # The explorer or the review's chart takes the heat map's place.
-        chart = self._watching.reviewer.chart if frame["review"] else None
-        if (guest := self._watching.exploring or chart) != self._guest:
-            self._guest, earlier = guest, self._lodging.children
-            if isinstance(guest, State):
-                self._lodging.children = [explore(guest, names=self.replay.names)]
-            else:
-                self._lodging.children = [_small_chart(*guest)] if guest else []
-            for widget in earlier:
-                widget.close()
+        with self._controller.lock:
+            try:
+                self._surface.value = self._controller.screen()
+            except Exception as error:  # It may come from a game of the user's own, and Jupyter would hide it.
+                self._surface.value = drawing.broken(message(describe(error), button("back", "Back"), error=True))
+            self.seat = self._navigator.seat
+            self.step = self._navigator.node.depth
 
     def _summary(self) -> str:
-        study = self._study
-        where = "a possible world of " if self._watching.world else "a variation of " if study.fork else ""
-        whose = "all cards open" if study.seat == OPEN else f"as {study.name(study.seat)} sees it"
-        position = f"{self.replay.title or self.replay.game.title}, step {self.step} of {len(study.line) - 1}, {whose}"
-        return f"<viewer of {where}{position}: {' '.join(study.told(study.node, study.seat, self.replay.names))}>"
+        navigator, replay = self._navigator, self.replay
+        where = "a possible world of " if self._controller.world else "a variation of " if navigator.fork else ""
+        whose = "all cards open" if navigator.seat == OPEN else f"as {navigator.name(navigator.seat)} sees it"
+        position = f"step {navigator.node.depth} of {len(navigator.line) - 1}, {whose}"
+        told = " ".join(navigator.told(navigator.node, navigator.seat, replay.names))
+        return f"<viewer of {where}{replay.title or replay.game.title}, {position}: {told}>"
 
     def _still(self) -> str:
-        with self._watching.lock:
-            return theme.styled(viewer.still(self._watching.frame()), "viewer.css")
-
-
-def _small_chart(review: Review, seat: int | None, hindsight: bool) -> go.FigureWidget:
-    figure, small = plot_review(review, seat, hindsight=hindsight), {"size": 12}
-    figure.update_layout(title={"font": {"size": 14}, "subtitle": {"text": ""}, "y": 1, "yanchor": "top", "pad_t": 6})
-    figure.update_layout(
-        height=CHART_HEIGHT, margin={"t": 26, "b": 0}, font=small, xaxis_title=None, legend_tracegroupgap=0
-    )
-    return figure_widget(figure.update_traces(marker_size=10, selector={"name": "Mistake"}))
+        with self._controller.lock:
+            warnings = [alert for alert in self._controller.alerts() if alert.error]
+            return str(templating.styled(drawing.still(self._navigator.frame(), warnings), *drawing.STYLE_SHEETS))
 
 
 def _node_at(line: Sequence[Node], step: int) -> Node:

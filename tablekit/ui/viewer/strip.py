@@ -1,0 +1,78 @@
+"""The strip under the table, which is also the slider: one question's answer at every step, as one seat saw it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tablekit.knowledge.beliefs import Belief
+from tablekit.ui.belief_results import Question
+from tablekit.ui.possible_worlds import shares_of
+from tablekit.ui.viewer.frames import Band, StripFrame, StripLabel
+
+SAMPLES = 1600
+"""Enough for a bar that is forty pixels high."""
+CHANGE = 0.12
+"""A move gets a label if it shifts this much of the probability, which sampling alone hardly ever does."""
+MOST_LABELS = 4
+MOST_IN_LEGEND = 7
+LETTERS_ACROSS = 112
+"""About so many letters fit under the strip."""
+
+
+class Bar(NamedTuple):
+    """The question as it was read, and its answers at one step."""
+
+    question: str
+    bands: tuple[Band, ...]
+
+
+def bar_of(held: Belief, question: Question, names: Sequence[str]) -> Bar:
+    """One step's answers, in an order that stays the same from step to step."""
+    split = held.split(question, names=names)
+    bands = [Band(its.short, its.colour, its.probability, its.figure) for its in shares_of(split, held.view.game)]
+    bands.sort(key=lambda band: (names.index(band.label) if band.label in names else len(names), band.label))
+    return Bar(split.questions[0], tuple(bands))
+
+
+def strip_of(bars: Sequence[Bar | None], last: int, who: str, sentence_of: Callable[[int], str]) -> StripFrame:
+    """The strip of these bars, from step 0 on, in a line of `last` steps. None stands for one not yet worked out."""
+    known = [bar for bar in bars if bar]
+    weights: dict[tuple[str, str], float] = defaultdict(float)
+    for bar in known:
+        for band in bar.bands:
+            weights[band.label, band.colour] += band.share
+    # The answers of the moment come before those of the past.
+    for band in known[-1].bands if known else ():
+        weights[band.label, band.colour] += band.share * len(known)
+    legend = dict(sorted(weights, key=lambda answer: -weights[answer])[:MOST_IN_LEGEND])
+    heading = f"{known[0].question} What {who} thought, step by step" if known else ""
+    return StripFrame(heading, [bar.bands if bar else () for bar in bars], legend, _labels(bars, last, sentence_of))
+
+
+def _labels(bars: Sequence[Bar | None], last: int, sentence_of: Callable[[int], str]) -> list[StripLabel]:
+    """The latest move that changed the answer, and then the largest changes that there is room for."""
+    changes = {step: _change(*pair) for step, pair in enumerate(pairwise(bars), 1)}
+    steps = [step for step, change in changes.items() if change >= CHANGE]
+    labels: list[StripLabel] = []
+    for step in steps[-1:] + sorted(steps[:-1], key=lambda step: -changes[step])[: 2 * MOST_LABELS]:
+        words = f"{'' if labels else 'Last changed at step '}{step}: {sentence_of(step).rstrip('.')}"
+        tick = (step + 0.5) / (last + 1)
+        width = min(len(words) / LETTERS_ACROSS, 0.3 if labels else 0.8)
+        # The words start at their tick if they can, which leaves room for those of earlier moves.
+        start = min(max(tick - 0.02, 0), 1 - width)
+        end = min([start + width, *(other.start - 0.01 for other in labels if other.step > step)])
+        is_clear = all(start > other.end + 0.01 for other in labels if other.step < step)
+        if is_clear and end - start >= min(width, 0.12) - 1e-9 and len(labels) < MOST_LABELS:
+            labels.append(StripLabel(step, words, start, end))
+    return labels
+
+
+def _change(before: Bar | None, after: Bar | None) -> float:
+    """The share of the probability that went from one answer to another."""
+    if not (before and after) or before is after:
+        return 0
+    earlier = {band.label: band.share for band in before.bands}
+    return sum(max(0, band.share - earlier.get(band.label, 0)) for band in after.bands)
