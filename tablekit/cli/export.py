@@ -8,8 +8,8 @@ from tablekit._util import files
 from tablekit.cli.reading import add_reading_arguments, supplied_game
 from tablekit.replay.files import read
 from tablekit.replay.nodes import OPEN
-from tablekit.ui.viewer.page import held_by, holds, page_html
 from tablekit.ui.perspectives import perspective
+from tablekit.ui.viewer.page import held_by, holds, page_html
 
 SAMPLES = 1000
 """Fewer than a single belief gets, since a page needs hundreds of them."""

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.facts import AtLeast, Fact, knows
 from tablekit.core.protocol import State, View
-from tablekit.core.table.state import TableState
-from tablekit.core.table.view import TableView
 from tablekit.display.frames import Button
 from tablekit.knowledge import nested
 from tablekit.knowledge.beliefs import Belief

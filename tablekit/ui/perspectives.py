@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import Literal
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableView
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.view import TableView
 from tablekit.display.tabletop import sentences
 from tablekit.language.checks import read_seat
 from tablekit.language.vocabulary import fold

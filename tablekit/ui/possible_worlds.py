@@ -9,14 +9,13 @@ from itertools import accumulate, groupby
 from textwrap import wrap
 from typing import NamedTuple
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableView
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AnyOf, Fact, count
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, State, View
 from tablekit.core.seating import named
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.view import TableView
 from tablekit.display.faces import face_of
 from tablekit.display.theme import GREY, seat_colour
 from tablekit.knowledge.beliefs import Belief, belief

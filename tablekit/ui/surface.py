@@ -10,10 +10,13 @@ import anywidget
 import ipywidgets
 import traitlets
 from IPython.display import display
+from markupsafe import Markup
 
 from tablekit.core.errors import describe
 from tablekit.display import painter, templating
+from tablekit.display.templating import macro
 
+TEMPLATE = "ui/still.html"
 WIDGET_SCRIPT = "ui/widget.js"
 T = TypeVar("T")
 
@@ -121,14 +124,13 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
         return self._summary()
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        still = f'{self._still()}<p class="tk-rerun"><b>This is a still picture. Run this cell to use it.</b></p>'
+        still = str(macro(TEMPLATE, "with_advice")(Markup(self._still())))
         return {**super()._repr_mimebundle_(**options), "text/plain": self._summary(), "text/html": still}
 
     def _ipython_display_(self) -> None:
         """Two outputs. JupyterLab would show a lost widget's error and not its HTML, so styles choose between them."""
         bundle, name = self._repr_mimebundle_(), f"tk-{self.model_id}"
-        rule = f"<style>body:has(.{name} .tk-live) .{name}-still {{ display: none }}</style>"
-        display({"text/html": f'{rule}<div class="tk-still {name}-still">{bundle.pop("text/html")}</div>'}, raw=True)
+        display({"text/html": str(macro(TEMPLATE, "until_live")(name, Markup(bundle.pop("text/html"))))}, raw=True)
         display(bundle, raw=True)
 
 

@@ -3,6 +3,7 @@
 // The HTML comes in messages and never as widget state, which Jupyter and nbconvert save into the notebook.
 
 const PATIENCE_MILLISECONDS = 2500;
+const ADVICE = "choose Run > Run All Above Selected Cell, and then run this cell.";
 
 function render({ model, el }) {
   const kernel = model.widget_manager?.kernel?.id;
@@ -15,7 +16,7 @@ function render({ model, el }) {
     const silent = askedAt !== null && performance.now() - askedAt > PATIENCE_MILLISECONDS;
     // Until the first screen comes, the still picture shows, with advice of its own.
     if (!el.matches(".tk-live") || (!gone && !silent)) return warning.remove();
-    const text = gone ? "The kernel is gone. Run this cell again." : "The kernel is busy or gone. If no cell is running, run this cell again.";
+    const text = gone ? `The kernel is gone. To go on, ${ADVICE}` : `The kernel is busy or gone. If no cell is running, ${ADVICE}`;
     if (warning.textContent !== text) warning.textContent = text;
     if (!panel?.querySelector(".tk-gone")) panel?.append(warning);
   }

@@ -10,13 +10,20 @@ from tablekit.ui.viewer.step_entry import StepEntry
 JINROU = Path(__file__).parents[2] / "replays" / "jinrou-one-chair.replay"
 
 
+def answered(note):
+    return note if note.endswith((" yes", " no")) else f"{note} yes"
+
+
 def clicks_for(entry, move, notes):
     """What a player who saw this step would click next."""
     blanks = entry.blanks
     if not blanks:
-        heads = [note if note.startswith("told") else note.split()[:2] for note in notes if note not in entry.notes]
+        unwritten = [note for note in notes if note not in entry.notes]
+        heads = [answered(note) if note.startswith("told") else note.split()[:2] for note in unwritten]
         return [next((f"note {line}" for line in entry.extras if line in heads or line.split()[:2] in heads), "finish")]
     head = blanks.words[:2]
+    if head[0] == "told":
+        return ["fill yes" if blanks.line(["yes"]) in map(answered, notes) else "fill no"]
     words = (next((note for note in notes if note.split()[:2] == head), "") if entry.move else move).split()
     if "enter finish" in offered(entry):
         return [f"fill {words[2]}" if words else "finish"]
@@ -24,8 +31,6 @@ def clicks_for(entry, move, notes):
         return [*(f"fill {word}" for word in words[2 :: 2 if head[0] == "pairs" else 1]), "done"]
     if entry.move and head[0] in ("saw", "shed", "counted"):
         return [f"fill {word}" for word in words[2:]]  # all that lies on the table, the chair's own cards too
-    if head[0] == "told":
-        return [f"fill {'no' if words[-1:] in ([], ['no']) else 'yes'}"]
     return [f"fill {words[at]}" for at in blanks.questions] or ["done"]
 
 

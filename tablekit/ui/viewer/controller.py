@@ -26,13 +26,13 @@ from tablekit.ui.background import Background
 from tablekit.ui.belief_panel import BeliefPanel
 from tablekit.ui.jobs import Job, Jobs
 from tablekit.ui.models import models_of
+from tablekit.ui.perspectives import NoView, Perspective
 from tablekit.ui.possible_worlds import WORLD_SAMPLES
 from tablekit.ui.viewer import drawing, strip
 from tablekit.ui.viewer.editor import Editor
 from tablekit.ui.viewer.frames import Tab, Trouble, ViewerFrame
 from tablekit.ui.viewer.move_editor import MoveEditor
 from tablekit.ui.viewer.navigator import Navigator
-from tablekit.ui.perspectives import NoView, Perspective
 from tablekit.ui.viewer.review_panel import ReviewPanel
 
 AHEAD = 6

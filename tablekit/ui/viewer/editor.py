@@ -19,10 +19,10 @@ from tablekit.replay.reviewed import REVIEW
 from tablekit.replay.saving import save
 from tablekit.replay.tree import Replay
 from tablekit.ui.belief_frames import Choice
+from tablekit.ui.perspectives import Perspective, seen, written
 from tablekit.ui.viewer.drafts import Drafts, installed
 from tablekit.ui.viewer.frames import CommentBox, EditorFrame, FileFrame
 from tablekit.ui.viewer.navigator import Navigator
-from tablekit.ui.perspectives import Perspective, seen, written
 
 UNDO_DEPTH = 200
 ABOUT = ("title", "date", "event")

@@ -7,11 +7,11 @@ from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import Unwritten
 from tablekit.core.protocol import CHANCE
 from tablekit.core.seating import named
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.view import TableView
 from tablekit.display.events import Click, MoveMade, ScreenEvent
 from tablekit.display.frames import Button, Message, button, message
 from tablekit.replay import mending, typing

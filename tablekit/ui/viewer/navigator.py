@@ -17,8 +17,8 @@ from tablekit.display.tabletop import table_of
 from tablekit.replay.nodes import OPEN, PUBLIC, Audience, Node, Question
 from tablekit.replay.tree import Replay
 from tablekit.ui.belief_frames import Choice
-from tablekit.ui.viewer.frames import ClaimFrame, CommentFrame, Link, LogLine, StepFrame
 from tablekit.ui.perspectives import Perspective, seen, shown, spoils, told, written
+from tablekit.ui.viewer.frames import ClaimFrame, CommentFrame, Link, LogLine, StepFrame
 
 KEYS = {"Home": "first", "ArrowLeft": "back", "ArrowRight": "next", "End": "last", "ArrowUp": "up", "ArrowDown": "down"}
 LABELS = {None: "Spectator", OPEN: "All cards open"}

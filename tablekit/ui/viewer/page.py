@@ -26,11 +26,11 @@ from tablekit.display.events import Click, MoveMade, ScreenEvent, parse_event
 from tablekit.display.frames import message
 from tablekit.replay.nodes import OPEN, Node
 from tablekit.replay.tree import Replay
+from tablekit.ui.perspectives import Perspective
 from tablekit.ui.viewer import drawing
 from tablekit.ui.viewer.frames import Tab, ViewerFrame
 from tablekit.ui.viewer.navigator import KEYS, Navigator
 from tablekit.ui.viewer.page_beliefs import PageBeliefs, Panes
-from tablekit.ui.perspectives import Perspective
 from tablekit.ui.viewer.strip import strip_of
 
 LARGEST_PAGE = 8_000_000

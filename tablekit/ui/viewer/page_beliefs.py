@@ -17,21 +17,19 @@ from loky import cpu_count
 
 from tablekit._util.progress import tracked
 from tablekit.analysis.workers import processes, result_of
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableState, TableView
 from tablekit.core.errors import OutOfReach, RulesError
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.seating import listing
 from tablekit.core.table.events import notes_of
-from tablekit.core.table.state import TableState
-from tablekit.core.table.view import TableView
 from tablekit.display.events import Click
 from tablekit.replay.nodes import OPEN, Node
 from tablekit.replay.tree import Replay
 from tablekit.ui.background import Immediate
 from tablekit.ui.belief_panel import BeliefPanel
 from tablekit.ui.models import EVEN
-from tablekit.ui.viewer import drawing
 from tablekit.ui.perspectives import NoView, Perspective, seen
+from tablekit.ui.viewer import drawing
 from tablekit.ui.viewer.strip import Bar, bar_of
 
 BUDGET = 200

@@ -14,9 +14,9 @@ from tablekit.display.frames import Message, button, message
 from tablekit.display.theme import seat_colour
 from tablekit.replay.nodes import OPEN, Node
 from tablekit.replay.tree import Replay
+from tablekit.ui.perspectives import Perspective
 from tablekit.ui.viewer.editor import Editor
 from tablekit.ui.viewer.frames import Chart, ChartPoint, ReviewFrame
-from tablekit.ui.perspectives import Perspective
 
 Start = Callable[[str, Callable[[], Any], Callable[[Any], object]], None]
 """Starts a job, given its label, its work and what to do with the result."""

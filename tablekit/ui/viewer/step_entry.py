@@ -10,15 +10,15 @@ from itertools import islice
 from os.path import commonprefix
 from random import Random
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableView
 from tablekit.core.errors import IllegalMove, Unwritten
 from tablekit.core.narration import move_sentence, sentence
 from tablekit.core.observer.observer import LONGEST_LIST
 from tablekit.core.protocol import CHANCE
 from tablekit.core.seating import listing, named
 from tablekit.core.table.chance import Chance, Deal, Draw, Roll, shuffled
+from tablekit.core.table.events import Told
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.view import TableView
 from tablekit.display.click_targets import split_moves
 from tablekit.display.events import Click, MoveMade, ScreenEvent
 from tablekit.display.faces import face_of
@@ -26,8 +26,8 @@ from tablekit.display.frames import Button, Prompt, button
 from tablekit.display.prompts import prompt_of
 from tablekit.replay.nodes import Node
 from tablekit.replay.tree import Replay
-from tablekit.ui.viewer.frames import EntryFrame, PaletteKey
 from tablekit.ui.perspectives import seen
+from tablekit.ui.viewer.frames import EntryFrame, PaletteKey
 
 SAMPLE_ROLLS = 30
 FILLING_TRIES = 2000
@@ -332,6 +332,8 @@ class StepEntry:
     def _question_for(self, line: str) -> str:
         kind, subject, *rest = line.split()
         zone = self._game.layout.zones.get(subject)
+        if kind == "told":
+            return f"Yes or no: {self._answer_in_words(line.replace(HIDDEN, 'yes'))}"
         if kind == "found":
             return f"Who holds the {self._game.card(subject).name}?"
         if kind == "chose":
@@ -401,9 +403,20 @@ class StepEntry:
     def _offer(self, line: str) -> str:
         """The words on the button that adds a note."""
         kind, subject, *_ = line.split()
+        if kind == "told":
+            return self._answer_in_words(line)
         zone = self._game.layout.zones.get(subject)
         leads = {"saw": "The cards in", "pairs": "Pairs from", "shed": "Discards from"}
         return f"{leads[kind]} {zone.title}" if zone and kind in leads else self._question_for(line)
+
+    def _answer_in_words(self, line: str) -> str:
+        """The game's own sentence for a line such as "told overwork yes", or else the line's words."""
+        with suppress(ValueError):
+            after = self.node.following(self.move, [*self.notes, line]).at
+            for event in after.steps[-1].events if isinstance(after, TableView) else ():
+                if isinstance(event, Told) and line.startswith(f"told {event.question}") and event.sentence:
+                    return event.sentence
+        return sentence(line.removeprefix("told ")).rstrip(".")
 
     def _prompt(self, text: str, moves: Sequence[str] = ()) -> Prompt:
         prompt = prompt_of(self.view, self.names, moves, text=named(text, self.names))

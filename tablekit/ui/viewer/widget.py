@@ -21,11 +21,11 @@ from tablekit.replay.files import read_leniently
 from tablekit.replay.nodes import OPEN, Node
 from tablekit.replay.record import checked_names
 from tablekit.replay.tree import Replay
+from tablekit.ui.perspectives import Perspective, perspective
 from tablekit.ui.surface import WIDGET_SCRIPT, Panel, Surface
 from tablekit.ui.viewer import drawing
 from tablekit.ui.viewer.controller import ViewerController
 from tablekit.ui.viewer.navigator import KEYS
-from tablekit.ui.perspectives import Perspective, perspective
 
 
 def watch(
