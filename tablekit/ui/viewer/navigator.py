@@ -182,7 +182,7 @@ class Navigator:
         if key not in self._log:
             move, *events = self.told(node, self.seat, self.replay.names)
             notes = written(node, self.seat)
-            flags = {"note": notes.comments or notes.claims, "quiz": notes.question}
+            flags = {node.by: node.by, "note": notes.comments or notes.claims, "quiz": notes.question}
             tried = written(node.parent, self.seat).children if node.parent else []
             others = tuple(self._branch(other, "or") for other in tried if other is not node)
             raised = tuple(flag for flag, reason in flags.items() if reason)
