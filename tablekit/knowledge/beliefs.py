@@ -130,7 +130,7 @@ class Belief(Drawn):
             self.information_set = make(
                 view, given if given is None or on_cards else nested.needed(given), method, seed, samples
             )
-            if method == "exact" or policy is not None or given is not None:
+            if method == "exact" or self._model.policies or given is not None:
                 _ = self.exact
 
     @property

@@ -81,3 +81,11 @@ def test_numpy_numbers_serve_as_seed_and_count():
 def test_an_entropy_out_of_reach_says_what_to_ask():
     with pytest.raises(tk.OutOfReach, match="without the policy"):
         tk.belief(tk.game("embalming").deal().view(None), policy=lambda view: view.moves()[0], samples=400).entropy()
+
+
+def test_a_sampled_belief_with_nothing_hidden_is_certain():
+    over = tk.game("muddy-children", players=2).reach(["card muddy", "card clean", "father speaks"])
+    while over.turn is not None:
+        over = over.after(over.moves()[0])
+    belief = tk.belief(over.view(0), method="sample", policy=lambda view: view.moves()[0])
+    assert belief.probability("p0 is muddy") == 1

@@ -78,10 +78,8 @@ class Particles:
     @cached_property
     def effective_size(self) -> float:
         """The size of an independent sample that would be as good, judged by how far the islands agree on the cards."""
-        if self.exact:
+        if self.exact or not self.lattice.component.zones:  # with nothing hidden, all its worlds are alike
             return np.inf
-        if not self.lattice.component.zones:
-            return float("inf")  # With nothing hidden, any sample is exact.
         held = np.vstack([self.counts(tally) > 0 for tally in self.lattice.component.zones.values()])
         hits, totals = (sums / self.weights.sum() for sums in self.weight_where(held))
         if totals.max() > 0.999:
