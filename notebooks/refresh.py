@@ -9,10 +9,9 @@ in this folder, and mark it up like this:
     the cell tag `solution`         Students don't get the cell: a worked explanation, or asserts that tell too much.
     the cell tag `reveal`           Students get the cell without its output, so that they can predict it first.
 
-A cell with `# solution` in it ends with a checker from `tablekit.course.exercises`. That must say "Right." in the
-teacher's edition and "Your turn" in the students', or neither is saved. A notebook with no such cell is for the teacher
-alone. A name that an exercise takes from another cell may be set in only that cell, so that its verdict never depends
-on which cells have run since.
+A cell with `# solution` in it ends with one call to the lesson's module in `tablekit.course.lessons`. That must say
+"Right." in the teacher's edition and "Your turn" in the students', or neither is saved. A notebook with no such cell is
+for the teacher alone.
 
 Widgets are saved as their plain HTML. Each plotly figure also gets a PNG for readers without JavaScript, such as
 GitHub's, which needs Chromium on the PATH.
@@ -27,7 +26,6 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from copy import deepcopy
 from hashlib import sha256
 from pathlib import Path
-from symtable import symtable
 from tempfile import gettempdir
 
 import nbformat
@@ -40,7 +38,6 @@ HERE = Path(__file__).resolve().parent
 MARK = "# solution"
 WIDGET, FIGURE = "application/vnd.jupyter.widget-view+json", "application/vnd.plotly.v1+json"
 TEXTS = "text/plain", "text/html"
-CHANGING = {"append", "extend", "insert", "pop", "remove", "clear", "add", "update", "sort", "reverse"}
 NO_ID = "0" * 32
 LARGEST = 1_000_000
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -83,59 +80,6 @@ def tags(cell):
 
 def exercises_in(teachers):
     return {cell.id for cell in teachers.cells if cell.cell_type == "code" and MARK in cell.source}
-
-
-def names_in(source):
-    """The global names that a cell sets or changes, those that it reads first, and those that its functions read."""
-    sets, reads, later = set(), set(), set()
-    for statement in ast.parse(source).body:
-        table = symtable(ast.unparse(statement), "<cell>", "exec")
-        own = {one.get_name() for one in table.get_symbols() if one.is_assigned()}
-        used = {one.get_name() for one in table.get_symbols() if one.is_referenced()}
-        scopes = table.get_children()
-        for scope in scopes:
-            scopes += scope.get_children()
-            later |= {one.get_name() for one in scope.get_symbols() if one.is_global()}
-        # A loop reads what it has just set, and an assignment reads the value from before.
-        loops = [node.target for node in ast.walk(statement) if isinstance(node, ast.comprehension)]
-        passing = {node.id for target in loops for node in ast.walk(target) if isinstance(node, ast.Name)}
-        reads |= used - sets - passing - (set() if isinstance(statement, ast.Assign | ast.AugAssign) else own)
-        sets |= own - passing
-        if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            for node in ast.walk(statement):
-                is_part = isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.value, ast.Name)
-                if is_part and (not isinstance(node.ctx, ast.Load) or getattr(node, "attr", "") in CHANGING):
-                    sets.add(node.value.id)
-    return sets, reads, later
-
-
-def unsteady_names(teachers):
-    """The names that an exercise takes from other cells and that several cells set.
-
-    With none, no verdict depends on which other cells have run since, or in which order.
-    """
-    cells = [cell for cell in teachers.cells if cell.cell_type == "code"]
-    names = [names_in(cell.source) for cell in cells]
-    found = set()
-    for number, cell in enumerate(cells):
-        if MARK not in cell.source:
-            continue
-        own, reads, later = names[number]
-        needed = list(reads | (later - own))
-        for name in needed:
-            setters = [at for at, (sets, _, _) in enumerate(names) if name in sets]
-            if len(setters) > 1:
-                found.add(name)
-            for at in setters[:1]:
-                needed += [other for other in read_when_called(cells[at].source, name) if other not in {*needed, *own}]
-    return sorted(found)
-
-
-def read_when_called(source, name):
-    """The global names that a value may read when it is called: those in the functions and lambdas that made it."""
-    statements = [ast.unparse(statement) for statement in ast.parse(source).body]
-    makers = [names_in(text) for text in statements if re.search(r"\b(def|lambda)\b", text)]
-    return {read for sets, _, later in makers if name in sets for read in later}
 
 
 def for_students(teachers):
@@ -220,6 +164,7 @@ def add_pictures(*notebooks):
         page = browser.new_page()
         page.add_script_tag(content=get_plotlyjs())
         for data in figures:
+            data.pop("text/html", None)  # it would hide the picture from GitHub, which runs no script
             data["image/png"] = page.evaluate(DRAW, data[FIGURE]).partition(",")[2]
 
 
@@ -237,8 +182,6 @@ def as_text(notebook):
 def refresh(path):
     teachers = nbformat.read(path, 4)
     tidy(teachers)
-    if unsteady := unsteady_names(teachers):
-        raise ValueError(f"an exercise reads {', '.join(unsteady)}, which several cells set: give each its own name")
     exercises, editions = exercises_in(teachers), {path: teachers}
     if exercises:
         students = editions[path.parent / "students" / path.name] = for_students(teachers)

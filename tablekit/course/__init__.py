@@ -1,4 +1,7 @@
-"""Where the course lies: `NOTEBOOKS` is the teacher's edition, with the students' in `students`.
+"""The course: where its files lie, and how its exercises are marked.
+
+Start with `lessons`, which marks each exercise with the `judges`, on what `answers` reads. `NOTEBOOKS` is
+the teacher's edition, with the students' in `students`.
 
 `REPLAYS` is the folder `replays` of the course folder that Python runs in, so that a lesson saves only there.
 Anywhere else it is the installation's own, `MASTERS`.

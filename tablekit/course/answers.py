@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from numbers import Integral, Real
@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from tablekit.core.errors import nearest
 from tablekit.core.protocol import Game, View
 from tablekit.language.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.typing import read_move
@@ -25,25 +24,16 @@ NUMBERS |= {word: 10 * n for n, word in enumerate(("twenty", "thirty", "forty", 
 NUMBERS |= {"eighty": 80, "ninety": 90}
 PARTS = {word: n for n, word in enumerate(("half", "third", "quarter", "fifth", "sixth", "seventh", "eighth"), 2)}
 PARTS |= {"fourth": 4, "ninth": 9, "tenth": 10}
-UNITS: tuple[str, ...] = (
-    "view",
-    "history",
-    "histories",
-    "world",
-    "state",
-    "position",
-    "deal",
-    "game",
-    "round",
-    "move",
-    "step",
-    "card",
+UNITS = (
+    "view|history|histories|world|state|position|node|information set|table|deal|game|round|move|step|card|player|chip"
+    "|point|bit|mp|chance"
 )
-UNITS += ("player", "chip", "point", "bit", "mp", "chance")
 """What the lessons count. One may follow a number."""
 TRUTHS = dict.fromkeys(("true", "yes", "y"), True) | dict.fromkeys(("false", "no", "n"), False)
-NOBODY = ("nobody", "no one", "no-one", "none", "set()")
-EVERYONE = ("everyone", "everybody", "all", "all of them")
+NOBODY = ("nobody", "no one", "no-one", "none", "neither", "set()")
+EVERYONE = ("everyone", "everybody", "all", "all of them", "all players", "all seats", "every player", "every seat")
+BOTH = ("both", "both of them", "both players", "both seats")
+JOINING = ("and", "both", "only", "just", "the", "seat", "seats", "player", "players")
 
 
 class Unreadable(ValueError):
@@ -93,31 +83,68 @@ def truth(answer: Any) -> bool:
 
 
 def option(answer: Any, among: Sequence[T]) -> T:
+    """One of these. "The" may be left out, and so may the words that another option has too."""
     if all(isinstance(one, bool) for one in among):
         answer = truth(answer)
+
+    def words(thing: object) -> list[str]:
+        return [word for word in words_of(str(thing).replace("-", " ")) if word != "the"]
+
+    typed = words(_alone(answer))
     for one in among:
-        if words_of(str(_alone(answer)).replace("-", " ")) == words_of(str(one).replace("-", " ")):
+        others = {word for other in among if other != one for word in words(other)}
+        if typed and typed in (words(one), [word for word in words(one) if word not in others]):
             return one
     raise Unreadable(f"one of {', '.join(map(repr, among))}", answer)
 
 
-def seats(answer: Any, names: Sequence[str] = ()) -> set[int]:
-    """From {0, 2}, "p0 and p2", ["Aki", "chie"] or "nobody"."""
+def seats(
+    answer: Any, names: Sequence[str] = (), *, players: int | None = None, roles: Mapping[str, int] = {}
+) -> set[int]:
+    """From {0, 2}, "p0 and p2", ["Aki", "chie"], "Player B", "the Secretary", "everyone but p1" or "nobody"."""
     example = f'"{names[0]} and {names[-1]}"' if names else '{0, 2} or "p0 and p2"'
     refusal = Unreadable(f'some players, such as {example}, or "nobody"', answer)
-    by_name, found = {fold(name): seat for seat, name in enumerate(names)}, set()
+    players = players or len(names)
     items = _items(answer)
-    for item in items:
-        text = fold(item) if isinstance(item, str) else str(item) if isinstance(item, Integral) else ""
-        if text in NOBODY and len(items) == 1:
-            return set()
-        if text in EVERYONE and names and len(items) == 1:
-            return set(range(len(names)))
-        for word in [text] if text in by_name else re.findall(r"[^\s,;&+{}\[\]().]+", text) or [""]:
-            if word in by_name or re.fullmatch(r"p?[0-9]{1,3}", word):
-                found.add(by_name[word] if word in by_name else int(word.removeprefix("p")))
-            elif word not in ("and", "only", "just", "seat", "seats", "player", "players") or word == text:
-                raise refusal
+    if not all(isinstance(item, str | Integral) and not isinstance(item, bool) for item in items):
+        raise refusal
+    text = fold(", ".join(map(str, items))).rstrip(".!")
+    if not items or text in NOBODY:
+        return set()
+    if text in BOTH and players != 2:
+        raise Ambiguous(f"Which two? Name them, as in {example}.")
+    whole, *but = re.split(r",? (?:but|except for|except|apart from) ", text, maxsplit=1)
+    by_words = {fold(name): seat for name, seat in (*roles.items(), *zip(names, range(len(names)), strict=True))}
+    if players and whole in (*EVERYONE, *BOTH):
+        found = set(range(players)) - (_listed_seats(but[0], by_words, refusal) if but else set())
+    else:
+        found = _listed_seats(text, by_words, refusal)
+    if players and max(found, default=0) >= players:
+        raise Ambiguous(no_seat(max(found)))
+    return found
+
+
+def no_seat(seat: int) -> str:
+    return f"There is no seat {seat} at this table. Seats count from 0."
+
+
+def _listed_seats(text: str, by_words: Mapping[str, int], refusal: Unreadable) -> set[int]:
+    """Every word must name a seat, or only join the names."""
+    known = "|".join(map(re.escape, sorted(by_words, key=len, reverse=True))) or "(?!)"
+    found = set()
+    for word in re.findall(rf"(?:{known}|(?:players?|bot) \w)(?!\w)|[^\s,;&+{{}}\[\]().]+", text):
+        if word in by_words:
+            found.add(by_words[word])
+        elif re.fullmatch(r"p?[0-9]{1,3}", word):
+            found.add(int(word.removeprefix("p")))
+        elif re.fullmatch(r"players? \d", word):
+            raise Ambiguous(f"Does '{word}' count from 0 or from 1? Write p0 for the first seat, and p1 for the next.")
+        elif re.fullmatch(r"((players?|bot) )?[a-j]", word):
+            found.add(ord(word[-1]) - ord("a"))
+        elif word not in JOINING:
+            raise refusal
+    if not found:
+        raise refusal
     return found
 
 
@@ -144,19 +171,30 @@ def cards(answer: Any, game: Game) -> list[str]:
         if card:
             found.append(card)
         elif words[at] not in (",", "and", "the", "a", "an"):
-            near = nearest(" ".join(words[at : words.index(",", at)]), vocabulary.printed.values())
-            raise ValueError(f"This game has no card {words[at]!r}." + (f" Did you mean {near!r}?" if near else ""))
+            # The nearest name could be the answer, so none is suggested.
+            typed = " ".join(words[at : words.index(",", at)])
+            raise ValueError(f"This game has no card {typed!r}. Check it against the list above.")
         at += size
     return found
 
 
 def card(answer: Any, game: Game) -> str:
-    """One card. Its words may come in any order, as a date's do."""
+    """One card. Its words may come in any order and be cut short, as a date's are in "16th Jul"."""
     typed = [word for word in words_of(str(answer)) if word not in ("the", "of", ",")]
     words = sorted(re.sub(r"(?<=\d)(st|nd|rd|th)$", "", word) for word in typed)
+
+    def is_short_for(word: str, full: str) -> bool:
+        return word == full or (len(word) >= 3 and word.isalpha() and full.startswith(word))
+
+    fitting = []
     for one, name in Vocabulary(game).printed.items():
-        if words == sorted(words_of(name)):
+        full = sorted(words_of(name))
+        if words == full:
             return one
+        if len(words) == len(full) and all(map(is_short_for, words, full)):
+            fitting.append(one)
+    if len(fitting) == 1:
+        return fitting[0]
     if len(found := cards(answer, game)) != 1:
         raise Unreadable("one card's name in quotes", answer)
     return found[0]
@@ -198,7 +236,9 @@ def _alone(answer: Any) -> Any:
 def _written(text: str) -> Fraction:
     """A number in figures or words. Every word counts: one that has no part in a number is a ValueError."""
     text = re.sub(r"^(about|around|roughly|~|≈|=)\s*|\.$", "", text.replace("−", "-").replace("⁄", "/"))
-    text = re.sub(rf" ({'|'.join(UNITS)})s?$", "", text)
+    text = re.sub(rf" ({UNITS})s?$", "", text)
+    if place := re.fullmatch(r"(?:(?:in|at) )?(?:round|step) (\w+)|(?:the )?(\d+)(?:st|nd|rd|th)", text):
+        return _plain(place[1] or place[2])
     if text in ("evens", "even odds", "even"):
         return Fraction(1, 2)
     if percent := re.fullmatch(r"([^%]*?) ?(%|per ?cent)", text):

@@ -27,13 +27,18 @@ CASES = [
         [6, 6.001, "6", "Six", "6 views", [6]],
         [(7, "7 is too high. Count."), (2, "too low")],
     ),
-    (check.number, (2 / 7, "Count."), [28.6, "28.6%", "2/7", "two in seven", "0,286"], [(40, "0.4 is too high")]),
+    (
+        check.number,
+        (2 / 7, "Count."),
+        [28.6, 0.28, 0.29, "28.6%", "2/7", "two in seven", "0,286"],
+        [(40, "0.4 is too high")],
+    ),
     (check.number, (1500, "Count."), ["1,500", "1 500", "fifteen hundred", "1.5e3"], [("1.500", "too low")]),
     (
         check.probability,
         (GUEST, DOOR_2),
         [2 / 3, 0.67, Fraction(2, 3), 67, "67%", "2/3", "Two thirds", "about 66.7 percent", "⅔", "2 out of 3"],
-        [(0.5, "first door: Car"), ("a half", "0.5 is too low"), (150, "from 0 to 1"), ("3/2", "from 0 to 1")],
+        [(0.9, "0.9 is too high"), ("a half", "0.5 is too low"), (150, "from 0 to 1"), ("3/2", "from 0 to 1")],
     ),
     (check.knows, (GUEST, DOOR_2), [False, "no", "FALSE"], [(True, "second door: Goat"), (0, "True or False")]),
     (check.knows, (GUEST, "door 3 holds goat"), [True, "Yes, it does"], [(False, "step 3")]),
@@ -42,8 +47,15 @@ CASES = [
     (
         partial(check.seats, names=NAMES),
         ([1], ["Not shown.", "Shown."].__getitem__),
-        [{1}, [1], 1, "p1", "ben", ["Ben"], "only Ben."],
-        [("Aki and Ben", "Aki does not belong. Not shown."), ("nobody", "Ben is missing."), ({1, 7}, "no seat 7")],
+        [{1}, [1], 1, "p1", "ben", ["Ben"], "only Ben.", "Player B", "everyone but Aki"],
+        [
+            ("Aki and Ben", "Aki does not belong. Not shown."),
+            ("both", "Aki does not belong"),
+            ("nobody", "someone"),
+            ({1, 7}, "no seat 7"),
+            ("player 1", "from 0 or from 1"),
+            ("not Ben", "some players"),
+        ],
     ),
     (
         check.moves,
@@ -54,7 +66,7 @@ CASES = [
     (
         partial(check.moves, names=NAMES),
         (DEALS[0], lambda end: end.winners == (0,), "Aki must win."),
-        [["bet", "fold"], "Aki bets\nBen folds", "bet, fold", "1. Aki: BET; 2. Ben: fold"],
+        [["bet", "fold"], "Aki bets\nBen folds", "bet, fold", "bet fold", "1. Aki: BET; 2. Ben: fold"],
         [("bet, call", "Ben calls"), ("bet, bet", "move 2"), ("bet, fold, bet", "is over")],
     ),
     (
@@ -84,7 +96,7 @@ CASES = [
         check.that,
         (lambda card: card != "rinne-tensei" and "Another.", partial(answers.card, game=tk.game("baba"))),
         ["Rinne Tensei", "the rinne-tensei"],
-        [("Baba", "Another."), ("Rine Tensei", "Did you mean 'Rinne Tensei'")],
+        [("Baba", "Another."), ("Rine Tensei", "no card 'rine tensei'")],
     ),
 ]
 each_checker = pytest.mark.parametrize("checker, arguments, right, wrong", CASES)
@@ -94,7 +106,7 @@ each_checker = pytest.mark.parametrize("checker, arguments, right, wrong", CASES
 def verdict(capsys):
     def printed(checker, *arguments):
         assert checker(*arguments) is None
-        return capsys.readouterr().out.strip()
+        return " ".join(capsys.readouterr().out.split())
 
     return printed
 
@@ -169,3 +181,29 @@ def test_an_answer_in_words_is_shown_as_it_was_read(verdict):
     assert verdict(check.number, "50/50", 0.5, "").endswith("read as: 0.5")
     assert "odds" in verdict(check.number, "60/40", 0.6, "")
     assert verdict(check.fact, "p0 has k", tk.holds("hand:p0", "k"), DEALS).endswith("read as: p0 holds the King")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("everyone", {0, 1, 2, 3}),
+        ("the Lazy bone and Player B", {1, 2}),
+        ("both p0 and p3", {0, 3}),
+        ("neither", set()),
+    ],
+)
+def test_seats_are_read_as_students_name_them(typed, meant):
+    assert answers.seats(typed, players=4, roles={"Lazy bone": 2}) == meant
+
+
+def test_both_is_asked_again_at_a_larger_table():
+    with pytest.raises(answers.Ambiguous, match="Which two"):
+        answers.seats("both", players=3)
+
+
+def test_no_reason_gives_the_answer_away(verdict):
+    date = partial(answers.card, game=tk.game("cheryl"))
+    assert [date(typed) for typed in ("Jul 16", "16th of July", "jul. 16")] == ["july-16"] * 3
+    assert "16" not in verdict(check.that, "July 15", lambda card: card != "july-16", date)
+    assert "Ben" not in verdict(partial(check.seats, names=NAMES), "Aki", [0, 1], str)
+    assert "0.6" not in verdict(check.probability, 0.5, GUEST, DOOR_2)

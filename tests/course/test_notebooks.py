@@ -19,7 +19,7 @@ EDITIONS = [*TEACHERS, *STUDENTS]
 
 
 def test_the_course_is_whole_and_the_guide_covers_it():
-    assert [int(path.name[:2]) for path in LESSONS] == list(range(11))
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(12))
     assert [path.name for path in STUDENTS] == [path.name for path in LESSONS]
     guide = (NOTEBOOKS.parent / "docs" / "teaching.md").read_text(encoding="utf-8")
     assert [path.name for path in TEACHERS if path.name not in guide] == []
@@ -49,6 +49,7 @@ def test_a_notebook_reads_without_a_kernel(path):
     for data in refresh.bundles(notebook):
         assert refresh.WIDGET not in data
         assert refresh.FIGURE not in data or b64decode(data["image/png"]).startswith(b"\x89PNG")
+        assert refresh.FIGURE not in data or "text/html" not in data
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     assert [name for name in re.findall(r"\]\(([^):#]+)", prose) if not (path.parent / name).exists()] == []
 
@@ -98,26 +99,3 @@ def test_a_wrong_solution_saves_nothing(tmp_path):
     with pytest.raises(ValueError, match="3 is too high"):
         refresh.refresh(path)
     assert path.read_bytes() == before and not (tmp_path / "students").exists()
-
-
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_no_verdict_depends_on_which_other_cells_have_run(path):
-    assert refresh.unsteady_names(nbformat.read(path, 4)) == []
-
-
-@pytest.mark.parametrize(
-    ("before", "exercise", "after", "unsteady"),
-    [
-        ("hand = [1]", "check(answer, len(hand))", "hand = []", ["hand"]),
-        ("hand = [1]", "check(answer, len(hand))", "for hand in [], [2]:\n    pass", ["hand"]),
-        ("hand = [1]", "check(answer, len(hand))", "hand.append(2)", ["hand"]),
-        ("hand = [1]", "check(answer, len(hand))", "hand[0] = 2", ["hand"]),
-        ("hand = [1]\ndef size():\n    return len(hand)", "check(answer, size())", "hand = []", ["hand"]),
-        ("hand = [1]", "hand = hand + [2]\ncheck(answer, hand)", "", ["hand"]),
-        ("hand = [1]", "hand = [2]\ncheck(answer, len(hand))", "hand = []", []),
-        ("hand = [1]\nsize = len(hand)", "check(answer, size)", "hand = []", []),
-    ],
-)
-def test_a_name_that_could_change_a_verdict_is_found(before, exercise, after, unsteady):
-    cells = before, f"answer = 1  # solution\n{exercise}", after
-    assert refresh.unsteady_names(new_notebook(cells=list(map(new_code_cell, cells)))) == unsteady
