@@ -1,91 +1,82 @@
-"""The opened part of a tree as SVG, in the same layout as `plot_tree`."""
+"""The explorer's picture with everything worked out at once, for screens that have no explorer behind them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
 
-from tablekit.core.protocol import CHANCE
-from tablekit.display import theme
-from tablekit.display.diagram import Diagram, Point, initials, ink_on, payoff_text, phrase, shortened
-from tablekit.display.theme import escape
-from tablekit.display.words import number
-from tablekit.ui.explorer.branches import Branch
+import networkx as nx
+from markupsafe import Markup
 
-STILL = 820, 400
-"""The largest window on the tree for a page with no kernel."""
+from tablekit.core.protocol import View
+from tablekit.display.templating import macro
+from tablekit.solving.graphs import SPECTATOR
+from tablekit.ui.explorer.frames import FrameBuilder, GraphFrame, Limits
+from tablekit.ui.explorer.graph import ExploredGraph, GrowingGraph, Moment
+from tablekit.ui.explorer.summaries import BeliefOf, Question, SetSummary, default_belief, summarise
 
-
-def tree_svg(
-    branches: Sequence[Branch], spots: Sequence[str], chosen: Branch, seat: int | None, names: Sequence[str]
-) -> str:
-    """`branches` has the root first. With no `spots` to click, it is a still of what lies round the chosen node."""
-    at = {branch: node for node, branch in enumerate(branches)}
-    game, lit, marks = chosen.state.game, chosen.set_of(seat), initials(names)
-    children = {at[b]: [at[child] for child in b.children.values()] for b in branches}
-    labels = {at[b]: shortened(phrase(game, b.move, names), 26) + _odds(b) for b in branches if b.parent}
-    sets = {at[b]: view for b in branches if (view := b.set_of(seat))}
-    captions = {at[b]: shortened(payoff_text(b.state)) for b in branches if b.state.turn is None}
-    diagram = Diagram(children, labels, sets, captions, most_lanes=6)
-    path, branch = set(), chosen
-    while branch.parent:
-        path.add(branch)
-        branch = branch.parent
-
-    parts = [
-        _line(diagram.band(tie), "tk-tie tk-lit" if view == lit else "tk-tie", theme.seat_colour(view.seat))
-        for tie in diagram.ties
-        if (view := sets[tie[0]])
-    ]
-    for node, branch in enumerate(branches):
-        if branch.parent:
-            look = "tk-edge tk-path" if branch in path else "tk-edge"
-            if branch.sample:
-                look += " tk-sampled"
-            parts.append(_line(diagram.edge(at[branch.parent], node), look))
-    for node, branch in enumerate(branches):
-        x, y = diagram.at(node)
-        texts = [
-            (diagram.label_x[node] + 2, y - 5, labels.get(node)),
-            (diagram.caption_x[node], y + 4, captions.get(node)),
-        ]
-        writing = "".join(f'<text x="{a:.0f}" y="{b:.0f}">{escape(text)}</text>' for a, b, text in texts if text)
-        look = "tk-node tk-lit" if lit is not None and sets.get(node) == lit else "tk-node"
-        move = escape(phrase(game, branch.move, names) or "the start")
-        click = f' data-click="{spots[node]}" role="button" tabindex="0" aria-label="{move}"' if spots else ""
-        if branch is chosen:
-            click += " aria-current"
-        parts.append(
-            f'<g class="{look}"{click}><title>{move}</title>{writing}'
-            f'<g class="tk-dot" transform="translate({x:.0f} {y:.0f})">{_marker(branch, marks)}</g></g>'
-        )
-
-    size, corner = [diagram.width + 10, diagram.height], [0.0, 0.0]
-    if not spots:
-        window = [min(whole, most) for whole, most in zip(size, STILL, strict=True)]
-        sides = zip(diagram.at(at[chosen]), size, window, (0.3, 0.5), strict=True)
-        size, corner = window, [max(0, min(at - part * lead, whole - part)) for at, whole, part, lead in sides]
-    box = " ".join(f"{value:.0f}" for value in (*corner, *size))
-    return f'<svg width="{size[0]:.0f}" height="{size[1]:.0f}" viewBox="{box}">{"".join(parts)}</svg>'
+TEMPLATE = "ui/explorer/explorer.html"
+STYLE_SHEET = "ui/explorer/explorer.css"
+PANE_LIMITS = Limits(stops=3, roads=1, moves=4)
 
 
-def _odds(branch: Branch) -> str:
-    if branch.sample:
-        return " (sample)"
-    return "" if branch.odds is None else f" ({number(branch.odds)})"
+def finished_frame(
+    graph: ExploredGraph,
+    builder: Callable[[], FrameBuilder],
+    summaries: dict[View, SetSummary],
+    summary_of: Callable[[View], SetSummary],
+) -> GraphFrame:
+    """The frame once nothing in it is left to work out."""
+    while True:
+        building = builder()
+        frame = building.build()
+        if not building.wanted_steps and not building.wanted_sets:
+            return frame
+        for node in building.wanted_steps:
+            graph.add_steps(node, graph.look_ahead(node))
+        for view in [] if building.wanted_steps else building.wanted_sets:
+            summaries[view] = summary_of(view)
 
 
-def _line(points: Sequence[Point], look: str, colour: str = "") -> str:
-    stroke = f' stroke="{colour}"' if colour else ""
-    return f'<polyline class="{look}" points="{" ".join(f"{x:.0f},{y:.0f}" for x, y in points)}"{stroke}/>'
+def path_drawing(
+    line: Sequence[Moment],
+    names: Sequence[str],
+    *,
+    belief_of: BeliefOf | None = None,
+    question: Question = None,
+    limits: Limits = PANE_LIMITS,
+) -> Markup:
+    """The end of a line of play with the roads not taken, and what may come next.
+
+    `line` has one seat's view after each step, from step 0, or the states with all cards open. The drawing depends on
+    nothing else. It fills its parent and needs STYLE_SHEET, but no script. A box on the path sends "step N".
+    """
+    last = line[-1]
+    seen_by = None if not isinstance(last, View) else SPECTATOR if last.seat is None else last.seat
+    graph = _RememberingGraph(line, seen_by)
+    summaries: dict[View, SetSummary] = {}
+    believe = belief_of or default_belief(None, 0)
+
+    def click(node: Hashable) -> str:
+        return f"step {node}" if graph.places[node] < len(line) else ""
+
+    def builder() -> FrameBuilder:
+        return FrameBuilder(graph, len(line) - 1, names, summaries, click=click, question=question, limits=limits)
+
+    frame = finished_frame(graph, builder, summaries, lambda view: summarise(view, believe, question, names))
+    return macro(TEMPLATE, "pane")(frame)
 
 
-def _marker(branch: Branch, marks: Sequence[str]) -> str:
-    turn, halo = branch.state.turn, '<circle class="tk-halo" r="12"/>'
-    colour = theme.seat_colour(turn)
-    if turn is None:
-        return f'{halo}<rect x="-4" y="-4" width="8" height="8" fill="{colour}"/>'
-    more = "" if branch.whole else '<text class="tk-plus" x="12" y="-3">+</text>'
-    if turn == CHANCE:
-        return f'{halo}<path d="M-9 0 0 -9 9 0 0 9z" fill="{colour}"/>{more}'
-    digit = f'<text y="4" text-anchor="middle" style="fill:{ink_on(colour)}">{escape(marks[turn])}</text>'
-    return f'{halo}<circle r="9" fill="{colour}"/>{digit}{more}'
+class _RememberingGraph(GrowingGraph):
+    """Stepping through a replay draws each node several times, so their next steps are kept."""
+
+    def look_ahead(self, node: Hashable) -> nx.DiGraph[int]:
+        moment = self.moment(node)
+        assert moment is not None
+        return _next_steps(id(moment.game), moment)
+
+
+@lru_cache(64)
+def _next_steps(game_id: int, moment: Moment) -> nx.DiGraph[int]:
+    """Kept apart for each game object: in a notebook, a game made again may have other rules and yet compare equal."""
+    return GrowingGraph([moment], None).look_ahead(0)
