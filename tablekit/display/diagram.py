@@ -6,17 +6,20 @@ from collections.abc import Hashable, Mapping, Sequence
 from math import inf
 
 from tablekit.core.cardgame import CardGame
-from tablekit.core.protocol import CHANCE, Game, State, View
+from tablekit.core.protocol import Game
 from tablekit.core.seating import named
 from tablekit.display import theme
 from tablekit.display.tree_layout import lanes, tree_rows
-from tablekit.display.words import number, seat_names, view_of
+from tablekit.display.words import seat_names
 
 Point = tuple[float, float]
-ROW, FORK, MARGIN = 24, 20, 14
+ROW = 24
+FORK = 20
+MARGIN = 14
 LETTER = 0.53
 """A letter's usual width, as a share of the font's size."""
-LONGEST_LABEL, MOST_LANES = 30, 12
+LONGEST_LABEL = 30
+MOST_LANES = 12
 
 
 class Diagram:
@@ -37,7 +40,8 @@ class Diagram:
         height: float = inf,
     ) -> None:
         rows = tree_rows(0, children)
-        self.font, self._most_lanes = font, most_lanes
+        self.font = font
+        self._most_lanes = most_lanes
         self.row = min(ROW, max(font + 4, (height - 2 * MARGIN - font) / max([1, *rows.values()])))
         self.y = {node: MARGIN + font + row * self.row for node, row in rows.items()}
         self.x: dict[int, float] = {}
@@ -46,7 +50,8 @@ class Diagram:
         self.columns: list[list[int]] = []
         self.crowded = False
         """Whether some column has too many lanes to keep them a node's width apart."""
-        column, left = [0], float(MARGIN - FORK)
+        column = [0]
+        left = float(MARGIN - FORK)
         while column:
             self.columns.append(column)
             self.label_x.update(dict.fromkeys(column, left + FORK))
@@ -55,7 +60,8 @@ class Diagram:
             self.caption_x.update(dict.fromkeys(column, left + 10))
             left += self._room(captions, column)
             column = [child for node in column for child in children.get(node, ())]
-        self.width, self.height = left + MARGIN, max(self.y.values()) + MARGIN
+        self.width = left + MARGIN
+        self.height = max(self.y.values()) + MARGIN
         members: dict[Hashable, list[int]] = {}
         for node in sorted(groups, key=self.y.__getitem__):
             members.setdefault(groups[node], []).append(node)
@@ -90,20 +96,15 @@ class Diagram:
 
     def band(self, tie: Sequence[int]) -> list[Point]:
         """Through the nodes of a group, and a little beyond its ends."""
-        (x0, y0), *_, (x1, y1) = points = [self.at(node) for node in tie]
+        points = [self.at(node) for node in tie]
+        x0, y0 = points[0]
+        x1, y1 = points[-1]
         return [(x0, y0 - self.row / 2), *points, (x1, y1 + self.row / 2)] if x0 == x1 else points
 
     def edge(self, parent: int, child: int) -> list[Point]:
         """Level past the captions, a fork, then level again for the label."""
         x = self.label_x[child]
         return [self.at(parent), (x - FORK, self.y[parent]), (x, self.y[child]), self.at(child)]
-
-
-def set_of(state: State, seat: int | None) -> View | None:
-    """The information set of this seat, or with None that of the mover."""
-    if seat is None and state.turn in (None, CHANCE):
-        return None
-    return view_of(state, state.turn if seat is None else seat)
 
 
 def names_for(game: Game, names: Sequence[str] | None) -> tuple[str, ...]:
@@ -130,7 +131,3 @@ def phrase(game: Game, text: str, names: Sequence[str]) -> str:
 
 def shortened(text: str, most: int = LONGEST_LABEL) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
-
-
-def payoff_text(state: State) -> str:
-    return ", ".join(map(number, state.payoffs)).replace("-", "−")

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise, takewhile
 from typing import Any
 
 import networkx as nx
-import plotly.graph_objects as go
 
+from tablekit.core import walks
 from tablekit.core.errors import OutOfReach
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import CHANCE, Game, State
@@ -17,23 +18,29 @@ from tablekit.core.seating import named
 from tablekit.display import theme
 from tablekit.display.diagram import LETTER, LONGEST_LABEL, ROW, Diagram, Point, initials, ink_on, shortened
 from tablekit.display.theme import plain
-from tablekit.figures.plotting import HEIGHT, LEGEND, WIDTH, arc, faded, heading, hover, polylines
+from tablekit.figures.plotting import HEIGHT, LEGEND, WIDTH, Figure, arc, faded, heading, hover, polylines
 from tablekit.figures.tree_labels import LabelledTree
 from tablekit.solving.graphs import state_graph
+from tablekit.solving.profiles import first_state
 
 MOST_NODES = 30_000
+MOST_POSITIONS = 200
+READABLE_LEAVES = 40
+MOST_LEVELS = 5
+FEW_SAMPLES = 2
 TALLEST = 1800
 """A tree that is taller, or wider than the pane, is fitted into an overview, to be zoomed."""
 SIZES = (15, LONGEST_LABEL), (13, LONGEST_LABEL), (12, LONGEST_LABEL), (12, 14)
 """A font's size and the most letters for a move, from the easiest to read."""
-WIDTHS, MOST_BRANCHES = 8, 160
+WIDTHS = 8
+MOST_BRANCHES = 160
 Trace = dict[str, Any]
 
 
 def plot_tree(
     start: Game | State | nx.DiGraph[int],
     *,
-    seat: int | None = None,
+    seat: int | str | None = None,
     policy: Policies = None,
     beliefs: bool = False,
     depth: int | None = None,
@@ -41,17 +48,45 @@ def plot_tree(
     samples: int | None = None,
     seed: int = 0,
     names: Sequence[str] | None = None,
-) -> go.Figure:
-    """The tree from the start of a game or from a state, or a graph from `state_graph`.
+) -> Figure:
+    """Draw a game tree as a textbook does, with a band through each information set.
 
-    A band ties each information set of the seat to move. With `seat`, the bands are that seat's whole partition, on
-    others' turns too. `policy` sets the widths of the edges. `beliefs` writes at each tied node its probability
-    within its set, under that policy. `depth`, `max_nodes`, `samples` and `seed` cut the tree as in `state_graph`.
+    If play can go round a small loop, its positions are drawn, with an arrow back. Of a tree that is too large, the
+    first steps are drawn, and the figure says what is left out.
+
+    Parameters
+    ----------
+    start : Game, State or networkx.DiGraph
+        Where the tree starts, or a graph from `state_graph`.
+    seat : int or str, optional
+        Tie this seat's sets, on the others' turns too. By default each node is tied to the mover's set.
+    policy : function, bot's name, list or dict, optional
+        It sets the edges' widths and odds.
+    beliefs : bool
+        Write at each tied node its probability within its set, under that policy.
+    depth, max_nodes, samples, seed : int, optional
+        Cut the tree, as in `state_graph`.
+    names : list of str, optional
+        The players' names.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> figure = tk.plot_tree(tk.small_scene("baba"), names=["Aki", "Ben", "Chie"])
+    >>> "dotted arrow" in figure.layout.title.text
+    True
     """
     if not isinstance(start, nx.DiGraph):
-        start = state_graph(start, depth=depth, max_nodes=max_nodes, samples=samples, seed=seed, policy=policy)
-    elif "game" not in start.graph or 0 not in start:
-        raise ValueError("this graph is not one from tk.state_graph, with its root")
+        options: dict[str, Any] = {"samples": samples, "seed": seed, "policy": policy, "names": names}
+        if depth is None and max_nodes is None:
+            start = _as_much_as_fits(first_state(start), options, wants_sets=beliefs or seat is not None)
+        else:
+            start = state_graph(start, depth=depth, max_nodes=max_nodes, **options)
+    elif not isinstance(start.graph.get("game"), Game) or 0 not in start:
+        raise ValueError("this graph is not one from tk.state_graph, with its root and without plain=True")
     elif any(option is not None for option in (policy, depth, max_nodes, samples)):
         raise ValueError("the graph is already built: give policy, depth, max_nodes and samples to tk.state_graph")
     if len(start) > MOST_NODES:
@@ -62,16 +97,42 @@ def plot_tree(
     return _TreeFigure(start, seat, beliefs, names).figure()
 
 
+def _as_much_as_fits(root: State, options: dict[str, Any], wants_sets: bool) -> nx.DiGraph[int]:
+    """The whole tree, or the positions of a small game with loops, or else as many levels as can be read."""
+    with suppress(OutOfReach):
+        walks.survey(root, MOST_NODES, "")
+        tree = state_graph(root, max_nodes=MOST_NODES, **options)
+        if len(tree) < MOST_NODES:
+            return tree
+    if not wants_sets:
+        positions = state_graph(root, merge=True, max_nodes=MOST_POSITIONS, **options)
+        if not positions.graph["cut"]:
+            return positions
+    options = options | {"samples": options["samples"] or FEW_SAMPLES}
+    levels = state_graph(root, depth=1, **options)
+    for depth in range(2, MOST_LEVELS + 1):
+        deeper = state_graph(root, depth=depth, max_nodes=READABLE_LEAVES * depth, **options)
+        if len(deeper) == READABLE_LEAVES * depth or sum(not deeper[node] for node in deeper) > READABLE_LEAVES:
+            break
+        levels = deeper
+    return levels
+
+
 class _TreeFigure(LabelledTree):
-    def __init__(self, graph: nx.DiGraph[int], seat: int | None, beliefs: bool, names: Sequence[str] | None) -> None:
+    def __init__(
+        self, graph: nx.DiGraph[int], seat: int | str | None, beliefs: bool, names: Sequence[str] | None
+    ) -> None:
         super().__init__(graph, seat, beliefs, names)
-        self.title = f"{self.game.title}: {'positions' if self.merged else 'game tree'}"
+        kind = "positions" if self.merged else "game tree"
+        if self.seen_by is not None:
+            kind = f"as {self.names[self.seen_by] if isinstance(self.seen_by, int) else 'a spectator'} sees it"
+        self.title = f"{self.game.title}: {kind}"
         self.top = heading(self.title, *self._notes(), margin={"b": LEGEND})
-        self.clear = set(self.states)
+        self.clear = set(self.nodes)
         """The nodes whose labels show from the start."""
         self.fits = self._fit()
         if not self.fits:
-            zoom = f"{len(self.states):,} nodes: pick a branch or drag to zoom in, and point at a node to read it."
+            zoom = f"{len(self.nodes):,} nodes: pick a branch or drag to zoom in, and point at a node to read it."
             self.top = heading(self.title, *self._notes(), zoom, margin={"b": LEGEND})
             self.top["margin"]["t"] += 40
             self._squeeze()
@@ -95,7 +156,8 @@ class _TreeFigure(LabelledTree):
 
     def _squeeze(self) -> None:
         """Lay out the overview. The first columns keep their labels, as far as those have room."""
-        self.clear, writing = set(), 0.0
+        self.clear = set()
+        writing = 0.0
         for column in self.diagram.columns:
             rows = [self.diagram.y[node] * self.room / self.diagram.height for node in column]
             longest = LETTER * self.diagram.font * max(len(self.labels.get(node, "")) for node in column)
@@ -109,7 +171,7 @@ class _TreeFigure(LabelledTree):
         room |= {node: " " * round(len(self.labels.get(node, "")) * max(squeeze, 1)) for node in self.clear}
         self.diagram = laid_out(room)
 
-    def figure(self) -> go.Figure:
+    def figure(self) -> Figure:
         diagram = self.diagram
         traces = [*self._ties(), *self._edges(), *self._returns(), *self._nodes(), *self._writing()]
         # A small tree is spread out, to twice its size at most.
@@ -119,13 +181,13 @@ class _TreeFigure(LabelledTree):
             width=WIDTH + 20,
             height=round(height) + HEIGHT - self.room,
             xaxis={"visible": False, "range": [0, max(diagram.width, WIDTH / 2)]},
-            yaxis={"visible": False, "range": [diagram.height, 0] if self.fits else self._rows(list(self.states))},
+            yaxis={"visible": False, "range": [diagram.height, 0] if self.fits else self._rows(list(self.nodes))},
             legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "font": {"size": 13}},
             showlegend=True,
             hovermode="closest",
             updatemenus=[] if self.fits else self._menu(len(traces)),
         )
-        return go.Figure(traces, layout)
+        return Figure(traces, layout)
 
     def _rows(self, nodes: list[int]) -> list[float]:
         rows = [self.diagram.y[node] for node in nodes]
@@ -133,30 +195,43 @@ class _TreeFigure(LabelledTree):
         return [max(rows) + spare, min(rows) - spare]
 
     def _notes(self) -> list[str]:
-        graph, midway = self.graph.graph, bool(self.states[0].history)
+        root = self.nodes[0].get("state")
+        midway = bool(root and root.history)
         who = "the seat to move" if self.seat is None else self.names[self.seat]
-        model = named(graph["model"], self.names)
-        among = "among the tied nodes drawn" if midway or graph["cut"] else "within the set"
+        model = named(self.graph.graph["model"], self.names)
+        among = "among the tied nodes drawn" if midway or self.cut else "within the set"
         tied = any(size > 1 for size in self.sizes.values())
-        ends = any(state.turn is None for state in self.states.values())
+        ends = any(node["payoffs"] for node in self.nodes.values())
         notes = {
             f"A band ties an information set: nodes that {who} can't tell apart.": tied,
+            "Each node is one of that seat's information sets.": self.seen_by is not None,
             f"Payoffs are for {', '.join(shortened(name, 16) for name in self.names)}.": ends,
             f"Widths and (odds) follow {model}.": self.weighted,
             f"[Beliefs] are exact {among}, under {model}.": self.beliefs,
             "[–] is never reached.": "–" in self.beliefs.values(),
-            "It starts in mid-game, so a set may have nodes outside this tree.": midway and not self.merged,
-            "The tree is cut: moves are left out after … and at a red ring.": graph["cut"],
-            "Chance shows only samples where it says so.": self.sampled,
+            "It starts in mid-game, so a set may have nodes outside this tree.": midway and tied,
             "A dotted arrow leads to a position that is drawn already.": self.returns,
         }
-        return [note for note, applies in notes.items() if applies]
+        return [*self._left_out(), *(note for note, applies in notes.items() if applies)]
+
+    def _left_out(self) -> list[str]:
+        stopped = sum(node not in self.children for node in self.cut)
+        ringed = len(self.cut) - stopped
+        notes = []
+        if stopped:
+            where = "the node" if stopped == 1 else f"the {stopped:,} nodes"
+            notes.append(f"The tree is cut: play goes on after {where} marked …, but is not drawn.")
+        if ringed:
+            samples = ", and those marked (sample) were picked at random" if self.sampled else ""
+            notes.append(f"The tree is cut at each red ring: only some of its branches are drawn{samples}.")
+        return notes
 
     def _ties(self) -> list[Trace]:
         traces = []
         for seat in self.game.seats:
             ties = [self.diagram.band(tie) for tie in self.diagram.ties if self.sets[tie[0]].seat == seat]
-            colour, name = theme.seat_colour(seat), f"{plain(shortened(self.names[seat], 16))}'s sets"
+            colour = theme.seat_colour(seat)
+            name = f"{plain(shortened(self.names[seat], 16))}'s sets"
             shared = {**polylines(ties), "legendgroup": f"sets {seat}", "name": name}
             if ties and self.fits and not self.diagram.crowded:
                 traces.append({**shared, "line": {"color": faded(colour, 0.25), "width": self.diagram.row}})
@@ -169,9 +244,9 @@ class _TreeFigure(LabelledTree):
         styles: dict[tuple[int | None, float], list[list[Point]]] = {}
         boldness = 0.6 * (self.diagram.row / ROW) ** 2 if self.fits else 0.25
         for node, edge in self.into.items():
-            mover = self.states[self.parent[node]].turn
+            mover = self.nodes[self.parent[node]]["turn"]
             style: tuple[int | None, float] = (None, 1.4 if self.fits else 0.7)
-            if self.weighted and mover != CHANCE:
+            if self.weighted and mover != CHANCE and edge["probability"] is not None:
                 p = edge["probability"]
                 style = (mover, (1.2 + round(p * WIDTHS) * boldness)) if p >= 0.005 else (None, 0)
             styles.setdefault(style, []).append(self.diagram.edge(self.parent[node], node))
@@ -213,9 +288,10 @@ class _TreeFigure(LabelledTree):
         return [{**polylines(curves), **shared, "line": line}, {**tips, **shared, **heads}]
 
     def _nodes(self) -> list[Trace]:
-        traces, scale = [], max(0.85, self.diagram.row / ROW) if self.fits else 0.4
+        traces = []
+        scale = max(0.85, self.diagram.row / ROW) if self.fits else 0.4
         for turn in (*self.game.seats, CHANCE, None):
-            nodes = [node for node, state in self.states.items() if state.turn == turn]
+            nodes = [node for node, attributes in self.nodes.items() if attributes["turn"] == turn]
             if not nodes:
                 continue
             colour = theme.seat_colour(turn)
@@ -234,9 +310,10 @@ class _TreeFigure(LabelledTree):
                 mark = plain(initials(self.names)[turn or 0])
                 trace |= {"mode": "markers+text", "text": mark, "textfont": {"color": ink_on(colour), "size": 12}}
             traces.append(trace)
-        if cut := [node for node in self.children if self.graph.nodes[node]["frontier"]]:
+        cut = [node for node in self.cut if node in self.children]
+        if cut:
             ring = {"symbol": "circle-open", "color": theme.RED, "size": 23 * scale, "line": {"width": 1.5}}
-            traces.append({**self._points(cut, "markers"), "name": "moves left out", "marker": ring})
+            traces.append({**self._points(cut, "markers"), "name": "only some branches drawn", "marker": ring})
         return traces
 
     def _points(self, nodes: list[int], mode: str) -> Trace:
@@ -249,11 +326,12 @@ class _TreeFigure(LabelledTree):
         if self.fits:
             return shown
         rest = {"name": "all labels (zoom in first)", "legendgroup": "rest", "visible": "legendonly"}
-        labels, payoffs = self._texts(set(self.states) - self.clear)
+        labels, payoffs = self._texts(set(self.nodes) - self.clear)
         return [*shown, labels | rest | {"showlegend": True}, payoffs | rest, *self._texts(set())]
 
     def _texts(self, nodes: set[int]) -> list[Trace]:
-        diagram, traces = self.diagram, []
+        diagram = self.diagram
+        traces = []
         for name, texts, x, lift in (
             ("labels", self.labels, diagram.label_x, 1),
             ("payoffs", self.captions, diagram.caption_x, 0),
@@ -281,7 +359,8 @@ class _TreeFigure(LabelledTree):
         branches = sorted((node for column in forks for node in column if node in self.children), key=self._path)
         buttons = []
         for node in [0, *branches]:
-            for member in (below := [node]):
+            below = [node]
+            for member in below:
                 below += self.children.get(member, ())
             bottom, top = rows = self._rows(below)
             texts = self._texts(set(below) - self.clear if self.room * ROW / (bottom - top) >= 12 else set())

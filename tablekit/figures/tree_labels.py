@@ -8,46 +8,74 @@ from typing import Any
 
 import networkx as nx
 
-from tablekit.core.protocol import CHANCE, State
-from tablekit.display.diagram import LONGEST_LABEL, names_for, payoff_text, phrase, set_of, shortened
+from tablekit.core.protocol import CHANCE, View
+from tablekit.core.seating import named
+from tablekit.display.diagram import LONGEST_LABEL, phrase, shortened
 from tablekit.display.words import number
 from tablekit.figures.plotting import hover
-from tablekit.solving.profiles import Number
+from tablekit.knowledge.estimates import Estimate
+from tablekit.language.checks import read_seat
+from tablekit.solving.graph_words import move_label, result_of
+from tablekit.solving.profiles import Number, player_names, view_or_none
+
+HISTORY_SHOWN = 12
 
 
 class LabelledTree:
-    def __init__(self, graph: nx.DiGraph[int], seat: int | None, beliefs: bool, names: Sequence[str] | None) -> None:
-        self.graph, self.seat, self.game = graph, seat, graph.graph["game"]
-        self.game.check_seat(seat)
-        self.names = names_for(self.game, names)
-        self.merged, self.weighted = graph.graph["merged"], graph.graph["model"] != "uniform play"
-        if self.merged and (beliefs or seat is not None):
-            raise ValueError("merged positions have no information sets: for seat or beliefs, draw the tree")
-        self.states: dict[int, State] = {0: graph.nodes[0]["state"]}
+    """Each node hangs from the first edge that leads to it. The other edges of a merged graph are its `returns`."""
+
+    def __init__(
+        self, graph: nx.DiGraph[int], seat: int | str | None, beliefs: bool, names: Sequence[str] | None
+    ) -> None:
+        self.graph = graph
+        self.game = graph.graph["game"]
+        self.names = player_names(self.game, names or graph.graph["names"])
+        self.seat = read_seat(seat, self.game, self.names)
+        self.merged = graph.graph["merged"]
+        self.seen_by = graph.graph["seen_by"]
+        self.weighted = graph.graph["policy"] is not None
+        has_histories = not self.merged and self.seen_by is None
+        if not has_histories and (beliefs or seat is not None):
+            raise ValueError("this graph has no histories to tie into sets: for seat or beliefs, draw the tree")
+        self.nodes: dict[int, dict[str, Any]] = {0: graph.nodes[0]}
         self.children: dict[int, list[int]] = {}
         self.into: dict[int, dict[str, Any]] = {}
         self.parent: dict[int, int] = {}
         self.returns: list[tuple[int, int, str]] = []
-        """In a merged graph, the edges to a position that is drawn already."""
-        for parent in (order := [0]):
-            for _, child, edge in graph.out_edges(parent, data=True):
-                if child in self.states:
-                    self.returns.append((parent, child, edge["move"]))
-                    continue
-                self.states[child], self.into[child], self.parent[child] = graph.nodes[child]["state"], edge, parent
-                self.children.setdefault(parent, []).append(child)
-                order.append(child)
-        found = {} if self.merged else {node: set_of(state, seat) for node, state in self.states.items()}
-        self.sets = {node: view for node, view in found.items() if view is not None}
+        self._span()
+        self.cut = [
+            node for node, its in self.nodes.items() if its["frontier"] or graph.out_degree(node) < its["options"]
+        ]
+        self.sets = {node: view for node in self.nodes if has_histories and (view := self._set_of(node))}
         self.sizes = Counter(self.sets.values())
         self.sampled = any(edge["sampled"] for *_, edge in graph.edges(data=True))
         self.beliefs = self._beliefs() if beliefs else {}
         self.labels = {node: self._label(node) for node in self.into}
-        self.captions = {node: shortened(payoff_text(s)) for node, s in self.states.items() if s.turn is None}
-        self.captions |= {n: "…" for n in self.states if graph.nodes[n]["frontier"] and n not in self.children}
+        self.captions = {node: shortened(self._payoffs(node)) for node, its in self.nodes.items() if its["payoffs"]}
+        self.captions |= {node: "…" for node in self.cut if node not in self.children}
+
+    def _span(self) -> None:
+        order = [0]
+        for parent in order:
+            for _, child, edge in self.graph.out_edges(parent, data=True):
+                if child in self.nodes:
+                    self.returns.append((parent, child, edge["move"]))
+                    continue
+                self.nodes[child] = self.graph.nodes[child]
+                self.into[child] = edge
+                self.parent[child] = parent
+                self.children.setdefault(parent, []).append(child)
+                order.append(child)
+
+    def _set_of(self, node: int) -> View | None:
+        """The information set of the chosen seat, or else that of the mover."""
+        if self.seat is None:
+            movers: View | None = self.nodes[node]["information_set"]
+            return movers
+        return view_or_none(self.nodes[node]["state"], self.seat)
 
     def _beliefs(self) -> dict[int, str]:
-        if self.sampled or any(self.graph.nodes[node]["frontier"] for node in self.children):
+        if self.sampled or any(node in self.children for node in self.cut):
             raise ValueError(
                 "beliefs need whole information sets, and this tree has only some of their nodes: cut it by depth "
                 "alone, or ask tk.belief(view)"
@@ -64,25 +92,36 @@ class LabelledTree:
         return {node: _odds(reach[node] / total) if total else "–" for node, total in tied.items()}
 
     def _text(self, move: str) -> str:
-        return phrase(self.game, move, self.names)
+        return move_label(self.game, move, self.names)
+
+    def _payoffs(self, node: int) -> str:
+        return ", ".join(map(number, self.nodes[node]["payoffs"])).replace("-", "−")
 
     def _label(self, node: int, letters: int = LONGEST_LABEL) -> str:
-        edge, chance = self.into[node], self.states[self.parent[node]].turn == CHANCE
-        odds = "sample" if edge["sampled"] else _odds(edge["probability"]) if chance or self.weighted else ""
-        belief = f" [{self.beliefs[node]}]" if node in self.beliefs else ""
-        return shortened(self._text(edge["move"]), letters) + (f" ({odds})" if odds else "") + belief
+        edge = self.into[node]
+        label = shortened(self._text(edge["move"]), letters)
+        if edge["sampled"]:
+            label += " (sample)"
+        elif edge["probability"] is not None and (self.weighted or self.nodes[self.parent[node]]["turn"] == CHANCE):
+            label += f" ({_odds(edge['probability'])})"
+        return label + (f" [{self.beliefs[node]}]" if node in self.beliefs else "")
 
     def _hover(self, node: int) -> str:
-        state, view = self.states[node], self.sets.get(node)
-        history = state.history
-        lines = [self._text(", ".join(history if len(history) <= 12 else ["…", *history[-12:]])) or "The start"]
+        attributes = self.nodes[node]
+        state = attributes.get("state")
+        history = state.history if state else [self.into[step]["move"] for step in self._path(node)]
+        moves = ["…"] * (len(history) > HISTORY_SHOWN) + [self._text(move) for move in history[-HISTORY_SHOWN:]]
+        lines = [", ".join(moves) or "The start"]
         if node:
             lines.append(f"Last move: {self.labels[node]}")
+            lines += [self._text(note) for note in self.into[node].get("notes", ())]
+        view = self.sets.get(node)
         if view is not None and view.seat is not None:
-            lines.append(f"{self.names[view.seat]} has seen: {self._text(view.label) or 'nothing'}")
+            lines.append(f"{self.names[view.seat]} has seen: {phrase(self.game, view.label, self.names) or 'nothing'}")
             lines.append(f"Nodes of that set in this tree: {self.sizes[view]:,}")
-        if state.result:
-            lines += [f"Payoffs: {payoff_text(state)}", self._text(state.result.reason)]
+        result = result_of(attributes)
+        if result:
+            lines += [f"Payoffs: {self._payoffs(node)}", named(result.reason, self.names)]
         return hover(*lines)
 
     def _path(self, node: int) -> list[int]:
@@ -95,6 +134,8 @@ class LabelledTree:
 
 def _odds(p: Number) -> str:
     """Only what is certain is written as 0 or 1."""
+    if isinstance(p, Estimate) and not p.exact:
+        return f"about {_odds(float(p))}"
     if not isinstance(p, float) or p in (0, 1):
         return number(p)
     return "<.01" if p < 0.005 else ">.99" if p >= 0.995 else f"{p:.2f}"[1:]

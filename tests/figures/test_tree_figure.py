@@ -1,3 +1,4 @@
+import re
 from itertools import groupby
 
 import plotly.graph_objects as go
@@ -48,7 +49,7 @@ def test_kuhn_is_drawn_whole_with_every_label():
     figure = tk.plot_tree(KUHN)
     assert isinstance(figure, go.Figure) and figure.layout.width < 1000
     assert len(places(figure)) == 55
-    assert len(trace(figure, "labels").text) == 54 and "deal j / q (1/6)" in trace(figure, "labels").text
+    assert len(trace(figure, "labels").text) == 54 and "deal Jack / Queen (1/6)" in trace(figure, "labels").text
     assert len(trace(figure, "payoffs").text) == 30
 
 
@@ -89,12 +90,34 @@ def test_beliefs_follow_bayes_rule_and_widths_the_policy():
 def test_a_cut_tree_says_so():
     game = tk.game("embalming")
     figure = tk.plot_tree(game, depth=2, samples=2)
-    assert "cut" in figure.layout.title.text and trace(figure, "moves left out")
+    assert "cut" in figure.layout.title.text and trace(figure, "only some branches drawn")
     assert sum(label.endswith("(sample)") for label in trace(figure, "labels").text) == 2
     with pytest.raises(ValueError, match="whole information sets"):
         tk.plot_tree(game, depth=2, samples=2, beliefs=True)
-    with pytest.raises(tk.OutOfReach, match="tk.explore"):
-        tk.plot_tree(game)
+
+
+def test_the_caption_speaks_only_of_marks_that_are_there():
+    by_depth = tk.plot_tree(KUHN, depth=2)
+    assert "12 nodes marked …" in by_depth.layout.title.text.replace("<br>", " ")
+    assert "ring" not in by_depth.layout.title.text
+    by_samples = tk.plot_tree(KUHN, samples=2)
+    assert "ring" in by_samples.layout.title.text
+    assert "…" not in by_samples.layout.title.text
+
+
+@pytest.mark.parametrize("name", ["embalming", "jinrou", "baba"])
+def test_a_scene_is_drawn_whole_and_a_larger_game_in_part(name):
+    scene = tk.plot_tree(tk.small_scene(name), names=["Aki", "Ben", "Chie"])
+    assert "cut" not in scene.layout.title.text
+    assert scene.layout.height <= 599
+    assert not [label for label in trace(scene, "labels").text if re.search(r"\bp\d|baba|library|romance", label)]
+    assert any(each.name == "to a position drawn already" for each in scene.data) == (name == "baba")
+    assert len(places(tk.plot_tree(tk.small_game(name)))) > 2
+
+
+def test_one_seats_graph_is_drawn():
+    graph = tk.state_graph(KUHN, seen_by=1)
+    assert len(places(tk.plot_tree(graph))) == len(graph)
 
 
 def test_a_large_tree_keeps_every_node_and_label():

@@ -202,7 +202,11 @@ class FrameBuilder:
             if len(edges) == 1 and not graph.is_cut(node):
                 stretch = self._stretch(edges[0], look_ahead=True)
                 box.branches.append(self._branch(stretch, self._target(stretch[-1])))
-            elif len(moves) == 1 and len(edges) <= self._limits.moves or self._stack_click(outcomes) in (self._unfolded or ()):
+            elif (
+                len(moves) == 1
+                and len(edges) <= self._limits.moves
+                or self._stack_click(outcomes) in (self._unfolded or ())
+            ):
                 box.branches += [self._branch([edge], self._target(edge)) for edge in outcomes]
             else:
                 box.branches.append(self._move(outcomes))
@@ -334,7 +338,9 @@ class FrameBuilder:
         self._has_links = True
         is_loop = edge.child in {edge.parent, *(step.parent for step in graph.path(edge.parent))}
         title = "Back to an earlier position" if is_loop else "A position drawn already"
-        return Box(title, "link", self._title(edge.child), click=self._click(edge.child), anchor=graph.places[edge.child])
+        return Box(
+            title, "link", self._title(edge.child), click=self._click(edge.child), anchor=graph.places[edge.child]
+        )
 
     def _title(self, node: Hashable) -> str:
         attributes = self._graph[node]
@@ -375,7 +381,9 @@ class FrameBuilder:
         colours = answer_colours(self._answers.values())
         order = list(self._answers)
         segments = []
-        for answer, p in sorted(summary.answers, key=lambda pair: (pair[0].seat is None, pair[0].seat or 0, order.index(pair[0].short))):
+        for answer, p in sorted(
+            summary.answers, key=lambda pair: (pair[0].seat is None, pair[0].seat or 0, order.index(pair[0].short))
+        ):
             room = int(p * BAR_LETTERS)
             fitting = [f"{answer.short} {p:.0%}" if p.exact and p < 1 else answer.short, answer.short, answer.short[:1]]
             text = next((text for text in fitting if len(text) < room), "")
@@ -433,7 +441,9 @@ class FrameBuilder:
         if graph.seen_by is not None:
             notes = [f"Each box is one information set: all the {unit} that {who} can't tell apart."]
         else:
-            notes = [f"Each box is one {'position' if graph.graph.graph.get('merged') else 'state'}, with all cards open."]
+            notes = [
+                f"Each box is one {'position' if graph.graph.graph.get('merged') else 'state'}, with all cards open."
+            ]
             notes += [f"It counts the {unit} that the mover thinks possible."] * bool(summaries)
         if len(questions) == 1:
             notes.append(f"The bar is what {who} believes about: {questions.pop()}")

@@ -168,7 +168,9 @@ class Explorer(Panel):
         self._problem = ""
         self._era = 0
         """It counts the graphs shown, so that a click on an earlier one can't land on another node."""
-        self._surface = ExplorerSurface(on_event=self._receive, keys={key: partial(self._receive, {"key": key}) for key in KEYS})
+        self._surface = ExplorerSurface(
+            on_event=self._receive, keys={key: partial(self._receive, {"key": key}) for key in KEYS}
+        )
         super().__init__([self._surface])
         self.layout.flex = "1 1 auto"
         self.layout.min_width = "0"
