@@ -65,7 +65,7 @@ def seat_graph(
             child = len(graph)
             situations.append(observation.situation)
             graph.add_node(child, **seat_node(observation.situation, here["depth"] + 1))
-            graph.add_edge(node, child, **seat_edge(observation))
+            graph.add_edge(node, child, **_edge(observation))
     return graph
 
 
@@ -79,7 +79,7 @@ def seat_node(situation: Situation, depth: int) -> dict[str, Any]:
     }
 
 
-def seat_edge(observation: Observation) -> dict[str, Any]:
+def _edge(observation: Observation) -> dict[str, Any]:
     view = observation.situation.view
     return {
         "move": observation.move,

@@ -14,8 +14,8 @@ from tablekit.core.table.state import TableState
 from tablekit.core.table.view import TableView
 from tablekit.solving.graph_words import Attributes
 from tablekit.solving.graphs import SPECTATOR, state_graph, state_node
-from tablekit.solving.observations import Observation, Onlooker
-from tablekit.solving.seat_graphs import seat_edge, seat_node
+from tablekit.solving.observations import Onlooker
+from tablekit.solving.seat_graphs import seat_node
 
 MOST_OUTCOMES = 16
 """A chance step with more outcomes shows a few `SAMPLES` of them."""
@@ -110,21 +110,17 @@ class ExploredGraph:
 
 
 class GrowingGraph(ExploredGraph):
-    """It starts as one line of play, whose nodes are numbered from 0, and a node gets its edges when they are wanted."""
+    """It starts as one line of play, with nodes numbered from 0. A node gets its edges when they are wanted."""
 
     def __init__(self, line: Sequence[Moment], seen_by: SeenBy, policy: Policies = None, seed: int = 0) -> None:
         graph: nx.DiGraph[int] = nx.DiGraph(game=line[0].game, seen_by=seen_by, policy=policy)
         for number, moment in enumerate(line):
             if isinstance(moment, State):
                 graph.add_node(number, **state_node(moment, number))
-                edge = {"move": moment.history[-1] if number else "", "probability": None, "sampled": False}
             else:
-                situation = Onlooker.situation_of(moment)
-                graph.add_node(number, **seat_node(situation, number))
-                move = moment.steps[-1].move if isinstance(moment, TableView) and number else moment.label
-                edge = seat_edge(Observation(move, situation, None, sampled=False))
+                graph.add_node(number, **seat_node(Onlooker.situation_of(moment), number))
             if number:
-                graph.add_edge(number - 1, number, **edge)
+                graph.add_edge(number - 1, number, move=_last_move(moment), probability=None, sampled=False)
         super().__init__(graph)
         self._seed = seed
         self._opened: set[Hashable] = set()
@@ -155,6 +151,12 @@ class GrowingGraph(ExploredGraph):
                 self._list(child)
             self.graph.add_edge(node, child, **attributes)
             self.edge_to[child] = Edge(node, child, self.graph.edges[node, child])
+
+
+def _last_move(moment: Moment) -> str:
+    if isinstance(moment, State):
+        return moment.history[-1]
+    return moment.steps[-1].move if isinstance(moment, TableView) else moment.label
 
 
 def line_to(moment: Moment, seen_by: SeenBy) -> list[Moment]:

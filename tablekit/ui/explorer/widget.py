@@ -12,11 +12,11 @@ import traitlets
 from markupsafe import Markup
 
 from tablekit._util.arguments import whole
+from tablekit.core.cardgame import CardGame
 from tablekit.core.errors import describe
 from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import Game, State, View
 from tablekit.core.seating import named
-from tablekit.core.cardgame import CardGame
 from tablekit.display import templating
 from tablekit.display.events import Click, KeyPress, parse_event
 from tablekit.display.notebook import table_html
