@@ -67,8 +67,8 @@ def edge_sentences(
     if step is None or not isinstance(game, CardGame):
         mover = "Chance" if parent["turn"] == CHANCE else names[parent["turn"]]
         return [f"{mover}: {edge['move']}"]
-    # All can see that a zone is empty or holds no pair, so saying it would only bury the rest.
-    events = [event for event in step.events if event.cards or event.kind == "said"]
+    # Remarks, and the news that a zone is empty or holds no pair, would only bury what is revealed.
+    events = [event for event in step.events if event.cards]
     sentences = [game.tell(step)[0], *(event_sentence(game, event) for event in events)]
     return [named(sentence, names).removesuffix(".") for sentence in sentences]
 

@@ -15,6 +15,7 @@ class BeerQuiche(CardGame):
 
     name, title = "beer-quiche", "Beer and quiche"
     names = ("Guest", "Bully")
+    natural_questions = (TYPE,)
     faces = {
         "strong": Card("Strong", text="Likes beer, and would win a duel."),
         "weak": Card("Weak", text="Likes quiche, and would lose a duel."),

@@ -16,6 +16,7 @@ class JobMarket(CardGame):
 
     name, title = "job-market", "Job-market signalling"
     names = ("Worker", "Employer")
+    natural_questions = (TYPE,)
     faces = {
         "able": Card("Able", text="Makes a good manager."),
         "average": Card("Average", text="Makes a good clerk."),

@@ -9,13 +9,12 @@ const GRAPH_CANVAS = `
   :host { position: relative; display: block; }
   .window { position: absolute; inset: 0; overflow: auto; scrollbar-width: thin; cursor: grab; user-select: none; }
   .paper { position: relative; container: graph / inline-size; }
+  .window:has(.whole) { display: flex; }
+  .paper.whole { container: none; margin: auto; }
   svg { position: absolute; top: 0; left: 0; overflow: visible; pointer-events: none; }
   path { fill: none; stroke: #cc79a7; stroke-width: 2.5; stroke-linejoin: round; }
-  .zoom { position: absolute; bottom: 6px; left: 6px; display: flex; gap: 3px; }
-  button { min-width: 26px; height: 24px; border: 1px solid var(--line); border-radius: 6px; background: var(--paper); color: var(--ink); cursor: pointer; }
 </style>
-<div class="window"><div class="paper"><slot></slot><svg width="1" height="1"><path/></svg></div></div>
-<div class="zoom"><button value="-" aria-label="Zoom out">−</button><button value="+" aria-label="Zoom in">+</button><button value="0">Fit</button></div>`;
+<div class="window"><div class="paper"><slot></slot><svg width="1" height="1"><path/></svg></div></div>`;
 
 class GraphCanvas extends HTMLElement {
   zoom = 1;
@@ -27,7 +26,7 @@ class GraphCanvas extends HTMLElement {
     this.paper = this.shadowRoot.querySelector(".paper");
     new MutationObserver(() => this.arrange()).observe(this, { childList: true, subtree: true, attributes: true });
     new ResizeObserver(() => this.arrange()).observe(this);
-    this.shadowRoot.querySelector(".zoom").addEventListener("click", ({ target }) => this.press(target.value));
+    this.closest(".tk-explorer").addEventListener("click", ({ target }) => this.press(target.dataset.zoom));
     this.closest(".tk-surface")?.addEventListener("keydown", (event) => event.ctrlKey || event.metaKey || this.press(event.key));
     this.addEventListener("wheel", (event) => {
       if (!event.ctrlKey) return;
@@ -38,6 +37,7 @@ class GraphCanvas extends HTMLElement {
   }
 
   press(key) {
+    if (!this.isConnected) return;
     if (key === "+" || key === "=") this.zoomTo(this.zoom * GRAPH_ZOOM.step);
     if (key === "-") this.zoomTo(this.zoom / GRAPH_ZOOM.step);
     if (key === "0") this.zoomTo(this.fittingZoom());
@@ -58,7 +58,8 @@ class GraphCanvas extends HTMLElement {
   panByDragging() {
     let dragged = false;
     this.addEventListener("pointerdown", (down) => {
-      if (down.pointerType !== "mouse" || down.button) return;
+      const isOnScrollBar = down.composedPath()[0] === this.window && (down.offsetX > this.window.clientWidth || down.offsetY > this.window.clientHeight);
+      if (down.pointerType !== "mouse" || down.button || isOnScrollBar) return;
       const { scrollLeft, scrollTop } = this.window;
       const dragging = new AbortController();
       dragged = false;
@@ -66,7 +67,7 @@ class GraphCanvas extends HTMLElement {
         const across = move.clientX - down.clientX;
         const along = move.clientY - down.clientY;
         dragged ||= Math.hypot(across, along) > GRAPH_DRAG_PIXELS;
-        if (dragged && down.offsetX < this.window.clientWidth) this.window.scrollTo(scrollLeft - across, scrollTop - along);
+        if (dragged) this.window.scrollTo(scrollLeft - across, scrollTop - along);
       }, { signal: dragging.signal });
       addEventListener("pointerup", () => dragging.abort(), { signal: dragging.signal });
     });
@@ -76,9 +77,10 @@ class GraphCanvas extends HTMLElement {
 
   arrange() {
     if (!this.firstElementChild || !this.clientWidth) return;
+    const isWhole = this.firstElementChild.matches(".tk-g-whole");
+    this.paper.classList.toggle("whole", isWhole);
     this.paper.style.zoom = this.zoom;
     if (!this.zoomedByHand) {
-      const isWhole = this.firstElementChild.matches(".tk-g-whole");
       this.zoom = isWhole ? Math.max(GRAPH_ZOOM.leastFitted, this.fittingZoom()) : 1;
       this.paper.style.zoom = this.zoom;
     }
@@ -100,7 +102,7 @@ class GraphCanvas extends HTMLElement {
       if (!target || !isWhole) return "";
       const from = place(link);
       const to = place(target);
-      const side = from.right + 5;
+      const side = place(this.firstElementChild).right - 4;
       const above = 8 + 5 * (number % 4);
       return `M${from.right} ${from.middle}H${side}V${above}H${to.x}V${to.y - 4}m-5 -8l5 8l5 -8`;
     });
@@ -110,7 +112,7 @@ class GraphCanvas extends HTMLElement {
   // The window moves when the choice does, and again as the boxes around it are filled in, but never after a pan.
   follow() {
     const chosen = this.querySelector("[aria-current]");
-    const wanted = this.querySelector(".tk-g-pointed > .tk-g-says") ?? chosen;
+    const wanted = this.querySelector(".tk-g-pointed > .tk-g-edge") ?? chosen;
     if (!wanted) return;
     const frame = this.window.getBoundingClientRect();
     const box = wanted.getBoundingClientRect();

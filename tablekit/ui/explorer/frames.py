@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.seating import listing, named
+from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
 from tablekit.core.table.view import TableView
 from tablekit.display import theme
@@ -28,8 +29,9 @@ from tablekit.ui.explorer.summaries import Question, SetSummary, true_answer
 MOST_WHOLE_NODES = 64
 MOST_SIGHTS = 2
 MOST_OUTCOMES_JUDGED = 4
-BAR_LETTERS = 25
-"""About how many letters fit across a bar."""
+BAR_LETTERS = 16
+PATH_BAR_LETTERS = 23
+"""About how many letters fit across a bar, and across the wider one of a box on the path."""
 
 
 class Segment(NamedTuple):
@@ -73,6 +75,8 @@ class Branch:
     reveals: Sequence[str] = ()
     folded: Sequence[str] = ()
     """The forced steps that follow the first."""
+    secret: bool = False
+    """Whether some players don't see all of the move."""
     taken: bool = False
     pointed: bool = False
 
@@ -131,7 +135,8 @@ class FrameBuilder:
         self._by_winners = goes_by_winners(graph.graph)
         self._boxes: dict[Hashable, Box] = {}
         self._answers: dict[str, Outcome] = {}
-        self._has_stretch = self._has_links = False
+        self._has_stretch = False
+        self._has_secret = False
         self.wanted_steps: list[Hashable] = []
         self.wanted_sets: list[View] = []
         self.ways_on: list[Branch] = []
@@ -179,9 +184,9 @@ class FrameBuilder:
                 stretch.insert(0, path.pop())
             stretches.insert(0, stretch)
             node = stretch[0].parent
-        stops = [Stop(None, self._box(node))]
+        stops = [Stop(None, self._box(node, PATH_BAR_LETTERS))]
         for stretch in stretches:
-            box = self._box(stretch[-1].child)
+            box = self._box(stretch[-1].child, PATH_BAR_LETTERS)
             stops.append(Stop(self._branch(stretch, box), box))
         # The chosen node's moves come first, so that their beliefs are worked out first.
         self._add_moves(self._chosen, stops[-1].box)
@@ -207,7 +212,7 @@ class FrameBuilder:
                 and len(edges) <= self._limits.moves
                 or self._stack_click(outcomes) in (self._unfolded or ())
             ):
-                box.branches += [self._branch([edge], self._target(edge)) for edge in outcomes]
+                box.branches += self._outcomes(outcomes)
             else:
                 box.branches.append(self._move(outcomes))
         box.footer = self._left_out(node)
@@ -218,10 +223,15 @@ class FrameBuilder:
     def _add_roads_not_taken(self, taken: Edge, box: Box) -> None:
         graph = self._graph
         others = self._by_move([edge for edge in graph.edges_from(taken.parent) if edge.child != taken.child])
-        box.branches = [self._move(outcomes, may_unfold=False) for outcomes in others[: self._limits.roads]]
+        for outcomes in others[: self._limits.roads]:
+            box.branches.append(self._move(outcomes, may_unfold=False))
+            if outcomes[0].attributes["move"] == taken.attributes["move"]:
+                box.branches[-1].sentence += ", with another outcome"
         rest = len(others) - len(box.branches)
         if rest:
-            box.footer = _counted(rest, "more way") + (" or more" if graph.is_cut(taken.parent) else "")
+            box.footer = (
+                ("at least " if graph.is_cut(taken.parent) else "") + _counted(rest, "more road") + " not taken"
+            )
             box.footer_click = "" if self._unfolded is None else box.click
 
     def _by_move(self, edges: Sequence[Edge]) -> list[list[Edge]]:
@@ -238,6 +248,13 @@ class FrameBuilder:
         if self._unfolded is not None:
             box.click = self._stack_click(outcomes) if may_unfold else self._click(outcomes[0].parent)
         return Branch(self._sentences(outcomes[0])[0], box)
+
+    def _outcomes(self, outcomes: Sequence[Edge]) -> list[Branch]:
+        """A branch for each thing that may be seen with one move."""
+        branches = [self._branch([edge], self._target(edge)) for edge in outcomes]
+        for branch in branches[1:]:
+            branch.sentence = "The same"
+        return branches
 
     def _stack_click(self, outcomes: Sequence[Edge]) -> str:
         return f"outcomes {self._graph.places[outcomes[0].child]}"
@@ -256,11 +273,11 @@ class FrameBuilder:
             return Box(count.capitalize(), "stack", "by what is seen")
         settled = [after is not None and len(after.answers) == 1 for after in afters]
         who = self._onlooker().capitalize() if graph.seen_by == "spectator" else self._onlooker()
-        if is_sample or len(judged) < len(outcomes):
-            title = f"{who} {'may' if any(settled) else 'may not'} find out"
-            return Box(title, "stack", f"knows in {sum(settled)} of {len(judged)} sample outcomes")
-        title = "will know" if all(settled) else "may find out" if any(settled) else "still won't know"
-        return Box(f"{who} {title}", "stack", f"in {sum(settled) or 'any'} of {count}".replace("in any", "after any"))
+        is_sure = not is_sample and len(judged) == len(outcomes)
+        title = "will know" if all(settled) else "still won't know"
+        title = "may find out" if len(set(settled)) > 1 else title if is_sure else f"probably {title}"
+        tried = count if is_sure else f"{len(judged)} outcomes tried"
+        return Box(f"{who} {title}", "stack", f"knows in {sum(settled)} of {tried}")
 
     def _stretch(self, edge: Edge, look_ahead: bool = False) -> list[Edge]:
         """An edge with the forced ones that follow it. The chosen node is never folded away."""
@@ -280,13 +297,16 @@ class FrameBuilder:
         sights = [sight for sentences in (told[:-1] if ends_game else told) for sight in sentences[1:]]
         if len(sights) > MOST_SIGHTS:
             sights[MOST_SIGHTS - 1 :] = [f"and {len(sights) - MOST_SIGHTS + 1} more things are seen"]
+        secret = self._is_secret(stretch[0])
         self._has_stretch |= len(stretch) > 1
+        self._has_secret |= secret
         return Branch(
             sentence=told[0][0],
             box=box,
             odds=self._odds(stretch[0]),
-            reveals=[*self._secrecy(stretch[0]), *sights, *self._news(stretch[0].parent, stretch[-1].child)],
+            reveals=[*sights, *self._news(stretch[0].parent, stretch[-1].child)],
             folded=[sentences[0] for sentences in told[1:]],
+            secret=secret,
             taken=box.look != "link" and stretch[-1].child in self._on_path,
         )
 
@@ -301,20 +321,17 @@ class FrameBuilder:
         p = edge.attributes.get("probability")
         if self._graph[edge.parent]["turn"] not in (CHANCE, "chance") and not self._graph.policy:
             return ""
-        if edge.attributes["sampled"]:
-            return "a sample"
         if p is None or p == 1:
             return ""
         return rough_percent(p if isinstance(p, Estimate) else Estimate(p)) if isinstance(p, float) else number(p)
 
-    def _secrecy(self, edge: Edge) -> list[str]:
-        """Says so if the drawing names a move that not every player would see."""
-        before = self._graph.moment(edge.parent)
+    def _is_secret(self, edge: Edge) -> bool:
+        """Does the drawing name a move that not every player would see?"""
         move = edge.attributes["move"]
-        question = getattr(before, "question", None)
-        if not isinstance(question, Menu) or "?" in move.split() or question.public(move) == move:
-            return []
-        return ["not seen by all"]
+        if HIDDEN in move.split():
+            return False
+        question = getattr(self._graph.moment(edge.parent), "question", None)
+        return isinstance(question, Menu) and question.public(move) != move
 
     def _news(self, before: Hashable, after: Hashable) -> list[str]:
         """What one seat learns about the question on the way."""
@@ -322,12 +339,12 @@ class FrameBuilder:
             return []
         earlier = self._summary(before)
         later = self._summary(after)
-        if not (earlier and later and later.answers) or later.possible == earlier.possible:
+        if not (earlier and later and later.answers) or not later.possible < earlier.possible:
             return []
         if len(later.answers) == 1:
             return [f"now certain: {later.answers[0][0].label}"]
         gone = [answer.short for answer, _ in earlier.answers if answer.short not in later.possible]
-        return [f"rules out {listing(gone)}"] if 0 < len(gone) <= 3 else []
+        return [f"rules out {listing(gone)}"] if len(gone) <= 3 else []
 
     def _target(self, edge: Edge) -> Box:
         return self._link(edge) if edge.child in self._boxes else self._box(edge.child)
@@ -335,7 +352,6 @@ class FrameBuilder:
     def _link(self, edge: Edge) -> Box:
         """In place of a node that is drawn elsewhere."""
         graph = self._graph
-        self._has_links = True
         is_loop = edge.child in {edge.parent, *(step.parent for step in graph.path(edge.parent))}
         title = "Back to an earlier position" if is_loop else "A position drawn already"
         return Box(
@@ -346,7 +362,7 @@ class FrameBuilder:
         attributes = self._graph[node]
         return attributes.get("label") or node_title(attributes, self._names, self._by_winners)
 
-    def _box(self, node: Hashable) -> Box:
+    def _box(self, node: Hashable, bar_letters: int = BAR_LETTERS) -> Box:
         graph = self._graph
         box = Box(self._title(node), click=self._click(node), anchor=graph.places[node], current=node == self._chosen)
         self._boxes[node] = box
@@ -360,7 +376,7 @@ class FrameBuilder:
             summary = self._summary(node)
             if summary:
                 box.detail = summary.size
-                box.bar = self._bar(summary)
+                box.bar = self._bar(summary, bar_letters)
         elif isinstance(moment, State):
             box.detail = true_answer(moment, self._question, self._names)
         if isinstance(graph[node]["turn"], int):
@@ -375,7 +391,7 @@ class FrameBuilder:
             payoffs = [f"{name} {number(payoff)}" for name, payoff in zip(self._names, result.payoffs, strict=True)]
             box.title = box.title if self._by_winners else ", ".join(payoffs).replace(" -", " −")
 
-    def _bar(self, summary: SetSummary) -> list[Segment]:
+    def _bar(self, summary: SetSummary, letters: int) -> list[Segment]:
         for answer, _ in summary.answers:
             self._answers.setdefault(answer.short, answer)
         colours = answer_colours(self._answers.values())
@@ -384,9 +400,9 @@ class FrameBuilder:
         for answer, p in sorted(
             summary.answers, key=lambda pair: (pair[0].seat is None, pair[0].seat or 0, order.index(pair[0].short))
         ):
-            room = int(p * BAR_LETTERS)
+            room = p * letters
             fitting = [f"{answer.short} {p:.0%}" if p.exact and p < 1 else answer.short, answer.short, answer.short[:1]]
-            text = next((text for text in fitting if len(text) < room), "")
+            text = next((text for text in fitting if len(text) + 0.5 < room), "")
             segments.append(Segment(text, f"{answer.label}: {rough_percent(p)}", paled(colours[answer.short], 0.6), p))
         return segments
 
@@ -396,7 +412,7 @@ class FrameBuilder:
             return ""
         edges = graph.edges_from(node)
         if any(edge.attributes["sampled"] for edge in edges):
-            return "" if len(self._by_move(edges)) < len(edges) else "These are samples: there may be many more."
+            return "These outcomes are samples: there may be many more."
         return "Other moves are left out of this graph." if edges else "The graph is cut here."
 
     def _mark_sets(self) -> None:
@@ -439,18 +455,19 @@ class FrameBuilder:
         is_on_cards = any(isinstance(self._view(node), TableView) for node in self._boxes)
         unit = "tables" if is_on_cards else "histories"
         if graph.seen_by is not None:
-            notes = [f"Each box is one information set: all the {unit} that {who} can't tell apart."]
+            notes = [f"Each box is one information set: the {unit} that {who} can't tell apart."]
         else:
             notes = [
                 f"Each box is one {'position' if graph.graph.graph.get('merged') else 'state'}, with all cards open."
             ]
             notes += [f"It counts the {unit} that the mover thinks possible."] * bool(summaries)
         if len(questions) == 1:
-            notes.append(f"The bar is what {who} believes about: {questions.pop()}")
+            notes.append(f"Its bar shows {who}'s answer to “{questions.pop()}”")
         elif questions:
-            notes.append(f"The bar is what {who} believes about what is hidden.")
+            notes.append(f"Its bar shows what {who} believes.")
         notes += ["Boxes with the same letter look the same to the mover."] * any(b.badge for b in self._boxes.values())
         notes += ["A dashed line folds steps that leave no choice."] * self._has_stretch
+        notes += ["A crossed eye marks a move that not all players see."] * self._has_secret
         return " ".join(notes)
 
 

@@ -46,8 +46,9 @@ def summarise(view: View, belief_of: BeliefOf, question: Question, names: Sequen
         return SetSummary(f"too many {unit[1]} to count")
     except ValueError:
         return SetSummary("the model of play never comes here")
-    size = f"{rough_count(count)} possible {unit[count != 1]}"
-    if count == 1 and count.exact and question is None and not natural_questions(view.game, view.seat):
+    size = f"{rough_count(count)} {unit[count != 1]}"
+    is_before_the_deal = isinstance(view, TableView) and not view.steps
+    if is_before_the_deal or (count == 1 and question is None and not natural_questions(view.game, view.seat)):
         return SetSummary(size)
     parts = held.split(*([] if question is None else [question]), names=names)
     return SetSummary(size, parts.questions[0], tuple((part.answers[0], part.probability) for part in parts))
