@@ -7,13 +7,11 @@ from typing import Any
 
 import networkx as nx
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableState, TableView
 from tablekit.core.narration import event_sentence, printed
 from tablekit.core.protocol import CHANCE, Game, Result, seat_name
 from tablekit.core.seating import listing, named
 from tablekit.core.table.events import Step
-from tablekit.core.table.state import TableState
-from tablekit.core.table.view import TableView
 
 Attributes = Mapping[str, Any]
 

@@ -18,10 +18,10 @@ import numpy as np
 
 from tablekit._util.progress import tracked
 from tablekit.core import walks
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import IllegalMove, OutOfReach, RulesError
 from tablekit.core.policies import Profile
 from tablekit.core.protocol import CHANCE, State, View
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.beliefs import belief
 from tablekit.knowledge.estimates import UNMET, Estimate
 from tablekit.knowledge.proof.program import first_impossible

@@ -14,11 +14,11 @@ import networkx as nx
 
 from tablekit._util.progress import tracked
 from tablekit.core import walks
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import OutOfReach
 from tablekit.core.policies import Profile
 from tablekit.core.protocol import CHANCE, Game, State, View
 from tablekit.core.table.events import notes_of
-from tablekit.core.table.view import TableView
 from tablekit.solving.observations import ADVICE, Observation, Onlooker, Situation
 
 MOST_HISTORIES = 50_000

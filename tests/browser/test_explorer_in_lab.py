@@ -1,31 +1,45 @@
+import re
+
 import pytest
 from browser.measuring import faults
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
+CELLS = [
+    "import tablekit as tk\ntk.explore(tk.small_scene('baba'), names=['Aki', 'Ben', 'Chie'])",
+    "deal = tk.game('embalming').deal({0: ['talent', 'president'], 1: ['criminal']}, seed=1)\n"
+    "tk.explore(deal.after('play talent'), seat=0, names=['Aki', 'Ben', 'Chie', 'Dan'])",
+]
 
-def test_a_click_on_a_node_shows_its_table_and_lights_its_set(lab):
-    page = lab.run(
-        "import tablekit as tk\ntk.explore(tk.game('kuhn'))",
-        "tk.explore(tk.game('embalming').deal({0: ['president']}).after('suspect p2 president'))",
-    )
+
+def test_the_graph_is_stepped_through_by_mouse_and_keyboard_and_zooms(lab):
+    page = lab.run(*CELLS)
     expect(page.locator(".tk-explorer")).to_have_count(2)
-    kuhn, embalming = page.locator(".tk-explorer").all()
+    baba, embalming = page.locator(".tk-explorer").all()
 
-    kuhn.get_by_label("deal k / j", exact=True).locator(".tk-dot").click()
-    expect(kuhn.locator(".tk-set")).to_contain_text("p0 can't tell the 2 lit nodes apart")
-    assert kuhn.locator(".tk-node.tk-lit > title").all_text_contents() == ["deal k / j", "deal k / q"]
-    expect(kuhn.locator("[data-spot='hand:p1/j']")).to_be_visible()
-    kuhn.get_by_text("As p0 sees it").click()
-    expect(kuhn.locator("[data-spot='hand:p1/j']")).to_have_count(0)
+    expect(baba.locator("tk-graph-canvas .paper > svg > path")).to_have_attribute("d", re.compile("M.+"))
+    baba.get_by_text("Ben wins").click()
+    expect(baba.locator(".tk-g-status")).to_contain_text("left with the Baba")
+    width = baba.locator(".tk-g").bounding_box()["width"]
+    for _ in range(3):
+        page.keyboard.press("+")
+    assert baba.locator(".tk-g").bounding_box()["width"] > 1.5 * width
+    before, frame = baba.locator(".tk-g").bounding_box()["x"], baba.locator("tk-graph-canvas").bounding_box()
+    page.mouse.move(frame["x"] + 500, frame["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(frame["x"] + 400, frame["y"] + 20, steps=3)
+    page.mouse.up()
+    assert baba.locator(".tk-g").bounding_box()["x"] < before - 50
 
-    embalming.get_by_text("Find the rest of the set").click()
-    expect(embalming.locator(".tk-set")).to_contain_text("these are samples")
-    expect(embalming.locator(".tk-node.tk-lit")).to_have_count(5)
-    nodes = embalming.locator(".tk-node").count()
-    embalming.locator(".tk-node.tk-lit .tk-dot").last.click()
-    expect(embalming.locator(".tk-node")).not_to_have_count(nodes)
-    expect(embalming.locator(".tk-node[aria-current] .tk-dot")).to_be_in_viewport()
-    assert faults(page, ".tk-explorer:has(.tk-sampled) .tk-right-pane", [".tk-table", ".tk-set", ".tk-key"]) == []
+    chosen = embalming.locator("[aria-current]")
+    expect(embalming.locator(".tk-g-here li .tk-g-bar")).to_have_count(2)
+    embalming.locator(".tk-g-here li .tk-g-box").first.click()
+    expect(chosen).to_contain_text("Chie to move")
+    expect(embalming.locator(".tk-g-here li .tk-g-bar")).to_have_count(2)
+    page.keyboard.press("ArrowRight")
+    expect(chosen).to_contain_text("Dan to move")
+    expect(embalming.locator(".tk-g-here li .tk-g-bar").first).to_be_visible()
+    expect(chosen).to_be_in_viewport()
+    assert faults(page, ".tk-explorer:has(.tk-g-near)", [".tk-g-top", "[aria-current]", ".tk-key"]) == []
     assert embalming.bounding_box()["height"] <= 599
     expect(page.locator(".tk-error")).to_have_count(0)

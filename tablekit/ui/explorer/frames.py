@@ -12,11 +12,11 @@ from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
+from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.seating import listing, named
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
-from tablekit.core.table.view import TableView
 from tablekit.display import theme
 from tablekit.display.words import number
 from tablekit.figures.plotting import answer_colours, paled
@@ -328,10 +328,11 @@ class FrameBuilder:
     def _is_secret(self, edge: Edge) -> bool:
         """Does the drawing name a move that not every player would see?"""
         move = edge.attributes["move"]
-        if HIDDEN in move.split():
+        before = self._graph.moment(edge.parent)
+        if HIDDEN in move.split() or not isinstance(before, TableState | TableView):
             return False
-        question = getattr(self._graph.moment(edge.parent), "question", None)
-        return isinstance(question, Menu) and question.public(move) != move
+        question = before.question
+        return isinstance(question, Menu) and question.public(move, before.game.layout) != move
 
     def _news(self, before: Hashable, after: Hashable) -> list[str]:
         """What one seat learns about the question on the way."""
@@ -412,7 +413,7 @@ class FrameBuilder:
             return ""
         edges = graph.edges_from(node)
         if any(edge.attributes["sampled"] for edge in edges):
-            return "These outcomes are samples: there may be many more."
+            return "Other outcomes are left out."
         return "Other moves are left out of this graph." if edges else "The graph is cut here."
 
     def _mark_sets(self) -> None:

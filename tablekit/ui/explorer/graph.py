@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
+from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import CHANCE, Game, State, View
 from tablekit.core.table.events import notes_of
-from tablekit.core.table.state import TableState
-from tablekit.core.table.view import TableView
 from tablekit.solving.graph_words import Attributes
 from tablekit.solving.graphs import SPECTATOR, state_graph, state_node
 from tablekit.solving.observations import Onlooker

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import State, View
 from tablekit.core.seating import named
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.estimates import Estimate, rough_count
 from tablekit.language.topics import Outcome, card_topic, natural_questions

@@ -129,7 +129,7 @@ class SeatButton(NamedTuple):
 
 
 class ExplorerSurface(Surface):
-    _esm = Surface._esm + templating.asset("ui/explorer/explorer.js")
+    _esm = templating.script("display/widget.js", "ui/explorer/explorer.js")
     _css = templating.stylesheet(STYLE_SHEET)
 
 
