@@ -46,9 +46,10 @@ def summarise(view: View, belief_of: BeliefOf, question: Question, names: Sequen
         return SetSummary(f"too many {unit[1]} to count")
     except ValueError:
         return SetSummary("the model of play never comes here")
-    size = f"{rough_count(count)} {unit[count != 1]}"
+    is_one = round(count) == 1
+    size = f"{rough_count(count)} {unit[0] if is_one else unit[1]}"
     is_before_the_deal = isinstance(view, TableView) and not view.steps
-    if is_before_the_deal or (count == 1 and question is None and not natural_questions(view.game, view.seat)):
+    if is_before_the_deal or (is_one and question is None and not natural_questions(view.game, view.seat)):
         return SetSummary(size)
     parts = held.split(*([] if question is None else [question]), names=names)
     return SetSummary(size, parts.questions[0], tuple((part.answers[0], part.probability) for part in parts))
