@@ -28,3 +28,8 @@ def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
     table = [columns, *([row.get(column, "") for column in columns] for row in rows)]
     csv.writer(text).writerows(map(cell, row) for row in table)
     return text.getvalue()
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun, as in "1 step" and "2 steps"."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -7,12 +7,12 @@ from glob import glob
 from pathlib import Path
 
 from tablekit._util.progress import tracked
+from tablekit._util.text import counted
 from tablekit.cli.reading import add_reading_arguments, supplied_game
 from tablekit.core.seating import named
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.files import load
 from tablekit.replay.parser.header import Supplied
-from tablekit.replay.spelling import counted
 from tablekit.replay.tree import Replay
 
 FINE, WRONG, UNDECIDED = 0, 1, 3

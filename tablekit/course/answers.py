@@ -14,7 +14,7 @@ import numpy as np
 
 from tablekit.core.protocol import Game, View
 from tablekit.language.vocabulary import Vocabulary, fold, words_of
-from tablekit.replay.typing import read_move
+from tablekit.replay.typed_moves import read_move
 
 T = TypeVar("T")
 HUGE, ROUNDING = 1e300, 0.011

@@ -28,7 +28,7 @@ from tablekit.knowledge import nested
 from tablekit.knowledge.beliefs import Belief
 from tablekit.language.checks import checked
 from tablekit.language.wording import in_words, whereabouts
-from tablekit.replay.typing import read_move
+from tablekit.replay.typed_moves import read_move
 from tablekit.solving.equilibrium import responses
 from tablekit.solving.graphs import state_graph
 

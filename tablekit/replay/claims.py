@@ -40,7 +40,8 @@ def judge(replay: Replay, node: Node, claim: Claim) -> Verdict:
         else:
             true, reasons = _from_chair(fact, node.view(replay.chair))
     except OutOfReach as error:
-        true, reasons = None, [str(error)]
+        true = None
+        reasons = [str(error)]
     return Verdict(true, str(fact), tuple(named(reason, replay.names) for reason in dict.fromkeys(reasons)))
 
 
@@ -87,7 +88,8 @@ def _because(fact: Fact, true: bool, state: State, where: str = "in fact") -> It
 
 
 def _knowers(fact: Knows | Common, true: bool, state: State) -> Iterator[str]:
-    inner, words = fact.fact, in_words(fact.fact, state.game)
+    inner = fact.fact
+    words = in_words(fact.fact, state.game)
     for seat in state.game.seats if fact.seats is None else fact.seats:
         why = belief(state.view(seat)).why(inner)
         if true:

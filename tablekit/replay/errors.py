@@ -7,16 +7,33 @@ LONGEST_CAUSE = 1000
 
 
 class ReplayError(ValueError):
-    """A replay that can't be read. `line` counts from 1, and is 0 where the cause lies in no one line.
+    r"""A replay that can't be read.
 
-    `others` are the further slips that were found.
+    Attributes
+    ----------
+    cause : str
+    line : int
+        It counts from 1, and is 0 where the cause lies in no one line.
+    file : str
+    others : list of ReplayError
+        The further slips that were found.
+
+    Examples
+    --------
+    >>> try:
+    ...     tk.Replay.from_text("game: kuhn\n---\ndeal K / J\np1 bets")
+    ... except tk.ReplayError as error:
+    ...     error.line
+    4
     """
 
     def __init__(self, cause: str, line: int = 0, file: str = "") -> None:
         if len(cause) > LONGEST_CAUSE:
             cause = f"{cause[: LONGEST_CAUSE // 2 - 3]} ... {cause[2 - LONGEST_CAUSE // 2 :]}"
         super().__init__(cause, line, file)
-        self.cause, self.line, self.file = cause, line, file
+        self.cause = cause
+        self.line = line
+        self.file = file
         self.others: list[ReplayError] = []
 
     def __str__(self) -> str:

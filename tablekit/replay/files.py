@@ -14,10 +14,29 @@ NOT_PLAIN = {b"{\\rtf": "rich text", b"PK\x03\x04": "a word processor's file", b
 
 
 def read(path: File, *, game: Supplied = None, encoding: str | None = None) -> Replay:
-    """The replay in a file. `game` supplies a game of your own. A ReplayError gives the line and the cause.
+    """Open a replay file. Every move is checked against the rules, but no claim is.
 
-    Unicode needs no `encoding`. Any other is guessed if it is not given,
-    and `warnings` then says what it was taken for.
+    Parameters
+    ----------
+    path : str or Path
+    game : Game or class, optional
+        The rules, for a game of your own. A file never runs code.
+    encoding : str, optional
+        Unicode needs none. Any other is guessed if it is not given, and `warnings` then says what it was taken for.
+
+    Returns
+    -------
+    Replay
+
+    Raises
+    ------
+    ReplayError
+        With the line and the cause, if the file has a slip.
+
+    Examples
+    --------
+    >>> tk.read("replays/embalming-first-look.replay").names
+    ('Aki', 'Ben', 'Chie', 'Dan')
     """
     return load(path, game, encoding)[0]
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from typing import NamedTuple
 
+from tablekit._util.text import counted
 from tablekit.core.cardgame import TableView
 from tablekit.core.protocol import CHANCE, State
 from tablekit.core.table.events import notes_of
-from tablekit.replay.nodes import PUBLIC, Audience, Claim, Node, Onlooker, Question, shows, supposed
+from tablekit.replay.nodes import PUBLIC, Audience, Claim, Node, Question, shows, supposed
 from tablekit.replay.record import R
-from tablekit.replay.reviewed import REVIEW, without_hindsight
-from tablekit.replay.spelling import counted
+from tablekit.replay.review_comments import REVIEW, without_hindsight
 
 CUT = "variation ending"
 WHY = {
@@ -24,7 +24,7 @@ WHY = {
 }
 
 
-class Shown(NamedTuple):
+class VisibleAnnotations(NamedTuple):
     mark: str
     comments: dict[Audience, str]
     claims: list[Claim]
@@ -32,7 +32,7 @@ class Shown(NamedTuple):
     children: list[Node]
 
 
-def annotations(node: Node, seat: int | None) -> Shown:
+def annotations(node: Node, seat: int | None) -> VisibleAnnotations:
     """What shows of a node from a seat. A mark, a question or a what-if at another's move tells of their cards."""
     own = not isinstance(node.at, State)
     comments = {
@@ -44,7 +44,7 @@ def annotations(node: Node, seat: int | None) -> Shown:
     variations = [
         its for its in node.children[1:] if shows(its.audience, seat) and (chooses or its.audience is not None)
     ]
-    return Shown(
+    return VisibleAnnotations(
         node.mark if own or node.mover == seat else "",
         {audience: text.lstrip("\n") for audience, text in comments.items() if text.strip()},
         [claim for claim in node.claims if shows(claim.audience, seat)],
@@ -53,10 +53,13 @@ def annotations(node: Node, seat: int | None) -> Shown:
     )
 
 
-def mask(replay: R, chair: Onlooker) -> tuple[R, list[str]]:
+def mask(replay: R, chair: int | str) -> tuple[R, list[str]]:
     masked = type(replay)(replay.game, names=replay.names, chair=chair)
-    masked.title, masked.date, masked.event = replay.title, replay.date, replay.event
-    seat, own = masked.chair_seat, replay.chair is not None
+    masked.title = replay.title
+    masked.date = replay.date
+    masked.event = replay.event
+    seat = masked.chair_seat
+    own = replay.chair is not None
     replay.root.view(seat)  # refuses any other seat of a one-chair record
     # In a one-chair record, whatever is unmarked is the chair's own.
     readers: set[Audience] = {PUBLIC, None if own else PUBLIC, PUBLIC if seat is None else seat}

@@ -25,12 +25,16 @@ def insert(replay: R, node: Node, text: str) -> R:
     """With these lines after a node."""
     writer, twin = _draft(replay, node)
     new = Node(twin.at, twin)
-    new.children, twin.children = twin.children, [new]
+    new.children = twin.children
+    twin.children = [new]
     for later in new.children:
-        writer.typed[later], later.parent = writer.step(later), new
-    new.question, twin.question = twin.question, None
+        writer.typed[later] = writer.step(later)
+        later.parent = new
+    new.question = twin.question
+    twin.question = None
     if not new.children:
-        new.unread, twin.unread = twin.unread, []
+        new.unread = twin.unread
+        twin.unread = []
     writer.typed[new] = _lines(text)
     return _reread(replay, writer)
 
@@ -40,9 +44,11 @@ def remove(replay: R, node: Node) -> R:
     writer, twin = _draft(replay, node)
     parent = _parent(twin)
     for later in twin.children:
-        writer.typed[later], later.parent = writer.step(later), parent
+        writer.typed[later] = writer.step(later)
+        later.parent = parent
     for heir in twin.children[:1]:
-        heir.audience, heir.remarks = twin.audience, [*twin.remarks, *filter(None, [twin.aside]), *heir.remarks]
+        heir.audience = twin.audience
+        heir.remarks = [*twin.remarks, *filter(None, [twin.aside]), *heir.remarks]
     if not twin.starts_variation:
         parent.question = twin.question
         parent.claims += twin.claims
@@ -80,5 +86,6 @@ def _lines(text: str) -> list[str]:
 
 def _reread(replay: R, writer: Writer) -> R:
     mended, _ = parse(writer.text(), replay.game, type(replay), lenient=True)
-    mended.path, mended.digests = replay.path, replay.digests
+    mended.path = replay.path
+    mended.digests = replay.digests
     return mended

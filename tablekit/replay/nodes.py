@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from textwrap import dedent
 from typing import Any, Final, Literal, NamedTuple
 
+from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.errors import IllegalMove, Unwritten
 from tablekit.core.observer.constraints import Clue
-from tablekit.core.protocol import CHANCE, State, View, seat_name
-from tablekit.core.table.state import TableState
-from tablekit.core.table.view import TableView
+from tablekit.core.protocol import CHANCE, Game, State, View, seat_name
+from tablekit.language.checks import read_seat
 
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
 STAND_INS = ("bot", "timer", "simulated")
@@ -29,14 +29,39 @@ Onlooker = int | Literal["spectator"] | None
 
 
 class Claim(NamedTuple):
-    """A query, such as "p1 knows p2 holds criminal", said to be true once its node's move is made."""
+    """A statement that is said to be true once its node's move is made. `tablekit check` judges it.
+
+    Parameters
+    ----------
+    text : str
+        A query.
+    audience : int or str, optional
+        Whom it is for, as with a comment.
+
+    Examples
+    --------
+    >>> tk.Claim("p1 knows p2 holds criminal").audience is None
+    True
+    """
 
     text: str
     audience: Audience = None
 
 
 class Question(NamedTuple):
-    """Guess the move that comes after this node. It is put to the seat whose turn it is; any answer is right."""
+    """Asks the reader to guess the move that comes after a node.
+
+    Parameters
+    ----------
+    prompt : str
+    answers : tuple of str
+        Moves in notation. Any of them is right.
+
+    Examples
+    --------
+    >>> tk.Question("What now?", ("bet",)).answers
+    ('bet',)
+    """
 
     prompt: str
     answers: tuple[str, ...]
@@ -52,9 +77,33 @@ class Unread(NamedTuple):
 
 
 class Node:
-    """The game after `move`. `children[0]` goes on with this line, and the other children are variations.
+    """One step of a replay: the game after a move, with all that is written about it.
 
-    To annotate, set `mark` or `question`, or change `comments` (Markdown, by audience) or `claims`.
+    To annotate a step, set `mark` or `question`, or change `comments` or `claims`.
+
+    Attributes
+    ----------
+    move : str
+        In notation, and empty at the root.
+    parent : Node or None
+    children : list of Node
+        The first goes on with this line, and the others are variations.
+    mark : str
+        One of ``! ? !! ?? !? ?!``, or nothing.
+    by : str
+        "bot", "timer" or "simulated" if no person made the move.
+    comments : dict
+        Markdown by its audience: None, "public", "open" for all cards open, or a seat's number.
+    claims : list of Claim
+    question : Question or None
+
+    Examples
+    --------
+    >>> node = tk.Replay.from_moves(tk.game("kuhn"), ["deal j / k", "bet"]).main_line[-1]
+    >>> node.mark = "!?"
+    >>> node.comments[0] = "A bluff."
+    >>> node
+    <step 2: bet [!?]>
     """
 
     def __init__(self, at: State | TableView, parent: Node | None = None, move: str = "") -> None:
@@ -67,6 +116,8 @@ class Node:
         """In a one-chair record, the lines that say what else the chair saw in this step."""
         self.assumed: tuple[str, ...] = ()
         """The notes that such a step could have had. Without them, nothing was discarded or learnt."""
+        self.names: tuple[str, ...] = ()
+        """At the root, the players' names."""
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: list[Node] = []
         self.mark = ""
@@ -100,8 +151,26 @@ class Node:
             raise ValueError(f"{self._one_chair()}, so it has views but no states; a belief's worlds are possible ones")
         return self.at
 
-    def view(self, seat: Onlooker) -> View:
-        seat = None if seat == SPECTATOR else seat
+    def view(self, seat: int | str | None) -> View:
+        """What one seat has seen up to this node.
+
+        Parameters
+        ----------
+        seat : int, str or None
+            A seat or a player's name. None is a spectator. A one-chair record has only its chair's view.
+
+        Returns
+        -------
+        View
+
+        Examples
+        --------
+        >>> node = tk.Replay.from_moves(tk.game("kuhn"), ["deal k / j"], names=["Aki", "Ben"]).main_line[1]
+        >>> node.view("Aki").cards("hand:p0")
+        ('k',)
+        """
+        if isinstance(seat, str):
+            seat = seat_or_spectator(seat, self.at.game, self.line()[0].names)
         if isinstance(self.at, State):
             return self.at.view(seat)
         self.at.game.check_seat(seat)
@@ -119,12 +188,27 @@ class Node:
             return self.at.expected()
         return () if self.turn in (CHANCE, None) else tuple(self.at.moves())
 
-    def comments_for(self, seat: Onlooker) -> dict[Audience, str]:
-        """The comments that show from a seat. With all cards open, all of `comments` do."""
-        return {audience: text for audience, text in self.comments.items() if shows(audience, seat)}
-
     def add(self, move: str, notes: Iterable[str] = ()) -> Node:
-        """The node after a move: the child that has it already, or a new last child. IllegalMove changes nothing."""
+        """Make a move after this node. If the node has a child already, the move starts a variation.
+
+        Parameters
+        ----------
+        move : str
+            In notation. An illegal one raises `IllegalMove` and changes nothing.
+        notes : list of str, optional
+            In a one-chair record, the lines that say what else the chair saw.
+
+        Returns
+        -------
+        Node
+            The child that has this move already, or else a new last child.
+
+        Examples
+        --------
+        >>> node = tk.Replay.from_moves(tk.game("kuhn"), ["deal k / j"], names=["Aki", "Ben"]).main_line[1]
+        >>> node.add("bet"), node.add("check").starts_variation
+        (<step 2: bet>, True)
+        """
         new = self.following(move, notes)
         for child in self.children:
             if (child.move, child.notes) == (new.move, new.notes):
@@ -134,7 +218,8 @@ class Node:
 
     def following(self, move: str, notes: Iterable[str] = ()) -> Node:
         """The node that a move would lead to, not yet among the children."""
-        at, notes = self.at, [notes] if isinstance(notes, str) else list(notes)
+        at = self.at
+        notes = [notes] if isinstance(notes, str) else list(notes)
         if isinstance(at, TableView):
             view = at.after(move, notes)
             node = Node(view, self, view.steps[-1].move)
@@ -148,7 +233,16 @@ class Node:
         return Node(state, self, state.move if isinstance(state, TableState) else state.history[-1])
 
     def promote(self) -> None:
-        """Make the variation that this node is in change places with the line that it branches from."""
+        """Make the variation that this node is in change places with the line that it branches from.
+
+        Examples
+        --------
+        >>> node = tk.Replay.from_moves(tk.game("kuhn"), ["deal k / j"], names=["Aki", "Ben"]).main_line[1]
+        >>> bet, check = node.add("bet"), node.add("check")
+        >>> check.promote()
+        >>> node.children
+        [<step 2: check>, <step 2: bet>]
+        """
         for node in reversed(self.line()):
             if node.parent and node.starts_variation:
                 node.parent.children.remove(node)
@@ -157,7 +251,15 @@ class Node:
                 return
 
     def delete(self) -> None:
-        """Take this move, and all that follows it, out of the replay."""
+        """Take this move, and all that follows it, out of the replay.
+
+        Examples
+        --------
+        >>> node = tk.Replay.from_moves(tk.game("kuhn"), ["deal k / j"], names=["Aki", "Ben"]).main_line[1]
+        >>> node.add("bet").delete()
+        >>> node.children
+        []
+        """
         if self.parent is None:
             raise ValueError("the start of a game can't be deleted")
         self.parent.children.remove(self)
@@ -199,7 +301,9 @@ class Node:
         waiting = [top := copy(self)]
         while waiting:
             twin = waiting.pop()
-            twin.comments, twin.claims, twin.remarks = twin.comments.copy(), twin.claims.copy(), twin.remarks.copy()
+            twin.comments = twin.comments.copy()
+            twin.claims = twin.claims.copy()
+            twin.remarks = twin.remarks.copy()
             twin.unread = twin.unread.copy()
             twin.children = [copy(child) for child in twin.children]
             for child in twin.children:
@@ -221,6 +325,11 @@ class Node:
 
     def __repr__(self) -> str:
         return f"<step {self.depth}: {self.move}{self.mark and f' [{self.mark}]'}>" if self.parent else "<the start>"
+
+
+def seat_or_spectator(seat: int | str | None, game: Game, names: Sequence[str]) -> int | None:
+    """Read a replay's seat argument: a number, "p1" or a player's name; or None or "spectator", which give None."""
+    return None if seat == SPECTATOR else read_seat(seat, game, names)
 
 
 def shows(audience: Audience, seat: Onlooker) -> bool:

@@ -11,21 +11,21 @@ from typing import Any, Self, TypeVar
 from tablekit.core.cardgame import TableView
 from tablekit.core.protocol import Game, State, View, move_list
 from tablekit.language.vocabulary import fold
-from tablekit.replay.nodes import SPECTATOR, Node, Onlooker, one_line
+from tablekit.replay.nodes import SPECTATOR, Node, Onlooker, one_line, seat_or_spectator
 
 LONGEST_NAME = 100
 R = TypeVar("R", bound="Record")
 
 
 class Record:
-    """The reader fills one in and the writer writes it out. `Replay` adds both as methods."""
+    """All of `Replay` that needs neither the parser nor the writer, so that those two can import it."""
 
     def __init__(
         self,
         game: Game,
         *,
         names: Sequence[str] | None = None,
-        chair: Onlooker = None,
+        chair: int | str | None = None,
         title: str = "",
         date: str = "",
         event: str = "",
@@ -33,10 +33,14 @@ class Record:
         if not isinstance(game, Game):
             raise ValueError(f"a replay takes a game, such as tk.game('baba'), not {game!r}; tk.read opens a file")
         self.game = game
-        self.names = checked_names(game, names)
-        self.chair = chair
-        self.title, self.date, self.event = title, str(date), event
+        names = checked_names(game, names)
+        seat = seat_or_spectator(chair, game, names)
+        self.chair: Onlooker = SPECTATOR if seat is None and chair is not None else seat
+        self.title = title
+        self.date = str(date)
+        self.event = event
         self.root = Node(game.start() if chair is None else _first_view(game, self.chair_seat))
+        self.names = names
         self.remarks: dict[str, list[str]] = {}
         """The file's own # comments that go with no move: by the header key that they stand above, or "end"."""
         self.warnings: list[str] = []
@@ -48,12 +52,39 @@ class Record:
 
     @classmethod
     def from_moves(cls, game: Game, moves: Iterable[str], *, names: Sequence[str] | None = None) -> Self:
-        """A replay of these moves, those of chance too."""
+        """Make a replay from a list of moves.
+
+        Parameters
+        ----------
+        game : Game
+        moves : list of str
+            Every step in notation, those of chance too, such as a state's `history`.
+        names : list of str, optional
+            The players' names in seat order.
+
+        Returns
+        -------
+        Replay
+
+        Examples
+        --------
+        >>> tk.Replay.from_moves(tk.game("kuhn"), ["deal k / j", "bet"], names=["Aki", "Ben"])
+        <replay of kuhn: Aki, Ben; 2 steps>
+        """
         replay = cls(game, names=names)
         node = replay.root
         for move in move_list(moves):
             node = node.add(move)
         return replay
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The players' names in seat order. The root keeps them, so that any node can look one up."""
+        return self.root.names
+
+    @names.setter
+    def names(self, names: Sequence[str]) -> None:
+        self.root.names = tuple(names)
 
     @property
     def chair_seat(self) -> int | None:
@@ -71,22 +102,79 @@ class Record:
         return [node.move for node in self.main_line[1:]]
 
     def states(self) -> list[State]:
-        """The states along the main line, the start first. A one-chair record has none."""
+        """The states along the main line. A one-chair record has none.
+
+        Returns
+        -------
+        list of State
+            The start of the game, then the state after each step.
+
+        Examples
+        --------
+        >>> replay = tk.Replay.from_moves(tk.game("kuhn"), ["deal k / j", "bet"], names=["Aki", "Ben"])
+        >>> [state.turn for state in replay.states()[1:]]
+        [0, 1]
+        """
         return [node.state for node in self.main_line]
 
-    def views(self, seat: Onlooker) -> list[View]:
-        """A seat's views along the main line, the start first. A one-chair record has only its chair's."""
+    def views(self, seat: int | str | None) -> list[View]:
+        """What one seat saw along the main line. A one-chair record has only its chair's views.
+
+        Parameters
+        ----------
+        seat : int, str or None
+            A seat or a player's name. None is a spectator.
+
+        Returns
+        -------
+        list of View
+            The start of the game, then the view after each step.
+
+        Examples
+        --------
+        >>> replay = tk.Replay.from_moves(tk.game("kuhn"), ["deal k / j", "bet"], names=["Aki", "Ben"])
+        >>> replay.views("Ben")[-1].cards("hand:p0")
+        ('?',)
+        """
+        seat = seat_or_spectator(seat, self.game, self.names)
         return [node.view(seat) for node in self.main_line]
 
     def at(self, path: Iterable[int]) -> Node:
-        """The node with this `path`."""
+        """Find a node by its `path`, which is the same in every copy of a replay.
+
+        Parameters
+        ----------
+        path : list of int
+            Which child to take at each step.
+
+        Returns
+        -------
+        Node
+
+        Examples
+        --------
+        >>> replay = tk.Replay.from_moves(tk.game("kuhn"), ["deal k / j", "bet"], names=["Aki", "Ben"])
+        >>> replay.at([0, 0])
+        <step 2: bet>
+        """
         node = self.root
         for index in path:
             node = node.children[index]
         return node
 
     def copy(self) -> Self:
-        """An equal replay that can be edited apart from this one."""
+        """An equal replay that can be edited apart from this one.
+
+        Returns
+        -------
+        Replay
+
+        Examples
+        --------
+        >>> replay = tk.Replay.from_moves(tk.game("kuhn"), ["deal k / j", "bet"], names=["Aki", "Ben"])
+        >>> replay.copy() == replay
+        True
+        """
         twin = copy(self)
         twin.remarks = {key: lines.copy() for key, lines in self.remarks.items()}
         twin.root = self.root.copy()

@@ -37,13 +37,15 @@ def save(replay: Record, path: files.File | None = None, overwrite: bool = False
     path = replay.path if path is None else path
     if path is None:
         raise ValueError("this replay has no file yet: say where to save it, as in save('game.replay')")
-    file, text = Path(path).expanduser().resolve(), write(replay)
+    file = Path(path).expanduser().resolve()
+    text = write(replay)
     unread = any(node.unread for node in replay.root.walk())
     try:
         parse(text, replay.game, Record, prove=False, lenient=unread)
     except ReplayError as error:
         raise ReplayError(f"not saved, since the file could not be read again: {error.cause}", 0, str(path)) from None
-    backup, data = None, text.encode()
+    backup = None
+    data = text.encode()
     if file.is_file() and (old := file.read_bytes()) not in (data, b""):
         was_read = file in replay.digests
         if was_read and sha256(old).digest() != replay.digests[file] and not overwrite:
@@ -53,6 +55,7 @@ def save(replay: Record, path: files.File | None = None, overwrite: bool = False
         if not was_read or old.decode(errors="replace").encode() != old:
             backup = files.back_up(file)
     files.write(file, data)
-    replay.path, replay.digests[file] = file, sha256(data).digest()
+    replay.path = file
+    replay.digests[file] = sha256(data).digest()
     ends = (node for node in replay.root.walk() if not node.children)
     return Saved(file, backup, next(filter(None, map(first_impossible, ends)), None), unread)

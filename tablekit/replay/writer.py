@@ -27,8 +27,8 @@ from tablekit.replay.parser.fields import KEYS, TEXTS
 from tablekit.replay.parser.grammar import SEAT
 from tablekit.replay.parser.header import FORMAT, as_data
 from tablekit.replay.parser.lines import DEEPEST_VARIATION
+from tablekit.replay.parser.notation import labels
 from tablekit.replay.record import Record, checked_names
-from tablekit.replay.spelling import labels
 
 _NOT_WORDS = ("true", "false", "yes", "no", "on", "off", "null", "none", "y", "n")
 _SIMPLE_MOVE = re.compile(r"[\w?/ -]+", re.ASCII)
@@ -40,7 +40,8 @@ def write(replay: Record) -> str:
 
 class Writer:
     def __init__(self, replay: Record) -> None:
-        self.replay, self.game = replay, replay.game
+        self.replay = replay
+        self.game = replay.game
         self.typed: dict[Node, list[str]] = {}
         """Lines to write in place of a node's move and notes."""
         self.names = checked_names(replay.game, replay.names)
@@ -56,7 +57,8 @@ class Writer:
         )
 
     def header(self) -> Iterator[str]:
-        replay, numbered = self.replay, self.names == checked_names(self.game, None)
+        replay = self.replay
+        numbered = self.names == checked_names(self.game, None)
         seat = replay.chair_seat
         values = {
             "format": str(FORMAT),
@@ -93,7 +95,8 @@ class Writer:
         """A move with its mark, and its notes."""
         if node.mark and node.mark not in MARKS:
             raise ValueError(f"step {node.depth} has the mark {node.mark!r}: the marks are {' '.join(MARKS)}")
-        mark, aside = node.mark and f" [{node.mark}]", one_line(node.aside) and f"  # {one_line(node.aside)}"
+        mark = node.mark and f" [{node.mark}]"
+        aside = one_line(node.aside) and f"  # {one_line(node.aside)}"
         return [self.move(node) + mark + aside, *(f"  {self._named(note)}" for note in node.notes)]
 
     def move(self, node: Node) -> str:

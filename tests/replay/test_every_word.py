@@ -8,7 +8,7 @@ from playouts import playout
 
 import tablekit as tk
 from tablekit.core.seating import named
-from tablekit.replay.typing import read_move, read_step
+from tablekit.replay.typed_moves import read_move, read_step
 
 NAMES = ["Aki", "Ben", "Chie", "Dan", "Eri", "Fay", "Gus", "Hal", "Ivy", "Jo"]
 AVALON = (
@@ -144,6 +144,24 @@ def test_a_move_that_no_person_made_says_so_and_is_not_learned_from():
         assert [node.by for node in record.main_line] == ["", "", "bot", "timer"]
     with pytest.raises(ValueError, match="no decision"):
         tk.fit([replay])
+
+
+@pytest.mark.parametrize(
+    "deal", ["J to Ben, K to Aki", "Deal the Jack to Ben\nAki gets the King", "to Ben J, to Aki K"]
+)
+def test_a_card_is_dealt_to_the_player_that_the_line_says(deal):
+    assert read(KUHN.replace("deal K / J", deal)).moves == ["deal k / j"]
+
+
+def test_a_name_stands_wherever_a_seat_does():
+    replay = read(OVER)
+    assert replay.views("Ben") == replay.views(1)
+    assert replay.main_line[2].view("Ben") == replay.main_line[2].view("p1")
+    assert replay.seen_by("Ben") == replay.seen_by(1)
+    assert tk.Replay(replay.game, names=replay.names, chair="Ben").chair == 1
+    assert replay.seen_by("spectator")[0].chair == "spectator"
+    with pytest.raises(ValueError, match="Ben"):
+        replay.views("Benn")
 
 
 def test_many_headings_and_closing_lines_are_all_read():

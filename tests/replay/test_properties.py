@@ -9,7 +9,7 @@ import pytest
 from playouts import FULL_SIZE, playout
 
 import tablekit as tk
-from tablekit.replay.tree import MARKS, PUBLIC, Claim, Question
+from tablekit.replay.nodes import MARKS, PUBLIC, Claim, Question
 
 NAMES = [
     *("Aki", "Mary Ann", "Mary", "Ann", "No", "007", "7", "千恵", "O'Brien", "Lady", "Draw", "Chance", "Public"),

@@ -9,7 +9,7 @@ from playouts import playout
 
 import tablekit as tk
 from tablekit.core.seating import named
-from tablekit.replay.typing import completions, read_move, read_step, written
+from tablekit.replay.typed_moves import completions, read_move, read_step, written
 
 NAMES = ["Aki", "Mary Ann", "千恵", "Zoë", "O'Brien", "Jean-Luc", "Gus", "Hal", "Ivy", "Jo"]
 DEAL = (

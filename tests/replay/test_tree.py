@@ -9,7 +9,7 @@ import pytest
 import tablekit as tk
 from tablekit.replay.errors import FileChanged
 from tablekit.replay.masking import annotations
-from tablekit.replay.tree import PUBLIC, Claim, Question
+from tablekit.replay.nodes import PUBLIC, Claim, Question
 
 FROZEN = Path(__file__).parent / "format1"
 

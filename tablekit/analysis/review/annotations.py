@@ -10,7 +10,7 @@ from tablekit.analysis.review.decisions import Decision
 from tablekit.analysis.review.reports import bad_luck, moves_in_words, row, versus
 from tablekit.analysis.review.wording import Commentator
 from tablekit.replay.nodes import Audience, Node, supposed
-from tablekit.replay.reviewed import REVIEW, TAG
+from tablekit.replay.review_comments import REVIEW, TAG
 from tablekit.replay.tree import Replay
 
 MARKED = "Marked as a mistake"
@@ -32,7 +32,8 @@ def annotated(
     line = replay.main_line
     _unsay(line[-1], None)
     for decision in decisions:
-        node, seat = line[decision.step], decision.seat
+        node = line[decision.step]
+        seat = decision.seat
         _clear(node, seat)
         figures = decision.chances if table else decision.weighed
         text = f"{row(decision, figures, words).verdict}."

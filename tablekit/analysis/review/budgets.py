@@ -32,7 +32,8 @@ class Candidate:
 
     def __init__(self, decision: Decision, move: str, liking: float) -> None:
         """`liking` is the log of how much more often the model makes this move than the played one."""
-        self.race, self.move = decision.race, move
+        self.race = decision.race
+        self.move = move
         self.expected = max(-SPREAD, min(SPREAD, LIKING * liking))
 
     def promise(self) -> float:
@@ -42,12 +43,14 @@ class Candidate:
             return 0
         stake = max(race.span(self.move), 1)
         gains = [gain / stake for gain in race.gains(self.move)]
-        expected, spread = self.expected, SPREAD
+        expected = self.expected
+        spread = SPREAD
         if not race.playouts.judge.scored:
             # A move can't gain more than the played one leaves to be won.
             played = race.payoffs(race.played)
             room = 1 - (sum(played) + 0.5) / (len(played) + 1)
-            expected, spread = min(expected, room / 2), min(spread, room)
+            expected = min(expected, room / 2)
+            spread = min(spread, room)
         mean = fmean(gains) if gains else 0
         # Three imagined trials keep a few that came out alike from looking sure.
         variance = (sum((gain - mean) ** 2 for gain in gains) + 3 * 0.25) / (len(gains) + 3)

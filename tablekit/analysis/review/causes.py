@@ -13,10 +13,9 @@ from tablekit.analysis import rates
 from tablekit.analysis.review.playouts import Playout
 from tablekit.analysis.review.races import Race
 from tablekit.analysis.review.wording import Commentator
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableState
 from tablekit.core.facts import holds
 from tablekit.core.protocol import Game, State, View
-from tablekit.core.table.state import TableState
 from tablekit.knowledge.estimates import Estimate, wilson
 from tablekit.language.wording import in_words, wording
 
@@ -64,7 +63,8 @@ def differences(first: Sequence[Trial[T]], second: Sequence[Trial[T]]) -> list[D
     counts = [Counter(fact for facts, _ in trials for fact in facts) for trials in (first, second)]
     ranked = []
     for fact, total in (counts[0] + counts[1]).items() if gap else ():
-        one, other = counts[0][fact] / len(first), counts[1][fact] / len(second)
+        one = counts[0][fact] / len(first)
+        other = counts[1][fact] / len(second)
         pooled = total / len(both)
         if abs(one - other) > CLEAR * sqrt(pooled * (1 - pooled) * (1 / len(first) + 1 / len(second))):
             link = correlation([float(fact in facts) for facts, _ in both], values)
@@ -99,7 +99,8 @@ def lie_of(world: State, cards: Collection[str], zones: Iterable[str] | None = N
 
 def reason(race: Race, better: str, view: View, words: Commentator) -> str:
     """Why a move is better than the played one: the seat's way to win, what the move changes, and how it is lost."""
-    game, trial = view.game, typical_trial(race, better)
+    game = view.game
+    trial = typical_trial(race, better)
     good, bad = (race.outcomes[move][trial].result for move in (better, race.played))
     rules = game.ending_rules if isinstance(game, CardGame) else {}
     won, lost = (rules.get(result.ending, "") if result else "" for result in (good, bad))
@@ -114,7 +115,8 @@ def reason(race: Race, better: str, view: View, words: Commentator) -> str:
 
 def typical_trial(race: Race, better: str) -> int:
     """A trial in which the better move gains, with the commonest pair of endings, and the shortest of those."""
-    good, bad = race.outcomes[better], race.outcomes[race.played]
+    good = race.outcomes[better]
+    bad = race.outcomes[race.played]
     gaining = [trial for trial, gain in enumerate(race.gains(better)) if gain > 0]
     endings = {trial: (good[trial].ending, bad[trial].ending) for trial in gaining}
     common = Counter(endings.values())
@@ -132,7 +134,8 @@ def _abilities(view: View, *moves: str) -> list[str]:
 
 def _change(race: Race, better: str, game: Game, words: Commentator) -> str:
     """A sentence on the fact that accounts for most of the gap between two moves, or nothing."""
-    moves, trials = (better, race.played), range(min(race.trials(better), MOST_RETOLD))
+    moves = (better, race.played)
+    trials = range(min(race.trials(better), MOST_RETOLD))
     cards = decisive_cards(game, (outcome for move in moves for outcome in race.outcomes[move]))
     seen = [[(_sequel(race, move, n, cards), race.payoffs(move)[n]) for n in trials] for move in moves]
     for fact, with_better, with_played in differences(*seen)[:1]:

@@ -17,14 +17,16 @@ def caveat(decision: Decision, work: float, words: Commentator) -> str:
     """A note that the other reading of the past gives another verdict, or nothing. It takes about so much `work`."""
     if decision.judge.policy is None:
         return ""
-    first, second = decision.race, decision.new_race(evenly=True)
+    first = decision.race
+    second = decision.new_race(evenly=True)
     trials = max(FEWEST, min(MOST, decision.judge.trials, int(work / first.work_a_trial / 4)))
     move = decision.better or _best_rival(second, decision, trials, work)
     if move is None:
         return ""
     first.extend(move, trials)
     second.extend(move, trials)
-    (gain, error), (other, other_error) = first.gain(move), second.gain(move)
+    (gain, error) = first.gain(move)
+    (other, other_error) = second.gain(move)
     smallest = SMALLEST_LOSS * second.span(move)
     # A mistake hangs on the model if the other reading clears it, and a good move if a worse one draws level with it.
     differs = other <= smallest if decision.mistake else other >= -smallest and other - gain > 2 * smallest

@@ -78,8 +78,11 @@ class MomentFinder:
     def __init__(
         self, line: Sequence[Node], decisions: Sequence[Decision], payoff: float | None, work: float, words: Commentator
     ) -> None:
-        self.line, self.decisions, self.payoff = line, decisions, payoff
-        self.work, self.words = work, words
+        self.line = line
+        self.decisions = decisions
+        self.payoff = payoff
+        self.work = work
+        self.words = words
         self.seat = decisions[0].seat
 
     def find(self) -> CriticalMoment | None:
@@ -102,14 +105,16 @@ class MomentFinder:
 
     def _sure_change(self, stretch: Interlude) -> float:
         """How far the seat's chance moved towards the result, less an allowance for the noise."""
-        before, after = self._after(stretch.start), self._after(stretch.end)
+        before = self._after(stretch.start)
+        after = self._after(stretch.end)
         change = after - before
         towards = abs(change) if self.payoff is None else change if self.payoff > 0 else -change
         return towards - (before.high - before.low + after.high - after.low) / 4
 
     def _mistake(self, decision: Decision) -> CriticalMoment:
         assert decision.better is not None
-        before, after = decision.weighed[decision.better], decision.weighed[decision.played]
+        before = decision.weighed[decision.better]
+        after = decision.weighed[decision.played]
         cause = f"p{self.seat}'s own choice at step {decision.step}: {self.words.move(self.seat, decision.played)}"
         return self._moment(decision.step, "choice", before, after, cause)
 
@@ -118,7 +123,8 @@ class MomentFinder:
         trials = max(FEWEST, min(MOST, start.judge.trials, int(self.work / start.race.work_a_trial / 5)))
         for decision in filter(None, stretch):
             decision.race.extend(decision.played, trials)
-        before, after = self._after(start), self._after(end)
+        before = self._after(start)
+        after = self._after(end)
         first = self._after(self.decisions[0])
         if self.payoff is not None and max(abs(after - before), abs(self.payoff - first)) < SLIGHT:
             return self._settled_early(first)
@@ -165,7 +171,9 @@ class MomentFinder:
         return CriticalMoment(step, self.seat, "luck", figure, figure, self.words.say(text))
 
     def _hidden(self, decision: Decision, rewound: Rewound, before: Estimate) -> CriticalMoment:
-        race, step, words = decision.race, decision.step, self.words
+        race = decision.race
+        step = decision.step
+        words = self.words
         after = rewound.figure(step)
         cards = decisive_cards(words.game, rewound.outcomes(step))
         # The move itself may show cards or move them, so the worlds are compared as they lay just before it.
@@ -189,7 +197,10 @@ class Rewound:
     """Some worlds, wound back to an earlier step and played out from there."""
 
     def __init__(self, worlds: Worlds, playouts: PairedPlayouts, seat: int, trials: int) -> None:
-        self._worlds, self._playouts, self._seat, self._trials = worlds, playouts, seat, trials
+        self._worlds = worlds
+        self._playouts = playouts
+        self._seat = seat
+        self._trials = trials
         self.outcomes = cache(self._outcomes)
 
     def state(self, trial: int, step: int) -> State:

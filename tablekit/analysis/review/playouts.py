@@ -13,9 +13,9 @@ from tablekit.bots.included import Bot, mover, name_of
 from tablekit.bots.models import Model
 from tablekit.bots.trained import Trained
 from tablekit.bots.worlds import draw_worlds
+from tablekit.core.cardgame import TableState
 from tablekit.core.policies import legal, odds, playout
 from tablekit.core.protocol import Game, Policy, Result, State, View
-from tablekit.core.table.state import TableState
 from tablekit.knowledge.estimates import Estimate, wilson
 
 ASKING = 8
@@ -43,7 +43,8 @@ class Judge:
     """A review's model of play, with its settings. `trials` is the most that any one move is played out."""
 
     def __init__(self, game: Game, player: Policy, trials: int, seed: int) -> None:
-        self.trials, self.seed = trials, seed
+        self.trials = trials
+        self.seed = seed
         self.name = name_of(player)
         self.scored = False
         """Has any payoff been other than 0 or 1?"""
@@ -76,7 +77,8 @@ class PairedPlayouts:
     """
 
     def __init__(self, judge: Judge, luck: str) -> None:
-        self.judge, self.luck = judge, luck
+        self.judge = judge
+        self.luck = luck
         self.work = 0
         self._rng = Random(luck)
         self._numbers: dict[tuple[int, int, int], dict[str, float]] = {}

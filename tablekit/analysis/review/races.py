@@ -26,7 +26,8 @@ class Race:
     """The moves of one decision. Trials with one number share their world and their luck."""
 
     def __init__(self, judge: Judge, seat: int, played: str, worlds: Worlds, luck: str) -> None:
-        self.seat, self.played = seat, played
+        self.seat = seat
+        self.played = played
         self.world = cache(self._world)
         self.playouts = PairedPlayouts(judge, luck)
         self.outcomes: dict[str, list[Playout]] = {}
@@ -105,7 +106,8 @@ class Race:
 
     def loss(self, move: str) -> Estimate:
         """How much the played move loses against this one."""
-        gains, most = self.gains(move), self.span(move)
+        gains = self.gains(move)
+        most = self.span(move)
         # With an imagined trial the interval has a width even if every real one came out alike.
         wide = rates.mean(Counter([*gains, -most / 2]))
         return Estimate(fmean(gains), wide.low, min(wide.high, most))

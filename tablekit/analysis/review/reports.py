@@ -10,7 +10,7 @@ from tablekit.analysis.review.caveats import caveat
 from tablekit.analysis.review.decisions import Decision
 from tablekit.analysis.review.moments import CriticalMoment
 from tablekit.analysis.review.wording import Commentator
-from tablekit.core.table.state import TableState
+from tablekit.core.cardgame import TableState
 from tablekit.knowledge.estimates import Estimate
 from tablekit.replay.tree import Replay
 
@@ -114,9 +114,12 @@ class PlayerReport:
 
 def turning_point(decision: Decision, work: float, words: Commentator) -> TurningPoint:
     """A mistake with its reason and its line. Checking whether it hangs on the model takes about so much `work`."""
-    better, played, seat = decision.better, decision.played, decision.seat
+    better = decision.better
+    played = decision.played
+    seat = decision.seat
     assert better is not None
-    before, after = decision.weighed[better], decision.weighed[played]
+    before = decision.weighed[better]
+    after = decision.weighed[played]
     example = _example(decision, better, words)
     return TurningPoint(
         decision.step,
@@ -160,7 +163,8 @@ def _told(example: Replay, step: int, words: Commentator) -> tuple[str, ...]:
 
 def row(decision: Decision, figures: Mapping[str, Estimate], words: Commentator) -> DecisionRow:
     """A decision in words, with these figures for its moves."""
-    seat, played = decision.seat, decision.played
+    seat = decision.seat
+    played = decision.played
     # A move that had only a few trials may look best by luck, so the best is the one that is surest to be good.
     best = decision.better or max(figures, key=lambda move: (figures[move].low, move == played))
     is_ahead = decision.mistake or figures[best] > figures[played]
@@ -195,7 +199,8 @@ def moves_in_words(
 
 def versus(decision: Decision, move: str, figures: Mapping[str, Estimate], words: Commentator) -> str:
     """Another move with its figure, against that of the move that was played."""
-    theirs, ours = words.figure(figures[move]), words.figure(figures[decision.played])
+    theirs = words.figure(figures[move])
+    ours = words.figure(figures[decision.played])
     return f"{words.move(decision.seat, move)}: {theirs}, against {ours}"
 
 

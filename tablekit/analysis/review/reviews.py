@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tablekit._util.arguments import whole
 from tablekit._util.progress import tracked
 from tablekit._util.records import Records
-from tablekit._util.text import printable
+from tablekit._util.text import counted, printable
 from tablekit.analysis.reports import columns
 from tablekit.analysis.review.annotations import annotated
 from tablekit.analysis.review.budgets import spend
@@ -23,13 +23,13 @@ from tablekit.core.protocol import Policy, State
 from tablekit.knowledge.estimates import Estimate
 from tablekit.language.checks import read_seat
 from tablekit.replay.nodes import Node
-from tablekit.replay.spelling import counted
 from tablekit.replay.tree import Replay
 
 if TYPE_CHECKING:
     import pandas as pd
 
-PLAYOUTS, FEWEST_PLAYOUTS = 120, 20
+PLAYOUTS = 120
+FEWEST_PLAYOUTS = 20
 WORK = 240_000
 """What a whole table's review may cost, in steps of the rules. The seats get equal shares, and never lend to each
 other, or the number of a seat's trials would tell of cards that it didn't see."""

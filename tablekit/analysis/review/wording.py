@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableView
 from tablekit.core.narration import move_sentence
 from tablekit.core.protocol import Game, View
 from tablekit.core.seating import named
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.estimates import Estimate
 
-CHANCE_OF_WINNING, MEAN_PAYOFF = "chance of winning", "mean payoff"
+CHANCE_OF_WINNING = "chance of winning"
+MEAN_PAYOFF = "mean payoff"
 
 
 @dataclass(frozen=True)

@@ -11,24 +11,29 @@ from tablekit.language.vocabulary import plain, words_of
 from tablekit.replay.contradictions import clashes
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import Claim, Node, Question, Unread, paragraphs
-from tablekit.replay.parser.inference import Follower
-from tablekit.replay.parser.lines import Item, Outline, Run
-from tablekit.replay.parser.notes import Stuck
-from tablekit.replay.parser.steps import Placed, Stepper
+from tablekit.replay.parser.inference import SequenceReader
+from tablekit.replay.parser.lines import MoveLine, MoveSequence, Outline
+from tablekit.replay.parser.placing import LinePlacer, Placement
+from tablekit.replay.parser.steps import LineError
 
-MOST_RESPELT, MOST_SCANNED, LONGEST_LOOKALIKE = 20, 500, 10
+MOST_RESPELT = 20
+MOST_SCANNED = 500
+LONGEST_LOOKALIKE = 10
 Claims = list[tuple[int, Node, Claim]]
 """Each claim with its line and its node."""
 
 
-class Builder:
-    def __init__(self, stepper: Stepper, outline: Outline, prove: bool, lenient: bool) -> None:
-        self.stepper, self.outline, self.prove, self.lenient = stepper, outline, prove, lenient
+class TreeBuilder:
+    def __init__(self, placer: LinePlacer, outline: Outline, prove: bool, lenient: bool) -> None:
+        self.placer = placer
+        self.outline = outline
+        self.prove = prove
+        self.lenient = lenient
         self.claims: Claims = []
         self.slips = list(outline.slips)
         self.warnings: list[str] = []
 
-    def grow(self, start: Node, run: Run, beside: Node | None = None) -> None:
+    def grow(self, start: Node, run: MoveSequence, beside: Node | None = None) -> None:
         """Add a run of moves after this node, then its variations. A variation is in place of the node `beside`."""
         placed, unread = self._follow(start, run)
         nodes = [step.node for its in placed for step in its.steps]
@@ -52,7 +57,9 @@ class Builder:
         for item, moment in zip([run.opening, *(its.item for its in placed)], moments, strict=True):
             self._ask(moment, item, cut=bool(unread) and moment is end)
         for _, node, item in placed:
-            node.mark, node.remarks, node.aside = item.mark, item.remarks, item.aside
+            node.mark = item.mark
+            node.remarks = item.remarks
+            node.aside = item.aside
             node.by = item.by if node.mover != CHANCE else ""
             self._comment(node, item)
             self._warn(node, item)
@@ -62,17 +69,17 @@ class Builder:
             self._lookalikes(end, self.outline.remarks, "remark")
         end.unread += filter(None, [unread])
 
-    def _follow(self, start: Node, run: Run) -> tuple[list[Placed], Unread | None]:
+    def _follow(self, start: Node, run: MoveSequence) -> tuple[list[Placement], Unread | None]:
         if run.opening.line and (run.opening.guess or run.opening.claims):
             run.opening.error = "a claim or a guess follows a move: put it below one"
             self.slips.append(ReplayError(run.opening.error, run.opening.line))
         if run.opening.error:
             return [], None
-        follower = Follower(self.stepper, start, run.items[0] if run.items else None, self.prove)
-        placed, _, error, at = follower.follow()
-        if error is None or (item := follower.item(placed, at)) is None:
+        reader = SequenceReader(self.placer, start, run.items[0] if run.items else None, self.prove)
+        placed, _, error, at = reader.follow()
+        if error is None or (item := reader.item(placed, at)) is None:
             return placed, None
-        self.slips += [error, *self._later_slips(follower.end(placed[:at]), item, error)]
+        self.slips += [error, *self._later_slips(reader.end(placed[:at]), item, error)]
         # Lines may have been read out of order or in parts, and only whole ones can be kept as text.
         cut = min(its.piece for its in item.onward())
         while any(its.item.piece >= cut for its in placed[:at]):
@@ -80,36 +87,35 @@ class Builder:
             cut = min(cut, placed[at].item.piece)
         text = "\n".join(self.outline.pieces[cut : run.end])
         found = clashes(error.impossible) if error.impossible and self.lenient else ()
-        said = tuple(clue._replace(sentence=self.stepper.say(clue.sentence)) for clue in found)
+        said = tuple(clue._replace(sentence=self.placer.say(clue.sentence)) for clue in found)
         return placed[:at], Unread(text, error.cause, said)
 
-    def _later_slips(self, node: Node, item: Item, error: Stuck) -> Iterator[ReplayError]:
+    def _later_slips(self, node: Node, item: MoveLine, error: LineError) -> Iterator[ReplayError]:
         """Past a slip of the pen the game can be followed further. Past any other, only spelling can be checked."""
         for _ in range(MOST_RESPELT):
             if not error.respelt or error.line != item.line:
                 break
-            follower = Follower(self.stepper, node, replace(item, text=error.respelt), prove=False)
-            placed, _, later, at = follower.follow()
-            if later is None or (stuck := follower.item(placed, at)) is None:
+            reader = SequenceReader(self.placer, node, replace(item, text=error.respelt), prove=False)
+            placed, _, later, at = reader.follow()
+            if later is None or (stuck := reader.item(placed, at)) is None:
                 return
             if later.line <= error.line:
                 break
             yield (error := later)
-            node, item = follower.end(placed[:at]), stuck
-        turn, names = (
-            self.stepper.turn(node),
-            {*self.stepper.vocabulary.names, *self.stepper.vocabulary.printed.values()},
-        )
+            node = reader.end(placed[:at])
+            item = stuck
+        turn = self.placer.turn(node)
+        names = {*self.placer.vocabulary.names, *self.placer.vocabulary.printed.values()}
         for its in list(item.onward())[1:MOST_SCANNED]:
-            if self.stepper.matcher.usual and (slip := self.stepper.misspelt(turn, its, only=names)):
+            if self.placer.matcher.usual and (slip := self.placer.misspelt(turn, its, only=names)):
                 yield slip
 
-    def _comment(self, node: Node, item: Item) -> None:
+    def _comment(self, node: Node, item: MoveLine) -> None:
         for audience, lines in item.comments.items():
             if text := "\n\n".join(filter(None, [node.comments.get(audience), paragraphs("\n".join(lines))])):
                 node.comments[audience] = text
 
-    def _warn(self, node: Node, item: Item) -> None:
+    def _warn(self, node: Node, item: MoveLine) -> None:
         self.warnings += item.warnings
         if item.doubtful and HIDDEN in node.move.split():
             cause = "'(?)' was taken as a mark on the move; an unseen card is a bare '?'"
@@ -121,14 +127,14 @@ class Builder:
     def _lookalikes(self, node: Node, texts: Sequence[str], kind: str) -> None:
         """A remark such as "#3 Ben: pass", or a comment such as "> Ben", was likely meant as a move."""
         for text in map(str.strip, "\n".join(texts).splitlines()):
-            item = Item(0, text=plain(text).lstrip("0123456789.): "), follows=1)
+            item = MoveLine(0, text=plain(text).lstrip("0123456789.): "), follows=1)
             if item.is_heading:
                 continue
-            if (0 < len(words_of(item.text)) <= LONGEST_LOOKALIKE or " / " in text) and self.stepper.fits(node, item):
+            if (0 < len(words_of(item.text)) <= LONGEST_LOOKALIKE or " / " in text) and self.placer.fits(node, item):
                 where = f"after step {node.depth}" if node.depth else "at the start"
                 self.warnings.append(f"the {kind} {text!r} {where} reads like a move, but is not played")
 
-    def _ask(self, node: Node, item: Item, cut: bool) -> None:
+    def _ask(self, node: Node, item: MoveLine, cut: bool) -> None:
         """If the line is `cut` short here, a guess at its next move is no slip of its own."""
         for claim, line in item.claims:
             node.claims.append(claim)
@@ -147,8 +153,8 @@ class Builder:
             lines = [f"guess: {item.guess.text}", *(f"answer: {answer.text}" for answer in item.answers)]
             node.unread.append(Unread("\n".join(lines), error.cause))
 
-    def _answer(self, node: Node, item: Item) -> str:
+    def _answer(self, node: Node, item: MoveLine) -> str:
         """An answer is a move without what it led to, so no note is needed."""
         if item.movers and node.turn not in item.movers:
-            raise ReplayError(self.stepper.say(f"the move to guess is p{node.turn}'s"), item.line)
-        return self.stepper.move(node, item)
+            raise ReplayError(self.placer.say(f"the move to guess is p{node.turn}'s"), item.line)
+        return self.placer.move(node, item)

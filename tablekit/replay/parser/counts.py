@@ -8,15 +8,15 @@ from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.together import Ballot
 from tablekit.replay.nodes import Node
-from tablekit.replay.parser.lines import Item, Typed
-from tablekit.replay.parser.matching import Matcher, Turn
-from tablekit.replay.parser.notes import Stuck
+from tablekit.replay.parser.lines import MoveLine, NumberedText
+from tablekit.replay.parser.matching import DueStep, Matcher
+from tablekit.replay.parser.steps import LineError
 
 Choices = dict[int, list[str]]
 """The moves that each seat may have made."""
 
 
-def spell_out(matcher: Matcher, turn_at: Callable[[Node], Turn], node: Node, item: Item) -> Item:
+def spell_out(matcher: Matcher, turn_at: Callable[[Node], DueStep], node: Node, item: MoveLine) -> MoveLine:
     """The item to go on with. A line with the result becomes a line for each seat's choice."""
     ballot = turn_at(node).question
     if not isinstance(ballot, Ballot) or ballot.group.show != "count" or ballot.turn != ballot.group.seats[0]:
@@ -36,18 +36,18 @@ def spell_out(matcher: Matcher, turn_at: Callable[[Node], Turn], node: Node, ite
     counted, numbers = meant
     ways = [way for way in product(*choices.values()) if way.count(counted) in numbers]
     if not ways:
-        raise Stuck(f"{result.text!r} can't be: no choices that these players could make give that", result.line)
+        raise LineError(f"{result.text!r} can't be: no choices that these players could make give that", result.line)
     fewest = min(ways, key=lambda way: way.count(counted))
     moves = {seat: {way[at] for way in ways} for at, seat in enumerate(choices)}
     if isinstance(node.at, TableState) and len(ways) > 1:
         doubtful = " and ".join(matcher.vocabulary.names[seat] for seat in moves if len(moves[seat]) > 1)
-        raise Stuck(
+        raise LineError(
             f"with all cards known, the record must say what {doubtful} chose: add a line for each", result.line
         )
     lines = [written.get(seat) or _line(node, seat, moves[seat], result) for seat in moves]
     last = replace(lines.pop(), piece=item.piece).joined(replace(result, text=""))
     if isinstance(node.at, TableView):
-        last.notes = [Typed(str(ballot.group.opened(fewest)), result.line), *last.notes]
+        last.notes = [NumberedText(str(ballot.group.opened(fewest)), result.line), *last.notes]
     for line in reversed(lines):
         last = replace(line, piece=item.piece, next=last)
     if len({way.count(counted) for way in ways}) == 1:
@@ -57,9 +57,9 @@ def spell_out(matcher: Matcher, turn_at: Callable[[Node], Turn], node: Node, ite
     return replace(last, warnings=[*last.warnings, warning])
 
 
-def _lines(matcher: Matcher, seats: Sequence[int], first: Item) -> tuple[dict[int, Item], Item | None]:
+def _lines(matcher: Matcher, seats: Sequence[int], first: MoveLine) -> tuple[dict[int, MoveLine], MoveLine | None]:
     """The lines of those seats that have one, and then the line that may give the result."""
-    written: dict[int, Item] = {}
+    written: dict[int, MoveLine] = {}
     for item in islice(first.onward(), len(seats) + 1):
         movers = item.movers or matcher.subjects(item.text)
         if not movers:
@@ -70,21 +70,21 @@ def _lines(matcher: Matcher, seats: Sequence[int], first: Item) -> tuple[dict[in
     return written, None
 
 
-def _meaning(node: Node, result: Item) -> tuple[str, range] | None:
+def _meaning(node: Node, result: MoveLine) -> tuple[str, range] | None:
     assert isinstance(node.at, TableState | TableView)
     try:
         return node.at.game.read_count(node.at.board, result.text)
     except ValueError as error:
-        raise Stuck(str(error), result.line) from None
+        raise LineError(str(error), result.line) from None
 
 
-def _turns(turn_at: Callable[[Node], Turn], node: Node) -> Iterator[Turn]:
+def _turns(turn_at: Callable[[Node], DueStep], node: Node) -> Iterator[DueStep]:
     """Each seat's turn. It is the same whatever the seats before it chose."""
     while True:
         yield turn_at(node)
         node = node.following(turn_at(node).moves[0])
 
 
-def _line(node: Node, seat: int, moves: set[str], result: Item) -> Item:
+def _line(node: Node, seat: int, moves: set[str], result: MoveLine) -> MoveLine:
     known = len(moves) == 1 and not (isinstance(node.at, TableView) and node.at.seat != seat)
-    return Item(result.line, result.piece, min(moves) if known else HIDDEN, exact=True, movers=(seat,))
+    return MoveLine(result.line, result.piece, min(moves) if known else HIDDEN, exact=True, movers=(seat,))

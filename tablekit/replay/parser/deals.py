@@ -8,26 +8,30 @@ from tablekit.core.table.chance import Deal
 from tablekit.core.table.layout import HIDDEN
 from tablekit.language.vocabulary import NUMBERS, Vocabulary, Words, words_of
 from tablekit.replay.parser.grammar import LITTLE, stem
-from tablekit.replay.parser.lines import Item
+from tablekit.replay.parser.lines import MoveLine
 
 BREAK = "¶"
 """Stands between the lines of one deal."""
 SPARE = "chance deal get receive hand each start starting starts initial hold draw nothing"
 
 
-class Hands:
+class TypedDeal:
     """The hands that a text names. It is `understood` if all of its words are about this deal."""
 
     def __init__(self, vocabulary: Vocabulary, deal: Deal, text: str, seen: list[str]) -> None:
         """`seen` are the zones whose cards the record can name."""
         assert isinstance(vocabulary.game, CardGame)
-        self.vocabulary, self.deal, self.seen, self.layout = vocabulary, deal, seen, vocabulary.game.layout
+        self.vocabulary = vocabulary
+        self.deal = deal
+        self.seen = seen
+        self.layout = vocabulary.game.layout
         self.hands: dict[str, list[str]] = {}
         self.spare = {stem(word) for word in words_of(f"{SPARE} {deal.verb} {vocabulary.game.phrases.get(deal.verb)}")}
-        words = words_of(text)
+        words = tuple(word for line in text.split(BREAK) for word in (*self._names_first(words_of(line)), BREAK))[:-1]
         # Hands without names go to the zones in turn, or to those in sight if that is all of them.
         whole = words.count("/") + 1 == len(deal.sizes) or HIDDEN in words
-        self._waiting, self._open = list(deal.sizes if whole else seen), list[str]()
+        self._waiting = list(deal.sizes if whole else seen)
+        self._open = list[str]()
         self.understood = self._read(words) and bool(self.hands or stem(deal.verb) in map(stem, words))
 
     @property
@@ -53,7 +57,8 @@ class Hands:
         at = int(words[:1] == (self.deal.verb,) and words[1:2] != ("gets",))
         literal = {*words[1:]} <= {*self.layout.copies, "/", HIDDEN}
         while at < len(words):
-            word, after = words[at], words[at + 1 : at + 2]
+            word = words[at]
+            after = words[at + 1 : at + 2]
             if literal and at and word != "/":
                 if not self._give([word], 1):
                     return False
@@ -62,11 +67,14 @@ class Hands:
             card, length = next(self.vocabulary.cards_at(words, at), ("", 0))
             zone, size = self._zone(words, at)
             number = "1" if word == "a" else NUMBERS.get(word, word)
+            if zone and at and words[at - 1] in ("from", "by"):
+                return False
             if zone and (size > length or after in (("gets",), ("get",))):
                 # Names in a row share what follows: "Ben and Chie get 6 cards each".
                 self._open = [*(its for its in self._open if its not in self.hands), zone]
             elif word == "/" or (word == BREAK and not any(map(self._room, self._open))):
-                self._open, size = [], 1
+                self._open = []
+                size = 1
             elif number.isdecimal() and len(number) < 4 and after in (("card",), ("cards",)):
                 size = self._give([HIDDEN] * int(number), 2)
             elif copies := next(self.vocabulary.copies_at(words, at), None):
@@ -79,6 +87,23 @@ class Hands:
                 return False
             at += size
         return True
+
+    def _names_first(self, words: Words) -> Words:
+        """Turn "King to Aki, Jack to Ben" into "Aki gets King, Ben gets Jack"."""
+        turned: list[str] = []
+        start = 0
+        for at in range(len(words)):
+            size = self._zone(words, at)[1] if at >= start else 0
+            if not size:
+                continue
+            before = words[start:at]
+            has_cards = any(any(self.vocabulary.cards_at(before, n)) for n in range(len(before)))
+            if has_cards and before[-1] in ("to", "for"):
+                turned += [*words[at : at + size], "gets", *before[:-1]]
+                start = at + size
+            elif not any(self.vocabulary.cards_at(words, at)):
+                break
+        return (*turned, *words[start:])
 
     def _zone(self, words: Words, at: int) -> tuple[str, int]:
         named = [(zone, size) for zone, size in self.vocabulary.zones.at(words, at) if zone in self.deal.sizes]
@@ -94,23 +119,24 @@ class Hands:
         return size if self._open else 0
 
 
-def read_deal(vocabulary: Vocabulary, at: State | TableView, deal: Deal, item: Item) -> tuple[Hands, Item]:
+def read_deal(vocabulary: Vocabulary, at: State | TableView, deal: Deal, item: MoveLine) -> tuple[TypedDeal, MoveLine]:
     """A deal takes as many lines as it needs to name its hands."""
     seen = _seen_zones(at, deal)
-    hands = Hands(vocabulary, deal, text := _spelt(item), seen)
+    hands = TypedDeal(vocabulary, deal, text := _spelt(item), seen)
     while hands.understood and item.next and min(hands.rooms) >= 0 and max(hands.rooms) > 0:
-        longer = Hands(vocabulary, deal, text := f"{text} {BREAK} {_spelt(item.next)}", seen)
+        longer = TypedDeal(vocabulary, deal, text := f"{text} {BREAK} {_spelt(item.next)}", seen)
         if not longer.understood or longer.hands == hands.hands or min(longer.rooms) < 0:
             break
-        hands, item = longer, item.joined(item.next)
+        hands = longer
+        item = item.joined(item.next)
     return hands, item
 
 
-def hand_sizes(vocabulary: Vocabulary, at: State | TableView, deal: Deal, item: Item) -> dict[str, int]:
+def hand_sizes(vocabulary: Vocabulary, at: State | TableView, deal: Deal, item: MoveLine) -> dict[str, int]:
     """How many cards the lines of a deal give to each zone that they speak of, whatever the rules would deal."""
     sizes: dict[str, int] = {}
     for line in islice(item.onward(), len(deal.sizes)):
-        read = Hands(vocabulary, deal, _spelt(line), _seen_zones(at, deal))
+        read = TypedDeal(vocabulary, deal, _spelt(line), _seen_zones(at, deal))
         if not read.understood or not sizes.keys().isdisjoint(read.hands):
             break
         sizes |= {zone: len(hand) for zone, hand in read.hands.items() if hand != [HIDDEN]}
@@ -121,7 +147,7 @@ def _seen_zones(at: State | TableView, deal: Deal) -> list[str]:
     return [zone for zone in deal.sizes if not isinstance(at, TableView) or at.seat in at.game.layout.viewers[zone]]
 
 
-def _spelt(item: Item) -> str:
+def _spelt(item: MoveLine) -> str:
     # "Aki: deal ... / ..." names the dealer, and "Aki: Lady ..." a hand.
     whose = item.movers and item.movers[-1] != CHANCE and "/" not in item.text
     return f"p{item.movers[-1]} gets {item.text}" if whose else item.text

@@ -17,7 +17,8 @@ from tablekit.replay.nodes import one_line
 
 TEXTS = ("title", "date", "event")
 KEYS = ("format", "game", "custom", *TEXTS, "players", "chair", "options")
-LARGEST_HEADER, DEEPEST_VALUE = 50_000, 10
+LARGEST_HEADER = 50_000
+DEEPEST_VALUE = 10
 
 _KEY = re.compile(r"""(\s*)["“”']?([^\s:："“”'\[{#-][^:："“”'#]{0,40})["“”']?\s*[:：]\s*(.*)""")
 _QUOTED = re.compile(r"""((?<!\\)"(?:[^"\\]|\\.)*+"|(?<![\w'])'(?:[^']|'')*+'(?!\w))""")
@@ -29,12 +30,12 @@ _CONSTANTS = {
 }
 
 
-class Bare(str):
+class UnquotedText(str):
     """A value with no quotes round it. Only an option takes it for a number or a truth, so `No` and `007` are names."""
 
 
 @dataclass
-class Field:
+class HeaderField:
     """One key of the header, with the lines of its value."""
 
     line: int
@@ -52,7 +53,8 @@ class Field:
                 pass
             return self._build(event, events, 0)["key"]
         except yaml.YAMLError as error:
-            mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
+            mark = getattr(error, "problem_mark", None)
+            problem = getattr(error, "problem", "a control character")
             line = self.line + min(mark.line if mark else 0, len("\n".join(self.texts).rstrip().split("\n")) - 1)
             raise ReplayError(f"this is not valid YAML ({problem}); put odd text in double quotes", line) from None
 
@@ -61,10 +63,11 @@ class Field:
         if event.anchor or getattr(event, "tag", None):
             raise ReplayError("the header takes no YAML aliases, anchors or tags (*, &, !): write values out", line)
         if isinstance(event, yaml.ScalarEvent):
-            return event.value if event.style else Bare(event.value)
+            return event.value if event.style else UnquotedText(event.value)
         if depth > DEEPEST_VALUE:
             raise ReplayError(f"a value in the header may be nested only {DEEPEST_VALUE} deep", line)
-        items, lines = [], []
+        items = []
+        lines = []
         while not isinstance(inner := next(events), yaml.CollectionEndEvent):
             items.append(self._build(inner, events, depth + 1))
             lines.append(self.line + inner.start_mark.line)
@@ -95,14 +98,15 @@ class Field:
         return text[1:-1] if re.fullmatch("“[^“”]*”|‘[^‘’]*’", text) else text
 
 
-def read_fields(lines: Sequence[str]) -> tuple[dict[str, Field], list[str]]:
+def read_fields(lines: Sequence[str]) -> tuple[dict[str, HeaderField], list[str]]:
     if sum(map(len, lines)) + len(lines) > LARGEST_HEADER:
         raise ReplayError(f"the header is over {LARGEST_HEADER:,} characters", 1)
-    fields: dict[str, Field] = {}
+    fields: dict[str, HeaderField] = {}
     remarks: list[str] = []
     key = ""
     for number, raw in enumerate(lines, 1):
-        raw, field = raw.expandtabs(4), fields.get(key)
+        raw = raw.expandtabs(4)
+        field = fields.get(key)
         found = _KEY.fullmatch(raw)
         word, indent = (fold(found[2]), len(found[1])) if found else ("", 0)
         inside = field is not None and indent > field.indent and (key == "options" or word not in KEYS)
@@ -111,8 +115,9 @@ def read_fields(lines: Sequence[str]) -> tuple[dict[str, Field], list[str]]:
                 raise ReplayError(f"{unknown('header key', word, KEYS)}. A game's options go under 'options:'", number)
             if word in fields:
                 raise ReplayError(f"'{word}' is given twice: here and on line {fields[word].line}", number)
-            key, raw = word, found[3]
-            fields[key] = field = Field(number, indent, [], remarks, {})
+            key = word
+            raw = found[3]
+            fields[key] = field = HeaderField(number, indent, [], remarks, {})
             remarks = []
         elif plain(raw).lstrip().startswith("#"):
             remarks.append(raw.lstrip()[1:].strip())
@@ -135,7 +140,8 @@ def starts_field(line: str) -> bool:
 
 def _tidied(raw: str, yaml_too: bool) -> tuple[str, list[str]]:
     """A line's value, with typing slips outside its quotes mended, and its # comment if it has one."""
-    parts, remark = _QUOTED.split(raw), []
+    parts = _QUOTED.split(raw)
+    remark = []
     for at in range(0, len(parts), 2):
         if found := re.search(r"(?:^|\s)[#＃]", parts[at]):
             remark = ["".join([parts[at][found.end() :], *parts[at + 1 :]]).strip()]
@@ -151,7 +157,7 @@ def read_option(setting: str) -> tuple[str, Any]:
     name, sign, value = setting.partition("=")
     with suppress(ReplayError):
         if sign:
-            return option_name(name), typed(Field(0, 0, [_tidied(value, True)[0]], [], {}).value())
+            return option_name(name), typed(HeaderField(0, 0, [_tidied(value, True)[0]], [], {}).value())
     raise ValueError(f"write an option as NAME=VALUE, with a word, a number or a list like [a, b], not {setting!r}")
 
 
@@ -164,7 +170,7 @@ def typed(value: Any) -> Any:
         return {str(key): typed(inner) for key, inner in value.items()}
     if isinstance(value, list):
         return [typed(inner) for inner in value]
-    if isinstance(value, Bare):
+    if isinstance(value, UnquotedText):
         if re.fullmatch(r"[-+]?[0-9]{1,30}", value):
             return int(value)
         if re.fullmatch(r"[-+]?[0-9]*\.[0-9]+(e[-+][0-9]+)?", value):

@@ -85,33 +85,34 @@ def tidied(terms: Words) -> Words:
     return tuple(words)
 
 
-class Clause(NamedTuple):
+class ActiveClause(NamedTuple):
     """A line in the active voice: the seat that acts, in notation, and the rest. Not every line names who acts."""
 
     subject: str
     predicate: Words
 
 
-def clauses(terms: Words) -> Iterator[Clause]:
+def clauses(terms: Words) -> Iterator[ActiveClause]:
     """The ways to part a line into who acts and what is done. A player in front may also be a part of the move."""
-    yield Clause("", terms)
+    yield ActiveClause("", terms)
     start = next((at for at, term in enumerate(terms) if bare((term,), LINKS | {"player"})), len(terms))
     if terms[start : start + 1] and (is_seat(terms[start]) or terms[start] == "chance"):
-        yield Clause(terms[start], terms[start + 1 :])
+        yield ActiveClause(terms[start], terms[start + 1 :])
     if turned := active(terms[start:]):
         yield turned
 
 
-def active(terms: Words) -> Clause | None:
+def active(terms: Words) -> ActiveClause | None:
     """A passive line turned round: "Aki is suspected by Ben" is "Ben suspected Aki". None if it is not passive."""
     naming = DETERMINERS | LINKS | {"card", "cards", "?"}
     at = next((at for at, term in enumerate(terms) if not isinstance(term, Name) and term not in naming), len(terms))
-    patient, rest = terms[:at], terms[at:]
+    patient = terms[:at]
+    rest = terms[at:]
     has_be = bool(rest) and (rest[0] in BE or stem(rest[0]) == "get")
     verb, *after = bare(rest[has_be:], {"then", "now", "also"}) or ("",)
     if not bare(patient, LINKS) or not verb or isinstance(verb, Name) or verb in LITTLE or verb.endswith(("ing", "s")):
         return None
     by = next((at for at, word in enumerate(after[:-1]) if word == "by" and is_seat(after[at + 1])), None)
     if by is not None:
-        return Clause(after[by + 1], ("has", verb, *patient, *after[:by], *after[by + 2 :]))
-    return Clause("", ("has", verb, *patient, *after)) if has_be or verb in PARTICIPLES else None
+        return ActiveClause(after[by + 1], ("has", verb, *patient, *after[:by], *after[by + 2 :]))
+    return ActiveClause("", ("has", verb, *patient, *after)) if has_be or verb in PARTICIPLES else None

@@ -15,7 +15,15 @@ from tablekit.core.protocol import Game
 from tablekit.language.vocabulary import Vocabulary, card_names, fold, plain, words_of
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import SPECTATOR, Onlooker, one_line
-from tablekit.replay.parser.fields import TEXTS, Bare, Field, option_name, read_fields, starts_field, typed
+from tablekit.replay.parser.fields import (
+    TEXTS,
+    HeaderField,
+    UnquotedText,
+    option_name,
+    read_fields,
+    starts_field,
+    typed,
+)
 from tablekit.replay.record import R, checked_names
 
 FORMAT = 2
@@ -83,7 +91,7 @@ def check_format(lines: Sequence[str]) -> int:
     return FORMAT
 
 
-def _players(field: Field | None, last_two: bool) -> tuple[int | None, Sequence[str] | None]:
+def _players(field: HeaderField | None, last_two: bool) -> tuple[int | None, Sequence[str] | None]:
     if field is None:
         return None, None
     if "," in field.texts[0] and field.texts[0].lstrip()[0] not in "[{":
@@ -102,7 +110,7 @@ def _players(field: Field | None, last_two: bool) -> tuple[int | None, Sequence[
     return len(names), names
 
 
-def _chair(field: Field | None, game: Game, names: Sequence[str]) -> Onlooker:
+def _chair(field: HeaderField | None, game: Game, names: Sequence[str]) -> Onlooker:
     name = field.word() if field else ""
     if not name or fold(name) == SPECTATOR:
         return SPECTATOR if name else None
@@ -112,7 +120,7 @@ def _chair(field: Field | None, game: Game, names: Sequence[str]) -> Onlooker:
     return seat
 
 
-def _options(fields: Mapping[str, Field]) -> dict[str, Any]:
+def _options(fields: Mapping[str, HeaderField]) -> dict[str, Any]:
     value = fields["options"].value() if "options" in fields else ""
     value = {} if value == "" else value
     if not isinstance(value, dict):
@@ -122,9 +130,10 @@ def _options(fields: Mapping[str, Field]) -> dict[str, Any]:
     return {name: typed(option) for name, option in value.items()}
 
 
-def _included_game(fields: Mapping[str, Field], players: int | None) -> Game:
-    name, options = fold(fields["game"].word()), _options(fields)
-    if "custom" in fields and typed(Bare(fields["custom"].word())):
+def _included_game(fields: Mapping[str, HeaderField], players: int | None) -> Game:
+    name = fold(fields["game"].word())
+    options = _options(fields)
+    if "custom" in fields and typed(UnquotedText(fields["custom"].word())):
         cause = f"{name!r} is someone's own game, and a file never runs code: {SUPPLY}"
         raise ReplayError(cause, fields["game"].line)
     if name not in games.list_games():
@@ -135,7 +144,8 @@ def _included_game(fields: Mapping[str, Field], players: int | None) -> Game:
         name = titles[name]
     lines = {option: fields["options"].lines[option] for option in options}
     if players is not None:
-        options["players"], lines["players"] = players, fields["players"].line
+        options["players"] = players
+        lines["players"] = fields["players"].line
     try:
         return included_game(name, options)
     except (ValueError, TypeError) as error:
@@ -177,7 +187,7 @@ def _made(name: str, options: str) -> Game:
     return games.game(name, **{option: spelt(value) for option, value in json.loads(options).items()})
 
 
-def _set_up(rules: type[Game], fields: Mapping[str, Field], players: int | None) -> Game:
+def _set_up(rules: type[Game], fields: Mapping[str, HeaderField], players: int | None) -> Game:
     """A class may take fewer arguments than it has options. `_own_game` checks the rest."""
     given = _options(fields) if players is None else {**_options(fields), "players": players}
     taken = signature(rules).parameters
@@ -191,7 +201,7 @@ def _set_up(rules: type[Game], fields: Mapping[str, Field], players: int | None)
         ) from None
 
 
-def _own_game(fields: Mapping[str, Field], players: int | None, game: object) -> Game:
+def _own_game(fields: Mapping[str, HeaderField], players: int | None, game: object) -> Game:
     if not isinstance(game, Game):
         raise ValueError(
             f"game= takes a game with its players and options set, such as MyGame(players=2), not {game!r}"

@@ -20,9 +20,9 @@ from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
 from tablekit.replay.contradictions import first_impossible, is_possible
 from tablekit.replay.nodes import Node
-from tablekit.replay.parser.lines import Item
-from tablekit.replay.parser.notes import Made, Stuck, Supplied
-from tablekit.replay.parser.steps import Placed, Stepper
+from tablekit.replay.parser.lines import MoveLine
+from tablekit.replay.parser.placing import LinePlacer, Placement
+from tablekit.replay.parser.steps import LineError, MadeStep, Supplied
 
 FEW_WAYS = 8
 """More ways than this are each put to a proof, if they outlast a line."""
@@ -39,9 +39,9 @@ MOST_PROOFS = 50
 class Attempt(NamedTuple):
     """One way to read a run: the items as they were placed, and the notes that were supplied for that."""
 
-    placed: list[Placed]
+    placed: list[Placement]
     supplied: Supplied
-    error: Stuck | None = None
+    error: LineError | None = None
     at: int = 0
     """The number of the item that comes next, or that the error is in."""
 
@@ -50,18 +50,18 @@ class Attempt(NamedTuple):
         return (self.error.line, not self.error.off_turn) if self.error else (0, False)
 
 
-class Follower:
+class SequenceReader:
     """With `prove`, a one-chair run must also be one that some deal explains."""
 
-    def __init__(self, stepper: Stepper, start: Node, first: Item | None, prove: bool) -> None:
-        self.stepper = stepper
+    def __init__(self, placer: LinePlacer, start: Node, first: MoveLine | None, prove: bool) -> None:
+        self.placer = placer
         self.start = start
         self.first = first
-        self.prove = prove and stepper.one_chair
+        self.prove = prove and placer.one_chair
 
     def follow(self) -> Attempt:
         """The whole run, or else as much as holds and the error."""
-        silence_is_no = self.stepper.maker.silence_is_no
+        silence_is_no = self.placer.maker.silence_is_no
         whole, failed = self._search(only_no=silence_is_no)
         standing = self._standing(whole)
         if silence_is_no and not standing and any(attempt.supplied for attempt in whole + failed):
@@ -77,16 +77,18 @@ class Follower:
         best = max(map(self._diagnosed, furthest[:MOST_DIAGNOSED]), key=lambda attempt: attempt.reach)
         return self._with_forgotten(best) if self.prove else best
 
-    def end(self, placed: Sequence[Placed]) -> Node:
+    def end(self, placed: Sequence[Placement]) -> Node:
         return placed[-1].end if placed else self.start
 
-    def item(self, placed: Sequence[Placed], at: int) -> Item | None:
+    def item(self, placed: Sequence[Placement], at: int) -> MoveLine | None:
         """What was left to place after so many items."""
         return placed[at - 1].item.next if at else self.first
 
     def _search(self, only_no: bool) -> tuple[list[Attempt], list[Attempt]]:
         """The ways that fit every line, and those that don't. A no comes before a yes."""
-        live, whole, failed = [Attempt([], {})], [], list[Attempt]()
+        live = [Attempt([], {})]
+        whole = []
+        failed = list[Attempt]()
         while live:
             whole += [attempt for attempt in live if not self.item(attempt.placed, attempt.at)]
             going = [self._onward(attempt, only_no, failed) for attempt in live]
@@ -102,15 +104,17 @@ class Follower:
 
     def _onward(self, attempt: Attempt, only_no: bool, failed: list[Attempt]) -> list[Attempt]:
         """Each way in which the next item fits. The others are added to `failed`."""
-        item, node = self.item(attempt.placed, attempt.at), self.end(attempt.placed)
-        fitting: list[tuple[Placed, Supplied]] = []
-        waiting, tries = [attempt.supplied], 0
+        item = self.item(attempt.placed, attempt.at)
+        node = self.end(attempt.placed)
+        fitting: list[tuple[Placement, Supplied]] = []
+        waiting = [attempt.supplied]
+        tries = 0
         while item and waiting:
-            self.stepper.maker.supplied = supplied = waiting.pop()
+            self.placer.maker.supplied = supplied = waiting.pop()
             tries += 1
             try:
-                fitting.append((self.stepper.place(node, item), supplied))
-            except Stuck as error:
+                fitting.append((self.placer.place(node, item), supplied))
+            except LineError as error:
                 if tries > MOST_TRIES:
                     failed.append(attempt._replace(error=error))
                     return []
@@ -129,7 +133,7 @@ class Follower:
         for step in last.steps if attempt.supplied else ():
             before = step.node.parent
             if before and before.depth in attempt.supplied and step.node is not last.node:
-                question = self.stepper.turn(before).question
+                question = self.placer.turn(before).question
                 if isinstance(question, Menu) and all(offer.secret for offer in question.offers):
                     return True
         return False
@@ -166,18 +170,19 @@ class Follower:
         line = first.placed[at].item.line
         choices = " or ".join(map(repr, sorted(notes)))
         cause = f"the record must say what was seen, as the lines below don't settle it: add a line {choices}"
-        return first._replace(error=Stuck(self.stepper.say(f"{cause} after line {line}"), line), at=at)
+        return first._replace(error=LineError(self.placer.say(f"{cause} after line {line}"), line), at=at)
 
     def _warned(self, attempt: Attempt) -> Attempt:
         view = self.end(attempt.placed).at
         if attempt.placed and isinstance(view, TableView) and view.answers:
-            last, choices = attempt.placed[-1], " or ".join(map(repr, view.answers))
+            last = attempt.placed[-1]
+            choices = " or ".join(map(repr, view.answers))
             warning = f"the record stops before an answer, which is taken as unknown: add a line {choices} if you know"
             warnings = [*last.item.warnings, f"line {last.item.line}: {self.stepper.say(warning)}"]
             attempt.placed[-1] = last._replace(item=replace(last.item, warnings=warnings))
         return attempt
 
-    def _place(self, placed: list[Placed], supplied: Supplied) -> Attempt:
+    def _place(self, placed: list[Placement], supplied: Supplied) -> Attempt:
         """Go on as far as the items fit, with the first answer that fits for any that is missing."""
         attempt = Attempt(placed, supplied, None, len(placed))
         while self.item(attempt.placed, attempt.at):
@@ -204,12 +209,14 @@ class Follower:
         places = sorted((line, note) for reach, line, note in found if reach == furthest)
         if not places:
             return attempt
-        (line, _), last = places[0], places[-1][0]
+        (line, _) = places[0]
+        last = places[-1][0]
         notes = " or ".join(dict.fromkeys(repr(note) for _, note in places))
         where = f"after line {line}" if line == last else f"after one of the lines from {line} to {last}"
         cause = f"a line {notes} may be missing {where}. Without it, at line {error.line}, {error.cause}"
-        blamed = Stuck(self.stepper.say(cause), line)
-        blamed.after, blamed.impossible = error.after, error.impossible
+        blamed = LineError(self.placer.say(cause), line)
+        blamed.after = error.after
+        blamed.impossible = error.impossible
         return attempt._replace(error=blamed)
 
     def _forgotten(self, attempt: Attempt) -> Iterator[tuple[int, int, str]]:
@@ -222,12 +229,15 @@ class Follower:
             for note in (*step.node.assumed, *(f"{' '.join(its.split()[:2])} ?" for its in step.node.notes))
             if note.startswith(("pairs ", "shed "))
         ][::-1]
-        proofs, impossible, at_once = count(), attempt.error.impossible, False
+        proofs = count()
+        impossible = attempt.error.impossible
+        at_once = False
         for at, node, head in places[:MOST_DISCARDS]:
             if at_once and node is not impossible:
                 return
             if reach := self._reach(attempt, at, node.depth, _discards(node, head), proofs):
-                at_once, item = node is impossible, attempt.placed[at].item
+                at_once = node is impossible
+                item = attempt.placed[at].item
                 yield reach, max([item.line, *(note.line for note in item.notes)]), f"{head} ..."
 
     def _reach(self, attempt: Attempt, at: int, step: int, guesses: list[list[str]], proofs: Iterator[int]) -> int:
@@ -247,7 +257,7 @@ class Follower:
                     return trial.at
         return 0
 
-    def _impossible(self, attempt: Attempt) -> tuple[Stuck, int] | None:
+    def _impossible(self, attempt: Attempt) -> tuple[LineError, int] | None:
         """The error for the first line that no deal explains, and the number of its item."""
         placed = attempt.placed
         number = first_impossible(self.end(placed)) if placed else None
@@ -262,7 +272,7 @@ class Follower:
             answers = [event.detail or str(event) for event in step.node.at.steps[-1].events if event.kind == "told"]
             hint += f". The next line leaves only these answers to it: {'; '.join(answers)}" if answers else ""
         cause = f"no deal explains the record from here on: {text!r} can't be true together with the lines above{hint}"
-        error = Stuck(self.stepper.say(cause), line)
+        error = LineError(self.placer.say(cause), line)
         error.after = error.impossible = step.node
         return error, at
 
@@ -285,9 +295,11 @@ def _item_of(attempt: Attempt, step: int) -> int:
 
 def _discards(node: Node, head: str) -> list[list[str]]:
     """The notes that a step may lack: each single discard, and after a deal one guess of each larger size."""
-    view, (kind, zone) = node.at, head.split()
+    view = node.at
+    (kind, zone) = head.split()
     assert isinstance(view, TableView)
-    size, layout = 2 if kind == "pairs" else 1, view.game.layout
+    size = 2 if kind == "pairs" else 1
+    layout = view.game.layout
     free = layout.copies - Counter(card for its, cards in view.remembered.items() if its != zone for card in cards)
     cards = sorted(layout.kinds(zone), key=lambda card: (card not in node.move.split(), -free[card]))
     singles = [" ".join([card] * size) for card in cards if free[card] >= size]
@@ -295,7 +307,7 @@ def _discards(node: Node, head: str) -> list[list[str]]:
     return [[f"{head} {cards}" for cards in singles], *([" ".join([head, *singles[:number]])] for number in sizes)]
 
 
-def _first_false_line(step: Made) -> tuple[int, str]:
+def _first_false_line(step: MadeStep) -> tuple[int, str]:
     """Within a step that no deal explains: its move, or the first note that is too much."""
     assert step.node.parent is not None
     lines = [(step.line, step.node.move), *((note.line, note.text) for note in step.notes)]

@@ -14,10 +14,12 @@ from tablekit.core.protocol import CHANCE
 from tablekit.language.vocabulary import NUMBERS, Vocabulary, fold, plain, words_of
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import MARKS, OPEN, OPEN_TAG, PUBLIC, STAND_INS, Audience, Claim, one_line
+from tablekit.replay.parser.notation import read_note
 from tablekit.replay.record import LONGEST_NAME
-from tablekit.replay.spelling import read_note
 
-DEEPEST_VARIATION, LONGEST_MOVE, MOST_NOTES = 100, 5000, 100
+DEEPEST_VARIATION = 100
+LONGEST_MOVE = 5000
+MOST_NOTES = 100
 
 _PERIOD = r"(?:round|rn?d|turn|step|move|trick|hand|day|night|phase|quest|mission|part|game|[rt](?=\d)|ラウンド)"
 _COUNT = rf"(?:#?\d+|[ivx]+|{'|'.join(NUMBERS)})"
@@ -41,7 +43,7 @@ _EXACT = re.compile(r'"(?:[^"\\]|\\.)*"(?=\s*(?:$|[#>\[!?)]))')
 _MARK = re.compile(r"[\[(]\s*([!?][!? ]*)[\])]$")
 
 
-class Typed(NamedTuple):
+class NumberedText(NamedTuple):
     """Some text, and the number of the line that it stands on."""
 
     text: str
@@ -49,7 +51,7 @@ class Typed(NamedTuple):
 
 
 @dataclass
-class Item:
+class MoveLine:
     """A move as it was typed, and the lines that go with it. The start of the game is an item with no move."""
 
     line: int
@@ -65,19 +67,19 @@ class Item:
     aside: str = ""
     remarks: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    notes: list[Typed] = field(default_factory=list)
+    notes: list[NumberedText] = field(default_factory=list)
     comments: dict[Audience, list[str]] = field(default_factory=dict)
     claims: list[tuple[Claim, int]] = field(default_factory=list)
-    guess: Typed | None = None
-    answers: list[Item] = field(default_factory=list)
-    variations: list[Run] = field(default_factory=list)
+    guess: NumberedText | None = None
+    answers: list[MoveLine] = field(default_factory=list)
+    variations: list[MoveSequence] = field(default_factory=list)
     error: str = ""
     """Why the line can't be read at all."""
     doubtful: bool = False
     """Its mark is `(?)`, which people also write for an unseen card."""
     follows: int = 0
     """How many moves come before it on its line. After one, it may lack its verb."""
-    next: Item | None = field(default=None, repr=False, compare=False)
+    next: MoveLine | None = field(default=None, repr=False, compare=False)
 
     @property
     def is_heading(self) -> bool:
@@ -88,7 +90,7 @@ class Item:
         """Is nothing left of its line to be played? A mover's name alone, or a move in quotes, is something."""
         return not (self.text or self.movers or self.exact or self.error)
 
-    def joined(self, *later: Item) -> Item:
+    def joined(self, *later: MoveLine) -> MoveLine:
         """One item with all that is written about these. Its move is that of the first that has one."""
         items = self, *later
         main = next((item for item in items if item.text), items[-1])
@@ -112,29 +114,29 @@ class Item:
             next=items[-1].next,
         )
 
-    def onward(self) -> Iterator[Item]:
-        item: Item | None = self
+    def onward(self) -> Iterator[MoveLine]:
+        item: MoveLine | None = self
         while item:
             yield item
             item = item.next
 
 
 @dataclass
-class Run:
+class MoveSequence:
     """The main line or a variation. `opening` takes what is written before its first move."""
 
-    opening: Item
+    opening: MoveLine
     audience: Audience = None
-    items: list[Item] = field(default_factory=list)
+    items: list[MoveLine] = field(default_factory=list)
     end: int | None = None
     """Where its closing bracket is among the outline's pieces."""
-    last: Item = field(init=False)
+    last: MoveLine = field(init=False)
     """What the next annotation is about: the last item that is no heading."""
 
     def __post_init__(self) -> None:
         self.last = self.opening
 
-    def append(self, item: Item) -> None:
+    def append(self, item: MoveLine) -> None:
         if self.items:
             self.items[-1].next = item
         self.items.append(item)
@@ -147,7 +149,7 @@ class Outline:
 
     def __init__(self, lines: Iterable[tuple[int, str]], vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self.main = Run(Item(0))
+        self.main = MoveSequence(MoveLine(0))
         self.remarks: list[str] = []
         """The # comments that no move has come after yet."""
         self.pieces: list[str] = []
@@ -156,22 +158,24 @@ class Outline:
         self._open = [self.main]
         self._heads: dict[str, tuple[str, int | None]] = {}
         for self._line, line in lines:
-            text, self._indent = line.strip().lstrip("\ufeff\u200b"), line[: len(line) - len(line.lstrip())]
+            text = line.strip().lstrip("\ufeff\u200b")
+            self._indent = line[: len(line) - len(line.lstrip())]
             while text:
                 try:
                     text = self._take(text).strip()
                 except ReplayError as error:
                     self.slips.append(error)
-                    self._add(Item(self._line, error=error.cause), text)
+                    self._add(MoveLine(self._line, error=error.cause), text)
                     text = ""
         if len(self._open) > 1:
             cause = "this variation is never closed: add a line ')' after it"
             self.slips = self.slips or [ReplayError(cause, self._open[-1].opening.line)]
             self._open[1].opening.error = cause
 
-    def _add(self, item: Item, text: str) -> None:
+    def _add(self, item: MoveLine, text: str) -> None:
         item.piece = len(self.pieces)
-        item.remarks, self.remarks = self.remarks, []
+        item.remarks = self.remarks
+        self.remarks = []
         self.pieces += [self._indent + piece for piece in (*(f"# {remark}".strip() for remark in item.remarks), text)]
         self._open[-1].append(item)
 
@@ -188,7 +192,9 @@ class Outline:
     def _take(self, whole: str) -> str:
         """Read what the line starts with, and give back the rest."""
         audience, text = self._audience(self._unnumbered(whole))
-        start, item, rest = plain(text[:1]), self._open[-1].last, ""
+        start = plain(text[:1])
+        item = self._open[-1].last
+        rest = ""
         head, _, after = self._head(text) if start not in ("#", ")", ">", "(") else ("", None, text)
         if start == ">":
             item.comments.setdefault(audience, []).append(text[1:])
@@ -208,7 +214,7 @@ class Outline:
         elif head == "guess":
             if item.guess:
                 raise self._error(f"line {item.guess.line} already asks for this move")
-            item.guess = Typed(one_line(after), self._line)
+            item.guess = NumberedText(one_line(after), self._line)
         elif head == "answer":
             if not item.guess:
                 raise self._error("an answer needs a line 'guess: ...' above it")
@@ -251,7 +257,7 @@ class Outline:
             raise self._error("a variation comes after the move that it replaces")
         if len(self._open) > DEEPEST_VARIATION:
             raise self._error(f"variations may be nested only {DEEPEST_VARIATION} deep")
-        outer.last.variations.append(run := Run(Item(self._line, len(self.pieces)), audience))
+        outer.last.variations.append(run := MoveSequence(MoveLine(self._line, len(self.pieces)), audience))
         self._open.append(run)
 
     def _end(self) -> None:
@@ -271,12 +277,15 @@ class Outline:
         return one_line(text)
 
     def _step(self, text: str, number: str) -> str:
-        run, item, closing = self._open[-1], self._move(text), 0
+        run = self._open[-1]
+        item = self._move(text)
+        closing = 0
         if len(self._open) > 1 and not item.exact:
             # The brackets that close a variation may share its last line.
             move, _, tail = _split(text, _TAIL)
             while plain(move := move.rstrip()).endswith(")") and plain(move).count(")") > plain(move).count("("):
-                move, closing = move[:-1], closing + 1
+                move = move[:-1]
+                closing = closing + 1
             text = f"{move} {tail}".strip()
             item = self._move(text)
         if note := "" if item.movers or item.exact else read_note(self.vocabulary, item.text):
@@ -287,9 +296,10 @@ class Outline:
             self._share(item)
         return ")" * closing
 
-    def _share(self, item: Item) -> None:
+    def _share(self, item: MoveLine) -> None:
         """Make an item for each mover of "Aki, Ben and Chie vote yes"."""
-        seats, at = [], 0
+        seats = []
+        at = 0
         for gap in re.finditer(r"\s*(?:,? and |[,&:\s])\s*", "" if item.movers or item.exact else item.text[:500]):
             if (seat := self.vocabulary.seat(item.text[at : gap.start()])) is not None:
                 seats.append(seat)
@@ -297,22 +307,23 @@ class Outline:
                 if gap[0].strip() in ("", ":"):
                     break
         if len(seats) > 1 and self.vocabulary.seat(item.text[:at].strip(": ")) is None:
-            item.text, item.movers = item.text[at:], (seats[0],)
+            item.text = item.text[at:]
+            item.movers = (seats[0],)
             for seat in seats[1:]:
-                self._open[-1].append(Item(item.line, item.piece, item.text, movers=(seat,)))
+                self._open[-1].append(MoveLine(item.line, item.piece, item.text, movers=(seat,)))
 
-    def _note(self, run: Run, line: Item, note: str) -> None:
+    def _note(self, run: MoveSequence, line: MoveLine, note: str) -> None:
         if run.last is run.opening or line.mark:
             raise self._error("a note says what was seen in the move above it: it follows a move, and takes no mark")
         if len(run.last.notes) == MOST_NOTES:
             raise self._error(f"one move may have only {MOST_NOTES} notes")
-        run.last.notes.append(Typed(note, self._line))
+        run.last.notes.append(NumberedText(note, self._line))
         run.last.remarks += filter(None, [line.aside])
         for audience, lines in line.comments.items():
             run.last.comments.setdefault(audience, []).extend(lines)
 
-    def _move(self, text: str, strict: bool = False) -> Item:
-        item = Item(self._line)
+    def _move(self, text: str, strict: bool = False) -> MoveLine:
+        item = MoveLine(self._line)
         head, seat, rest = self._head(text)
         item.movers = tuple(mover for mover in (CHANCE if head == "chance" else None, seat) if mover is not None)
         if seat is not None and self.vocabulary.seat(head) is None and (stand_in := _STAND_IN.search(head)):
@@ -334,9 +345,10 @@ class Outline:
             raise self._error("an answer is a move alone: put marks and comments on the move, or in a variation")
         return item
 
-    def _bracketed_mark(self, item: Item) -> None:
+    def _bracketed_mark(self, item: MoveLine) -> None:
         if item.text[-1:] in "])" and not item.mark and (found := _MARK.search(item.text)):
-            item.text, item.mark = item.text[: found.start()].rstrip(), self._mark(found[1])
+            item.text = item.text[: found.start()].rstrip()
+            item.mark = self._mark(found[1])
             item.doubtful = plain(found[0]).replace(" ", "") == "(?)"
 
     def _mark(self, text: str) -> str:

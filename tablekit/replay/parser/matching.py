@@ -33,7 +33,7 @@ from tablekit.replay.parser.grammar import (
     LITTLE,
     NEGATIONS,
     SEAT,
-    Clause,
+    ActiveClause,
     active,
     bare,
     clauses,
@@ -41,8 +41,8 @@ from tablekit.replay.parser.grammar import (
     stems,
     tidied,
 )
-from tablekit.replay.parser.patterns import LIGHT_VERBS, MANNERS, UNSEEN, Fit, Misfit, Move, Pattern, Slot
-from tablekit.replay.spelling import KEYWORDS, readings
+from tablekit.replay.parser.notation import KEYWORDS, readings
+from tablekit.replay.parser.patterns import LIGHT_VERBS, MANNERS, UNSEEN, Fit, Misfit, OfferedMove, Pattern, Slot
 
 MOST_OUTCOMES = 1000
 FEW = 40
@@ -54,7 +54,7 @@ ENGLISH = LIGHT_VERBS | UNSEEN | stems(" ".join([*MANNERS, *NEGATIONS, *NOTES, *
 """The stems that are known in every game, and so are no slips of the pen."""
 
 
-class Turn(NamedTuple):
+class DueStep(NamedTuple):
     """The step that is due."""
 
     seat: int | None
@@ -67,7 +67,7 @@ class Turn(NamedTuple):
     """The one seat that this player has just named, if the step follows up that move."""
 
     @classmethod
-    def of(cls, at: State | View, before: int | None = None, last: str = "") -> Turn:
+    def of(cls, at: State | View, before: int | None = None, last: str = "") -> DueStep:
         question = at.question if isinstance(at, TableState | TableView) else None
         moves: Sequence[str] = ()
         if isinstance(at, TableView):
@@ -127,8 +127,9 @@ class Matcher:
     """Reads lines against the moves of one game. It keeps the patterns that it has made."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary, self.game = vocabulary, vocabulary.game
-        self._synonyms: Mapping[str, Sequence[str]] = getattr(self.game, "synonyms", {})
+        self.vocabulary = vocabulary
+        self.game = vocabulary.game
+        self._synonyms: Mapping[str, Sequence[str]] = self.game.synonyms if isinstance(self.game, CardGame) else {}
         self._patterns: dict[tuple[object, ...], list[Pattern]] = {}
 
     @cached_property
@@ -151,7 +152,7 @@ class Matcher:
     def _nameless(self) -> Vocabulary:
         return Vocabulary(self.game)
 
-    def match(self, turn: Turn, text: str, *, verbless: bool = False) -> list[str]:
+    def match(self, turn: DueStep, text: str, *, verbless: bool = False) -> list[str]:
         """The moves on offer that a line may mean. With `verbless` it may lack the verb, if all of them share it."""
         if text in turn.moves:
             return [text]
@@ -162,7 +163,7 @@ class Matcher:
             return moves
         return self._closest(turn.sealed, turn._replace(moves=turn.sealed), text, verbless)
 
-    def objection(self, turn: Turn, text: str) -> str:
+    def objection(self, turn: DueStep, text: str) -> str:
         """If a line holds all the words of a move on offer and still doesn't mean it, why not."""
         options = self._readings(turn, text)
         outcomes = list(self._outcomes([*turn.moves, *turn.sealed], turn, options, verbless=False))
@@ -197,9 +198,10 @@ class Matcher:
             isinstance(term, Name) or stem(term) in verbs for term in readings(self.vocabulary, words_of(text))[0]
         )
 
-    def meant(self, turn: Turn, text: str) -> str:
+    def meant(self, turn: DueStep, text: str) -> str:
         """The nearest that a line comes to notation, so that the rules can say why that move is not on offer."""
-        question, terms = turn.question, max(self._readings(turn, text), key=lambda terms: len(_names(terms)))
+        question = turn.question
+        terms = max(self._readings(turn, text), key=lambda terms: len(_names(terms)))
         cards = [term for term in _names(terms) if term in self.vocabulary.printed]
         moves = [offer.move(tuple(cards[: offer.count])) for offer in turn.offers if len(cards) >= offer.count]
         moves += [f"{question.verb} {card}" for card in cards] if isinstance(question, Draw) else []
@@ -213,21 +215,22 @@ class Matcher:
         spare = {stem(word) for word in (verb, *self._phrase_words.get(verb, ()))}
         return " ".join((verb, *(term for term in rest if isinstance(term, Name) or stem(term) not in spare)))
 
-    def is_about(self, turn: Turn, text: str) -> bool:
+    def is_about(self, turn: DueStep, text: str) -> bool:
         """Does the line speak of this kind of step, whether or not it fits?"""
         said = [word for word in bare(self._readings(turn, text)[0], LITTLE - turn.words) if not isinstance(word, Name)]
         return not said or not {*map(stem, self._words_of(turn))}.isdisjoint(map(stem, said))
 
-    def _words_of(self, turn: Turn) -> set[str]:
+    def _words_of(self, turn: DueStep) -> set[str]:
         """The words of the moves on offer, and of their sentences."""
         patterns = [pattern for move in (*turn.moves[:FEW], *turn.sealed) for pattern in self._of(turn, move)]
         return {word for pattern in patterns for word in pattern.words} | turn.words
 
     def misspelt(
-        self, turn: Turn, text: str, spare: Collection[str] = (), only: Collection[str] = ()
+        self, turn: DueStep, text: str, spare: Collection[str] = (), only: Collection[str] = ()
     ) -> tuple[str, str]:
         """What to say of the words that mean nothing, or of those that are slips for `only`; and the text put right."""
-        causes, strangers = [], self._strangers(turn, text.rstrip("!?"), spare)
+        causes = []
+        strangers = self._strangers(turn, text.rstrip("!?"), spare)
         for word, near in [pair for pair in strangers.items() if not only or pair[1] in only][:2]:
             typed = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.IGNORECASE)
             hint = f" (did you mean {near!r}?)" if near else ""
@@ -235,7 +238,7 @@ class Matcher:
             text = text[: typed.start()] + near + text[typed.end() :] if typed and near else ""
         return (f"there is no card, player or move here called {' or '.join(causes)}", text) if causes else ("", "")
 
-    def _strangers(self, turn: Turn, text: str, spare: Collection[str]) -> dict[str, str]:
+    def _strangers(self, turn: DueStep, text: str, spare: Collection[str]) -> dict[str, str]:
         """Each word that means nothing here, with the known word that it may be a slip for."""
         known = self._words_of(turn) | {*self.usual.values()}
         known_stems = {*map(stem, known), *spare, *ENGLISH}
@@ -249,7 +252,7 @@ class Matcher:
         strangers = [word for word in words if stem(word) not in known_stems]
         return {word: _near(word, likely if word == terms[0] else later) for word in strangers}
 
-    def _readings(self, turn: Turn, text: str) -> list[Words]:
+    def _readings(self, turn: DueStep, text: str) -> list[Words]:
         selves = [word for word in SELF if self.vocabulary.seats.get((word,)) is None and turn.seat != CHANCE]
         words = tuple(f"p{turn.seat}" if word in selves else word for word in words_of(text.lstrip("| ")))
         # Where a move has a number of its own, as a bid does, "two fours" is that number and a card.
@@ -257,7 +260,7 @@ class Matcher:
         usual = {*self.usual, *map(stem, turn.words)}
         return [tidied(terms) for terms in readings(self.vocabulary, words, usual, copies=not numbered)]
 
-    def _closest(self, moves: Sequence[str], turn: Turn, text: str, verbless: bool) -> list[str]:
+    def _closest(self, moves: Sequence[str], turn: DueStep, text: str, verbless: bool) -> list[str]:
         options = self._readings(turn, text)
         if literal := [move for terms in options if (move := " ".join(bare(terms))) in moves]:
             return list(dict.fromkeys(literal))
@@ -269,7 +272,7 @@ class Matcher:
         return [] if len(closest) == 1 and fits[closest[0]] == Fit.UNSETTLED else closest
 
     def _outcomes(
-        self, moves: Sequence[str], turn: Turn, options: list[Words], verbless: bool
+        self, moves: Sequence[str], turn: DueStep, options: list[Words], verbless: bool
     ) -> Iterator[tuple[Pattern, Words, Fit | Misfit]]:
         """How each reading of a line fares against each pattern of the moves that it could be."""
         verbs = {move.partition(" ")[0] for move in turn.moves}
@@ -284,7 +287,13 @@ class Matcher:
                         yield pattern, terms, self._outcome(turn, pattern, clause, rivals, verbless, alone)
 
     def _outcome(
-        self, turn: Turn, pattern: Pattern, clause: Clause, rivals: list[set[str]], has_mover: bool, verbless: bool
+        self,
+        turn: DueStep,
+        pattern: Pattern,
+        clause: ActiveClause,
+        rivals: list[set[str]],
+        has_mover: bool,
+        verbless: bool,
     ) -> Fit | Misfit:
         try:
             fit = pattern.fit(clause.predicate, rivals, has_mover=has_mover or bool(clause.subject), verbless=verbless)
@@ -308,7 +317,7 @@ class Matcher:
         absent = {*filter(is_needed, {part for move in moves for part in move.split()[1:]} - typed)}
         return [move for move in moves if move in self._synonyms or absent.isdisjoint(move.split()[1:])]
 
-    def _of(self, turn: Turn, text: str) -> list[Pattern]:
+    def _of(self, turn: DueStep, text: str) -> list[Pattern]:
         """A move's patterns: one for each sentence that the screens print for it, or that the game lists."""
         key = turn.seat, type(turn.question), turn.offers, turn.zones, turn.picked, text
         if key not in self._patterns:
@@ -319,7 +328,7 @@ class Matcher:
             self._patterns[key] = [Pattern(move, predicate) for predicate in predicates or [()]]
         return self._patterns[key]
 
-    def _sentences(self, turn: Turn, move: str) -> list[str]:
+    def _sentences(self, turn: DueStep, move: str) -> list[str]:
         game = self.game
         if not isinstance(game, CardGame) or turn.seat is None:
             return []
@@ -330,14 +339,15 @@ class Matcher:
         labels = [label] if (label := game.label(move)) != CardGame.label(game, move) else []
         return [move_sentence(game, turn.seat, move, turn.zones), *synonyms, *labels]
 
-    def _described(self, turn: Turn, text: str) -> Move:
-        question, terms = turn.question, self._terms(text, text) or ("",)
+    def _described(self, turn: DueStep, text: str) -> OfferedMove:
+        question = turn.question
+        terms = self._terms(text, text) or ("",)
         if not isinstance(question, Menu):
-            return Move(text, terms, turn.seat == CHANCE, secret=isinstance(question, Draw) or None)
+            return OfferedMove(text, terms, turn.seat == CHANCE, secret=isinstance(question, Draw) or None)
         assert isinstance(self.game, CardGame)
         offer = next((offer for offer in turn.offers if offer.pick_in(text) is not None), None)
         if offer is None:
-            return Move(text, terms, secret=text.endswith(HIDDEN) or None, any_order=question.any_order)
+            return OfferedMove(text, terms, secret=text.endswith(HIDDEN) or None, any_order=question.any_order)
         others = []
         if offer.zone:
             owner = self.game.layout.zones[offer.zone].owner
@@ -345,11 +355,12 @@ class Matcher:
             others += [Slot(Name(seat), "to") for seat in sorted(goals - {""})]
             others += [Slot(Name(f"p{owner}"), "from")] if owner not in (None, turn.seat) else []
         secret = offer.secret or isinstance(question, Ballot)
-        return Move(text, terms, False, secret, offer.count, question.any_order, tuple(others))
+        return OfferedMove(text, terms, False, secret, offer.count, question.any_order, tuple(others))
 
     def _terms(self, text: str, move: str) -> Words:
         """The reading of our own words that has the most of a move's parts, and the fewest other names."""
-        options, parts = readings(self._nameless, words_of(text)), Counter(move.split())
+        options = readings(self._nameless, words_of(text))
+        parts = Counter(move.split())
         return tidied(
             min(options, key=lambda terms: ((parts - Counter(terms)).total(), (Counter(_names(terms)) - parts).total()))
         )

@@ -53,7 +53,8 @@ class Misfit(Exception):
 
     def __init__(self, cause: str, read: int) -> None:
         super().__init__(cause)
-        self.cause, self.read = cause, read
+        self.cause = cause
+        self.read = read
 
 
 class Slot(NamedTuple):
@@ -74,7 +75,7 @@ class Slot(NamedTuple):
         return stem(self.word) == stem(term) and is_negation(self.word) == is_negation(term)
 
 
-class Move(NamedTuple):
+class OfferedMove(NamedTuple):
     """A move on offer, with what the rules say of it that its notation doesn't."""
 
     text: str
@@ -91,8 +92,9 @@ class Move(NamedTuple):
 class Pattern:
     """A move with one sentence for it, which is in terms and without its mover. The sentence may be empty."""
 
-    def __init__(self, move: Move, sentence: Words) -> None:
-        self.move, self.sentence = move, sentence
+    def __init__(self, move: OfferedMove, sentence: Words) -> None:
+        self.move = move
+        self.sentence = sentence
         self.verb, *self.parts = move.terms
         self.told = _slots(sentence, self.parts)
         self.words = [slot.word for slot in self.told if slot.part is None and not isinstance(slot.word, Name)]
@@ -121,7 +123,8 @@ class Pattern:
             return Fit.EXACT
         verb = next((at for at, term in enumerate(terms) if self._is_verb(term)), None)
         if verb is not None and not self.move.by_chance:
-            terms, verb = self._from_the_verb(terms, verb, has_mover), 0
+            terms = self._from_the_verb(terms, verb, has_mover)
+            verb = 0
         filled = self._fill(terms, verb)
         if verb is None and not (verbless and filled and all(slot.part is not None for slot in self._own(filled))):
             raise Misfit(f"the line lacks the verb of {self.move.text!r}", len(terms))
@@ -137,7 +140,8 @@ class Pattern:
 
     def _from_the_verb(self, terms: Words, at: int, has_mover: bool) -> Words:
         """The terms with the verb first. Before it may stand only what helps it, or after a mover's name, cards."""
-        verb, before = terms[at], bare(terms[:at], LINKS | DETERMINERS | {*MANNERS})
+        verb = terms[at]
+        before = bare(terms[:at], LINKS | DETERMINERS | {*MANNERS})
         after = *(term for term in terms[:at] if term in MANNERS), *terms[at + 1 :]
         if before and has_mover and all(isinstance(term, Name) and not is_seat(term) for term in before):
             return verb, *before, *after
@@ -158,7 +162,9 @@ class Pattern:
 
     def _fill(self, terms: Words, verb: int | None) -> list[tuple[Slot, str]]:
         """The slot that each term fills, with the relation that the clause gives it."""
-        free, filled, preposition = list(self.slots), list[tuple[Slot, str]](), ""
+        free = list(self.slots)
+        filled = list[tuple[Slot, str]]()
+        preposition = ""
         for at, term in enumerate(terms):
             after_verb = verb is not None and len(filled) == 1
             relation = PREPOSITIONS.get(preposition, "from" if terms[at + 1 : at + 2] == ("'s",) else "")
@@ -203,7 +209,8 @@ class Pattern:
 
     def _goes_without_saying(self, terms: Words, at: int) -> bool:
         """Is this a word of grammar, or one that is true of the move?"""
-        term, following = terms[at], terms[at + 1] if at + 1 < len(terms) else ""
+        term = terms[at]
+        following = terms[at + 1] if at + 1 < len(terms) else ""
         if isinstance(term, Name) and not term.isdecimal():
             return False
         cards = sum(part == HIDDEN or (isinstance(part, Name) and not is_seat(part)) for part in self.parts)
@@ -251,7 +258,8 @@ class Pattern:
                 if relation in DIRECTIONS and is_seat(slot.word) and sum(map(is_seat, self.parts)) > 1:
                     return Fit.UNSETTLED
                 kinds.setdefault(_kind(slot.word), []).append(slot.part)
-        fit, told = Fit.ORDERED, [slot.part for slot in self.told]
+        fit = Fit.ORDERED
+        told = [slot.part for slot in self.told]
         for kind, order in kinds.items():
             words = [self.parts[part] for part in order]
             if words in ([self.parts[part] for part in its if part in order] for its in (sorted(order), told)):
@@ -274,7 +282,9 @@ class Pattern:
 
 def _slots(sentence: Words, parts: Sequence[str]) -> list[Slot]:
     """A slot for each name and each word of substance in a sentence, with the preposition that governs it."""
-    slots, waiting, relation = [], dict(enumerate(parts)), ""
+    slots = []
+    waiting = dict(enumerate(parts))
+    relation = ""
     for term in sentence:
         part = next((n for n, its in waiting.items() if Slot(its, part=n).takes(term)), None)
         if part is not None:

@@ -10,15 +10,17 @@ from tablekit.core.table.layout import HIDDEN
 from tablekit.language.vocabulary import Vocabulary
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import SPECTATOR, Onlooker, lines_of
-from tablekit.replay.parser.building import Builder, Claims
+from tablekit.replay.parser.building import Claims, TreeBuilder
 from tablekit.replay.parser.fields import starts_field
 from tablekit.replay.parser.header import Supplied, check_format, read_header
-from tablekit.replay.parser.lines import Item, Outline
-from tablekit.replay.parser.notes import Stuck
-from tablekit.replay.parser.steps import Stepper
+from tablekit.replay.parser.lines import MoveLine, Outline
+from tablekit.replay.parser.placing import LinePlacer
+from tablekit.replay.parser.steps import LineError
 from tablekit.replay.record import R, Record
 
-LARGEST_FILE, MOST_LINES, MOST_SLIPS = 5_000_000, 100_000, 20
+LARGEST_FILE = 5_000_000
+MOST_LINES = 100_000
+MOST_SLIPS = 20
 TOO_LARGE = f"a replay may be only {LARGEST_FILE // 10**6} MB long"
 _RULE = re.compile(r"\s*(?:[-－‐‑−ー]{2,}|[-–—―]*[–—―][-–—―]*|={3,}|_{3,}|\*{3,})\s*")
 _SOFT_BREAK = re.compile("[\v\f\x85\u2028\u2029]")
@@ -32,7 +34,7 @@ def parse(text: str, game: Supplied, kind: type[R], *, prove: bool = True, lenie
     lines = text_lines(text)
     header = _header(lines)
     body = list(enumerate(lines[len(header) + 1 :], len(header) + 2))
-    readings: list[tuple[R, Builder]] = []
+    readings: list[tuple[R, TreeBuilder]] = []
     errors: list[ReplayError] = []
     # "Ann and Bo" may be one player or two. The moves tell which.
     for last_two in False, True:
@@ -55,7 +57,8 @@ def text_lines(text: str) -> list[str]:
     """A word processor's soft line break ends a line too, except in a comment."""
     if len(text.encode(errors="replace")) > LARGEST_FILE:
         raise ReplayError(TOO_LARGE)
-    text, lines = text.lstrip("\ufeff"), []
+    text = text.lstrip("\ufeff")
+    lines = []
     for line in lines_of(text):
         start, *comment = re.split("(?=[>＞#＃])", line, maxsplit=1)
         *whole, last = _SOFT_BREAK.split(start)
@@ -82,16 +85,18 @@ def _header(lines: list[str]) -> list[str]:
     raise ReplayError("the header must end with a line '---', before the first move", 1)
 
 
-def _build(replay: Record, body: list[tuple[int, str]], prove: bool, lenient: bool, version: int) -> Builder:
+def _build(replay: Record, body: list[tuple[int, str]], prove: bool, lenient: bool, version: int) -> TreeBuilder:
     outline = Outline(body, Vocabulary(replay.game, replay.names, replay.chair_seat))
     if replay.chair is None and (chair := _evident_chair(replay, outline)) is not None:
-        replay.chair, replay.root = chair, Record(replay.game, chair=chair).root
-    stepper = Stepper(outline.vocabulary, replay.chair is not None, silence_is_no=version == 1)
-    builder = Builder(stepper, outline, prove, lenient)
+        replay.chair = chair
+        replay.root = Record(replay.game, names=replay.names, chair=chair).root
+    placer = LinePlacer(outline.vocabulary, replay.chair is not None, silence_is_no=version == 1)
+    builder = TreeBuilder(placer, outline, prove, lenient)
     builder.grow(replay.root, outline.main)
     for slip in builder.slips:
-        if isinstance(slip, Stuck) and slip.game:
-            replay.game, replay.root = slip.game, Record(slip.game, chair=replay.chair).root
+        if isinstance(slip, LineError) and slip.game:
+            replay.game = slip.game
+            replay.root = Record(slip.game, names=replay.names, chair=replay.chair).root
             return _build(replay, body, prove, lenient, version)
     if outline.remarks:
         replay.remarks["end"] = outline.remarks
@@ -101,7 +106,7 @@ def _build(replay: Record, body: list[tuple[int, str]], prove: bool, lenient: bo
 
 def _evident_chair(replay: Record, outline: Outline) -> Onlooker:
     """The chair that a header fails to name, if the opening deal has blanks that only one seat would write."""
-    deal = next((item for item in outline.main.items if not item.is_heading), Item(0))
+    deal = next((item for item in outline.main.items if not item.is_heading), MoveLine(0))
     if replay.root.turn != CHANCE or not outline.vocabulary.printed or HIDDEN not in deal.text.rstrip("?! "):
         return None
     chairs: list[Onlooker] = []
@@ -109,8 +114,10 @@ def _evident_chair(replay: Record, outline: Outline) -> Onlooker:
     for chair in candidates:
         with suppress(ValueError):
             try:
-                Stepper(outline.vocabulary, True).place(Record(replay.game, chair=chair).root, Item(0, text=deal.text))
-            except Stuck as error:
+                LinePlacer(outline.vocabulary, True).place(
+                    Record(replay.game, chair=chair).root, MoveLine(0, text=deal.text)
+                )
+            except LineError as error:
                 if error.left_out or not error.unwritten:
                     continue
             chairs.append(chair)

@@ -1,396 +1,206 @@
-"""From one typed line to its node, with the forced steps that the file leaves out."""
+"""Making a step with the notes that were typed below it, and saying which line is at fault if that fails."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from tablekit.core.cardgame import CardGame, TableState, TableView
-from tablekit.core.protocol import CHANCE, seat_name
+from tablekit.core.cardgame import CardGame, TableView
+from tablekit.core.errors import IllegalMove, Unwritten, listing
+from tablekit.core.protocol import CHANCE
 from tablekit.core.seating import named
-from tablekit.core.table.chance import Deal, Draw
-from tablekit.core.table.events import NOTES
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.menus import Menu
-from tablekit.core.table.together import Ballot
-from tablekit.language.vocabulary import Vocabulary, fold, words_of
-from tablekit.replay.nodes import MARKS, Node
-from tablekit.replay.parser.counts import spell_out
-from tablekit.replay.parser.deals import hand_sizes, read_deal
-from tablekit.replay.parser.lines import HEADING, Item, Typed
-from tablekit.replay.parser.matching import Matcher, Turn
-from tablekit.replay.parser.notes import MOST_LEFT_OUT, Made, Maker, Stuck
-from tablekit.replay.spelling import read_note
+from tablekit.language.vocabulary import Vocabulary
+from tablekit.replay.errors import ReplayError
+from tablekit.replay.nodes import Node
+from tablekit.replay.parser.lines import NumberedText
+from tablekit.replay.parser.notation import labels
 
-MOST_CLAUSES, MOST_GAPS = 12, 30
-"""A line may hold so many moves, of so many words each."""
-RECENT = 3
-_EVERYONE = re.compile(r"(?:every(?:one|body)|all|(?P<both>both)|the (?:rest|others)):? ", re.IGNORECASE)
-_GAP = re.compile(r"[,;:]?\s+(?:(?:and|then)\s+)*|[,;]")
+MOST_LEFT_OUT = 60
+OPENINGS = ("chose ", "counted ")
+Supplied = Mapping[int, tuple[str, ...]]
+"""Notes that the file lacks and the reader tries, by the number of their step."""
 
 
-class Placed(NamedTuple):
-    """The steps that an item makes: any left out before it, its own `node`, and any that its notes belong to.
+class MadeStep(NamedTuple):
+    """A node, the line of its move (or the nearest line, if the move is left out), and the notes that it took."""
 
-    `item` is as it was understood, which may be part of a line or several lines. Its `next` is what is left to place.
-    """
-
-    steps: list[Made]
     node: Node
-    item: Item
-
-    @property
-    def end(self) -> Node:
-        return self.steps[-1].node if self.steps else self.node
+    line: int
+    notes: Sequence[NumberedText] = ()
 
 
-class Stepper:
-    def __init__(self, vocabulary: Vocabulary, one_chair: bool, silence_is_no: bool = False) -> None:
-        self.vocabulary, self.one_chair = vocabulary, one_chair
-        self.matcher, self.maker = Matcher(vocabulary), Maker(vocabulary, silence_is_no)
-        self.say = self.maker.say
-        self._unspoken = vocabulary.game.unspoken if isinstance(vocabulary.game, CardGame) else ()
-        self._turns: dict[Node, Turn] = {}
+class LineError(ReplayError):
+    """A line that doesn't fit. If one of a few notes must be missing from it, those are its `fixes`."""
 
-    def turn(self, node: Node) -> Turn:
-        if node not in self._turns:
-            before: Node | None = node
-            while before and before.mover == CHANCE:
-                before = before.parent
-            self._turns[node] = Turn.of(node.at, before.mover, before.move) if before else Turn.of(node.at)
-        return self._turns[node]
+    def __init__(
+        self, cause: str, line: int, fixes: Sequence[str] = (), *, off_turn: bool = False, respelt: str = ""
+    ) -> None:
+        super().__init__(cause, line)
+        self.fixes = fixes
+        self.off_turn = off_turn
+        self.step = 0
+        """The number of the step that the fixes are for."""
+        self.game: CardGame | None = None
+        """The game with other options, if the line would fit that."""
+        self.after: Node | None = None
+        """The last node reached."""
+        self.impossible: Node | None = None
+        """The first step that no deal explains."""
+        self.unwritten = False
+        """The move fits but lacks a note."""
+        self.left_out = False
+        """The step that lacks it is one that the file leaves out."""
+        self.respelt = respelt
+        """The line with its likely slips of the pen put right."""
 
-    def place(self, node: Node, item: Item) -> Placed:
-        """The item goes to the first step that it fits."""
-        item = self._past_asides(node, item)
-        if item.is_spent:
-            return Placed([], node, item)
-        if item.error:
-            raise Stuck(item.error, item.line)
-        if item.notes and not self.one_chair:
-            cause = "notes belong in a one-chair record: add a line 'chair: NAME' to the header, or take this one out"
-            raise Stuck(cause, item.notes[0].line)
-        question = self.turn(node).question
-        others = question.waiting[1:] if isinstance(question, Menu) else ()
-        everyone = _EVERYONE.match(item.text)
-        if others and everyone and not (everyone["both"] and others[1:]) and not self._subjects(item):
-            item = replace(item, text=item.text[everyone.end() :], follows=1)
-            for seat in reversed(others):
-                item.next, item.notes = (
-                    Item(item.line, item.piece, item.text, movers=(seat,), notes=item.notes, next=item.next),
-                    [],
-                )
-        item = spell_out(self.matcher, self.turn, node, item)
-        passed: list[Made] = []
-        try:
-            return self._place(node, item, passed)
-        except Stuck as error:
-            error.after = error.after or (passed[-1].node if passed else node)
-            raise
 
-    def _past_asides(self, node: Node, item: Item) -> Item:
-        """The next item that holds a move, with the headings above it and the lines that only retell the last step."""
-        spent = []
+class StepMaker:
+    def __init__(self, vocabulary: Vocabulary, silence_is_no: bool) -> None:
+        self.vocabulary = vocabulary
+        self.silence_is_no = silence_is_no
+        """In format 1, a question with no note was answered no."""
+        self.supplied: Supplied = {}
+        self._sealed: dict[Node, list[str]] = {}
+        """The other seats' choices that were typed as moves, up to each node, and that no step has opened yet."""
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return labels(self.vocabulary)
+
+    def say(self, text: str) -> str:
+        """A message, with names wherever they can be typed back."""
+        return named(text, self._labels)
+
+    def step(
+        self, node: Node, move: str, line: int, notes: Sequence[NumberedText], left_out: bool = False, sealed: str = ""
+    ) -> MadeStep:
+        """One step, with as many of the notes as belong to it. `sealed` is what its `?` turned out to be."""
+        notes = self._with_zones(node, move, notes)
+        supplied = list(self.supplied.get(node.depth + 1, ()))
+        opening = list[str]()
+        chosen = [*self._sealed.get(node, ()), *([sealed] if sealed and HIDDEN not in sealed else [])]
         while True:
-            while (heading := HEADING.match(item.text)) and not (
-                item.exact or self._subjects(item) or self.fits(node, item)
-            ):
-                item = self._without_heading(node, item, heading)
-            sentence = item.text.endswith(".") or node.turn is None
-            if (item.follows or (sentence and not self.fits(node, item))) and self._retells(node, item.text):
-                item = replace(item, text="", movers=())
-            spent.append(item)
-            if not item.is_spent or item.next is None:
-                return spent[0].joined(*spent[1:]) if spent[1:] else item
-            item = item.next
-
-    def _without_heading(self, node: Node, item: Item, heading: re.Match[str]) -> Item:
-        """A heading is kept as a remark. What it has in brackets is never dropped unnoticed."""
-        aside, warnings = heading["aside"] or "", item.warnings
-        if aside and self.fits(node, Item(item.line, text=aside)):
-            raise Stuck(f"the heading holds the move {aside!r}: give the move a line of its own", item.line)
-        if self.matcher.speaks_of_play(aside):
-            warnings = [*warnings, f"line {item.line}: {aside!r} is taken for part of a heading, and is not played"]
-        remarks = [*item.remarks, heading[0].strip(" :-")]
-        return replace(item, text=item.text[heading.end() :], remarks=remarks, warnings=warnings)
-
-    def _place(self, start: Node, item: Item, passed: list[Made]) -> Placed:
-        nodes, gap = [start], None
-        while True:
-            moves, read = self._read(nodes[-1], self._due(turn := self.turn(nodes[-1]), item))
-            if moves:
-                return self._make(passed, nodes[-1], moves, read)
-            ways = dict(self._clauses(passed, nodes[-1], read))
-            if len(ways) > 1:
-                raise _ambiguous(list(ways), item.line)
-            if ways:
-                return next(iter(ways.values()))
-            forced = turn.moves
-            if not turn.is_listed and isinstance(at := nodes[-1].at, TableState):
-                forced = (
-                    [move for move, _ in islice(at.chances(), 2)] if not self.matcher.is_about(turn, item.text) else []
-                )
-            if len(forced) > 1 and not (passed and self._is_unspoken(passed[-1].node, turn.seat)):
-                forced = [move for move in self._unspoken if move in forced]
-            if len(forced) != 1 or len(passed) == MOST_LEFT_OUT:
-                break
+            lines = [*opening, *_merged([note.text for note in notes], supplied)]
             try:
-                passed.append(self.maker.step(nodes[-1], forced[0], item.line, (), left_out=True))
-            except Stuck as error:
-                if error.fixes:
-                    raise
-                gap = error if error.unwritten else None
-                break
-            nodes.append(passed[-1].node)
-        # Of the steps that the line was tried at, it was most likely meant for the last one that it speaks of.
-        sure = next((n for n, step in enumerate(passed) if step.node.move in self._unspoken), len(passed))
-        count = max(range(len(nodes)), key=lambda count: (self._aim(nodes[count], item), -abs(count - sure)))
-        if gap and self._aim(nodes[count], item) < 2:
-            slip = self.misspelt(self.turn(nodes[count]), item)
-            raise slip if slip and (slip.respelt or self.matcher.usual) else gap
-        return self._ask_rules(passed[:count], nodes[count], item)
+                made = self._following(node, move, lines)
+                if chosen and not opening and not any(note.startswith(OPENINGS) for note in made.notes):
+                    self._sealed[made] = chosen
+                return MadeStep(made, line, notes)
+            except Unwritten as error:
+                if opening or not error.line.startswith(OPENINGS) or error.line.count(HIDDEN) != len(chosen):
+                    raise self._unwritten(error, node, move, line, left_out) from error
+                words = (its.removeprefix(f"{error.line.split()[1]} ").replace(" ", "-") for its in chosen)
+                opening = [" ".join(next(words) if word == HIDDEN else word for word in error.line.split())]
+            except ValueError as error:
+                stray = _stray_note(error)
+                typed = [number for number, note in enumerate(notes) if note.text == stray]
+                if stray in supplied:
+                    supplied.remove(stray)
+                elif typed:
+                    notes = notes[: typed[-1]]
+                else:
+                    cause = error.reason if isinstance(error, IllegalMove) else str(error)
+                    raise LineError(self.say(cause), self._blame(node, move, line, notes)) from error
 
-    def _is_unspoken(self, node: Node, seat: int | None) -> bool:
-        return node.mover == seat and node.move in self._unspoken
+    def _following(self, node: Node, move: str, lines: Sequence[str]) -> Node:
+        """The step may stop at a question only if a line such as "told wedding ?" says so."""
+        made = node.following(move, lines)
+        if isinstance(made.at, TableView) and made.at.answers and made.at.missing not in lines:
+            raise Unwritten(made.at.missing, made.at.answers)
+        noes = [note for note in made.assumed if note.startswith("told ") and note.endswith(" no")]
+        return node.following(move, [*lines, *noes]) if noes and self.silence_is_no else made
 
-    def _retells(self, node: Node, text: str) -> bool:
-        """Does this only say what the move above brought about, as a screen's log does?"""
-        at, words = node.at, words_of(text.rstrip("!"))
-        if not (isinstance(at, TableState | TableView) and node.parent and words):
-            return False
-        if at.result and self.matcher.says_who_won(text.rstrip("!"), at.result.winners):
-            return True
-        if isinstance(draw := self.turn(node).question, Draw) and words[0] == "from":
-            # "Draws from Ben" says only what the rules have settled.
-            owner = at.game.layout.zones[draw.source].owner
-            return owner is not None and self.vocabulary.seats.get(words[1:]) == owner
-        for sentence in at.game.tell(at.step if isinstance(at, TableState) else at.steps[-1])[1:]:
-            told = words_of(named(sentence, self.vocabulary.names))
-            words = words[len(told) :] if words[: len(told)] == told else words
-        return not words
-
-    def _aim(self, node: Node, item: Item) -> int:
-        """One for naming the right mover or none, and one for speaking of this kind of step."""
-        turn = self.turn(node)
-        return sum([_may_move(turn, self._subjects(item)), self.matcher.is_about(turn, item.text)])
-
-    def fits(self, node: Node, item: Item) -> bool:
-        """Could this be the very next move? Nothing is played to find out."""
-        with suppress(Stuck):
-            return bool(self._read(node, item)[0])
-        return False
-
-    def move(self, node: Node, item: Item) -> str:
-        """The move that an item names at this very step, whatever it would show."""
-        moves = self.matcher.match(self.turn(node), item.text, verbless=True)
-        if len(moves) > 1:
-            raise _ambiguous(moves, item.line)
-        return moves[0] if moves else self._ask_rules([], node, item).node.move
-
-    def _read(self, node: Node, item: Item) -> tuple[list[str], Item]:
-        """The listed moves that an item may mean here, and the item as that understands it."""
-        turn = self.turn(node)
-        for text, mark in self._with_marks(item, turn):
-            if isinstance(turn.question, Deal):
-                hands, whole = read_deal(self.vocabulary, node.at, turn.question, replace(item, text=text, mark=mark))
-                return ([hands.move], whole) if hands.is_whole else ([], item)
-            verbless = bool(item.movers or item.follows)
-            if _may_move(turn, item.movers) and (moves := self.matcher.match(turn, text, verbless=verbless)):
-                return moves, replace(item, mark=mark)
-        if isinstance(node.at, TableView) and _may_move(turn, item.movers) and (blanks := node.at.forgettable()):
-            return self.matcher.match(turn._replace(moves=blanks), item.text), item
-        return [], item
-
-    def _make(self, passed: list[Made], node: Node, moves: list[str], item: Item) -> Placed:
-        if len(moves) > 1:
-            raise _ambiguous(moves, item.line)
-        notes = [note for note in item.notes if not (item.next and _is_unanswered(note))]
-        sealed = moves[0] if moves[0] in self.turn(node).sealed else ""
-        step = self.maker.step(node, HIDDEN if sealed else moves[0], item.line, notes, sealed=sealed)
-        if answers := self._answers_below(step, item):
-            notes = [*answers, *notes]
-            step = self.maker.step(node, step.node.move, item.line, notes, sealed=sealed)
-        return Placed([*passed, step, *self.maker.later_steps(step, notes[len(step.notes) :])], step.node, item)
-
-    def _answers_below(self, step: Made, item: Item) -> list[Typed]:
-        """What the chair was told in private, where the next lines give it in the screen's words and not as notes."""
-        before, notes = step.node.parent, []
-        for answer in ("yes", "no") if before and item.next else ():
-            possible = [note for note in step.node.assumed if note.startswith("told ") and note.endswith(f" {answer}")]
-            if not possible or before is None:
-                break
-            view = before.following(step.node.move, [*step.node.notes, *possible]).at
-            assert isinstance(view, TableView)
-            told = {words_of(named(event.detail, self.vocabulary.names)): event for event in view.steps[-1].events}
-            for line in islice(item.onward(), 1, 2 * len(possible) + 1):
-                said = [told[words] for words in map(words_of, line.text.split(". ")) if words in told]
-                notes += [Typed(str(event), line.line) for event in said if str(event) in possible]
+    def _with_zones(self, node: Node, move: str, notes: Sequence[NumberedText]) -> Sequence[NumberedText]:
+        """A note that names no zone is about the only one that it can be about."""
+        for at, note in enumerate(notes):
+            kind, *cards = note.text.split()
+            if kind not in ("saw", "pairs", "shed") or not cards or not {*cards} <= {*self.vocabulary.printed, HIDDEN}:
+                continue
+            try:
+                view = (step := node.following(move, [its.text for its in notes[:at]])).at
+                assert isinstance(view, TableView)
+                lines = [*step.assumed, *map(str, view.steps[-1].events)]
+            except ValueError as error:
+                lines = [error.line] if isinstance(error, Unwritten) else []
+            if len(zones := {line.split()[1] for line in lines if line.startswith(f"{kind} ")}) == 1:
+                notes = [*notes[:at], NumberedText(" ".join((kind, *zones, *cards)), note.line), *notes[at + 1 :]]
         return notes
 
-    def _ask_rules(self, passed: list[Made], node: Node, item: Item) -> Placed:
-        """The rules have the last word: not every outcome of chance is listed, and they know why a move is barred."""
-        turn, names = self.turn(node), self.vocabulary.names
-        text, mark = self._with_marks(item, turn)[0]
-        if isinstance(turn.question, Deal):
-            self._check_hands(node, turn.question, replace(item, text=text))
-            hands, whole = read_deal(self.vocabulary, node.at, turn.question, replace(item, text=text))
-            last = whole.next if hands.understood else item
-            if last and (slip := self.misspelt(turn, last, hands.spare)) and (slip.respelt or last is item):
-                raise slip
-            if hands.understood:
-                return self._make(passed, node, [hands.move], whole)
-        movers = item.movers if turn.seat == CHANCE else self._subjects(item)
-        if turn.seat is not None and not _may_move(turn, movers):
-            due = "a chance step comes" if turn.seat == CHANCE else f"{names[turn.seat]} moves"
-            verbs = " or ".join([*dict.fromkeys(repr(move.partition(" ")[0]) for move in turn.moves)][:4])
-            mover = "chance" if movers[-1] == CHANCE else names[movers[-1]]
-            cause = f"{due} here, with {verbs}, but the line gives the move to {mover}"
-            raise Stuck(". ".join([cause, *self._answers(node, {turn.seat, *movers})]), item.line, off_turn=True)
-        if turn.is_listed and turn.question and not item.exact and (cause := self.matcher.objection(turn, text)):
-            slip = self.misspelt(turn, item)
-            raise slip if slip and slip.respelt else Stuck(self.say(cause), item.line)
-        move = text if item.exact or turn.question is None else self.matcher.meant(turn, text)
-        try:
-            return self._make(passed, node, [move], replace(item, mark=mark))
-        except Stuck as refusal:
-            if refusal.unwritten or refusal.line != item.line:
+    def _blame(self, node: Node, move: str, line: int, notes: Sequence[NumberedText]) -> int:
+        """The first line that the rules refuse."""
+        lines = [line, *(note.line for note in notes)]
+        for count in range(len(notes)):
+            try:
+                node.following(move, [note.text for note in notes[:count]])
+            except ValueError as error:
+                if not isinstance(error, Unwritten) and not _stray_note(error):
+                    return lines[count]
+        return lines[-1]
+
+    def _unwritten(self, error: Unwritten, node: Node, move: str, line: int, left_out: bool) -> LineError:
+        if node.turn is None:
+            return LineError(f"{move!r} can't come now: the game is over", line)
+        choices = " or ".join(map(repr, error.legal))
+        lacking = f"a line {choices}" if choices else f"a line {error.line!r}, with each ? filled in"
+        mover = "chance" if node.turn == CHANCE else f"p{node.turn}"
+        where = f"a step is left out here: add '{mover}: {move}', then" if left_out else "after this move, add"
+        stuck = LineError(self.say(f"the record must say what was seen: {where} {lacking}"), line, error.legal)
+        stuck.unwritten = True
+        stuck.left_out = left_out
+        stuck.step = node.depth + 1
+        return stuck
+
+    def later_steps(self, step: MadeStep, notes: Sequence[NumberedText]) -> list[MadeStep]:
+        """The steps, left out after this one, that the rest of its notes belong to."""
+        steps = [step]
+        first = step.node
+        while notes:
+            node = steps[-1].node
+            (kind, *words) = notes[0].text.split()
+            moves = node.choices()
+            if kind == "got" and node.turn == CHANCE and (drawn := [m for m in moves if m.split()[1:] == words[-1:]]):
+                # A blind draw is a step of its own, but "got 7" is what people write for it.
+                moves = (drawn[0],)
+                notes = notes[1:]
+            if len(moves) != 1 or len(steps) > MOST_LEFT_OUT:
+                raise self._stray(notes[0], first, node)
+            try:
+                steps.append(self.step(node, moves[0], notes[0].line if notes else step.line, notes, left_out=True))
+            except LineError as error:
+                error.after = node
                 raise
-            raise self._explained(refusal, turn, item) from None
+            notes = notes[len(steps[-1].notes) :]
+        return steps[1:]
 
-    def _check_hands(self, node: Node, deal: Deal, item: Item) -> None:
-        """Hands of other sizes may be those of the same game with other options."""
-        game, sizes = node.at.game, hand_sizes(self.vocabulary, node.at, deal, item)
-        if not isinstance(game, CardGame) or sizes.items() <= deal.sizes.items():
-            return
-        try:
-            other = game.with_hands(sizes)
-        except ValueError as doubt:
-            raise Stuck(self.say(str(doubt)), item.line) from None
-        if other:
-            error = Stuck("these hands are not of the sizes that the game's options give", item.line)
-            error.game = other
-            raise error
-
-    def _answers(self, node: Node, seats: Collection[int]) -> list[str]:
-        """What the rules have just found out about these seats, which may be why one moves and not another."""
-        for at in reversed(node.line()[1:][-RECENT:]):
-            if not isinstance(at.at, TableState | TableView):
-                break
-            step = at.at.step if isinstance(at.at, TableState) else at.at.steps[-1]
-            told = [event for event in step.events if event.kind == "told"]
-            guessed = {note.rpartition(" ")[0] for note in self.maker.supplied.get(at.depth, ())}
-            if told:
-                sure = [event.detail for event in told if f"told {event.subject}" not in guessed]
-                return [self.say(text) for text in sure if text.partition(" ")[0] in map(seat_name, seats)]
-        return []
-
-    def _clauses(self, passed: list[Made], node: Node, item: Item) -> Iterator[tuple[str, Placed]]:
-        """Each way to read a line as a move and then more, as in "draw 6" or "plays Lady and picks Ben"."""
-        gaps = [
-            gap for n, gap in enumerate(_GAP.finditer(item.text)) if n < MOST_GAPS or item.text[gap.start() - 1] == "."
-        ]
-        for gap in () if item.exact or item.follows >= MOST_CLAUSES else gaps[: 2 * MOST_GAPS]:
-            tail = item.text[gap.end() :]
-            with _unless_fixable():
-                moves, head = self._read(node, replace(item, text=item.text[: gap.start()]))
-                if moves and self.one_chair and (note := read_note(self.vocabulary, tail)):
-                    head.notes = [Typed(note, item.line), *item.notes]
-                    yield moves[0], self._make(passed, node, moves, head)
-                elif moves and words_of(tail):
-                    rest = Item(item.line, item.piece, tail, notes=item.notes, claims=item.claims, next=head.next)
-                    rest.guess, rest.answers, rest.follows = item.guess, item.answers, item.follows + 1
-                    head = replace(head, notes=[], claims=[], guess=None, answers=[], next=rest)
-                    first = self._make(passed, node, moves, head)
-                    if node.turn not in (None, CHANCE) and (len(words_of(tail)) == 1 or not self._subjects(rest)):
-                        rest.movers = (node.turn or 0,)
-                    # The rest is the very next step, or else it is more likely a slip.
-                    for then in self._starts(first.end, rest):
-                        yield f"{moves[0]}, {then}", first
-
-    def _starts(self, node: Node, item: Item) -> list[str]:
-        """The moves with which an item may begin at this very step."""
-        if self._retells(node, item.text):
-            return [""]
-        return self._read(node, item)[0] or [way for way, _ in self._clauses([], node, item)]
-
-    def _subjects(self, item: Item) -> tuple[int, ...]:
-        """Who the line says moves, with a colon or without."""
-        return item.movers or self.matcher.subjects(item.text)
-
-    def _due(self, turn: Turn, item: Item) -> Item:
-        """Choices that show nothing to the next chooser come in any order: bring the one that is due to the front."""
-        offers = turn.question.offers if isinstance(turn.question, Menu) else ()
-        alike = all(offer.secret for offer in offers) and len({offer.masked() for offer in offers}) == 1
-        if not (alike or isinstance(turn.question, Ballot)):
-            return item
-        early: list[Item] = []
-        later: Item | None = item
-        while later and (seats := self._subjects(later)) and all(seats != self._subjects(its) for its in early):
-            if turn.seat in seats:
-                if not early or not self.matcher.match(turn, later.text.rstrip("!"), verbless=True):
-                    break
-                # What was seen follows the last of the choices.
-                rest = replace(early[-1], notes=[*early[-1].notes, *later.notes], next=later.next)
-                for its in reversed(early[:-1]):
-                    rest = replace(its, next=rest)
-                return replace(later, notes=[], next=rest)
-            if not self.matcher.is_about(turn, later.text):
-                break
-            early, later = [*early, later], later.next
-        return item
-
-    def _with_marks(self, item: Item, turn: Turn) -> list[tuple[str, str]]:
-        """The ways to part a move from its mark. A `?` is an unseen card wherever one fits."""
-        text, move = item.text, item.text.rstrip("!?")
-        mark = text[len(move) :]
-        if item.mark or item.exact or text in turn.moves or not mark:
-            return [(text, item.mark)]
-        blanks = [(text, "")] if self.one_chair and "!" not in mark else []
-        if not blanks and mark not in MARKS:
-            raise Stuck(f"there is no mark {mark!r}: the marks are {' '.join(MARKS)}", item.line)
-        return [*blanks, (move.rstrip(), mark)] if mark in MARKS else blanks
-
-    def misspelt(self, turn: Turn, item: Item, spare: Collection[str] = (), only: Collection[str] = ()) -> Stuck | None:
-        """The error for the words of an item that mean nothing, or `only` for those that are slips for these."""
-        cause, respelt = self.matcher.misspelt(turn, item.text, spare, only)
-        return Stuck(cause, item.line, respelt=respelt) if cause else None
-
-    def _explained(self, refusal: Stuck, turn: Turn, item: Item) -> Stuck:
-        words, verb = fold(item.text).split(), self.matcher.is_about(turn, item.text)
-        error = Stuck(refusal.cause, item.line)
-        if item.movers and words and words[0] in NOTES and not verb:
-            error = Stuck(f"a note has no mover in front of it: start the line with {words[0]!r}", item.line)
-        elif turn.seat is not None and turn.question is not None and (misspelt := self.misspelt(turn, item)):
-            error = misspelt
-        elif HIDDEN in words and not self.one_chair:
-            hint = "A '?' is an unseen card only in a one-chair record, which has 'chair: NAME' in its header"
-            error = Stuck(f"{refusal.cause}. {hint}", item.line)
-        error.off_turn = not (verb or item.movers)
+    def _stray(self, note: NumberedText, first: Node, last: Node) -> LineError:
+        possible = [line for node in last.line()[first.depth :] for line in node.assumed]
+        hint = f"; it could take {listing([repr(line) for line in possible])}" if possible else ""
+        kind, *words = note.text.split()
+        if kind == "got" and last.turn not in (None, CHANCE):
+            for move in last.choices():
+                if move.split()[1:] == words[-1:]:
+                    hint = f"; if it is the next step, write the move 'p{last.turn}: {move}'"
+        cause = f"nothing in the move above, {first.move!r}, fits the note {note.text!r}{hint}"
+        error = LineError(self.say(cause), note.line)
+        error.after = last
         return error
 
 
-def _may_move(turn: Turn, movers: Sequence[int]) -> bool:
-    # "Aki: card 7" is fair for the draw that Aki's move brings about.
-    return not movers or turn.seat in movers or (turn.seat == CHANCE and turn.before in movers)
+def _stray_note(error: ValueError) -> str:
+    return error.subject if isinstance(error, IllegalMove) and error.kind == "stray note" else ""
 
 
-@contextmanager
-def _unless_fixable() -> Iterator[None]:
-    """Give up a reading that doesn't fit, but not one that only lacks a note which can be supplied."""
-    try:
-        yield
-    except Stuck as error:
-        if error.fixes:
-            raise
-
-
-def _is_unanswered(note: Typed) -> bool:
-    return note.text.startswith("told ") and note.text.endswith(HIDDEN)
-
-
-def _ambiguous(moves: Sequence[str], line: int) -> Stuck:
-    return Stuck(f"this could mean {' or '.join(map(repr, moves[:4]))}: write one of those", line)
+def _merged(typed: Sequence[str], supplied: Sequence[str]) -> list[str]:
+    """A supplied discard joins any that was typed for its zone."""
+    lines = list(typed)
+    for note in supplied:
+        kind, zone, *cards = note.split()
+        heads = [f"{kind} {place} " for place in (zone, zone.rpartition(":")[2]) if kind in ("pairs", "shed")]
+        same = [at for at, line in enumerate(lines) if line.startswith(tuple(heads))]
+        if same:
+            lines[same[0]] = " ".join((lines[same[0]], *cards))
+        else:
+            lines.append(note)
+    return lines

@@ -23,7 +23,8 @@ from tablekit.display.events import Click, Stale, parse_event
 from tablekit.display.notebook import table_html
 from tablekit.display.words import view_of
 from tablekit.language.checks import read_seat
-from tablekit.replay.tree import Replay, checked_names
+from tablekit.replay.record import checked_names
+from tablekit.replay.tree import Replay
 from tablekit.solving.profiles import first_state
 from tablekit.ui.models import models_of
 from tablekit.ui.play.hot_seat import HotSeat

@@ -15,7 +15,7 @@ from tablekit.display.frames import Button, Message, button, message
 from tablekit.language.queries import query
 from tablekit.replay.errors import FileChanged
 from tablekit.replay.nodes import MARKS, OPEN, PUBLIC, Audience, Claim, Node, Question
-from tablekit.replay.reviewed import REVIEW
+from tablekit.replay.review_comments import REVIEW
 from tablekit.replay.saving import save
 from tablekit.replay.tree import Replay
 from tablekit.ui.belief_frames import Choice

@@ -14,7 +14,7 @@ from tablekit.core.seating import named
 from tablekit.core.table.layout import HIDDEN
 from tablekit.display.events import Click, MoveMade, ScreenEvent
 from tablekit.display.frames import Button, Message, button, message
-from tablekit.replay import mending, typing
+from tablekit.replay import mending, typed_moves
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import OPEN, Node
 from tablekit.replay.tree import Replay
@@ -84,7 +84,7 @@ class MoveEditor:
         if entry:
             frame.entry = entry.frame(ruled_out)
             frame.typed = self._typed.get(node, "")
-            frame.completions = [] if entry.move else typing.completions(self.replay, node, "")
+            frame.completions = [] if entry.move else typed_moves.completions(self.replay, node, "")
         else:
             frame.notice = self._elsewhere()
         if self._repair:
@@ -116,7 +116,7 @@ class MoveEditor:
         match click.subject.split():
             case ["change"] if node.parent:
                 self._repair = Repair(node.parent, node)
-                lines = typing.written(self.replay, node).splitlines()
+                lines = typed_moves.written(self.replay, node).splitlines()
                 self._typed = {node.parent: "; ".join(line.strip() for line in lines)}
                 self.navigator.node = node.parent
             case ["insert"]:
@@ -134,7 +134,7 @@ class MoveEditor:
         causes = []
         for lines in readings:
             try:
-                steps = typing.read_step(self.replay, entry.node, lines)
+                steps = typed_moves.read_step(self.replay, entry.node, lines)
             except ReplayError as error:
                 causes.append(error.cause)
             else:
@@ -145,14 +145,18 @@ class MoveEditor:
 
     def _begin_typed_move(self, entry: StepEntry, text: str) -> bool:
         with suppress(ValueError):
-            return not entry.move and not entry.act(MoveMade(typing.read_move(text, entry.view, self.replay.names)))
+            return not entry.move and not entry.act(
+                MoveMade(typed_moves.read_move(text, entry.view, self.replay.names))
+            )
         return False
 
     def _amend(self, node: Node, text: str) -> bool:
         if self._repair or not node.parent or self.replay.chair is None:
             return False
         try:
-            (amended,) = typing.read_step(self.replay, node.parent, f"{typing.written(self.replay, node)}\n{text}")
+            (amended,) = typed_moves.read_step(
+                self.replay, node.parent, f"{typed_moves.written(self.replay, node)}\n{text}"
+            )
         except ValueError:
             return False
         self._adopt(mending.change(self.replay, node, "\n".join([amended.move, *amended.notes])), node.path)

@@ -10,19 +10,20 @@ from tablekit.language.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import Node
 from tablekit.replay.parser.grammar import LITTLE, stem
-from tablekit.replay.parser.inference import Follower
+from tablekit.replay.parser.inference import SequenceReader
 from tablekit.replay.parser.lines import Outline
-from tablekit.replay.parser.matching import Matcher, Turn
+from tablekit.replay.parser.matching import DueStep, Matcher
+from tablekit.replay.parser.notation import labels
+from tablekit.replay.parser.placing import LinePlacer
 from tablekit.replay.parser.reader import text_lines
-from tablekit.replay.parser.steps import Stepper
 from tablekit.replay.record import Record
-from tablekit.replay.spelling import labels
 from tablekit.replay.writer import Writer
 
 
 def read_move(text: str, at: State | View, names: Sequence[str] = ()) -> str:
     """The move that a person's words stand for. IllegalMove says why there is none, or more than one."""
-    matcher, turn = Matcher(Vocabulary(at.game, names)), _turn(at)
+    matcher = Matcher(Vocabulary(at.game, names))
+    turn = _turn(at)
     moves = matcher.match(turn, text, verbless=True)
     if len(moves) == 1:
         return moves[0]
@@ -45,7 +46,9 @@ def read_step(replay: Record, node: Node, text: str) -> list[Node]:
     if outline.slips or not outline.main.items:
         raise outline.slips[0] if outline.slips else ReplayError("type a move, such as one that a button shows")
     outline.main.items[0].follows = 1
-    attempt = Follower(Stepper(vocabulary, replay.chair is not None), node, outline.main.items[0], False).follow()
+    attempt = SequenceReader(
+        LinePlacer(vocabulary, replay.chair is not None), node, outline.main.items[0], False
+    ).follow()
     if attempt.error:
         raise ReplayError(attempt.error.cause, attempt.error.line)
     return [step.node for placed in attempt.placed for step in placed.steps]
@@ -53,8 +56,10 @@ def read_step(replay: Record, node: Node, text: str) -> list[Node]:
 
 def completions(replay: Record, node: Node, text: str) -> list[str]:
     """The next moves, as whole lines, in which each word typed so far starts a word."""
-    vocabulary, turn = Vocabulary(replay.game, replay.names), Turn.of(node.at)
-    seats, typed = labels(vocabulary, turn.words), [word for word in words_of(text) if word not in LITTLE]
+    vocabulary = Vocabulary(replay.game, replay.names)
+    turn = DueStep.of(node.at)
+    seats = labels(vocabulary, turn.words)
+    typed = [word for word in words_of(text) if word not in LITTLE]
     mover = "chance" if turn.seat is None or turn.seat == CHANCE else seats[turn.seat]
     lines = []
     for move in turn.moves if turn.is_listed else ():
@@ -71,6 +76,6 @@ def written(replay: Record, node: Node) -> str:
     return "\n".join(Writer(replay).step(node))
 
 
-def _turn(at: State | View) -> Turn:
+def _turn(at: State | View) -> DueStep:
     steps = [step for step in at.steps if step.turn != CHANCE] if isinstance(at, TableState | TableView) else []
-    return Turn.of(at, steps[-1].turn, steps[-1].move) if steps else Turn.of(at)
+    return DueStep.of(at, steps[-1].turn, steps[-1].move) if steps else DueStep.of(at)

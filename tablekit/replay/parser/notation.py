@@ -21,7 +21,8 @@ def readings(vocabulary: Vocabulary, words: Words, usual: Collection[str] = (), 
     """
 
     def heads(at: int) -> Iterator[tuple[Words, int]]:
-        word, following = words[at], words[at + 1 : at + 2]
+        word = words[at]
+        following = words[at + 1 : at + 2]
         # The ace is spelt as an article, but no sentence ends in an article, and "a card" is no ace.
         article = word == "a" and not {"card", "cards"}.isdisjoint(words[at + 1 : at + 3])
         names = [] if article and not vocabulary.names_at(words, at + 1) else vocabulary.names_at(words, at)
@@ -40,7 +41,8 @@ def readings(vocabulary: Vocabulary, words: Words, usual: Collection[str] = (), 
 
 def read_note(vocabulary: Vocabulary, text: str) -> str:
     """A typed note in notation, or nothing if the line is no note. It may start with who saw or discarded."""
-    game, words = vocabulary.game, words_of(text)
+    game = vocabulary.game
+    words = words_of(text)
     owner: Words = ()
     if not words or not isinstance(game, CardGame):
         return ""
@@ -98,7 +100,8 @@ def _zone_among(vocabulary: Vocabulary, words: Words) -> tuple[Words, Words]:
 
 def labels(vocabulary: Vocabulary, usual: Collection[str] = ()) -> list[str]:
     """What to write for each seat: its name, or `p0` where the name could be read as something else."""
-    game, names = vocabulary.game, vocabulary.names
+    game = vocabulary.game
+    names = vocabulary.names
     zones = game.layout.zones.values() if isinstance(game, CardGame) else ()
     taken = {*KEYWORDS, *NOTES, *usual, "yes", "no", "of"}
     taken.update(word for zone in zones for word in words_of(f"the {zone.kind} {zone.label}"))
@@ -111,7 +114,3 @@ def labels(vocabulary: Vocabulary, usual: Collection[str] = ()) -> list[str]:
         return bool(simple) and not any(word in taken or word in others or vocabulary.card(word) for word in key)
 
     return [name if clear(seat, name) else f"p{seat}" for seat, name in enumerate(names)]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
