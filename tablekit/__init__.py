@@ -66,6 +66,9 @@ _LAZY = {
     "watch": "ui.viewer.widget",
     "play": "ui.play.widget",
     "host": "ui.classroom.hosting",
+    "Host": "ui.classroom.hosting",
+    "Reveal": "ui.classroom.screens.reveal",
+    "ClassPlay": "ui.classroom.screens.class_play",
     "explore": "ui.explorer.widget",
     "win_probabilities": "solving.outcomes",
     "expected_payoffs": "solving.outcomes",
@@ -196,7 +199,10 @@ if TYPE_CHECKING:
     from tablekit.solving.graphs import state_graph as state_graph
     from tablekit.solving.outcomes import expected_payoffs as expected_payoffs
     from tablekit.solving.outcomes import win_probabilities as win_probabilities
+    from tablekit.ui.classroom.hosting import Host as Host
     from tablekit.ui.classroom.hosting import host as host
+    from tablekit.ui.classroom.screens.class_play import ClassPlay as ClassPlay
+    from tablekit.ui.classroom.screens.reveal import Reveal as Reveal
     from tablekit.ui.explorer.widget import explore as explore
     from tablekit.ui.play.widget import play as play
     from tablekit.ui.viewer.widget import watch as watch

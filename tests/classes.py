@@ -7,6 +7,8 @@ from tornado.websocket import websocket_connect
 
 import tablekit as tk
 
+KUHN = tk.game("kuhn")
+
 
 class Higher(tk.CardGame):
     """Guess whether your card is the higher one."""

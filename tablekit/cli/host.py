@@ -1,4 +1,4 @@
-"""`tablekit host GAME`"""
+"""`tablekit host GAME`: serve a class from a terminal, with the teacher's panel as a page."""
 
 import io
 import signal
@@ -13,6 +13,7 @@ import tablekit as tk
 from tablekit.cli.loading import game_with, load_bot, options_in
 from tablekit.ui.classroom.addresses import ADVICE
 from tablekit.ui.classroom.hosting import Host
+from tablekit.ui.classroom.results import usual_folder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,12 +45,14 @@ def run(args: Namespace) -> int:
         while True:
             time.sleep(1)
     if host.room.rounds and host.room.journal.kept:
-        print(f"\nThe replays, results.csv and answers.csv are in {host.room.journal.path.with_suffix('')}")
+        print(f"\nThe replays, results.csv and answers.csv are in {usual_folder(host.room)}")
     return 0
 
 
 def invitation(host: Host) -> str:
-    drawn, room = io.StringIO(), host.room
+    """What the terminal shows: the students' link, the teacher's, and any class to resume."""
+    room = host.room
+    drawn = io.StringIO()
     segno.make_qr(host.url).terminal(drawn, compact=True, border=2)
     # A console without block characters would show each as an escape.
     blocks = "utf" in (sys.__stdout__ and sys.__stdout__.encoding or "").lower()

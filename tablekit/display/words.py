@@ -17,6 +17,12 @@ def seat_names(players: int, names: Sequence[str] | None = None) -> tuple[str, .
     return tuple(map(str, names))
 
 
+def letters(index: int) -> str:
+    """A, B, … Z, AA, counting from 0. Bots go by letters, as a name that ends in a digit runs into a score."""
+    rest, last = divmod(index, 26)
+    return (letters(rest - 1) if rest else "") + chr(ord("A") + last)
+
+
 def number(value: float | Fraction) -> str:
     """A short fraction as it is, and anything else to three figures."""
     if value == int(value) and -1e9 < value < 1e9:

@@ -1,33 +1,17 @@
 """A class's journal and results outlive other classes, crashes, stray joins and new releases."""
 
-import errno
 import json
 import shutil
 import socket
 from pathlib import Path
 
 import pytest
-from classes import Higher
+from classes import KUHN, Higher
 
 import tablekit as tk
-from tablekit.ui.classroom import server
-from tablekit.ui.classroom.room import key_of
+from tablekit.ui.classroom.roster import key_of
 
-KUHN = tk.game("kuhn")
 JOURNALS = Path(__file__).with_name("journals")
-
-
-@pytest.fixture
-def host(tmp_path):
-    made = []
-
-    def make(game=KUHN, **options):
-        made.append(tk.host(game, **{"ip": "127.0.0.1", "port": 0, "folder": tmp_path, "seed": 1, **options}))
-        return made[-1]
-
-    yield make
-    for one in made:
-        one.close()
 
 
 def free_port():
@@ -132,32 +116,25 @@ def test_a_journal_of_the_last_release_resumes_with_its_sealed_votes(host, name)
     then = json.loads((JOURNALS / f"{name}.json").read_text(encoding="utf-8"))
     room = host(tk.game(name), resume=JOURNALS / f"{name}.journal")
     assert (room.students, room.code) == (then["students"], then["code"])
-    assert [student.score for student in room.room.students] == then["scores"]
+    assert [room.room.score(student) for student in room.room.roster] == then["scores"]
     assert [table.waiting for table in room.room.tables] == then["waiting"]
     assert [list(replay.moves) for replay in room.replays()] == then["moves"]
-    assert room.results() == [row | {"game": name} for row in then["results"]]
+    # A removed student's seat used to pass to a bot, with the moves that the student had made.
+    removed = {"student": "Ben", "kind": "student"}
+    kept = [
+        row | (removed if (row["round"], row["table"], row["seat"]) == (2, 2, 1) else {}) for row in then["results"]
+    ]
+    assert room.results() == [row | {"game": name} for row in kept]
     assert room.answers() == then["answers"]
 
 
-def test_a_port_that_is_reserved_or_taken_on_the_twin_address_is_passed_over(monkeypatch):
-    def bind(ip, port):
-        if refusal := {("0.0.0.0", 1): errno.EADDRINUSE, ("127.0.0.1", 2): errno.EACCES}.get((ip, port)):
-            raise OSError(refusal, "refused")
-        return [port]
-
-    monkeypatch.setattr(server, "PORTS_OVERLAP", True)
-    monkeypatch.setattr(server, "_try_binding", bind)
-    monkeypatch.setattr(server, "bind_sockets", lambda port, ip, backlog: bind(ip, port))
-    assert server._bound("127.0.0.1", [1, 2, 3]) == server._bound("0.0.0.0", [1, 2, 3]) == [3]
+def test_running_the_cell_again_does_not_end_the_game_that_the_panel_changed_to(host):
+    room = attended(host(), "Aki", "Ben")
+    room.change_game(tk.game("leduc"))
+    room.start()
+    assert host().room.playing[0].game.name == "leduc"
 
 
-def test_connections_beyond_what_the_loop_can_wait_on_are_turned_away(host, monkeypatch):
-    monkeypatch.setattr(server, "MOST_SOCKETS", 2)
-    monkeypatch.setattr(server, "SPARE_SOCKETS", 1)
-    address = "127.0.0.1", host().port
-    connections = [socket.create_connection(address, timeout=5) for _ in range(4)]
-    assert connections[3].recv(1) == b""
-    connections[0].sendall(b"GET / HTTP/1.1\r\nHost: here\r\n\r\n")
-    assert connections[0].recv(12) == b"HTTP/1.1 200"
-    for connection in connections:
-        connection.close()
+def test_a_releases_journal_marks_its_bots_moves(host):
+    replay = host(resume=JOURNALS / "kuhn.journal").replays()[0]
+    assert [node.by for node in replay.main_line[2:]] == ["bot", ""]

@@ -1,25 +1,28 @@
-"""All that happens in a class, an entry a line, written before it counts."""
+"""A class's journal on disk: writing each entry before it counts, and finding the classes that can be resumed."""
 
 from __future__ import annotations
 
-import json
 import os
-import re
 import time
-from ast import literal_eval
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from io import FileIO
-from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from tablekit import games
 from tablekit._util import files
 from tablekit.core.protocol import Game
-
-Line = dict[str, Any]
-FORMAT = 1
+from tablekit.ui.classroom.entries import (
+    CloseEntry,
+    GameEntry,
+    JoinEntry,
+    JournalEntry,
+    RoundEntry,
+    SettingsEntry,
+    StudentEntry,
+    from_line,
+)
+from tablekit.ui.keeper import Keeper
 
 
 class NotRecorded(OSError):
@@ -27,58 +30,53 @@ class NotRecorded(OSError):
 
 
 class Journal:
-    """Makes its file only when told to `keep` it, so that a room which nobody joins leaves nothing behind."""
+    """Holds entries in memory until it is told to `keep` them, so a room that nobody joins leaves no file behind."""
 
-    def __init__(self, folder: Path, game: Game, lines: Iterable[Line] = ()) -> None:
+    def __init__(self, folder: Path, game: Game, entries: Iterable[JournalEntry] = ()) -> None:
         self.path = folder / f"{files.safe_stem(game.name)}-{time.strftime('%Y-%m-%d-%H%M%S')}.journal"
         self.trouble = ""
-        self._unwritten = b"".join(map(_encoded, lines))
+        """Why the last entry could not be written, in words for the teacher."""
+        self._unwritten = b"".join(entry.to_line() for entry in entries)
         self._file: FileIO | None = None
-        self._size = self._synced = 0
+        self._size = 0
+        self._synced = 0
 
     @property
     def kept(self) -> bool:
         return self._file is not None
 
     def keep(self) -> None:
-        """Put all that has happened so far into a file, under a name that no other class has."""
-        if not self._file:
-            try:
-                self._file = self._claim()
-            except OSError as error:
-                raise NotRecorded(self._failed(error)) from None
-            self._append(b"")
-
-    def write(self, line: Line) -> None:
+        """Put all that has happened into a file that no other class has. It holds every card, so it is private."""
         if self.kept:
-            self._append(_encoded(line))
-        else:
-            self._unwritten += _encoded(line)
-
-    def _claim(self) -> FileIO:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        wanted, numbers = self.path, count(2)
-        while True:
-            try:
-                self.path.touch(0o600, exist_ok=False)  # It holds every hidden card.
-                return FileIO(self.path, "r+")
-            except FileExistsError:
-                self.path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
-
-    def _append(self, line: bytes) -> None:
-        assert self._file
-        data = rest = self._unwritten + line
+            return
         try:
-            self._file.seek(self._size)  # over whatever a failed write left
+            self.path = Keeper(self.path, private=True).write(self._unwritten)
+            self._file = FileIO(self.path, "r+")
+            self._size = self._file.seek(0, os.SEEK_END)
+        except OSError as error:
+            raise NotRecorded(self._failed(error)) from None
+        self.trouble = ""
+
+    def write(self, entry: JournalEntry) -> None:
+        line = entry.to_line()
+        if not self._file:
+            self._unwritten += line
+            return
+        try:
+            if self.trouble:
+                self._file.seek(self._size)  # over whatever the failed write left
+            rest = line
             while rest:
                 rest = rest[self._file.write(rest) :]
         except OSError as error:
             raise NotRecorded(self._failed(error)) from None
-        self._unwritten, self._size, self.trouble = b"", self._size + len(data), ""
+        self._size += len(line)
+        self.trouble = ""
 
     def sync(self) -> None:
-        """A written line outlives the process; a synced one outlives the power too."""
-        if self._file and self._synced != (size := self._size):
+        """A written entry outlives the process, and a synced one outlives a power cut too."""
+        size = self._size
+        if self._file and self._synced != size:
             try:
                 os.fsync(self._file.fileno())
                 self._synced = size
@@ -86,7 +84,7 @@ class Journal:
                 self._failed(error)
 
     def close(self) -> None:
-        if self._file:
+        if self._file and not self._file.closed:
             self.sync()
             self._file.close()
 
@@ -99,82 +97,79 @@ class Journal:
         return self.trouble
 
 
-class Earlier(NamedTuple):
+class EarlierClass(NamedTuple):
+    """A journal that has been read. The `remark` says what of it was damaged."""
+
     path: Path
-    lines: list[Line]
+    entries: list[JournalEntry]
     remark: str
 
     @property
     def students(self) -> int:
-        return sum(line["do"] == "join" for line in self.lines)
+        return sum(isinstance(entry, JoinEntry) for entry in self.entries)
 
     @property
-    def dealt(self) -> bool:
-        return any(line["do"] == "round" for line in self.lines)
+    def rounds(self) -> int:
+        return sum(isinstance(entry, RoundEntry) for entry in self.entries)
+
+    @property
+    def port(self) -> int:
+        """The port at which the class was last served, or 0."""
+        ports = [entry.port for entry in self.entries if isinstance(entry, SettingsEntry) and entry.port]
+        return ports[-1] if ports else 0
 
     @property
     def ended(self) -> bool:
-        return self.lines[-1]["do"] == "close" or self.path.with_suffix(".ended").exists()
+        return self.entries[-1] == CloseEntry() or self.path.with_suffix(".ended").exists()
 
     def let_go(self) -> None:
-        """Offer it no more. The journal itself is never changed."""
+        """Offer this class no more. An empty file beside the journal says so, as a journal is never changed."""
         self.path.with_suffix(".ended").touch()
 
-    def goes_on_in(self, other: Earlier) -> bool:
-        """Was this class resumed as the other?"""
-        return other.lines[: len(self.lines)] == self.lines
+    def knows(self, key: str) -> bool:
+        """Did the phone with this key belong to the class?"""
+        for entry in self.entries:
+            match entry:
+                case JoinEntry(key=held) | StudentEntry(fields={"key": held}) if held == key:
+                    return True
+        return False
+
+    def goes_on_in(self, other: EarlierClass) -> bool:
+        """Was this class resumed as the other? A resumed class goes on in a copy of its journal."""
+        own = [entry for entry in self.entries if entry != CloseEntry()]
+        return other.entries[: len(own)] == own
 
 
-def heading(game: Game, verb: str = "class") -> Line:
-    """Names the game. A journal never names code to run."""
-    options = re.sub(r" at 0x\w+", "", repr(sorted(game.options.items())))
-    return {"do": verb, "format": FORMAT, "game": game.name, "players": game.players, "options": options}
-
-
-def game_of(line: Line, known: Iterable[Game]) -> Game | None:
-    """The game that a heading names: one of those that the teacher has hosted, or an included one."""
-    known = list(known)
-    for game in known:
-        if heading(game, line["do"]) == line:
-            return game
-    try:
-        included = games.game(line["game"], players=line["players"], **dict(literal_eval(line["options"])))
-    except (ValueError, TypeError, KeyError, SyntaxError):
-        return None
-    return next((game for game in known if game == included), included)
-
-
-def read(path: Path, game: Game) -> Earlier:
-    """As far as the file holds. It is never changed, since a resumed class goes on in a copy."""
-    *whole, torn = path.read_bytes().split(b"\n")
-    lines: list[Line] = []
+def read(path: Path, game: Game) -> EarlierClass:
+    """Read a journal as far as it is whole. A ValueError if its class never played this game."""
+    *lines, torn = path.read_bytes().split(b"\n")
+    entries = []
     remark = "Its last line was cut off; that action was never acknowledged." if torn else ""
-    for text in whole:
+    for line in lines:
         try:
-            lines.append({"do": (line := json.loads(text))["do"], **line})
-        except (ValueError, TypeError, KeyError):
-            remark = f"Line {len(lines) + 1} of {len(whole)} is damaged, so it is read only up to there."
+            entries.append(from_line(line))
+        except ValueError:
+            remark = f"Line {len(entries) + 1} of {len(lines)} is damaged, so it is read only up to there."
             break
-    if not any(game_of(line, [game]) is game for line in lines if line["do"] in ("class", "game")):
+    played = (entry for entry in entries if isinstance(entry, GameEntry) and entry.game == game.name)
+    if not any(entry.find([game]) is game for entry in played):
         raise ValueError(f"{path} is not the journal of a class of {game.name} with these players and options")
-    return Earlier(path, lines, remark)
+    return EarlierClass(path, entries, remark)
 
 
-def classes(folder: Path, game: Game) -> list[Earlier]:
-    """The folder's classes of this game, the latest first. A class that was resumed counts once."""
-    found = []
-    for path in sorted(folder.glob("*.journal"), key=lambda path: -path.lstat().st_mtime_ns):
+def earlier_classes(folder: Path, game: Game) -> list[EarlierClass]:
+    """The folder's classes that played this game, the latest first. One that was resumed counts once."""
+    found: list[EarlierClass] = []
+    for path in sorted(folder.glob("*.journal"), key=lambda path: path.lstat().st_mtime_ns):
         with suppress(OSError, ValueError):
-            found.append(read(path, game))
-    found = [one for at, one in enumerate(found) if not any(one.goes_on_in(later) for later in found[:at])]
-    return [one for one in found if not any(one.goes_on_in(other) for other in found if other is not one)]
+            latest = read(path, game)
+            found = [earlier for earlier in found if not earlier.goes_on_in(latest)]
+            if not any(latest.goes_on_in(earlier) for earlier in found):
+                found.insert(0, latest)
+    return found
 
 
-def real_first(found: Sequence[Earlier]) -> list[Earlier]:
-    """In the same order, except that a few stray joins never come before a class."""
-    most = max((one.students for one in found), default=0)
-    return sorted(found, key=lambda one: not one.dealt and one.students < most)
-
-
-def _encoded(line: Line) -> bytes:
-    return json.dumps(line).encode() + b"\n"
+def strays_last(found: Sequence[EarlierClass]) -> list[EarlierClass]:
+    """The same classes in the same order, except that a few joins with no round never come before a real class."""
+    most = max((earlier.students for earlier in found), default=0)
+    return sorted(found, key=lambda earlier: not earlier.rounds and earlier.students < most)
