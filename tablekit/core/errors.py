@@ -13,17 +13,35 @@ a name for what wasn't; a note belongs to no sight of this step."""
 
 
 class IllegalMove(ValueError):
-    """A move that can't be made now. `reason` says why, and `legal` holds the moves that can.
+    """A move that can't be made now.
 
-    For programs, `kind` is the cause, `subject` the word or note at fault, and `nearest` a legal move much like it.
+    Attributes
+    ----------
+    reason : str
+        Why not.
+    legal : tuple of str
+        The moves that can be made.
+    kind, subject, nearest : str
+        For programs: the cause, the word or note at fault, and a legal move that is much like this one.
+
+    Examples
+    --------
+    >>> try:
+    ...     tk.game("kuhn").reach(["deal k / j"]).after("fold")
+    ... except tk.IllegalMove as error:
+    ...     print(error.legal)
+    ('check', 'bet')
     """
 
     def __init__(
         self, reason: str, legal: Sequence[str] = (), kind: Cause = "other", subject: str = "", nearest: str = ""
     ) -> None:
         super().__init__(reason, tuple(legal))
-        self.reason, self.legal = reason, tuple(legal)
-        self.kind, self.subject, self.nearest = kind, subject, nearest
+        self.reason = reason
+        self.legal = tuple(legal)
+        self.kind = kind
+        self.subject = subject
+        self.nearest = nearest
 
     def __str__(self) -> str:
         return f"{self.reason}. Legal: {listing(self.legal)}" if self.legal else self.reason
@@ -52,7 +70,16 @@ class Unanswered(Unwritten):
 
 
 class OutOfReach(ValueError):
-    """A question too large to answer. The message says what to ask instead."""
+    """A question that is too large to answer. The message says what to ask instead.
+
+    Examples
+    --------
+    >>> try:
+    ...     tk.solve(tk.game("embalming"))
+    ... except tk.OutOfReach:
+    ...     print("too large")
+    too large
+    """
 
 
 class RulesError(ValueError):

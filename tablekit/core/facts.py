@@ -36,7 +36,17 @@ def _kept(operator: Operator) -> Operator:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Fact:
-    """Combine facts with `~`, `&` and `|`. A fact has no truth of its own: ask a belief."""
+    """A statement about a game, such as that a hand holds a card, or that a seat knows so.
+
+    Make one with `holds`, `count`, `knows` or `query`, and combine facts with `~`, `&` and `|`. A fact has no
+    truth of its own: ask a belief about it, or ask `truth` in a state.
+
+    Examples
+    --------
+    >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
+    >>> belief.knows(tk.holds("hand:p0", "k") & ~tk.holds("hand:p1", "k"))
+    True
+    """
 
     text: str = field(default="", compare=False, kw_only=True)
     _hash: ClassVar[int | None] = None
@@ -56,7 +66,22 @@ class Fact:
         return {part.name: getattr(self, part.name) for part in fields(self)}  # a hash holds only in one process
 
     def named(self, text: str) -> Self:
-        """The same fact in other words."""
+        """The same fact in other words.
+
+        Parameters
+        ----------
+        text : str
+            What it prints as.
+
+        Returns
+        -------
+        Fact
+
+        Examples
+        --------
+        >>> tk.holds("hand:p0", "k").named("p0 has the best card")
+        p0 has the best card
+        """
         return replace(self, text=text)
 
     def test(self, cards: Cards) -> bool:
@@ -143,7 +168,8 @@ class AtLeast(Fact):
         for zone, weights in self.by_zone:
             for card in cards(zone):
                 values = (0, *weights.values()) if card == hidden else (weights[card],)
-                low, high = low + min(values), high + max(values)
+                low = low + min(values)
+                high = high + max(values)
         return True if low >= self.least else False if high < self.least else None
 
     def words(self) -> str:
@@ -169,6 +195,18 @@ class Not(Fact):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class All(Fact):
+    """The fact that all of some facts are true, as `&` makes it.
+
+    Parameters
+    ----------
+    facts : tuple of Fact
+
+    Examples
+    --------
+    >>> All(tuple(tk.holds("hand:p0", card) for card in "jq"))
+    hand:p0 holds j and hand:p0 holds q
+    """
+
     facts: tuple[Fact, ...]
 
     def inner(self) -> tuple[Fact, ...]:
@@ -189,6 +227,18 @@ class All(Fact):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class AnyOf(Fact):
+    """The fact that at least one of some facts is true, as `|` makes it.
+
+    Parameters
+    ----------
+    facts : tuple of Fact
+
+    Examples
+    --------
+    >>> AnyOf(tuple(tk.holds("hand:p0", card) for card in "jq"))
+    hand:p0 holds j or hand:p0 holds q
+    """
+
     facts: tuple[Fact, ...]
 
     def inner(self) -> tuple[Fact, ...]:
@@ -244,7 +294,14 @@ class Common(Fact):
 
 @dataclass(frozen=True, eq=False)
 class Count:
-    """A number read off the cards. Add and subtract counts, and compare one to get a fact."""
+    """A number that is read off the cards, as `count` gives it. Add and subtract counts, and compare one to get a
+    fact.
+
+    Examples
+    --------
+    >>> tk.count("hand:p0", "k") >= 1
+    the count of k in hand:p0 is at least 1
+    """
 
     terms: Terms
 
@@ -301,7 +358,25 @@ NEVER = AnyOf(())
 
 
 def count(zones: str | Iterable[str], cards: str | Iterable[str] | Mapping[str, int]) -> Count:
-    """How many of these cards lie in these zones. A mapping gives each card a weight, such as its points."""
+    """How many of some cards lie in some zones.
+
+    Parameters
+    ----------
+    zones : str or iterable of str
+    cards : str, iterable of str, or mapping
+        A mapping gives each card a whole number to count as, such as its points.
+
+    Returns
+    -------
+    Count
+        Compare it with a number or another count to get a fact.
+
+    Examples
+    --------
+    >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
+    >>> belief.knows(tk.count("hand:p1", ["j", "q"]) == 1)
+    True
+    """
     if type(cards) in (str, tuple) or not isinstance(cards, Mapping):
         return _count(_several(zones), _several(cards), ())
     if not all(isinstance(weight, int) for weight in cards.values()):
@@ -316,7 +391,25 @@ def _count(zones: tuple[str, ...], cards: tuple[str, ...], weights: tuple[int, .
 
 
 def holds(zone: str, card: str, *, place: int | None = None) -> Fact:
-    """The zone holds at least one copy of the card; with `place`, the row has it there, counting from 1."""
+    """The fact that a zone holds at least one copy of a card.
+
+    Parameters
+    ----------
+    zone : str
+    card : str
+    place : int, optional
+        For a row: the place that the card is in, counting from 1.
+
+    Returns
+    -------
+    Fact
+
+    Examples
+    --------
+    >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
+    >>> float(belief.probability(tk.holds("hand:p1", "j")))
+    0.5
+    """
     try:
         return _holds(zone if place is None else f"{zone}#{place}", card)
     except TypeError:
@@ -331,12 +424,48 @@ def _holds(zone: str, card: str) -> Fact:
 
 
 def fact(function: Callable[[State], object], text: str = "") -> Fact:
-    """Any test of a state, as a fact."""
+    """Any test of a state, as a fact. A belief weighs it over whole histories, so it is slower than `holds` and
+    `count`.
+
+    Parameters
+    ----------
+    function : callable
+        From a state to true or false.
+    text : str, optional
+        What the fact prints as.
+
+    Returns
+    -------
+    Fact
+
+    Examples
+    --------
+    >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
+    >>> belief.knows(tk.fact(lambda state: state.cards("hand:p1") < state.cards("hand:p0")))
+    False
+    """
     return Predicate(function, text=text)
 
 
 def knows(seat: int | None, fact: Fact) -> Fact:
-    """The fact is true in every history that the seat's view allows."""
+    """The fact that a seat knows something: it is true in every history that the seat's view allows.
+
+    Parameters
+    ----------
+    seat : int or None
+        None is a spectator.
+    fact : Fact
+
+    Returns
+    -------
+    Fact
+
+    Examples
+    --------
+    >>> state = tk.game("kuhn").reach(["deal k / j"])
+    >>> tk.truth(tk.knows(1, tk.holds("hand:p0", "k")), state)
+    False
+    """
     return _knows(seat, fact)
 
 
@@ -346,7 +475,25 @@ def _knows(seat: int | None, fact: Fact) -> Fact:
 
 
 def knows_which(seat: int | None, zone: str, cards: Iterable[str]) -> Fact:
-    """Of one of these cards, the seat knows that the zone holds it."""
+    """The fact that a seat knows which card a zone holds.
+
+    Parameters
+    ----------
+    seat : int or None
+    zone : str
+    cards : iterable of str
+        The cards that it might be.
+
+    Returns
+    -------
+    Fact
+
+    Examples
+    --------
+    >>> state = tk.game("kuhn").reach(["deal k / j"])
+    >>> tk.truth(knows_which(0, "hand:p0", ["j", "q", "k"]), state)
+    True
+    """
     return _knows_which(seat, zone, _several(cards))
 
 
@@ -357,18 +504,66 @@ def _knows_which(seat: int | None, zone: str, cards: tuple[str, ...]) -> Fact:
 
 
 def knows_whether(seat: int | None, fact: Fact) -> Fact:
-    """The seat knows the fact, or knows its opposite."""
+    """The fact that a seat knows something, or knows its opposite.
+
+    Parameters
+    ----------
+    seat : int or None
+    fact : Fact
+
+    Returns
+    -------
+    Fact
+
+    Examples
+    --------
+    >>> state = tk.game("kuhn").reach(["deal k / j"])
+    >>> tk.truth(tk.knows_whether(0, tk.holds("hand:p1", "k")), state)
+    True
+    """
     fact = as_fact(fact)
     return (knows(seat, fact) | knows(seat, ~fact)).named(f"{_knower(seat)} knows whether {_grouped(fact)}")
 
 
 def everyone_knows(fact: Fact) -> Fact:
-    """Every seat knows the fact."""
+    """The fact that every seat knows something.
+
+    Parameters
+    ----------
+    fact : Fact
+
+    Returns
+    -------
+    Fact
+
+    Examples
+    --------
+    >>> state = tk.game("kuhn").reach(["deal k / j"])
+    >>> tk.truth(tk.everyone_knows(tk.holds("hand:p0", "k")), state)
+    False
+    """
     return Knows(None, as_fact(fact))
 
 
 def common(fact: Fact, among: Iterable[int] | None = None) -> Fact:
-    """Everyone knows it, everyone knows that, and so on without end."""
+    """The fact that something is common knowledge: everyone knows it, everyone knows that, and so on without end.
+
+    Parameters
+    ----------
+    fact : Fact
+    among : iterable of int, optional
+        The seats. By default, all of them.
+
+    Returns
+    -------
+    Fact
+
+    Examples
+    --------
+    >>> state = tk.game("kuhn").reach(["deal k / j"])
+    >>> tk.truth(tk.common(~(tk.holds("hand:p0", "k") & tk.holds("hand:p1", "k"))), state)
+    True
+    """
     return Common(None if among is None else tuple(among), as_fact(fact))
 
 

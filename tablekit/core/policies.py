@@ -76,7 +76,8 @@ def as_policy(given: Player | None, game: Game) -> Policy | None:
 
 def legal(answer: object, view: View) -> str:
     """The legal move that an answer stands for, in any spelling that `State.after` takes."""
-    moves, text = view.moves(), " ".join(str(answer).split())
+    moves = view.moves()
+    text = " ".join(str(answer).split())
     alike = [text] if text in moves else [move for move in moves if move.lower() == text.lower()]
     if not alike and isinstance(view, TableView) and isinstance(menu := view.question, Menu):
         found = menu.split(text.lower())

@@ -1,4 +1,7 @@
-"""What every game offers. Graphs, the solver and the widgets need nothing more."""
+"""What every game offers. Graphs, the solver and the widgets need nothing more.
+
+A `Game` is a set of rules, a `State` is one moment of play, and a `View` is what one seat has seen of it.
+"""
 
 from __future__ import annotations
 
@@ -28,7 +31,22 @@ CHANCE = ChanceTurn.CHANCE
 
 
 class Result(NamedTuple):
-    """How a game came out. `ending` is a short name to count by, and `reason` explains it in sentences."""
+    """How a game came out.
+
+    Parameters
+    ----------
+    payoffs : tuple of float
+        One for each seat. Those with a positive payoff are the `winners`.
+    ending : str, optional
+        A short name for this way of ending, to count games by.
+    reason : str, optional
+        Why the game ended so, in sentences.
+
+    Examples
+    --------
+    >>> tk.Result((1, -1), "fold").winners
+    (0,)
+    """
 
     payoffs: tuple[float, ...]
     ending: str = ""
@@ -50,7 +68,24 @@ class Drawn:
 
 
 class Game(Drawn, ABC):
-    """A set of rules, with its number of players and its options fixed."""
+    """A set of rules, with its number of players and its options fixed.
+
+    Most games subclass `CardGame`. One that has no cards subclasses this, and writes `start` and its own
+    `State`.
+
+    Parameters
+    ----------
+    players : int, optional
+        The number of seats. By default it is the class's `players`.
+    **options
+        The game's own settings. They are kept in `options`, and saved in replays.
+
+    Examples
+    --------
+    >>> game = tk.game("kuhn")
+    >>> game.title, list(game.seats)
+    ('Kuhn poker', [0, 1])
+    """
 
     name: str = ""
     title: str = ""
@@ -65,7 +100,17 @@ class Game(Drawn, ABC):
 
     @abstractmethod
     def start(self) -> State:
-        """The state before anything has happened."""
+        """The state before anything has happened.
+
+        Returns
+        -------
+        State
+
+        Examples
+        --------
+        >>> tk.game("kuhn").start().turn
+        CHANCE
+        """
 
     @cached_property
     def seats(self) -> range:
@@ -77,7 +122,22 @@ class Game(Drawn, ABC):
         return False
 
     def reach(self, moves: Iterable[str]) -> State:
-        """The state that these moves lead to from the start."""
+        """The state that some moves lead to from the start.
+
+        Parameters
+        ----------
+        moves : iterable of str
+            Every move, those of chance too.
+
+        Returns
+        -------
+        State
+
+        Examples
+        --------
+        >>> tk.game("kuhn").reach(["deal k / j", "bet", "fold"]).winners
+        (0,)
+        """
         state = self.start()
         for move in move_list(moves):
             state = state.after(move)
@@ -85,26 +145,110 @@ class Game(Drawn, ABC):
 
     # A game's views may be of its own class, so these take any.
     def aim(self, view: Any) -> str:
-        """What this seat is trying to do now. By default, the first paragraph of the game's docstring."""
+        """What a seat is trying to do now.
+
+        Parameters
+        ----------
+        view : View
+
+        Returns
+        -------
+        str
+            By default, the first paragraph of the game's docstring.
+
+        Examples
+        --------
+        >>> game = tk.game("cluedo")
+        >>> game.aim(game.deal().view(0))
+        'Be the first to name...'
+        """
         return " ".join((type(self).__doc__ or "End with the highest payoff.").split("\n\n")[0].split())
 
     def prompt(self, view: Any) -> str:
-        """What the seat whose turn it is must decide."""
+        """What the seat whose turn it is must decide.
+
+        Parameters
+        ----------
+        view : View
+            That seat's view.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> game = tk.game("cluedo")
+        >>> game.prompt(game.deal().view(0))
+        'Your turn: suggest...'
+        """
         return "Your turn: choose a move."
 
     def label(self, move: str) -> str:
-        """A move or a verb as a button names it, which can be typed back in."""
+        """A move or a verb as a button names it, in words that can be typed back in.
+
+        Parameters
+        ----------
+        move : str
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> tk.game("cluedo").label("show pipe")
+        'Show Lead Pipe'
+        """
         return move
 
     def effect(self, view: Any, move: str) -> str:
-        """What a legal move will do, or any move with a verb; empty if its label says it all."""
+        """What a move will do.
+
+        Parameters
+        ----------
+        view : View
+            The mover's view.
+        move : str
+            A legal move, or just its verb.
+
+        Returns
+        -------
+        str
+            Empty if the move's label says it all.
+
+        Examples
+        --------
+        >>> game = tk.game("cluedo")
+        >>> game.effect(game.deal().view(0), "pass")
+        'End your turn.'
+        """
         return ""
 
     def warning(self, view: Any, move: str) -> str:
-        """For a legal move that can end the mover's game, what a screen says before it asks whether they mean it."""
+        """What a screen says of a move that can end the mover's game, before it asks whether they mean it.
+
+        Parameters
+        ----------
+        view : View
+            The mover's view.
+        move : str
+
+        Returns
+        -------
+        str
+            Empty for any other move.
+
+        Examples
+        --------
+        >>> game = tk.game("cluedo")
+        >>> game.warning(game.deal().view(0), "skip")
+        ''
+        """
         return ""
 
     def check_seat(self, seat: object) -> None:
+        """Refuse anything but a seat's number, or None for a spectator."""
         if isinstance(seat, str):
             raise ValueError(f"there is no seat {seat!r}: here a seat is a number from 0 to {self.players - 1}")
         if seat is not None and (isinstance(seat, bool | float) or seat not in self.seats):
@@ -143,7 +287,23 @@ def _is_data(value: object) -> bool:
 
 
 class State(Drawn, ABC):
-    """One moment of a game, with its history. It never changes; a move is a phrase, and `after` makes it."""
+    """One moment of a game, with its history. It never changes: a move is a phrase, and `after` gives the next
+    state.
+
+    Attributes
+    ----------
+    game : Game
+    turn : int or None
+        The seat that moves next, `CHANCE`, or None once the game is over.
+    result : Result or None
+        How the game ended, once it has.
+
+    Examples
+    --------
+    >>> state = tk.game("kuhn").reach(["deal k / j"])
+    >>> state.turn, state.after("bet").turn
+    (0, 1)
+    """
 
     __slots__ = ()
     game: Game
@@ -158,19 +318,69 @@ class State(Drawn, ABC):
 
     @abstractmethod
     def moves(self) -> Sequence[str]:
-        """The legal moves of the seat whose turn it is. An error at a chance step."""
+        """The legal moves of the seat whose turn it is. At a chance step this is an error: use `chances`.
+
+        Returns
+        -------
+        sequence of str
+
+        Examples
+        --------
+        >>> tk.game("kuhn").reach(["deal k / j"]).moves()
+        ('check', 'bet')
+        """
 
     @abstractmethod
     def chances(self) -> Iterator[tuple[str, Fraction]]:
-        """At a chance step: lazily, each outcome with its probability."""
+        """The outcomes of a chance step. They come one at a time, as a deal may have very many.
+
+        Returns
+        -------
+        iterator of (str, Fraction)
+            Each move with its probability.
+
+        Examples
+        --------
+        >>> dict(tk.game("kuhn").start().chances())["deal k / j"]
+        Fraction(1, 6)
+        """
 
     @abstractmethod
     def after(self, move: str) -> Self:
-        """The state that follows. IllegalMove says why there is none."""
+        """The state that follows a move. If there is none, `IllegalMove` says why.
+
+        Parameters
+        ----------
+        move : str
+
+        Returns
+        -------
+        State
+
+        Examples
+        --------
+        >>> tk.game("kuhn").reach(["deal k / j"]).after("bet").history
+        ('deal k / j', 'bet')
+        """
 
     @abstractmethod
     def view(self, seat: int | None) -> View:
-        """All that a seat has seen; None is a spectator."""
+        """All that a seat has seen.
+
+        Parameters
+        ----------
+        seat : int or None
+            None is a spectator.
+
+        Returns
+        -------
+        View
+
+        Examples
+        --------
+        >>> tk.game("kuhn").reach(["deal k / j"]).view(1).cards("hand:p0")
+        ('?',)
+        """
 
     @property
     def waiting(self) -> tuple[int, ...]:
@@ -178,7 +388,25 @@ class State(Drawn, ABC):
         return () if self.turn is None or self.turn == CHANCE else (self.turn,)
 
     def view_to_choose(self, seat: int) -> View:
-        """The view in which a waiting seat chooses. It is the same whatever the seats before it pick."""
+        """The view in which a seat makes a choice that others make at the same moment.
+
+        It is the same whatever the seats before it pick.
+
+        Parameters
+        ----------
+        seat : int
+            One of those that are `waiting`.
+
+        Returns
+        -------
+        View
+
+        Examples
+        --------
+        >>> state = tk.game("avalon").deal(chance=["first p0"]).after("team p0 p1")
+        >>> state.view_to_choose(3).moves()
+        ('vote yes', 'vote no')
+        """
         if seat not in self.waiting:
             raise IllegalMove(f"{seat_name(seat)} has no move now: {status(self.turn)}")
         state = self
@@ -187,12 +415,43 @@ class State(Drawn, ABC):
         return state.view(seat)
 
     def roll(self, rng: Random) -> str:
-        """At a chance step: one outcome, drawn with its probability."""
+        """One outcome of a chance step, drawn with its probability.
+
+        Parameters
+        ----------
+        rng : random.Random
+
+        Returns
+        -------
+        str
+            A move for `after`.
+
+        Examples
+        --------
+        >>> from random import Random
+        >>> tk.game("kuhn").start().roll(Random(0))
+        'deal ...'
+        """
         moves, odds = zip(*self.chances(), strict=True)
         return str(rng.choices(moves, odds)[0])
 
     def cards(self, zone: str) -> tuple[str, ...]:
-        """A zone's true cards."""
+        """The true cards of a zone, in a game on the card table.
+
+        Parameters
+        ----------
+        zone : str
+            A zone, or a place in a row such as "embalming#2".
+
+        Returns
+        -------
+        tuple of str
+
+        Examples
+        --------
+        >>> tk.game("kuhn").reach(["deal k / j"]).cards("hand:p0")
+        ('k',)
+        """
         raise ValueError(f"{self.game.name} is not played on the card table, so it has no zone {zone!r}")
 
     @property
@@ -224,7 +483,28 @@ class State(Drawn, ABC):
 
 
 class View(Drawn):
-    """All that one seat has seen. Views are equal exactly within an information set, and none leads to its state."""
+    """All that one seat has seen. Two views are equal exactly if they are of one information set.
+
+    A view has no link to the state that it came from, so whatever is given one can't cheat.
+
+    Parameters
+    ----------
+    game : Game
+    seat : int or None
+        Whose view it is. None is a spectator.
+    turn : int or None
+        Who moves next.
+    key : hashable
+        All that the seat has seen. Views are compared by it.
+    legal : sequence of str, optional
+        The seat's moves, if it is its turn.
+
+    Examples
+    --------
+    >>> game = tk.game("kuhn")
+    >>> game.reach(["deal k / j"]).view(0) == game.reach(["deal k / q"]).view(0)
+    True
+    """
 
     def __init__(
         self, game: Game, seat: int | None, turn: int | None, key: Hashable, legal: Sequence[str] = ()
@@ -236,7 +516,17 @@ class View(Drawn):
         self._legal = tuple(legal)
 
     def moves(self) -> tuple[str, ...]:
-        """The seat's legal moves, when it is its turn."""
+        """The seat's legal moves. It is an error to ask when it is not the seat's turn.
+
+        Returns
+        -------
+        tuple of str
+
+        Examples
+        --------
+        >>> tk.game("kuhn").reach(["deal k / j"]).view(0).moves()
+        ('check', 'bet')
+        """
         if self.seat is None or self.seat != self.turn:
             raise IllegalMove(f"{seat_name(self.seat)} has no move now: {status(self.turn)}")
         return self._legal

@@ -50,7 +50,8 @@ def _descend(
 ) -> Iterator[tuple[State, T]]:
     yield root, carried
     line = [] if root.turn is None else [(root, iter(branches(root, carried)))]
-    nodes, check_at = 1, 16
+    nodes = 1
+    check_at = 16
     while line:
         above, rest = line[-1]
         for move, carried in rest:
@@ -118,7 +119,10 @@ def survey(
 def _estimate(
     root: State, moves: Callable[[State], Iterable[str]], depth: int | None, scouts: int, enough: float
 ) -> float:
-    rng, level, weight, total = Random(0), [root], 1.0, 1.0
+    rng = Random(0)
+    level = [root]
+    weight = 1.0
+    total = 1.0
     for _ in range(200 if depth is None else depth):
         edges: list[tuple[State, str]] = []
         for state in level:

@@ -1,4 +1,9 @@
-"""The games that come with tablekit, by name."""
+"""The games that come with tablekit, by name. No other room asks which game it has.
+
+Each is written with `tablekit.toolkit`, as a user's own game is. Start with `classics/kuhn.py`, and then
+`embalming/rules.py`. A larger game has a folder, with its options in `settings`, its play in `rules`, and what the
+screens say of it in `words`. To add a game, write its class and list it here.
+"""
 
 from importlib import import_module
 from inspect import signature
@@ -46,12 +51,40 @@ _SMALL: dict[str, dict[str, Any]] = {
 
 
 def list_games() -> list[str]:
-    """The names that `game` takes."""
+    """The names of the games that come with tablekit.
+
+    Returns
+    -------
+    list of str
+        Each is a name that `game` takes.
+
+    Examples
+    --------
+    >>> tk.list_games()[:3]
+    ['embalming', 'jinrou', 'baba']
+    """
     return list(_GAMES)
 
 
 def game(name: str, /, **options: Any) -> CardGame:
-    """A game with its number of players and its options, as in `game("embalming", players=4, chaos=True)`."""
+    """One of the games that come with tablekit.
+
+    Parameters
+    ----------
+    name : str
+        One of `list_games()`.
+    **options
+        `players`, and the game's own options. Its `rules_card` describes them.
+
+    Returns
+    -------
+    CardGame
+
+    Examples
+    --------
+    >>> tk.game("embalming", players=5, chaos=True).players
+    5
+    """
     if not isinstance(name, str) or name not in _GAMES:
         raise ValueError(unknown("game", name, _GAMES))
     module, _, rules = _GAMES[name].partition(":")
@@ -65,5 +98,21 @@ def game(name: str, /, **options: Any) -> CardGame:
 
 
 def small_game(name: str) -> CardGame:
-    """A game with under 50,000 positions: a published one cut down for three seats by its options, or a classic."""
+    """A version of a game that is small enough to draw and solve whole, with under 50,000 positions.
+
+    Parameters
+    ----------
+    name : str
+        One of `list_games()`.
+
+    Returns
+    -------
+    CardGame
+        A published game cut down for three seats by its options, or a classic as it is.
+
+    Examples
+    --------
+    >>> len(tk.small_game("embalming").options["deck"])
+    6
+    """
     return game(name, players=3, **_SMALL[name]) if isinstance(name, str) and name in _SMALL else game(name)

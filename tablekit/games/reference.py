@@ -32,7 +32,21 @@ class CardText(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class RulesCard:
-    """Draws itself in Jupyter; `str()` gives Markdown. `rules` and `options` map a heading or a name to its text."""
+    """A game's rules, as `rules_card` gives them. It draws itself in Jupyter, and `str` gives Markdown.
+
+    Attributes
+    ----------
+    title, credit : str
+    rules, options : mapping
+        The text for each heading, and for each option.
+    cards : tuple
+        Each card with its printed name, its number of copies and what it does.
+
+    Examples
+    --------
+    >>> "A turn" in tk.rules_card(tk.game("embalming")).rules
+    True
+    """
 
     title: str
     credit: str
@@ -74,7 +88,23 @@ class RulesCard:
 
 
 def rules_card(game: Game) -> RulesCard:
-    """The rules of a game as it is set up. Your own game's card shows its docstring and its `faces`."""
+    """The rules of a game as it is set up.
+
+    Parameters
+    ----------
+    game : Game
+        The card of your own game shows its docstring and its `faces`.
+
+    Returns
+    -------
+    RulesCard
+        It draws itself in Jupyter.
+
+    Examples
+    --------
+    >>> tk.rules_card(tk.game("embalming")).title
+    'Embalming Girl, for 4 players'
+    """
     if not isinstance(game, Game):
         raise ValueError(f"rules_card takes a game, such as tk.game('baba'), not {game!r}")
     manual = game.manual() if isinstance(game, Published) else Manual("", {"Rules": _docstring(game)})
@@ -104,7 +134,8 @@ def _option(meaning: str, value: object) -> str:
 
 def _row(alike: Sequence[CardText]) -> Sequence[object]:
     """Cards that differ only in name, such as ranks, share a row."""
-    names, written = ", ".join(_plain(e.name) for e in alike), " ".join(f"`{e.card}`" for e in alike)
+    names = ", ".join(_plain(e.name) for e in alike)
+    written = " ".join(f"`{e.card}`" for e in alike)
     return names, written, f"{alike[0].copies} each" if len(alike) > 1 else alike[0].copies, alike[0].text
 
 

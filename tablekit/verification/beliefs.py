@@ -39,7 +39,9 @@ def information_sets(inspector: Inspector) -> dict[View, dict[State, float]]:
 
 def mistakes(view: View, real: dict[State, float], complete: bool) -> Iterator[tuple[str, State]]:
     """What the view's belief gets wrong, and where. `real` has histories that give the view: all, if `complete`."""
-    found, first, total = belief(view, samples=SAMPLES), next(iter(real)), sum(real.values())
+    found = belief(view, samples=SAMPLES)
+    first = next(iter(real))
+    total = sum(real.values())
     cells = found.cells()
     for zone, card, believed, status in cells:
         holding = {state for state in real if card in state.cards(zone)}

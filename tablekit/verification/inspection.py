@@ -14,13 +14,35 @@ from tablekit.core.errors import RulesWarning, listing
 from tablekit.core.protocol import CHANCE, Game, State, View, seat_name, status
 from tablekit.core.table.events import notes_of
 
-MOST_OUTCOMES, FEW_OUTCOMES, LONG_LISTS = 5_000, 100, 3
+MOST_OUTCOMES = 5_000
+FEW_OUTCOMES = 100
+LONG_LISTS = 3
 HOPELESS = 1e-5
 """If the first few outcomes add up to less, the rest are too many to list."""
 
 
 class Fault(NamedTuple):
-    """`game.reach(moves)` shows it. Where it takes two histories that look alike, `other` is the second."""
+    """A fault in a game's rules.
+
+    Attributes
+    ----------
+    kind : str
+        One of "cards" (one is lost or duplicated), "dead end", "probabilities" (they don't sum to 1), "legal moves"
+        (they differ within an information set), "turn leak" (whose turn it is gives a secret away), "unseen cards"
+        (the rules use a card that was not shown), "missing yield", "unknown name", "beliefs" (one disagrees with
+        the truth or with brute force) and "error" (the game's code raises one).
+    message : str
+    moves : tuple of str
+        `game.reach(moves)` shows the fault.
+    other : tuple of str or None
+        Where it takes two histories that look alike, the second.
+
+    Examples
+    --------
+    >>> print(Fault("dead end", "p0 has no move", ("deal k / j",)))
+    dead end: p0 has no move
+      after ['deal k / j']
+    """
 
     kind: str
     message: str
@@ -50,7 +72,7 @@ class Inspector:
         )
         self._movers: dict[View, State] = {}
         self._watchers: dict[Hashable, State] = {}
-        self._slips: list[RulesWarning] = []
+        self._warnings: list[RulesWarning] = []
 
     def report(
         self, kind: str, message: str, moves: Sequence[str], other: State | None = None, topic: str = ""
@@ -66,7 +88,7 @@ class Inspector:
             show = warnings.showwarning
 
             def keep(message: Warning | str, *where: Any, **how: Any) -> None:
-                self._slips.append(message) if isinstance(message, RulesWarning) else show(message, *where, **how)
+                self._warnings.append(message) if isinstance(message, RulesWarning) else show(message, *where, **how)
 
             warnings.showwarning = keep
             with self.guard(self.game.start()):
@@ -75,15 +97,15 @@ class Inspector:
 
     @contextmanager
     def guard(self, state: State, *move: str) -> Iterator[None]:
-        """Whatever the game's own code raises is a fault to report, and so is each slip that the table warns of."""
-        heard = len(self._slips)
+        """Whatever the game's own code raises is a fault to report, and so is each warning of the table."""
+        heard = len(self._warnings)
         try:
             yield
         except Exception as error:
             self.report("error", f"the game raises {type(error).__name__}: {error}", (*state.history, *move))
-        while len(self._slips) > heard:
-            slip = self._slips.pop()
-            self.report(slip.kind, str(slip), (*state.history, *move), topic=str(slip))
+        while len(self._warnings) > heard:
+            warning = self._warnings.pop()
+            self.report(warning.kind, str(warning), (*state.history, *move), topic=str(warning))
 
     def after(self, state: State, move: str) -> State | None:
         with self.guard(state, move):
@@ -119,12 +141,14 @@ class Inspector:
             self.report("cards", "; ".join(parts), state.history)
 
     def _outcomes(self, state: State) -> list[str] | None:
-        chances, most = iter(state.chances()), FEW_OUTCOMES
+        chances = iter(state.chances())
+        most = FEW_OUTCOMES
         outcomes = list(islice(chances, most + 1))
         if self.unsummed < LONG_LISTS and sum(p for _, p in outcomes) > HOPELESS:
             most = MOST_OUTCOMES
             outcomes += islice(chances, MOST_OUTCOMES - FEW_OUTCOMES)
-        total, listed = sum(p for _, p in outcomes), len(outcomes) <= most
+        total = sum(p for _, p in outcomes)
+        listed = len(outcomes) <= most
         self.unsummed += not listed
         if any(p < 0 for _, p in outcomes):
             self.report("probabilities", "an outcome of chance has a negative probability", state.history)
@@ -146,7 +170,8 @@ class Inspector:
 
     def compare(self, state: State, depth: int, seat: int | None) -> View | None:
         """The seat's view, once checked against the earlier states that it can't tell from this one."""
-        view, who = self.view(state, seat), seat_name(seat)
+        view = self.view(state, seat)
+        who = seat_name(seat)
         if view is None:
             return None
         with self.guard(state):

@@ -21,13 +21,30 @@ LONGEST = 500
 """Steps after which a random game is cut off."""
 TWINS = 4
 VIEWS_PER_POSITION = 20
-BRUTE_FORCED, SPOT_CHECKED = 5, 10
+BRUTE_FORCED = 5
+SPOT_CHECKED = 10
 """Beliefs checked for each random game if the game is small; if not, those of ten games and then of one in ten."""
 
 
 @dataclass(frozen=True, repr=False)
 class Verification:
-    """True if there are no `faults`. `whole` tells whether every position was checked, or only a sample."""
+    """What `verify` found. It is true if there are no faults.
+
+    Attributes
+    ----------
+    game : Game
+    faults : tuple of Fault
+        The shortest example of each kind.
+    whole : bool
+        Whether every position was checked, or only a sample.
+    coverage : str
+        What was checked, in sentences.
+
+    Examples
+    --------
+    >>> tk.verify(tk.game("kuhn"), games=5).faults
+    ()
+    """
 
     game: Game
     faults: tuple[Fault, ...]
@@ -45,22 +62,34 @@ class Verification:
 def verify(game: Game, *, games: int = 100, limit: int = 50_000, seed: int = 0) -> Verification:
     """Look for faults in a game's rules, and give a short list of moves that shows each.
 
-    The kinds are "cards" (one lost or duplicated), "dead end", "probabilities" (they don't sum to 1), "legal moves"
-    (they differ within an information set), "turn leak" (whose turn it is gives a secret away), "unseen cards" (the
-    rules use a card that was not shown, so beliefs can't follow them), "missing yield", "unknown name" (of a card or
-    zone), "beliefs" (one disagrees with the truth or with brute force) and "error" (the game's code raises one).
+    It plays random games, each beside variants that differ in one step. A small game is then gone through
+    wholly. In a game that is not on the card table, cards are counted if the game lists its `zones()`.
 
-    It plays so many random `games`, each beside variants that differ in one step. A game of at most `limit` positions
-    is then gone through wholly. More `games` also mean more beliefs checked. Off the card table, cards are counted if
-    the game lists its zones in `zones()`.
+    Parameters
+    ----------
+    game : Game
+    games : int, optional
+        How many random games to play. More games also mean that more beliefs are checked.
+    limit : int, optional
+        The most positions that a game may have and be gone through wholly.
+    seed : int, optional
 
-    >>> verify(tk.game("kuhn")).whole
+    Returns
+    -------
+    Verification
+        It is true if no fault was found.
+
+    Examples
+    --------
+    >>> tk.verify(tk.game("kuhn"), games=5).whole
     True
     """
     if not isinstance(game, Game):
         raise ValueError(f"verify takes a game, such as MyGame() or tk.game('kuhn'), not {game!r}")
-    games, limit = whole("games", games, 1), whole("limit", limit, 0)
-    inspector, rng = Inspector(game), Random(seed)
+    games = whole("games", games, 1)
+    limit = whole("limit", limit, 0)
+    inspector = Inspector(game)
+    rng = Random(seed)
     with inspector.listening():
         moments, cut = _sample(inspector, games, limit, rng)
         positions = None if inspector.unsummed else _positions(inspector, [game.start()], limit)
@@ -82,7 +111,8 @@ def verify(game: Game, *, games: int = 100, limit: int = 50_000, seed: int = 0) 
 
 def _sample(inspector: Inspector, games: int, limit: int, rng: Random) -> tuple[list[State], int]:
     """Inspect random games. Gives one moment of each, and how many were cut off."""
-    moments, cut = [], 0
+    moments = []
+    cut = 0
     for number in tracked(range(games), "Verifying random games", games):
         line = _play(inspector, rng)
         moments.append(line[len(line) * (7 * number % 10) // 10 - 1])
@@ -143,7 +173,8 @@ def _vary(inspector: Inspector, line: list[State], rng: Random) -> None:
     """Change one step and go on with the same moves, while some seat can't tell. Random games seldom look alike."""
     dealt = [at for at, state in enumerate(line[:-1]) if state.turn == CHANCE]
     at = rng.choice(dealt[:3]) if dealt and rng.random() < 0.5 else rng.randrange(len(line) - 1)
-    moves, unaware = line[-1].history, inspector.audience
+    moves = line[-1].history
+    unaware = inspector.audience
     twin = _near_deal(line[at], moves[at], rng) or _random_step(inspector, line[at], rng)
     for depth in range(at + 1, len(line)):
         if twin is None or twin == line[depth]:
@@ -173,7 +204,8 @@ def _near_deal(state: State, move: str, rng: Random) -> State | None:
 @restarting
 def _positions(inspector: Inspector, line: list[State], limit: int) -> int | None:
     """Inspect every position that can follow a line, and count them; None if there are too many."""
-    found, stops = Positions(line[-1], limit), []
+    found = Positions(line[-1], limit)
+    stops = []
     sources: dict[int, list[int]] = defaultdict(list)
     for here, state in found.walk("Verifying every position"):
         if (moves := inspector.inspect(state)) is None:

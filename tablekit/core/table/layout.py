@@ -64,11 +64,29 @@ class Card:
 
 @dataclass(frozen=True)
 class Zone:
-    """A place for cards. A name like `hand:*` makes one for each seat.
+    """A place for cards or dice.
 
-    `cards` lie there at the start. A `row` keeps its order. Cards move only between zones of one `sort`.
-    A zone with `dice`, the faces of one die or a weight for each face, is for `t.roll`.
-    Its sort is "dice" unless it names another.
+    Parameters
+    ----------
+    name : str
+        A name with a `*`, such as "hand:*", makes a zone for each seat: "hand:p0", "hand:p1" and so on.
+    cards : sequence of str, optional
+        What lies there at the start. A card is one lower-case word.
+    seen_by : {"nobody", "owner", "others", "all"}, optional
+        Who sees into it.
+    row : bool, optional
+        Whether its cards keep their order.
+    sort : str, optional
+        Cards move only between zones of one sort, such as roles. Dice have the sort "dice" unless it names another.
+    label : str, optional
+        Its name on screen.
+    dice : sequence or mapping, optional
+        For `Table.roll`: the faces of one die, or a weight for each face.
+
+    Examples
+    --------
+    >>> tk.Zone("hand:p1", seen_by="owner").title
+    "p1's hand"
     """
 
     name: str
@@ -147,7 +165,8 @@ class Layout:
     def read(self, zones: Mapping[str, tuple[str, ...]], name: str) -> tuple[str, ...]:
         if name in zones:
             return zones[name]
-        row, place = self.zone(name).name, int(name.partition("#")[2])
+        row = self.zone(name).name
+        place = int(name.partition("#")[2])
         return zones[row][place - 1 : place]
 
 

@@ -52,7 +52,8 @@ def explained(error: Exception, table: object, layout: Layout) -> Exception:
     if isinstance(error, AttributeError) and error.obj is table:
         return RulesError(unknown("verb", error.name, USAGE))
     for caller, frame in zip(frames, frames[1:], strict=False):
-        verb, in_rules = frame.f_code.co_name, frames[-1].f_globals is caller.f_globals
+        verb = frame.f_code.co_name
+        in_rules = frames[-1].f_globals is caller.f_globals
         if verb in USAGE and frame.f_locals.get("self") is table and not in_rules:
             return misuse(verb, unknown("zone", error.args[0], layout.zones) if isinstance(error, KeyError) else "")
     # With the wrong number of arguments the verb never starts, so only Python's message names it.
@@ -62,7 +63,8 @@ def explained(error: Exception, table: object, layout: Layout) -> Exception:
 
 def warn_of_unyielded(made: list[Any], rule: Any) -> None:
     """Warn of the steps that were made and not yielded, but for those that a running rule keeps for later."""
-    kept, code = [], rule.gi_code
+    kept = []
+    code = rule.gi_code
     while frame := getattr(rule, "gi_frame", None):
         values = list(frame.f_locals.values())
         kept += values + gc.get_referents(*values)
@@ -88,7 +90,8 @@ def names_exist(
     game: Rulebook, where: str, facts: Iterable[Fact], cards: Iterable[tuple[str, str]] = (), depth: int = 3
 ) -> bool:
     """Warn of a zone or card that isn't in the game. A card with a face may just be left out of this deck."""
-    layout, atoms = game.layout, [part for fact in facts for part in fact.walk() if isinstance(part, AtLeast)]
+    layout = game.layout
+    atoms = [part for fact in facts for part in fact.walk() if isinstance(part, AtLeast)]
     for zone, card in [*cards, *(term[:2] for atom in atoms for term in atom.terms)]:
         try:
             sort = layout.zone(zone).sort

@@ -14,7 +14,7 @@ from tablekit.core.scene import Scene
 from tablekit.core.table.layout import Card, Layout, Zone
 
 
-class Reasoner(Protocol):
+class KnowledgeOracle(Protocol):
     """Answers the rules when they ask what the seats know. `epistemic.reasoning` has the one that does."""
 
     used: bool
@@ -68,7 +68,7 @@ class Rulebook(Game):
 
     @property
     @abstractmethod
-    def reasoning(self) -> Reasoner:
+    def reasoning(self) -> KnowledgeOracle:
         """What answers the rules' questions about knowledge."""
 
     def facts(self) -> Mapping[str, Fact]:
@@ -101,9 +101,9 @@ class Rulebook(Game):
 
         Examples
         --------
-        >>> game = tk.game("embalming")
-        >>> "8 MP" in game.scene(game.deal().board).status
-        True
+        >>> game = tk.game("embalming", chaos=True)
+        >>> game.scene(game.deal().board).status
+        'Chaos mode'
         """
         return Scene(", ".join(f"{name}: {value}" for name, value in board.items()))
 

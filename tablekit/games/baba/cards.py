@@ -4,7 +4,9 @@ from tablekit.toolkit import Card
 
 RANKS = ("a", "2", "3", "4", "5", "6", "7", "8", "9", "10", "j", "q", "k")
 COPIES = 4
-KING, ANGEL, REBIRTH = "kingu-binbo", "shugo-tenshi", "rinne-tensei"
+KING = "kingu-binbo"
+ANGEL = "shugo-tenshi"
+REBIRTH = "rinne-tensei"
 ICONS = {
     "Zettai Ansei": "shield-halved",
     "Suke Suke": "binoculars",

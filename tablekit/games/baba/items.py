@@ -11,7 +11,10 @@ from tablekit.toolkit import Offer, Part, Table, holds, others, per_seat
 if TYPE_CHECKING:
     from tablekit.games.baba.rules import Baba
 
-HAND, ITEMS, DISCARDS, SPENT = per_seat("hand"), per_seat("items"), "discards", "spent"
+HAND = per_seat("hand")
+ITEMS = per_seat("items")
+DISCARDS = "discards"
+SPENT = "spent"
 BIG_HAND = 6
 CAN_BLOCK = [holds(items, ANGEL) & ~holds(items, KING) for items in ITEMS]
 
@@ -116,7 +119,8 @@ def ouke_kanraku(game: Baba, t: Table, seat: int) -> None:
 
 def tenpen_chii(game: Baba, t: Table, seat: int) -> Part:
     sizes = {other: t.size(HAND[other]) for other in t.board["playing"]}
-    most, fewest = max(sizes.values()), min(sizes.values())
+    most = max(sizes.values())
+    fewest = min(sizes.values())
     if most > fewest:
         swaps = [f"swap p{a} p{b}" for a in sizes for b in sizes if (sizes[a], sizes[b]) == (most, fewest)]
         _, a, b = yield t.choose(seat, *swaps)

@@ -13,7 +13,8 @@ from tablekit.core.table.chance import Deal, Hands, shuffled
 from tablekit.core.table.layout import Zones
 from tablekit.games.baba.cards import COPIES
 
-TRIALS, ENOUGH_STAND = 200, 0.12
+TRIALS = 200
+ENOUGH_STAND = 0.12
 
 Stock = tuple[int, ...]
 """How many kinds of card have 1, 2, 3 and 4 copies left. Ranks are alike, so nothing else matters for counting."""
@@ -26,7 +27,8 @@ class StandingDeal(Deal):
 
     def __init__(self, deck: Sequence[str], sizes: dict[str, int], min_hand: int) -> None:
         super().__init__("deck", sizes)
-        self.deck, self.min_hand = sorted(deck), min_hand
+        self.deck = sorted(deck)
+        self.min_hand = min_hand
         self._sizes = tuple(sizes.values())
 
     def allows(self, hand: Sequence[str]) -> bool:
@@ -64,7 +66,8 @@ class StandingDeal(Deal):
         return stood >= ENOUGH_STAND * TRIALS
 
     def _draw_directly(self, rng: Random) -> Hands:
-        left, hands = Counter(self.deck), []
+        left = Counter(self.deck)
+        hands = []
         for seat in range(len(self._sizes)):
             classes: list[list[str]] = [[] for _ in range(COPIES + 1)]
             for card in shuffled(left, rng):
@@ -107,7 +110,8 @@ def _ways(stock: Stock, sizes: tuple[int, ...], min_hand: int) -> int:
 @cache
 def _choices(stock: Stock, sizes: tuple[int, ...], min_hand: int) -> tuple[list[Shape], list[int]]:
     """The shapes that the next hand can have, with a running total of the deals that begin with each."""
-    shapes, counts = [], []
+    shapes = []
+    counts = []
     for shape, ways, left in _shapes(stock, sizes[0], (sizes[0] - min_hand) // 2):
         if rest := _ways(left, sizes[1:], min_hand):
             shapes.append(shape)

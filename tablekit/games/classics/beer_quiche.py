@@ -13,7 +13,8 @@ class BeerQuiche(CardGame):
     breakfast: beer if strong, quiche if weak. The bully gets 1 for duelling a weak guest or leaving a strong one.
     """
 
-    name, title = "beer-quiche", "Beer and quiche"
+    name = "beer-quiche"
+    title = "Beer and quiche"
     names = ("Guest", "Bully")
     natural_questions = (TYPE,)
     faces = {

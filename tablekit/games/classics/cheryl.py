@@ -41,7 +41,8 @@ class Cheryl(CardGame):
     by saying `know` wins. The puzzle asks a spectator for the date after `neither`, `know`, `know`.
     """
 
-    name, title = "cheryl", "Cheryl's birthday"
+    name = "cheryl"
+    title = "Cheryl's birthday"
     phrases = {
         "card": "Cheryl's birthday is drawn: {cards}",
         "know": "{mover} says “I know the date”",
@@ -72,7 +73,8 @@ class Cheryl(CardGame):
         yield t.draw("dates", "birthday")
         t.show("birthday", ALBERT, attribute="month")
         t.show("birthday", BERNARD, attribute="day")
-        albert, bernard = self.knows_date(ALBERT), self.knows_date(BERNARD)
+        albert = self.knows_date(ALBERT)
+        bernard = self.knows_date(BERNARD)
         neither = ~albert & knows(ALBERT, ~bernard)
         first = Offer("neither", when=neither), Offer("know", when=albert), Offer("unsure", when=~albert & ~neither)
         yield t.choose(ALBERT, *first)

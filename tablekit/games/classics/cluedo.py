@@ -27,7 +27,8 @@ from tablekit.toolkit import (
     whole,
 )
 
-HAND, ENVELOPE = per_seat("hand"), "envelope"
+HAND = per_seat("hand")
+ENVELOPE = "envelope"
 BOX = {
     "suspects": ("green", "mustard", "peacock", "plum", "scarlet", "white"),
     "weapons": ("candlestick", "dagger", "pipe", "revolver", "rope", "spanner"),
@@ -163,9 +164,11 @@ class Cluedo(CardGame):
             return self.accusation, seat
         three = listing([FACES[card].name for card in named], "or")
         for other in others(seat, self.seats):
-            yes, no = f"p{other} has {three}, and must show p{seat} one", f"p{other} doesn't have {three}"
+            yes = f"p{other} has {three}, and must show p{seat} one"
+            no = f"p{other} doesn't have {three}"
             if t.ask(f"refutes p{other}", count(HAND[other], named) >= 1, yes, no):
-                rest, why = tuple([card for card in self.cards if card not in named]), "only a suggested card is shown"
+                rest = tuple([card for card in self.cards if card not in named])
+                why = "only a suggested card is shown"
                 yield t.choose(other, Offer("show", HAND[other], but=rest, why=why, secret=True, seen_by=(seat,)))
                 break
         return self.accusation, seat

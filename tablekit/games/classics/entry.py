@@ -10,7 +10,8 @@ class EntryGame(CardGame):
     may then `share` the market, for 1 each, or `fight` a price war, which costs the entrant 3 and the incumbent 1.
     """
 
-    name, title = "entry", "The entry game"
+    name = "entry"
+    title = "The entry game"
     names = ("Entrant", "Incumbent")
     phrases = {
         "stay": "{mover} stays out",

@@ -14,7 +14,8 @@ class JobMarket(CardGame):
     a wage of 6, or `hire clerk`, for 2. The employer gets 1 for an able manager or an average clerk.
     """
 
-    name, title = "job-market", "Job-market signalling"
+    name = "job-market"
+    title = "Job-market signalling"
     names = ("Worker", "Employer")
     natural_questions = (TYPE,)
     faces = {

@@ -14,7 +14,8 @@ class Kuhn(CardGame):
     seat may `fold` or `call`. The highest card still in takes the pot. Three players add an Ace to the deck.
     """
 
-    name, title = "kuhn", "Kuhn poker"
+    name = "kuhn"
+    title = "Kuhn poker"
     faces = {"j": Card("Jack"), "q": Card("Queen"), "k": Card("King"), "a": Card("Ace")}
     phrases = {verb: f"{{mover}} {verb}s" for verb in ("check", "bet", "fold", "call")}
     prompts = {"check": "Nobody has bet: check, or bet one chip.", "fold": "There is a bet of one chip: fold or call."}
@@ -45,11 +46,14 @@ class Kuhn(CardGame):
                         t.board["pot"] += 1
                 break
         if len(betting) == 1:
-            winner, ending, why = betting[0], "fold", "is not called"
+            winner = betting[0]
+            ending = "fold"
+            why = "is not called"
         else:
             shown = t.reveal(*(HAND[seat] for seat in sorted(betting) or self.seats))
             winner = max(betting or self.seats, key=lambda seat: RANKS.index(shown[HAND[seat]][0]))
-            ending, why = "showdown", "shows the highest card"
+            ending = "showdown"
+            why = "shows the highest card"
         payoffs = [-2 if seat in betting else -1 for seat in self.seats]
         payoffs[winner] += t.board["pot"]
         return t.pay(payoffs, ending, f"p{winner} {why} and takes the pot of {t.board['pot']}.")

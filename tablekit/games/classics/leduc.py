@@ -20,7 +20,8 @@ from tablekit.toolkit import (
 
 HAND = per_seat("hand")
 RANKS = ("j", "q", "k")
-FIRST_BET, SECOND_BET = 2, 4
+FIRST_BET = 2
+SECOND_BET = 4
 
 
 class Leduc(CardGame):
@@ -29,7 +30,8 @@ class Leduc(CardGame):
     card is turned up between them. A pair with it wins, else the higher card; equal cards split the pot.
     """
 
-    name, title = "leduc", "Leduc poker"
+    name = "leduc"
+    title = "Leduc poker"
     faces = {"j": Card("Jack"), "q": Card("Queen"), "k": Card("King")}
     phrases = {
         "card": "The shared card is the {0}",
@@ -63,7 +65,8 @@ class Leduc(CardGame):
         return self.betting, FIRST_BET
 
     def betting(self, t: Table, size: int) -> Rule:
-        seat, choices = 0, ["check", "bet"]
+        seat = 0
+        choices = ["check", "bet"]
         while True:
             (move,) = yield t.choose(seat, *choices)
             if move == "fold":

@@ -27,7 +27,8 @@ class MontyHall(CardGame):
     with the car; otherwise the host wins.
     """
 
-    name, title = "monty-hall", "Monty Hall"
+    name = "monty-hall"
+    title = "Monty Hall"
     faces = {"car": Card("Car", colour="red", icon="car-side"), "goat": Card("Goat", colour="brown", icon="paw")}
     natural_questions = ("car",)
     phrases = {

@@ -30,7 +30,8 @@ class MuddyChildren(CardGame):
     muddy, else `wait`. All act at once. The game ends when someone steps forward, and those who do win.
     """
 
-    name, title = "muddy-children", "Muddy children"
+    name = "muddy-children"
+    title = "Muddy children"
     faces = {
         "muddy": Card("Muddy", colour="brown", icon="splotch"),
         "clean": Card("Clean", colour="blue", icon="face-smile"),

@@ -22,7 +22,8 @@ from tablekit.toolkit import (
 )
 
 ANNE, BILL, CATH = 0, 1, 2
-HAND, CARDS = per_seat("hand"), tuple("0123456")
+HAND = per_seat("hand")
+CARDS = tuple("0123456")
 LISTS = ("012 034 056 135 146 236 245", "012 034 056 135 246", "012 034 056")
 
 
@@ -35,7 +36,8 @@ class RussianCards(CardGame):
     as `"012 034 056"`. Bill must then `name` Cath's card if he knows it, and else `pass`.
     """
 
-    name, title = "russian-cards", "Russian cards"
+    name = "russian-cards"
+    title = "Russian cards"
     phrases = {
         "total": "{mover} says “My cards add up to {0}, modulo 7”",
         "either": "{mover} says “One of us two holds {0}”",

@@ -10,7 +10,10 @@ from tablekit.toolkit import Offer, Part, Table, holds, others, per_seat
 if TYPE_CHECKING:
     from tablekit.games.embalming.rules import Embalming
 
-HAND, PLAYED, SUSPICION, ROW = per_seat("hand"), per_seat("played"), per_seat("suspicion"), "embalming"
+HAND = per_seat("hand")
+PLAYED = per_seat("played")
+SUSPICION = per_seat("suspicion")
+ROW = "embalming"
 SKIPPED = "There is nothing for it to act on"
 
 
@@ -37,7 +40,8 @@ def class_committee(game: Embalming, t: Table, seat: int) -> Part:
 
 def talent(game: Embalming, t: Table, seat: int) -> Part:
     def signals() -> Iterator[Offer]:
-        guilty, alien = holds(HAND[other], "criminal"), holds(HAND[other], "alien")
+        guilty = holds(HAND[other], "criminal")
+        alien = holds(HAND[other], "alien")
         yield Offer("signal", when=guilty | alien, why="only the Criminal or Alien can", secret=True, seen_by=seat)
         yield Offer("stay", when=~guilty, why="the Criminal's holder must signal", secret=True, seen_by=seat)
 

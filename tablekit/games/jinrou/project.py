@@ -10,7 +10,8 @@ from tablekit.core.table.chance import Chance, shuffled
 from tablekit.core.table.layout import Layout, Zones
 from tablekit.games.jinrou.cards import COLOURS
 
-COPIES, LONGEST_RUN = 6, 3
+COPIES = 6
+LONGEST_RUN = 3
 Row = tuple[str, ...]
 
 
