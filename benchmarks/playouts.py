@@ -1,9 +1,12 @@
-"""Moves a second in random playouts, beside OpenSpiel's Python liar's poker and its C++ Hanabi."""
+"""Moves a second in random playouts, beside an earlier commit and OpenSpiel's Python liar's poker and C++ Hanabi."""
 
 import argparse
+import json
 import statistics
 import time
 from random import Random
+
+import earlier
 
 import tablekit as tk
 
@@ -38,29 +41,48 @@ def rate(play, game, rng, seconds):
     return steps / spent
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=2, help="of processor time, for each game in each round")
-    parser.add_argument("--rounds", type=int, default=5, help="the median of these is reported, after one to warm up")
-    args = parser.parse_args()
+def our_rates(seconds):
+    """Each game is played as long again beforehand, to warm up."""
+    rates = {}
+    for name, players in GAMES + LARGEST:
+        game = tk.game(name, players=players)
+        rng = Random(0)
+        rate(ours, game, rng, seconds)
+        rates[f"{name}, {players} players"] = rate(ours, game, rng, seconds)
+    return rates
+
+
+def peers(seconds):
     try:
         import pyspiel
         from open_spiel.python.games import liars_poker  # noqa: F401 (registers the game)
     except ImportError:
-        parser.exit(1, 'This needs OpenSpiel: pip install ".[openspiel]"\n')
+        print("OpenSpiel: skipped, because it is not installed")
+        return
+    for name in "python_liars_poker", "hanabi":
+        print(f"OpenSpiel's {name}: {rate(theirs, pyspiel.load_game(name), Random(0), seconds):,.0f} moves a second")
 
-    peers = ["python_liars_poker", "hanabi"]
-    runs = {name: (theirs, pyspiel.load_game(name)) for name in peers}
-    runs |= {f"{name}, {n} players": (ours, tk.game(name, players=n)) for name, n in GAMES + LARGEST}
-    rng, rates = Random(0), {name: [] for name in runs}
-    for _ in range(args.rounds + 1):
-        for name, (play, game) in runs.items():
-            rates[name].append(rate(play, game, rng, args.seconds))
-    median = {name: statistics.median(found[1:]) for name, found in rates.items()}
-    print(f"{'':24}{'moves/s':>9}{'first round':>13}" + "".join(f"{'x ' + peer:>22}" for peer in peers))
-    for name, speed in median.items():
-        ratios = "".join(f"{speed / median[peer]:22.2f}" for peer in peers)
-        print(f"{name:24}{speed:9,.0f}{rates[name][0]:13,.0f}{ratios}")
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=1, help="of processor time, for each game in each round")
+    parser.add_argument("--rounds", type=int, default=5, help="the median of these is reported")
+    parser.add_argument("--against", default=earlier.BASELINE, help="the earlier commit")
+    parser.add_argument("--worker", action="store_true", help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.worker:
+        print(json.dumps(our_rates(args.seconds)))
+        return
+    with earlier.versions(args.against) as versions:
+        rounds = [
+            [earlier.run(__file__, version, "--worker", f"--seconds={args.seconds}") for version in versions.values()]
+            for _ in range(args.rounds)
+        ]
+    print(f"{'moves a second':24}{args.against:>10}{'now':>10}{'ratio':>8}")
+    for name in rounds[0][0]:
+        then, now = (statistics.median(rates[name] for rates in side) for side in zip(*rounds, strict=True))
+        print(f"{name:24}{then:10,.0f}{now:10,.0f}{now / then:8.2f}")
+    peers(args.seconds)
 
 
 if __name__ == "__main__":

@@ -6,11 +6,11 @@ from typing import Any
 
 from tablekit.games.avalon import records, words
 from tablekit.games.avalon.features import features, may_lose_at_once
-from tablekit.games.avalon.roles import EVIL, EVIL_SEATS, FACES, SIGHTS, TEAMS, roles_from
+from tablekit.games.avalon.roles import EVIL, EVIL_SEATS, FACES, SIGHTS
+from tablekit.games.avalon.settings import AvalonSettings
 from tablekit.toolkit import (
     AnyOf,
     Badge,
-    CardGame,
     Fact,
     Offer,
     Result,
@@ -23,14 +23,14 @@ from tablekit.toolkit import (
     count,
     per_seat,
     seat_list,
-    whole,
 )
 
 ROLE = per_seat("role")
-MOST_REFUSALS, TO_WIN = 5, 3
+MOST_REFUSALS = 5
+TO_WIN = 3
 
 
-class Avalon(CardGame):
+class Avalon(AvalonSettings):
     """Each player has a secret role, good or evil. Three failed quests win for evil. Three successful ones win for
     good, unless evil then finds Merlin. Some roles are shown other players at the start, as their cards say.
 
@@ -47,20 +47,23 @@ class Avalon(CardGame):
     `vote yes`, `quest fail` and `kill p3`. The Resistance: Avalon is by Don Eskridge; this version is unofficial.
     """
 
-    name, title, faces = "avalon", "Avalon", FACES
-    phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    name = "avalon"
+    title = "Avalon"
+    faces = FACES
+    phrases = words.PHRASES
+    effects = words.EFFECTS
+    refusals = words.REFUSALS
     ending_rules = words.ENDING_RULES
-    aim, prompt, tell = words.aim, words.prompt, words.tell
-    effect, warning, learned = words.effect, words.warning, words.learned
+    aim = words.aim
+    prompt = words.prompt
+    tell = words.tell
+    effect = words.effect
+    warning = words.warning
+    learned = words.learned
     synonyms = records.SYNONYMS
     natural_questions = ("evil", "merlin")
     features = staticmethod(features)
     may_lose_at_once = staticmethod(may_lose_at_once)
-
-    def __init__(self, players: int = 5, *, roles: Sequence[str] | None = None) -> None:
-        players = whole("players", players, 5, 10)
-        self.roles, self.teams = roles_from(roles, players), TEAMS[players]
-        super().__init__(players, roles=self.roles)
 
     def zones(self) -> list[Zone]:
         return [Zone("deck", self.roles, label="role deck"), Zone("role:*", seen_by="owner")]
@@ -77,7 +80,8 @@ class Avalon(CardGame):
         return self.proposal, (yield t.lot("first", [f"p{seat}" for seat in self.seats]))
 
     def proposal(self, t: Table, leader: int) -> Rule:
-        board, following = t.board, (leader + 1) % self.players
+        board = t.board
+        following = (leader + 1) % self.players
         board.update(leader=leader, team=())
         teams = combinations([f"p{seat}" for seat in self.seats], self.teams[len(board["quests"])])
         _, *team = yield t.choose(leader, *[" ".join(("team", *team)) for team in teams], any_order=True)
@@ -96,7 +100,8 @@ class Avalon(CardGame):
         return self.proposal, following
 
     def quest(self, t: Table, leader: int) -> Rule:
-        board, why = t.board, "only an evil seat may fail a quest"
+        board = t.board
+        why = "only an evil seat may fail a quest"
         fail = {seat: Offer("quest fail", when=self.is_one_of(seat, EVIL), why=why) for seat in board["team"]}
         played = yield from t.together({seat: ("quest success", fail[seat]) for seat in fail}, show="count")
         board["quests"] += ((board["team"], played["quest fail"]),)
@@ -131,9 +136,6 @@ class Avalon(CardGame):
 
     def is_one_of(self, seat: int, roles: Sequence[str]) -> Fact:
         return count(ROLE[seat], [role for role in roles if role in self.roles]) >= 1
-
-    def fails_needed(self, quest: int) -> int:
-        return 2 if quest == 4 and self.players >= 7 else 1
 
     def read_count(self, board: Mapping[str, Any], text: str) -> tuple[str, range] | None:
         quest = len(board["quests"]) + 1

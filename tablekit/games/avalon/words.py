@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from tablekit.games.avalon.roles import EVIL, FACES
+from tablekit.games.avalon.settings import AvalonSettings
 from tablekit.toolkit import Badge, CardGame, Step, TableView, listing, seat_list
-
-if TYPE_CHECKING:
-    from tablekit.games.avalon.rules import Avalon
 
 PHRASES = {
     "deal": "The roles are dealt: {cards}",
@@ -35,7 +31,7 @@ EFFECTS = {
 REFUSALS = {"team": "name as many different seats as this quest takes", "kill": "Merlin is one of the good seats"}
 
 
-def _shown(game: Avalon, view: TableView) -> tuple[list[int], str]:
+def _shown(game: AvalonSettings, view: TableView) -> tuple[list[int], str]:
     """The seats that this one was shown at the start, and what that makes them."""
     events = [event for step in view.steps[:1] for event in step.events if event.subject.startswith("shown")]
     seats = [int(event.subject.removeprefix("shown p")) for event in events if event.cards == ("yes",)]
@@ -44,7 +40,7 @@ def _shown(game: Avalon, view: TableView) -> tuple[list[int], str]:
     return seats, "evil"
 
 
-def learned(game: Avalon, view: TableView) -> dict[int | None, list[Badge]]:
+def learned(game: AvalonSettings, view: TableView) -> dict[int | None, list[Badge]]:
     """Whom the seat was shown, and whom all have learned to be evil before the hunt for Merlin."""
     seats, what = _shown(game, view)
     badges: dict[int | None, list[Badge]] = {seat: [Badge(what)] for seat in seats}
@@ -55,19 +51,19 @@ def learned(game: Avalon, view: TableView) -> dict[int | None, list[Badge]]:
     return badges
 
 
-def effect(game: Avalon, view: TableView, move: str) -> str:
+def effect(game: AvalonSettings, view: TableView, move: str) -> str:
     if move == "vote no" and view.board["refusals"] == 4:
         return "Refuse it. If it is refused, evil wins."
     return CardGame.effect(game, view, move)
 
 
-def warning(game: Avalon, view: TableView, move: str) -> str:
+def warning(game: AvalonSettings, view: TableView, move: str) -> str:
     if move == "vote no" and view.board["refusals"] == 4:
         return "This is the fifth team. If it is refused, the game ends and evil wins."
     return "This ends the game: evil wins only if that is Merlin." if move.startswith("kill ") else ""
 
 
-def aim(game: Avalon, view: TableView) -> str:
+def aim(game: AvalonSettings, view: TableView) -> str:
     hunted = "merlin" in game.roles
     if view.seat is None or not view.steps:
         return "Good wins with three successful quests, and evil with three failed ones."
@@ -82,7 +78,7 @@ def aim(game: Avalon, view: TableView) -> str:
     return f"Your role is {FACES[role].name}, on the {FACES[role].note} side: {goal}.{known}"
 
 
-def prompt(game: Avalon, view: TableView) -> str:
+def prompt(game: AvalonSettings, view: TableView) -> str:
     board, (verb, *words) = view.board, view.moves()[0].split()
     quest, team = len(board["quests"]) + 1, seat_list(board["team"])
     last = " If it is refused, evil wins." if board["refusals"] == 4 else ""
@@ -97,6 +93,6 @@ def prompt(game: Avalon, view: TableView) -> str:
     return "Three quests have succeeded. Evil has one last chance: name the player who is Merlin."
 
 
-def tell(game: Avalon, step: Step) -> list[str]:
+def tell(game: AvalonSettings, step: Step) -> list[str]:
     """Without a sentence for each seat that was not shown, or is not evil."""
     return CardGame.tell(game, step._replace(events=tuple(e for e in step.events if e.cards != ("no",))))

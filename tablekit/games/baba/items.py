@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Generator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from tablekit.games.baba.cards import ANGEL, KING
+from tablekit.games.baba.settings import HAND, BabaSettings
 from tablekit.toolkit import Offer, Part, Table, holds, others, per_seat
 
-if TYPE_CHECKING:
-    from tablekit.games.baba.rules import Baba
-
-HAND = per_seat("hand")
 ITEMS = per_seat("items")
 DISCARDS = "discards"
 SPENT = "spent"
@@ -38,11 +35,11 @@ def attack(t: Table, target: int) -> Generator[Any, Any, bool]:
     return True
 
 
-def zettai_ansei(game: Baba, t: Table, seat: int) -> None:
+def zettai_ansei(game: BabaSettings, t: Table, seat: int) -> None:
     t.board["shield"] = Shield(seat, turns=2)
 
 
-def suke_suke(game: Baba, t: Table, seat: int) -> Part:
+def suke_suke(game: BabaSettings, t: Table, seat: int) -> Part:
     target = rivals(t, seat)[-1]
     if (yield from attack(t, target)):
         t.show(HAND[target], seat)
@@ -50,11 +47,11 @@ def suke_suke(game: Baba, t: Table, seat: int) -> Part:
         t.move(card, HAND[target], HAND[seat])
 
 
-def renzoku_hassha(game: Baba, t: Table, seat: int) -> None:
+def renzoku_hassha(game: BabaSettings, t: Table, seat: int) -> None:
     t.board["actions"] = 2
 
 
-def takusan_choudai(game: Baba, t: Table, seat: int) -> Part:
+def takusan_choudai(game: BabaSettings, t: Table, seat: int) -> Part:
     if targets := [other for other in rivals(t, seat) if t.size(HAND[other]) >= BIG_HAND]:
         _, target = yield t.choose(seat, *[f"pick p{other}" for other in sorted(targets)])
         if (yield from attack(t, target)):
@@ -64,19 +61,19 @@ def takusan_choudai(game: Baba, t: Table, seat: int) -> Part:
         t.say("No other hand is that big, so nothing happens")
 
 
-def zeitaku_zanmai(game: Baba, t: Table, seat: int) -> Part:
+def zeitaku_zanmai(game: BabaSettings, t: Table, seat: int) -> Part:
     for _ in range(min(2, t.size("pile"))):
         yield t.draw("pile", ITEMS[seat])
 
 
-def rupan_sansei(game: Baba, t: Table, seat: int) -> Part:
+def rupan_sansei(game: BabaSettings, t: Table, seat: int) -> Part:
     holder = t.find("baba", [HAND[other] for other in t.board["playing"]])
     if holder != seat and (yield from attack(t, holder)):
         t.say(f"p{holder} must hand the Baba to p{seat}")
         t.move("baba", HAND[holder], HAND[seat])
 
 
-def makan_kou_sappou(game: Baba, t: Table, seat: int) -> Part:
+def makan_kou_sappou(game: BabaSettings, t: Table, seat: int) -> Part:
     if targets := [other for other in rivals(t, seat) if t.size(ITEMS[other])]:
         _, target = yield t.choose(seat, *[f"pick p{other}" for other in sorted(targets)])
         if (yield from attack(t, target)):
@@ -85,7 +82,7 @@ def makan_kou_sappou(game: Baba, t: Table, seat: int) -> Part:
         t.say("Nobody else has an item, so nothing happens")
 
 
-def uou_saou(game: Baba, t: Table, seat: int) -> Part:
+def uou_saou(game: BabaSettings, t: Table, seat: int) -> Part:
     def neighbour(seat: int, side: str) -> int:
         return rivals(t, seat)[0 if side == "left" else -1]
 
@@ -100,11 +97,11 @@ def uou_saou(game: Baba, t: Table, seat: int) -> Part:
         swap_hands(t, speaker, neighbour(speaker, side))
 
 
-def shiku_hakku(game: Baba, t: Table, seat: int) -> None:
+def shiku_hakku(game: BabaSettings, t: Table, seat: int) -> None:
     purge(t, ("4", "8"))
 
 
-def kyousei_renkou(game: Baba, t: Table, seat: int) -> Part:
+def kyousei_renkou(game: BabaSettings, t: Table, seat: int) -> Part:
     if t.size(HAND[seat]) == 1:
         only_baba = holds(HAND[seat], "baba")
         if t.ask("no-rank", only_baba, f"p{seat} has no rank to name", f"p{seat} has a rank to name"):
@@ -113,11 +110,11 @@ def kyousei_renkou(game: Baba, t: Table, seat: int) -> Part:
     purge(t, (rank,))
 
 
-def ouke_kanraku(game: Baba, t: Table, seat: int) -> None:
+def ouke_kanraku(game: BabaSettings, t: Table, seat: int) -> None:
     purge(t, ("j", "q", "k"))
 
 
-def tenpen_chii(game: Baba, t: Table, seat: int) -> Part:
+def tenpen_chii(game: BabaSettings, t: Table, seat: int) -> Part:
     sizes = {other: t.size(HAND[other]) for other in t.board["playing"]}
     most = max(sizes.values())
     fewest = min(sizes.values())
@@ -129,7 +126,7 @@ def tenpen_chii(game: Baba, t: Table, seat: int) -> Part:
         t.say("All hands are of one size, so nothing happens")
 
 
-def tenchi_souzou(game: Baba, t: Table, seat: int) -> Part:
+def tenchi_souzou(game: BabaSettings, t: Table, seat: int) -> Part:
     order = [HAND[other] for other in (*rivals(t, seat), seat)]
     dealt = range(sum(map(t.size, order)))
     yield t.deal(order, {hand: len(dealt[order.index(hand) :: len(order)]) for hand in sorted(order)})
@@ -149,7 +146,7 @@ def purge(t: Table, ranks: Collection[str]) -> None:
         t.say("Nobody holds any")
 
 
-EFFECTS: dict[str, Callable[[Baba, Table, int], Part | None]] = {
+EFFECTS: dict[str, Callable[[BabaSettings, Table, int], Part | None]] = {
     effect.__name__.replace("_", "-"): effect
     for effect in (
         zettai_ansei,

@@ -4,62 +4,36 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from tablekit.core.errors import IllegalMove
-from tablekit.games import options
+from tablekit.core.facts import NEVER
 from tablekit.games.baba import cards, words
 from tablekit.games.baba.cards import ANGEL, KING, REBIRTH
 from tablekit.games.baba.features import features, may_lose_at_once
 from tablekit.games.baba.greedy import score
-from tablekit.games.baba.items import CAN_BLOCK, DISCARDS, EFFECTS, HAND, ITEMS, SPENT, Shield
-from tablekit.games.baba.redeal import StandingDeal
-from tablekit.games.published import Published
-from tablekit.toolkit import AnyOf, Badge, Fact, Offer, Part, Rule, Scene, Table, Zone, count, holds, others, whole
+from tablekit.games.baba.items import CAN_BLOCK, DISCARDS, EFFECTS, ITEMS, SPENT, Shield
+from tablekit.games.baba.settings import HAND, BabaSettings
+from tablekit.toolkit import Badge, Fact, Offer, Part, Rule, Scene, Table, Zone, count, holds, others
 
 UNUSABLE = (KING, ANGEL, REBIRTH)
-NEVER = AnyOf(())
 CAN_USE = [(count(items, list(EFFECTS)) >= 1) & ~holds(items, KING) for items in ITEMS]
 MUST_DISCARD = [count(items, (KING, ANGEL)) >= 2 for items in ITEMS]
 
 
-class Baba(Published):
+class Baba(BabaSettings):
     name = "baba"
     natural_questions = ("baba",)
     title = "Kimi dake no baba de iru kara"
     faces = cards.FACES
-    phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    phrases = words.PHRASES
+    effects = words.EFFECTS
+    refusals = words.REFUSALS
     ending_rules = words.ENDING_RULES
-    aim, prompt, manual = words.aim, words.prompt, words.manual
+    aim = words.aim
+    prompt = words.prompt
+    manual = words.manual
     warning = words.warning
-    score, features = staticmethod(score), staticmethod(features)
+    score = staticmethod(score)
+    features = staticmethod(features)
     may_lose_at_once = staticmethod(may_lose_at_once)
-
-    def __init__(
-        self,
-        players: int = 4,
-        *,
-        ranks: Sequence[str] = cards.RANKS,
-        items: Sequence[str] = tuple(cards.ITEMS),
-        items_each: int = 2,
-        min_hand: int = 6,
-        rush_below: int = 4,
-        uou_saou: str = "each",
-    ) -> None:
-        players = whole("players", players, 3, 7)
-        self.ranks = options.cards_from("ranks", ranks, dict.fromkeys(cards.RANKS, 1))
-        self.items = options.cards_from("items", items, dict.fromkeys(cards.ITEMS, 1))
-        self.items_each = whole("items_each", items_each, 0)
-        self.min_hand = whole("min_hand", min_hand, 1)
-        self.rush_below = whole("rush_below", rush_below, 0)
-        self.uou_saou = options.one_of("uou_saou", uou_saou, ("each", "rotate"))
-        if len(self.items) < players * items_each:
-            raise ValueError(f"{len(self.items)} items are too few to give {items_each} to each of {players} seats")
-        self.deck = [*self.ranks * cards.COPIES, "baba"]
-        sizes = {HAND[seat]: len(self.deck[seat::players]) for seat in range(players)}
-        self.opening = StandingDeal(self.deck, sizes, min_hand)
-        if not self.opening.possible():
-            raise ValueError(f"min_hand: no deal of {len(self.deck)} cards leaves all {players} seats with {min_hand}")
-        lists = {"ranks": self.ranks, "items": self.items}
-        numbers = {"items_each": items_each, "min_hand": min_hand, "rush_below": rush_below}
-        super().__init__(players, **lists, **numbers, uou_saou=uou_saou)
 
     def zones(self) -> list[Zone]:
         return [
@@ -108,7 +82,8 @@ class Baba(Published):
         changed: Sequence[int] = ()
 
         def actions() -> Iterator[Offer]:
-            owes, frozen = MUST_DISCARD[seat], holds(ITEMS[seat], KING)
+            owes = MUST_DISCARD[seat]
+            frozen = holds(ITEMS[seat], KING)
             if may_draw:
                 yield Offer("draw", when=~owes, why="Kingu Binbo and Shugo Tenshi must be discarded first")
             else:
@@ -119,7 +94,8 @@ class Baba(Published):
 
         match (yield t.choose(seat, actions)):
             case ("draw",):
-                mine, theirs = HAND[seat], HAND[others(seat, t.board["playing"])[-1]]
+                mine = HAND[seat]
+                theirs = HAND[others(seat, t.board["playing"])[-1]]
                 yield t.draw(theirs, mine)
                 t.shed_pairs(mine, DISCARDS)
                 if t.size(theirs) and t.size(mine):

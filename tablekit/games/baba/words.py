@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from tablekit.games.baba.cards import FACES, KING, RANKS, REBIRTH
+from tablekit.games.baba.settings import BabaSettings
 from tablekit.games.published import ALL_SHOWN, Manual, Point
 from tablekit.toolkit import TableView, latest, others
-
-if TYPE_CHECKING:
-    from tablekit.games.baba.rules import Baba
 
 PHRASES = {
     "items": "The items are dealt: {cards}",
@@ -113,7 +109,7 @@ POINTS = (
 )
 
 
-def aim(game: Baba, view: TableView) -> str:
+def aim(game: BabaSettings, view: TableView) -> str:
     if view.seat is not None and view.seat not in view.board["playing"]:
         return "You are out. The last player with cards, who holds the Baba, wins."
     has = view.seat is not None and "baba" in view.cards(f"hand:p{view.seat}")
@@ -121,7 +117,7 @@ def aim(game: Baba, view: TableView) -> str:
     return f"Old Maid in reverse: be the last with cards. Pairs leave your hand, and with none you are out. {baba}"
 
 
-def prompt(game: Baba, view: TableView) -> str:
+def prompt(game: BabaSettings, view: TableView) -> str:
     assert view.seat is not None
     verbs, rivals = [move.split()[0] for move in view.moves()], others(view.seat, view.board["playing"])
     verb, left, right = verbs[0], f"p{rivals[0]}", f"p{rivals[-1]}"
@@ -140,7 +136,7 @@ def prompt(game: Baba, view: TableView) -> str:
     return asked.format(used=used, left=left, right=right, text=FACES[item].text)
 
 
-def warning(game: Baba, view: TableView, move: str) -> str:
+def warning(game: BabaSettings, view: TableView, move: str) -> str:
     """For an item that would discard the mover's whole hand."""
     discarded = {"use shiku-hakku": {"4", "8"}, "use ouke-kanraku": {"j", "q", "k"}}.get(move, set())
     hand = set(view.cards(f"hand:p{view.seat}"))
@@ -150,7 +146,7 @@ def warning(game: Baba, view: TableView, move: str) -> str:
     return "This discards all the cards that you have left, and you will be out." if emptied and not reborn else ""
 
 
-def manual(game: Baba) -> Manual:
+def manual(game: BabaSettings) -> Manual:
     rules = {
         "Aim": "Old Maid turned round: be the last seat in, and so the one left with the Baba.",
         "Set-up": f"All {len(game.deck)} cards are dealt and pairs are discarded; of three alike, one stays. The deal "

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
+from tablekit.games.embalming.settings import EmbalmingSettings
 from tablekit.toolkit import Offer, Part, Table, holds, others, per_seat
-
-if TYPE_CHECKING:
-    from tablekit.games.embalming.rules import Embalming
 
 HAND = per_seat("hand")
 PLAYED = per_seat("played")
@@ -17,7 +14,7 @@ ROW = "embalming"
 SKIPPED = "There is nothing for it to act on"
 
 
-def accomplice(game: Embalming, t: Table, seat: int) -> Part:
+def accomplice(game: EmbalmingSettings, t: Table, seat: int) -> Part:
     sizes = tuple([t.size(SUSPICION[a]) for a in game.seats])
 
     def shifts() -> list[str]:
@@ -30,7 +27,7 @@ def accomplice(game: Embalming, t: Table, seat: int) -> Part:
         t.say(SKIPPED)
 
 
-def class_committee(game: Embalming, t: Table, seat: int) -> Part:
+def class_committee(game: EmbalmingSettings, t: Table, seat: int) -> Part:
     if reachable := game.reachable(t.board, seat):
         _, other = yield t.choose(seat, *[f"pick p{other}" for other in sorted(reachable)])
         yield from pass_round(t, [seat, other])
@@ -38,7 +35,7 @@ def class_committee(game: Embalming, t: Table, seat: int) -> Part:
         t.say(SKIPPED)
 
 
-def talent(game: Embalming, t: Table, seat: int) -> Part:
+def talent(game: EmbalmingSettings, t: Table, seat: int) -> Part:
     def signals() -> Iterator[Offer]:
         guilty = holds(HAND[other], "criminal")
         alien = holds(HAND[other], "alien")
@@ -50,13 +47,13 @@ def talent(game: Embalming, t: Table, seat: int) -> Part:
         yield t.choose(other, signals, meanwhile=asked[place:])
 
 
-def disciplinary(game: Embalming, t: Table, seat: int) -> Part:
+def disciplinary(game: EmbalmingSettings, t: Table, seat: int) -> Part:
     _, other = yield t.choose(seat, *[f"pick p{other}" for other in game.seats if other != seat])
     t.say(f"p{other} shows p{seat} the whole hand")
     t.show(HAND[other], seat)
 
 
-def health(game: Embalming, t: Table, seat: int) -> Part:
+def health(game: EmbalmingSettings, t: Table, seat: int) -> Part:
     def takes() -> Iterator[Offer]:
         for other in others(seat, game.seats):
             yield Offer(f"take p{other}", PLAYED[other], but=("health",), why="a Health Committee can't be taken")
@@ -70,7 +67,7 @@ def health(game: Embalming, t: Table, seat: int) -> Part:
         t.say(SKIPPED)
 
 
-def lady(game: Embalming, t: Table, seat: int) -> Part:
+def lady(game: EmbalmingSettings, t: Table, seat: int) -> Part:
     if reachable := game.reachable(t.board, seat):
         _, other = yield t.choose(seat, *[f"pick p{other}" for other in sorted(reachable)])
         yield t.draw(HAND[other], HAND[seat])
@@ -81,18 +78,18 @@ def lady(game: Embalming, t: Table, seat: int) -> Part:
         t.say(SKIPPED)
 
 
-def library(game: Embalming, t: Table, seat: int) -> None:
+def library(game: EmbalmingSettings, t: Table, seat: int) -> None:
     t.show(ROW, seat)
 
 
-def newspaper(game: Embalming, t: Table, seat: int) -> Part:
+def newspaper(game: EmbalmingSettings, t: Table, seat: int) -> Part:
     if reachable := game.reachable(t.board, seat):
         yield from pass_round(t, [seat, *reachable])
     else:
         t.say(SKIPPED)
 
 
-def homecoming(game: Embalming, t: Table, seat: int) -> Part:
+def homecoming(game: EmbalmingSettings, t: Table, seat: int) -> Part:
     if size := t.size(ROW):
         _, place, card = yield t.choose(
             seat, lambda: [Offer(f"swap {k + 1}", HAND[seat], secret=True) for k in range(size)]
@@ -103,7 +100,7 @@ def homecoming(game: Embalming, t: Table, seat: int) -> Part:
         t.say(SKIPPED)
 
 
-def infected(game: Embalming, t: Table, seat: int) -> None:
+def infected(game: EmbalmingSettings, t: Table, seat: int) -> None:
     t.board["infected"] = seat
 
 
@@ -126,7 +123,7 @@ def pass_round(t: Table, seats: Sequence[int]) -> Part:
         t.move(card, HAND[giver], HAND[receiver])
 
 
-ABILITIES: dict[str, Callable[[Embalming, Table, int], Part | None]] = {
+ABILITIES: dict[str, Callable[[EmbalmingSettings, Table, int], Part | None]] = {
     "accomplice": accomplice,
     "class": class_committee,
     "talent": talent,

@@ -1,16 +1,15 @@
 """Embalming Girl: the deal, a turn, and the end."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
-from tablekit.games import options
 from tablekit.games.embalming import words
 from tablekit.games.embalming.abilities import ABILITIES, HAND, PLAYED, ROW, SUSPICION, retrieve
-from tablekit.games.embalming.cards import BOX, FACES, MP, STUDENTS, full_deck
+from tablekit.games.embalming.cards import FACES, MP, STUDENTS
 from tablekit.games.embalming.features import features, may_lose_at_once
 from tablekit.games.embalming.greedy import score
-from tablekit.games.published import Published
+from tablekit.games.embalming.settings import EmbalmingSettings
 from tablekit.toolkit import (
     All,
     AnyOf,
@@ -26,44 +25,28 @@ from tablekit.toolkit import (
     count,
     others,
     seat_list,
-    whole,
 )
 
 ENDINGS = ("annihilation", "alien", "infected", "criminal", "students", "homecoming")
 """By the priority that decided."""
 
 
-class Embalming(Published):
+class Embalming(EmbalmingSettings):
     name = "embalming"
     natural_questions = ("criminal", "alien", "infected")
     title = "Embalming Girl"
     faces = FACES
-    phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    phrases = words.PHRASES
+    effects = words.EFFECTS
+    refusals = words.REFUSALS
     ending_rules = words.ENDING_RULES
-    aim, prompt, manual = words.aim, words.prompt, words.manual
+    aim = words.aim
+    prompt = words.prompt
+    manual = words.manual
     learned = words.learned
-    score, features = staticmethod(score), staticmethod(features)
+    score = staticmethod(score)
+    features = staticmethod(features)
     may_lose_at_once = staticmethod(may_lose_at_once)
-
-    def __init__(
-        self,
-        players: int = 4,
-        *,
-        chaos: bool = False,
-        lady: str = "free",
-        target: int | None = None,
-        deck: Sequence[str] | None = None,
-    ) -> None:
-        players = whole("players", players, 3, 6)
-        self.chaos = options.flag("chaos", chaos)
-        self.lady = options.one_of("lady", lady, ("free", "embalming"))
-        self.target = 12 - players if target is None else whole("target", target)
-        self.deck = full_deck(players) if deck is None else options.cards_from("deck", deck, BOX)
-        if "president" not in self.deck:
-            raise ValueError("deck must hold the president, whose holder starts")
-        if len(self.deck) % players or len(self.deck) < 2 * players:
-            raise ValueError(f"a deck of {len(self.deck)} doesn't deal evenly into {players} hands of two or more")
-        super().__init__(players, chaos=chaos, lady=lady, target=self.target, deck=self.deck)
 
     def zones(self) -> list[Zone]:
         return [
@@ -80,19 +63,23 @@ class Embalming(Published):
         yield t.deal("deck", dict.fromkeys(hands, len(self.deck) // self.players))
         return self.turn, t.find("president", hands)
 
+    @cached_property
+    def uses(self) -> list[list[Offer]]:
+        """For each seat, the ways in which it may use a card on its turn."""
+        return [list(self._uses(seat)) for seat in self.seats]
+
+    def _uses(self, seat: int) -> Iterator[Offer]:
+        use = partial(Offer, zone=HAND[seat], but=("criminal",))
+        yield use("play", why="the Criminal can't be played")
+        yield use("embalm", why="the Criminal can't be laid in the embalming row", secret=True)
+        for other in sorted(others(seat, self.seats)):
+            yield use(f"suspect p{other}", why="the Criminal can't be laid as a suspicion", secret=True)
+
     def turn(self, t: Table, seat: int) -> Rule:
-        hand, rest = HAND[seat], others(seat, self.seats)
+        hand = HAND[seat]
         if t.board["infected"] == seat:
             yield from retrieve(t, seat)
-
-        def uses() -> Iterator[Offer]:
-            use = partial(Offer, zone=hand, but=("criminal",))
-            yield use("play", why="the Criminal can't be played")
-            yield use("embalm", why="the Criminal can't be laid in the embalming row", secret=True)
-            for other in sorted(rest):
-                yield use(f"suspect p{other}", why="the Criminal can't be laid as a suspicion", secret=True)
-
-        match (yield t.choose(seat, uses)):
+        match (yield t.choose(seat, *self.uses[seat])):
             case "suspect", other, card:
                 t.move(card, hand, SUSPICION[other])
             case "embalm", card:
@@ -104,45 +91,16 @@ class Embalming(Published):
         if t.size(hand) == 1:
             t.board["finished"] |= {seat}
             t.say(f"p{seat} is down to the last card, and is finished")
-        for following in rest:
+        for following in others(seat, self.seats):
             if following not in t.board["finished"]:
                 return self.turn, following
         return self.verdict(t) if seat in t.board["finished"] else (self.turn, seat)
 
-    def reachable(self, board: Mapping[str, Any], seat: int) -> list[int]:
-        return [other for other in others(seat, self.seats) if self.chaos or other not in board["finished"]]
-
     def verdict(self, t: Table) -> Result:
-        shown = t.reveal(*HAND[: self.players], *SUSPICION[: self.players], ROW)
-        last = [shown[HAND[seat]][0] for seat in self.seats]
-        total = sum([MP[card] for card in shown[ROW]])
-        suspicion = [max(0, sum([MP[card] for card in shown[SUSPICION[seat]]])) for seat in self.seats]
-        highest, succeeds = max(suspicion), total >= self.target
-        imprisoned = [seat for seat in self.seats if suspicion[seat] == highest > min(suspicion)]
-
-        def satisfied(seat: int) -> bool:
-            match last[seat]:
-                case "alien":
-                    return seat in imprisoned
-                case "infected":
-                    return not succeeds
-                case "accomplice":
-                    return "criminal" in last and satisfied(last.index("criminal"))
-                case "criminal":
-                    return seat not in imprisoned
-                case "lady" if self.lady == "free":
-                    return seat not in imprisoned
-                case "homecoming":
-                    return True
-            return succeeds
-
-        priorities = {seat: STUDENTS[last[seat]].priority for seat in self.seats if satisfied(seat)}
-        best = min(priorities.values(), default=0)
-        winners = [seat for seat, priority in priorities.items() if priority == best]
-        prison = f"{seat_list(imprisoned)}, with {highest} MP of suspicion" if imprisoned else "nobody"
-        reason = f"The embalming {'succeeds' if succeeds else 'fails'}, with {total} MP of {self.target}. "
-        reason += f"Imprisoned: {prison}. {words.ending(self, last, winners, list(priorities))}"
-        return t.win(winners, ENDINGS[best], reason)
+        players = self.players
+        shown = list(t.reveal(*HAND[:players], *SUSPICION[:players], ROW).values())
+        points = tuple([sum(map(MP.__getitem__, row)) for row in shown[players:]])
+        return t.win(*judge(self, sum(shown[:players], ()), points[:-1], points[-1]))
 
     def facts(self) -> dict[str, Fact]:
         suspicion = [count(SUSPICION[seat], {card: MP[card] for card in self.deck}) for seat in self.seats]
@@ -164,3 +122,41 @@ class Embalming(Published):
         endings = {"alien": by_prison, "criminal": by_prison, "infected": by_row, "students": by_row}
         status = "Chaos mode" if self.chaos else ""
         return Scene(status, badges, tallies=tallies, finished=board["finished"], endings=endings)
+
+
+@lru_cache(4096)
+def judge(
+    game: EmbalmingSettings, last: tuple[str, ...], laid: tuple[int, ...], total: int
+) -> tuple[list[int], str, str]:
+    """The winners, the ending and the reason, from each seat's last card and suspicions and the row's points.
+
+    Most of a game tree's nodes are endings, and few of them differ in these, so the answers are kept.
+    """
+    suspicion = [max(0, points) for points in laid]
+    highest = max(suspicion)
+    succeeds = total >= game.target
+    imprisoned = [seat for seat in game.seats if suspicion[seat] == highest > min(suspicion)]
+
+    def satisfied(seat: int) -> bool:
+        match last[seat]:
+            case "alien":
+                return seat in imprisoned
+            case "infected":
+                return not succeeds
+            case "accomplice":
+                return "criminal" in last and satisfied(last.index("criminal"))
+            case "criminal":
+                return seat not in imprisoned
+            case "lady" if game.lady == "free":
+                return seat not in imprisoned
+            case "homecoming":
+                return True
+        return succeeds
+
+    priorities = {seat: STUDENTS[last[seat]].priority for seat in game.seats if satisfied(seat)}
+    best = min(priorities.values(), default=0)
+    winners = [seat for seat, priority in priorities.items() if priority == best]
+    prison = f"{seat_list(imprisoned)}, with {highest} MP of suspicion" if imprisoned else "nobody"
+    reason = f"The embalming {'succeeds' if succeeds else 'fails'}, with {total} MP of {game.target}. "
+    reason += f"Imprisoned: {prison}. {words.ending(game, list(last), winners, list(priorities))}"
+    return winners, ENDINGS[best], reason

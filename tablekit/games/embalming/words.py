@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from tablekit.games.embalming.cards import STUDENTS
+from tablekit.games.embalming.settings import EmbalmingSettings
 from tablekit.games.published import ALL_SHOWN, Manual, Point
 from tablekit.toolkit import Badge, TableView, latest, listing, others
-
-if TYPE_CHECKING:
-    from tablekit.games.embalming.rules import Embalming
 
 PHRASES = {
     "play": "{mover} plays {card}",
@@ -118,12 +114,12 @@ POINTS = (
 )
 
 
-def condition(game: Embalming, card: str) -> str:
+def condition(game: EmbalmingSettings, card: str) -> str:
     """It wins as a last card if…"""
     return CONDITIONS.get("criminal" if (card, game.lady) == ("lady", "free") else card, "the embalming succeeds")
 
 
-def aim(game: Embalming, view: TableView) -> str:
+def aim(game: EmbalmingSettings, view: TableView) -> str:
     hand = () if view.seat is None else view.cards(f"hand:p{view.seat}")
     ways: dict[str, list[str]] = {}
     for card in sorted(set(hand), key=lambda card: (STUDENTS[card].priority, card)):
@@ -134,7 +130,7 @@ def aim(game: Embalming, view: TableView) -> str:
     return f"Only your last card counts. {goal}."
 
 
-def prompt(game: Embalming, view: TableView) -> str:
+def prompt(game: EmbalmingSettings, view: TableView) -> str:
     assert view.seat is not None
     verb, hand = view.moves()[0].split()[0], view.cards(f"hand:p{view.seat}")
     if verb == "play":
@@ -155,7 +151,7 @@ def prompt(game: Embalming, view: TableView) -> str:
     return f"{'You' if mine else player} played the {STUDENTS[card].name.rstrip('.')}. {asked}"
 
 
-def learned(game: Embalming, view: TableView) -> dict[int | None, list[Badge]]:
+def learned(game: EmbalmingSettings, view: TableView) -> dict[int | None, list[Badge]]:
     """Who signalled to this seat's Talent, and when."""
     badges: dict[int | None, list[Badge]] = {}
     for number, step in enumerate(view.steps, 1):
@@ -164,7 +160,7 @@ def learned(game: Embalming, view: TableView) -> dict[int | None, list[Badge]]:
     return badges
 
 
-def ending(game: Embalming, last: list[str], winners: list[int], satisfied: list[int]) -> str:
+def ending(game: EmbalmingSettings, last: list[str], winners: list[int], satisfied: list[int]) -> str:
     """Who won with which card, and whose cards would have won but for that."""
     cards = {seat: f"p{seat}'s {STUDENTS[last[seat]].name}" for seat in satisfied}
     wins = ", and ".join([f"{cards[seat]} wins ({condition(game, last[seat])})" for seat in winners])
@@ -172,7 +168,7 @@ def ending(game: Embalming, last: list[str], winners: list[int], satisfied: list
     return f"{wins}, ahead of {beaten.rstrip('.')}." if beaten else f"{wins or 'No last card wins'}."
 
 
-def manual(game: Embalming) -> Manual:
+def manual(game: EmbalmingSettings) -> Manual:
     reach = "any other seat, as this is chaos mode" if game.chaos else "another seat that is not finished"
     rules = {
         "Aim": "Be left with one card whose condition holds, and whose priority is the lowest of those that do.",

@@ -1,15 +1,14 @@
 """Jinrou: the set-up, a round, and the endings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Any
 
-from tablekit.games import options
 from tablekit.games.jinrou import cards, words
 from tablekit.games.jinrou.features import features, may_lose_at_once
 from tablekit.games.jinrou.greedy import score
 from tablekit.games.jinrou.project import Project
-from tablekit.games.published import Published
+from tablekit.games.jinrou.settings import JinrouSettings
 from tablekit.toolkit import (
     AnyOf,
     Badge,
@@ -27,11 +26,11 @@ from tablekit.toolkit import (
     holds,
     per_seat,
     seat_list,
-    whole,
 )
 
 HAND, ROLE, SUBMITTED, USED = map(per_seat, ("hand", "role", "submitted", "used"))
-MOST_PICKS, TEAM_SIZE = 4, 3
+MOST_PICKS = 4
+TEAM_SIZE = 3
 DOUBLES = [(colour, f"{colour}-x2") for colour in cards.COLOURS]
 WEDS = [
     holds(role, "secretary") & (count(submitted, "romance") == 1) & ~holds(hand, "vacation")
@@ -39,36 +38,22 @@ WEDS = [
 ]
 
 
-class Jinrou(Published):
+class Jinrou(JinrouSettings):
     name = "jinrou"
     natural_questions = ("lazy", "ceo")
     title = "Jinrou"
     faces = {**cards.ROLES, **cards.SKILLS}
-    phrases, effects, refusals = words.PHRASES, words.EFFECTS, words.REFUSALS
+    phrases = words.PHRASES
+    effects = words.EFFECTS
+    refusals = words.REFUSALS
     ending_rules = words.ENDING_RULES
-    aim, prompt, manual = words.aim, words.prompt, words.manual
+    aim = words.aim
+    prompt = words.prompt
+    manual = words.manual
     warning = words.warning
-    score, features = staticmethod(score), staticmethod(features)
+    score = staticmethod(score)
+    features = staticmethod(features)
     may_lose_at_once = staticmethod(may_lose_at_once)
-
-    def __init__(
-        self,
-        players: int = 5,
-        *,
-        roles: Sequence[str] | None = None,
-        hands: Mapping[str, Sequence[str]] | None = None,
-        project_length: int | None = None,
-    ) -> None:
-        players = whole("players", players, 3, 7)
-        if players < 5 and (roles is None or project_length is None):
-            raise ValueError(f"Jinrou is for 5 to 7 players; for {players}, give both roles and project_length")
-        self.roles = cards.usual_roles(players) if roles is None else options.cards_from("roles", roles, cards.ROLE_BOX)
-        if len(self.roles) != players:
-            raise ValueError(f"roles must list one role for each of the {players} seats, not {len(self.roles)}")
-        self.hands = cards.hands_from(hands)
-        length = cards.PROJECT_LENGTHS[players] if project_length is None else project_length
-        self.project_length = whole("project_length", length, 3, 18)
-        super().__init__(players, roles=self.roles, hands=self.hands, project_length=self.project_length)
 
     def zones(self) -> list[Zone]:
         return [
@@ -95,7 +80,8 @@ class Jinrou(Published):
         return self.round, leader
 
     def round(self, t: Table, leader: int) -> Rule:
-        board, picks = t.board, t.board["picks"]
+        board = t.board
+        picks = t.board["picks"]
         free = tuple([seat for seat in self.seats if picks[seat] < MOST_PICKS])
 
         def teams() -> Iterator[str]:
@@ -131,7 +117,8 @@ class Jinrou(Published):
         return self.deadline(t)
 
     def work(self, t: Table, leader: int, opened: tuple[str, ...]) -> Part:
-        project, marker = t.board["project"], t.board["marker"]
+        project = t.board["project"]
+        marker = t.board["marker"]
         left = {colour: opened.count(colour) + 2 * opened.count(double) for colour, double in DOUBLES}
         for _ in range(opened.count("vacation")):
             if any(left.values()):
@@ -158,14 +145,18 @@ class Jinrou(Published):
 
     def overwork(self, t: Table, spent: list[int]) -> Result:
         roles, _ = self.lay_open(t)
-        endings, winners, reasons = [], [], []
+        endings = []
+        winners = []
+        reasons = []
         for seat in sorted(spent, key=lambda seat: roles[seat] != "temp"):
             if roles[seat] == "temp":
-                endings, winners = ["temp"], [seat]
+                endings = ["temp"]
+                winners = [seat]
                 reasons.append(f"The Temp, p{seat}, is picked for the fourth time and wins at once.")
             elif roles[seat] == "ceo":
                 lazy, wins = self.lazy_bone(roles)
-                endings, winners = [*endings, "karoshi"], winners + lazy
+                endings = [*endings, "karoshi"]
+                winners = winners + lazy
                 reasons.append(f"Karoshi: the CEO, p{seat}, is picked for the fourth time, and {wins}")
         return t.win(winners, " and ".join(endings), " ".join(reasons))
 
@@ -176,7 +167,8 @@ class Jinrou(Published):
         for seat in team:
             # Only a partner who wins is made known.
             may_win = seat != secretary and (roles[seat] == "lazy" or "vacation" not in hands[seat])
-            yes, no = f"p{seat} is the partner", f"p{seat} is not the partner"
+            yes = f"p{seat} is the partner"
+            no = f"p{seat} is not the partner"
             if may_win and t.ask(f"partner p{seat}", holds(SUBMITTED[seat], "romance"), yes, no):
                 if roles[seat] == "lazy":
                     return t.win([seat], "lazy romance", f"{start} the Lazy bone, p{seat}, who wins alone.")

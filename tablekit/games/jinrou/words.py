@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from tablekit.games.jinrou.cards import HANDS, ROLES
+from tablekit.games.jinrou.settings import JinrouSettings
 from tablekit.games.published import ALL_SHOWN, Manual, Point
 from tablekit.toolkit import TableView, seat_list
-
-if TYPE_CHECKING:
-    from tablekit.games.jinrou.rules import Jinrou
 
 PHRASES = {
     "deal": "The roles are dealt: {cards}",
@@ -92,14 +89,14 @@ POINTS = (
 )
 
 
-def aim(game: Jinrou, view: TableView) -> str:
+def aim(game: JinrouSettings, view: TableView) -> str:
     role = () if view.seat is None else view.cards(f"role:p{view.seat}")
     return (
         AIMS[role[0]] if role else "The CEO and Employees try to finish the project; each other role has its own aim."
     )
 
 
-def prompt(game: Jinrou, view: TableView) -> str:
+def prompt(game: JinrouSettings, view: TableView) -> str:
     (verb, *words), board = view.moves()[0].split(), view.board
     ahead = [colour.title() for colour in board["project"][board["marker"] :]]
     needs = f"The project needs next: {', '.join(ahead[:4])}{', and more' if ahead[4:] else ''}."
@@ -117,7 +114,7 @@ def prompt(game: Jinrou, view: TableView) -> str:
     return "Your round is over. Name the next leader, from those who have not led."
 
 
-def warning(game: Jinrou, view: TableView, move: str) -> str:
+def warning(game: JinrouSettings, view: TableView, move: str) -> str:
     verb, *team = move.split()
     fourth = [seat for seat in game.seats if f"p{seat}" in team and view.board["picks"][seat] == 3]
     if verb != "team" or not fourth:
@@ -125,7 +122,7 @@ def warning(game: Jinrou, view: TableView, move: str) -> str:
     return f"This is the fourth pick of {seat_list(fourth)}. If that is the Temp or the CEO, the game ends at once."
 
 
-def manual(game: Jinrou) -> Manual:
+def manual(game: JinrouSettings) -> Manual:
     rules = {
         "Set-up": "Each seat gets a secret role and that role's eight skill cards. The CEO and the Employees are the "
         f"diligent team, and don't know each other. The project is a row of {game.project_length} cards, drawn from "
