@@ -1,4 +1,4 @@
-"""Runs a benchmark's worker on this tablekit and on an earlier commit, turn about, so that both meet the same machine."""
+"""Runs a benchmark on this tablekit and on an earlier commit, turn about, so that both meet the same machine."""
 
 import json
 import os
@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -17,16 +17,31 @@ BASELINE = "fdf422c"
 
 
 @contextmanager
-def versions(commit: str) -> Iterator[dict[str, Path]]:
-    """The folders to import tablekit from. The earlier one is taken from git."""
+def workers(script: str, commit: str) -> Iterator[list[Callable[..., Any]]]:
+    """Two functions that call the script's `serve`: with the earlier commit, which is taken from git, and with ours."""
     archive = subprocess.run(["git", "archive", commit, "tablekit"], cwd=ROOT, capture_output=True, check=True).stdout
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
-        yield {commit: Path(folder), "now": ROOT}
+        with _worker(script, Path(folder)) as earlier, _worker(script, ROOT) as ours:
+            yield [earlier, ours]
 
 
-def run(script: str, version: Path, *arguments: str) -> Any:
-    """What a script prints as JSON, in a fresh process that imports this version."""
+@contextmanager
+def _worker(script: str, version: Path) -> Iterator[Callable[..., Any]]:
     environment = os.environ | {"PYTHONPATH": str(version), "TABLEKIT_PROGRESS": "0"}
-    done = subprocess.run([sys.executable, script, *arguments], env=environment, stdout=subprocess.PIPE, check=True)
-    return json.loads(done.stdout)
+    command = [sys.executable, script, "--worker"]
+    with subprocess.Popen(
+        command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
+
+        def call(*arguments: Any) -> Any:
+            print(json.dumps(arguments), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
+
+        yield call
+
+
+def serve(measure: Callable[..., Any]) -> None:
+    """What a script does when it is started with --worker: it takes one measurement for each line that it is sent."""
+    for line in sys.stdin:
+        print(json.dumps(measure(*json.loads(line))), flush=True)

@@ -1,9 +1,9 @@
 """Moves a second in random playouts, beside an earlier commit and OpenSpiel's Python liar's poker and C++ Hanabi."""
 
 import argparse
-import json
 import statistics
 import time
+from functools import cache
 from random import Random
 
 import earlier
@@ -12,6 +12,8 @@ import tablekit as tk
 
 GAMES = [("embalming", 4), ("jinrou", 5), ("baba", 4)]
 LARGEST = [("embalming", 6), ("jinrou", 7), ("baba", 7)]
+BURSTS = 40
+"""The two versions take turns so many times, and the medians are reported."""
 
 
 def ours(game, rng):
@@ -41,15 +43,13 @@ def rate(play, game, rng, seconds):
     return steps / spent
 
 
-def our_rates(seconds):
-    """Each game is played as long again beforehand, to warm up."""
-    rates = {}
-    for name, players in GAMES + LARGEST:
-        game = tk.game(name, players=players)
-        rng = Random(0)
-        rate(ours, game, rng, seconds)
-        rates[f"{name}, {players} players"] = rate(ours, game, rng, seconds)
-    return rates
+@cache
+def set_up(name, players):
+    return tk.game(name, players=players), Random(0)
+
+
+def our_rate(name, players, seconds):
+    return rate(ours, *set_up(name, players), seconds)
 
 
 def peers(seconds):
@@ -65,23 +65,22 @@ def peers(seconds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=1, help="of processor time, for each game in each round")
-    parser.add_argument("--rounds", type=int, default=5, help="the median of these is reported")
+    parser.add_argument("--seconds", type=float, default=2, help="of processor time, for each game and version")
     parser.add_argument("--against", default=earlier.BASELINE, help="the earlier commit")
     parser.add_argument("--worker", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.worker:
-        print(json.dumps(our_rates(args.seconds)))
+        earlier.serve(our_rate)
         return
-    with earlier.versions(args.against) as versions:
-        rounds = [
-            [earlier.run(__file__, version, "--worker", f"--seconds={args.seconds}") for version in versions.values()]
-            for _ in range(args.rounds)
-        ]
     print(f"{'moves a second':24}{args.against:>10}{'now':>10}{'ratio':>8}")
-    for name in rounds[0][0]:
-        then, now = (statistics.median(rates[name] for rates in side) for side in zip(*rounds, strict=True))
-        print(f"{name:24}{then:10,.0f}{now:10,.0f}{now / then:8.2f}")
+    with earlier.workers(__file__, args.against) as versions:
+        for name, players in GAMES + LARGEST:
+            for measure in versions:
+                measure(name, players, args.seconds / 2)  # to warm up
+            pairs = [[measure(name, players, args.seconds / BURSTS) for measure in versions] for _ in range(BURSTS)]
+            then, now = map(statistics.median, zip(*pairs, strict=True))
+            ratio = statistics.median(ours / theirs for theirs, ours in pairs)
+            print(f"{f'{name}, {players} players':24}{then:10,.0f}{now:10,.0f}{ratio:8.2f}")
     peers(args.seconds)
 
 

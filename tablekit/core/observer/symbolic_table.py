@@ -54,6 +54,8 @@ class StepSoFar(NamedTuple):
 class SymbolicTable(Table):
     """The table as one seat follows it. Its zones are those of the seat's `Memory`."""
 
+    _notes_absences = True
+
     def __init__(self, memory: Memory, work: Workspace) -> None:
         super().__init__(memory.game, work, {})
         self._memory = memory

@@ -50,7 +50,6 @@ class History(State):
         self.result = run.result
         self.move = work.move
         self.zones = work.zones.copy()
-        # A menu or a chance step. Play tells them apart by `turn`, which is quicker than by their types.
         self.question: Question | None = run.question
         self._observations = tuple(work.observations)
         self._board = run.table.board.copy()
@@ -76,10 +75,9 @@ class History(State):
         return cls(run)
 
     def moves(self) -> tuple[str, ...]:
-        legal = self._legal
-        if legal is None:
-            legal = self._legal = self.question.legal(self.zones, self.game.layout) if self.question else ()
-        return legal
+        if self._legal is None:
+            self._legal = self.question.legal(self.zones, self.game.layout) if self.question else ()
+        return self._legal
 
     def chances(self) -> Iterator[tuple[str, Fraction]]:
         return self._chance().outcomes(self.zones)
@@ -99,8 +97,7 @@ class History(State):
     def after(self, move: str, stop: int | None = None) -> Self:
         # With `stop`, the rules raise Stopped when they have asked that often in this step what is known.
         question: Any = self.question
-        by_chance = self.turn is CHANCE
-        if by_chance:
+        if self.turn is CHANCE:
             move, answer = question.read(tidy(move), self.zones, self.game.layout)
         elif question is None:
             raise IllegalMove(f"{move!r} can't come now: the game is over", kind="over")
@@ -119,7 +116,7 @@ class History(State):
         work.move = move
         work.stop = stop
         run.since = self._since + (move,)
-        if by_chance:
+        if self.turn is CHANCE:
             self._play(question, answer, work)
         run.resume(answer)
         return type(self)(run, self)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -124,6 +123,8 @@ class Layout:
         self.rows = frozenset(name for name, zone in self.zones.items() if zone.row)
         self.viewers = {name: _viewers(zone, players) for name, zone in self.zones.items()}
         """Who sees into each zone; None among them is a spectator."""
+        self.newcomers = {a: {b: self.viewers[b] - self.viewers[a] for b in self.zones} for a in self.zones}
+        """For a card that goes from one zone to another, who sees it there and didn't before."""
         self.everyone: frozenset[int | None] = frozenset([*range(players), None])
         self.copies = Counter(card for zone in self.zones.values() for card in zone.cards)
         self.sort_of = {card: zone.sort for zone in self.zones.values() for card in zone.cards}
@@ -206,10 +207,7 @@ def _viewers(zone: Zone, players: int) -> frozenset[int | None]:
 
 def joined(cards: Sequence[str], more: Iterable[str]) -> tuple[str, ...]:
     """Sorted cards with a few more sorted in."""
-    both = list(cards)
-    for card in more:
-        insort(both, card)
-    return tuple(both)
+    return tuple(sorted((*cards, *more)))
 
 
 def without(cards: Sequence[str], taken: Iterable[str]) -> tuple[str, ...]:

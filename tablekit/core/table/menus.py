@@ -41,8 +41,14 @@ class Menu:
         self.parsed: dict[str, Answer] = {}
         self.sound_in: Rulebook | None = None
         """The last game in which `check` found no mistake."""
-        self._moves: list[dict[tuple[str, ...], str]] = [{} for _ in self.offers]
-        self._copies_matter = bool(guards) or any(offer.count > 1 for offer in self.offers)
+        self._known = [(offer, dict[Pick, str](), (offer.zone, offer.count, offer.but)) for offer in self.offers]
+        """Each offer, the moves that it has been found to spell, and what its picks depend on."""
+        only_zone = self.reads[0] if len(self.reads) == 1 and "#" not in self.reads[0] else ""
+        copies_matter = bool(guards) or any(offer.count > 1 for offer in self.offers)
+        self._cards_in = only_zone
+        """The one zone that the legal moves depend on, if there is just one."""
+        self._kinds_in = "" if copies_matter else only_zone
+        """The same, if it makes no difference how many copies of a card it holds."""
         phrases = sorted(f"{offer.phrase} " for offer in self.offers)
         self._overlapping = any(long.startswith(short) for short, long in pairwise(phrases))
         self._legal: dict[object, tuple[str, ...]] = {}
@@ -107,14 +113,13 @@ class Menu:
 
     def legal(self, zones: Zones, layout: Layout) -> tuple[str, ...]:
         """The moves that these cards allow. They are kept, by as much of the cards as makes a difference."""
-        reads = self.reads
         key: object
-        if len(reads) != 1:
-            key = tuple([layout.read(zones, zone) for zone in reads]) if reads else ()
-        elif self._copies_matter:
-            key = zones.get(reads[0]) or layout.read(zones, reads[0])
+        if self._kinds_in:
+            key = frozenset(zones[self._kinds_in])
+        elif self._cards_in:
+            key = zones[self._cards_in]
         else:
-            key = frozenset(zones[reads[0]])
+            key = self.reads and tuple([layout.read(zones, zone) for zone in self.reads])
         moves = self._legal.get(key)
         if moves is None:
             if len(self._legal) >= REMEMBERED:
@@ -125,14 +130,13 @@ class Menu:
     def _list(self, zones: Zones, layout: Layout) -> tuple[str, ...]:
         moves: list[str] = []
         last = None
-        for offer, known in zip(self.offers, self._moves, strict=True):
+        for offer, known, source in self._known:
             if offer.when is None or offer.when.test(lambda zone: layout.read(zones, zone)):
-                source = offer.zone, offer.count, offer.but
                 if source != last:  # offers in a row often pick alike
                     last = source
                     picks = offer.picks(sorted(zones[offer.zone]) if offer.zone else ())
                 try:
-                    moves += [known[pick] for pick in picks]
+                    moves += [*map(known.__getitem__, picks)]
                 except KeyError:
                     moves += [known.get(pick) or self._learn(offer, known, pick, layout) for pick in picks]
         return tuple(dict.fromkeys(moves) if self._overlapping else moves)

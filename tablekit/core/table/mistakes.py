@@ -24,6 +24,7 @@ USAGE = {
     "tell": 't.tell("spy", holds("role:p1", "spy"), 0, 2), with each seat by itself',
     "ask_together": 't.ask_together(("ace", holds("hand:p0", "ace")), ("king", holds("hand:p1", "king")))',
     "size": 't.size("deck")',
+    "sizes": 't.sizes(["hand:p0", "hand:p1"])',
     "face_up": 't.face_up("table")',
     "move": 't.move(card, "hand:p0", "table"), one card at a time',
     "shift": 't.shift({"table": "discards"})',

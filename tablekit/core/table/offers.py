@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, filterfalse
 from typing import Any, NamedTuple
 
 from tablekit.core.errors import RulesError
@@ -101,7 +101,7 @@ class Offer:
 
     def picks(self, cards: Sequence[str]) -> list[Pick]:
         """The different picks that these sorted cards allow."""
-        return [pick for pick in dict.fromkeys(combinations(cards, self.count)) if pick not in self.but]
+        return list(filterfalse(self.but.__contains__, dict.fromkeys(combinations(cards, self.count))))
 
     @cached_property
     def words(self) -> Answer:

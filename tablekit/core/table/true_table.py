@@ -1,7 +1,8 @@
 """The table with the real cards on it, on which games are played."""
 
-from bisect import bisect
+from bisect import insort
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from tablekit.core.facts import ALWAYS, NEVER, Fact
@@ -12,23 +13,29 @@ from tablekit.core.table.offers import Answer
 from tablekit.core.table.together import SimultaneousChoice
 from tablekit.core.table.verbs import Table
 
+_without_kit = lru_cache(4096)(without)
+
 
 class TrueTable(Table):
     """Every card is known here, so each verb's answer is simply read off the zones."""
 
-    def _carry(self, card: Any, source: str, to: str, place: int | None, audience: Audience) -> str:
+    def _carry(self, card: Any, source: str, to: str, place: int | None, audience: Audience) -> Any:
         zones = self._zones
-        cards = zones[source]
+        cards = [*zones[source]]
         try:
-            at = range(1, len(cards) + 1).index(card) if isinstance(card, int) else cards.index(card)
+            cards.remove(card)
         except ValueError:
-            raise misuse("move", f"the rules move {card!r} from {source}, which doesn't hold it") from None
-        name = cards[at]
-        zones[source] = cards[:at] + cards[at + 1 :]
-        cards = zones[to]
-        at = bisect(cards, name) if to not in self._layout.rows else len(cards) if place is None else place - 1
-        zones[to] = cards[:at] + (name,) + cards[at:] if at < len(cards) else cards + (name,)
-        return name
+            if not (isinstance(card, int) and 0 < card <= len(cards)):
+                raise misuse("move", f"the rules move {card!r} from {source}, which doesn't hold it") from None
+            card = cards.pop(card - 1)
+        zones[source] = tuple(cards)
+        cards = [*zones[to]]
+        if to in self._layout.rows:
+            cards.insert(len(cards) if place is None else place - 1, card)
+        else:
+            insort(cards, card)
+        zones[to] = tuple(cards)
+        return card
 
     def _carry_all(self, routes: Mapping[str, str]) -> None:
         zones = self._zones
@@ -41,7 +48,7 @@ class TrueTable(Table):
 
     def _carry_kit(self, zone: str, by: str, kits: Mapping[str, Sequence[str]], source: str) -> None:
         kit = kits[self._zones[by][0]]
-        self._zones[source] = without(self._zones[source], kit)
+        self._zones[source] = _without_kit(self._zones[source], tuple(kit))
         self._zones[zone] = tuple(sorted([*self._zones[zone], *kit]))
 
     def _discard(

@@ -59,16 +59,7 @@ _lot = lru_cache(256)(Lot)
 class Workspace:
     """What the verbs change and the rules may not see. Whoever runs the rules keeps it."""
 
-    before: Any = None
-    """The state before this step."""
-    move = ""
-    """The move of this step, if there has been one."""
-    stop: int | None = None
-    """Stop at this question about knowledge in the step, counting from 0."""
-    answers: tuple[list[bool], ...] = ()
-    """The answers to such questions since the present rule began."""
-    again: Sequence[list[bool]] = ()
-    """What a rule that is run again was answered the first time."""
+    __slots__ = ("again", "answers", "before", "made", "move", "observations", "stop", "zones")
 
     def __init__(self, zones: Zones) -> None:
         self.zones = zones.copy()
@@ -76,6 +67,16 @@ class Workspace:
         """Those of this step."""
         self.made: list[Any] = []
         """The steps that a rule has made and not yet yielded."""
+        self.before: Any = None
+        """The state before this step."""
+        self.move = ""
+        """The move of this step, if there has been one."""
+        self.stop: int | None = None
+        """Stop at this question about knowledge in the step, counting from 0."""
+        self.answers: tuple[list[bool], ...] = ()
+        """The answers to such questions since the present rule began."""
+        self.again: Sequence[list[bool]] = ()
+        """What a rule that is run again was answered the first time."""
 
 
 class Table(ABC):
@@ -102,6 +103,9 @@ class Table(ABC):
     >>> HighCard().reach(["deal king / ace"]).winners
     (1,)
     """
+
+    _notes_absences = False
+    """Whether the table must be told that nothing happened, as that is evidence too."""
 
     def __init__(self, game: Rulebook, work: Workspace, board: dict[str, Any]) -> None:
         self.board = board.copy()
@@ -136,15 +140,14 @@ class Table(ABC):
         Menu
             The `yield` gives back a tuple: the verb, any seats and places as numbers, and then the cards.
         """
-        waiting = tuple(meanwhile) if meanwhile else ()
-        if len(offers) == 1 and type(offers[0]) is FunctionType:
-            menu = menu_from(offers[0], seat, any_order, waiting, self._layout.menus)
+        if offers and type(offers[0]) is FunctionType and len(offers) == 1:
+            menu = menu_from(offers[0], seat, any_order, tuple(meanwhile), self._layout.menus)
         else:
-            menu = menu_of(seat, offers, any_order, waiting)
+            menu = menu_of(seat, offers, any_order, tuple(meanwhile))
         if menu.sound_in is not self._game:
             menu.check(self._game)
         if menu.knowing:
-            menu = menu_of(seat, menu.guarded(self._plain(menu.knowing)), any_order, waiting)
+            menu = menu_of(seat, menu.guarded(self._plain(menu.knowing)), any_order, tuple(meanwhile))
         self._made.append(menu)
         return menu
 
@@ -286,6 +289,19 @@ class Table(ABC):
         """
         return len(self._zones[zone])
 
+    def sizes(self, zones: Iterable[str]) -> list[int]:
+        """How many cards each of some zones holds.
+
+        Parameters
+        ----------
+        zones : iterable of str
+
+        Returns
+        -------
+        list of int
+        """
+        return list(map(len, map(self._zones.__getitem__, zones)))
+
     def face_up(self, zone: str) -> tuple[str, ...]:
         """The cards of a zone that all see into.
 
@@ -327,8 +343,7 @@ class Table(ABC):
         place : int, optional
             Its place, if it goes to a row. By default it goes to the end.
         """
-        viewers = self._layout.viewers
-        audience = viewers[to] and viewers[to] - viewers[source]
+        audience = self._layout.newcomers[source][to]
         card = self._carry(card, source, to, place, audience)
         if audience:
             self._observations.append((Got, to, (card,), source, audience))
@@ -341,13 +356,13 @@ class Table(ABC):
         routes : mapping
             For each zone, the zone that its cards go to.
         """
-        viewers = self._layout.viewers
+        newcomers = self._layout.newcomers
         if not self._layout.rows.isdisjoint(routes.values()):
             raise RulesError(ROW_IN_ORDER)
         self._carry_all(routes)
         for source, to in routes.items():
-            if viewers[to] != viewers[source]:
-                self._show(to, viewers[to] - viewers[source])
+            if newcomers[source][to]:
+                self._show(to, newcomers[source][to])
 
     def equip(self, zone: str, by: str, kits: Mapping[str, Sequence[str]], source: str) -> None:
         """Give a zone the cards that go with a hidden role.
@@ -363,13 +378,13 @@ class Table(ABC):
         source : str
             The zone that they come from.
         """
-        viewers = self._layout.viewers
         role, *others = self._zones[by]
         if others or (role not in kits and role != HIDDEN):
             raise misuse("equip", f"equip needs one card in {by}, and a kit for it")
         self._carry_kit(zone, by, kits, source)
-        self._show(zone, viewers[zone] - viewers[by])
-        self._show(source, viewers[source] - viewers[by])
+        for changed in zone, source:
+            if audience := self._layout.newcomers[by][changed]:
+                self._show(changed, audience)
 
     def shed(self, zone: str, to: str, kinds: Collection[str] | None = None) -> tuple[str, ...]:
         """A zone discards, face up, every card of some kinds.
@@ -403,7 +418,10 @@ class Table(ABC):
         tuple of str
             The cards that were discarded.
         """
-        return self._shed(Pairs, zone, to, pairs_in(self._zones[zone]), None)
+        held = self._zones[zone]
+        if len(set(held)) == len(held) and not self._notes_absences:
+            return ()
+        return self._shed(Pairs, zone, to, pairs_in(held), None)
 
     # Showing cards
 
@@ -704,8 +722,6 @@ class Table(ABC):
 
 def pairs_in(cards: Sequence[str]) -> tuple[str, ...]:
     """The known cards of a sorted hand that pair up."""
-    if len(set(cards)) == len(cards):
-        return ()
     paired: list[str] = []
     last = None
     for card in cards:

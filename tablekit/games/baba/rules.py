@@ -1,6 +1,7 @@
 """Baba: the set-up, a turn, going out, and the rush."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from tablekit.core.errors import IllegalMove
@@ -16,6 +17,24 @@ from tablekit.toolkit import Badge, Fact, Offer, Part, Rule, Scene, Table, Zone,
 UNUSABLE = (KING, ANGEL, REBIRTH)
 CAN_USE = [(count(items, list(EFFECTS)) >= 1) & ~holds(items, KING) for items in ITEMS]
 MUST_DISCARD = [count(items, (KING, ANGEL)) >= 2 for items in ITEMS]
+
+
+@cache
+def actions(seat: int, may_draw: bool) -> list[Offer]:
+    """What a seat may do on its turn."""
+    offers = []
+    owes = MUST_DISCARD[seat]
+    frozen = holds(ITEMS[seat], KING)
+    if may_draw:
+        offers.append(Offer("draw", when=~owes, why="Kingu Binbo and Shugo Tenshi must be discarded first"))
+    else:
+        offers.append(
+            Offer("pass", when=~owes & ~CAN_USE[seat], why="a seat may pass only when it has no other action")
+        )
+    why = "Shugo Tenshi, Rinne Tensei and Kingu Binbo are never used, and Kingu Binbo's holder uses no item"
+    offers.append(Offer("use", ITEMS[seat], but=UNUSABLE, when=~frozen, why=why))
+    offers.append(Offer("discard", when=owes, why="that takes both Kingu Binbo and Shugo Tenshi"))
+    return offers
 
 
 class Baba(BabaSettings):
@@ -81,18 +100,7 @@ class Baba(BabaSettings):
     def act(self, t: Table, seat: int, may_draw: bool) -> Part:
         changed: Sequence[int] = ()
 
-        def actions() -> Iterator[Offer]:
-            owes = MUST_DISCARD[seat]
-            frozen = holds(ITEMS[seat], KING)
-            if may_draw:
-                yield Offer("draw", when=~owes, why="Kingu Binbo and Shugo Tenshi must be discarded first")
-            else:
-                yield Offer("pass", when=~owes & ~CAN_USE[seat], why="a seat may pass only when it has no other action")
-            why = "Shugo Tenshi, Rinne Tensei and Kingu Binbo are never used, and Kingu Binbo's holder uses no item"
-            yield Offer("use", ITEMS[seat], but=UNUSABLE, when=~frozen, why=why)
-            yield Offer("discard", when=owes, why="that takes both Kingu Binbo and Shugo Tenshi")
-
-        match (yield t.choose(seat, actions)):
+        match (yield t.choose(seat, *actions(seat, may_draw))):
             case ("draw",):
                 mine = HAND[seat]
                 theirs = HAND[others(seat, t.board["playing"])[-1]]
@@ -131,7 +139,7 @@ class Baba(BabaSettings):
 
     def check_rush(self, t: Table) -> None:
         board = t.board
-        if board["rush"] == "to come" and min(map(t.size, HAND[: self.players])) < self.rush_below:
+        if board["rush"] == "to come" and min(t.sizes(HAND[: self.players])) < self.rush_below:
             board["rush"] = "on"
             t.say(f"A hand has under {self.rush_below} cards, so the rush starts: no drawing while items can be used")
         if board["rush"] == "on":

@@ -15,7 +15,7 @@ SKIPPED = "There is nothing for it to act on"
 
 
 def accomplice(game: EmbalmingSettings, t: Table, seat: int) -> Part:
-    sizes = tuple([t.size(SUSPICION[a]) for a in game.seats])
+    sizes = tuple(t.sizes(SUSPICION[: game.players]))
 
     def shifts() -> list[str]:
         return [f"shift p{a} {k + 1} p{b}" for a in game.seats for k in range(sizes[a]) for b in game.seats if b != a]

@@ -1,6 +1,7 @@
 """Jinrou: the set-up, a round, and the endings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -31,11 +32,32 @@ from tablekit.toolkit import (
 HAND, ROLE, SUBMITTED, USED = map(per_seat, ("hand", "role", "submitted", "used"))
 MOST_PICKS = 4
 TEAM_SIZE = 3
-DOUBLES = [(colour, f"{colour}-x2") for colour in cards.COLOURS]
+CANCEL = {colour: f"cancel {colour}" for colour in cards.COLOURS}
 WEDS = [
     holds(role, "secretary") & (count(submitted, "romance") == 1) & ~holds(hand, "vacation")
     for role, submitted, hand in zip(ROLE, SUBMITTED, HAND, strict=True)
 ]
+WHY_NOT = "romance and vacation go together only as the last two cards"
+SUBMIT = [Offer("submit", hand, count=2, but=[("romance", "vacation")], why=WHY_NOT, secret=True) for hand in HAND]
+SUBMIT_LAST = [Offer("submit", hand, count=2, why=WHY_NOT, secret=True) for hand in HAND]
+
+
+@lru_cache(4096)
+def teams(picks: tuple[int, ...]) -> list[str]:
+    """The teams that a leader may name, when each seat has been picked so often."""
+    free = [f"p{seat}" for seat, picked in enumerate(picks) if picked < MOST_PICKS]
+    return [" ".join(["team", *team]) for team in combinations(free, min(TEAM_SIZE, len(free)))]
+
+
+@cache
+def work_in(opened: tuple[str, ...]) -> Mapping[str, int]:
+    """How much work of each colour some cards do."""
+    return {colour: opened.count(colour) + 2 * opened.count(f"{colour}-x2") for colour in cards.COLOURS}
+
+
+@cache
+def leads(seats: range, led: frozenset[int]) -> list[str]:
+    return [f"lead p{seat}" for seat in seats if seat not in led]
 
 
 class Jinrou(JinrouSettings):
@@ -82,27 +104,26 @@ class Jinrou(JinrouSettings):
     def round(self, t: Table, leader: int) -> Rule:
         board = t.board
         picks = t.board["picks"]
-        free = tuple([seat for seat in self.seats if picks[seat] < MOST_PICKS])
-
-        def teams() -> Iterator[str]:
-            for team in combinations(free, min(TEAM_SIZE, len(free))):
-                yield " ".join(["team", *[f"p{seat}" for seat in team]])
-
-        _, *team = yield t.choose(leader, teams, any_order=True)
+        _, *team = yield t.choose(leader, *teams(picks), any_order=True)
         board["team"] = tuple(team)
-        board["picks"] = picks = tuple([n + (seat in team) for seat, n in enumerate(picks)])
-        if spent := [seat for seat in team if picks[seat] == MOST_PICKS]:
+        counted = list(picks)
+        spent = []
+        for seat in team:
+            counted[seat] += 1
+            if counted[seat] == MOST_PICKS:
+                spent.append(seat)
+        board["picks"] = tuple(counted)
+        if spent:
             overworked = count([ROLE[seat] for seat in spent], ("temp", "ceo")) >= 1
             no = f"The fourth pick of {seat_list(spent)} ends nothing: no Temp and no CEO there"
             if t.ask("overwork", overworked, "A fourth pick ends the game", no):
                 return self.overwork(t, spent)
         for place, seat in enumerate(team, 1):
-            but = () if t.size(HAND[seat]) == 2 else (("romance", "vacation"),)
-            why = "romance and vacation go together only as the last two cards"
-            submit = Offer("submit", HAND[seat], count=2, but=but, why=why, secret=True)
+            hand = HAND[seat]
+            submit = SUBMIT_LAST[seat] if t.size(hand) == 2 else SUBMIT[seat]
             _, first, second = yield t.choose(seat, submit, meanwhile=team[place:])
-            t.move(first, HAND[seat], SUBMITTED[seat])
-            t.move(second, HAND[seat], SUBMITTED[seat])
+            t.move(first, hand, SUBMITTED[seat])
+            t.move(second, hand, SUBMITTED[seat])
         opened = t.reveal_mixed("opened", *[SUBMITTED[seat] for seat in team])
         board["opened"] += ((board["team"], opened),)
         if opened.count("romance") == 2:
@@ -111,18 +132,18 @@ class Jinrou(JinrouSettings):
                 return self.romance(t, team)
         t.shift({SUBMITTED[seat]: USED[seat] for seat in team})
         yield from self.work(t, leader, opened)
-        if waiting := [f"lead p{seat}" for seat in self.seats if seat not in board["led"]]:
-            _, leader = yield t.choose(leader, *waiting)
+        if len(board["led"]) < self.players:
+            _, leader = yield t.choose(leader, *leads(self.seats, board["led"]))
             return self.appoint(t, leader)
         return self.deadline(t)
 
     def work(self, t: Table, leader: int, opened: tuple[str, ...]) -> Part:
         project = t.board["project"]
         marker = t.board["marker"]
-        left = {colour: opened.count(colour) + 2 * opened.count(double) for colour, double in DOUBLES}
+        left = dict(work_in(opened))
         for _ in range(opened.count("vacation")):
             if any(left.values()):
-                _, colour = yield t.choose(leader, *[f"cancel {colour}" for colour, n in left.items() if n])
+                _, colour = yield t.choose(leader, *[CANCEL[colour] for colour in left if left[colour]])
                 left[colour] -= 1
         while marker < len(project) and left[project[marker]]:
             left[project[marker]] -= 1
