@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test notebooks lint
+.PHONY: lab test notebooks docs lint
 
 # Flags for `tablekit lab` go in ARGS, as in `make lab ARGS="--solutions --no-browser"`.
 lab: .venv/has-base
@@ -17,6 +17,10 @@ test: .venv/has-test
 notebooks: .venv/has-test
 	$(BIN)/python notebooks/refresh.py $(ARGS)
 
+docs: .venv/has-docs
+	$(BIN)/sphinx-build --fail-on-warning --quiet --conf-dir docs . site $(ARGS)
+	@echo "Open site/docs/index.html"
+
 lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -27,7 +31,7 @@ lint: .venv/has-dev
 	$(BIN)/python -m pip install --disable-pip-version-check -e .
 	touch $@
 
-.venv/has-test .venv/has-dev: .venv/has-%: pyproject.toml | $(BIN)/pip
+.venv/has-test .venv/has-docs .venv/has-dev: .venv/has-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --disable-pip-version-check -e ".[$*]"
 	touch $@ .venv/has-base
 
