@@ -36,7 +36,8 @@ def tree_rows(root: Node, children: Mapping[Node, Sequence[Node]]) -> dict[Node,
 
 def _pack(subtrees: list[Outline]) -> tuple[Outline, list[float]]:
     """Set subtrees as close as their outlines allow: the joint outline and each one's offset from the middle."""
-    joint, offsets = subtrees[0], [0.0]
+    joint = subtrees[0]
+    offsets = [0.0]
     for outline in subtrees[1:]:
         overlaps = [last - first for (_, last), (first, _) in zip(joint, outline, strict=False)]
         shift = max([overlaps[0] + 1, *(overlap + COUSINS for overlap in overlaps[1:])])

@@ -100,9 +100,10 @@ def plot_tree(
 def _as_much_as_fits(root: State, options: dict[str, Any], wants_sets: bool) -> nx.DiGraph[int]:
     """The whole tree, or the positions of a small game with loops, or else as many levels as can be read."""
     with suppress(OutOfReach):
-        walks.survey(root, MOST_NODES, "")
-        tree = state_graph(root, max_nodes=MOST_NODES, **options)
-        if len(tree) < MOST_NODES:
+        if options["samples"] is None:
+            walks.survey(root, MOST_NODES, "")
+        tree = state_graph(root, **options)
+        if len(tree) <= MOST_NODES:
             return tree
     if not wants_sets:
         positions = state_graph(root, merge=True, max_nodes=MOST_POSITIONS, **options)

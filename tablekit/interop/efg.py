@@ -30,11 +30,28 @@ class OwnMove(NamedTuple):
 
 
 def read_efg(path: str | PathLike[str], *, encoding: str | None = None) -> EfgGame:
-    """The game in a Gambit extensive-form file. Gambit's player 1 is seat 0, and all numbers stay exact.
+    """Read the game in a Gambit extensive-form file.
 
-    Only the mover's view is defined. Moves are the file's labels, numbered where they are empty or repeated.
-    A file that is malformed or lacks perfect recall raises a ValueError that gives the line.
-    The `encoding` is detected unless it is given.
+    Gambit's player 1 is seat 0, and all numbers stay exact. Only the mover's view is defined. Moves are the file's
+    labels, numbered where they are empty or repeated.
+
+    Parameters
+    ----------
+    path : str or path
+        A file that is malformed or lacks perfect recall raises a ValueError that gives the line.
+    encoding : str, optional
+        By default it is detected.
+
+    Returns
+    -------
+    Game
+        Its `names` are the players' names, and its `comment` is the file's description.
+
+    Examples
+    --------
+    >>> tk.write_efg(tk.game("entry"), "entry.efg")
+    >>> tk.read_efg("entry.efg").names
+    ('Entrant', 'Incumbent')
     """
     return EfgReader(Path(path), encoding).game()
 
@@ -85,7 +102,8 @@ class EfgReader:
                 "a node (c, p or t)" + (f" for {move!r} of line {self.lines[parent]}" if move else "")
             )
         self.lines.append(tokens.next.line)
-        kind, name = tokens.take(), _one_line(tokens.label("the node's name"))
+        kind = tokens.take()
+        name = _one_line(tokens.label("the node's name"))
         choice = None if kind == "t" else self.information_set(CHANCE if kind == "c" else self.seat())
         if outcome := self.outcome():
             paid = tuple(x + y for x, y in zip(paid, outcome.payoffs, strict=True))
@@ -105,7 +123,8 @@ class EfgReader:
         return player - 1
 
     def information_set(self, turn: int) -> EfgInformationSet:
-        tokens, line = self.tokens, self.lines[-1]
+        tokens = self.tokens
+        line = self.lines[-1]
         number = tokens.integer("the information set's number")
         known = self.sets.get((turn, number))
         what = f"information set {number} of {'chance' if turn == CHANCE else self.names[turn]}"
@@ -113,7 +132,8 @@ class EfgReader:
         if known and tokens.next.text != "{":
             return known
         tokens.expect("{", f"{{ and the moves of {what}")
-        labels, odds = list[str](), list[Fraction]()
+        labels = list[str]()
+        odds = list[Fraction]()
         while not (labels and tokens.skip("}")):
             labels.append(tokens.label("} or a move's label" if labels else "a move's label"))
             if turn == CHANCE:
@@ -179,9 +199,11 @@ class EfgReader:
         return f"what it knew: whether it was at {self.place(one)} or at {self.place(other)}"
 
     def own_moves(self, number: int, seat: int) -> list[OwnMove]:
-        moves, node = [], self.nodes[number]
+        moves = []
+        node = self.nodes[number]
         while node.parent >= 0:
-            move, node = node.move, self.nodes[node.parent]
+            move = node.move
+            node = self.nodes[node.parent]
             if node.choice and node.choice.turn == seat:
                 moves.append(OwnMove(node.choice, move))
         return moves[::-1]

@@ -47,7 +47,8 @@ class EfgGame(Game):
     """
 
     def __init__(self, name: str, title: str, names: Sequence[str], comment: str, nodes: list[EfgNode]) -> None:
-        self.name, self.title = name, title
+        self.name = name
+        self.title = title
         super().__init__(len(names))
         self.names = tuple(names)
         self.comment = comment
@@ -87,7 +88,8 @@ class EfgState(State):
 
     @property
     def history(self) -> tuple[str, ...]:
-        moves, node = [], self._node
+        moves = []
+        node = self._node
         while node.parent >= 0:
             moves.append(node.move)
             node = self.game._nodes[node.parent]

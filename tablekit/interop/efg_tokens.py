@@ -96,7 +96,9 @@ class Tokens:
 
 
 def _scan(text: str) -> Iterator[Token]:
-    text, line, read = re.sub(r"\r+\n?", "\n", text), 1, 0
+    text = re.sub(r"\r+\n?", "\n", text)
+    line = 1
+    read = 0
     for match in TOKEN.finditer(text):
         line += text.count("\n", read, match.start())
         read = match.start()

@@ -22,14 +22,26 @@ LONGEST_NAME = 200
 
 
 def write_efg(game: Game, path: str | PathLike[str], *, max_nodes: int = walks.MOST_NODES) -> None:
-    """Write the whole tree in Gambit's format, with exact probabilities and labels in plain ASCII.
+    """Write a game's whole tree in Gambit's format, with exact probabilities and labels in plain ASCII.
 
-    A tree that is infinite or over `max_nodes` raises OutOfReach, and leaves any file at `path` as it was.
-    Only an .efg file is ever replaced.
+    Parameters
+    ----------
+    game : Game
+    path : str or path
+        An existing file is replaced only if it is an .efg file.
+    max_nodes : int
+        A tree that is larger, or infinite, raises OutOfReach and leaves any file at `path` as it was.
+
+    Examples
+    --------
+    >>> tk.write_efg(tk.game("kuhn"), "kuhn.efg")
+    >>> len(tk.state_graph(tk.read_efg("kuhn.efg")))
+    55
     """
     if not isinstance(game, Game):
         raise ValueError(f"write_efg takes a game and then a path, not {repr(game)[:60]}")
-    path, limit = files.output(path, ".efg game", [b"EFG"]), whole("max_nodes", max_nodes, 1)
+    path = files.output(path, ".efg game", [b"EFG"])
+    limit = whole("max_nodes", max_nodes, 1)
     walks.survey(game.start(), limit, ADVICE)
     files.write(path, "\n".join([*EfgWriter(game, limit).lines(), ""]))
 
@@ -38,7 +50,8 @@ class EfgWriter:
     """Every node repeats its description in full, and only leaves have outcomes, as OpenSpiel requires."""
 
     def __init__(self, game: Game, limit: int) -> None:
-        self.game, self.limit = game, limit
+        self.game = game
+        self.limit = limit
         self.sets: list[dict[Hashable, tuple[str, tuple[str, ...]]]] = [{} for _ in game.seats]
         self.outcomes: dict[tuple[float, ...], str] = {}
         self.chance_nodes = 0
@@ -47,7 +60,7 @@ class EfgWriter:
 
     def lines(self) -> Iterator[str]:
         game = self.game
-        names = game.names if isinstance(game, EfgGame) else tuple(f"p{seat}" for seat in game.seats)
+        names = tuple(getattr(game, "names", None) or (f"p{seat}" for seat in game.seats))
         yield f'EFG 2 R "{plain(game.title)}" {{ {" ".join(_quoted(names))} }}'
         yield f'"{plain(game.comment if isinstance(game, EfgGame) else repr(game))}"'
         yield ""
@@ -62,7 +75,8 @@ class EfgWriter:
 
     def leaf(self, state: State) -> str:
         if state.payoffs not in self.outcomes:
-            number, payoffs = len(self.outcomes) + 1, " ".join(str(Fraction(str(x))) for x in state.payoffs)
+            number = len(self.outcomes) + 1
+            payoffs = " ".join(str(Fraction(str(x))) for x in state.payoffs)
             self.outcomes[state.payoffs] = f't "" {number} "outcome {number}" {{ {payoffs} }}'
         return self.outcomes[state.payoffs]
 
@@ -79,9 +93,11 @@ class EfgWriter:
         return f'c "" {self.chance_nodes} "" {{ {" ".join(f"{move} {Fraction(p) / total}" for move, p in pairs)} }} 0'
 
     def choice(self, state: State, seat: int) -> str:
-        view, sets = state.view(seat), self.sets[seat]
+        view = state.view(seat)
+        sets = self.sets[seat]
         if view.key not in sets:
-            number, moves = len(sets) + 1, view.moves()
+            number = len(sets) + 1
+            moves = view.moves()
             # The number keeps names apart that plain ASCII would make alike.
             name = plain(f"{plain(view.label)[:LONGEST_NAME]} [{number}]")
             sets[view.key] = f'p "" {seat + 1} {number} "{name}" {{ {" ".join(_quoted(moves))} }} 0', moves

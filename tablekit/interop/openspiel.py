@@ -37,10 +37,26 @@ _phrases = lru_cache(4096)(distinct)
 
 
 def from_openspiel(game: Any, /, **parameters: Any) -> SpielGame:
-    """A turn-based OpenSpiel game, by name or as a `pyspiel.Game`: `from_openspiel("kuhn_poker", players=3)`.
+    """Make a tablekit game of a turn-based OpenSpiel game. This needs the `openspiel` extra.
 
     Moves are OpenSpiel's action strings. A seat's view is its information state along with its own earlier turns, so
-    recall is always perfect. This needs the `openspiel` extra.
+    recall is always perfect.
+
+    Parameters
+    ----------
+    game : str or pyspiel.Game
+        The game, or its name in OpenSpiel.
+    **parameters
+        With a name, the game's parameters.
+
+    Returns
+    -------
+    Game
+
+    Examples
+    --------
+    >>> tk.from_openspiel("kuhn_poker", players=3).players  # doctest: +SKIP
+    3
     """
     pyspiel = _pyspiel()
     if isinstance(game, str):
@@ -78,8 +94,10 @@ def _load_again(module: str, name: str) -> SpielGame:
 
 class SpielGame(Game):
     def __init__(self, game: Any) -> None:
-        kind, kinds = game.get_type(), _pyspiel().GameType
-        self.name, self.title = kind.short_name, kind.long_name
+        kind = game.get_type()
+        kinds = _pyspiel().GameType
+        self.name = kind.short_name
+        self.title = kind.long_name
         super().__init__(game.num_players())
         self.options = {name: value for name, value in game.get_parameters().items() if name != "players"}
         self._game = game
@@ -123,7 +141,9 @@ class SpielState(State):
 
     def __init__(self, game: SpielGame, state: Any, before: SpielState | None, move: str) -> None:
         self.game = game
-        self._state, self._before, self._move = state, before, move
+        self._state = state
+        self._before = before
+        self._move = move
         self._actions: list[int] = []
         self._moves: tuple[str, ...] | None = None
         self._texts: dict[int | None, str] = {}
@@ -153,7 +173,8 @@ class SpielState(State):
     def _legal(self) -> tuple[str, ...]:
         if self._moves is None:
             state = self._state
-            self._actions, player = state.legal_actions(), state.current_player()
+            self._actions = state.legal_actions()
+            player = state.current_player()
             self._moves = _phrases(tuple([state.action_to_string(player, action) for action in self._actions]))
         return self._moves
 
@@ -165,7 +186,8 @@ class SpielState(State):
     def chances(self) -> Iterator[tuple[str, Fraction]]:
         if self.turn != CHANCE:
             raise IllegalMove(f"this is no chance step: {status(self.turn)}")
-        moves, odds = self._legal(), dict(self._state.chance_outcomes())
+        moves = self._legal()
+        odds = dict(self._state.chance_outcomes())
         return zip(moves, _fractions(tuple([odds.get(action, 0) for action in self._actions])), strict=True)
 
     def after(self, move: str) -> SpielState:
@@ -181,7 +203,8 @@ class SpielState(State):
         return view
 
     def _trail(self, seat: int | None) -> Trail:
-        trail, state = [], self
+        trail = []
+        state = self
         while (before := state._before) is not None:
             if before.turn == seat:
                 trail.append((before._text(seat), state._move))
@@ -215,7 +238,8 @@ class SpielView(View):
         self, game: SpielGame, seat: int | None, turn: int | None, text: str, trail: Trail, legal: tuple[str, ...]
     ) -> None:
         super().__init__(game, seat, turn, (turn, text, trail), legal)
-        self._text, self._trail = text, trail
+        self._text = text
+        self._trail = trail
 
     @property
     def label(self) -> str:

@@ -14,7 +14,7 @@ Chain = list[dict[int, Number]]
 Vector = list[Number]
 
 EXACT_STEPS = 1_000_000
-"""The arithmetic that one knot of cycles may take in Fractions. A larger one is solved in floating point."""
+"""The arithmetic that one strongly connected component may take in Fractions. A larger one is solved in floating point."""
 
 
 def absorb(chain: Chain, ends: dict[int, Vector], width: int) -> Vector:
@@ -22,16 +22,17 @@ def absorb(chain: Chain, ends: dict[int, Vector], width: int) -> Vector:
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(range(len(chain)))
     graph.add_edges_from((node, child) for node, row in enumerate(chain) for child in row)
-    knots = nx.condensation(graph)
-    values, nothing = dict(ends), [Fraction(0)] * width
-    for number in tracked(list(nx.topological_sort(knots))[::-1], "Adding up", len(knots)):
-        knot = sorted(knots.nodes[number]["members"])
-        if not knots.out_degree(number):
-            values.update({node: ends.get(node, list(nothing)) for node in knot})
+    components = nx.condensation(graph)
+    values = dict(ends)
+    nothing = [Fraction(0)] * width
+    for number in tracked(list(nx.topological_sort(components))[::-1], "Adding up", len(components)):
+        component = sorted(components.nodes[number]["members"])
+        if not components.out_degree(number):
+            values.update({node: ends.get(node, list(nothing)) for node in component})
             continue
-        inside: dict[int, dict[int, Number]] = {node: {} for node in knot}
-        leaving: dict[int, Vector] = {node: list(nothing) for node in knot}
-        for node in knot:
+        inside: dict[int, dict[int, Number]] = {node: {} for node in component}
+        leaving: dict[int, Vector] = {node: list(nothing) for node in component}
+        for node in component:
             for child, p in chain[node].items():
                 if child in inside:
                     inside[node][child] = p
@@ -47,22 +48,28 @@ def _plus(total: Vector, p: Number, more: Vector) -> Vector:
 
 def _eliminate(inside: dict[int, dict[int, Number]], leaving: dict[int, Vector]) -> dict[int, Vector] | None:
     """Solve value = leaving + inside · value by bypassing one node at a time, the least connected first."""
-    rows, values = {node: row.copy() for node, row in inside.items()}, leaving.copy()
+    rows = {node: row.copy() for node, row in inside.items()}
+    values = leaving.copy()
     parents: dict[int, set[int]] = {node: set() for node in rows}
     for node, row in rows.items():
         for child in row:
             parents[child].add(node)
-    queue, order, steps = [(0, node) for node in rows], [], 0
+    queue = [(0, node) for node in rows]
+    order = []
+    steps = 0
     heapify(queue)
     while queue:
         listed, node = heappop(queue)
         row = rows[node]
-        if (cost := len(parents[node]) * len(row)) > listed:
+        cost = len(parents[node]) * len(row)
+        if cost > listed:
             heappush(queue, (cost, node))
             continue
-        if (steps := steps + cost * _effort(next(iter(row.values()), 0))) > EXACT_STEPS:
+        steps += cost * _effort(next(iter(row.values()), 0))
+        if steps > EXACT_STEPS:
             return None
-        if stay := row.pop(node, 0):
+        stay = row.pop(node, 0)
+        if stay:
             parents[node].remove(node)
             row.update({child: p / (1 - stay) for child, p in row.items()})
             values[node] = [x / (1 - stay) for x in values[node]]

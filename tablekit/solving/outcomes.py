@@ -12,7 +12,7 @@ from tablekit.core.policies import Policies, Profile, profile
 from tablekit.core.protocol import CHANCE, Game, State
 from tablekit.solving.chains import Chain, Vector, absorb
 from tablekit.solving.positions import Positions, restarting
-from tablekit.solving.profiles import Number, exact, first_state, move_odds
+from tablekit.solving.profiles import Number, exact, first_state, move_odds, player_names
 
 MOST_POSITIONS = 60_000
 MOST_HISTORIES = 1_000_000
@@ -24,15 +24,30 @@ Score = Callable[[State], Vector]
 def win_probabilities(
     start: Game | State, policy: Policies = None, *, memoryless: bool = False, max_nodes: int | None = None
 ) -> tuple[Number, ...]:
-    """Each seat's probability of winning, from the start of a game or from a state with all its cards as they lie.
+    """Work out each seat's probability of winning, over every line of play.
 
-    Seats follow `policy`, by default uniform. The figures are Fractions if its probabilities are. They need not sum
-    to 1: several seats may win, or none, and play that goes round for ever has no winner.
+    They need not sum to 1: several seats may win, or none, and play that goes round for ever has no winner.
 
-    Equal positions are merged, and cycles solved, under uniform play or if you vouch that the policy is `memoryless`:
-    that it plays alike in equal positions. Otherwise every history is walked, so the tree must be finite.
+    Parameters
+    ----------
+    start : Game or State
+        From a state, the cards count as they lie, whoever can see them.
+    policy : function, bot's name, list or dict, optional
+        One policy for all, or one for each seat. By default every seat plays evenly.
+    memoryless : bool
+        Vouch that the policy plays alike in equal positions. These are then merged and cycles are solved, as they are
+        under even play. Otherwise every history is walked, so the tree must be finite.
+    max_nodes : int, optional
+        More positions or histories than this raise OutOfReach.
 
-    >>> win_probabilities(tk.game("kuhn"))
+    Returns
+    -------
+    tuple
+        One for each seat: Fractions, if the policy's probabilities are.
+
+    Examples
+    --------
+    >>> tk.win_probabilities(tk.game("kuhn"))
     (Fraction(9, 16), Fraction(7, 16))
     """
     return _expect(start, policy, memoryless, max_nodes, lambda end: [Fraction(x > 0) for x in end.payoffs])
@@ -41,7 +56,23 @@ def win_probabilities(
 def expected_payoffs(
     start: Game | State, policy: Policies = None, *, memoryless: bool = False, max_nodes: int | None = None
 ) -> tuple[Number, ...]:
-    """Each seat's expected payoff; the arguments are those of `win_probabilities`. Endless play pays nothing."""
+    """Work out each seat's expected payoff, over every line of play. Endless play pays nothing.
+
+    Parameters
+    ----------
+    start, policy, memoryless, max_nodes
+        As for `win_probabilities`.
+
+    Returns
+    -------
+    tuple
+        One for each seat: Fractions, if the payoffs and the policy's probabilities are.
+
+    Examples
+    --------
+    >>> tk.expected_payoffs(tk.game("kuhn"))
+    (Fraction(1, 8), Fraction(-1, 8))
+    """
     return _expect(start, policy, memoryless, max_nodes, lambda end: [exact(x) for x in end.payoffs])
 
 
@@ -49,9 +80,10 @@ def _expect(
     start: Game | State, policy: Policies, memoryless: bool, max_nodes: int | None, score: Score
 ) -> tuple[Number, ...]:
     root = first_state(start)
-    policies = profile(policy, root.game)
+    policies = profile(policy, root.game, player_names(root.game))
     max_nodes = None if max_nodes is None else whole("max_nodes", max_nodes, 1)
-    if merged := _positions(root, policies, memoryless, max_nodes or MOST_POSITIONS, score):
+    merged = _positions(root, policies, memoryless, max_nodes or MOST_POSITIONS, score)
+    if merged:
         return tuple(absorb(*merged, root.game.players))
     limit = max_nodes or MOST_HISTORIES
 
@@ -91,7 +123,8 @@ def _positions(
             return None
         for move, p in _played(state, policies, limit):
             after = state.after(move)
-            if (child := found.add(after)) is None:
+            child = found.add(after)
+            if child is None:
                 # Where nothing merges, a walk of the histories goes further in less memory.
                 if limit == MOST_POSITIONS and node and sum(map(len, chain)) < limit:
                     return None

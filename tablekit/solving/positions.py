@@ -32,7 +32,8 @@ class Positions:
     """States numbered from 0, the root, as they are found. Without `merge`, each history counts on its own."""
 
     def __init__(self, root: State, limit: int, merge: bool = True) -> None:
-        self.states, self._limit = [root], limit
+        self.states = [root]
+        self._limit = limit
         self._numbers: dict[Hashable, int] | None = {root.position: 0} if merge else None
         self._merging = merge and not root.game.history_matters
 

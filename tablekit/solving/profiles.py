@@ -1,4 +1,4 @@
-"""Policies' probabilities as the analyses take them: in fractions wherever they can be."""
+"""Reading the arguments that the analyses share: policies, in fractions wherever they can be, seats and names."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
