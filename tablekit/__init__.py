@@ -70,6 +70,7 @@ _LAZY = {
     "Reveal": "ui.classroom.screens.reveal",
     "ClassPlay": "ui.classroom.screens.class_play",
     "explore": "ui.explorer.widget",
+    "Explorer": "ui.explorer.widget",
     "win_probabilities": "solving.outcomes",
     "expected_payoffs": "solving.outcomes",
     "nash_conv": "solving.equilibrium.responses",
@@ -203,6 +204,7 @@ if TYPE_CHECKING:
     from tablekit.ui.classroom.hosting import host as host
     from tablekit.ui.classroom.screens.class_play import ClassPlay as ClassPlay
     from tablekit.ui.classroom.screens.reveal import Reveal as Reveal
+    from tablekit.ui.explorer.widget import Explorer as Explorer
     from tablekit.ui.explorer.widget import explore as explore
     from tablekit.ui.play.widget import play as play
     from tablekit.ui.viewer.widget import watch as watch

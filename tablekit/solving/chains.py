@@ -14,7 +14,7 @@ Chain = list[dict[int, Number]]
 Vector = list[Number]
 
 EXACT_STEPS = 1_000_000
-"""The arithmetic that one strongly connected component may take in Fractions. A larger one is solved in floating point."""
+"""The arithmetic that one strongly connected component may take in Fractions. Beyond it, floats are used."""
 
 
 def absorb(chain: Chain, ends: dict[int, Vector], width: int) -> Vector:
