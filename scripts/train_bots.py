@@ -33,7 +33,7 @@ def baba():
 def avalon():
     games = tables("avalon", 5, 6, 5, 7, 5)
     games.append(tk.game("avalon", roles=["merlin", "percival", "servant", "morgana", "assassin"]))
-    return tk.train(games, budget=900_000, company=["random", TRAINED])
+    return tk.train(games, budget=600_000, company=["random", TRAINED])
 
 
 RECIPES = {recipe.__name__: recipe for recipe in (embalming, jinrou, baba, avalon)}

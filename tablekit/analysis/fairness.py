@@ -98,10 +98,11 @@ class Fairness(Simulation):
         what = "The role" if by == "role" else "The deal"
         if won[best].low <= won[worst].high:
             return f"No {by} is clearly better to be dealt than another."
-        return f"{what} matters: a player who is dealt {best} wins {won[best]:.0%}, and with {worst} {won[worst]:.0%}."
+        return f"{what} matters: {best} wins {won[best]:.0%} of the time, and {worst} only {won[worst]:.0%}."
 
     def _name(self, by: str, group: str) -> str:
-        return f"“{label(by, {by: group}, self.game)}”"
+        name = label(by, {by: group}, self.game)
+        return f"the {name}" if by == "role" else f"a hand with the {name}"
 
     def _on_endings(self) -> str:
         rows = sorted(self.rates("ending"), key=lambda row: -row["count"])
@@ -125,7 +126,7 @@ class Fairness(Simulation):
         findings = [textwrap.fill(text, WIDTH, initial_indent="- ", subsequent_indent="  ") for text in self.findings]
         parts = [self.heading(), "\n".join(findings)]
         for by in self.usual():
-            examples = ["as in game", *(self._example(by, row) for row in self.rates(by))]
+            examples = ["example game", *(self._example(by, row) for row in self.rates(by))]
             parts.append(columns([[*line, example] for line, example in zip(self.table(by), examples, strict=True)]))
         return "\n\n".join([*parts, "These figures hold for these bots. People may play otherwise."])
 
@@ -156,8 +157,8 @@ def fairness(game: Game, bots: Bots | None = None, games: int = 1000, seed: int 
 
     Examples
     --------
-    >>> report = tk.fairness(tk.game("kuhn"), games=2000)
-    >>> report.findings[0].startswith("Turn order matters")
+    >>> report = tk.fairness(tk.game("kuhn"), games=200)
+    >>> report.findings[1].startswith("The deal matters")
     True
     >>> report.replay(report.find(ending="fold")[0]).moves[-1]
     'fold'

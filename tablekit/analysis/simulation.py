@@ -214,7 +214,8 @@ class Simulation:
         """Who played what, in one line."""
         match = self.match
         who = f"{next(iter(match.bots))} in every seat" if len(match.bots) == 1 else ", ".join(match.seating)
-        heading = f"{self.games:,} games of {self.game.title}: {who}{', seats rotated' if match.rotate else ''}"
+        rotated = ", seats rotated" if match.rotate and len(match.bots) > 1 else ""
+        heading = f"{self.games:,} games of {self.game.title}: {who}{rotated}"
         return printable(f"{heading} (interrupted)" if self.interrupted else heading)
 
     def usual(self) -> list[str]:

@@ -111,7 +111,7 @@ def plot_fairness(report: Fairness) -> go.Figure:
     title = {"text": f"Is {theme.plain(report.game.title)} fair?", "subtitle": {"text": subtitle, "font": {"size": 14}}}
     figure.layout.template = None
     figure.update_layout(theme.layout(title=title, showlegend=False, margin={"t": 120, "b": 40}, height=height + 160))
-    return Figure(figure.update_annotations(font_size=14))
+    return Figure(figure.update_layout(bargap=0.2).update_annotations(font_size=14))
 
 
 def _bars(rows: Sequence[Row], places: Sequence[int]) -> go.Bar:
