@@ -151,7 +151,7 @@ def in_ten(rate: float) -> str:
 
 
 @dataclass
-class _Tally:
+class _HabitCount:
     chances: int = 0
     count: int = 0
     even: float = 0
@@ -174,7 +174,7 @@ class HabitCounter:
 
     def __init__(self, beside: Policy | None = None) -> None:
         self._beside = beside
-        self._tallies: dict[tuple[_Group, str], _Tally] = {}
+        self._tallies: dict[tuple[_Group, str], _HabitCount] = {}
 
     def add(self, view: View, made: str) -> None:
         moves = view.moves()
@@ -188,7 +188,7 @@ class HabitCounter:
             if len(some) < len(moves):
                 beside = sum(chances[move] for move in some)
                 for group in groups:
-                    tally = self._tallies.setdefault((group, deed), _Tally())
+                    tally = self._tallies.setdefault((group, deed), _HabitCount())
                     tally.chances += 1
                     tally.count += made in some
                     tally.even += len(some) / len(moves)
@@ -200,7 +200,7 @@ class HabitCounter:
         kept = [key for key in kept if key[0].is_role or key[0] == EVERYONE or self._evidence(*key) > TELLING]
         kept.sort(key=lambda key: (-round(self._evidence(*key), 6), -self._tallies[key].count))
         places: dict[tuple[_Group, str], int] = {}
-        told: dict[object, list[_Tally]] = {}
+        told: dict[object, list[_HabitCount]] = {}
         for group, deed in kept:
             tally = self._tallies[group, deed]
             earlier = told.setdefault(group if group.is_role else group == EVERYONE, [])
@@ -232,7 +232,7 @@ class HabitCounter:
         return Habit(group.who, deed, tally.count, tally.chances, float(rate), rate.low, rate.high, beside)
 
 
-def _mirror(one: _Tally, other: _Tally) -> bool:
+def _mirror(one: _HabitCount, other: _HabitCount) -> bool:
     """To vote yes 7 times in 10 and to vote no 3 times in 10 are one habit."""
     same = one.count == other.count and abs(one.even - other.even) < 1e-6
     opposite = one.count + other.count == one.chances and abs(one.even + other.even - one.chances) < 1e-6

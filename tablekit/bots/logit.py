@@ -1,6 +1,6 @@
 """Many decisions as sparse arrays, with the conditional logit's probabilities and gradient on them.
 
-`tk.fit` and `tk.train` both write decisions into a `Ledger`, and then work on its `Choices`.
+`tk.fit` and `tk.train` both write decisions into a `Ledger`, and then work on its `DecisionMatrix`.
 """
 
 from __future__ import annotations
@@ -75,7 +75,7 @@ class Ledger:
         self._met_ends.append(len(self._met))
         self._decision_ends.append(len(self._move_ends) - 1)
 
-    def choices(self, first: int = 0) -> Choices:
+    def choices(self, first: int = 0) -> DecisionMatrix:
         """The decisions from number `first` on."""
         move_ends = np.array(self._move_ends[self._decision_ends[first] :])
         values = np.array(self._values[move_ends[0] :])
@@ -87,7 +87,7 @@ class Ledger:
         conditions = np.array(self._met[met_ends[0] :])
         ones = np.ones(len(conditions), np.float32)
         met = csr_array((ones, conditions, met_ends - met_ends[0]), (len(met_ends) - 1, len(self.conditions)))
-        return Choices(moves, met, np.diff(self._decision_ends[first:]))
+        return DecisionMatrix(moves, met, np.diff(self._decision_ends[first:]))
 
     def named(self, features: Array, conditions: Array, weights: Array) -> Weights:
         """Weights by the names of their feature and condition, without those that round to nothing."""
@@ -100,7 +100,7 @@ class Ledger:
         return table
 
 
-class Choices:
+class DecisionMatrix:
     """Decisions, with a row of `moves` for each legal move and a row of `met` for each decision's conditions."""
 
     def __init__(self, moves: Any, met: Any, widths: Array) -> None:
@@ -112,7 +112,7 @@ class Choices:
         """The row of each decision's first move."""
 
     @cached_property
-    def _decision_of_entry(self) -> Array:
+    def decision_of_entry(self) -> Array:
         """For each stored value of `moves`, its decision."""
         return np.repeat(self.each(np.arange(len(self.widths), dtype=np.int64)), np.diff(self.moves.indptr))
 
@@ -132,7 +132,7 @@ class Choices:
     def scores(self, weights: Array) -> Array:
         """Each move's score, from weights with a row for each condition and a column for each feature."""
         summed = self.met @ weights[: self.met.shape[1]]
-        terms = self.moves.data * summed[self._decision_of_entry, self.moves.indices]
+        terms = self.moves.data * summed[self.decision_of_entry, self.moves.indices]
         move_of_entry = np.repeat(np.arange(self.moves.shape[0]), np.diff(self.moves.indptr))
         return np.bincount(move_of_entry, terms, self.moves.shape[0])
 
@@ -144,13 +144,13 @@ class Design:
     for each feature in each decision. The second takes a slot to its feature's weights under the conditions met.
     """
 
-    def __init__(self, choices: Choices) -> None:
+    def __init__(self, choices: DecisionMatrix) -> None:
         self.choices = choices
         moves, met = choices.moves, choices.met
         moves.eliminate_zeros()
         moves.sum_duplicates()
         slots, slot_of_entry = np.unique(
-            choices._decision_of_entry * moves.shape[1] + moves.indices, return_inverse=True
+            choices.decision_of_entry * moves.shape[1] + moves.indices, return_inverse=True
         )
         self._slots = csr_array((moves.data, slot_of_entry, moves.indptr), (moves.shape[0], len(slots)))
         decisions, features = np.divmod(slots, moves.shape[1])

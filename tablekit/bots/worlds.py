@@ -16,11 +16,17 @@ SAMPLES_A_WORLD = 8
 
 def draw_worlds(view: View, n: int, seed: int, policy: Policy | None = None, first: int = 0) -> Callable[[int], State]:
     """`n` worlds from the view's belief, by number. Those after the `first` few are made only if one is asked for."""
-    from tablekit.knowledge.beliefs import belief  # needs NumPy, which the other bots don't
+    from tablekit.knowledge.beliefs import belief  # needs NumPy, which most moves don't
+    from tablekit.knowledge.information_set import MOST_HISTORIES
     from tablekit.knowledge.sampling.sampler import MOST_SAMPLES
 
+    if not isinstance(view, TableView):
+        # Its histories are found by a search from the start. With no seed in the question, that is made only once.
+        with listening(lambda *_: None):
+            states, chances = zip(*belief(view, policy=policy).histories(MOST_HISTORIES), strict=True)
+        return Random(seed).choices(states, chances, k=n).__getitem__
     # Under a policy, finding out whether the worlds can be listed takes longer than sampling them.
-    method = "sample" if policy and isinstance(view, TableView) else "auto"
+    method = "sample" if policy else "auto"
     with listening(lambda *_: None):  # a small part of longer work, which has its own progress
         believed = belief(view, method, policy, seed=seed, samples=min(SAMPLES_A_WORLD * n, MOST_SAMPLES))
 
