@@ -7,8 +7,8 @@ from functools import cache
 from random import Random
 
 from tablekit._util.progress import listening
+from tablekit.core.cardgame import TableView
 from tablekit.core.protocol import Policy, State, View
-from tablekit.core.table.view import TableView
 
 SAMPLES_A_WORLD = 8
 """A belief draws its worlds from this many times as many samples, so that they are close to independent."""
