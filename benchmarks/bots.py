@@ -27,7 +27,7 @@ from tablekit.core.policies import playout
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "735e050"
-GAMES = {"embalming": 1000, "jinrou": 1000, "baba": 4000, "avalon": 1000}
+GAMES = {"embalming": 600, "jinrou": 600, "baba": 3000, "avalon": 600}
 """How many to play for each figure. Baba is mostly luck, so it takes more to show a difference."""
 
 

@@ -256,6 +256,8 @@ def _groups(view: View) -> Iterable[_Group]:
 
 def _card(game: CardGame, card: str) -> str:
     name = game.card(card).name
+    if game.card(card).proper:
+        return name
     if game.layout.copies[card] == 1:
         return f"the {name}"
     return f"an {name}" if name[0] in "AEIOU8" else f"a {name}"
