@@ -59,9 +59,9 @@ def test_it_keeps_a_winning_card():
     ("name", "company", "games"),
     [
         ("embalming", "random", 60),
-        ("jinrou", "random", 100),
+        ("jinrou", "greedy", 150),
         pytest.param("embalming", "greedy", 400, marks=pytest.mark.slow),
-        pytest.param("jinrou", "greedy", 400, marks=pytest.mark.slow),
+        pytest.param("jinrou", "random", 1000, marks=pytest.mark.slow),
         pytest.param("avalon", "random", 200, marks=pytest.mark.slow),
     ],
 )
