@@ -1,17 +1,20 @@
-"""The solver against OpenSpiel's C++ CFR+ on Leduc poker, and its memory on a tree of over a million nodes.
+"""The solver against OpenSpiel's C++ CFR+ on Leduc poker, and against an earlier commit on a tree of a million nodes.
 
 Times are CPU seconds. `--small` takes a small tree instead of the large one.
 """
 
 import argparse
 import sys
+from statistics import median
 from time import process_time
 
+import earlier
+
 import tablekit as tk
-from tablekit.solving.equilibrium import solver  # noqa: F401  Imports are not timed, on either side.
 
 TOLERANCE = 1e-3
 DECK = ["president", "criminal", "homecoming", "homecoming", "homecoming", "lady", "lady", "lady"]
+SMALL_DECK = ["alien", "criminal", "president", "lady", "lady", "homecoming"]
 
 
 def against_openspiel() -> None:
@@ -20,6 +23,7 @@ def against_openspiel() -> None:
     except ImportError:
         print("Leduc: skipped, because OpenSpiel is not installed")
         return
+    tk.solve(tk.game("kuhn"))  # Imports are not timed, on either side.
     start = process_time()
     solution = tk.solve(tk.from_openspiel("leduc_poker"), tolerance=TOLERANCE)
     ours = process_time() - start
@@ -42,12 +46,25 @@ def against_openspiel() -> None:
     print(f"  {theirs / ours:.1f} times as fast (target: 15)")
 
 
-def large_tree(game: tk.Game) -> None:
+def build_tree(small: bool) -> tuple[int, float, str]:
+    """The tree's nodes, the time to build it and iterate on it once, and the peak memory."""
+    tk.solve(tk.game("kuhn"))
+    game = (
+        tk.game("embalming", players=3, deck=SMALL_DECK, target=2)
+        if small
+        else tk.game("embalming", players=4, deck=DECK, target=2)
+    )
     start = process_time()
-    solution = tk.solve(game, tolerance=0, max_iterations=100)
-    print(f"{game.title}, {game.players} seats, {solution.nodes:,} nodes")
-    print(f"  built, and iterated on {solution.iterations} times, in {process_time() - start:.1f} s")
-    print(f"  NashConv {solution.nash_conv:.1e}; peak memory {peak_memory()} (target: 2 GB for a million nodes)")
+    nodes = tk.solve(game, tolerance=0, max_iterations=1).nodes
+    return nodes, process_time() - start, peak_memory()
+
+
+def against_earlier(commit: str, small: bool, rounds: int) -> None:
+    with earlier.workers(__file__, commit) as versions:
+        results = [[build(small) for build in versions] for _ in range(rounds)]
+    print(f"Embalming Girl, {results[0][0][0]:,} nodes, built and iterated on once")
+    for name, runs in zip([commit, "now"], zip(*results, strict=True), strict=True):
+        print(f"  {name:8} {median(seconds for _, seconds, _ in runs):.2f} s, peak memory {runs[-1][2]}")
 
 
 def peak_memory() -> str:
@@ -62,8 +79,12 @@ def peak_memory() -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="take a small tree instead of the large one")
-    parser.add_argument("--leduc", action="store_true", help="only Leduc")
+    parser.add_argument("--rounds", type=int, default=1, help="how often each version builds the tree")
+    parser.add_argument("--against", default=earlier.BASELINE, help="the earlier commit")
+    parser.add_argument("--worker", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
-    against_openspiel()
-    if not args.leduc:
-        large_tree(tk.small_game("embalming") if args.small else tk.game("embalming", players=4, deck=DECK, target=2))
+    if args.worker:
+        earlier.serve(build_tree)
+    else:
+        against_openspiel()
+        against_earlier(args.against, args.small, args.rounds)

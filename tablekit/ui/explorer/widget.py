@@ -30,7 +30,7 @@ from tablekit.ui.explorer.frames import MOST_WHOLE_NODES, Branch, FrameBuilder, 
 from tablekit.ui.explorer.graph import ExploredGraph, GrowingGraph, Moment, SeenBy, line_to
 from tablekit.ui.explorer.summaries import Question, SetSummary, default_belief, open_question, summarise
 from tablekit.ui.jobs import Job, Jobs
-from tablekit.ui.surface import Panel, Surface
+from tablekit.ui.surface import WIDGET_SCRIPT, Panel, Surface
 
 KEYS = ("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Enter", "Home")
 STILL_LIMITS = Limits(moves=6)
@@ -129,7 +129,7 @@ class SeatButton(NamedTuple):
 
 
 class ExplorerSurface(Surface):
-    _esm = templating.script("display/widget.js", "ui/explorer/explorer.js")
+    _esm = templating.script(WIDGET_SCRIPT, "ui/explorer/explorer.js")
     _css = templating.stylesheet(STYLE_SHEET)
 
 
