@@ -25,7 +25,6 @@ INKS = {
 }
 """The common colours, dark enough to read on a card. Any other is taken as CSS takes it."""
 DICE = {"1": "dice-one", "2": "dice-two", "3": "dice-three", "4": "dice-four", "5": "dice-five", "6": "dice-six"}
-LONGEST_LABEL = 12
 
 
 def face_of(game: CardGame, card: str, spot: str = "", copies: int = 1, marks: Marks = ()) -> Face:
@@ -49,7 +48,7 @@ def _looks(game: CardGame, card: str) -> tuple[str, str, str, str, str, str, str
 @lru_cache(4096)
 def _drawn(card: str, printed: Card, die: bool, deck: tuple[str, ...]) -> tuple[str, str, str, str, str, str, str]:
     name = printed.name
-    label = card.title() if len(name) > LONGEST_LABEL and card.title() in name.split() else name
+    label = card.title() if name.istitle() and card.title() in name.split() else name  # "Professor Plum" is "Plum"
     icon = printed.icon or (DICE.get(card, "") if die else "")
     inks = list(INKS.values())
     usual = INKS["black"] if die or card not in deck else inks[deck.index(card) % len(inks)]

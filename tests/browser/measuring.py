@@ -2,13 +2,17 @@
 
 from tablekit.display import templating
 
-PANE, PHONE = {"width": 848, "height": 599}, {"width": 390, "height": 780}
-"""A cell's output in JupyterLab at 1280×720 with the file browser open, and a phone less its browser's bars."""
+PANE = {"width": 848, "height": 599}
+"""A cell's output in JupyterLab at 1280×720 with the file browser open."""
+PHONE = {"width": 390, "height": 720}
+SMALL_PHONE = {"width": 360, "height": 600}
 
 SCRIPT = """([root, together, phone, height]) => {
   const faults = [], box = (e) => e.getBoundingClientRect();
   const say = (e) => `${e.className.baseVal ?? e.className} "${e.textContent.trim().slice(0, 30)}"`;
-  const shows = (e) => e.checkVisibility({ visibilityProperty: true }) && box(e).width > 0;
+  // What is clipped to nothing is there for screen readers alone.
+  const spoken = (e) => e && (getComputedStyle(e).clipPath === "inset(50%)" || spoken(e.parentElement));
+  const shows = (e) => e.checkVisibility({ visibilityProperty: true }) && box(e).width > 0 && !spoken(e);
   // What is left of a rectangle inside the boxes that cut it off.
   const clipped = (rect, e) => {
     let { left, top, right, bottom } = rect;
@@ -29,6 +33,17 @@ SCRIPT = """([root, together, phone, height]) => {
   for (const e of all) {
     const seen = clipped(box(e), e.parentElement);
     if (seen.bottom - seen.top < box(e).height - 2) faults.push(`${say(e)} is cut off`);
+  }
+  for (const table of [...root.querySelectorAll(".tk-table")].filter(shows)) {
+    for (const e of [...table.querySelectorAll(".tk-card, .tk-plate, .tk-token, .tk-label, .tk-badge")].filter(shows)) {
+      const inner = box(e), outer = box(table);
+      const aside = inner.left < outer.left || inner.right > outer.right;
+      if (aside || inner.top < outer.top || inner.bottom > outer.bottom) faults.push(`${say(e)} is off the table`);
+    }
+  }
+  for (const e of [...root.querySelectorAll(".tk-table, .tk-keys, .tk-ask, .tk-aim")].filter(shows)) {
+    const hides = getComputedStyle(e).overflowY !== "visible";
+    if (hides && e.scrollHeight > e.clientHeight + 1) faults.push(`${say(e)} scrolls`);
   }
 
   if (document.documentElement.scrollWidth > innerWidth + 1) faults.push("the page scrolls sideways");
@@ -69,9 +84,9 @@ def faults(page, root, together=(), phone=False, height=None):
     return page.evaluate(SCRIPT, [page.locator(root).first.element_handle(), list(together), phone, height])
 
 
-def plain_page(browser, size):
+def plain_page(browser, size, **options):
     """A page with the one CSS and script, and no kernel. `show(html)` paints, and `sent` collects the events."""
-    page = browser.new_context(viewport=size).new_page()
+    page = browser.new_context(viewport=size, **options).new_page()
     script = templating.script() + "window.sent = []; window.show = mount(root, (event) => sent.push(event));"
     page.set_content(
         f'<!doctype html><style>body {{ margin: 4px }} {templating.stylesheet()}</style><div id="root"></div>'

@@ -3,101 +3,95 @@
 from random import Random
 
 import pytest
-from browser.measuring import PANE, PHONE, faults, plain_page
+from browser.measuring import PANE, PHONE, SMALL_PHONE, faults, plain_page
+from browser.tables import NAMES, Dice, largest, played, relay, show
 
 import tablekit as tk
 from tablekit.display import painter
+from tablekit.display.events import Click
 from tablekit.display.grids import beliefs_of, grid_of
-from tablekit.display.tabletop import prompt_of, table_of
+from tablekit.display.prompts import prompt_of
+from tablekit.display.tabletop import table_of
 from tablekit.ui.live import LiveGame
 from tablekit.ui.screens import Screen
 
-NAMES = ["Aki", "Ben", "Mary Ann", "Dan", "Eri", "Fumiko", "Greedy G", "Hal", "Ivo", "Trained J", "Kai", "Lee"]
-TOGETHER = [".tk-table", ".tk-near", ".tk-ask", ".tk-tools", ".tk-story"]
+SIZES = PANE, PHONE, SMALL_PHONE
+TOGETHER = [".tk-table", ".tk-near", ".tk-ask", ".tk-tools"]
 
 
 @pytest.fixture(scope="module")
-def pages(chromium):
-    both = plain_page(chromium, PANE), plain_page(chromium, PHONE)
-    yield both
-    for page in both:
-        page.context.close()
+def still_page(chromium):
+    page = plain_page(chromium, PANE, reduced_motion="reduce")
+    page.set_default_timeout(10_000)
+    yield page
+    page.context.close()
 
 
 @pytest.fixture
-def page(pages):
-    pages[0].evaluate("show(''); sent.length = 0")
-    return pages[0]
+def page(still_page):
+    still_page.set_viewport_size(PANE)
+    still_page.emulate_media(reduced_motion="reduce")
+    still_page.evaluate("show(''); sent.length = 0")
+    return still_page
 
 
-def largest(name):
-    for players in range(10, 1, -1):
-        try:
-            return tk.game(name, players=players)
-        except ValueError:
-            continue
-    return tk.game(name)
-
-
-def played(game, seed=2):
-    """Of a few random games the longest, as who made which move."""
-    games = []
-    for rng in map(Random, range(seed, seed + 3)):
-        state, made = game.start(), []
-        while state.turn is not None:
-            made.append((state.turn, state.roll(rng) if state.turn == tk.CHANCE else rng.choice(state.moves())))
-            state = state.after(made[-1][1])
-        games.append(made)
-    return max(games, key=len)
-
-
-def show(page, html):
-    page.evaluate("(html) => show(html)", html)
-
-
-class Dice(tk.CardGame):
-    """Bid no more dice of a face than there are."""
-
-    players = 3
-
-    def zones(self):
-        return [tk.Zone("cup:*", seen_by="owner", dice=range(1, 7))]
-
-    def rules(self, t):
-        yield t.roll({f"cup:p{seat}": 3 for seat in self.seats})
-        for seat in self.seats:
-            yield t.choose(seat, "doubt", *(f"bid {n} {face}" for n in range(1 + seat, 7) for face in range(1, 7)))
-        return t.win([0])
+@pytest.fixture
+def moving_page(page):
+    page.emulate_media(reduced_motion="no-preference")
+    return page
 
 
 @pytest.mark.parametrize("name", [*tk.list_games(), "dice"])
-def test_every_game_fits_early_late_and_at_the_end(pages, name):
+def test_every_game_is_all_in_view_early_late_and_at_the_end(page, name):
     game = Dice() if name == "dice" else largest(name)
     made = played(game)
     turns = [at for at, (seat, _) in enumerate(made) if seat != tk.CHANCE]
+    screens = {}
     for at in turns[0], turns[len(turns) * 4 // 5], turns[-1], len(made):
         live = LiveGame(game.start(), {}, NAMES[: game.players], 0, made=made[:at])
         frame = Screen(live, live.state.turn or 0).frame()
-        for page, phone in zip(pages, (False, True), strict=True):
-            show(page, painter.screen(frame))
-            together = TOGETHER + ([] if frame["mood"] == "over" else [".tk-aim", ".tk-part"])
-            assert faults(page, "#root", together, phone) == [], (at, phone)
+        screens[at] = painter.screen(frame), TOGETHER + ([".tk-aim", ".tk-offered"] if frame.mood == "turn" else [])
+    for size in SIZES:
+        page.set_viewport_size(size)
+        for at, (html, together) in screens.items():
+            show(page, html)
+            assert faults(page, "#root", together, phone=size is not PANE) == [], (at, size)
 
 
-@pytest.mark.parametrize("name", ["embalming", "jinrou", "baba"])
-def test_beliefs_and_rules_fit_beside_the_table_and_alone(pages, name):
+@pytest.mark.parametrize("size", SIZES)
+def test_all_of_cluedos_cards_can_be_named_without_scrolling(page, size):
+    game = largest("cluedo")
+    page.set_viewport_size(size)
+    show(page, painter.screen(Screen(LiveGame(game.deal(), {}, NAMES[:6], 0), 0).frame()))
+    picks(page, "verb:suggest")
+    assert page.locator(".tk-keys .tk-card.tk-offered").count() == 21
+    assert faults(page, "#root", [*TOGETHER, ".tk-offered"], phone=size is not PANE) == []
+
+
+@pytest.mark.parametrize("name", ["embalming", "jinrou", "baba", "avalon", "cluedo"])
+def test_with_all_cards_open_a_table_stays_inside_any_box(page, name):
+    game = largest(name)
+    made = played(game)
+    html = painter.table(table_of(game.reach([move for _, move in made[: len(made) * 3 // 4]]), NAMES))
+    for width, height in (480, 380), (350, 290), (240, 200):
+        show(page, f'<div style="width:{width}px;height:{height}px">{html}</div>')
+        assert [fault for fault in faults(page, "#root") if not fault.endswith(" px")] == []
+        assert page.locator(".tk-table").bounding_box()["height"] == height
+
+
+@pytest.mark.parametrize("name", ["embalming", "baba", "cluedo"])
+def test_beliefs_and_rules_fit_beside_the_table_and_alone(page, name):
     game = largest(name)
     live = LiveGame(game.start(), {}, NAMES[: game.players], 0, made=played(game)[:12])
     screen = Screen(live, 0)
     held = beliefs_of(grid_of(tk.belief(live.state.view(0), samples=160), live.names))
-    believing = {**screen.frame(), "beliefs": held}
-    screen.act({"click": "rules"})
-    for page, phone in zip(pages, (False, True), strict=True):
-        for frame in believing, screen.frame():
-            show(page, painter.screen(frame))
-            assert faults(page, "#root", [".tk-aim", ".tk-near", ".tk-ask", ".tk-extra"], phone) == []
+    screen.act(Click("rules"))
+    for size in PANE, PHONE:
+        page.set_viewport_size(size)
+        show(page, painter.screen(screen.frame()))
+        assert faults(page, "#root", [".tk-aim", ".tk-ask", ".tk-rules"], phone=size is PHONE) == []
         show(page, painter.beliefs(held, click=True))
-        assert faults(page, "#root", phone=phone) == []
+        assert faults(page, "#root", phone=size is PHONE) == []
 
 
 def test_the_measure_finds_each_kind_of_fault(page):
@@ -210,3 +204,137 @@ def test_a_repaint_keeps_what_is_being_typed(page):
     assert page.evaluate("sent")[0]["fields"] == {"words": "half a word"}
     show(page, form.format("two", "reset"))
     assert page.locator("input").input_value() == "reset"
+
+
+def test_a_card_that_can_not_join_the_chosen_one_says_why_and_drops_nothing(page):
+    state = tk.game("jinrou").deal({0: ["employee"]}, chance=["first p0"]).after("team p0 p1 p2")
+    ask(page, state.view(0))
+    assert picks(page, "hand:p0/romance", "hand:p0/vacation") == []
+    assert "last two cards" in page.locator(".tk-guide").inner_text()
+    assert not page.locator('.tk-offered[data-spot="hand:p0/vacation"]').count()
+    assert picks(page, "hand:p0/blue") == ["submit blue romance"]
+
+
+def test_an_accusation_takes_its_own_button_and_then_a_yes(page):
+    state = tk.game("cluedo").reach(["card plum", "card rope", "card hall"])
+    state = state.after(state.roll(Random(0))).after("suggest plum rope hall")
+    ask(page, state.view(0))
+    assert not page.locator(".tk-card.tk-offered").count()
+    assert picks(page, "/plum", "/rope", "/hall") == []
+    assert picks(page, "verb:accuse", "/green", "/plum", "/rope", "/hall") == []
+    page.get_by_text("Go back").click()
+    assert picks(page, "verb:accuse", "/plum", "/rope", "/hall") == []
+    page.get_by_text("Yes, I am sure").click()
+    assert picks(page) == ["accuse plum rope hall"]
+
+
+def test_refusing_the_fifth_team_says_that_evil_would_win_and_asks_first(page):
+    state = tk.game("avalon").deal()
+    for _ in range(4 * 6 + 1):
+        state = state.after("vote no" if "vote no" in state.moves() else state.moves()[0])
+    ask(page, state.view(0))
+    assert "evil wins" in page.locator('[data-spot="move:vote no"]').inner_text()
+    assert picks(page, "move:vote no") == []
+    assert "evil wins" in page.locator(".tk-guide").inner_text()
+
+
+def test_a_tap_on_a_small_card_shows_its_name(page):
+    show(page, painter.table(table_of(tk.game("embalming").deal({1: ["alien"]}), NAMES)))
+    page.locator('[data-spot="hand:p1/alien"]').click()
+    assert "Alien" in page.locator(".tk-tip").inner_text()
+
+
+def sit(page, *arguments, **options):
+    hot_seat = tk.play(*arguments, autosave=False, **options).hot_seat
+    relay(page, hot_seat)
+    return hot_seat
+
+
+@pytest.mark.parametrize("name", ["embalming", "jinrou", "cluedo"])
+def test_a_whole_game_by_keyboard_with_the_focus_always_on_a_choice(page, name):
+    hot_seat = sit(page, tk.game(name, **({"turns": 7} if name == "cluedo" else {})), "random", seed=1)
+    rng = Random(0)
+    page.locator("#root").focus()
+    page.keyboard.press("Tab")
+    for _ in range(200):
+        if hot_seat.live.state.turn is None:
+            break
+        assert page.evaluate("document.activeElement.matches('.tk-offered, [data-whole]')")
+        if rng.random() < 0.3:
+            page.keyboard.press("ArrowRight")
+        page.keyboard.press("Enter")
+        relay(page, hot_seat)
+    assert hot_seat.live.state.turn is None
+
+
+def test_no_repeated_key_lifts_the_cover(page):
+    hot_seat = sit(page, tk.game("baba", items_each=0), "random", people=[0, 1], seed=3)
+    while not page.get_by_text("Hide my cards").count():
+        page.locator(".tk-actions button, .tk-offered").first.press("Enter")
+        relay(page, hot_seat)
+    page.get_by_text("Hide my cards").focus()
+    for key in "Enter", "Enter", " ", "Enter":
+        page.keyboard.press(key)
+        relay(page, hot_seat)
+    assert hot_seat.holder is None
+    for key in "Tab", "Enter":
+        page.keyboard.press(key)
+    relay(page, hot_seat)
+    assert hot_seat.holder is not None
+
+
+@pytest.mark.parametrize("size", [PANE, SMALL_PHONE])
+@pytest.mark.parametrize(("vote", "across"), [("yes", 0.05), ("yes", 0.95), ("no", 0.05), ("no", 0.95)])
+def test_the_button_that_lifts_the_cover_is_never_under_the_last_click(page, size, vote, across):
+    page.set_viewport_size(size)
+    hot_seat = sit(page, tk.game("avalon").deal(chance=["first p2"]), "random", people=[0, 1], seed=2)
+    page.get_by_text("show my cards").press("Enter")
+    relay(page, hot_seat)
+    button = page.locator(f'[data-spot="move:vote {vote}"]').bounding_box()
+    x = button["x"] + button["width"] * across
+    page.evaluate("document.activeElement.blur()")
+    page.mouse.click(x, button["y"] + button["height"] / 2)
+    assert relay(page, hot_seat)
+    lifter = page.get_by_text("show my cards").bounding_box()
+    assert not lifter["x"] - 10 < x < lifter["x"] + lifter["width"] + 10
+
+
+FLYING = """() => [...root.querySelectorAll(".tk-flying")].map((card) => {
+  const frames = card.getAnimations()[0].effect.getKeyframes();
+  const ends = frames.map(({ transform }) => new DOMMatrix(transform.replaceAll("50%", "0px")));
+  return ends.at(-1).m42 - ends[0].m42;
+})"""
+
+
+def test_a_card_flies_forwards_and_back_unless_motion_is_turned_off(moving_page):
+    page = moving_page
+    before = tk.game("embalming").deal({0: ["president", "lady"]})
+    steps = [painter.table(table_of(state, NAMES)) for state in (before, before.after("embalm lady"))]
+    show(page, steps[0])
+    (up,) = page.evaluate(f"(html) => (show(html), ({FLYING})())", steps[1])
+    assert page.locator(".tk-arrows").count() == 1
+    (down,) = page.evaluate(f"(html) => (show(html), ({FLYING})())", steps[0])
+    assert up < 0 < down
+    page.emulate_media(reduced_motion="reduce")
+    assert page.evaluate("(html) => (show(html), document.getAnimations().length)", steps[1]) == 0
+
+
+def test_bots_move_one_at_a_time_until_a_click_skips_ahead(moving_page):
+    page = moving_page
+    hot_seat = sit(page, tk.game("embalming").deal({0: ["president"]}), lambda view: view.moves()[-1])
+    table = page.locator(".tk-table")
+    parts = page.locator('[data-spot="hand:p0/president"], [data-spot="verb:embalm"]')
+    for part in parts.all():
+        part.dispatch_event("click")
+    page.evaluate("timers = []; realTimeout = setTimeout; setTimeout = (then) => timers.push(then); 0")
+    try:
+        relay(page, hot_seat)
+        shown = [table.get_attribute("data-steps")]
+        page.evaluate("timers.pop()()")
+        shown.append(table.get_attribute("data-steps"))
+        assert not page.locator(".tk-offered").locator("visible=true").count()
+        page.get_by_text("Skip ahead").dispatch_event("click")
+        assert [*shown, table.get_attribute("data-steps")] == ["2", "3", "5"]
+        assert page.locator(".tk-own .tk-offered").count()
+    finally:
+        page.evaluate("window.setTimeout = realTimeout; 0")

@@ -2,10 +2,11 @@ from html.parser import HTMLParser
 
 import pytest
 from playouts import FULL_SIZE, playout
-from tablekit.display.table import table, table_html
 
 import tablekit as tk
 from tablekit.core.seating import named
+from tablekit.display.notebook import table_html
+from tablekit.display.painter import table
 from tablekit.display.tabletop import table_of
 
 NASTY = "<img src=x onerror=alert(1)>"
@@ -36,13 +37,16 @@ def test_every_card_is_drawn_where_it_lies(name, players):
             assert {f"p{seat}" for seat in game.seats} <= set(spots)
             for zone in game.layout.zones:
                 cards = shown.cards(zone)
-                if shown is not state and cards == game.layout.start[zone]:
+                if shown is not state and cards == game.layout.start[zone] and len(cards) > 1:
                     cards = ("?",) * len(cards)
                 if zone in game.layout.rows:
                     backs = ["tk-back" in spots[f"{zone}#{place + 1}"] for place in range(len(cards))]
                     assert backs == [card == "?" for card in cards]
                 else:
-                    assert {spot.partition("/")[2] for spot in spots if spot.startswith(f"{zone}/")} == set(cards)
+                    drawn = {spot.partition("/")[2] for spot in spots if spot.startswith(f"{zone}/")}
+                    sighted = set() if shown is state else set(shown.sighted.get(zone, ()))
+                    assert drawn - {"?"} == (set(cards) | sighted) - {"?"}
+                    assert sighted or ("?" in drawn) == ("?" in cards)
 
 
 def test_the_last_move_is_lit_and_only_offered_spots_are_clickable():
@@ -82,6 +86,58 @@ def test_names_are_put_in_once():
         table_html(tk.game("embalming").start(), ["Aki"])
 
 
-def test_a_stack_of_blues_does_not_read_as_the_blue_x2():
-    html = table_html(tk.game("jinrou").deal({1: ["employee"]}))
-    assert '<b>Blue</b><span class="tk-copies"> 2 cards<' in html
+def faces(top, zone):
+    piles = [*top.piles, *(pile for place in top.seats for pile in place.piles)]
+    return next(pile.cards for pile in piles if pile.spot == zone)
+
+
+def test_like_cards_lie_one_by_one_so_that_two_blues_do_not_read_as_the_blue_x2():
+    hand = faces(table_of(tk.game("jinrou").deal({1: ["employee"]}), "abcde"), "hand:p1")
+    assert [(face.name, face.copies) for face in hand[:2]] == [("Blue", 1), ("Blue", 1)]
+
+
+def test_a_known_card_lies_apart_from_the_unknown_ones():
+    state = tk.game("baba").deal({0: ["rupan-sansei"], 1: ["baba", "zettai-ansei"]}, chance=["first p0"])
+    known, backs = faces(table_of(state.after("use rupan-sansei").view(2), "abcd"), "hand:p1")
+    assert (known.name, known.copies, known.marks) == ("Baba", 1, ("remembered",))
+    assert (backs.name, backs.copies) == ("", len(state.cards("hand:p1")) - 1)
+
+
+def test_a_card_that_was_shown_stays_on_the_table_for_the_seat_that_saw_it():
+    state = tk.game("cluedo").deal({1: ["plum"]}).after("suggest plum rope hall").after("show plum").after("pass")
+    assert faces(table_of(state.view(0), "abc"), "hand:p1")[0].spot == "hand:p1/plum"
+    assert [face.name for face in faces(table_of(state.view(2), "abc"), "hand:p1")] == [""]
+
+
+def test_merlin_alone_sees_who_is_evil():
+    state = tk.game("avalon").deal({0: ["merlin"], 1: ["minion"], 2: ["servant"], 3: ["minion"]})
+    marked = [{place.seat for place in table_of(state.view(seat), "abcde").seats if place.learned} for seat in (0, 2)]
+    assert marked == [{1, 3}, set()]
+
+
+def test_a_deduced_card_takes_the_place_of_a_back_and_says_so_in_words():
+    view = tk.game("kuhn").deal({0: ["k"]}).view(0)
+    top = table_of(view, "ab", deduced=[("hand:p1", "q"), ("hand:p0", "k")])
+    assert [(face.name, face.marks) for face in faces(top, "hand:p1")] == [("Queen", ("deduced",))]
+    assert [face.marks for face in faces(top, "hand:p0")] == [()]
+    assert "Queen, deduced" in table(top)
+
+
+def test_the_row_is_summed_only_as_far_as_it_is_known():
+    state = tk.game("embalming").deal({0: ["president"], 1: ["class"]}).after("embalm president").after("embalm class")
+    gauges = [table_of(shown, "abcd").piles[0].gauge for shown in (state, state.view(0), state.view(2))]
+    assert [gauge.percent for gauge in gauges] == [62, 38, 0]
+    assert "?" in gauges[1].text
+
+
+def test_the_end_names_the_winner_and_lights_what_decided_it():
+    before = tk.game("kuhn").deal({0: ["k"]}).after("bet")
+    top = table_of(before.after("call").view(1), ["Aki", "Ben"], before=before.view(1))
+    assert "Aki" in top.verdict
+    assert [pile.spot for place in top.seats for pile in place.piles if "decisive" in pile.marks] == ["hand:p0"]
+    assert "turned" in faces(top, "hand:p0")[0].marks
+
+
+@pytest.mark.parametrize("name", tk.list_games())
+def test_every_card_has_an_icon_that_exists_or_initials(name):
+    assert "tk-caption" in tk.game(name)._repr_html_()

@@ -284,3 +284,40 @@ def test_a_model_is_chosen_named_and_asked_what_shifted_a_chance():
     for click in "cell 9 9 9", "model Nobody's":
         with pytest.raises(Stale):
             do(table, click)
+
+
+def test_a_sealed_vote_is_kept_when_the_game_is_resumed():
+    state = tk.game("avalon").deal(chance=["first p3"])
+    first = sit(state, "random", people=[0, 3], seed=1)
+    do(first, "show", "team p0 p1", "vote no")
+    assert first.live.waiting == [0]
+    second = sit(state, "random", people=[0, 3], seed=2)
+    do(second, "resume")
+    assert second.live.early == first.live.early
+    do(second, "show", "vote yes")
+    assert second.replay.moves[len(state.history) + 4] == "vote no"
+
+
+def test_the_cards_that_the_rules_never_showed_are_turned_over_only_on_request():
+    table = sit(DEALT, lambda view: "fold", autosave=False)
+    do(table, "bet")
+    assert "Queen" not in sent(table)
+    do(table, "open")
+    assert "Queen" in sent(table)
+    do(table, "again")
+    assert "Queen" not in sent(table)
+
+
+def test_the_bots_level_can_be_changed_between_games():
+    table = sit(DEALT, autosave=False)
+    levels = []
+    for _ in range(3):
+        levels.append(table.live.bots[1].name)
+        do(table, "level")
+    assert levels == ["normal", "hard", "easy"]
+    assert "level" not in buttons(sit(DEALT, "random", autosave=False))
+
+
+def test_seats_may_be_given_by_name():
+    table = sit(DEALT, {"Aki": "easy"}, people=["Ben"], names=["Aki", "Ben"], autosave=False)
+    assert table.people == [1]

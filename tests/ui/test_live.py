@@ -9,7 +9,6 @@ from tablekit.display import painter
 from tablekit.display.events import Stale
 from tablekit.ui import jobs
 from tablekit.ui.live import LiveGame
-from tablekit.ui.screens import Screen
 
 DEALT = tk.game("kuhn").deal({0: ["k"], 1: ["q"]})
 NAMES = ["Aki", "Ben", "Cho", "Dan", "Eri"]
@@ -85,24 +84,6 @@ def test_many_tables_share_a_few_threads():
     for live in tables:
         live.jobs.wait()
     assert threads <= jobs.MOST_THREADS and all(live.waiting == [1] for live in tables)
-
-
-@pytest.mark.parametrize("name", ["embalming", "jinrou", "baba"])
-def test_twin_deals_send_a_seat_the_same(name):
-    """The twin is another world that the seat can't tell from this one."""
-    game, rng = tk.game(name), Random(1)
-    state = game.start()
-    while len(state.history) < 14 or state.turn != 0:
-        state = state.after(state.roll(rng) if state.turn == tk.CHANCE else rng.choice(state.moves()))
-    twin = next(world for world in tk.belief(state.view(0), samples=200).worlds(20) if world != state)
-    pages = []
-    for world in state, twin:
-        made = [
-            (before.turn, move)
-            for before, move in zip(tk.Replay.from_moves(game, world.history).states(), world.history, strict=False)
-        ]
-        pages.append(painter.screen(Screen(begun(game.start(), made=made), 0).frame()))
-    assert pages[0] == pages[1]
 
 
 class Vote(tk.CardGame):

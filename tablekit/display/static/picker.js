@@ -54,7 +54,8 @@ function advice(moves, chosen, nounOf) {
   const first = nouns.find(needed);
   const wanted = first ? first + (needed(first) > 1 ? ` (${needed(first)} to go)` : "") : nouns.join(" or ");
   const lead = chosen.length ? "Now click" : first && nouns.length > 1 ? "First click" : "Click";
-  const last = chosen.length && [...next].every((part) => narrow(moves, [...chosen, part]).done?.warning === undefined && narrow(moves, [...chosen, part]).done);
+  const makes = ({ done }) => done && !done.warning;
+  const last = chosen.length && [...next].every((part) => makes(narrow(moves, [...chosen, part])));
   return `${lead} ${wanted}${last ? " to make the move" : ""}.`;
 }
 
@@ -91,7 +92,8 @@ function picker(el) {
     if (!box()) return;
     const { left, next, ready } = narrow(moves, spots());
     const used = new Set(moves.flatMap((move) => move.parts));
-    const possible = new Set(left.flatMap((move) => (next.has(move.parts[0]) && !chosen.length ? [] : move.parts)));
+    // Cards to name stay out of the way until their verb is chosen, and then the verbs make room for them.
+    const naming = [...next, ...spots()].some(isOffTable), verb = naming && spots().find(isVerb);
     const nounOf = new Map();
     let reading = "";
     for (const element of candidates()) {
@@ -105,12 +107,14 @@ function picker(el) {
       element.tabIndex = open || raised ? 0 : -1;
       Object.assign(element, { role: "button", ariaPressed: raised, ariaDisabled: !open && !raised });
       if (open) nounOf.set(spot, noun(element));
-      if (raised && element.title.includes(": ")) reading = element.title;
-      // Cards to name stay out of the way until their verb is chosen.
-      if (isOffTable(spot)) element.hidden = !next.has(spot) && !possible.has(spot) && !chosen.some((one) => isOffTable(one.spot));
+      if (raised && !verb && element.title.includes(": ")) reading = element.title;
+      if (isOffTable(spot)) element.hidden = !naming;
       if (isVerb(spot)) describeVerb(element, left);
+      if (verb && element.matches(".tk-key") && element.closest(".tk-tray").querySelector('[data-spot^="verb:"]')) element.hidden = true;
+      else if (spot.startsWith("move:")) element.hidden = false;
+      if (spot === verb) reading = `${nameOf(element)}.`;
     }
-    if (box().querySelector(".tk-keys").textContent.includes(reading.slice(reading.indexOf(": ") + 2))) reading = "";
+    if (!verb && box().querySelector(".tk-keys").textContent.includes(reading.slice(reading.indexOf(": ") + 2))) reading = "";
     box().classList.toggle("tk-confirming", Boolean(confirming));
     guide(why || `${reading} ${advice(moves, spots(), nounOf)}`.trim(), ready);
   }
@@ -126,7 +130,7 @@ function picker(el) {
   function guide(words, ready) {
     const line = box().querySelector(".tk-guide");
     if (confirming) {
-      const names = candidates().filter((element) => !element.hidden && isChosen(element)).map(nameOf);
+      const names = candidates().filter((element) => !isVerb(element.dataset.spot) && isChosen(element)).map(nameOf);
       line.replaceChildren(
         make("span", "tk-why", confirming.warning),
         make("button", "tk-key", "Go back", { whole: "" }),

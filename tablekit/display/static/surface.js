@@ -58,7 +58,6 @@ function mount(el, send, keys = () => []) {
     if ("click" in target.dataset) return send({ click: target.dataset.click, step: stepAt(target) });
     const move = moves.click(target);
     if (move) send({ move, step: stepAt(el.querySelector(".tk-picker")) });
-    else arrange(el);
     if (byKeyboard && !move) focus(choiceAfter(target) ?? el);
     else if (!el.contains(document.activeElement) || byKeyboard) focus(el);
   });
