@@ -25,17 +25,17 @@ def prompt_of(
     """What a seat is asked, and how it answers by clicking.
 
     By default `moves` are the seat's own, and `text` is the game's prompt. For a step that the seat only watches, give
-    ``view.expected()``. Only the seat's own moves carry warnings, as any others are merely being written down.
+    ``view.expected()``. With `moves` or `text`, a move is only being written down or guessed, so none has a warning.
     """
     game = view.game
-    playing = moves is None
+    playing = moves is None and text is None
     split = split_moves(view, view.moves() if moves is None else moves)
 
     def effect(move: str) -> str:
         return named(game.effect(view, move), names) if view.seat == view.turn else ""
 
     def warning(move: str) -> str:
-        return named(game.warning(view, move), names) if playing and text is None else ""
+        return named(game.warning(view, move), names) if playing else ""
 
     def key(piece: Piece, row: int, spot: str, does: str) -> Key:
         label = "(unseen)" if piece.word == HIDDEN else game.label(piece.word)

@@ -1,11 +1,8 @@
-"""Colours, figure settings and safe text, shared by everything that is drawn."""
+"""The seats' colours, which every picture shares, and the settings and safe text of plotly figures."""
 
 from __future__ import annotations
 
 import html
-from functools import cache
-from importlib import import_module
-from importlib.resources import files
 from typing import Any
 
 from tablekit.core.protocol import CHANCE
@@ -45,25 +42,6 @@ def layout(**changes: Any) -> dict[str, Any]:
     return {"template": {"layout": shared}, "modebar": modebar, **changes}
 
 
-def escape(text: object) -> str:
-    """Text that stays text in a page, attributes included."""
-    return html.escape(str(text))
-
-
 def plain(text: object) -> str:
     """Text that stays text in a plotly label, which would read tags, `$` formulas and `%{}` fields."""
     return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
-
-
-@cache
-def asset(name: str) -> str:
-    """The text of a style sheet or script that lies beside this module."""
-    return files("tablekit.display").joinpath(name).read_text(encoding="utf-8")
-
-
-def styled(body: str, *sheets: str) -> str:
-    """For the screens that are not yet made from templates."""
-    from markupsafe import Markup
-
-    templating = import_module("tablekit.display.templating")
-    return str(templating.styled(Markup(body), *(f"display/{sheet}" for sheet in sheets)))

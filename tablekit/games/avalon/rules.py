@@ -164,7 +164,7 @@ class Avalon(AvalonSettings):
         ]
         failed = self.failed(board)
         tracks = [
-            Track(f"Teams refused in a row: {board['refusals']}", refused, name="refusals"),
+            Track("Teams refused", refused, name="refusals"),
             Track(f"Quests: {failed.count(False)} won, {failed.count(True)} failed", self.quests(board), name="quests"),
         ]
         endings = {

@@ -7,7 +7,6 @@ from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from random import SystemRandom
-from string import ascii_uppercase
 from typing import Any
 
 import traitlets
@@ -21,7 +20,7 @@ from tablekit.core.protocol import Game, Policy, State
 from tablekit.display import painter, templating
 from tablekit.display.events import Click, Stale, parse_event
 from tablekit.display.notebook import table_html
-from tablekit.display.words import view_of
+from tablekit.display.words import letters, view_of
 from tablekit.language.checks import read_seat
 from tablekit.replay.record import checked_names
 from tablekit.replay.tree import Replay
@@ -83,17 +82,12 @@ def play(
     given = checked_names(start.game, names) if names is not None else ()
     seated = _seated(start.game, bots, people, given)
     kinds = [name_of(seated[seat])[:30] if seat in seated else "player" for seat in start.game.seats]
-    usual = _lettered(["bot" if kind in (*LEVELS, "trained") else kind for kind in kinds])
+    kinds = ["bot" if kind in (*LEVELS, "trained") else kind for kind in kinds]
+    usual = [f"{kind[:1].upper()}{kind[1:]} {letters(seat)}".strip() for seat, kind in enumerate(kinds)]
     seed = SystemRandom().getrandbits(48) if seed is None else whole("seed", seed)
     file = _file(start.game, autosave)
     models = models_of(start.game, model)
     return Play(HotSeat(start, seated, given or checked_names(start.game, usual), seed, practice, file, models))
-
-
-def _lettered(kinds: Sequence[str]) -> list[str]:
-    """Letters, since a name that ends in a digit runs into the scores that follow it."""
-    letters = [ascii_uppercase[seat % 26] * (1 + seat // 26) for seat in range(len(kinds))]
-    return [f"{kind[:1].upper()}{kind[1:]} {letter}".strip() for kind, letter in zip(kinds, letters, strict=True)]
 
 
 def _seated(
