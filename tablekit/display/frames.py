@@ -11,6 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from markupsafe import Markup
+
 from tablekit.core.scene import Badge, Token
 
 Marks = tuple[str, ...]
@@ -219,10 +221,8 @@ class Frame:
     """The seat's own cards that have a text to read."""
     panel: str = ""
     """Which of rules, beliefs and log is open."""
-    beliefs: Beliefs | None = None
-    models: list[Button] = field(default_factory=list)
-    shifts: list[str] = field(default_factory=list)
-    """Under a model: the moves that shift a clicked cell most, or an invitation to click one."""
+    beliefs: Markup = field(default_factory=Markup)
+    """The belief panel, which has frames and a template of its own."""
     rules: list[list[str]] = field(default_factory=list)
     footnote: str = ""
 

@@ -137,10 +137,3 @@ def beliefs_of(grid: Grid, truth: State | None = None) -> Beliefs:
         for block in grid.blocks
     ]
     return Beliefs(grid.title, [*grid.small_print, "marked: true on this table"] if truth else grid.small_print, blocks)
-
-
-def deduced_cards(held: Belief) -> list[tuple[str, str]]:
-    """Each hidden zone with a card that it is proved to hold, as `table_of` takes them."""
-    if not isinstance(held.view.game, CardGame):
-        return []
-    return [(cell.zone, cell.card) for cell in held.cells() if cell.status == "certain"]

@@ -60,7 +60,6 @@ def screen(frame: Frame) -> Markup:
         log=[_log_line(at + 1, tuple(told), at >= unread, at == last) for at, told in enumerate(frame.log) if told],
         prompt=_prompt(frame.prompt, frame.step),
         rules=rules(frame.rules),
-        beliefs=_beliefs(frame.beliefs, bool(frame.shifts)) if frame.beliefs else "",
         card=_card,
     )
     return _with_icons(html)

@@ -64,7 +64,9 @@ def frame(found: Answer, current: int | None, *, linked: bool) -> AnswerFrame:
     details: list[ReasonLine] = []
     for at, cited in enumerate(found.cited):
         link = f"step {cited.step}" if linked and cited.step else ""
-        line = ReasonLine(f"reason {at}", cited.number, cited.sentence, link, cited.depth, at == current, [])
+        line = ReasonLine(
+            f"reason {at}" if linked else "", cited.number, cited.sentence, link, cited.depth, at == current, []
+        )
         if cited.number:
             details = []
             lines.append(line._replace(details=details))

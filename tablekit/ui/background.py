@@ -69,8 +69,8 @@ class Background:
             self._lacking[key] = Job(key, label, work, partial(self._keep, key), partial(self._fail, key))
         return None
 
-    def framing(self, build: Callable[[], T]) -> T:
-        """Build a frame, which calls `need`, and then start on what it lacked."""
+    def framing(self, build: Callable[[], T], *, hold: bool = False) -> T:
+        """Build a frame, which calls `need`, and then start on what it lacked, unless told to `hold` back."""
         self._framing = True
         try:
             while True:
@@ -79,7 +79,7 @@ class Background:
                 self.failed = False
                 self._fresh = False
                 frame = build()
-                wanted = [] if self._stopped else sorted(self._lacking.values(), key=lambda job: not job.label)
+                wanted = [] if self._stopped or hold else sorted(self._lacking.values(), key=lambda job: not job.label)
                 if [(job.key, job.label) for job in wanted] != [(job.key, job.label) for job in self.jobs.wanted]:
                     self.jobs.want(wanted)
                 if not self._fresh:  # Where Python has no threads, the work is done by now.
@@ -96,6 +96,11 @@ class Background:
         if label:
             return message(self._progress if self._progress.startswith(label) else f"{label}…", button("stop", "Stop"))
         return None
+
+    def forget(self) -> None:
+        """Drop every result, as none will be needed again."""
+        self._results.clear()
+        self._failures.clear()
 
     def stop(self) -> None:
         """Do no more work until `resume`."""

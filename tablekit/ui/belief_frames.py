@@ -45,8 +45,9 @@ class Tile(NamedTuple):
 class ExamplePile(NamedTuple):
     """A hidden zone of an example table. A click on a player's name steps into their mind."""
 
-    label: str
+    owner: str
     click: str
+    label: str
     cards: Sequence[tuple[Face, bool]]
     """Each card, and whether the question is about it."""
 

@@ -31,11 +31,14 @@ from tablekit.ui.belief_frames import AskFrame, CardsFrame, Choice, ExampleFrame
 from tablekit.ui.belief_results import NOTHING, BeliefResults, Question, Scope, natural
 from tablekit.ui.possible_worlds import TREEMAP, Example, Share, ink_on, piles_of, share_at, treemap
 
+TEMPLATE = "ui/belief_panel.html"
 STYLE_SHEET = "ui/belief_panel.css"
 PANES = {"worlds": "Possible worlds", "cards": "Every card", "ask": "Ask"}
 CLICKS = ("model", "split", "then", "part", "example", "zoom", "mind", "crumb", "lay", "ask", "cell", "reason", "case")
 """The names of the clicks that the panel takes."""
 DEEPEST = 8
+MOST_EXAMPLES = 50
+FEW_MINDS = 4
 
 
 class Laid(NamedTuple):
@@ -89,6 +92,8 @@ class BeliefPanel:
         """The path to the chosen part."""
         self._turned = 0
         """How often another example was asked for."""
+        self._waiting: Click | None = None
+        """A click on the example that can't be followed until a whole game has been found for it."""
 
     @property
     def scope(self) -> Scope:
@@ -125,14 +130,15 @@ class BeliefPanel:
                 self._go(*self.scopes)
                 self._chosen = tuple(numbers[:2])
             case "example", _:
-                self._turned += 1
+                self._turned = (self._turned + 1) % MOST_EXAMPLES
+                self.laid = self._waiting = None
+            case "lay", _ if self.laid:
                 self.laid = None
-            case "lay", _ if self._beside_a_replay:
-                self.laid = None if self.laid else self._laid_example()
+            case ("lay", []) | ("mind", [_]):
+                self._waiting = click
+                self._follow_click()
             case "zoom", _:
                 self._zoom()
-            case "mind", [seat]:
-                self._enter_mind(seat)
             case "crumb", [depth]:
                 self._go(*self.scopes[: depth + 1])
             case "cell", [block, row, column]:
@@ -145,12 +151,13 @@ class BeliefPanel:
 
     def html(self, pane: str) -> Markup | None:
         """One of the `PANES`, or None while there is nothing to show yet."""
+        self._follow_click()
         frame = {"worlds": self.worlds_frame, "cards": self.cards_frame, "ask": self.ask_frame}[pane]()
         if frame is None:
             return None
         models = Choice(dict(enumerate(self.models)), list(self.models).index(self.scope.model))
         tools = {"painter": painter, "ink_on": ink_on, "whole": TREEMAP}
-        return macro("ui/belief_panel.html", pane)(frame, models, self._live, tools)
+        return macro(TEMPLATE, pane)(frame, models, self._live, tools)
 
     def prepare(self, view: View, pane: str) -> None:
         """Quietly work out what a pane would need first for another view."""
@@ -231,7 +238,7 @@ class BeliefPanel:
         self.scopes = scopes
         self._chosen = (0,)
         self._turned = 0
-        self.laid = self.reason = None
+        self.laid = self.reason = self._waiting = None
 
     def _ask(self, text: str) -> None:
         self._typed = text.strip()
@@ -248,11 +255,23 @@ class BeliefPanel:
         self.laid = self.reason = None
         self._typed = "" if self.fact is None else in_words(self.fact, self.game, self.names)
 
-    def _laid_example(self) -> Laid | None:
-        share, world = self.chosen_share(), self._example_world()
-        if share is None or world is None:
-            return None
-        return Laid(world, f"Imagined: one table that {self._who} thinks possible.", share.cards)
+    def _follow_click(self) -> None:
+        """Lay the example on the table, or step into a mind there, as soon as there is a whole game for it."""
+        click, share = self._waiting, self._waiting and self.chosen_share()
+        if not (click and share):
+            return
+        example = self._example(share)[0]
+        world = self.laid.world if self.laid else example and self.results.world(self.scope, example, "Finding a game")
+        if not world:
+            return
+        self._waiting = None
+        if click.name == "lay":
+            self.laid = Laid(world, f"Imagined: one table that {self._who} thinks possible.", share.cards)
+        elif click.subject in map(str, self._minds(world)):
+            seat = int(click.subject)
+            crumb = f"{self.names[seat]}, {'on that table' if self.laid else f'if {share.clause}'}"
+            inner = Scope(world.view(seat), self.scope.model, crumb, self.scope.first, None if self._live else NOTHING)
+            self._go(*self.scopes, inner._replace(world=world))
 
     def _lay_case(self, truth: str) -> None:
         found = self._answer()
@@ -273,15 +292,6 @@ class BeliefPanel:
         given = share.fact if scope.given is None else scope.given & share.fact
         self._go(*self.scopes, scope._replace(crumb=share.label, first=first, second=None, given=given))
 
-    def _enter_mind(self, seat: int) -> None:
-        share = self.chosen_share()
-        world = self.laid.world if self.laid else self._example_world()
-        if share is None or world is None or seat not in self._minds(world):
-            return
-        crumb = f"{self.names[seat]}, {'on that table' if self.laid else f'if {share.clause}'}"
-        second = None if self._live else NOTHING
-        self._go(*self.scopes, Scope(world.view(seat), self.scope.model, crumb, self.scope.first, second, world=world))
-
     # The chosen part and its example
 
     def chosen_share(self) -> Share | None:
@@ -293,11 +303,6 @@ class BeliefPanel:
         """The example on show, and whether there is another."""
         found = self.results.examples(self.scope, share.fact, self._turned + 2, label)
         return (found[self._turned % len(found)], len(found) > 1) if found else (None, False)
-
-    def _example_world(self) -> State | None:
-        share = self.chosen_share()
-        example = self._example(share)[0] if share else None
-        return self.results.world(self.scope, example, now=True) if example else None
 
     def _minds(self, world: State | None) -> list[int]:
         """The other seats whose minds can be entered. A pane that is painted in advance has those of only one table."""
@@ -315,16 +320,20 @@ class BeliefPanel:
         minds = self._minds(example.world)
         keys = []
         if self._live:
-            self.results.world(self.scope, example)  # so that a click on a mind seldom waits for it
             keys += [Button("example", "Another")] if has_another else []
             keys += [Button("lay", "Lay it on the table", "on" if self.laid else "")] if self._beside_a_replay else []
             keys += [Button("zoom", "Split this part")] if has_another and share.probability < 1 else []
+        if self._live and self._beside_a_replay:
+            self.results.world(self.scope, example)  # so that a click on a mind seldom waits for it
         remark = "" if minds else self.limit
         if not minds and self.deepest and len(self.scopes) == 1 and not self._live:
             remark = "This page steps into other minds from the likeliest part."
         piles = piles_of(example, share, self.scope.view, self.names, minds)
         history = ", ".join(example.world.history) if example.world else ""
         buttons = [Button(f"mind {seat}", self.names[seat]) for seat in minds]
+        if len(minds) > FEW_MINDS:  # The names on the table are buttons too.
+            buttons = [button for button in buttons if all(button.click != pile.click for pile in piles)]
+            remark = "Click a name to see what that player would think."
         return ExampleFrame(heading, piles, buttons, keys, history, remark)
 
     # Words

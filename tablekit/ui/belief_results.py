@@ -71,7 +71,7 @@ class BeliefResults:
         self._results = results
         self._names = names
         self._models = models
-        self._belief = lru_cache(6)(partial(_belief, models, samples))
+        self._belief = lru_cache(3)(partial(_belief, models, samples))
 
     def belief(self, scope: Scope) -> Belief:
         """The belief itself, which this waits for."""
@@ -95,12 +95,10 @@ class BeliefResults:
         key = "examples", scope.key, fact, wanted
         return self._results.need(key, label, lambda: examples_of(self.belief(scope), fact, wanted))
 
-    def world(self, scope: Scope, example: Example, *, now: bool = False) -> State | None:
-        """A whole game that ends on an example's table. If it is wanted `now` and isn't ready, this waits for it."""
-        if example.world:
-            return example.world
+    def world(self, scope: Scope, example: Example, label: str = "") -> State | None:
+        """A whole game that ends on an example's table."""
         work = partial(world_with, example, scope.view, self._models[scope.model])
-        return self._results.need(("world", scope.key, example), "", work) or (work() if now else None)
+        return example.world or self._results.need(("world", scope.key, example), label, work)
 
     def answer(self, scope: Scope, fact: Fact, real: State | None) -> Answer | None:
         """Whether the seat knows a fact, and why."""

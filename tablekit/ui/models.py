@@ -1,15 +1,10 @@
-"""The models of play that a screen offers, and what one of them reads into the earlier moves."""
+"""The models of play that a screen offers."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from tablekit.bots.trained import TRAINED, has_trained
-from tablekit.core.facts import Fact
 from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import Game
-from tablekit.core.seating import named
-from tablekit.knowledge.beliefs import Belief
 
 EVEN = "Even play"
 
@@ -25,10 +20,3 @@ def models_of(game: Game, own: Policies | str = None) -> dict[str, Policies]:
         raise ValueError(f"for {game.name}, model is {words}, or a policy such as tk.fit(replays), not {own!r}")
     profile(own, game)
     return usual if own is None else {"Trained" if own is TRAINED else "Your model": own, **usual}
-
-
-def shifted(held: Belief, fact: Fact, names: Sequence[str]) -> list[tuple[int, str]]:
-    """The steps that shift a fact's chance most, each with its sentence. Step 0 is a remark."""
-    return [(shift.step, named(str(shift), names)) for shift in held.shifts(fact)] or [
-        (0, "No earlier move shifts it much under this model.")
-    ]

@@ -14,7 +14,6 @@ from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AnyOf, Fact, count
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, State, View
-from tablekit.core.seating import named
 from tablekit.core.table.layout import HIDDEN
 from tablekit.display.faces import face_of
 from tablekit.display.theme import GREY, seat_colour
@@ -23,8 +22,8 @@ from tablekit.knowledge.splits import Part, Split
 from tablekit.language.topics import Outcome
 from tablekit.ui.belief_frames import Area, ExamplePile, Tile
 
-TREEMAP = Area(0, 0, 350, 165)
-"""The smallest size that a treemap is drawn at. Words that fit at this size fit at any."""
+TREEMAP = Area(0, 0, 350, 140)
+"""The size that a treemap is planned for. It is seldom drawn smaller, so words that fit at this size fit."""
 LETTER, LINE, PADDING, HEADING = 7.4, 15, 4, 20
 """Pixels for a letter's width, a line's height, a tile's edge, and the strip that names a group of tiles."""
 MOST_GROUPS, MOST_IN_A_GROUP = 14, 6
@@ -147,13 +146,17 @@ def piles_of(
     for place, held in example.cards:
         zones.setdefault(layout.zone(place).name, []).extend(held)
     piles = []
-    for name, cards in zones.items():
+    named_owners = set()
+    # Each player's piles stand together, under one name.
+    for name in sorted(zones, key=lambda name: (layout.zones[name].owner is None, layout.zones[name].owner or 0)):
         zone = layout.zones[name]
-        if HIDDEN in view.cards(name) and (zone.sort in sorts or not sorts):
-            is_own = zone.owner is not None and zone.kind in ("hand", "role")
-            label = named(f"p{zone.owner}" if is_own else zone.title.removeprefix("the "), names)
-            faces = [(face_of(view.game, card), (name, card) in share.cards) for card in cards]
-            piles.append(ExamplePile(label, f"mind {zone.owner}" if is_own and zone.owner in minds else "", faces))
+        if HIDDEN not in view.cards(name) or (sorts and zone.sort not in sorts):
+            continue
+        owner = "" if zone.owner is None or zone.owner in named_owners else names[zone.owner]
+        named_owners.add(zone.owner)
+        label = "" if zone.kind in ("hand", "role") and owner else re.sub(r"^(the|p\d+'s) ", "", zone.title)
+        faces = [(face_of(view.game, card), (name, card) in share.cards) for card in zones[name]]
+        piles.append(ExamplePile(owner, f"mind {zone.owner}" if owner and zone.owner in minds else "", label, faces))
     return piles
 
 

@@ -2,52 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import groupby
-from typing import Any, NamedTuple
+
+from markupsafe import Markup
 
 from tablekit.bots.included import bot
 from tablekit.core.cardgame import CardGame
-from tablekit.core.errors import describe
-from tablekit.core.facts import Fact
 from tablekit.core.narration import move_sentence
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, View
 from tablekit.core.seating import named
 from tablekit.display.events import Click, MoveMade, ScreenEvent, Stale
 from tablekit.display.frames import Button, Frame, Message, marks
-from tablekit.display.grids import Grid, beliefs_of, deduced_cards, grid_of, percent
+from tablekit.display.templating import macro
 from tablekit.games.reference import rules_card
-from tablekit.knowledge.beliefs import Belief, belief
-from tablekit.language.wording import in_words
-from tablekit.ui.jobs import Job, Jobs
+from tablekit.ui import belief_panel
+from tablekit.ui.background import Background
+from tablekit.ui.belief_panel import BeliefPanel
 from tablekit.ui.live import LiveGame
-from tablekit.ui.models import models_of, shifted
+from tablekit.ui.models import models_of
 
 SAMPLES = 3200
 TOOLS = {"log": "Log", "rules": "Rules", "beliefs": "Beliefs", "hint": "Hint"}
-HELP = (*TOOLS, "model", "cell")
+HELP = (*TOOLS, "pane", *belief_panel.CLICKS)
 """The names of the clicks that a screen answers by itself."""
-
-
-class HelpTopic(NamedTuple):
-    """Something that a job works out for the seat: its name, and what it depends on besides the view."""
-
-    name: str
-    subject: Hashable = None
-
-
-class Believed(NamedTuple):
-    """A seat's belief, with what the screen draws of it."""
-
-    held: Belief
-    grid: Grid
-    deduced: list[tuple[str, str]]
+PANES = {**belief_panel.PANES, "ask": "Why"}
 
 
 class Screen:
-    """The screen of a seat, or of a spectator for None. `on_change()` says that this screen alone has a new frame."""
+    """The screen of a seat, or of a spectator for None. `on_change()` says that this screen alone has a new frame.
+
+    Only a screen that `counts` says how many tables the seat can't tell apart, which is too slow for a whole class.
+    """
 
     def __init__(
         self,
@@ -56,6 +44,7 @@ class Screen:
         *,
         beliefs: bool = True,
         hints: bool = True,
+        counts: bool = False,
         models: Mapping[str, Policies] | None = None,
         on_change: Callable[[], object] = lambda: None,
     ) -> None:
@@ -64,47 +53,24 @@ class Screen:
         self.beliefs = beliefs
         self.hints = hints
         self.on_change = on_change
-        self.models = models or models_of(live.game)
-        self.model = next(iter(self.models))
-        self.jobs = Jobs(live.lock, self._report)
+        self.background = Background(live.lock, lambda: self.on_change())
+        self.jobs = self.background.jobs
         self.panel = ""
         """Which of "log", "beliefs" and "rules" is open."""
+        self.belief_panel: BeliefPanel | None = None
+        """It is made when it is first opened."""
+        self._counts = counts
+        self._models = models or models_of(live.game)
+        self._pane = "worlds"
         self._view: View | None = None
-        self._answers: dict[HelpTopic, Any] = {}
-        """For `_view`, each answer, or the error that came in its place."""
         self._hinting = False
-        self._progress = ""
-        self._fact: Fact | None = None
-        self._wanted: list[Hashable] = []
 
     def frame(self, *, open_cards: bool = False) -> Frame:
         """What the seat sees now. With `open_cards`, the table shows every card."""
         with self.live.lock:
-            offered = self._offered()
-            panel = self.panel if self.panel in offered else ""
-            found = self._follow(panel == "beliefs", "hint" in offered)
-            errors = {topic: error for topic, error in found.items() if isinstance(error, Exception)}
-            found = {topic: answer for topic, answer in found.items() if topic not in errors}
-            believed: Believed | None = found.get("beliefs")
-
-            frame = self.live.frame(self.seat, open_cards=open_cards, deduced=believed.deduced if believed else ())
-            frame.tools = [Button(name, TOOLS[name], "on" if name == panel else "") for name in offered]
-            frame.panel = panel
-            frame.footnote = self._progress
-            for topic, error in errors.items():
-                frame.notices.append(Message(named(f"No {topic}: {describe(error)}", self.live.names)))
-            if "hint" in found:
-                frame.notices.append(Message(found["hint"]))
-            if panel == "rules":
-                frame.rules = rules_of(self.live.game)
-            if panel == "beliefs":
-                waiting = Grid("" if "beliefs" in errors else "Working out your beliefs…", [], [])
-                frame.beliefs = beliefs_of(believed.grid if believed else waiting)
-                models = self.models if len(self.models) > 1 else ()
-                frame.models = [Button(f"model {name}", name, "on" if name == self.model else "") for name in models]
-                if believed and self.models[self.model] is not None:
-                    frame.shifts = found.get("shifts", ["Click a chance to see which moves shifted it most."])
-            return frame
+            # Help waits for the bots, unless the seat itself has a move to make.
+            hold = self.live.jobs.busy and self.seat not in self.live.waiting
+            return self.background.framing(partial(self._frame, open_cards), hold=hold)
 
     def act(self, event: ScreenEvent) -> None:
         """A move raises `Stale` if its step has passed, and `IllegalMove` if it can't be made."""
@@ -113,21 +79,51 @@ class Screen:
                 self.live.move(self.seat, event.move, -1 if event.step is None else event.step)
                 return
             self._look()
+            self.background.resume(retry=True)
+            believing = self._believing()
             match event:
                 case Click("hint") if "hint" in self._offered():
                     self._hinting = True
                 case Click(panel) if panel in self._offered():
                     self.panel = "" if panel == self.panel else panel
-                case Click("model", model) if model in self.models:
-                    self.model = model
-                case Click("cell", cell) if cell in self._facts():
-                    self._fact = self._facts()[cell]
+                case Click("pane", pane) if believing and pane in PANES:
+                    self._pane = pane
+                case Click(name) if believing and name in belief_panel.CLICKS:
+                    believing.act(event)
+                    self._pane = "ask" if name == "cell" and believing.fact is not None else self._pane
                 case _:
                     raise Stale("that button is no longer there")
             self.on_change()
 
     def close(self) -> None:
+        """Stop all work."""
         self.jobs.close()
+
+    def _frame(self, open_cards: bool) -> Frame:
+        offered = self._offered()
+        view = self._look() if self._hinting or self.panel == "beliefs" else None
+        hint = None
+        if view and self._hinting and "hint" in offered:
+            hint = self.background.need(("hint", view), "Working out the hint", partial(self._hint, view))
+        believing = self._believing()
+        beliefs = self._belief_html(believing) if believing else Markup()
+
+        frame = self.live.frame(
+            self.seat, open_cards=open_cards, deduced=believing.proved("certain") if believing else ()
+        )
+        frame.panel = self.panel if self.panel in offered else ""
+        frame.tools = [Button(name, TOOLS[name], "on" if name == frame.panel else "") for name in offered]
+        frame.beliefs = beliefs
+        if frame.panel == "rules":
+            frame.rules = rules_of(self.live.game)
+        if hint:
+            frame.notices.append(Message(hint))
+        status = self.background.status()
+        if status and status.error:
+            frame.notices.append(Message(named(f"No help here: {status.text}", self.live.names)))
+        elif status:
+            frame.footnote = status.text
+        return frame
 
     def _offered(self) -> tuple[str, ...]:
         playing = self.seat is not None and self.live.state.turn is not None
@@ -138,66 +134,34 @@ class Screen:
             hint=self.hints and self.seat in self.live.waiting,
         )
 
-    def _believed(self) -> Believed | None:
-        answer = self._answers.get(HelpTopic("beliefs", self.model))
-        return answer if isinstance(answer, Believed) else None
-
-    def _facts(self) -> dict[str, Fact]:
-        """What each cell that is showing is about."""
-        believed = self._believed()
-        return {
-            f"{at} {row} {column}": square.fact
-            for at, block in enumerate(believed.grid.blocks if believed else ())
-            for row, squares in enumerate(block.squares)
-            for column, square in enumerate(squares)
-        }
-
     def _look(self) -> View | None:
         """The seat's view. Any help that was for another view is dropped."""
         view = self.live.view(self.seat)
         if view != self._view:
             self._view = view
-            self._answers = {}
             self._hinting = False
-            self._fact = None
+            self.background.forget()
         return view
 
-    def _follow(self, believing: bool, hinting: bool) -> dict[str, Any]:
-        """The answers that are ready, by their topics' names. Jobs start for the rest, once the bots are done."""
-        view = self._look() if believing or self._hinting else None
-        asked: dict[HelpTopic, Callable[[], object]] = {}
-        if view and hinting and self._hinting:
-            asked[HelpTopic("hint")] = partial(self._hint, view)
-        if view and believing:
-            asked[HelpTopic("beliefs", self.model)] = partial(self._believe, view, self.models[self.model])
-            believed = self._believed()
-            if self._fact is not None and believed:
-                asked[HelpTopic("shifts", (self.model, self._fact))] = partial(self._shifts, believed.held, self._fact)
-        jobs = []
-        for topic, work in asked.items():
-            if topic not in self._answers and (self.seat in self.live.waiting or not self.live.jobs.busy):
-                keep = partial(self._answers.__setitem__, topic)
-                jobs.append(Job((topic, view), f"Working out the {topic.name}", work, keep, keep))
-        wanted = [job.key for job in jobs]
-        if wanted != self._wanted:
-            self._wanted = wanted
-            self._progress = f"{jobs[0].label}…" if jobs else ""
-            self.jobs.want(jobs)
-        return {topic.name: self._answers[topic] for topic in asked if topic in self._answers}
+    def _believing(self) -> BeliefPanel | None:
+        """The belief panel, turned to the seat's view, if it is open."""
+        view = self._view
+        if view is None or self.panel != "beliefs" or "beliefs" not in self._offered():
+            return None
+        if self.belief_panel is None:
+            names, models = self.live.names, self._models
+            self.belief_panel = BeliefPanel(
+                view, names, models, self.background, samples=SAMPLES, beside_a_replay=False
+            )
+            self.belief_panel.counts = self._counts
+        self.belief_panel.look(view)
+        return self.belief_panel
 
-    def _report(self, line: str) -> None:
-        if line != self._progress:
-            self._progress = line
-            self.on_change()
-
-    def _believe(self, view: View, model: Policies) -> Believed:
-        held = belief(view, policy=model, samples=SAMPLES)
-        return Believed(held, grid_of(held, self.live.names), deduced_cards(held))
-
-    def _shifts(self, held: Belief, fact: Fact) -> list[str]:
-        claim = named(in_words(fact, held.view.game), self.live.names)
-        told = shifted(held, fact, self.live.names)
-        return [f"That {claim}: {percent(held.probability(fact))}.", *(sentence for _, sentence in told)]
+    def _belief_html(self, panel: BeliefPanel) -> Markup:
+        panes = [pane for pane in PANES if pane != "ask" or panel.fact is not None]
+        shown = self._pane if self._pane in panes else panes[0]
+        tabs = [Button(f"pane {pane}", PANES[pane], "on" if pane == shown else "") for pane in panes]
+        return macro(belief_panel.TEMPLATE, "with_tabs")(tabs, panel.html(shown) or "")
 
     def _hint(self, view: View) -> str:
         game = view.game

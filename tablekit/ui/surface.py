@@ -29,7 +29,7 @@ class Surface(anywidget.AnyWidget):
     """
 
     _esm = templating.script(WIDGET_SCRIPT)
-    _css = templating.stylesheet()
+    _css = templating.stylesheet("ui/belief_panel.css")
     value = traitlets.Unicode()
     """It is sent in messages and is no part of the widget's state, so a saved notebook never holds its cards."""
     _keys = traitlets.List(traitlets.Unicode()).tag(sync=True)

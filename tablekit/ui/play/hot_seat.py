@@ -167,7 +167,7 @@ class HotSeat:
         self._open_cards = False
         self.live = live = LiveGame(self.start, self.bots, self.names, seed, made=made, lock=self.lock)
         for seat in (*self.people, None):
-            screen = Screen(live, seat, beliefs=self.practice, hints=self.practice, models=self._models)
+            screen = Screen(live, seat, beliefs=self.practice, hints=self.practice, counts=True, models=self._models)
             screen.on_change = lambda: self.on_change()
             # An .efg view is only a set's number; its histories say what the seat has seen.
             screen.panel = "beliefs" if isinstance(live.game, EfgGame) else ""

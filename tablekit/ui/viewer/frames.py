@@ -76,6 +76,8 @@ class StepFrame(NamedTuple):
     quiz: Prompt | None
     verdict: Message | None
     more_notes: bool
+    annotated: bool
+    """Has any step of the line something for this perspective to read?"""
 
 
 class Band(NamedTuple):
@@ -99,7 +101,8 @@ class StripLabel(NamedTuple):
 class StripFrame(NamedTuple):
     """One question's answer at each step so far. A bar has no bands until it is worked out."""
 
-    heading: str
+    question: str
+    who: str
     bars: Sequence[tuple[Band, ...]]
     legend: Mapping[str, str]
     labels: Sequence[StripLabel]

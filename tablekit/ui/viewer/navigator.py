@@ -164,6 +164,9 @@ class Navigator:
             quiz=question and prompt_of(self._movers_view(), names, text=self._asked(question)),
             verdict=question and self._verdict(question),
             more_notes=self._next_note() is not None,
+            annotated=any(
+                self._has_notes(step) or step.children[1:] and written(step, seat).children[1:] for step in self.line
+            ),
         )
 
     def log(self) -> list[LogLine]:
@@ -201,13 +204,14 @@ class Navigator:
     def _readers(self, audience: Audience) -> str:
         return "" if audience is None or audience == PUBLIC else f"{self.name(audience)} only"
 
+    def _has_notes(self, node: Node) -> bool:
+        if not (node.comments or node.claims or node.question):
+            return False
+        notes = written(node, self.seat)
+        return bool(notes.comments or notes.claims or notes.question)
+
     def _next_note(self) -> Node | None:
-        for node in self.line[self.node.depth + 1 :]:
-            if node.comments or node.claims or node.question:
-                notes = written(node, self.seat)
-                if notes.comments or notes.claims or notes.question:
-                    return node
-        return None
+        return next(filter(self._has_notes, self.line[self.node.depth + 1 :]), None)
 
     def _branch(self, node: Node, lead: str) -> Link:
         assert node.parent

@@ -20,6 +20,7 @@ MOST_LABELS = 4
 MOST_IN_LEGEND = 7
 LETTERS_ACROSS = 112
 """About so many letters fit under the strip."""
+LEAD = len("Last changed at step ")
 
 
 class Bar(NamedTuple):
@@ -38,18 +39,19 @@ def bar_of(held: Belief, question: Question, names: Sequence[str]) -> Bar:
 
 
 def strip_of(bars: Sequence[Bar | None], last: int, who: str, sentence_of: Callable[[int], str]) -> StripFrame:
-    """The strip of these bars, from step 0 on, in a line of `last` steps. None stands for one not yet worked out."""
+    """The strip of these bars, from step 0 on, in a line of `last` steps. At least one must not be None."""
     known = [bar for bar in bars if bar]
     weights: dict[tuple[str, str], float] = defaultdict(float)
     for bar in known:
         for band in bar.bands:
             weights[band.label, band.colour] += band.share
     # The answers of the moment come before those of the past.
-    for band in known[-1].bands if known else ():
+    for band in known[-1].bands:
         weights[band.label, band.colour] += band.share * len(known)
     legend = dict(sorted(weights, key=lambda answer: -weights[answer])[:MOST_IN_LEGEND])
-    heading = f"{known[0].question} What {who} thought, step by step" if known else ""
-    return StripFrame(heading, [bar.bands if bar else () for bar in bars], legend, _labels(bars, last, sentence_of))
+    return StripFrame(
+        known[0].question, who, [bar.bands if bar else () for bar in bars], legend, _labels(bars, last, sentence_of)
+    )
 
 
 def _labels(bars: Sequence[Bar | None], last: int, sentence_of: Callable[[int], str]) -> list[StripLabel]:
@@ -57,10 +59,11 @@ def _labels(bars: Sequence[Bar | None], last: int, sentence_of: Callable[[int], 
     changes = {step: _change(*pair) for step, pair in enumerate(pairwise(bars), 1)}
     steps = [step for step, change in changes.items() if change >= CHANGE]
     labels: list[StripLabel] = []
-    for step in steps[-1:] + sorted(steps[:-1], key=lambda step: -changes[step])[: 2 * MOST_LABELS]:
-        words = f"{'' if labels else 'Last changed at step '}{step}: {sentence_of(step).rstrip('.')}"
+    # The first change is the deal, which needs no label once another has come.
+    for step in steps[-1:] + sorted(steps[1:-1], key=lambda step: -changes[step])[: 2 * MOST_LABELS]:
+        words = f"{step}: {sentence_of(step).rstrip('.')}"
         tick = (step + 0.5) / (last + 1)
-        width = min(len(words) / LETTERS_ACROSS, 0.3 if labels else 0.8)
+        width = min((len(words) + (0 if labels else LEAD)) / LETTERS_ACROSS, 0.3 if labels else 0.8)
         # The words start at their tick if they can, which leaves room for those of earlier moves.
         start = min(max(tick - 0.02, 0), 1 - width)
         end = min([start + width, *(other.start - 0.01 for other in labels if other.step > step)])
