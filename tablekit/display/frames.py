@@ -221,7 +221,7 @@ class Frame:
     """The seat's own cards that have a text to read."""
     panel: str = ""
     """Which of rules, beliefs and log is open."""
-    beliefs: Markup = field(default_factory=Markup)
+    beliefs: Markup | None = None
     """The belief panel, which has frames and a template of its own."""
     rules: list[list[str]] = field(default_factory=list)
     footnote: str = ""

@@ -385,6 +385,5 @@ class BeliefPanel:
             return f"The {things} that {who} can't tell apart"
         if count == "1":
             return f"{subject} {'would know' if scope.world else 'knows'} how everything lies."
-        if scope.world:
-            return f"Then {who} couldn't tell {count} {things} apart."
-        return f"{subject} can't tell {count} {things} apart."
+        apart = f"apart {count} {things}" if count.startswith("about") else f"{count} {things} apart"
+        return f"Then {who} couldn't tell {apart}." if scope.world else f"{subject} can't tell {apart}."

@@ -106,7 +106,7 @@ class Screen:
         if view and self._hinting and "hint" in offered:
             hint = self.background.need(("hint", view), "Working out the hint", partial(self._hint, view))
         believing = self._believing()
-        beliefs = self._belief_html(believing) if believing else Markup()
+        beliefs = self._belief_html(believing) if believing else None
 
         frame = self.live.frame(
             self.seat, open_cards=open_cards, deduced=believing.proved("certain") if believing else ()

@@ -24,6 +24,7 @@ from tablekit.ui import belief_panel
 from tablekit.ui.answers import spots
 from tablekit.ui.background import Background
 from tablekit.ui.belief_panel import BeliefPanel
+from tablekit.ui.explorer.drawing import path_drawing
 from tablekit.ui.jobs import Job, Jobs
 from tablekit.ui.models import models_of
 from tablekit.ui.perspectives import NoView, Perspective
@@ -322,9 +323,14 @@ class ViewerController:
             frame.stale = True
 
     def _graph(self) -> Markup | None:
+        """The path so far through the believer's graph of information sets, with the roads not taken."""
         views = [self._believed(node) for node in self.navigator.node.line()]
-        key = "graph", views[-1], len(views)
-        return self.background.need(key, "Drawing the graph", partial(drawing.graph, views, self.replay.names))
+        if any(isinstance(view, NoView) for view in views):
+            return drawing.remark("This game doesn't say what a seat sees while it waits. tk.explore draws its tree.")
+        question, model = self.beliefs.scopes[0].question, self.beliefs.scope.model
+        belief_of = partial(belief, policy=self.beliefs.models[model], samples=strip.SAMPLES)
+        work = partial(path_drawing, views, self.replay.names, belief_of=belief_of, question=question)
+        return self.background.need(("graph", views[-1], question, model), "Drawing the graph", work)
 
     def _strip(self) -> Markup:
         """The strip so far. The next steps are asked for round it, so that the nearest work comes first."""

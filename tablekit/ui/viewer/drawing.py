@@ -14,18 +14,18 @@ from zlib import crc32
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from tablekit.core.protocol import View
 from tablekit.display import painter
 from tablekit.display.frames import Button, Message, button
 from tablekit.display.templating import macro
+from tablekit.ui import belief_panel
 from tablekit.ui.belief_frames import ImaginedTable
-from tablekit.ui.belief_panel import PANES, STYLE_SHEET
+from tablekit.ui.explorer import drawing as graph_drawing
 from tablekit.ui.viewer.frames import Band, EditorFrame, LogLine, ReviewFrame, StepFrame, StripFrame, Tab, ViewerFrame
 
-STYLE_SHEETS = (STYLE_SHEET, "ui/viewer/viewer.css")
+STYLE_SHEETS = (belief_panel.STYLE_SHEET, graph_drawing.STYLE_SHEET, "ui/viewer/viewer.css")
 SCRIPT = "ui/viewer/viewer.js"
 TEMPLATE = "ui/viewer/viewer.html"
-TAB_LABELS = {**PANES, Tab.GRAPH: "Graph", Tab.MOVES: "Moves", Tab.REVIEW: "Review"}
+TAB_LABELS = {**belief_panel.PANES, Tab.GRAPH: "Graph", Tab.MOVES: "Moves", Tab.REVIEW: "Review"}
 
 
 class _SafeMarkdown(MarkdownIt):
@@ -100,11 +100,6 @@ def editor(frame: EditorFrame, mending: Sequence[Button], step: int) -> Markup:
 def review(frame: ReviewFrame, step: int) -> Markup:
     """One player's review."""
     return macro("ui/viewer/review.html", "review")(frame, step)
-
-
-def graph(views: Sequence[View], names: Sequence[str]) -> Markup:
-    """A seat's path through its graph of information sets."""
-    return remark("")
 
 
 @lru_cache(4096)

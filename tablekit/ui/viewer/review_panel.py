@@ -68,7 +68,8 @@ class ReviewPanel:
         verb, _, number = click.subject.partition(" ")
         subject = self._subject()
         if verb == "player" and self.navigator.seat == OPEN:
-            self.navigator.believer = self.replay.game.seats[int(number)]
+            self.replay.game.check_player(int(number))
+            self.navigator.believer = int(number)
         elif subject is None or subject not in self._reviews:
             self._asked = None
         elif verb == "write":

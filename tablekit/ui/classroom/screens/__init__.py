@@ -10,4 +10,4 @@ PHONE = "ui/classroom/screens/phone"
 PANEL = "ui/classroom/screens/teacher_panel"
 PROJECTOR = "ui/classroom/screens/projector"
 TAKE_HOME = "ui/classroom/screens/take_home"
-STYLE_SHEETS = (f"{PHONE}.css", f"{PANEL}.css", f"{PROJECTOR}.css")
+STYLE_SHEETS = ("ui/belief_panel.css", f"{PHONE}.css", f"{PANEL}.css", f"{PROJECTOR}.css")
