@@ -49,10 +49,10 @@ def shown(node: Node, seat: Perspective) -> State | View:
     return node.state if seat == OPEN else seen(node, seat)
 
 
-def written(node: Node, seat: Perspective) -> masking.Shown:
+def written(node: Node, seat: Perspective) -> masking.VisibleAnnotations:
     """A step's annotations, and the steps after it with its own line first."""
     if seat == OPEN:
-        return masking.Shown(node.mark, node.comments, node.claims, node.question, node.children)
+        return masking.VisibleAnnotations(node.mark, node.comments, node.claims, node.question, node.children)
     return masking.annotations(node, seat)
 
 

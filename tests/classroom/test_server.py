@@ -128,7 +128,7 @@ def test_a_phone_gets_the_same_messages_in_twin_deals_whatever_the_others_do_in_
         watcher.heard.clear()
         for click in ("beliefs", "rules", "beliefs") if busy else ():
             await mover.send(click=click)
-        await mover.until("tk-grid" if busy else "tk-your-turn")
+        await mover.until("tk-treemap" if busy else "tk-your-turn")
         await mover.send(move="check", step=int(re.search(r'data-step="(\d+)', mover.html)[1]))
         await watcher.until("tk-your-turn")
         room.close()
