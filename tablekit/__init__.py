@@ -42,6 +42,13 @@ _LAZY = {
     "BestResponse": "solving.equilibrium.responses",
     "solve": "solving.equilibrium.solver",
     "verify": "verification.verifier",
+    "TableState": "core.cardgame",
+    "TableView": "core.cardgame",
+    "Step": "core.table.events",
+    "Count": "core.facts",
+    "RulesCard": "games.reference",
+    "Verification": "verification.verifier",
+    "Fault": "verification.inspection",
     "bot": "bots.included",
     "simulate": "analysis.simulation",
     "train": "bots.training",
@@ -148,6 +155,10 @@ if TYPE_CHECKING:
     from tablekit.bots.models import Model as Model
     from tablekit.bots.models import read_model as read_model
     from tablekit.bots.training import train as train
+    from tablekit.core.cardgame import TableState as TableState
+    from tablekit.core.cardgame import TableView as TableView
+    from tablekit.core.facts import Count as Count
+    from tablekit.core.table.events import Step as Step
     from tablekit.figures.heatmap import plot_belief as plot_belief
     from tablekit.figures.information_set import plot_information_set as plot_information_set
     from tablekit.figures.information_set import plot_whereabouts as plot_whereabouts
@@ -161,6 +172,7 @@ if TYPE_CHECKING:
     from tablekit.figures.wins_figure import plot_wins as plot_wins
     from tablekit.figures.worlds_figure import plot_worlds as plot_worlds
     from tablekit.games import small_game as small_game
+    from tablekit.games.reference import RulesCard as RulesCard
     from tablekit.games.reference import rules_card as rules_card
     from tablekit.games.scenes import small_scene as small_scene
     from tablekit.interop.efg import read_efg as read_efg
@@ -208,6 +220,8 @@ if TYPE_CHECKING:
     from tablekit.ui.explorer.widget import explore as explore
     from tablekit.ui.play.widget import play as play
     from tablekit.ui.viewer.widget import watch as watch
+    from tablekit.verification.inspection import Fault as Fault
+    from tablekit.verification.verifier import Verification as Verification
     from tablekit.verification.verifier import verify as verify
 else:
 

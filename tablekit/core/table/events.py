@@ -237,14 +237,10 @@ def notes_of(step: Step) -> list[str]:
 
 def seen_step(question: Question, move: str, observations: Sequence[Observation], seat: int | None) -> Step:
     """A move as the seat saw it, with the seat's events, less the arrival of a card that the move itself named."""
-    if not observations:
-        return Step(question.turn, move, (), question.zones)
-    named = question.named_cards(move)
-    events = [
-        kind(subject, cards, detail)
-        for kind, subject, cards, detail, audience in observations
-        if seat in audience and not (kind is Got and (detail, cards[0]) in named)
-    ]
+    events = []
+    for kind, subject, cards, detail, audience in observations:
+        if seat in audience and not (kind is Got and (detail, cards[0]) in question.named_cards(move)):
+            events.append(kind(subject, cards, detail))
     return Step(question.turn, move, tuple(events), question.zones)
 
 

@@ -255,7 +255,8 @@ class Menu:
         if len(found) > 1:
             found = [(o, pick) for o, pick in found if o.allows(pick).test(lambda zone: layout.read(zones, zone))]
         offer = found[0][0]
-        return move if seat in self.audience(offer, layout) else offer.masked()
+        seen = not offer.secret or seat == self.turn or seat in self.audience(offer, layout)
+        return move if seen else offer.masked()
 
 
 @lru_cache(4096)

@@ -112,7 +112,8 @@ class Offer:
         return " ".join((self.phrase, *pick))
 
     def masked(self) -> str:
-        return self.move((HIDDEN,) * self.count) if self.zone else HIDDEN
+        """The move as those who don't see the pick see it."""
+        return self.phrase + f" {HIDDEN}" * self.count if self.zone else HIDDEN
 
     def pick_in(self, move: str) -> Pick | None:
         """The cards with which this offer spells the move, if it does."""

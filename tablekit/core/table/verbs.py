@@ -198,10 +198,11 @@ class Table(ABC):
         -------
         Deal
         """
-        if not isinstance(sizes, Mapping) or min(map(index, sizes.values()), default=0) < 0:
+        if not (type(sizes) is dict or isinstance(sizes, Mapping)) or min(map(index, sizes.values()), default=0) < 0:
             raise misuse("deal")
         deal = Deal(source, sizes, verb)
-        self._check_zones("deal", (*deal.sources, *sizes))
+        if not self._zones.keys() >= {*deal.sources, *sizes}:
+            self._check_zones("deal", (*deal.sources, *sizes))
         self._made.append(deal)
         return deal
 
@@ -268,7 +269,8 @@ class Table(ABC):
         Lot
             The `yield` gives back the outcome. A seat such as "p1" comes back as its number.
         """
-        lot = Lot(verb, outcomes) if isinstance(outcomes, Mapping) else _lot(verb, tuple(outcomes))
+        weighted = type(outcomes) is not list and isinstance(outcomes, Mapping)
+        lot = Lot(verb, outcomes) if weighted else _lot(verb, tuple(outcomes))
         if not (lot.odds and isinstance(verb, str)):
             raise misuse("lot")
         self._made.append(lot)
@@ -572,9 +574,12 @@ class Table(ABC):
         """
         if type(winners) is not list and isinstance(winners, Mapping):
             raise misuse("win")
+        payoffs = [0] * self._game.players
         winners = list(winners)
         self._check_seats("win", winners)
-        return Result(tuple([1 if seat in winners else 0 for seat in self._game.seats]), ending, reason)
+        for seat in winners:
+            payoffs[int(seat)] = 1
+        return Result(tuple(payoffs), ending, reason)
 
     def pay(self, payoffs: Iterable[float], ending: str = "", reason: str = "") -> Result:
         """A result, to return, with a payoff for each seat.
@@ -636,8 +641,9 @@ class Table(ABC):
                 raise misuse(verb, unknown("zone", zone, self._zones))
 
     def _check_seats(self, verb: str, seats: Iterable[int]) -> None:
+        valid = self._game.seats
         for seat in seats:
-            if seat not in self._game.seats:
+            if seat not in valid:
                 raise misuse(verb, f"{verb} takes seats as numbers from 0 to {self._game.players - 1}, not {seat!r}")
 
     def _checked(self, verb: str, questions: Sequence[tuple[str, Fact]]) -> list[Fact]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from tablekit.games.embalming.settings import EmbalmingSettings
 from tablekit.toolkit import Offer, Part, Table, holds, others, per_seat
@@ -12,6 +13,12 @@ PLAYED = per_seat("played")
 SUSPICION = per_seat("suspicion")
 ROW = "embalming"
 SKIPPED = "There is nothing for it to act on"
+GIVE = [Offer("give", hand, secret=True) for hand in HAND]
+
+
+@cache
+def picks(*seats: int) -> list[str]:
+    return [f"pick p{seat}" for seat in sorted(seats)]
 
 
 def accomplice(game: EmbalmingSettings, t: Table, seat: int) -> Part:
@@ -29,26 +36,30 @@ def accomplice(game: EmbalmingSettings, t: Table, seat: int) -> Part:
 
 def class_committee(game: EmbalmingSettings, t: Table, seat: int) -> Part:
     if reachable := game.reachable(t.board, seat):
-        _, other = yield t.choose(seat, *[f"pick p{other}" for other in sorted(reachable)])
+        _, other = yield t.choose(seat, *picks(*reachable))
         yield from pass_round(t, [seat, other])
     else:
         t.say(SKIPPED)
 
 
 def talent(game: EmbalmingSettings, t: Table, seat: int) -> Part:
-    def signals() -> Iterator[Offer]:
-        guilty = holds(HAND[other], "criminal")
-        alien = holds(HAND[other], "alien")
-        yield Offer("signal", when=guilty | alien, why="only the Criminal or Alien can", secret=True, seen_by=seat)
-        yield Offer("stay", when=~guilty, why="the Criminal's holder must signal", secret=True, seen_by=seat)
-
     asked = others(seat, game.seats)
     for place, other in enumerate(asked, 1):
-        yield t.choose(other, signals, meanwhile=asked[place:])
+        yield t.choose(other, *signals(other, seat), meanwhile=asked[place:])
+
+
+@cache
+def signals(seat: int, asker: int) -> tuple[Offer, Offer]:
+    guilty = holds(HAND[seat], "criminal")
+    alien = holds(HAND[seat], "alien")
+    return (
+        Offer("signal", when=guilty | alien, why="only the Criminal or Alien can", secret=True, seen_by=asker),
+        Offer("stay", when=~guilty, why="the Criminal's holder must signal", secret=True, seen_by=asker),
+    )
 
 
 def disciplinary(game: EmbalmingSettings, t: Table, seat: int) -> Part:
-    _, other = yield t.choose(seat, *[f"pick p{other}" for other in game.seats if other != seat])
+    _, other = yield t.choose(seat, *picks(*others(seat, game.seats)))
     t.say(f"p{other} shows p{seat} the whole hand")
     t.show(HAND[other], seat)
 
@@ -69,7 +80,7 @@ def health(game: EmbalmingSettings, t: Table, seat: int) -> Part:
 
 def lady(game: EmbalmingSettings, t: Table, seat: int) -> Part:
     if reachable := game.reachable(t.board, seat):
-        _, other = yield t.choose(seat, *[f"pick p{other}" for other in sorted(reachable)])
+        _, other = yield t.choose(seat, *picks(*reachable))
         yield t.draw(HAND[other], HAND[seat])
         _, card = yield t.choose(seat, Offer("give", HAND[seat], secret=True, seen_by=(other,)))
         t.move(card, HAND[seat], HAND[other])
@@ -115,12 +126,20 @@ def pass_round(t: Table, seats: Sequence[int]) -> Part:
     """Each seat chooses a card; then all the cards go on to the next of these seats."""
     chosen = []
     for place, giver in enumerate(seats, 1):
-        _, card = yield t.choose(giver, Offer("give", HAND[giver], secret=True), meanwhile=seats[place:])
+        _, card = yield t.choose(giver, GIVE[giver], meanwhile=seats[place:])
         chosen.append(card)
-    routes = list(zip(seats, [*seats[1:], seats[0]], strict=True))
-    t.say(f"The cards pass: {', '.join([f'p{giver} to p{receiver}' for giver, receiver in routes])}")
-    for card, (giver, receiver) in zip(chosen, routes, strict=True):
-        t.move(card, HAND[giver], HAND[receiver])
+    routes, sentence = ring(*seats)
+    t.say(sentence)
+    for card, (source, to) in zip(chosen, routes, strict=True):
+        t.move(card, source, to)
+
+
+@cache
+def ring(*seats: int) -> tuple[list[tuple[str, str]], str]:
+    """The hands between which cards pass round these seats, and the sentence that says so."""
+    pairs = list(zip(seats, [*seats[1:], seats[0]], strict=True))
+    sentence = f"The cards pass: {', '.join(f'p{giver} to p{receiver}' for giver, receiver in pairs)}"
+    return [(HAND[giver], HAND[receiver]) for giver, receiver in pairs], sentence
 
 
 ABILITIES: dict[str, Callable[[EmbalmingSettings, Table, int], Part | None]] = {

@@ -56,8 +56,8 @@ def work_in(opened: tuple[str, ...]) -> Mapping[str, int]:
 
 
 @cache
-def leads(seats: range, led: frozenset[int]) -> list[str]:
-    return [f"lead p{seat}" for seat in seats if seat not in led]
+def leads(players: int, led: frozenset[int]) -> list[str]:
+    return [f"lead p{seat}" for seat in range(players) if seat not in led]
 
 
 class Jinrou(JinrouSettings):
@@ -133,7 +133,7 @@ class Jinrou(JinrouSettings):
         t.shift({SUBMITTED[seat]: USED[seat] for seat in team})
         yield from self.work(t, leader, opened)
         if len(board["led"]) < self.players:
-            _, leader = yield t.choose(leader, *leads(self.seats, board["led"]))
+            _, leader = yield t.choose(leader, *leads(self.players, board["led"]))
             return self.appoint(t, leader)
         return self.deadline(t)
 
