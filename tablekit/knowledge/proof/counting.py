@@ -23,11 +23,11 @@ LARGEST_MULTIPLE = 60
 TINY = 1e-3
 
 
-def refutation(bounds: Bounds, supposed: Sequence[Row] = ()) -> list[tuple[int, Row]] | None:
+def refutation(bounds: Bounds, supposed: Sequence[Row] = (), use_lemmas: bool = True) -> list[tuple[int, Row]] | None:
     """The rows, each with its multiple, whose sum can't hold within the piles' sizes. A known bound is a row too."""
     rows = [*supposed, *_open_rows(bounds)]
     counts = {count for row in rows for count, _ in row.inequality.terms}
-    for (count, _), bound in bounds.known.items():
+    for (count, _), bound in bounds.known.items() if use_lemmas else ():
         if count in counts and (bound.premises or not bound.ground):
             rows.append(Row(bound.inequality, None, (bound,)))
     matrix, least, columns = _matrix(rows)

@@ -14,6 +14,9 @@ from tablekit.core.observer.constraints import BALLOTS, CardSum, Limit, less
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.proof.piles import Pile, Piles, Signed
 
+MANY_COPIES = 4
+"""People count a card out readily while it has no more copies than this."""
+
 
 class Basis(Enum):
     """Why a ground holds."""
@@ -173,7 +176,7 @@ class Grounds:
             cards, clue = (pile.bundle.cards, pile.bundle.clue) if pile.bundle else (None, None)
             if cards is not None and clue is not None and (clues is None or clue in clues):
                 step = observed.clues[clue].step
-                yield from self._exactly(pile, cards, Basis.CLUE, step, 0.7 * self._cost(step), clue)
+                yield from self._exactly(pile, cards, Basis.CLUE, step, 0.55 * self._cost(step), clue)
         for limit in observed.limits:
             if clues is None or limit.clue in clues:
                 yield from self._limited(limit)
@@ -227,12 +230,14 @@ class Grounds:
         pile = signed[0][0] if len(signed) == 1 else None
         if not pile and limit.least:
             signed = self.piles.split(limit.cards, step - 1)  # cards that are shown together, as they lay then
-        cost = self._cost(step) * (0.4 if pile and pile.bundle and not pile.zone and not limit.least else 1)
+        is_moving = pile is not None and pile.bundle is not None and not pile.zone
+        cost = self._cost(step) * (0.4 if is_moving and not limit.least else 1)
         for sign, copies in (1, limit.least), (-1, limit.most):
             for card in self.cards:
                 if card in copies and (terms := _terms(signed, card, sign)) and (sign < 0 or copies[card]):
                     bound = Inequality.of(terms, sign * copies[card])
-                    yield Ground(bound, Basis.CLUE, step, cost, limit.clue, pile, card, limit)
+                    is_other = is_moving and limit.least and not copies[card]
+                    yield Ground(bound, Basis.CLUE, step, 0.1 if is_other else cost, limit.clue, pile, card, limit)
 
     def _moved(self, pile: Pile) -> Iterator[Ground]:
         for card in self._own(pile) if pile.parts else ():
@@ -278,9 +283,10 @@ class Grounds:
                 if terms not in met and self.layout.sort_of[card] not in (BALLOTS, *self.layout.dice):
                     met.add(terms)
                     equation = Inequality(terms, self.layout.copies[card])
-                    cost = (0.2 if step == self.last else 0.5) + 0.02 * self.layout.copies[card] ** 2
+                    copies = self.layout.copies[card]
+                    cost = (0.2 if step == self.last else 0.6) + 0.05 * copies + 0.5 * max(copies - MANY_COPIES, 0)
                     yield Ground(equation.reversed(), Basis.COPIES, step, cost, card=card)
-                    yield Ground(equation, Basis.COPIES, step, cost + 0.2, card=card)
+                    yield Ground(equation, Basis.COPIES, step, cost + 0.2 * len(terms), card=card)
 
     def _kits(self) -> Iterator[Ground]:
         for pile in self.piles.moving:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import gcd
@@ -17,6 +17,8 @@ from tablekit.knowledge.proof.piles import Pile, Piles
 CONTRADICTION = Inequality((), 1)
 OBSERVED = (Basis.START, Basis.SIGHT, Basis.CLUE, Basis.SHARED, Basis.SUPPOSED)
 CARRYING = (Basis.MOVED, Basis.TAKEN)
+MOST_ASIDES = 2
+"""So many cards that are known to be elsewhere can be mentioned in passing, beside the clue that they narrow."""
 
 
 @dataclass(eq=False)
@@ -40,6 +42,31 @@ class Inference:
         every = [ground for premise in self.premises for ground in premise.suppositions] + own
         return tuple(ground for ground in dict.fromkeys(every) if ground is not self.refuted)
 
+    @cached_property
+    def height(self) -> int:
+        """The longest chain of inferences that it builds on."""
+        return max((premise.height + 1 for premise in self.premises), default=0)
+
+    @property
+    def bases(self) -> frozenset[Basis]:
+        return frozenset(ground.basis for ground in self.grounds)
+
+    @property
+    def counts(self) -> set[int]:
+        """Those that its claim speaks of."""
+        return {count for part in self.claim.inequalities() for count, _ in part.terms}
+
+    def ancestors(self) -> list[Inference]:
+        """All that it builds on."""
+        found = list(self.premises)
+        for premise in found:
+            found += [earlier for earlier in premise.premises if earlier not in found]
+        return found
+
+    def cite(self, premise: Inference) -> None:
+        if premise not in self.premises:
+            self.premises.append(premise)
+
     def include(self, other: Inference) -> None:
         self.grounds += [ground for ground in other.grounds if ground not in self.grounds]
         self.premises += [premise for premise in other.premises if premise not in self.premises]
@@ -55,7 +82,12 @@ class Inferences:
     def of_bound(self, bound: Bound) -> Inference:
         if bound not in self._made:
             inference = Inference(bound.inequality, [bound.ground] if bound.ground else [])
-            self._cite(inference, bound.premises, bound.ground is None or bound.ground.basis in CARRYING)
+            premises = sorted(bound.premises, key=lambda premise: premise.cost) if not bound.ground else bound.premises
+            if not bound.ground and premises[0].ground:
+                # Of two bounds that clash, the simpler is told as the objection to the other.
+                inference.include(self.of_bound(premises[0]))
+                premises = premises[1:]
+            self._cite(inference, premises, bound.ground.basis if bound.ground else None)
             self._made[bound] = inference
         return self._made[bound]
 
@@ -66,32 +98,39 @@ class Inferences:
     def settled(self, goal: Statement, bounds: Sequence[Bound]) -> Inference:
         """The goal, from the bounds that settle it."""
         if len(bounds) == 1 and bounds[0].inequality == goal:
-            return replace(self.of_bound(bounds[0]))
+            inference = self.of_bound(bounds[0])
+            is_bare = inference.bases <= set(CARRYING) and len(inference.premises) == 1 and self._is_plain(inference)
+            if is_bare and not inference.premises[0].refuted:
+                (only,) = inference.premises
+                return Inference(goal, [*only.grounds, *inference.grounds], only.premises)
+            return replace(inference)
         inference = Inference(goal, bounds=[bound.inequality for bound in bounds])
-        self._cite(inference, bounds, False)
+        self._cite(inference, bounds, None)
         return inference
 
-    def _cite(self, inference: Inference, bounds: Iterable[Bound], is_trace: bool) -> None:
-        """Take each bound into the inference, or cite it as an earlier one. A trace takes in all that carries it on."""
-        waiting = [(bound, is_trace) for bound in bounds][::-1]
+    def _cite(self, inference: Inference, bounds: Sequence[Bound], basis: Basis | None) -> None:
+        """Take each bound into the inference, or cite it as an earlier one. `basis` is that of what uses the bounds."""
+        waiting = [(bound, basis) for bound in reversed(bounds)]
+        is_few = sum(bool(bound.premises) for bound in bounds) <= MOST_ASIDES
         met = set()
         while waiting:
-            bound, is_trace = waiting.pop()
+            bound, user = waiting.pop()
             ground = bound.ground
             if bound in met:
                 continue
             met.add(bound)
-            is_carried = ground is not None and ground.basis in CARRYING
-            if ground and (not bound.premises or self._is_obvious(ground) or (is_carried and is_trace)):
-                if ground.basis is Basis.COPIES and not is_trace:
-                    inference.include(Inference(CONTRADICTION, [], [self.of_bound(bound)]))
-                    continue
+            if ground is None:
+                inference.cite(self.of_bound(bound))
+                continue
+            is_carried = ground.basis in CARRYING
+            is_aside = is_few and user is Basis.TEST and ground.basis is Basis.COPIES and bound.value <= 0
+            if not bound.premises or is_aside or self._is_obvious(ground) or (is_carried and user in CARRYING):
                 inference.include(Inference(CONTRADICTION, [ground]))
-                waiting += [(premise, is_carried) for premise in reversed(bound.premises)]
-            elif is_carried and self._is_plain(own := self.of_bound(bound)):
-                inference.include(own)
+                waiting += [(premise, ground.basis) for premise in reversed(bound.premises)]
+            elif is_carried and self._is_plain(self.of_bound(bound)):
+                inference.include(self.of_bound(bound))
             else:
-                inference.include(Inference(CONTRADICTION, [], [self.of_bound(bound)]))
+                inference.cite(self.of_bound(bound))
 
     def _is_obvious(self, ground: Ground) -> bool:
         """A card that is a Lady is nothing else; and who saw a pile is said with what it held."""
@@ -101,7 +140,7 @@ class Inferences:
         return is_single and isinstance(ground.statement, Inequality) and ground.statement.least < 0
 
     def _is_plain(self, inference: Inference) -> bool:
-        """Does it only carry one observation along one player's own cards?"""
+        """Does it only carry one observation or conclusion along one player's own cards?"""
         telling = {
             (ground.step, ground.clue)
             for ground in inference.grounds
@@ -113,7 +152,7 @@ class Inferences:
             for part, _ in pile.parts[-1:]:
                 owners.setdefault(part, set()).update(self._owner(zone) for zone in (pile.zone, part.zone) if zone)
         is_handed_on = any(len(some) > 1 for some in owners.values())
-        return not inference.premises and len(telling) <= 1 and not is_handed_on
+        return len(telling) + bool(inference.premises) <= 1 and not is_handed_on
 
     def _owner(self, zone: str) -> object:
         owner = self.piles.layout.zones[zone].owner
@@ -142,14 +181,19 @@ class Inferences:
             for _, row in group:
                 if row not in denials:
                     inference.include(Inference(CONTRADICTION, [row.ground] if row.ground else []))
-                    self._cite(inference, row.premises, row.ground is None)
+                    self._cite(inference, row.premises, row.ground.basis if row.ground else Basis.MOVED)
             later = {count for rest in groups[number + 1 :] for _, row in rest for count, _ in row.inequality.terms}
             total = self._without_spent(Inequality.of(terms, least), later)
             claim = self._sayable(total)
             if claim is not None:
                 inference.claim = claim
             is_news = any(ground.basis not in OBSERVED and not self._is_obvious(ground) for ground in inference.grounds)
-            is_plain = self._is_plain(inference) and all(g.basis is not Basis.COPIES for g in inference.grounds)
+            is_plain = self._is_plain(inference) and not inference.bases & {
+                Basis.COPIES,
+                Basis.KIT,
+                Basis.SIZE,
+                Basis.TEST,
+            }
             open_sums.append((total, inference, claim is not None and is_news and not is_plain))
         if not inference.grounds and len(inference.premises) == 1 and goal != CONTRADICTION:
             (only,) = inference.premises

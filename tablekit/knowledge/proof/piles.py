@@ -77,7 +77,7 @@ class Piles:
         self.cells: list[tuple[Pile, str]] = []
         """The pile and the card of each count."""
         self.most: list[int] = []
-        """The most that each count can be, by the pile's size and the deck alone."""
+        """The most that each count can be, by the pile's size and by the starting pile that it was drawn from."""
         self.tables: list[dict[str, list[Pile]]] = []
         """At the start and after each step, every zone's pile, or one for each place of a row."""
         self._kinds: dict[str, list[str]] = {}
@@ -201,7 +201,7 @@ class Piles:
         for card in self._kinds.get(pile.sort, ()):
             pile.counts[card] = len(self.cells)
             self.cells.append((pile, card))
-            most = min(pile.size, self.layout.copies[card])
+            most = pile.size
             if len(pile.parts) == 1:
                 most = self.most[pile.parts[0][0].counts[card]]
             self.most.append(most if stock is None or card in stock else 0)

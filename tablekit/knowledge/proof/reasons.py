@@ -129,7 +129,7 @@ class Why(Drawn):
             if belief.given is not None or not self.fact.about_cards:
                 return Odds(now, now, len(getattr(self.view, "steps", ())), (), belief.model, shifts)
             step, start, changes = chances.history(
-                self.view, now, lambda view: belief.of_view(view, EARLIER_SAMPLES).probability(self.fact)
+                self.view, self.fact, now, lambda view: belief.of_view(view, EARLIER_SAMPLES).probability(self.fact)
             )
         except OutOfReach:
             return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from math import ceil
@@ -29,6 +30,8 @@ MOST_CASES = 24
 DEEPEST = 3
 """How many of them may stand at once."""
 LEMMA_COST = 3
+LONG_PREMISE = 2
+MOST_TIDYINGS = 4
 
 
 class Search:
@@ -50,6 +53,7 @@ class Search:
         self._observe = observe
         self._bounds: dict[frozenset[str], Bounds] = {}
         self._cases = 0
+        self._tidyings = 0
 
     def bounds(self, cards: Collection[str]) -> Bounds:
         """The bounds on these cards, as far as they have been worked out."""
@@ -72,7 +76,10 @@ class Search:
             for find in self._by_bounds, self._by_counting:
                 if found := find(self.bounds(cards), goal):
                     is_found = True
+                    found = _with_fewer_clues(found, self.bounds(cards))
                     yield replace(found, fact=fact)
+                    if (tidied := self._tidied(found, self.bounds(cards))) is not found:
+                        yield replace(tidied, fact=fact)
         parts = _conjuncts(fact)
         if len(parts) > 1:
             proofs = [next(self.arguments(part, take_cases), None) for part in parts]
@@ -108,10 +115,23 @@ class Search:
         settling = bounds.settling(goal)
         return None if settling is None else self.inferences.settled(goal, settling)
 
-    def _by_counting(self, bounds: Bounds, goal: Statement) -> Inference | None:
+    def _tidied(self, inference: Inference, bounds: Bounds) -> Inference:
+        """The same inference, with a counting argument for any long premise that has one as short."""
+        premises = []
+        for premise in inference.premises:
+            if len(premise.ancestors()) >= LONG_PREMISE and self._tidyings < MOST_TIDYINGS:
+                self._tidyings += 1
+                counted = self._by_counting(bounds, premise.claim, use_lemmas=False)
+                is_shorter = counted and len(counted.ancestors()) <= len(premise.ancestors())
+                premises.append(counted if counted and is_shorter else self._tidied(premise, bounds))
+            else:
+                premises.append(premise)
+        return inference if premises == inference.premises else replace(inference, premises=premises)
+
+    def _by_counting(self, bounds: Bounds, goal: Statement, use_lemmas: bool = True) -> Inference | None:
         parts = list(conjuncts(self.piles, goal.negated()))
         denials = [Row(part, None) for part in parts if isinstance(part, Inequality)]
-        multiples = counting.refutation(bounds, denials) if denials else None
+        multiples = counting.refutation(bounds, denials, use_lemmas) if denials else None
         return self.inferences.of_sum(multiples, goal, denials) if multiples else None
 
     def _refute(self, bounds: Bounds, supposed: Ground, depth: int) -> Inference | None:
@@ -164,6 +184,18 @@ class Search:
             value = max(ceil(values.get(count, 0) - 1e-6), bounds.value((count, 1)) + 1)
             yield Inequality(((count, 1),), value)
             yield Inequality(((count, 1),), value).negated()
+
+
+def _with_fewer_clues(inference: Inference, bounds: Bounds) -> Inference:
+    """Where one look shows what another clue says too, as a look at a whole row does, the look alone is cited."""
+    uses = Counter(ground.clue for ground in inference.grounds if ground.basis is Basis.CLUE)
+    if len(uses) < 2:
+        return inference
+    ((best, _),) = uses.most_common(1)
+    shown: dict[Statement, Ground]
+    shown = {row.inequality: row.ground for row in bounds.rows if row.ground and row.ground.clue == best is not None}
+    grounds = [shown.get(one.statement, one) if one.basis is Basis.CLUE else one for one in inference.grounds]
+    return replace(inference, grounds=list(dict.fromkeys(grounds)))
 
 
 def _conjuncts(fact: Fact) -> list[Fact]:

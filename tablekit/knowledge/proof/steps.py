@@ -7,8 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from tablekit.core.facts import AtLeast, Fact
+from tablekit.core.table.view import TableView
 
 STEP_WORDS = 6
+SUPPOSED_WORDS = 30
+MOST_SENTENCES = 3
 Cells = tuple[tuple[str, str], ...]
 """Zones, each with a card that is spoken of there. A place in a row is written as in `embalming#2`."""
 
@@ -64,6 +67,12 @@ class Reason:
         return self.sentence
 
 
+def happening(view: TableView, step: int) -> list[str]:
+    """A step as the game's log tells it, counting from 1: the move and the first things that followed."""
+    told = [line for line in view.game.tell(view.steps[step - 1]) if not line.startswith("Its text")]
+    return told[:MOST_SENTENCES]
+
+
 def cells_of(fact: Fact) -> Cells:
     """The zones and cards that a fact speaks of."""
     atoms = (atom for atom in fact.walk() if isinstance(atom, AtLeast))
@@ -80,5 +89,5 @@ class Argument:
 
     @property
     def length(self) -> int:
-        """Its words, with something added for each step."""
-        return sum(len(step.sentence.split()) + STEP_WORDS for step in self.steps)
+        """Its words, with something added for each step, and more for one that stands under a supposition."""
+        return sum(len(step.sentence.split()) + STEP_WORDS + SUPPOSED_WORDS * step.depth for step in self.steps)

@@ -15,15 +15,15 @@ from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.view import TableView
 from tablekit.knowledge.estimates import Estimate, rough_percent
 from tablekit.knowledge.policy.shifts import Shift
-from tablekit.knowledge.proof.steps import Argument, Reason, cells_of
+from tablekit.knowledge.proof.steps import Argument, Reason, cells_of, happening
+from tablekit.language.tenses import as_clause
 from tablekit.language.wording import wording
 
 MOST_CHANGES = 3
-SLIGHT = 0.02
-WORK = 500
+SLIGHT = 0.03
+WORK = 1000
 """Earlier beliefs are worked out until they have about this many steps in all."""
 FEWEST_BELIEFS, MOST_BELIEFS = 3, 16
-MOST_SENTENCES = 3
 
 
 class Change(NamedTuple):
@@ -75,7 +75,9 @@ class Odds:
     shifts: tuple[Shift, ...] = ()
 
 
-def history(view: View, now: Estimate, earlier: Callable[[View], Estimate]) -> tuple[int, Estimate, list[Change]]:
+def history(
+    view: View, fact: Fact, now: Estimate, earlier: Callable[[View], Estimate]
+) -> tuple[int, Estimate, list[Change]]:
     """The step and the probability at the start, and the largest changes since.
 
     A belief at every step would take too long, so the stretch of the game with the largest change is halved in turn.
@@ -84,9 +86,11 @@ def history(view: View, now: Estimate, earlier: Callable[[View], Estimate]) -> t
         return 0, now, []
     last = len(view.steps)
     first = next((number for number, step in enumerate(view.steps) if step.turn != CHANCE), last)
+    views = [*_views(view), view]
+    while first < last and not any(views[first].size(zone) for zone in fact.zones):
+        first += 1
     if first == last:
         return last, now, []
-    views = _views(view)
     chances = {first: earlier(views[first]), last: now}
 
     def changes() -> list[Change]:
@@ -121,18 +125,24 @@ def tell(view: View, fact: Fact, chance: Odds) -> Argument:
     cells = cells_of(fact)
     last = len(view.steps)
     share = _even_share(_views(view)[chance.start_step] if chance.start_step < last else view, fact, chance.start)
-    when = "Once the cards were dealt, the chance was" if chance.start_step < last else "The chance is"
+    when = f"{_start(view, chance).capitalize()}, the chance was" if chance.start_step < last else "The chance is"
     steps = [Reason(f"{when} {rough_percent(chance.start)}{share}.", chance.start_step, cells)]
     for change in chance.changes:
         moved = f"{'raised' if change.after > change.before else 'lowered'} it from {rough_percent(change.before)} to"
         if change.step - change.since > 1:
             words = f"Steps {change.since + 1} to {change.step} together {moved} {rough_percent(change.after)}."
         else:
-            words = f"Step {change.step}: {_happening(view, change.step)} That {moved} {rough_percent(change.after)}."
+            words = f"Step {change.step}: {' '.join(happening(view, change.step))} That {moved} {rough_percent(change.after)}."
         steps.append(Reason(words, change.step, cells))
     reached = chance.changes[-1].after if chance.changes else chance.start
-    if abs(reached - chance.now) >= 0.005:
-        steps.append(Reason(f"Smaller changes bring it to {rough_percent(chance.now)} now.", last, cells))
+    skipped = [
+        abs(one.before - other)
+        for one, other in zip(chance.changes, [chance.start, *(c.after for c in chance.changes)], strict=False)
+    ]
+    if max([abs(reached - chance.now), *skipped]) >= 0.015:
+        steps.append(
+            Reason(f"With the smaller changes at other steps, it is {rough_percent(chance.now)} now.", last, cells)
+        )
     read = tuple(Reason(str(shift), shift.step, cells) for shift in chance.shifts)
     if read:
         model += f" Compared with even play, it reads most into step {read[0].step}."
@@ -140,22 +150,23 @@ def tell(view: View, fact: Fact, chance: Odds) -> Argument:
     return Argument(_idea(view, chance, share), tuple(steps))
 
 
+def _start(view: TableView, chance: Odds) -> str:
+    is_deal = all(step.turn == CHANCE for step in view.steps[: chance.start_step])
+    return "after the deal" if is_deal else f"when the first card came there at step {chance.start_step}"
+
+
 def _idea(view: TableView, chance: Odds, share: str) -> str:
     now = f"The chance is {rough_percent(chance.now)}"
+    then = f"it was {rough_percent(chance.start)} {_start(view, chance)}"
     if not chance.changes:
         if abs(chance.now - chance.start) < 0.005 and chance.start_step == len(view.steps):
             return f"{now}{share}."
-        return f"{now}: it was {rough_percent(chance.start)} after the deal, and no one move has changed it much."
+        return f"{now}: {then}, and no one move has changed it much."
     most = max(chance.changes, key=lambda change: change.size)
     cause = f"steps {most.since + 1} to {most.step}"
     if most.step - most.since == 1:
-        cause = f"step {most.step} ({view.game.tell(view.steps[most.step - 1])[0].rstrip('.')})"
-    return f"{now}: it was {rough_percent(chance.start)} after the deal, and moved most at {cause}."
-
-
-def _happening(view: TableView, step: int) -> str:
-    told = [line for line in view.game.tell(view.steps[step - 1]) if not line.startswith("Its text")]
-    return " ".join(told[:MOST_SENTENCES])
+        cause = f"step {most.step} ({as_clause(happening(view, most.step)[:2][-1])})"
+    return f"{now}: {then}, and moved most at {cause}."
 
 
 def _even_share(view: TableView, fact: Fact, chance: Estimate) -> str:
@@ -175,8 +186,9 @@ def _even_share(view: TableView, fact: Fact, chance: Estimate) -> str:
     if not chance.low - 1e-9 <= even <= chance.high + 1e-9:
         return ""
     words = wording(view.game)
+    place = words.place(zone)
     among = words.card(card) if layout.copies[card] == 1 else words.copies(card, copies)
     return (
         f", since {seat_name(view.seat)} could not see {unseen} cards, with {among} among them, "
-        f"and {here} of those lay in {words.place(zone)}"
+        f"and {f'one of them was {place}' if words.is_one_card(zone) else f'{here} of them lay in {place}'}"
     )

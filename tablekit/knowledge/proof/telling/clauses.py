@@ -84,10 +84,14 @@ class Speaker:
         return self.chooser(pile) if owner is None else owner
 
     def is_dealt(self, pile: Pile) -> bool:
-        is_deal = (
-            bool(pile.bundle and pile.bundle.blind) and pile.zone == pile.target and self.owner(pile.source) is None
-        )
-        return is_deal and self.owner(pile.zone) is not None
+        """Did a shuffle give these cards to a player, at the start or later?"""
+        if not (pile.bundle and pile.bundle.blind and pile.zone and self.owner(pile.zone) is not None):
+            return False
+        return pile.size > 1 or self.owner(pile.source) is None or "/" in self.view.steps[pile.since - 1].move
+
+    def _dealt_when(self, pile: Pile) -> str:
+        is_opening = all(step.turn == CHANCE for step in self.view.steps[: pile.since])
+        return "" if is_opening else f"at step {pile.since}"
 
     def frame(self, pile: Pile, step: int | None = None) -> Framing:
         """`step` is the time that the argument is at, which may be any while the pile lay there."""
@@ -98,7 +102,7 @@ class Speaker:
         if pile.bundle and (pile.bundle.kits or pile.is_start) and pile.zone:
             return Framing(self.words.holder(pile.zone), "started with")
         if self.is_dealt(pile):
-            return Framing(self.words.holder(pile.zone), "was dealt")
+            return Framing(self.words.holder(pile.zone), "was dealt", self._dealt_when(pile))
         if pile.bundle or not pile.zone or pile.zone in self.layout.rows:
             return Framing(self.noun(pile), "was" if pile.size == 1 else "included")
         is_between = pile.since <= (step or 0) <= pile.until + 1
@@ -184,8 +188,20 @@ class Speaker:
             alike.setdefault(key, []).append(pile)
         for (verb, when, sign, number, same), group in alike.items():
             subjects = self._subjects(group, step)
+            if (verb, sign, number) == ("holds", -1, 0) and (places := self._of_each_owner(group)):
+                said.append(f"no {listing([self.name(card) for card in same], 'or')} is in {places}")
+                continue
             said.append(f"{when} {self._each(subjects, verb, group[0], same, sign, number)}".strip())
         return said
+
+    def _of_each_owner(self, piles: Sequence[Pile]) -> str:
+        """ "p0's or p1's hand or used cards", where the piles are the same few zones of each of some players."""
+        owners = [self.owner(pile.zone) for pile in piles]
+        kinds = dict.fromkeys(self.zone(pile.zone).partition("'s ")[2] for pile in piles)
+        if None in owners or len(kinds) < 2 or len(piles) != len(kinds) * len(set(owners)):
+            return ""
+        whose = [f"{seat_name(owner)}'s" for owner in sorted(set(owners), key=lambda owner: owner or 0)]
+        return f"{listing(whose, 'or')} {listing(list(kinds), 'or')}"
 
     def _subjects(self, piles: Sequence[Pile], step: int | None) -> list[str]:
         """Players first, in the order of their seats."""

@@ -13,7 +13,7 @@ from tablekit.knowledge.proof.grounds import Basis, Ground, Inequality
 from tablekit.knowledge.proof.inferences import Inference
 from tablekit.knowledge.proof.piles import Pile
 from tablekit.knowledge.proof.telling.clauses import Speaker
-from tablekit.language.tenses import as_clause, in_the_past
+from tablekit.language.tenses import as_clause, for_several, in_the_past
 from tablekit.language.vocabulary import plural
 from tablekit.language.wording import in_letters
 
@@ -72,7 +72,10 @@ class Remarks:
         self.claimed = self._piles(part for inference in inferences for part in inference.claim.inequalities())
         premises = [premise for inference in inferences for premise in inference.premises]
         self.cited = self._piles(part for premise in premises for part in premise.claim.inequalities())
+        self._leasts = {part.least > 0 for inference in inferences for part in inference.claim.inequalities()}
         self._told: set[Ground] = set()
+        self._closed: set[str] = set()
+        """The zones of which it has been said that nothing else came or went."""
 
     def all(self) -> list[Remark]:
         """In the order of the game, with the rules last."""
@@ -86,6 +89,8 @@ class Remarks:
             self._shifts,
             self._moves,
             self._rules,
+            self._empty,
+            self._nothing_else,
             self._unchanged,
         ):
             for remark in kind():
@@ -158,7 +163,10 @@ class Remarks:
         ways = self._ways()
         alike: dict[tuple[str, int], list[Ground]] = {}
         for ground in self._untold(Basis.CLUE):
-            if ground.pile in ways and ground.pile not in self.claimed and _number(ground) == 0 and ground.pile:
+            is_forbidden = ground.limit is not None and not ground.limit.least and ground.pile not in self.claimed
+            if is_forbidden and ground.pile not in ways and (rule := self._rule_in(ground)):
+                yield Remark(RULES, rule, rule, [ground])
+            elif ground.pile in ways and ground.pile not in self.claimed and _number(ground) == 0 and ground.pile:
                 is_seen = ground.limit is None or bool(ground.limit.least)
                 why = "" if is_seen else self._rule_in(ground)
                 if is_seen or why:
@@ -201,6 +209,7 @@ class Remarks:
         pairless = {limit.clue for limit in self.observed.limits if not limit.least and set(limit.most.values()) == {1}}
         by_clue: dict[tuple[int | None, bool], list[Ground]] = {}
         without_pairs: dict[str, list[Ground]] = {}
+        yield from self._never_shown()
         for ground in self._untold(Basis.CLUE):
             if ground.limit and ground.clue in pairless and ground.pile:
                 without_pairs.setdefault("" if ground.pile.now else f"after step {ground.step} ", []).append(ground)
@@ -214,6 +223,24 @@ class Remarks:
             text = self._clue(grounds, clue in pairless)
             yield Remark(grounds[0].step, text, text, grounds)
 
+    def _never_shown(self) -> Iterator[Remark]:
+        """A card that was not among the cards shown together, each time that one player's were."""
+        speaker = self.speaker
+        mixed = [one for one in self._untold(Basis.CLUE) if one.limit and one.limit.least and not one.pile]
+        absent = [one for one in mixed if _number(one) == 0 and speaker.layout.sort_of[one.card] != BALLOTS]
+        owners = {speaker.owner(pile.zone) for pile in self.claimed}
+        steps = {ground.step for ground in absent}
+        if len(steps) > 1 and len({ground.card for ground in absent}) == len(owners) == 1:
+            (owner,) = owners
+            if all(owner in {speaker.giver(pile) for pile in self._piles(_bounds([ground]))} for ground in absent):
+                text = f"no {speaker.name(absent[0].card)} was shown when {seat_name(owner)} put cards in"
+                yield Remark(
+                    max(steps),
+                    f"{text}, {at_steps(steps)}",
+                    text.replace("was shown when", "was ever shown when"),
+                    absent,
+                )
+
     def _clue(self, grounds: Sequence[Ground], is_pairs: bool) -> str:
         speaker = self.speaker
         first = grounds[0]
@@ -225,12 +252,17 @@ class Remarks:
             return f"at step {step} {speaker.words.holder(pile.source)} dropped {listing(cards)}"
         if pile and pile.bundle and not limit and not is_ballot and (pile.bundle.blind or _number(first) == 0):
             return listing(speaker.claims(_bounds(grounds)))
+        if limit and not limit.least and not pile and len(piles) > 1:
+            return f"{self._quoted(first)} and nobody else did"
         if not (limit and limit.least and limit.most and piles):
-            return self._quoted(first)
+            return self._quoted(first) + self._whither(first)
         if is_ballot or not pile:
             everyone = [part for part, _ in speaker.piles.split(limit.cards, step - 1)]
             givers = listing([seat_name(seat) for seat in sorted({speaker.giver(part) for part in everyone})])
             cards = speaker.ordered(ground.card for ground in grounds)
+            sizes = {part.size for part in everyone}
+            if len(sizes) == 1 and min(sizes) > 1 and max(limit.least.get(card, 0) for card in cards) > 2:
+                givers += f", {in_letters(min(sizes))} each,"
             amounts = listing([speaker.exactly(card, limit.least.get(card, 0)) for card in cards])
             return (
                 f"at step {step} the {'secret choices of' if is_ballot else 'cards from'} {givers} included {amounts}"
@@ -239,6 +271,16 @@ class Remarks:
             seer = "" if speaker.view.seat in speaker.layout.viewers[pile.zone] else f"{self.me} saw that "
             return f"at step {step} {seer}{listing(list(speaker.seen(_bounds(grounds))))}"
         return self._quoted(first)
+
+    def _whither(self, ground: Ground) -> str:
+        """Where a card went, if the clue that names it doesn't say."""
+        pile = ground.pile
+        if not (pile and pile.target and ground.limit is None) or self._is_own_move(pile.source, pile.target):
+            return ""
+        holder = self.speaker.words.holder(pile.target)
+        owner = self.speaker.owner(pile.target)
+        is_said = (holder if owner is None else seat_name(owner)) in self._quoted(ground)
+        return "" if is_said else f", and it went to {holder}"
 
     def _quoted(self, ground: Ground) -> str:
         if ground.clue is None:
@@ -267,7 +309,8 @@ class Remarks:
     def _shifts(self) -> Iterator[Remark]:
         """Piles that changed places whole: a swapped hand, or a card of a row."""
         speaker = self.speaker
-        for ground in self._untold(Basis.MOVED):
+        chains: dict[Pile, list[Ground]] = {}
+        for ground in sorted(self._untold(Basis.MOVED), key=lambda ground: ground.step):
             assert ground.pile
             part, sign = ground.pile.parts[-1]
             to = ground.pile.zone
@@ -275,11 +318,15 @@ class Remarks:
                 continue
             if part.zone in speaker.layout.rows:
                 text = f"at step {ground.step} {speaker.noun(part)} went to {speaker.zone(to)}"
+                yield Remark(ground.step, text, text, [ground])
             elif not self._is_own_move(part.zone, to):
-                text = f"at step {ground.step} all of {speaker.zone(part.zone)} went to {speaker.words.holder(to)}"
-            else:
-                continue
-            yield Remark(ground.step, text, text, [ground])
+                chains.setdefault(ground.pile, chains.pop(part, [])).append(ground)
+        for grounds in chains.values():
+            piles = list(dict.fromkeys(ground.pile for ground in grounds if ground.pile))
+            route = ", then to ".join(speaker.words.holder(pile.zone) for pile in piles)
+            whole = speaker.zone(piles[0].parts[-1][0].zone)
+            text = f"{at_steps(pile.since for pile in piles)} all of {whole} went to {route}"
+            yield Remark(piles[0].since, text, text, grounds)
 
     def _is_own_move(self, source: str, target: str) -> bool:
         """Cards that stay with one player need no tracing."""
@@ -303,11 +350,14 @@ class Remarks:
                 unseen.append((pile, own))
         if len(unseen) > MOST_LISTED:
             zones = sorted({speaker.zone(zone) for pile, _ in unseen for zone in (pile.source, pile.target) if zone})
-            text = f"{at_steps(pile.since for pile, _ in unseen)} unseen cards moved only among {listing(zones)}"
+            text = f"{at_steps(pile.since for pile, _ in unseen)} unseen cards passed between {listing(zones)}"
             yield Remark(min(pile.since for pile, _ in unseen), text, text, [one for _, own in unseen for one in own])
             return
         for pile, own in unseen:
             text = f"at step {pile.since} {self._unseen_move(pile)}"
+            is_taken = any(ground.basis is Basis.TAKEN and ground.pile is pile for ground in self.grounds)
+            if is_taken and own and len(self._ways()[pile]) == 1:
+                text = f"{speaker.noun(pile)} was chosen before any card arrived"
             yield Remark(pile.since, text, "" if pile in self.cited else text, own)
 
     def _unseen_move(self, pile: Pile) -> str:
@@ -333,11 +383,16 @@ class Remarks:
             if verb != "included":
                 who = listing([f"{frame.when} {frame.subject}".strip() for frame in frames])
                 verb = {"holds": "each have" if frames[1:] else "has", "held": "had"}.get(verb, verb)
-                text = f"{who} {verb} {in_letters(size)} cards"
+                kind = (
+                    speaker.layout.zones[grounds[0].pile.zone].kind if grounds[0].pile and grounds[0].pile.zone else ""
+                )
+                noun = kind if kind.endswith("s") and who.startswith("p") and "'s" not in who else "cards"
+                verb = for_several(verb) if verb == "has" and speaker.words.is_plural(who) else verb
+                text = f"{who} {verb} {in_letters(size)} {noun}"
                 yield Remark(RULES, text, text, grounds)
         for card in dict.fromkeys(ground.card for ground in self._untold(Basis.KIT)):
             grounds = [ground for ground in self._untold(Basis.KIT) if ground.card == card]
-            text = self._kit(grounds[0])
+            text = listing(list(dict.fromkeys(map(self._kit, grounds))))
             yield Remark(RULES, text, text, grounds)
         decks: dict[int, list[Ground]] = {}
         for ground in self._untold(Basis.COPIES):
@@ -352,6 +407,14 @@ class Remarks:
         roles: dict[int, list[str]] = {}
         for role, kit in ground.pile.kits.items():
             roles.setdefault(kit.count(card), []).append(speaker.one(role))
+        bound = _bounds([ground])[0]
+        others = self._piles(_bounds(one for one in self.grounds if one.basis is not Basis.KIT))
+        is_about_roles = any(pile.sort != ground.pile.sort for pile in others | self.cited | self.claimed)
+        if len(bound.terms) == 1 or not is_about_roles:
+            own = dict(bound.terms)[ground.pile.counts[card]]
+            if own > 0:
+                return f"everyone starts with at least {speaker.words.copies(card, min(roles))}"
+            return f"nobody starts with more than {speaker.words.copies(card, max(roles))}"
         usual = max(roles, key=lambda number: len(roles[number]))
         odd = [
             f"{listing(who)} {'start' if who[1:] else 'starts'} with {speaker.words.copies(card, number)}"
@@ -375,6 +438,54 @@ class Remarks:
             return f"there {verb} {only}{speaker.words.copies(cards[0], copies)}"
         return f"there {verb} {only}{in_letters(copies)} each of {listing([speaker.name(card) for card in cards])}"
 
+    def _empty(self) -> Iterator[Remark]:
+        """Places that a card can't be in, for want of any cards."""
+        speaker = self.speaker
+        spent = [g.pile for g in self.grounds if g.basis is Basis.MOVED and g.pile and g.pile.zone and not g.pile.size]
+        for pile in dict.fromkeys(spent):
+            is_plural = speaker.words.is_plural(speaker.zone(pile.zone))
+            verb = ("are" if is_plural else "is") if pile.now else f"at step {pile.since} became"
+            yield Remark(
+                pile.until, f"{speaker.zone(pile.zone)} {verb} empty", f"{speaker.zone(pile.zone)} {verb} empty", []
+            )
+        for ground in self.grounds:
+            if ground.basis is Basis.COPIES and _number(ground) > 0 and ground.step == speaker.last:
+                used = {
+                    pile.zone
+                    for pile in speaker.piles.all
+                    if pile.zone and ground.card in pile.counts and not pile.is_start
+                }
+                lying = {pile.zone for pile in self._piles(_bounds([ground]))}
+                if any(
+                    speaker.owner(zone) is not None and zone.startswith(tuple(z.split(":")[0] for z in lying))
+                    for zone in used - lying
+                ):
+                    yield Remark(
+                        RULES + 1, "the other places for it are empty", "the other places for it are empty", []
+                    )
+
+    def _nothing_else(self) -> Iterator[Remark]:
+        """A card that is followed from hand to hand can have gone no other way."""
+        speaker = self.speaker
+        links = [ground.pile for ground in self.grounds if ground.basis is Basis.MOVED and ground.pile]
+        is_trace = all(ground.basis in (Basis.MOVED, Basis.TAKEN, Basis.CLUE, Basis.SIGHT) for ground in self.grounds)
+        is_followed = any(ground.basis is Basis.MOVED for ground in self._told)
+        if not (is_trace and is_followed and len(self._leasts) == 1 and all(pile.now for pile in self.claimed)):
+            return
+        (is_there,) = self._leasts
+        looks = [ground for ground in self.grounds if ground.basis in (Basis.CLUE, Basis.SIGHT)]
+        if is_there:
+            is_forward = all(
+                _number(one) == 0 or (_number(one) > 0 and one.step <= max(p.since for p in links)) for one in looks
+            )
+        else:
+            is_forward = all(_number(one) == 0 for one in looks) and not self.cited
+        zones = sorted({pile.zone for pile in links if pile.zone and len(pile.parts) == 2})
+        if is_forward and zones and not any(one.pile and one.pile.now for one in looks if not is_there):
+            self._closed.update(zones)
+            places = listing([speaker.zone(zone) for zone in zones], "or") if len(zones) <= 2 else "those places"
+            yield Remark(speaker.last, f"no other card {'left' if is_there else 'came to'} {places} on the way", "", [])
+
     def _unchanged(self) -> Iterator[Remark]:
         """Where an observation is carried through time because no card came to a zone, or none left it."""
         speaker = self.speaker
@@ -382,26 +493,35 @@ class Remarks:
         for ground in self.grounds:
             if ground.basis is Basis.MOVED and ground.pile and ground.pile.zone and len(ground.pile.parts) == 2:
                 links.setdefault(ground.pile.zone, []).append(ground.pile)
-        passed = self._piles(_bounds(g for g in self._told if g.basis in (Basis.CLUE, Basis.SHARED, Basis.MOVED)))
-        still: dict[str, list[str]] = {}
+        said = self._piles(_bounds(g for g in self._told if g.basis in (Basis.CLUE, Basis.SHARED, Basis.MOVED)))
         for zone, piles in links.items():
-            signs = {pile.parts[1][1] for pile in piles}
-            if len(signs) > 1 or any(pile.parts[1][0] in passed | self.claimed | self.cited for pile in piles):
-                continue
-            last = max(piles, key=lambda pile: len(pile.cards))
-            if self._can_change(zone, -min(signs)):
-                way = "left" if min(signs) > 0 else "come to"
-                words = f"no card has {way} {{}} since" if last.now else f"no card had {way} {{}} by step {last.until}"
-                still.setdefault(words, []).append(speaker.zone(zone))
-        for ground in self.grounds:
-            for pile in self._piles(_bounds([ground])) if ground.basis in (Basis.CLUE, Basis.TEST) else ():
-                is_kept = pile.now and pile in self.claimed and pile.zone not in {*links, *speaker.layout.rows}
-                if is_kept and ground.step < speaker.last and self._can_change(pile.zone, 0):
-                    still.setdefault("{} has not changed since", []).append(speaker.zone(pile.zone))
-        for words, zones in still.items():
-            text = words.format(listing(list(dict.fromkeys(zones)), "or" if words.startswith("no") else "and"))
-            text = text.replace(" has not ", " have not ") if len(set(zones)) > 1 else text
-            yield Remark(speaker.last, text, text if words.endswith("since") else "", [])
+            piles.sort(key=lambda pile: (pile.since, len(pile.cards)))
+            first, last = piles[0], piles[-1]
+            sign = first.parts[1][1]
+            between = [p for p in speaker.piles.all if p.zone == zone and first.since <= p.since <= last.since]
+            is_one_way = all(len(pile.parts) == 2 and pile.parts[1][1] == sign for pile in between if not pile.bundle)
+            is_said = any(pile.parts[1][0] in said | self.claimed | self.cited for pile in piles)
+            if is_one_way and not is_said and zone not in self._closed and self._can_change(zone, -sign):
+                start = max(first.parts[0][0].since, 1)
+                way = "left" if sign > 0 else "come to" if last.now else "came to"
+                text = f"no card has {way} {speaker.zone(zone)} since step {start}"
+                if not last.now:
+                    text = f"no card {way} {speaker.zone(zone)} between steps {start} and {max(last.until, last.since)}"
+                yield Remark(speaker.last, text, text if last.now else "", [])
+        earlier = Basis.CLUE, Basis.TEST, Basis.KIT, Basis.COPIES
+        timed = [ground for ground in self.grounds if ground.basis in earlier and ground.step < speaker.last]
+        kept = [pile for pile in self._piles(_bounds(timed)) & self.claimed if pile.now and pile.zone not in links]
+        zones = sorted({p.zone for p in kept if p.zone not in speaker.layout.rows and self._can_change(p.zone, 0)})
+        if any(ground.basis is Basis.COPIES for ground in timed):
+            for pile in kept:
+                if pile.zone in speaker.layout.rows:
+                    text = f"{speaker.noun(pile)} has lain there since step {pile.since}"
+                    yield Remark(RULES + 3, text, text, [])
+        if zones:
+            who = listing([speaker.zone(zone) for zone in zones])
+            verb = "have" if zones[1:] or speaker.words.is_plural(who) else "has"
+            text = f"{who} {verb} not changed since{' the start' if {g.basis for g in timed} == {Basis.KIT} else ''}"
+            yield Remark(RULES + 3, text, text, [])
 
     def _can_change(self, zone: str, sign: int) -> bool:
         """Have cards ever come to a zone of this kind, by sign 1, or left it, by -1, or either, by 0?"""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from tablekit.core.facts import AtLeast
+from tablekit.core.facts import AtLeast, Fact
 from tablekit.core.seating import listing
 from tablekit.knowledge.proof.bounds import Bounds
 from tablekit.knowledge.proof.grounds import Basis, Ground
@@ -14,10 +14,19 @@ from tablekit.knowledge.proof.piles import Pile
 from tablekit.knowledge.proof.telling.clauses import Speaker
 
 
+def is_sum(fact: Fact | None) -> bool:
+    """Does the fact give cards weights?"""
+    return bool(_sums(fact))
+
+
+def _sums(fact: Fact | None) -> list[AtLeast]:
+    atoms = [] if fact is None else [part for part in fact.walk() if isinstance(part, AtLeast)]
+    return [atom for atom in atoms if any(abs(weight) > 1 for _, _, weight in atom.terms)]
+
+
 def added_up(speaker: Speaker, inference: Inference) -> Iterator[str]:
     """A clause for each zone that the fact adds up: its cards' figures, as far as they are known, and their total."""
-    atoms = [part for part in inference.fact.walk() if isinstance(part, AtLeast)] if inference.fact is not None else []
-    atoms = [atom for atom in atoms if any(abs(weight) > 1 for _, _, weight in atom.terms)]
+    atoms = _sums(inference.fact)
     if not atoms or not inference.bounds:
         return
     known = Bounds(speaker.piles, [Ground(bound, Basis.SIGHT, 0, 0) for bound in inference.bounds])

@@ -1,201 +1,195 @@
-"""Tells an inference as numbered steps, with its key idea in one sentence."""
+"""Tells an inference as numbered steps. Inferences of one kind become one step, and suppositions nest."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from tablekit.core.facts import AtLeast, Fact
 from tablekit.core.narration import sentence
 from tablekit.core.protocol import seat_name
 from tablekit.core.seating import listing
 from tablekit.knowledge.proof.grounds import Basis, Ground, Inequality
 from tablekit.knowledge.proof.inferences import Inference
 from tablekit.knowledge.proof.piles import Pile
-from tablekit.knowledge.proof.steps import Argument, Cells, Reason
+from tablekit.knowledge.proof.steps import Argument, Cells, Reason, happening
 from tablekit.knowledge.proof.telling.clauses import Speaker
 from tablekit.knowledge.proof.telling.evidence import RULES, Remark, Remarks
-from tablekit.knowledge.proof.telling.sums import added_up
-from tablekit.language.tenses import as_if
+from tablekit.knowledge.proof.telling.ideas import Told, key_idea, length
+from tablekit.knowledge.proof.telling.sums import added_up, is_sum
 from tablekit.language.wording import in_words
 
 ONE_BREATH = 30
 """The words that one sentence of a step may have."""
-LONGEST_IDEA = 42
-
-
-@dataclass
-class Told:
-    """Inferences of one kind that are told as one step."""
-
-    inferences: list[Inference]
-    remarks: list[Remark]
-    claim: str
-    premises: list[Told]
-    number: int = 0
+LIGHT = 0.1
+"""The cost of a ground that hardly needs saying."""
 
 
 def tell(speaker: Speaker, inference: Inference, conclusion: str = "", knowers: Sequence[int | None] = ()) -> Argument:
     """For an argument that some `knowers` can follow too, the `conclusion` that they know replaces the last claim."""
-    return Teller(speaker, conclusion, knowers).argument(inference)
+    return Teller(speaker, inference, conclusion, knowers).argument()
 
 
 class Teller:
-    def __init__(self, speaker: Speaker, conclusion: str, knowers: Sequence[int | None]) -> None:
+    """Writes the steps of one argument, each after those that it cites."""
+
+    def __init__(self, speaker: Speaker, final: Inference, conclusion: str, knowers: Sequence[int | None]) -> None:
         self.speaker = speaker
+        self.final = final
         self.conclusion = conclusion
         self.knowers = knowers
         self.steps: list[Reason] = []
         self._told: dict[Inference, Told] = {}
-        self._supposing: list[Ground] = []
+        self._supposed: list[Ground] = []
+        self._said_supposed = 0
 
-    def argument(self, inference: Inference) -> Argument:
-        last = self._tell(self._last_step(inference), inference)
-        return Argument(self._idea(last), tuple(self.steps))
+    def argument(self) -> Argument:
+        last = self._tell(self._last_step(), is_last=True)
+        if self._is_seen(last):
+            return Argument(self.steps[0].sentence, tuple(self.steps))
+        idea = key_idea(self.speaker, last)
+        if len(self.steps) == 1 and all(remark.text.lower() in idea.lower() for remark in last.remarks):
+            self.steps[0] = replace(self.steps[0], sentence=idea)
+        return Argument(idea, tuple(self.steps))
 
-    def _last_step(self, inference: Inference) -> list[Inference]:
+    def _last_step(self) -> list[Inference]:
         """A conclusion that only gathers claims of one kind is told with them."""
-        premises = inference.premises
-        is_gathering = not inference.grounds and not inference.refuted and not _is_sum(inference.fact)
-        claims = {part for premise in premises for part in premise.claim.inequalities()}
-        is_same = {count for part in claims for count, _ in part.terms} == {
-            count for part in inference.claim.inequalities() for count, _ in part.terms
-        }
-        if is_gathering and is_same and len(self._alike(premises)) == 1:
-            return premises
-        return [inference]
+        final = self.final
+        is_gathering = not final.grounds and not final.refuted and not is_sum(final.fact)
+        gathered = {count for premise in final.premises for count in premise.counts}
+        if is_gathering and gathered == final.counts and len(self._alike(final.premises)) == 1:
+            return final.premises
+        return [final]
 
-    def _alike(self, inferences: Sequence[Inference]) -> list[list[Inference]]:
-        """Those still untold, in groups of one kind. What hangs on no supposition comes first."""
+    def _alike(self, inferences: Iterable[Inference]) -> list[list[Inference]]:
+        """Those still untold, in groups of one kind. Those that build on the least come first."""
         groups: dict[object, list[Inference]] = {}
-        for inference in sorted(inferences, key=lambda one: len(one.suppositions)):
+        for inference in sorted(inferences, key=lambda one: one.height):
             if inference not in self._told:
-                is_needed = any(inference in _ancestors(other) for other in inferences if other is not inference)
-                key = id(inference) if inference.refuted or is_needed else self._kind(inference)
-                groups.setdefault(key, []).append(inference)
+                groups.setdefault(_kind(inference), []).append(inference)
         return list(groups.values())
 
-    def _kind(self, inference: Inference) -> object:
-        """Rules that count merge whatever they count. Traces merge only if they follow the same clues."""
-        rules = frozenset(ground.basis for ground in inference.grounds)
-        counting = rules & {Basis.COPIES, Basis.KIT}
-        telling = [ground for ground in inference.grounds if ground.clue is not None and ground.cost > 0.5]
-        is_lower = all(weight > 0 for part in inference.claim.inequalities() for _, weight in part.terms)
-        is_simple = counting and Basis.MOVED not in rules
-        clues = frozenset() if is_simple else frozenset(ground.clue for ground in telling)
-        return counting, is_lower, clues, inference.suppositions, Basis.SIZE in rules
+    def _tell_all(self, inferences: Sequence[Inference]) -> None:
+        while groups := self._alike(inferences):
+            group = groups[0]
+            if not group[0].premises and Basis.COPIES in group[0].bases:
+                # Cards are counted out all at once, wherever the argument will need them.
+                group = next(alike for alike in self._alike(self.final.ancestors()) if group[0] in alike)
+            self._tell(group)
 
-    def _tell(self, group: list[Inference], final: Inference | None = None) -> Told:
+    def _tell(self, group: list[Inference], is_last: bool = False) -> Told:
+        refuted = group[0].refuted
+        if refuted:
+            outside = [one for one in group[0].ancestors() if set(one.suppositions) <= set(self._supposed)]
+            self._tell_all([one for one in outside if not any(one in other.premises for other in outside)])
+            self._supposed.append(refuted)
         premises = list(dict.fromkeys(premise for inference in group for premise in inference.premises))
-        while untold := self._alike(premises):
-            self._tell(
-                min(
-                    untold,
-                    key=lambda some: any(p in premises for one in some for p in _ancestors(one) if p not in self._told),
-                )
-            )
-        cited = sorted({self._told[one].number: self._told[one] for one in premises}.items())
+        self._tell_all(premises)
+        cited = {self._told[premise].number: self._told[premise] for premise in premises}
         remarks = Remarks(self.speaker, group).all()
         step = self._step(remarks)
-        if final and final.fact is not None:
-            claim = self.conclusion or in_words(final.fact, self.speaker.view.game)
-            remarks += [Remark(RULES, text, text, ()) for text in added_up(self.speaker, final)]
-            remarks += [Remark(RULES, text, text, ()) for text in self._witnessed(final)]
-        elif len(group) == 1:
-            fact = group[0].fact
-            claim = (
-                in_words(fact, self.speaker.view.game)
-                if fact is not None
-                else self.speaker.statement(group[0].claim, step)
-            )
-        else:
-            claim = listing(self.speaker.claims([part for one in group for part in one.claim.inequalities()], step))
-        told = Told(group, remarks, claim, [one for _, one in cited], len(self.steps) + 1)
+        if is_last:
+            remarks += [
+                Remark(RULES, text, text, ()) for text in (*added_up(self.speaker, self.final), *self._seen_too())
+            ]
+        claim = self._claim(group, step, is_last)
+        told = Told(group, remarks, claim, [cited[number] for number in sorted(cited)], len(self.steps) + 1)
         self._told |= dict.fromkeys(group, told)
-        first = group[0]
-        standing = [*first.suppositions, *([first.refuted] if first.refuted else [])]
-        opening = [self._suppose(ground) for ground in standing if ground not in self._supposing]
-        self._supposing = list(first.suppositions) if standing else self._supposing
-        words = " ".join([*opening, self._sentence(told)])
-        numbers = tuple(number for number, _ in cited)
-        logic = (*group, final) if final and final not in group else tuple(group)
-        depth = len(first.suppositions)
-        self.steps.append(Reason(words, step, self._cells(group, step), numbers, self._details(group), depth, logic))
+        supposing = [self.speaker.statement(ground.statement) for ground in self._supposed[self._said_supposed :]]
+        opening = f"Suppose that {', and also that '.join(supposing)}. " if supposing else ""
+        if refuted:
+            self._supposed.pop()
+        self._said_supposed = len(self._supposed)
+        logic = (*group, self.final) if is_last and self.final not in group else tuple(group)
+        cells = self._cells(group, step)
+        words = opening + self._sentence(told)
+        self.steps.append(
+            Reason(words, step, cells, tuple(sorted(cited)), self._details(group), len(self._supposed), logic)
+        )
         return told
 
-    def _witnessed(self, final: Inference) -> Iterator[str]:
-        """That the knowers saw what the argument uses, where no step has said so."""
-        shared = [ground for ground in final.grounds if ground.basis is Basis.SHARED]
+    def _claim(self, group: Sequence[Inference], step: int, is_last: bool) -> str:
+        fact = self.final.fact if is_last else group[0].fact if len(group) == 1 else None
+        if is_last and self.conclusion:
+            return self.conclusion
+        if fact is not None:
+            return in_words(fact, self.speaker.view.game)
+        if all(isinstance(one.claim, Inequality) for one in group):
+            return listing(self.speaker.claims([part for one in group for part in one.claim.inequalities()], step))
+        return listing([self.speaker.statement(one.claim, step) for one in group])
+
+    def _seen_too(self) -> Iterator[str]:
+        """That the knowers saw what the argument uses, unless its last step says just that."""
         who = listing([seat_name(seat) for seat in self.knowers])
         if len(self.knowers) == self.speaker.view.game.players > 2:
             who = "everyone"
-        if self.knowers and not (shared and len(final.premises) <= 1):
-            yield f"{who} saw all of that{' together' if self.knowers[1:] else ''}"
+        if self.knowers and not (Basis.SHARED in self.final.bases and len(self.final.premises) <= 1):
+            yield f"{who} saw all of that{' together' if self.knowers[1:] else ' too'}"
 
-    def _suppose(self, ground: Ground) -> str:
-        return sentence(f"suppose that {self.speaker.statement(ground.statement)}")
+    # Sentences
 
     def _sentence(self, told: Told) -> str:
         texts = [remark.text for remark in told.remarks]
         cited = listing([f"({one.number})" for one in told.premises])
-        first = told.inferences[0]
-        if first.refuted:
-            clash = f"{cited} can't {'all ' if told.premises[2:] else 'both ' if told.premises[1:] else ''}be true"
+        if told.inferences[0].refuted:
             if texts:
-                clash = f"that can't be{f', given {cited}' if cited else ''}"
-                clash = f"but {self._joined(texts)}. {clash.capitalize()}"
-            return f"{sentence(clash)} {sentence(f'so {told.claim}')}"
+                return f"But {_joined(texts)}. That can't be{f', given {cited}' if cited else ''}. So {told.claim}."
+            if told.inferences[0].refuted in told.grounds:
+                return f"But {cited} goes against what was supposed. So {told.claim}."
+            return f"But {cited} can't {'all' if told.premises[2:] else 'both'} be true. So {told.claim}."
         if self._is_seen(told):
             return sentence(self._seen(told))
+        claim = self._in_short(told)
         if not texts:
-            return sentence(f"by {cited}, {told.claim}" if cited else f"{told.claim}, by the rules alone")
+            return sentence(f"by {cited}, {claim}" if cited else f"{claim}, by the rules alone")
         if cited:
-            return f"{sentence(self._joined(texts))} With {cited}, that means that {told.claim}."
-        if len(texts) <= 2 and _length(*texts, told.claim) <= ONE_BREATH:
-            return sentence(f"{', and '.join(texts)}, so {told.claim}")
-        return f"{sentence(self._joined(texts))} So {told.claim}."
+            return f"{sentence(_joined(texts))} With {cited}, that means that {claim}."
+        if len(texts) <= 2 and length(*texts, claim) <= ONE_BREATH:
+            return sentence(f"{', and '.join(texts)}, so {claim}")
+        return f"{sentence(_joined(texts))} So {claim}."
 
-    def _joined(self, texts: Sequence[str]) -> str:
-        if len(texts) == 2 and _length(*texts) <= ONE_BREATH:
-            return ", and ".join(texts)
-        return " ".join([f"{texts[0]}.", *map(sentence, texts[1:])]).removesuffix(".")
+    def _in_short(self, told: Told) -> str:
+        """A long list of cards that were just counted out is not said again."""
+        cells = [self.speaker.piles.cells[count] for one in told.inferences for count in one.counts]
+        piles = {pile for pile, _ in cells}
+        is_counted_out = all(one.bases == {Basis.COPIES, Basis.SIGHT} and not one.premises for one in told.inferences)
+        is_absent = all(part.least == 0 for one in told.inferences for part in one.claim.inequalities())
+        if is_counted_out and is_absent and len(piles) == 1 and len(cells) > 2 and " only " not in told.claim:
+            return f"none of them is in {self.speaker.noun(piles.pop())}"
+        return told.claim
 
     def _is_seen(self, told: Told) -> bool:
         """Is the claim no more than what is in sight?"""
-        grounds = [ground for one in told.inferences for ground in one.grounds]
+        grounds = told.grounds
         is_in_sight = all(ground.basis is Basis.SIGHT and ground.pile and ground.pile.now for ground in grounds)
-        return (
-            bool(grounds)
-            and is_in_sight
-            and not self.knowers
-            and not told.premises
-            and not any(_is_sum(i.fact) for i in told.inferences)
-        )
+        is_more = self.knowers or told.premises or any(is_sum(one.fact) for one in told.inferences)
+        return bool(grounds) and is_in_sight and not is_more
 
     def _seen(self, told: Told) -> str:
-        me = seat_name(self.speaker.view.seat)
-        piles = [ground.pile for one in told.inferences for ground in one.grounds if ground.pile]
-        places = list(dict.fromkeys(self.speaker.zone(pile.zone).replace(f"{me}'s", "their own") for pile in piles))
-        grounds = [ground for one in told.inferences for ground in one.grounds]
-        if len(grounds) == 1 and (least := next(grounds[0].statement.inequalities()).least) in (0, 1):
-            card = self.speaker.one(grounds[0].card)
-            if self.speaker.words.is_one_card(piles[0].now):
-                return f"{me} can see {places[0]}, and {told.claim}"
-            is_only = self.speaker.layout.copies[grounds[0].card] == 1
-            absent = f"{card} is not there" if is_only else f"there is no {self.speaker.name(grounds[0].card)} there"
-            return f"{me} can see {places[0]}, and {f'{card} is there' if least else absent}"
-        return f"{me} can see {listing(places)}, and {listing([remark.text for remark in told.remarks])}"
+        speaker = self.speaker
+        me = seat_name(speaker.view.seat)
+        piles = [ground.pile for ground in told.grounds if ground.pile]
+        places = listing(list(dict.fromkeys(speaker.zone(pile.zone).replace(f"{me}'s", "their own") for pile in piles)))
+        first = told.grounds[0]
+        least = next(first.statement.inequalities()).least
+        if len(told.grounds) > 1 or least not in (0, 1):
+            return f"{me} can see {places}, and {listing([remark.text for remark in told.remarks])}"
+        if speaker.words.is_one_card(piles[0].now):
+            return f"{me} can see {places}, and {told.claim}"
+        if least or speaker.layout.copies[first.card] == 1:
+            return f"{me} can see {places}, and {speaker.one(first.card)} is {'' if least else 'not '}there"
+        return f"{me} can see {places}, and there is no {speaker.name(first.card)} there"
+
+    # What a screen shows
 
     def _step(self, remarks: Sequence[Remark]) -> int:
         """The move that says most: the last that was observed, or else now."""
-        telling = [
-            remark.step for remark in remarks if remark.brief and remark.grounds and remark.step < self.speaker.last
-        ]
-        return max(telling, default=self.speaker.last)
+        last = self.speaker.last
+        return max((one.step for one in remarks if one.brief and one.grounds and one.step < last), default=last)
 
     def _cells(self, group: Sequence[Inference], step: int) -> Cells:
-        telling = [g.statement for one in group for g in one.grounds if g.basis in _SHOWN and g.cost > 0.1]
-        statements = [*(one.claim for one in group), *telling]
+        shown = Basis.SIGHT, Basis.CLUE, Basis.TEST, Basis.SHARED
+        grounds = [ground for one in group for ground in one.grounds if ground.basis in shown and ground.cost > LIGHT]
+        statements = [*(one.claim for one in group), *(ground.statement for ground in grounds)]
         return self._lit([part for statement in statements for part in statement.inequalities()], step)
 
     def _lit(self, inequalities: Sequence[Inequality], step: int) -> Cells:
@@ -214,118 +208,37 @@ class Teller:
 
     def _details(self, group: Sequence[Inference]) -> tuple[Reason, ...]:
         """Each clue and each move that the step stands on, as the game's log has it."""
-        view, observed = self.speaker.view, self.speaker.piles.observed
+        grounds = [ground for one in group for ground in one.grounds]
+        clues = self.speaker.piles.observed.clues
+        noted = {ground.step for ground in grounds if ground.clue is not None}
         lines: dict[tuple[int, str], list[Inequality]] = {}
-        for ground in (ground for one in group for ground in one.grounds):
+        for ground in grounds:
             if ground.clue is not None:
-                lines.setdefault(observed.clues[ground.clue], []).extend(ground.statement.inequalities())
-        noted = {step for step, _ in lines}
-        for ground in (ground for one in group for ground in one.grounds):
-            if ground.basis in (Basis.MOVED, Basis.TAKEN, Basis.SHARED) and ground.step and ground.step not in noted:
-                told = [line for line in view.game.tell(view.steps[ground.step - 1]) if not line.startswith("Its text")]
-                lines.setdefault((ground.step, " ".join(told[:2])), []).extend(ground.statement.inequalities())
+                line = clues[ground.clue].sentence
+            elif ground.basis in (Basis.MOVED, Basis.TAKEN, Basis.SHARED) and ground.step and ground.step not in noted:
+                line = " ".join(happening(self.speaker.view, ground.step))
+            else:
+                continue
+            lines.setdefault((ground.step, line), []).extend(ground.statement.inequalities())
         return tuple(
             Reason(f"Step {step}: {line}" if step else line, step, self._lit(parts, step))
             for (step, line), parts in sorted(lines.items())
         )
 
-    def _idea(self, last: Told) -> str:
-        """The fullest telling that is still one short sentence."""
-        if self._is_seen(last):
-            return sentence(self._seen(last))
-        ideas = list(self._refutations(last) if last.inferences[0].refuted else self._ideas(last))
-        return sentence(next((idea for idea in ideas if _length(idea) <= LONGEST_IDEA), min(ideas, key=_length)))
 
-    def _ideas(self, last: Told) -> Iterator[str]:
-        briefs = _briefs(last)
-        claims = [self._gist(one) for one in last.premises]
-        if not briefs and not claims:
-            yield f"{last.claim}, by the rules alone"
-            return
-        if len(last.premises) == 1 and claims[0] == last.premises[0].claim:
-            (only,) = last.premises
-            rest = f"and {_and(briefs)}, " if briefs else ""
-            for causes in [*map(self._gist, only.premises), *_briefs(only)], [*map(self._gist, only.premises)]:
-                if causes and not only.inferences[0].refuted:
-                    yield f"{_and(causes)}, so {only.claim}; {rest}so {last.claim}"
-        yield f"{_and([*claims, *briefs])}, so {last.claim}"
-        if summary := self._summary(last):
-            yield f"{summary}, so {last.claim}"
-        if briefs[2:] and not claims:
-            yield f"{briefs[0]}, and the moves since then lead to this: {last.claim}"
-
-    def _gist(self, told: Told) -> str:
-        """A premise as the key idea says it. Cards that are all in sight are said by those that are left."""
-        speaker = self.speaker
-        grounds = [ground for one in told.inferences for ground in one.grounds]
-        gone = {ground.card for ground in grounds}
-        zones = {ground.pile.zone for ground in grounds if ground.pile}
-        is_counted_out = {ground.basis for ground in grounds} == {Basis.COPIES, Basis.SIGHT} and not told.premises
-        if is_counted_out and all(None in speaker.layout.viewers[zone] for zone in zones):
-            left = [card for card in speaker.layout.kinds(min(zones)) if card not in gone]
-            if len(left) < len(gone) and all(
-                part.least == 0 for i in told.inferences for part in i.claim.inequalities()
-            ):
-                return f"only {listing([speaker.every(card) for card in left])} are left"
-        return told.claim
-
-    def _summary(self, last: Told) -> str:
-        """What a long step comes to."""
-        speaker = self.speaker
-        counting = [g for one in last.inferences for g in one.grounds if g.basis in (Basis.COPIES, Basis.SIZE)]
-        for ground in counting[:1]:
-            is_all = next(ground.statement.inequalities()).least > 0
-            if ground.basis is Basis.COPIES:
-                cards = speaker.every(ground.card)
-                cards = cards if speaker.layout.copies[ground.card] == 1 else f"the {cards}"
-                return f"no other place has room for {cards}" if is_all else f"{cards} can be placed elsewhere"
-            if ground.pile:
-                place = speaker.noun(ground.pile)
-                return f"too few other cards can be in {place}" if is_all else f"other cards fill {place}"
-        sums = [remark.text for remark in last.remarks if not remark.grounds and remark.step == RULES]
-        return _and(sums)
-
-    def _refutations(self, last: Told) -> Iterator[str]:
-        refuted = last.inferences[0].refuted
-        assert refuted
-        opening = f"if {as_if(self.speaker.statement(refuted.statement))}"
-        following = [one.claim for one in last.premises if refuted in one.inferences[0].suppositions]
-        standing = [one.claim for one in last.premises if refuted not in one.inferences[0].suppositions]
-        against = [*standing, *_briefs(last)]
-        if following and against:
-            yield f"{opening}, it would follow that {_and(following)}, but {_and(against)}"
-        elif following:
-            yield f"{opening}, it would follow that {_and(following)}, which can't be"
-        else:
-            yield f"{opening}, it could not be that {_and(against)}"
-        cards = {ground.card for one in last.inferences for ground in one.grounds if ground.card}
-        counted = listing([self.speaker.every(card) for card in self.speaker.ordered(cards)][:3])
-        yield f"{opening}, {f'the count of {counted} would not come out' if counted else 'the clues would clash'}"
+def _kind(inference: Inference) -> object:
+    """Rules that count merge whatever they count. Traces merge only if they follow the same clues."""
+    if inference.refuted:
+        return inference
+    counting = inference.bases & {Basis.COPIES, Basis.KIT}
+    is_lower = all(weight > 0 for part in inference.claim.inequalities() for _, weight in part.terms)
+    clues = frozenset(ground.clue for ground in inference.grounds if ground.clue is not None and ground.cost > LIGHT)
+    if counting and Basis.MOVED not in inference.bases and Basis.TEST not in inference.bases:
+        clues = frozenset()
+    return counting, is_lower, clues, inference.suppositions, Basis.SIZE in inference.bases, inference.height
 
 
-_SHOWN = (Basis.SIGHT, Basis.CLUE, Basis.TEST, Basis.SHARED)
-
-
-def _ancestors(inference: Inference) -> set[Inference]:
-    found = list(inference.premises)
-    for premise in found:
-        found += [earlier for earlier in premise.premises if earlier not in found]
-    return set(found)
-
-
-def _is_sum(fact: Fact | None) -> bool:
-    atoms = [part for part in fact.walk() if isinstance(part, AtLeast)] if fact is not None else []
-    return any(abs(weight) > 1 for atom in atoms for _, _, weight in atom.terms)
-
-
-def _briefs(told: Told) -> list[str]:
-    return [remark.brief for remark in told.remarks if remark.brief]
-
-
-def _and(clauses: Sequence[str]) -> str:
-    """Clauses in a list. They often hold lists themselves, so the last "and" has a comma."""
-    return f"{', '.join(clauses[:-1])}, and {clauses[-1]}" if clauses[1:] else "".join(clauses)
-
-
-def _length(*texts: str) -> int:
-    return sum(len(text.split()) for text in texts)
+def _joined(texts: Sequence[str]) -> str:
+    if len(texts) == 2 and length(*texts) <= ONE_BREATH:
+        return ", and ".join(texts)
+    return " ".join([f"{texts[0]}.", *map(sentence, texts[1:])]).removesuffix(".")
