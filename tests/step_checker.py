@@ -11,7 +11,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 from tablekit.core.facts import All, AnyOf, AtLeast
 from tablekit.core.observer.constraints import ObservedFact
-from tablekit.knowledge.proof.grounds import Basis, Inequality, Junction, statement
+from tablekit.knowledge.proof.grounds import Basis, Inequality, Junction, is_announcement, statement
 from tablekit.knowledge.proof.inferences import Inference
 from tablekit.knowledge.proof.piles import Piles
 from tablekit.knowledge.proof.program import Program
@@ -35,6 +35,7 @@ def check(why):
                 grounds.update(part.grounds)
             else:
                 assert is_entailed(observed, part, cited), f"does not follow: {step}"
+                cited.append(part)
     assert_true_of_the_view(observed, piles, grounds)
     last = why.steps[-1].logic[-1]
     proved = why.fact if why.known else ~why.fact
@@ -102,9 +103,12 @@ def assert_all_is_said(step, inference):
 def assert_true_of_the_view(observed, piles, grounds):
     """A rule holds with no clue, and an observation with its own clue alone."""
     by_clues = {}
+    announcements = {test.clue for test in observed.tests if is_announcement(test.fact)}
     for ground in grounds:
         if ground.basis is not Basis.SUPPOSED:
             clues = None if ground.basis in (Basis.SIGHT, Basis.SHARED) else (ground.clue,) * (ground.clue is not None)
+            if ground.clue in announcements:  # it is kept as ruling out only the worlds that were still possible
+                clues = tuple(range(ground.clue + 1))
             by_clues.setdefault(clues, []).append(ground.statement)
     for clues, statements in by_clues.items():
         zones = {}

@@ -1,4 +1,4 @@
-"""How games, states, views and beliefs draw themselves as the output of a notebook's cell."""
+"""How games, states, views, beliefs and reasons draw themselves as the output of a notebook's cell."""
 
 from __future__ import annotations
 
@@ -26,8 +26,11 @@ def html(thing: object) -> str | None:
     # These load NumPy, which a table doesn't need.
     from tablekit.display.grids import beliefs_of, grid_of
     from tablekit.knowledge.beliefs import Belief
+    from tablekit.knowledge.proof.reasons import Why
     from tablekit.solving.equilibrium.strategies import StrategyTable
 
+    if isinstance(thing, Why):
+        return templating.render("display/templates/reason.html", why=thing)
     if isinstance(thing, StrategyTable):
         return templating.render("display/templates/strategy.html", table=thing)
     return templating.styled(painter.beliefs(beliefs_of(grid_of(thing)))) if isinstance(thing, Belief) else None

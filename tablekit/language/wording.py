@@ -18,7 +18,6 @@ from tablekit.language.vocabulary import NUMBERS, Vocabulary, plural
 
 QUANTIFIERS = ("someone", "everyone", "nobody")
 _NUMBER_WORDS = {int(digits): word for word, digits in NUMBERS.items()}
-_TITLED = re.compile(r"(Miss|Mrs?|Ms|Dr|Doctor|Colonel|Professor|Reverend|Sir)\b\.? \w|[A-Z][a-z]+ \d+$")
 
 
 def in_words(fact: Fact, game: Game, names: Sequence[str] = ()) -> str:
@@ -127,9 +126,11 @@ class Wording:
     def card(self, card: str) -> str:
         """ "the Alien" where there is only one, and otherwise "a Lady"."""
         name = self.name(card)
+        if self.game.card(card).proper or name.lower().startswith("the "):
+            return name
         if self.layout.copies[card] > 1:
             return f"{'an' if re.match('[AEIO]|U[^s]|8|1[18]$', name) else 'a'} {name}"
-        return name if _TITLED.match(name) or name.lower().startswith("the ") else f"the {name}"
+        return f"the {name}"
 
     def copies(self, card: str, number: int) -> str:
         """ "no Lady", "one Lady" or "two Ladies"."""
@@ -248,6 +249,8 @@ class _FactWording:
     def _denied(self, fact: Fact) -> Saying:
         clause = self.clause(fact)
         subject, predicate = clause.subject, clause.predicate
+        if isinstance(fact, Common):
+            return clause._replace(predicate=predicate.replace("it is", "it is not", 1))
         if not clause.negative:
             if subject == "someone":
                 return clause._replace(subject="nobody")
@@ -297,6 +300,18 @@ class _FactWording:
         if are_cards and are_plain and all(held) and len({*subjects}) == len({m[1] for m in held if m}) == 1:
             verb = first.predicate.split()[0]
             return Saying(first.subject, f"{verb} {listing([m[2] for m in held if m], join)}", False)
+        are_absent = all(isinstance(part, Not) and getattr(part.fact, "least", 0) == 1 for part in parts)
+        if join == "and" and are_cards and are_plain and are_absent and len(set(subjects)) == 1:
+            return self._denied(AnyOf(tuple(~part for part in parts)))
+        if are_cards and are_plain and 1 < len(set(subjects)) < len(subjects):
+            joining = All if join == "and" else AnyOf
+            by_subject = [
+                [part for part, its in zip(parts, subjects, strict=True) if its == who]
+                for who in dict.fromkeys(subjects)
+            ]
+            grouped = [own[0] if len(own) == 1 else joining(tuple(own)) for own in by_subject]
+            if all(self.clause(group).subject for group in grouped):
+                return self._list(grouped, join)
         return Saying("", f" {join} ".join(str(c) if c.simple else f"({c})" for c in clauses), False)
 
     def _amount(self, amount: Amount) -> Saying | None:
@@ -325,6 +340,9 @@ class _FactWording:
         some = AnyOf(tuple(holds(zone, card) for zone, card, _ in amount.terms))
         if (bound, number) == ("at least", 1):
             return self.clause(some)
+        are_single = all(self.game.layout.copies[card] == 1 for card in weights)
+        if (bound, number) == ("at least", len(weights)) and are_single and len(zones) == 1:
+            return self.clause(All(some.facts))
         return self.clause(~some) if amount.high == 0 else None
 
     def _copies(self, place: str, card: str, bound: str, number: int) -> Saying:

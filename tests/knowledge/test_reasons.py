@@ -4,6 +4,7 @@ from random import Random
 import pytest
 import step_checker
 from playouts import playout
+from random_games import RandomGame
 
 import tablekit as tk
 from tablekit.knowledge.proof.program import first_impossible
@@ -179,3 +180,35 @@ def test_announcements_in_one_step_of_a_users_game_are_argued_in_turn():
     why = tk.belief(Rounds().reach(["deal 3 / 2"]).view(None)).why(~tk.holds("head:p0", "2"))
     assert why.steps[1].premises == (1,)
     step_checker.check(why)
+
+
+def whys_of_a_random_game(seed):
+    """A few things that seats know in a small game made at random from all the verbs."""
+    rng = Random(seed)
+    game = RandomGame(seed)
+    for state in rng.sample(states := playout(game, seed)[1:], min(2, len(states))):
+        belief = tk.belief(state.view(rng.choice([*game.seats, None])), samples=200)
+        cells = [cell for cell in belief.cells() if cell.status in ("certain", "impossible")]
+        for cell in rng.sample(cells, min(3, len(cells))):
+            yield belief.why(tk.holds(cell.zone, cell.card))
+        fact = tk.holds(rng.choice(game.hands), rng.choice(game.kinds))
+        knower = rng.choice(game.seats)
+        yield from map(belief.why, [fact, tk.knows(knower, fact), tk.knows_whether(knower, fact), tk.common(fact)])
+
+
+@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 150))])
+def test_a_users_game_gets_reasons_that_follow(seed):
+    for why in whys_of_a_random_game(seed):
+        assert why.idea.endswith((".", "”"))
+        assert all(0 <= step.step <= len(why.view.steps) for step in why.steps)
+        if why.status in ("true", "false") and why.fact.about_cards and why.is_argued:
+            step_checker.check(why)
+
+
+def test_a_reason_draws_itself_with_the_idea_first_and_the_steps_folded():
+    why = why_in("baba-first-look", None, 38, "Cole holds the Baba")
+    shown, _, folded = why._repr_html_().partition("<details>")
+    assert why.idea in shown
+    assert all(step.sentence in folded for step in why.steps)
+    named = tk.belief(tk.game("kuhn").deal().view(0)).why("p1 holds the King", ["<b>Aki", "<i>Ben"])
+    assert "<i>" not in named._repr_html_()

@@ -61,7 +61,7 @@ class Cheryl(CardGame):
         if not dates or len(set(dates)) < len(dates):
             raise ValueError("dates must hold at least one date, and none twice")
         self.faces = {
-            f"{month}-{day}": Card(f"{month.title()} {day}", attributes={"month": month, "day": int(day)})
+            f"{month}-{day}": Card(f"{month.title()} {day}", attributes={"month": month, "day": int(day)}, proper=True)
             for month, day in (date.split("-") for date in dates)
         }
         super().__init__(whole("players", players, 2, 2), dates=list(dates))

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from tablekit.core.cardgame import TableView
 from tablekit.core.facts import All, AnyOf, Common, Fact, Knows, Not, knows
 from tablekit.core.narration import sentence
-from tablekit.core.observer.constraints import Constraints
-from tablekit.core.protocol import seat_name
+from tablekit.core.protocol import State, seat_name
 from tablekit.core.seating import listing
+from tablekit.knowledge import nested
 from tablekit.knowledge.proof import others
+from tablekit.knowledge.proof.believer import FEW_SAMPLES, Believer, world_in_sentences
 from tablekit.knowledge.proof.grounds import is_announcement
 from tablekit.knowledge.proof.piles import Piles
 from tablekit.knowledge.proof.search import Search
@@ -24,24 +26,32 @@ from tablekit.language.wording import in_words
 SHORT = 55
 """An argument of this many words is taken at once."""
 MOST_PARTS = 8
+MOST_CHAINS = 16
+"""How many ways for common knowledge to fail are tried, such as that one seat doesn't know that another knows."""
 
 
 class Arguer:
-    """The arguments of one seat. `is_known` says what it knows; `doubt` words a game that a seat can't rule out."""
+    """The arguments of one seat, in a game on the card table."""
 
-    def __init__(
-        self,
-        view: TableView,
-        observed: Constraints,
-        is_known: Callable[[Fact], bool | None],
-        doubt: Callable[[int | None, Fact], Sequence[str]],
-    ) -> None:
+    def __init__(self, belief: Believer) -> None:
+        view, posterior = belief.view, belief.information_set.posterior
+        assert isinstance(view, TableView)
+        assert posterior
+        self.belief = belief
         self.view = view
-        self.piles = Piles(observed)
+        self.piles = Piles(posterior.observed)
         self.speaker = Speaker(view, self.piles)
         self.search = Search(view, self.piles)
-        self._is_known = is_known
-        self._doubt = doubt
+
+    @cached_property
+    def _world(self) -> State:
+        """One of the games that the seat thinks possible."""
+        return self.belief.worlds(1)[0]
+
+    def _doubt(self, seat: int | None, fact: Fact) -> list[str]:
+        """A game without the fact, which that seat can't tell from one that this seat thinks possible."""
+        theirs = self.belief if seat == self.view.seat else self.belief.of_view(self._world.view(seat), FEW_SAMPLES)
+        return world_in_sentences(theirs.counter_example(fact), seat, fact)
 
     def argument(self, fact: Fact) -> Argument | None:
         """None if no argument was found."""
@@ -63,8 +73,10 @@ class Arguer:
                 return self._that_they_know(fact)
             case Not(Knows((seat,), inner)):
                 return self._that_they_dont(fact, seat, inner)
-            case Not(Knows(_, inner) | Common(_, inner)) if self._is_known(~inner):
+            case Not(Knows(_, inner) | Common(_, inner)) if self.belief.knows(~inner):
                 return self._that_they_dont(fact, None, inner)
+            case Not(Common(among, inner)):
+                return self._not_common(fact, among or self.view.game.seats, inner)
             case Not(Knows(seats, inner)):
                 return self._any_of(fact, [~knows(seat, inner) for seat in seats or self.view.game.seats])
             case AnyOf(parts):
@@ -86,12 +98,43 @@ class Arguer:
         claim = self._words(fact)
         search = others.as_they_see_it(self.search, seats)
         found = _shortest(tell(self.speaker, inference, claim, seats) for inference in search.arguments(inner))
+        found = found or self._in_public(fact, inner)
         if found is None and isinstance(fact, Knows) and fact.depth == 1 and len(seats) > 1:
             return self._all_of(fact, [knows(seat, inner) for seat in seats])
         return found
 
+    def _in_public(self, fact: Fact, inner: Fact) -> Argument | None:
+        """What a spectator can work out, everyone can."""
+        public = nested.Reasoner(self._world).public
+        if not (public and public.posterior and public.knows(inner)):
+            return None
+        found = Arguer(self.belief.of_view(public.view, FEW_SAMPLES)).argument(inner)
+        words = f"all of that happened in the open, so {self._words(fact)}"
+        return found and self._then(
+            [found], words, f"{found.idea.rstrip('.')}; and all of that happened in the open", fact
+        )
+
+    def _not_common(self, fact: Fact, seats: Sequence[int], inner: Fact) -> Argument | None:
+        """Common knowledge fails where one chain of "knows that" does."""
+        chains = [inner]
+        for chain in chains:
+            if len(chains) < MOST_CHAINS:
+                chains += [knows(seat, chain) for seat in seats if getattr(chain, "seats", None) != (seat,)]
+        if found := self._any_of(fact, [~chain for chain in chains[1 : 1 + len(seats)]]):
+            return found
+        broken = next((chain for chain in chains if nested.truth(chain, self._world) is False), None)
+        if broken is None:
+            return None
+        me = seat_name(self.view.seat)
+        idea = sentence(
+            f"common knowledge takes every chain of “knows that”, and in each game that {me} thinks possible one breaks"
+        )
+        return Argument(
+            idea, (Reason(f"In one of them, for instance, {self._words(~broken)}.", self.speaker.last, cells_of(fact)),)
+        )
+
     def _that_they_dont(self, fact: Fact, seat: int | None, inner: Fact) -> Argument | None:
-        if self._is_known(~inner):
+        if self.belief.knows(~inner):
             found = self.argument(~inner)
             words = f"nobody can know what is false, so {self._words(fact)}"
             return found and self._then([found], words, f"{self._words(~inner)}, and {words}", fact)
@@ -111,11 +154,12 @@ class Arguer:
         if not tables:
             return None
         idea = sentence(f"nothing that {who} {'has' if seat == self.view.seat else 'can have'} seen {what}")
+        opening = sentence(f"for all that {who} can tell, the cards may lie so")
+        if seat not in (self.view.seat, None):
+            me = seat_name(self.view.seat)
+            opening = f"For instance, in one game that {me} thinks possible, {who} can't rule this out."
         last, cells = self.speaker.last, cells_of(fact)
-        steps = [
-            Reason(f"For all that {who} can tell, the cards may lie so. {table}", last, cells)
-            for table in list(tables)[:2]
-        ]
+        steps = [Reason(f"{opening} {table}", last, cells) for table in list(tables)[:2]]
         return Argument(idea, tuple(steps))
 
     def _that_they_can_tell(self, fact: Fact) -> Argument | None:
@@ -162,7 +206,7 @@ class Arguer:
         return False
 
     def _any_of(self, fact: Fact, parts: Sequence[Fact]) -> Argument | None:
-        known = next((part for part in parts if self._is_known(part)), None)
+        known = next((part for part in parts if self.belief.knows(part)), None)
         found = None if known is None else self.argument(known)
         return found and self._then([found], f"so {self._words(fact)}", found.idea, fact)
 

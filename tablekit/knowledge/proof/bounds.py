@@ -16,6 +16,8 @@ from itertools import count as counter
 from tablekit.knowledge.proof.grounds import Ground, Inequality, Junction, Statement
 from tablekit.knowledge.proof.piles import Pile, Piles
 
+PLAIN = 1.5
+"""A bound that costs no more was simply seen."""
 Side = tuple[int, int]
 """A count, and 1 for its least value or -1 for its most."""
 
@@ -97,9 +99,17 @@ class Bounds:
     def spread(self, goal: Statement | None = None) -> Bound | None:
         """Draw conclusions until the goal is settled or none is left. Gives a contradiction, if one is met."""
         watched = {count for part in goal.inequalities() for count, _ in part.terms} if goal else set()
-        if goal and self.settling(goal) is not None:
+        is_sum = goal and any(abs(weight) > 1 for part in goal.inequalities() for _, weight in part.terms)
+        if is_sum:
+            watched = set()  # A row is added up with all that is known of it, not with just enough.
+        elif goal and self.settling(goal) is not None:
             return None
         while self._queue or self._narrow_choices():
+            if goal and is_sum and self._queue[0][0] > PLAIN and self._queue[0][2].side:
+                is_sum = False
+                watched = {count for part in goal.inequalities() for count, _ in part.terms}
+                if self.settling(goal) is not None:
+                    break
             bound = heappop(self._queue)[2]
             if bound.side is None:
                 return bound

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.epistemic.kripke import Announced
 from tablekit.core.facts import All, AtLeast, Fact, Not
-from tablekit.core.observer.constraints import BALLOTS, CardSum, Limit, less
-from tablekit.core.table.view import TableView
+from tablekit.core.observer.constraints import BALLOTS, CardSum, Limit, ObservedFact, less
+from tablekit.knowledge.nested import needed
 from tablekit.knowledge.proof.piles import Pile, Piles, Signed
 
 MANY_COPIES = 4
@@ -181,11 +182,20 @@ class Grounds:
             if clues is None or limit.clue in clues:
                 yield from self._limited(limit)
         for test in observed.tests:
-            if (clues is None or test.clue in clues) and not is_announcement(test.fact):
-                step = self._step(test.clue)
-                whole = statement(self.piles, test.fact, test.zones, step - 1 if self._is_choice(test.zones) else step)
+            step = self._step(test.clue)
+            if (clues is None or test.clue in clues) and (whole := self._tested(test, step)):
                 for part in conjuncts(self.piles, whole):
                     yield Ground(part, Basis.TEST, step, self._cost(step), test.clue)
+
+    def _tested(self, test: ObservedFact, step: int) -> Statement | None:
+        """What a test says of the cards. Of one about knowledge, only that what is known is true."""
+        if not is_announcement(test.fact):
+            return statement(self.piles, test.fact, test.zones, step - 1 if self._is_choice(test.zones) else step)
+        true = needed(test.fact.asked) if isinstance(test.fact, Announced) else All(())
+        before, after = self.observed.history[step - 1 : step + 1]
+        if true.zones and all(zone in after and before[zone] == after[zone] for zone in true.zones):
+            return statement(self.piles, true, after, step)
+        return None
 
     def in_sight(self, seats: Collection[int | None]) -> Iterator[Ground]:
         """What lies or lay in the zones that all these seats see into."""

@@ -187,7 +187,10 @@ class Inferences:
             claim = self._sayable(total)
             if claim is not None:
                 inference.claim = claim
-            is_news = any(ground.basis not in OBSERVED and not self._is_obvious(ground) for ground in inference.grounds)
+            is_bare = inference.bases == {Basis.COPIES} and not inference.premises
+            is_news = not is_bare and any(
+                ground.basis not in OBSERVED and not self._is_obvious(ground) for ground in inference.grounds
+            )
             is_plain = self._is_plain(inference) and not inference.bases & {
                 Basis.COPIES,
                 Basis.KIT,

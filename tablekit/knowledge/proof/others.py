@@ -31,8 +31,8 @@ def seen_by(piles: Piles, seats: Seats) -> dict[Pile, int]:
         seen = {pile: pile.since for pile in piles.all if pile.zone and seat in piles.layout.viewers[pile.zone]}
         for step, end in enumerate(observed.sights_by_step):
             for who, cards in observed.sights[observed.sights_by_step[step - 1] if step else 0 : end]:
-                if seat in who and len(found := piles.split(cards, step)) == 1:
-                    seen.setdefault(found[0][0], step)
+                if seat in who and (pile := piles.find(cards, step)):
+                    seen.setdefault(pile, step)
         each.append(seen)
     return {pile: max(seen[pile] for seen in each) for pile in each[0] if all(pile in seen for seen in each)}
 

@@ -102,14 +102,17 @@ class Piles:
         found: Signed = []
         at = 0
         while at < len(cards):
-            for end in range(len(cards), at, -1):
-                run = cards[at:end]
-                sign = run[0][1]
-                if alike := self._by_cards.get(run if sign > 0 else less((), run)):
-                    found.append((next((pile for pile in alike[::-1] if pile.since <= step), alike[0]), sign))
-                    at = end
-                    break
+            sign = cards[at][1]
+            runs = (cards[at:end] if sign > 0 else less((), cards[at:end]) for end in range(len(cards), at, -1))
+            pile = next(pile for run in runs if (pile := self.find(run, step)))
+            found.append((pile, sign))
+            at += len(pile.cards)
         return found
+
+    def find(self, cards: CardSum, step: int) -> Pile | None:
+        """The pile of just these cards, as they lay after this step or else first lay."""
+        alike = self._by_cards.get(cards)
+        return next((pile for pile in reversed(alike) if pile.since <= step), alike[0]) if alike else None
 
     def at(self, zone: str, cards: CardSum, step: int) -> Signed:
         """The same for what a zone held. A row comes place by place."""

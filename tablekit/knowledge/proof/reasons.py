@@ -4,44 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import Literal, Protocol
+from typing import Literal
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.errors import OutOfReach
-from tablekit.core.facts import Fact
+from tablekit.core.facts import Fact, Not
 from tablekit.core.narration import sentence
 from tablekit.core.observer.constraints import Clue
-from tablekit.core.protocol import CHANCE, Drawn, State, View, seat_name
+from tablekit.core.protocol import Drawn, State, seat_name
 from tablekit.core.seating import named
-from tablekit.core.table.state import TableState
-from tablekit.core.table.view import TableView
 from tablekit.knowledge import nested
-from tablekit.knowledge.estimates import Estimate
-from tablekit.knowledge.information_set import InformationSet
-from tablekit.knowledge.policy.shifts import Shift
+from tablekit.knowledge.proof.believer import FEW_SAMPLES, Believer, world_in_sentences
 from tablekit.knowledge.proof.steps import Argument, Reason, cells_of
 from tablekit.knowledge.proof.telling import chances
 from tablekit.knowledge.proof.telling.chances import Odds
-from tablekit.language.wording import in_words, whereabouts
-
-EARLIER_SAMPLES = 1600
-
-
-class Believer(Protocol):
-    """What a reason asks of the belief that it explains."""
-
-    view: View
-    information_set: InformationSet
-
-    @property
-    def model(self) -> str: ...
-    @property
-    def given(self) -> Fact | None: ...
-    def knows(self, fact: Fact) -> bool | None: ...
-    def probability(self, fact: Fact) -> Estimate: ...
-    def worlds(self, n: int) -> list[State]: ...
-    def shifts(self, fact: Fact) -> list[Shift]: ...
-    def counter_example(self, fact: Fact) -> State | None: ...
-    def of_view(self, view: View, samples: int) -> Believer: ...
+from tablekit.language.wording import in_words
 
 
 class Why(Drawn):
@@ -95,7 +72,8 @@ class Why(Drawn):
         if self._proved is not None:
             words = f"{who} knows that {in_words(self._proved, self.view.game)}"
         elif self.status == "unknown":
-            words = f"{who} does not know whether {in_words(self.fact, self.view.game)}"
+            asked = self.fact.fact if isinstance(self.fact, Not) else self.fact
+            words = f"{who} does not know whether {in_words(asked, self.view.game)}"
         elif self.known is False:
             words = f"{who} does not know that {in_words(self.fact, self.view.game)}, and may know that it is false"
         else:
@@ -129,7 +107,7 @@ class Why(Drawn):
             if belief.given is not None or not self.fact.about_cards:
                 return Odds(now, now, len(getattr(self.view, "steps", ())), (), belief.model, shifts)
             step, start, changes = chances.history(
-                self.view, self.fact, now, lambda view: belief.of_view(view, EARLIER_SAMPLES).probability(self.fact)
+                self.view, self.fact, now, lambda view: belief.of_view(view, FEW_SAMPLES).probability(self.fact)
             )
         except OutOfReach:
             return None
@@ -156,20 +134,7 @@ class Why(Drawn):
     @property
     def otherwise(self) -> list[str]:
         """`world` in sentences: the zones that the fact speaks of, or else its moves."""
-        world = self.world
-        if not isinstance(world, TableState):
-            return list(world.history if world else ())
-        layout = world.game.layout
-        cards = {card for _, card in cells_of(self.fact)}
-        unseen = [zone for zone in layout.zones if self.view.seat not in layout.viewers[zone] and world.cards(zone)]
-        zones = [*self.fact.zones, *(zone for zone in unseen if not cards or cards & set(world.cards(zone)))]
-        lines = whereabouts(world, dict.fromkeys(zones))
-        # What others know also depends on the secret moves that led there.
-        steps = [] if self.fact.about_cards else zip(world.view(self.view.seat).steps, world.steps, strict=True)
-        for number, (seen, step) in enumerate(steps, 1):
-            if step.turn != CHANCE and seen.move != step.move:
-                lines.append(f"Step {number}: {world.game.tell(step)[0]}")
-        return [named(line, self.names) for line in lines]
+        return [named(line, self.names) for line in world_in_sentences(self.world, self.view.seat, self.fact)]
 
     @property
     def _proved(self) -> Fact | None:
@@ -186,17 +151,9 @@ class Why(Drawn):
             # SciPy's solver is slow to load, and few beliefs are asked for a reason.
             from tablekit.knowledge.proof.arguments import Arguer
 
-            arguer = Arguer(self.view, posterior.observed, self._belief.knows, self._doubt)
-            if found := arguer.argument(self._proved):
+            if found := Arguer(self._belief).argument(self._proved):
                 return found
         return self._admission(self._proved)
-
-    def _doubt(self, seat: int | None, fact: Fact) -> list[str]:
-        """A game without the fact, which that seat can't tell from one that this seat thinks possible."""
-        belief = self._belief
-        if seat != self.view.seat:
-            belief = belief.of_view(belief.worlds(1)[0].view(seat), EARLIER_SAMPLES)
-        return Why(belief, fact).otherwise
 
     def _admission(self, fact: Fact) -> Argument:
         """The fact is proved, but by trying every case. What the proof rests on is all that can be told."""

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from math import ceil
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.facts import All, AnyOf, Fact, Not
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.proof import counting
 from tablekit.knowledge.proof.bounds import Bound, Bounds, Row
 from tablekit.knowledge.proof.grounds import (

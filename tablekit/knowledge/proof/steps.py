@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.facts import AtLeast, Fact
-from tablekit.core.table.view import TableView
 
 STEP_WORDS = 6
 SUPPOSED_WORDS = 30
@@ -48,7 +48,7 @@ class Reason:
     premises: tuple[int, ...] = ()
     details: tuple[Reason, ...] = ()
     depth: int = 0
-    logic: object = field(default=None, compare=False)
+    logic: tuple[object, ...] = field(default=(), compare=False)
     """What the step claims and stands on, in a form that a program can check."""
 
     def reworded(self, reword: Callable[[str], str]) -> Reason:

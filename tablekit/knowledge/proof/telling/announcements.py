@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations_with_replacement, islice
 from typing import NamedTuple
@@ -21,7 +22,7 @@ from tablekit.core.seating import listing
 from tablekit.core.table.offers import includes
 from tablekit.knowledge.proof.grounds import Inequality
 from tablekit.knowledge.proof.piles import Pile
-from tablekit.knowledge.proof.steps import Argument, Reason, cells_of
+from tablekit.knowledge.proof.steps import Argument, Cells, Reason, cells_of
 from tablekit.knowledge.proof.telling.clauses import Speaker
 from tablekit.language.tenses import as_clause, as_if, in_the_past, would
 from tablekit.language.wording import in_words
@@ -74,7 +75,7 @@ class Puzzle:
             pile for pile in current if pile.now in asked or (viewers[pile.zone] and None not in viewers[pile.zone])
         ]
         self.places = [pile.now for pile in self.piles]
-        is_small = asked <= set(self.places) and self.tests
+        is_small = self.tests and all(zone in self.places or not self.view.size(zone) for zone in asked)
         worlds = list(islice(self._fillings(0, Counter()), MOST_WORLDS + 1)) if is_small else []
         self.worlds = worlds if len(worlds) <= MOST_WORLDS else []
 
@@ -95,7 +96,8 @@ class Puzzle:
                 yield from ((hand, *rest) for rest in self._fillings(at + 1, now_used))
 
     def _is_true(self, fact: Fact, world: World) -> bool:
-        return fact.test(dict(zip(self.places, world, strict=True)).__getitem__)
+        held = dict(zip(self.places, world, strict=True))
+        return fact.test(lambda zone: held.get(zone, ()))
 
     # What a seat sees
 
@@ -170,23 +172,32 @@ class Puzzle:
         if not wrong:
             return None
         steps = self._own_sight()
-        has_sight = bool(steps)
+        sight = set(range(1, len(steps) + 1))
         told: dict[World, int] = {}
         ideas = []
         for number, objections in sorted(ruled_out.items()):
-            is_direct = set(objections) <= set(wrong)
+            test = self.tests[number]
             premises = {told[world] for objection in objections.values() for world in objection.needs}
-            step, idea = self._step(self.tests[number], objections, is_direct, sorted(premises))
+            step, idea = self._narrowing(test, objections, wrong, sight) or self._step(
+                test, objections, wrong, premises
+            )
             steps.append(step)
             told |= dict.fromkeys(objections, len(steps))
-            if direct := [world for world in objections if world in wrong]:
-                ideas.append((self.tests[number], direct, idea))
+            if not set(objections).isdisjoint(wrong):
+                ideas.append((test, idea))
         claim = in_words(self.fact, self.view.game)
-        cited = tuple(sorted({*([1] if has_sight else []), *(told[world] for world in wrong)}))
-        left = f"by {listing([f'({number})' for number in cited])}, no other possibility is left: {claim}"
-        steps.append(
-            Reason(sentence(left), self.speaker.last, cells_of(self.fact), cited, logic=(Entailment(self.fact, ()),))
-        )
+        cited = sorted(sight | {told[world] for world in wrong})
+        conclusion = Entailment(self.fact, ())
+        if len(ideas) == 1:
+            last = steps.pop()
+            before = tuple(sorted({*last.premises, *sight}))
+            logic = (*last.logic, conclusion)
+            steps.append(replace(last, sentence=f"{last.sentence} So {claim}.", premises=before, logic=logic))
+        else:
+            left = f"by {listing([f'({number})' for number in cited])}, no other possibility is left: {claim}"
+            steps.append(
+                Reason(sentence(left), self.speaker.last, cells_of(self.fact), tuple(cited), logic=(conclusion,))
+            )
         return Argument(self._idea(ideas, claim), tuple(steps))
 
     def _first_against(self, world: World) -> int | None:
@@ -207,57 +218,86 @@ class Puzzle:
         words = f"{me} {listing(parts)}" if parts else f"{me} has seen that {self._describe(self._mine, self._varying)}"
         return [Reason(sentence(words), self.speaker.last, cells, logic=(logic,))]
 
+    def _narrowing(
+        self, test: ObservedFact, objections: Mapping[World, Objection], wrong: Sequence[World], sight: set[int]
+    ) -> tuple[Reason, str] | None:
+        """A plain statement that leaves few worlds is told by those that it leaves."""
+        assert test.clue is not None
+        left = [world for world in self._mine if self._is_true(test.fact, world)]
+        is_plain = not any(objection.words for objection in objections.values()) and set(objections) <= set(wrong)
+        if not is_plain or len(left) > min(MOST_NAMED, len(objections)):
+            return None
+        shown = self._enough(self._mine, test.fact)
+        ways = self._describe(left, shown)
+        cited = "With (1), that" if sight else "That"
+        words = f"{sentence(self._heard(test))} {cited} can be true only if {ways}."
+        logic = Entailment(AnyOf(tuple(map(self._as_fact, left))), (test.clue,))
+        step = self.observed.clues[test.clue].step
+        idea = f"{self._heard(test)}, which {'with the cards in sight ' if sight else ''}means that {ways}"
+        return Reason(words, step, self._cells(left, shown), tuple(sight), logic=(logic,)), idea
+
     def _step(
-        self, test: ObservedFact, objections: Mapping[World, Objection], is_direct: bool, premises: Sequence[int]
+        self, test: ObservedFact, objections: Mapping[World, Objection], wrong: Sequence[World], premises: set[int]
     ) -> tuple[Reason, str]:
         """The worlds that one statement rules out, and the same in one sentence if it can be."""
         assert test.clue is not None
         step = self.observed.clues[test.clue].step
-        shown = self._varying if is_direct else self._telling
+        shown = self._varying if set(objections) <= set(wrong) else self._telling
         alike: dict[str, list[World]] = {}
         for world, objection in objections.items():
-            alike.setdefault(objection.words, []).append(world)
+            alike.setdefault(self._without_echo(objection.words, world, shown), []).append(world)
+
+        def described(worlds: Sequence[World]) -> str:
+            is_all = len(worlds) > MOST_TOLD and set(worlds) == set(wrong)
+            return in_words(~self.fact, self.view.game) if is_all else self._describe(worlds, shown)
+
         heard = self._heard(test)
-        every = self._describe(list(objections), shown)
-        suppositions = [
-            f"if {as_if(self._describe(worlds, shown))}, {words}" for words, worlds in alike.items() if words
-        ]
-        details: tuple[Reason, ...] = ()
+        suppositions = [f"if {as_if(described(worlds))}, {words}" for words, worlds in alike.items() if words]
+        details = tuple(Reason(sentence(one), step) for one in suppositions[MOST_TOLD:])
         if not suppositions:
-            words = f"{sentence(heard)} That rules out that {every}."
-            idea = f"{heard}, which rules out that {every}"
+            words = f"{sentence(heard)} That rules out that {described(list(objections))}."
+            idea = f"{heard}, which rules out that {described(list(objections))}"
         else:
             words = " ".join(map(sentence, suppositions[:MOST_TOLD]))
             if premises:
-                cited = listing([f"({number})" for number in premises])
+                cited = listing([f"({number})" for number in sorted(premises)])
                 words = words.replace(", and so would know", f", and so by {cited} would know")
                 words += "" if cited in words else f" That takes {cited} into account."
-            if suppositions[MOST_TOLD:]:
+            if details:
                 rest = [world for worlds in list(alike.values())[MOST_TOLD:] for world in worlds]
-                words += f" It would be the same if {as_if(self._describe(rest, shown))}."
-                details = tuple(Reason(sentence(one), step) for one in suppositions[MOST_TOLD:])
+                words += f" It would be much the same if {as_if(described(rest))}."
             words += f" {sentence(f'but {heard}')}"
             brief = re.sub(r", and so would know [^,]*, and would", " and would", suppositions[0])
+            brief = re.sub(r"would be told only that [^,]*, and so ", "", brief)
             idea = f"{brief}; but {heard}" if len(suppositions) == 1 else ""
-        cells = tuple(
-            dict.fromkeys((self.places[at], card) for world in objections for at in shown for card in world[at])
-        )
         logic = Entailment(~AnyOf(tuple(map(self._as_fact, objections))), (test.clue,))
-        return Reason(words, step, cells, tuple(premises), details, logic=(logic,)), idea
+        return Reason(
+            words, step, self._cells(objections, shown), tuple(sorted(premises)), details, logic=(logic,)
+        ), idea
 
-    def _idea(self, ideas: Sequence[tuple[ObservedFact, list[World], str]], claim: str) -> str:
-        if len(ideas) == 1 and ideas[0][2]:
-            return sentence(f"{ideas[0][2]}, so {claim}")
-        if len(ideas) == 1:
-            return sentence(f"{self._heard(ideas[0][0])}, which could not have happened unless {claim}")
-        steps = [str(step) for step in sorted({self.observed.clues[test.clue or 0].step for test, _, _ in ideas})]
-        return sentence(
-            f"in any other case someone would have said something else at step {listing(steps, 'or')}, so {claim}"
-        )
+    def _without_echo(self, words: str, world: World, shown: Sequence[int]) -> str:
+        """ "If Anne held these cards, she would hold these cards" is said once."""
+        for at in shown:
+            owner = self.speaker.owner(self.piles[at].zone)
+            if owner is not None and self._sees(owner, self.piles[at]):
+                words = words.replace(f" would {self._seeing(owner, world)}, and so", ", seeing only that hand,", 1)
+        return words
+
+    def _cells(self, worlds: Iterable[World], places: Sequence[int]) -> Cells:
+        return tuple(dict.fromkeys((self.places[at], card) for world in worlds for at in places for card in world[at]))
+
+    def _idea(self, ideas: Sequence[tuple[ObservedFact, str]], claim: str) -> str:
+        (test, idea), *others = ideas
+        if others:
+            steps = sorted({self.observed.clues[test.clue or 0].step for test, _ in ideas})
+            when = listing([str(step) for step in steps], "or")
+            return sentence(f"in any other case something else would have been said or done at step {when}, so {claim}")
+        return sentence(f"{idea}, so {claim}" if idea else f"{self._heard(test)}, which can only be because {claim}")
 
     def _heard(self, test: ObservedFact) -> str:
         assert test.clue is not None
         step, words = self.observed.clues[test.clue]
+        words = re.sub(r" \([^)]*\)\.$", ".", words)
         if words[1:2].isdigit():
             return f"at step {step} {in_the_past(as_clause(words))}"
         return f"at step {step} it was announced: “{words.removesuffix('.')}”"
@@ -326,15 +366,16 @@ class Puzzle:
     @cached_property
     def _varying(self) -> list[int]:
         """The places that this seat is in doubt about, less any that holds just what the others leave."""
-        return self._enough(self._mine)
+        return self._enough(self._mine, self.fact)
 
     @cached_property
     def _telling(self) -> list[int]:
-        return self._enough(self.worlds)
+        return self._enough(self.worlds, self.fact)
 
-    def _enough(self, worlds: Sequence[World]) -> list[int]:
+    def _enough(self, worlds: Sequence[World], about: Fact) -> list[int]:
+        """Few places that tell the worlds apart, by preference those that a fact is about."""
         kept = list(range(len(self.piles)))
-        for at in sorted(kept, key=lambda at: (self.places[at] in self.fact.zones, -self.piles[at].size, -at)):
+        for at in sorted(kept, key=lambda at: (self.places[at] in about.zones, -self.piles[at].size, -at)):
             fewer = [other for other in kept if other != at]
             if fewer and len({tuple(world[other] for other in fewer) for world in worlds}) == len(worlds):
                 kept = fewer
@@ -343,7 +384,7 @@ class Puzzle:
     def _describe(self, worlds: Sequence[World], places: Sequence[int]) -> str:
         """That one of these worlds is the real one, as far as these places go."""
         if len(worlds) > MOST_NAMED:
-            return f"the cards lie in any of {len(worlds)} ways, such as that {self._describe(worlds[:1], places)}"
+            return f"{self._describe(worlds[:1], places)}, or any of {len(worlds) - 1} other ways for the cards to lie"
         speaker = self.speaker
         if len(places) == 1 and len(worlds) > 1:
             pile = self.piles[places[0]]

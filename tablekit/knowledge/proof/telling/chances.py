@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import comb
 from typing import NamedTuple
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.facts import AtLeast, Fact
+from tablekit.core.observer.constraints import CardSum
 from tablekit.core.protocol import CHANCE, View, seat_name
 from tablekit.core.table.events import notes_of
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.view import TableView
 from tablekit.knowledge.estimates import Estimate, rough_percent
 from tablekit.knowledge.policy.shifts import Shift
 from tablekit.knowledge.proof.steps import Argument, Reason, cells_of, happening
 from tablekit.language.tenses import as_clause
-from tablekit.language.wording import wording
+from tablekit.language.wording import in_words, wording
 
 MOST_CHANGES = 3
 SLIGHT = 0.03
@@ -125,14 +126,16 @@ def tell(view: View, fact: Fact, chance: Odds) -> Argument:
     cells = cells_of(fact)
     last = len(view.steps)
     share = _even_share(_views(view)[chance.start_step] if chance.start_step < last else view, fact, chance.start)
-    when = f"{_start(view, chance).capitalize()}, the chance was" if chance.start_step < last else "The chance is"
-    steps = [Reason(f"{when} {rough_percent(chance.start)}{share}.", chance.start_step, cells)]
+    start = f"{_start(view, chance).capitalize()}, the chance was {rough_percent(chance.start)}{share}."
+    steps = [Reason(start, chance.start_step, cells)] if chance.start_step < last else []
+    tables = view.constraints().history if chance.changes else []
     for change in chance.changes:
         moved = f"{'raised' if change.after > change.before else 'lowered'} it from {rough_percent(change.before)} to"
         if change.step - change.since > 1:
             words = f"Steps {change.since + 1} to {change.step} together {moved} {rough_percent(change.after)}."
         else:
-            words = f"Step {change.step}: {' '.join(happening(view, change.step))} That {moved} {rough_percent(change.after)}."
+            told = " ".join(happening(view, change.step))
+            words = f"Step {change.step}: {told} {_cause(tables, fact, change)} {moved} {rough_percent(change.after)}."
         steps.append(Reason(words, change.step, cells))
     reached = chance.changes[-1].after if chance.changes else chance.start
     skipped = [
@@ -147,7 +150,19 @@ def tell(view: View, fact: Fact, chance: Odds) -> Argument:
     if read:
         model += f" Compared with even play, it reads most into step {read[0].step}."
     steps.append(Reason(model, read[0].step if read else last, cells, details=read))
-    return Argument(_idea(view, chance, share), tuple(steps))
+    return Argument(_idea(view, fact, chance, share), tuple(steps))
+
+
+def _cause(tables: Sequence[Mapping[str, CardSum]], fact: Fact, change: Change) -> str:
+    """A step changes a chance by moving the cards in question, or else as evidence, by Bayes's rule."""
+    before, after = tables[change.since], tables[change.step]
+    zones = {zone.partition("#")[0] for zone in fact.zones}
+    if any(before[zone] != after[zone] for zone in zones) or {change.before, change.after} & {0, 1}:
+        return "That"
+    ratio = change.after / (1 - change.after) * (1 - change.before) / change.before
+    about = "" if change.before.exact and change.after.exact else "about "
+    times = f"{about}{max(ratio, 1 / ratio):.2g} times as likely"
+    return f"That is {times} if it is {'true as if it is false' if ratio > 1 else 'false as if it is true'}, which"
 
 
 def _start(view: TableView, chance: Odds) -> str:
@@ -155,8 +170,8 @@ def _start(view: TableView, chance: Odds) -> str:
     return "after the deal" if is_deal else f"when the first card came there at step {chance.start_step}"
 
 
-def _idea(view: TableView, chance: Odds, share: str) -> str:
-    now = f"The chance is {rough_percent(chance.now)}"
+def _idea(view: TableView, fact: Fact, chance: Odds, share: str) -> str:
+    now = f"The chance that {in_words(fact, view.game)} is {rough_percent(chance.now)}"
     then = f"it was {rough_percent(chance.start)} {_start(view, chance)}"
     if not chance.changes:
         if abs(chance.now - chance.start) < 0.005 and chance.start_step == len(view.steps):
@@ -165,7 +180,9 @@ def _idea(view: TableView, chance: Odds, share: str) -> str:
     most = max(chance.changes, key=lambda change: change.size)
     cause = f"steps {most.since + 1} to {most.step}"
     if most.step - most.since == 1:
-        cause = f"step {most.step} ({as_clause(happening(view, most.step)[:2][-1])})"
+        step = view.steps[most.step - 1]
+        is_in_the_move = HIDDEN not in step.move and not any(event.kind == "told" for event in step.events)
+        cause = f"step {most.step} ({as_clause(happening(view, most.step)[: 1 if is_in_the_move else 2][-1])})"
     return f"{now}: {then}, and moved most at {cause}."
 
 
@@ -180,7 +197,8 @@ def _even_share(view: TableView, fact: Fact, chance: Estimate) -> str:
     lying: Sequence[str] = [held for name in alike for held in view.cards(name)]
     unseen, here = lying.count(HIDDEN), view.cards(zone).count(HIDDEN)
     copies = layout.copies[card] - lying.count(card)
-    if not 0 < copies <= unseen or not here:
+    is_one_deck = any(list(its.cards).count(card) == layout.copies[card] for its in layout.zones.values())
+    if not 0 < copies <= unseen or not here or not is_one_deck:
         return ""
     even = 1 - comb(unseen - copies, here) / comb(unseen, here)
     if not chance.low - 1e-9 <= even <= chance.high + 1e-9:

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from tablekit.core.cardgame import TableView
 from tablekit.core.observer.constraints import BALLOTS
 from tablekit.core.protocol import CHANCE, seat_name
 from tablekit.core.seating import listing
-from tablekit.core.table.view import TableView
-from tablekit.knowledge.proof.grounds import Inequality, Statement
+from tablekit.knowledge.proof.grounds import Inequality, Junction, Statement
 from tablekit.knowledge.proof.piles import Pile, Piles
 from tablekit.language.tenses import for_several
 from tablekit.language.vocabulary import plural
@@ -93,11 +93,14 @@ class Speaker:
         is_opening = all(step.turn == CHANCE for step in self.view.steps[: pile.since])
         return "" if is_opening else f"at step {pile.since}"
 
+    def _in_sight(self, pile: Pile) -> bool:
+        return self.view.seat in self.layout.viewers[pile.zone]
+
     def frame(self, pile: Pile, step: int | None = None) -> Framing:
         """`step` is the time that the argument is at, which may be any while the pile lay there."""
         if pile.sort == BALLOTS:
             return Framing(seat_name(self.chooser(pile)), "chose", f"at step {pile.since}")
-        if pile.now:
+        if pile.now and not pile.kits and not (pile.is_start and not self._in_sight(pile)):
             return Framing(self.words.holder(pile.now), "is" if self.words.is_one_card(pile.now) else "holds")
         if pile.bundle and (pile.bundle.kits or pile.is_start) and pile.zone:
             return Framing(self.words.holder(pile.zone), "started with")
@@ -120,6 +123,9 @@ class Speaker:
             return self.noun(pile.parts[0][0])
         if not pile.bundle:
             return f"{self.zone(pile.zone)} after step {pile.since}"
+        return self.moving(pile)
+
+    def moving(self, pile: Pile) -> str:
         cards = "the card" if pile.size == 1 else f"the {in_letters(pile.size)} cards"
         return f"{cards} that {self.journey(pile)} at step {pile.since}"
 
@@ -160,6 +166,11 @@ class Speaker:
         for (pile, sign, number), cards in alike.items():
             verb = "was" if self.words.is_one_card(pile.zone) else "held"
             yield self._each([self.words.holder(pile.zone)], verb, pile, self.ordered(cards), sign, number)
+
+    def supposition(self, statement: Statement) -> str:
+        """What follows "suppose that". One with both "and" and "or" in it is only ever the opposite of the question."""
+        is_mixed = isinstance(statement, Junction) and any(isinstance(part, Junction) for part in statement.parts)
+        return "it is not so" if is_mixed else self.statement(statement)
 
     def claims(self, inequalities: Iterable[Inequality], step: int | None = None) -> list[str]:
         """A clause for each. Cards of which the same is said go together, and then so do piles."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tablekit.core.observer.constraints import BALLOTS
+from tablekit.core.observer.constraints import BALLOTS, Limit
 from tablekit.core.protocol import seat_name
 from tablekit.core.seating import listing
 from tablekit.knowledge.proof.grounds import Basis, Ground, Inequality
@@ -96,7 +96,11 @@ class Remarks:
             for remark in kind():
                 remarks.append(remark)
                 self._told.update(remark.grounds)
-        return _merged(sorted({remark.text: remark for remark in remarks}.values(), key=lambda remark: remark.step))
+        once: dict[str, Remark] = {}
+        for remark in remarks:
+            earlier = once.get(remark.text, remark._replace(grounds=()))
+            once[remark.text] = earlier._replace(grounds=[*earlier.grounds, *remark.grounds])
+        return _merged(sorted(once.values(), key=lambda remark: remark.step))
 
     def _piles(self, inequalities: Iterable[Inequality]) -> set[Pile]:
         return {self.speaker.piles.cells[count][0] for part in inequalities for count, _ in part.terms}
@@ -132,12 +136,26 @@ class Remarks:
 
     def _sights(self) -> Iterator[Remark]:
         speaker = self.speaker
-        sights = self._untold(Basis.SIGHT)
-        absent = [ground for ground in sights if ground.pile and ground.pile.now and _number(ground) == 0]
-        if len({ground.pile for ground in absent}) > MOST_LISTED:
-            cards = listing([speaker.one(card) for card in speaker.ordered(ground.card for ground in absent)], "or")
-            yield Remark(speaker.last, f"{self.me} does not see {cards} anywhere in sight", "", absent)
+        ways = self._ways()
+        played = [one for one in self._untold(Basis.CLUE) if one.pile and one.pile.now and one.pile not in ways]
+        played = [
+            one for one in played if one.pile and None in speaker.layout.viewers[one.pile.zone] and not _number(one)
+        ]
+        sights = self._untold(Basis.SIGHT) + played
+        face_up = [one for one in sights if one.pile and one.pile.now and None in speaker.layout.viewers[one.pile.zone]]
+        looked_for = {one.card for one in self.grounds if one.basis is Basis.COPIES and _number(one) > 0}
+        nowhere = looked_for - {one.card for one in face_up if _number(one)}
+        absent = [one for one in face_up if one.card in nowhere]
+        if len({ground.pile for ground in absent}) > 1:
+            text = f"no {listing([speaker.name(card) for card in speaker.ordered(one.card for one in absent)], 'or')}"
+            yield Remark(speaker.last, f"{text} lies face up", "", absent)
             sights = [ground for ground in sights if ground not in absent]
+        for pile in dict.fromkeys(one.pile for one in sights if one.pile and one.pile.now and one.pile.size == 1):
+            if speaker.words.is_one_card(pile.now):
+                (card,) = speaker.view.cards(pile.now)
+                (text,) = speaker.claims([Inequality(((pile.counts[card], 1),), 1)])
+                yield Remark(0, text, text, [one for one in sights if one.pile is pile])
+                sights = [ground for ground in sights if ground.pile is not pile]
         for step in sorted({ground.step for ground in sights}):
             same = [ground for ground in sights if ground.step == step]
             for text in speaker.claims(_bounds(same)):
@@ -233,11 +251,11 @@ class Remarks:
         if len(steps) > 1 and len({ground.card for ground in absent}) == len(owners) == 1:
             (owner,) = owners
             if all(owner in {speaker.giver(pile) for pile in self._piles(_bounds([ground]))} for ground in absent):
-                text = f"no {speaker.name(absent[0].card)} was shown when {seat_name(owner)} put cards in"
+                text = f"no {speaker.name(absent[0].card)} turned up when {seat_name(owner)} put cards down"
                 yield Remark(
                     max(steps),
                     f"{text}, {at_steps(steps)}",
-                    text.replace("was shown when", "was ever shown when"),
+                    text,
                     absent,
                 )
 
@@ -257,20 +275,34 @@ class Remarks:
         if not (limit and limit.least and limit.most and piles):
             return self._quoted(first) + self._whither(first)
         if is_ballot or not pile:
-            everyone = [part for part, _ in speaker.piles.split(limit.cards, step - 1)]
-            givers = listing([seat_name(seat) for seat in sorted({speaker.giver(part) for part in everyone})])
-            cards = speaker.ordered(ground.card for ground in grounds)
-            sizes = {part.size for part in everyone}
-            if len(sizes) == 1 and min(sizes) > 1 and max(limit.least.get(card, 0) for card in cards) > 2:
-                givers += f", {in_letters(min(sizes))} each,"
-            amounts = listing([speaker.exactly(card, limit.least.get(card, 0)) for card in cards])
-            return (
-                f"at step {step} the {'secret choices of' if is_ballot else 'cards from'} {givers} included {amounts}"
-            )
+            return f"at step {step} {self._mixed(limit, grounds)}"
         if pile.zone and pile.zone not in speaker.layout.rows and pile.since <= step:
             seer = "" if speaker.view.seat in speaker.layout.viewers[pile.zone] else f"{self.me} saw that "
             return f"at step {step} {seer}{listing(list(speaker.seen(_bounds(grounds))))}"
         return self._quoted(first)
+
+    def _mixed(self, limit: Limit, grounds: Sequence[Ground]) -> str:
+        """Cards or choices that were shown together, without saying whose each was."""
+        speaker = self.speaker
+        parts = [part for part, _ in speaker.piles.split(limit.cards, grounds[0].step - 1)]
+        givers = [seat_name(seat) for seat in sorted({speaker.giver(part) for part in parts})]
+        cards = speaker.ordered(ground.card for ground in grounds)
+        numbers = [limit.least.get(card, 0) for card in cards]
+        is_ballot = parts[0].sort == BALLOTS
+        verb = "chose" if is_ballot else "put down"
+        if not any(numbers):
+            nobody = f"neither {' nor '.join(givers)}" if len(givers) == 2 else f"none of {listing(givers)}"
+            return f"{nobody} {verb} {listing([speaker.one(card) for card in cards], 'or')}"
+        if len(cards) == 1 and (is_ballot or numbers == [speaker.layout.copies[cards[0]]] == [1]):
+            who = "both" if numbers == [2] else "all" if numbers[0] > 1 else ""
+            who = who if numbers == [len(givers)] else in_letters(numbers[0])
+            return f"{who} of {listing(givers)} {verb} {speaker.one(cards[0])}"
+        amounts = listing([speaker.exactly(card, number) for card, number in zip(cards, numbers, strict=True)])
+        sizes = {part.size for part in parts}
+        each = (
+            f" ({in_letters(min(sizes))} cards each)" if len(sizes) == 1 and min(sizes) > 1 and max(numbers) > 2 else ""
+        )
+        return f"{listing(givers)} {verb} {amounts} between them{each}"
 
     def _whither(self, ground: Ground) -> str:
         """Where a card went, if the clue that names it doesn't say."""
@@ -286,7 +318,12 @@ class Remarks:
         if ground.clue is None:
             return "the cards of the row closed up"
         step, sentence = self.observed.clues[ground.clue]
-        return f"at step {step} {in_the_past(as_clause(sentence))}" if step else as_clause(sentence)
+        clause = as_clause(sentence)
+        if not step:
+            return clause
+        if not sentence[1:2].isdigit() and (in_the_past(clause) == clause or re.search(r"\byou\b", clause)):
+            return f"at step {step} it was announced: “{sentence.removesuffix('.')}”"
+        return f"at step {step} {in_the_past(clause)}"
 
     def _tests(self) -> Iterator[Remark]:
         by_step: dict[int, list[Ground]] = {}
@@ -304,7 +341,19 @@ class Remarks:
                 subjects.setdefault(found[2], []).append((found[1] or "").strip())
             said = [f"{listing(who)} {predicate}".strip() for predicate, who in subjects.items()]
             text = (f"at step {step} " if step and grounds[0].clue is not None else "") + ", and ".join(said)
-            yield Remark(step, text, text, grounds)
+            yield Remark(step, text, self._denial(grounds) or text, grounds)
+
+    def _denial(self, grounds: Sequence[Ground]) -> str:
+        """Of a test that rules out several cards, only those that the step needs."""
+        if not all(isinstance(one.statement, Inequality) and _number(one) == 0 for one in grounds):
+            return ""
+        terms = [term for part in _bounds(grounds) for term in part.terms]
+        others = _bounds(ground for ground in self.grounds if ground not in grounds)
+        used = {count for part in others for count, _ in part.terms}
+        needed = [Inequality((term,), 0) for term in terms if term[0] in used]
+        if any(weight > 0 for _, weight in terms) or not 0 < len(needed) < len(terms):
+            return ""
+        return f"{listing(self.speaker.claims(needed, grounds[0].step))} (step {grounds[0].step})"
 
     def _shifts(self) -> Iterator[Remark]:
         """Piles that changed places whole: a swapped hand, or a card of a row."""
@@ -357,7 +406,7 @@ class Remarks:
             text = f"at step {pile.since} {self._unseen_move(pile)}"
             is_taken = any(ground.basis is Basis.TAKEN and ground.pile is pile for ground in self.grounds)
             if is_taken and own and len(self._ways()[pile]) == 1:
-                text = f"{speaker.noun(pile)} was chosen before any card arrived"
+                text = f"{speaker.moving(pile)} was chosen before any card arrived"
             yield Remark(pile.since, text, "" if pile in self.cited else text, own)
 
     def _unseen_move(self, pile: Pile) -> str:
@@ -393,13 +442,27 @@ class Remarks:
         for card in dict.fromkeys(ground.card for ground in self._untold(Basis.KIT)):
             grounds = [ground for ground in self._untold(Basis.KIT) if ground.card == card]
             text = listing(list(dict.fromkeys(map(self._kit, grounds))))
-            yield Remark(RULES, text, text, grounds)
+            odd = re.fullmatch(r"(the [^,]+) starts with (?!no ).+ where the others have one", text)
+            brief = f"only {odd[1]} starts with more than one {speaker.name(card)}" if odd else text
+            yield Remark(RULES, text, brief, grounds)
+        yield from self._of_a_kind()
         decks: dict[int, list[Ground]] = {}
         for ground in self._untold(Basis.COPIES):
             decks.setdefault(_number(ground), []).append(ground)
         for number, grounds in decks.items():
             text = self._copies(speaker.ordered(ground.card for ground in grounds), number)
             yield Remark(RULES + 2, text, text, grounds)
+
+    def _of_a_kind(self) -> Iterator[Remark]:
+        """The copies of some roles, counted together where the game has a word for them."""
+        for is_all in True, False:
+            grounds = [ground for ground in self._untold(Basis.COPIES) if (_number(ground) > 0) == is_all]
+            cards = {ground.card for ground in grounds}
+            words = (self.speaker.words.kind(pile.now, cards) for pile in self._piles(_bounds(grounds)))
+            if len(cards) > 1 and (kind := next(filter(None, words), None)):
+                number = in_letters(sum(self.speaker.layout.copies[card] for card in cards))
+                text = f"{'' if is_all else 'only '}{number} players are {kind}"
+                yield Remark(RULES + 2, text, text, grounds)
 
     def _kit(self, ground: Ground) -> str:
         assert ground.pile
@@ -507,7 +570,7 @@ class Remarks:
                 text = f"no card has {way} {speaker.zone(zone)} since step {start}"
                 if not last.now:
                     text = f"no card {way} {speaker.zone(zone)} between steps {start} and {max(last.until, last.since)}"
-                yield Remark(speaker.last, text, text if last.now else "", [])
+                yield Remark(speaker.last, text, "", [])
         earlier = Basis.CLUE, Basis.TEST, Basis.KIT, Basis.COPIES
         timed = [ground for ground in self.grounds if ground.basis in earlier and ground.step < speaker.last]
         kept = [pile for pile in self._piles(_bounds(timed)) & self.claimed if pile.now and pile.zone not in links]
@@ -521,7 +584,7 @@ class Remarks:
             who = listing([speaker.zone(zone) for zone in zones])
             verb = "have" if zones[1:] or speaker.words.is_plural(who) else "has"
             text = f"{who} {verb} not changed since{' the start' if {g.basis for g in timed} == {Basis.KIT} else ''}"
-            yield Remark(RULES + 3, text, text, [])
+            yield Remark(RULES + 3, text, "", [])
 
     def _can_change(self, zone: str, sign: int) -> bool:
         """Have cards ever come to a zone of this kind, by sign 1, or left it, by -1, or either, by 0?"""

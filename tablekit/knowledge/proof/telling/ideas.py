@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tablekit.core.narration import sentence
 from tablekit.core.seating import listing
-from tablekit.knowledge.proof.grounds import Basis, Ground
+from tablekit.knowledge.proof.grounds import Basis, Ground, Statement
 from tablekit.knowledge.proof.inferences import Inference
 from tablekit.knowledge.proof.telling.clauses import Speaker
 from tablekit.knowledge.proof.telling.evidence import RULES, Remark
 from tablekit.language.tenses import as_if
 
-LONGEST_IDEA = 42
+SHORT_IDEA = 24
+LONGEST_IDEA = 34
 
 
 @dataclass
@@ -53,10 +55,14 @@ def _ideas(speaker: Speaker, last: Told) -> Iterator[str]:
     if len(claims) == 1 and claims[0] == last.premises[0].claim and not last.premises[0].inferences[0].refuted:
         (only,) = last.premises
         if causes := [*(_gist(speaker, premise) for premise in only.premises), *only.briefs]:
-            if last.briefs:
-                yield f"{_so(causes, only.claim)}; and {_so(last.briefs, last.claim)}"
-            else:
-                yield f"{_so(causes, only.claim)}, and so {last.claim}"
+            chain = f"{_so(causes, only.claim)}; and {_so(last.briefs, last.claim)}"
+            if last.briefs and length(chain) <= SHORT_IDEA:
+                yield chain
+    if not last.briefs:
+        # The last step only gathers its premises, so the idea is in them.
+        deeper = [_gist(speaker, one) for told in last.premises for one in told.premises if one not in last.premises]
+        if causes := list(dict.fromkeys([*deeper, *(brief for told in last.premises for brief in told.briefs)])):
+            yield _so(causes, last.claim)
     is_absent = all(part.least == 0 for one in last.inferences for part in one.claim.inequalities())
     is_followed = any(ground.basis is Basis.MOVED for remark in last.remarks for ground in remark.grounds)
     if is_absent and is_followed and not claims and (trace := _trace(speaker, last)):
@@ -88,6 +94,10 @@ def _summaries(speaker: Speaker, last: Told) -> Iterator[str]:
         yield _and(sums)
     if trace := _trace(speaker, last):
         yield trace
+    rules = [remark.brief for remark in last.remarks if remark.step >= RULES and remark.brief]
+    if len({ground.card for ground in last.grounds if ground.basis is Basis.COPIES}) > 1:
+        tests = [one.brief for one in last.remarks if any(ground.basis is Basis.TEST for ground in one.grounds)]
+        yield _and(list(dict.fromkeys(_trimmed([*tests, *rules]))))
     for ground in last.grounds:
         is_all = next(ground.statement.inequalities(), (0, 0))[1] > 0
         if ground.basis is Basis.COPIES:
@@ -119,22 +129,30 @@ def _trace(speaker: Speaker, last: Told) -> str:
         return ""
     card = speaker.one(cards.pop())
     is_there = all(part.least > 0 for inference in last.inferences for part in inference.claim.inequalities())
-    seen = [one.brief for one in last.remarks if one.brief and any(g.basis is not Basis.MOVED for g in one.grounds)]
-    anchors = seen[:1] or [premise.claim for premise in last.premises[:1]]
+    looks = [one for one in last.remarks if one.brief and any(g.basis is not Basis.MOVED for g in one.grounds)]
     if not is_there:
         places = listing(sorted({speaker.noun(pile) for pile, _ in cells}), "or")
+        anchors = [one.brief for one in looks[:1]] or [premise.claim for premise in last.premises[:1]]
         return _and([*anchors, f"no move can have brought {card} to {places}"])
-    stops = [pile.zone for pile in sorted(moves, key=lambda pile: pile.since) if pile.zone]
-    route = [speaker.words.holder(zone) for zone in dict.fromkeys(stops)]
+    found = [one for one in looks if any(_is_lower(ground.statement) for ground in one.grounds)]
+    anchors = [told.claim for told in last.premises if all(_is_lower(one.claim) for one in told.inferences)]
+    anchors = [one.brief for one in found[:1]] or anchors[:1]
+    stops = [pile.zone for pile in sorted(moves, key=lambda pile: pile.since)] + [pile.zone for pile, _ in cells]
+    route = [speaker.words.holder(zone) for zone in dict.fromkeys(stops) if zone]
     if len(route) == 1:
         return _and([*anchors, f"none of the cards that have left {speaker.zone(stops[0])} since can be {card}"])
-    return _and([*anchors, f"{card} can only have passed between {listing(route)} since"])
+    dead_ends = [one.brief for one in looks if one not in found and one.brief == one.text]
+    return _and([*anchors, f"it can only have passed between {listing(route)} since", *dead_ends])
+
+
+def _is_lower(statement: Statement) -> bool:
+    return all(part.least > 0 for part in statement.inequalities())
 
 
 def _refutations(speaker: Speaker, last: Told) -> Iterator[str]:
     refuted = last.inferences[0].refuted
     assert refuted
-    opening = f"if {as_if(speaker.statement(refuted.statement))}"
+    opening = f"if {as_if(speaker.supposition(refuted.statement))}"
     following = [one.claim for one in last.premises if refuted in one.inferences[0].suppositions]
     against = [one.claim for one in last.premises if refuted not in one.inferences[0].suppositions] + last.briefs
     for ground in last.grounds:
@@ -152,7 +170,8 @@ def _refutations(speaker: Speaker, last: Told) -> Iterator[str]:
     elif following:
         yield f"{opening}, it would follow that {_and(following)}, which can't be"
     else:
-        yield f"{opening}, it could not be that {_and(against)}"
+        tests = [one.brief for one in last.remarks if any(ground.basis is Basis.TEST for ground in one.grounds)]
+        yield f"{opening}, it could not be that {_and(_trimmed(tests) if tests else against)}"
     counted = [speaker.every(card) for card in speaker.ordered(ground.card for ground in last.grounds)]
     if last.briefs:
         yield f"{opening}, it could not be that {last.briefs[0]}"
@@ -161,8 +180,23 @@ def _refutations(speaker: Speaker, last: Told) -> Iterator[str]:
 
 
 def _so(causes: Sequence[str], claim: str) -> str:
+    """Causes and what follows. If that is long, the causes lose their steps and the rules quoted in brackets."""
+    if length(*causes, claim) > SHORT_IDEA:
+        causes = _trimmed(causes)
     joined = _and(causes)
-    return f"{joined}{';' if '; ' in joined else ','} so {claim}"
+    return f"{joined}{';' if '; ' in joined or ': ' in joined else ','} so {claim}"
+
+
+def _trimmed(causes: Sequence[str]) -> list[str]:
+    """Players who did the same are then named together: "p1 and p3 signalled"."""
+    doers: dict[str, list[str]] = {}
+    for cause in causes:
+        bare = re.sub(r" \([^)]{5,}[a-z]\)| \(step \d+\)", "", cause)
+        if sum("step " in other for other in causes) > 1 and re.match(r"at step \d+ p\d+ (?!held|saw|had no)", bare):
+            bare = re.sub(r"^at step \d+ ", "", bare)
+        found = re.fullmatch(r"(p\d+) (\w+ed\b.*|gave .*)", bare)
+        doers.setdefault(found[2] if found else bare, []).extend([found[1]] if found else [])
+    return [f"{listing(list(dict.fromkeys(who)))} {deed}".strip() for deed, who in doers.items()]
 
 
 def _and(clauses: Sequence[str]) -> str:

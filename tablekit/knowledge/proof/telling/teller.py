@@ -88,20 +88,19 @@ class Teller:
         remarks = Remarks(self.speaker, group).all()
         step = self._step(remarks)
         if is_last:
-            remarks += [
-                Remark(RULES, text, text, ()) for text in (*added_up(self.speaker, self.final), *self._seen_too())
-            ]
+            closing = *added_up(self.speaker, self.final), *self._no_cards(), *self._seen_too()
+            remarks += [Remark(RULES, text, text, ()) for text in closing]
         claim = self._claim(group, step, is_last)
         told = Told(group, remarks, claim, [cited[number] for number in sorted(cited)], len(self.steps) + 1)
         self._told |= dict.fromkeys(group, told)
-        supposing = [self.speaker.statement(ground.statement) for ground in self._supposed[self._said_supposed :]]
+        supposing = [self.speaker.supposition(ground.statement) for ground in self._supposed[self._said_supposed :]]
         opening = f"Suppose that {', and also that '.join(supposing)}. " if supposing else ""
         if refuted:
             self._supposed.pop()
         self._said_supposed = len(self._supposed)
         logic = (*group, self.final) if is_last and self.final not in group else tuple(group)
         cells = self._cells(group, step)
-        words = opening + self._sentence(told)
+        words = (opening + self._sentence(told)).replace("..", ".")
         self.steps.append(
             Reason(words, step, cells, tuple(sorted(cited)), self._details(group), len(self._supposed), logic)
         )
@@ -116,6 +115,12 @@ class Teller:
         if all(isinstance(one.claim, Inequality) for one in group):
             return listing(self.speaker.claims([part for one in group for part in one.claim.inequalities()], step))
         return listing([self.speaker.statement(one.claim, step) for one in group])
+
+    def _no_cards(self) -> Iterator[str]:
+        zones = () if self.final.fact is None or is_sum(self.final.fact) else self.final.fact.zones
+        for zone in zones:
+            if not self.speaker.view.size(zone):
+                yield f"there is no {'' if '#' in zone else 'card in '}{self.speaker.zone(zone)}"
 
     def _seen_too(self) -> Iterator[str]:
         """That the knowers saw what the argument uses, unless its last step says just that."""
@@ -134,7 +139,9 @@ class Teller:
             if texts:
                 return f"But {_joined(texts)}. That can't be{f', given {cited}' if cited else ''}. So {told.claim}."
             if told.inferences[0].refuted in told.grounds:
-                return f"But {cited} goes against what was supposed. So {told.claim}."
+                return (
+                    f"But {cited} {'go' if told.premises[1:] else 'goes'} against what was supposed. So {told.claim}."
+                )
             return f"But {cited} can't {'all' if told.premises[2:] else 'both'} be true. So {told.claim}."
         if self._is_seen(told):
             return sentence(self._seen(told))
@@ -241,4 +248,4 @@ def _kind(inference: Inference) -> object:
 def _joined(texts: Sequence[str]) -> str:
     if len(texts) == 2 and length(*texts) <= ONE_BREATH:
         return ", and ".join(texts)
-    return " ".join([f"{texts[0]}.", *map(sentence, texts[1:])]).removesuffix(".")
+    return " ".join([f"{texts[0].rstrip('.')}.", *map(sentence, texts[1:])]).removesuffix(".")
