@@ -17,15 +17,15 @@ NAMES = ["Aki", "Ben", "Chie", "Dan", "Emi", "Finn", "Gus"]
 LONGEST_GAME = 150
 
 
-def random_views(game, rng):
+def random_views(game, rng, longest=LONGEST_GAME):
     """Views of random games, from after their first third."""
     while True:
         states = [game.start()]
-        while (state := states[-1]).turn is not None and len(states) < LONGEST_GAME:
+        while (state := states[-1]).turn is not None and len(states) < longest:
             moves = [] if state.turn == tk.CHANCE else state.moves()
             moves = [move for move in moves if not move.startswith("accuse")] or moves
             states.append(state.after(rng.choice(moves) if moves else state.roll(rng)))
-        for state in rng.choices(states[len(states) // 3 : -1], k=2):
+        for state in rng.choices(states[len(states) // 3 : -1] if len(states) > 8 else states[2:], k=2):
             yield state.view(rng.choice([*game.seats, None]))
 
 
