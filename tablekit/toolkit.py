@@ -19,10 +19,11 @@ from tablekit.core.scene import Badge, Scene, Tally, Token, Track, pot
 from tablekit.core.seating import listing, others, per_seat, seat_list
 from tablekit.core.table.events import Chose, Counted, Event, Found, Got, Pairs, Read, Said, Saw, Shed, Step, Told
 from tablekit.core.table.layout import Card, Zone
+from tablekit.core.table.menus import Menu
 from tablekit.core.table.offers import Offer
 from tablekit.core.table.verbs import Part, Rule, Table, Then
 
-__all__ = ["Card", "CardGame", "Offer", "Zone", "whole"]
+__all__ = ["Card", "CardGame", "Menu", "Offer", "Zone", "whole"]
 __all__ += ["Badge", "Scene", "Tally", "Token", "Track", "pot"]  # for drawing
 __all__ += ["Part", "Result", "Rule", "Step", "Table", "TableView", "Then"]  # for annotations
 __all__ += [

@@ -17,6 +17,8 @@ from tablekit.core.table.rulebook import Rulebook
 from tablekit.core.table.true_table import TrueTable
 from tablekit.core.table.verbs import Workspace
 
+SHORT_GAME = 24
+
 
 class History(State):
     """The table after some moves, linked to the table before the last of them.
@@ -217,7 +219,8 @@ class History(State):
             fresh.append(state)
             state = state.before
         steps = state._seen.get(seat, ()) if state._seen else ()
-        steps += tuple([state._seen_step(seat) for state in reversed(fresh)])
-        if fresh:
-            self._seen = {**(self._seen or {}), seat: steps}
-        return steps
+        seen = [state._seen_step(seat) for state in reversed(fresh)]
+        # The branches of a tree share their earlier states, so in a short game those keep their steps too.
+        for later, state in enumerate(fresh if len(steps) + len(seen) < SHORT_GAME else fresh[:1]):
+            state._seen = {**(state._seen or {}), seat: (*steps, *seen[: len(seen) - later])}
+        return self._seen[seat] if fresh and self._seen else steps

@@ -23,7 +23,24 @@ from tablekit.core.table.rulebook import Rulebook
 
 
 class Menu:
-    """The question that a rule puts to a seat. With `any_order`, the words after the verb may come in any order."""
+    """The question that a rule puts to a seat, as `Table.choose` makes it.
+
+    Where speed matters, a rule may make a menu once and yield it at every turn. Such a menu is not checked
+    against the game, and its offers may not speak of knowledge.
+
+    Parameters
+    ----------
+    seat : int
+        Who chooses.
+    *offers : Offer or str
+    any_order, meanwhile : optional
+        As for `Table.choose`.
+
+    Examples
+    --------
+    >>> Menu(0, "check", "bet").waiting
+    (0,)
+    """
 
     zones: tuple[str, ...] = ()
     """As for a chance step. A choice moves no card by itself."""

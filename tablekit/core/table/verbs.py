@@ -11,6 +11,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from operator import index
 from types import FunctionType
 from typing import Any, get_args
@@ -479,7 +480,7 @@ class Table(ABC):
         """
         if not isinstance(name, str) or (name in self._zones and not zones):
             raise misuse("reveal_mixed", "reveal_mixed takes a name first")
-        cards = self._look_mixed(name, zones, tuple(sorted([card for zone in zones for card in self._zones[zone]])))
+        cards = self._look_mixed(name, zones, tuple(sorted(chain(*map(self._zones.__getitem__, zones)))))
         self._observations.append((Saw, name, cards, "", self._layout.everyone))
         return cards
 

@@ -12,7 +12,7 @@ from tablekit.games.baba.features import features, may_lose_at_once
 from tablekit.games.baba.greedy import score
 from tablekit.games.baba.items import CAN_BLOCK, DISCARDS, EFFECTS, ITEMS, SPENT, Shield
 from tablekit.games.baba.settings import HAND, BabaSettings
-from tablekit.toolkit import Badge, Fact, Offer, Part, Rule, Scene, Table, Zone, count, holds, others
+from tablekit.toolkit import Badge, Fact, Menu, Offer, Part, Rule, Scene, Table, Zone, count, holds, others
 
 UNUSABLE = (KING, ANGEL, REBIRTH)
 CAN_USE = [(count(items, list(EFFECTS)) >= 1) & ~holds(items, KING) for items in ITEMS]
@@ -20,7 +20,7 @@ MUST_DISCARD = [count(items, (KING, ANGEL)) >= 2 for items in ITEMS]
 
 
 @cache
-def actions(seat: int, may_draw: bool) -> list[Offer]:
+def turn_menu(seat: int, may_draw: bool) -> Menu:
     """What a seat may do on its turn."""
     offers = []
     owes = MUST_DISCARD[seat]
@@ -34,7 +34,7 @@ def actions(seat: int, may_draw: bool) -> list[Offer]:
     why = "Shugo Tenshi, Rinne Tensei and Kingu Binbo are never used, and Kingu Binbo's holder uses no item"
     offers.append(Offer("use", ITEMS[seat], but=UNUSABLE, when=~frozen, why=why))
     offers.append(Offer("discard", when=owes, why="that takes both Kingu Binbo and Shugo Tenshi"))
-    return offers
+    return Menu(seat, *offers)
 
 
 class Baba(BabaSettings):
@@ -100,7 +100,7 @@ class Baba(BabaSettings):
     def act(self, t: Table, seat: int, may_draw: bool) -> Part:
         changed: Sequence[int] = ()
 
-        match (yield t.choose(seat, *actions(seat, may_draw))):
+        match (yield turn_menu(seat, may_draw)):
             case ("draw",):
                 mine = HAND[seat]
                 theirs = HAND[others(seat, t.board["playing"])[-1]]

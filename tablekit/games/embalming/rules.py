@@ -1,7 +1,7 @@
 """Embalming Girl: the deal, a turn, and the end."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property, lru_cache, partial
+from collections.abc import Mapping
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from tablekit.games.embalming import words
@@ -15,6 +15,7 @@ from tablekit.toolkit import (
     AnyOf,
     Badge,
     Fact,
+    Menu,
     Offer,
     Result,
     Rule,
@@ -63,23 +64,11 @@ class Embalming(EmbalmingSettings):
         yield t.deal("deck", dict.fromkeys(hands, len(self.deck) // self.players))
         return self.turn, t.find("president", hands)
 
-    @cached_property
-    def uses(self) -> list[list[Offer]]:
-        """For each seat, the ways in which it may use a card on its turn."""
-        return [list(self._uses(seat)) for seat in self.seats]
-
-    def _uses(self, seat: int) -> Iterator[Offer]:
-        use = partial(Offer, zone=HAND[seat], but=("criminal",))
-        yield use("play", why="the Criminal can't be played")
-        yield use("embalm", why="the Criminal can't be laid in the embalming row", secret=True)
-        for other in sorted(others(seat, self.seats)):
-            yield use(f"suspect p{other}", why="the Criminal can't be laid as a suspicion", secret=True)
-
     def turn(self, t: Table, seat: int) -> Rule:
         hand = HAND[seat]
         if t.board["infected"] == seat:
             yield from retrieve(t, seat)
-        match (yield t.choose(seat, *self.uses[seat])):
+        match (yield turn_menu(seat, self.players)):
             case "suspect", other, card:
                 t.move(card, hand, SUSPICION[other])
             case "embalm", card:
@@ -122,6 +111,19 @@ class Embalming(EmbalmingSettings):
         endings = {"alien": by_prison, "criminal": by_prison, "infected": by_row, "students": by_row}
         status = "Chaos mode" if self.chaos else ""
         return Scene(status, badges, tallies=tallies, finished=board["finished"], endings=endings)
+
+
+@cache
+def turn_menu(seat: int, players: int) -> Menu:
+    """The ways in which a seat may use a card on its turn."""
+    use = partial(Offer, zone=HAND[seat], but=("criminal",))
+    why = "the Criminal can't be laid as a suspicion"
+    return Menu(
+        seat,
+        use("play", why="the Criminal can't be played"),
+        use("embalm", why="the Criminal can't be laid in the embalming row", secret=True),
+        *[use(f"suspect p{other}", why=why, secret=True) for other in range(players) if other != seat],
+    )
 
 
 @lru_cache(4096)

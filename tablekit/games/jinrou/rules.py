@@ -14,6 +14,7 @@ from tablekit.toolkit import (
     AnyOf,
     Badge,
     Fact,
+    Menu,
     Offer,
     Part,
     Result,
@@ -43,10 +44,15 @@ SUBMIT_LAST = [Offer("submit", hand, count=2, why=WHY_NOT, secret=True) for hand
 
 
 @lru_cache(4096)
-def teams(picks: tuple[int, ...]) -> list[str]:
+def team_menu(leader: int, picks: tuple[int, ...]) -> Menu:
     """The teams that a leader may name, when each seat has been picked so often."""
-    free = [f"p{seat}" for seat, picked in enumerate(picks) if picked < MOST_PICKS]
-    return [" ".join(["team", *team]) for team in combinations(free, min(TEAM_SIZE, len(free)))]
+    return _team_menu(leader, *[f"p{seat}" for seat, picked in enumerate(picks) if picked < MOST_PICKS])
+
+
+@cache
+def _team_menu(leader: int, *free: str) -> Menu:
+    teams = combinations(free, min(TEAM_SIZE, len(free)))
+    return Menu(leader, *[" ".join(["team", *team]) for team in teams], any_order=True)
 
 
 @cache
@@ -56,8 +62,8 @@ def work_in(opened: tuple[str, ...]) -> Mapping[str, int]:
 
 
 @cache
-def leads(players: int, led: frozenset[int]) -> list[str]:
-    return [f"lead p{seat}" for seat in range(players) if seat not in led]
+def lead_menu(leader: int, players: int, led: frozenset[int]) -> Menu:
+    return Menu(leader, *[f"lead p{seat}" for seat in range(players) if seat not in led])
 
 
 class Jinrou(JinrouSettings):
@@ -104,7 +110,7 @@ class Jinrou(JinrouSettings):
     def round(self, t: Table, leader: int) -> Rule:
         board = t.board
         picks = t.board["picks"]
-        _, *team = yield t.choose(leader, *teams(picks), any_order=True)
+        _, *team = yield team_menu(leader, picks)
         board["team"] = tuple(team)
         counted = list(picks)
         spent = []
@@ -133,7 +139,7 @@ class Jinrou(JinrouSettings):
         t.shift({SUBMITTED[seat]: USED[seat] for seat in team})
         yield from self.work(t, leader, opened)
         if len(board["led"]) < self.players:
-            _, leader = yield t.choose(leader, *leads(self.players, board["led"]))
+            _, leader = yield lead_menu(leader, self.players, board["led"])
             return self.appoint(t, leader)
         return self.deadline(t)
 
