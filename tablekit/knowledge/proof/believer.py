@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Protocol
 
+from tablekit.core.cardgame import TableState
 from tablekit.core.facts import Fact
 from tablekit.core.protocol import CHANCE, State, View
-from tablekit.core.table.state import TableState
 from tablekit.knowledge.estimates import Estimate
 from tablekit.knowledge.information_set import InformationSet
 from tablekit.knowledge.policy.shifts import Shift
