@@ -11,7 +11,7 @@ SCRIPT = """([root, together, phone, height]) => {
   const faults = [], box = (e) => e.getBoundingClientRect();
   const say = (e) => `${e.className.baseVal ?? e.className} "${e.textContent.trim().slice(0, 30)}"`;
   // What is clipped to nothing is there for screen readers alone.
-  const spoken = (e) => e && (getComputedStyle(e).clipPath === "inset(50%)" || spoken(e.parentElement));
+  const spoken = (e) => [e, e.parentElement].some((one) => getComputedStyle(one).clipPath === "inset(50%)");
   const shows = (e) => e.checkVisibility({ visibilityProperty: true }) && box(e).width > 0 && !spoken(e);
   // What is left of a rectangle inside the boxes that cut it off.
   const clipped = (rect, e) => {

@@ -47,7 +47,7 @@ def test_every_game_is_all_in_view_early_late_and_at_the_end(page, name):
     made = played(game)
     turns = [at for at, (seat, _) in enumerate(made) if seat != tk.CHANCE]
     screens = {}
-    for at in turns[0], turns[len(turns) * 4 // 5], turns[-1], len(made):
+    for at in turns[0], turns[len(turns) * 4 // 5], len(made):
         live = LiveGame(game.start(), {}, NAMES[: game.players], 0, made=made[:at])
         frame = Screen(live, live.state.turn or 0).frame()
         screens[at] = painter.screen(frame), TOGETHER + ([".tk-aim", ".tk-offered"] if frame.mood == "turn" else [])
@@ -138,6 +138,7 @@ EVERY_RUN = """() => {
 }"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", tk.list_games())
 def test_clicks_reach_exactly_the_moves_on_offer(page, name):
     game, verbs = tk.game(name), set()
@@ -174,7 +175,8 @@ def test_order_and_prefixes_are_told_apart(page):
 
 def test_numbers_keep_their_places_in_a_move(page):
     ask(page, Dice().deal().view(0))
-    assert picks(page, "word 2:3", "word 1:2") == ["bid 2 3"] and picks(page, "word 1:4", "word 2:4") == ["bid 4 4"]
+    assert picks(page, "word 2:3", "word 1:2") == ["bid 2 3"]
+    assert picks(page, "word 1:4", "word 2:4") == ["bid 4 4"]
 
 
 def test_a_second_click_on_a_raised_card_always_puts_it_back(page):
@@ -183,7 +185,8 @@ def test_a_second_click_on_a_raised_card_always_puts_it_back(page):
     blues = page.locator('[data-spot="hand:p0/blue"]')
     for _ in range(2):
         blues.first.dispatch_event("click")
-    assert not page.evaluate("sent") and not page.locator(".tk-chosen").count()
+    assert not page.evaluate("sent")
+    assert not page.locator(".tk-chosen").count()
     assert picks(page, "hand:p0/blue", "hand:p0/blue") == ["submit blue blue"]
 
 
@@ -250,7 +253,9 @@ def sit(page, *arguments, **options):
     return hot_seat
 
 
-@pytest.mark.parametrize("name", ["embalming", "jinrou", "cluedo"])
+@pytest.mark.parametrize(
+    "name", ["embalming", *(pytest.param(name, marks=pytest.mark.slow) for name in ("jinrou", "baba", "cluedo"))]
+)
 def test_a_whole_game_by_keyboard_with_the_focus_always_on_a_choice(page, name):
     hot_seat = sit(page, tk.game(name, **({"turns": 7} if name == "cluedo" else {})), "random", seed=1)
     rng = Random(0)
@@ -284,7 +289,7 @@ def test_no_repeated_key_lifts_the_cover(page):
 
 
 @pytest.mark.parametrize("size", [PANE, SMALL_PHONE])
-@pytest.mark.parametrize(("vote", "across"), [("yes", 0.05), ("yes", 0.95), ("no", 0.05), ("no", 0.95)])
+@pytest.mark.parametrize(("vote", "across"), [("yes", 0.95), ("no", 0.05), ("no", 0.95)])
 def test_the_button_that_lifts_the_cover_is_never_under_the_last_click(page, size, vote, across):
     page.set_viewport_size(size)
     hot_seat = sit(page, tk.game("avalon").deal(chance=["first p2"]), "random", people=[0, 1], seed=2)

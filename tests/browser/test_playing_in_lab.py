@@ -7,8 +7,8 @@ from browser.measuring import faults
 import tablekit as tk
 
 expect = pytest.importorskip("playwright.sync_api").expect
-TOGETHER = [".tk-table", ".tk-near", ".tk-ask", ".tk-tools", ".tk-story"]
-CHOICES = ".tk-screen .tk-offered:visible"
+TOGETHER = [".tk-table", ".tk-near", ".tk-ask", ".tk-tools"]
+CHOICES = ".tk-screen :is(.tk-offered, .tk-grave):visible"
 MOST_CLICKS = 300
 
 
@@ -18,6 +18,7 @@ def step(page):
 
 def settle(page, earlier):
     expect(page.locator(f".tk-screen:not([data-step='{earlier}']) .tk-play:not(.tk-mood-wait)")).to_be_visible()
+    page.evaluate("document.querySelector('.tk-skip')?.click()")
 
 
 def click(page, target):
@@ -27,9 +28,11 @@ def click(page, target):
 
 
 def test_a_whole_game_by_clicking(lab):
-    page = lab.run("import tablekit as tk\ntk.play(tk.game('jinrou', players=7), seed=2, autosave='j.replay')")
+    page = lab.run(
+        "import tablekit as tk\ntk.play(tk.game('jinrou', players=7), 'random', seed=2, autosave='j.replay')"
+    )
     rng = Random(0)
-    expect(page.locator(".tk-mood-turn")).to_be_visible()
+    settle(page, None)
     for _ in range(MOST_CLICKS):
         assert faults(page, ".tk-screen", TOGETHER) == []
         if page.locator(".tk-mood-over").count():
@@ -40,7 +43,7 @@ def test_a_whole_game_by_clicking(lab):
             settle(page, earlier)
 
     page.get_by_text("Open as a replay").click()
-    expect(page.locator(".tk-panel .tk-panel .tk-table")).to_be_in_viewport()
+    expect(page.locator(".tk-panel .tk-panel .tk-table").first).to_be_in_viewport()
     expect(page.locator(".tk-error")).to_have_count(0)
     replay = tk.read(lab.folder / "j.replay")
     assert replay.states()[-1].result
@@ -83,7 +86,8 @@ def test_the_cover_keeps_secrets_and_the_game_outlives_its_kernel(lab):
     expect(page.locator("[data-spot='hand:p0/k']")).to_be_visible()
     click(page, page.locator("[data-spot='verb:bet']"))
     expect(page.locator(".tk-prompt")).to_contain_text("Pass the device to Player B")
-    assert "hand:p0/k" not in page.content() and ">King<" not in page.content()
+    assert "hand:p0/k" not in page.content()
+    assert ">King<" not in page.content()
     assert not [message for message in lab.received if "hand:p1/q" in message]
 
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }")

@@ -91,10 +91,12 @@ def test_the_frames_are_the_same_whatever_the_others_hold():
 
     both()
     both("show", "beliefs", "hint")
-    assert tables[0].frame().beliefs.blocks and "Hint" in notices(tables[0])
+    assert "tk-treemap" in tables[0].frame().beliefs
+    assert "Hint" in notices(tables[0])
     both("play talent")
     for seat in 1, 2:
-        assert tables[0].frame().mood == "cover" and tables[0].names[seat] in prompt(tables[0])
+        assert tables[0].frame().mood == "cover"
+        assert tables[0].names[seat] in prompt(tables[0])
         for table in tables:
             do(table, "show")
             do(table, "signal")
@@ -105,9 +107,12 @@ def test_a_person_sees_what_their_move_showed_before_the_cover_comes_down():
     state = tk.game("embalming").deal({0: ["president", "disciplinary"], 2: ["criminal"]})
     table = sit(state, people=range(4), autosave=False)
     do(table, "show", "beliefs", "play disciplinary", "pick p2")
-    assert "hand:p2/criminal" in sent(table) and table.frame().beliefs
+    assert "hand:p2/criminal" in sent(table)
+    assert table.frame().beliefs
     do(table, "hide")
-    assert "/criminal" not in sent(table) and not table.frame().beliefs and "Player B" in prompt(table)
+    assert "/criminal" not in sent(table)
+    assert not table.frame().beliefs
+    assert "Player B" in prompt(table)
 
 
 def test_an_event_counts_once():
@@ -127,16 +132,20 @@ def test_only_a_follow_up_that_all_know_to_be_forced_is_skipped():
     state = game.deal({2: ["president", "alien"], 0: ["class", "lady"]}).after("embalm alien")
     table = sit(state, people=[0, 1, 2], autosave=False)
     do(table, "show", "play class")
-    assert table.replay.moves[-2:] == ["play class", "pick p1"] and moves(table) == ["give lady"]
+    assert table.replay.moves[-2:] == ["play class", "pick p1"]
+    assert moves(table) == ["give lady"]
 
 
 def test_a_slow_bot_with_no_choice_takes_its_time(monkeypatch):
+    def search(view):
+        return view.moves()[0]
+
     waits = []
     monkeypatch.setattr(live, "SEARCH_PACE", 1e9)
     monkeypatch.setattr(live, "LONGEST_WAIT", 1e9)
     monkeypatch.setattr(live.time, "sleep", waits.append)
     state = tk.game("embalming").deal({0: ["president", "talent", "alien"]}).after("play talent")
-    sit(state, {2: "search", 1: "random", 3: "random"}, autosave=False)
+    sit(state, {2: search, 1: "random", 3: "random"}, autosave=False)
     assert len([wait for wait in waits if wait > 1e6]) == 1
 
 
@@ -146,7 +155,8 @@ def test_undo_rerolls_nothing_and_a_seed_repeats():
     do(table, "draw")
     after = table.replay.moves
     do(table, "undo")
-    assert table.replay.moves == before == sit(BABA, seed=3, autosave=False).replay.moves and not notices(table)
+    assert table.replay.moves == before == sit(BABA, seed=3, autosave=False).replay.moves
+    assert not notices(table)
     do(table, "draw")
     assert table.replay.moves == after != before
 
@@ -177,7 +187,8 @@ def test_an_autosave_of_the_first_release_is_offered_and_keeps_its_draws():
 def test_an_undo_at_a_shared_screen_is_announced_until_the_others_have_moved():
     table = sit(DEALT, people=[0, 1], autosave=False)
     do(table, "show", "bet", "undo", "show", "check", "show")
-    assert table.holder == 1 and "Player A was taken back" in notices(table)
+    assert table.holder == 1
+    assert "Player A was taken back" in notices(table)
     do(table, "bet")
     assert not notices(table)
 
@@ -190,7 +201,8 @@ def test_without_practice_there_is_no_help():
         with pytest.raises(Stale):
             do(table, click)
     do(table, "rules")
-    assert table.frame().rules and sorted(moves(table)) == ["call", "fold"]
+    assert table.frame().rules
+    assert sorted(moves(table)) == ["call", "fold"]
 
 
 def test_a_failing_bot_gives_nothing_away_and_loses_nothing():
@@ -199,12 +211,14 @@ def test_a_failing_bot_gives_nothing_away_and_loses_nothing():
 
     table = sit(DEALT, clumsy)
     do(table, "bet")
-    assert "Clumsy B failed with KeyError" in prompt(table) and "I hold" not in sent(table)
+    assert "Clumsy B failed with KeyError" in prompt(table)
+    assert "I hold" not in sent(table)
     assert tk.read("autosave/kuhn.replay").moves == ["deal k / q", "bet"]
     do(table, "on", "error")
     assert "I hold" in notices(table)
     do(table, "undo")
-    assert moves(table) and not notices(table)
+    assert moves(table)
+    assert not notices(table)
 
 
 def two_people(game=DEALT, **options):
@@ -243,14 +257,16 @@ def test_other_games_and_files_are_left_alone(tmp_path):
     table = two_people(autosave="g.replay")
     assert "resume" not in buttons(table)
     do(table, "show", "bet")
-    assert (tmp_path / "g.replay").read_bytes() == b"my notes \xff" and (tmp_path / "g-2.replay").read_bytes() == saved
+    assert (tmp_path / "g.replay").read_bytes() == b"my notes \xff"
+    assert (tmp_path / "g-2.replay").read_bytes() == saved
 
 
 def test_play_goes_on_if_it_cant_be_saved(tmp_path):
     (tmp_path / "autosave").write_text("in the way", encoding="utf-8")
     table = two_people()
     do(table, "show", "bet")
-    assert "could not be saved" in notices(table) and "Player B" in prompt(table)
+    assert "could not be saved" in notices(table)
+    assert "Player B" in prompt(table)
 
 
 def test_a_new_game_gets_its_own_file():
@@ -262,28 +278,9 @@ def test_an_efg_game_shows_the_histories_of_the_set(tmp_path):
     tk.write_efg(KUHN, tmp_path / "kuhn.efg")
     table = sit(tk.read_efg(tmp_path / "kuhn.efg"), "random", seed=0)
     table.wait()
-    assert [cell.p for (cell,) in table.frame().beliefs.blocks[0].cells] == [0.5, 0.5]
+    assert "50%" in table.frame().beliefs
     play_out(table)
     assert tk.read("autosave/kuhn.replay", game=table.replay.game).moves == table.replay.moves
-
-
-def test_a_model_is_chosen_named_and_asked_what_shifted_a_chance():
-    def bets_high(view):
-        return {"bet": 0.9, "check": 0.1} if view.cards("hand:p0") == ("k",) else {"bet": 0.1, "check": 0.9}
-
-    table = sit(DEALT.after("bet"), "random", people=[1], model=bets_high, autosave=False)
-    do(table, "beliefs")
-    at, block = next((at, b) for at, b in enumerate(table.frame().beliefs.blocks) if b.rows)
-    row, king = block.rows.index("Random A's hand"), block.columns.index("King")
-    assert block.cells[row][king].p == 0.9
-    do(table, f"cell {at} {row} {king}")
-    assert "Step 2" in table.frame().shifts[1] and "40 points" in table.frame().shifts[1]
-    do(table, "model Even play")
-    beliefs = table.frame().beliefs
-    assert beliefs.blocks[at].cells[row][king].p == 0.5 and "evenly" in " ".join(beliefs.small_print)
-    for click in "cell 9 9 9", "model Nobody's":
-        with pytest.raises(Stale):
-            do(table, click)
 
 
 def test_a_sealed_vote_is_kept_when_the_game_is_resumed():

@@ -83,7 +83,8 @@ def test_many_tables_share_a_few_threads():
     answer.set()
     for live in tables:
         live.jobs.wait()
-    assert threads <= jobs.MOST_THREADS and all(live.waiting == [1] for live in tables)
+    assert threads <= jobs.MOST_THREADS
+    assert all(live.waiting == [1] for live in tables)
 
 
 class Vote(tk.CardGame):
@@ -109,7 +110,9 @@ def test_choices_at_the_same_moment_come_in_any_order_and_stay_sealed(order):
         with pytest.raises(Stale):
             live.move(seat, "vote no", 0)
     last = order[2]
-    assert live.waiting == [last] and live.frame(last) == twin.frame(last) and live.frame(None) == twin.frame(None)
+    assert live.waiting == [last]
+    assert live.frame(last) == twin.frame(last)
+    assert live.frame(None) == twin.frame(None)
     live = begun(Vote().start(), made=journal)
     live.move(last, votes[last], 0)
     assert list(live.state.history) == votes
@@ -130,13 +133,16 @@ def test_a_bots_choice_does_not_depend_on_who_was_first():
         for _ in range(2):
             late.stand_in(1, coin)
         late.jobs.wait()
-        assert late.state.history[1] == early.early[1] and late.waiting == [2]
+        assert late.state.history[1] == early.early[1]
+        assert late.waiting == [2]
 
 
 def test_the_log_tells_secret_choices_together_and_keeps_the_steps_numbers():
     live = begun(Vote().start(), made=[(0, "vote yes"), (1, "vote no"), (2, "vote yes")])
     first, second, third = live.frame(0).log
-    assert "yes" in first[0] and not second and "Ben and Cho" in third[0]
+    assert "yes" in first[0]
+    assert not second
+    assert "Ben and Cho" in third[0]
     assert '<li value="3"' in painter.screen(live.frame(0))
 
 
@@ -144,7 +150,8 @@ def test_an_item_that_one_click_would_use_has_a_button_that_says_what_it_does():
     game = tk.game("baba")
     live = begun(game.deal({0: ["suke-suke", "uou-saou"]}, chance=["first p0"]))
     effects = {key.label: key.effect for key in live.frame(0).prompt.keys}
-    assert effects["Use Uou Saou"] == game.card("uou-saou").text and "Use" not in effects
+    assert effects["Use Uou Saou"] == game.card("uou-saou").text
+    assert "Use" not in effects
 
 
 @pytest.mark.parametrize("name", ["embalming", "jinrou", "baba", "avalon"])

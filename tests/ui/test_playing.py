@@ -19,7 +19,8 @@ def send(table, **event):
 def test_the_end_opens_as_a_replay_and_names_stay_text():
     table = tk.play(DEALT, lambda view: "call", names=["<img>", "Bot"], autosave=False)
     send(table, move="bet")
-    assert "&lt;img&gt; wins." in table.surface.value and "<img>" not in table.surface.value
+    assert "&lt;img&gt; wins." in table.surface.value
+    assert "<img>" not in table.surface.value
     send(table, click="replay")
     send(table, click="replay")
     assert [type(child) for child in table.children[2:]] == [type(tk.watch(table.replay))]
@@ -29,10 +30,12 @@ def test_the_end_opens_as_a_replay_and_names_stay_text():
 
 def test_the_saved_copy_is_a_spectators_and_a_stale_click_is_dropped_quietly():
     table = tk.play(DEALT, lambda view: "bet", autosave=False)
-    assert "King" in table.surface.value and "King" not in table._repr_mimebundle_()["text/html"]
+    assert "King" in table.surface.value
+    assert "King" not in table._repr_mimebundle_()["text/html"]
     for move in "check", "call":
         send(table, move=move, step=0)
-    assert table.replay.moves[1:] == ["check", "bet"] and not table.children[0].value
+    assert table.replay.moves[1:] == ["check", "bet"]
+    assert not table.children[0].value
 
 
 def test_bots_alone_have_played_when_the_call_returns():
@@ -57,7 +60,8 @@ def test_closing_frees_every_widget_and_stops_the_bots():
     started.wait()
     table.close()
     table.hot_seat.wait()
-    assert len(steps) < 10**9 and alive() <= before
+    assert len(steps) < 10**9
+    assert alive() <= before
 
 
 @pytest.mark.parametrize(

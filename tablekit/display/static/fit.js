@@ -1,22 +1,24 @@
 // Makes things fit the room that they have: a table is scaled, a belief's grid may become a list, and a list scrolls.
 
-// The ways to draw a table, best first: the width of a small card, the size of text, and whether a seat's labels go
-// beside its cards to save height. Text keeps at least 12 px until nothing else fits.
+// The ways to draw a table, best first: the width of a small card, the size of text, whether a seat's labels go
+// beside its cards to save height, and whether the words that matter least are left to hover and tap.
+// Text keeps at least 12 px until nothing else fits.
 const LAYOUTS = [
   ...[72, 64, 56, 48, 43, 38, 34, 31, 28, 26, 24, 22, 20, 18].map((card) => ({ card, text: Math.min(20, Math.max(12, Math.round(card * 0.38))) })),
-  ...[22, 20, 18, 17].map((card) => ({ card, text: 12, inline: true })),
-  { card: 17, text: 12 },
-  ...[16, 15, 13, 11, 9].flatMap((card) => [false, true].map((inline) => ({ card, text: card * 0.7, inline }))),
+  ...[22, 20, 17].map((card) => ({ card, text: 12, inline: true })),
+  ...[20, 17, 15].flatMap((card) => [false, true].map((inline) => ({ card, text: 12, inline, terse: true }))),
+  ...[15, 13, 11, 9, 7].flatMap((card) => [false, true].map((inline) => ({ card, text: card * 0.72, inline, terse: true }))),
 ];
 const PLAIN = LAYOUTS.findIndex(({ inline }) => inline), ROOMY = 48, TIGHT = 22, LEAST_CELL = 23;
 
-function scale(table, { card, text, inline }) {
+function scale(table, { card, text, inline, terse }) {
   const places = table.querySelector(".tk-band .tk-track .tk-cards")?.querySelectorAll(".tk-card").length;
   table.style.setProperty("--u", `${card}px`);
   table.style.setProperty("--t", `${text}px`);
   if (places) table.style.setProperty("--track", `${(table.clientWidth - card * 0.3 - 12) / places - Math.max(2, card * 0.08)}px`);
   table.dataset.size = card >= ROOMY ? "roomy" : card <= TIGHT ? "tight" : "usual";
   table.toggleAttribute("data-inline", Boolean(inline));
+  table.toggleAttribute("data-terse", Boolean(terse));
 }
 
 function isInView(table) {

@@ -7,7 +7,7 @@ const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 // A finger can't hover, so a tap shows a thing's title.
 function showTip(el, thing) {
-  const tip = make("div", "tk-tip", thing.title);
+  const tip = make("div", "tk-tip", [thing.closest(".tk-seat .tk-back")?.closest(".tk-zone").title, thing.title].filter(Boolean).join(": "));
   el.append(tip);
   tip.popover = "manual";
   tip.showPopover?.();
