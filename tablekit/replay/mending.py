@@ -3,14 +3,30 @@
 Each function gives a new replay, in which whatever no longer fits is kept in the nodes' `unread`.
 """
 
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import permutations, takewhile
+
+from tablekit.core.table.events import NOTES
+from tablekit.core.table.menus import Menu
 from tablekit.replay.nodes import Node
+from tablekit.replay.parser.grammar import SEAT
+from tablekit.replay.parser.matching import DueStep
 from tablekit.replay.parser.reader import parse
-from tablekit.replay.record import R
+from tablekit.replay.record import R, Record
 from tablekit.replay.writer import Writer
+
+_BLANK_STEP = re.compile(rf".*: \w+(?: \?)+(?:\n +(?:{'|'.join(NOTES)}) .*)*(?:\n|$)")
+"""A move such as "Ada: submit ? ?", with its notes."""
 
 
 def change(replay: R, node: Node, text: str) -> R:
-    """With these lines, a move and its notes, in place of a node's. Its annotations stay."""
+    """With these lines, a move and its notes, in place of a node's. Its annotations stay.
+
+    If the move now names one player in place of another, as when a member of a team is changed, what the old one then
+    chose in secret goes to the new one, where that lets more of the game stand.
+    """
     writer, twin = _draft(replay, node)
     _parent(twin)
     move, *notes = _lines(text)
@@ -18,11 +34,54 @@ def change(replay: R, node: Node, text: str) -> R:
         move += f" [{twin.mark}]"
     twin.remarks += [twin.aside] if twin.aside and twin.aside not in move else []
     writer.typed[twin] = [move, *notes]
-    return _reread(replay, writer)
+    mended = _reread(replay, writer)
+    if not _unread(mended):
+        return mended
+    with suppress(IndexError):  # the new line itself may be what doesn't fit
+        _hand_over(writer, twin, mended.at(node.path).move)
+    return min(mended, _reread(replay, writer), key=_unread)
+
+
+def _hand_over(writer: Writer, node: Node, move: str) -> None:
+    """Rewrite the steps after a node for a new move that names another player in place of one of its own."""
+    gone, come = ({*SEAT.findall(one)} - {*SEAT.findall(other)} for one, other in permutations([node.move, move]))
+    if len(gone) != 1 or len(come) != 1:
+        return
+    old, new = int(*gone), int(*come)
+    later = node.onward()[1:]
+    for step in later:
+        # Who is asked what may change too, and the reader supplies any "no" that the next line makes plain.
+        step.notes = tuple(note for note in step.notes if not (note.startswith("told ") and note.endswith(" no")))
+    for group in _at_the_same_moment(takewhile(lambda step: step.move.split()[0] != move.split()[0], later)):
+        movers = [step.mover for step in group]
+        if old in movers and new not in movers:
+            step = group[movers.index(old)]
+            # What the chair chose was its own secret, and the chair can't have seen the new player's.
+            is_own = writer.replay.chair is not None and old == writer.replay.chair_seat
+            offer = next((its for its in DueStep.of(_parent(step).at).offers if its.pick_in(step.move)), None)
+            words = offer.masked() if is_own and offer else step.move
+            writer.typed[step] = [f"p{new}: {words}", *writer.step(step)[1:]]
+            return
+
+
+def _at_the_same_moment(steps: Iterable[Node]) -> Iterator[list[Node]]:
+    """The runs of steps that several seats choose at the same moment."""
+    group: list[Node] = []
+    for step in steps:
+        question = DueStep.of(_parent(step).at).question
+        group.append(step)
+        if not (isinstance(question, Menu) and question.waiting[1:]):
+            yield from [group] if group[1:] else []
+            group = []
+
+
+def _unread(replay: Record) -> int:
+    """How many lines don't fit."""
+    return sum(len(lines.text.splitlines()) for node in replay.root.walk() for lines in node.unread)
 
 
 def insert(replay: R, node: Node, text: str) -> R:
-    """With these lines after a node."""
+    """With these lines after a node. They take the place of an unread move that has only blanks for its cards."""
     writer, twin = _draft(replay, node)
     new = Node(twin.at, twin)
     new.children = twin.children
@@ -36,7 +95,12 @@ def insert(replay: R, node: Node, text: str) -> R:
         new.unread = twin.unread
         twin.unread = []
     writer.typed[new] = _lines(text)
-    return _reread(replay, writer)
+    mended = _reread(replay, writer)
+    if not (new.unread and (blank := _BLANK_STEP.match(new.unread[0].text))):
+        return mended
+    new.unread[0] = new.unread[0]._replace(text=new.unread[0].text[blank.end() :])
+    filled = _reread(replay, writer)
+    return filled if len(filled.moves) > len(mended.moves) or not _unread(filled) else mended
 
 
 def remove(replay: R, node: Node) -> R:

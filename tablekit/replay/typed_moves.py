@@ -29,7 +29,9 @@ def read_move(text: str, at: State | View, names: Sequence[str] = ()) -> str:
         return moves[0]
     if moves:
         raise IllegalMove(named(f"this could mean {' or '.join(map(repr, moves))}", names), moves)
-    if cause := matcher.objection(turn, text) or matcher.misspelt(turn, text)[0]:
+    # Where the moves can't be listed, as with a deal, only the rules can judge the line.
+    cause = (matcher.objection(turn, text) if turn.is_listed else "") or matcher.misspelt(turn, text)[0]
+    if cause:
         raise IllegalMove(named(cause, names))
     if not isinstance(at, State | TableView):
         raise IllegalMove(f"{text!r} is not among the moves", turn.moves)

@@ -153,6 +153,10 @@ def test_a_card_is_dealt_to_the_player_that_the_line_says(deal):
     assert read(KUHN.replace("deal K / J", deal)).moves == ["deal k / j"]
 
 
+def test_a_box_takes_a_deal():
+    assert read_move("deal goat / goat / car", tk.game("monty-hall").start()) == "deal goat / goat / car"
+
+
 def test_a_name_stands_wherever_a_seat_does():
     replay = read(OVER)
     assert replay.views("Ben") == replay.views(1)

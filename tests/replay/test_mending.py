@@ -29,6 +29,7 @@ Chie: pick Ben
 Aki: suspect Ben health [?]
   [Aki] > last
 """
+REPLAYS = Path(__file__).parents[2] / "replays"
 SAMPLES = sorted((Path(__file__).parent / "format1").glob("*.replay"))
 
 
@@ -61,6 +62,56 @@ def test_what_no_longer_fits_is_kept_and_fits_again_once_mended(replay):
         {0: "last"},
         "",
     )
+
+
+@pytest.fixture
+def jinrou():
+    """Without its last step, as the hands that are then laid open tell who was really in each team."""
+    replay = tk.read(REPLAYS / "jinrou-one-chair.replay")
+    replay.main_line[-1].delete()
+    return replay
+
+
+@pytest.mark.parametrize(
+    ("step", "team", "movers"),
+    [
+        (4, "Ada: team Ada Cy Eli", [0, 2, 4]),
+        (4, "team Ada Di Bo", [0, 1, 3]),
+        (10, "Eli picks the team: Bo, Di, Eli", [1, 3, 4]),
+    ],
+)
+def test_changing_one_member_of_a_team_keeps_the_rest_of_the_game(jinrou, step, team, movers):
+    mended = mending.change(jinrou, jinrou.main_line[step], team)
+    assert [node.mover for node in mended.main_line[step + 1 : step + 4]] == movers
+    assert unread(mended) == ""
+    later = [[(node.move, node.comments) for node in its.main_line[step + 4 :]] for its in (mended, jinrou)]
+    assert later[0] == later[1]
+
+
+def test_a_chair_that_joins_a_team_is_asked_only_for_its_own_cards(jinrou):
+    wrong = mending.change(jinrou, jinrou.main_line[10], "team Bo Di Eli")
+    asked = mending.change(wrong, wrong.main_line[10], "team Ada Di Eli")
+    assert len(asked.moves) == 10
+    mended = mending.insert(asked, asked.main_line[-1], "submit romance yellow")
+    assert (mended.moves, unread(mended)) == (jinrou.moves, "")
+
+
+@pytest.mark.parametrize(
+    ("body", "count", "in_the_deal"),
+    [
+        ("lady lady class library health president\nembalm class\nBen: play lady", "three Ladies", True),
+        ("lady lady lady library health president", "three Ladies, but the deck has two", False),
+        ("alien talent class library health president\nembalm class\nBen: play talent", "two Talents", True),
+        ("alien talent class library health newspaper\nChie: embalm ?\nAki: play library\nsaw criminal", "", False),
+    ],
+)
+def test_a_clash_names_its_likely_cause(body, count, in_the_deal):
+    with pytest.raises(tk.ReplayError) as caught:
+        tk.Replay.from_text(HEAD.replace("---", "chair: Aki\n---") + f"deal {body}")
+    cause = caught.value.cause
+    assert count in cause
+    assert ("the deck has" in cause) == bool(count)
+    assert ("may be in the deal" in cause) == in_the_deal
 
 
 def test_a_removed_step_can_be_put_back(replay):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from tablekit.core.protocol import CHANCE
 from tablekit.core.table.layout import HIDDEN
 from tablekit.language.vocabulary import plain, words_of
-from tablekit.replay.contradictions import clashes
+from tablekit.replay.contradictions import clashes, likely_cause
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import Claim, Node, Question, Unread, paragraphs
 from tablekit.replay.parser.inference import SequenceReader
@@ -79,6 +79,9 @@ class TreeBuilder:
         placed, _, error, at = reader.follow()
         if error is None or (item := reader.item(placed, at)) is None:
             return placed, None
+        clash = clashes(error.impossible) if error.impossible else ()
+        if error.impossible and (likely := likely_cause(error.impossible, clash)):
+            error.cause += f". {likely.rstrip('.')}"
         self.slips += [error, *self._later_slips(reader.end(placed[:at]), item, error)]
         # Lines may have been read out of order or in parts, and only whole ones can be kept as text.
         cut = min(its.piece for its in item.onward())
@@ -86,8 +89,7 @@ class TreeBuilder:
             at -= 1
             cut = min(cut, placed[at].item.piece)
         text = "\n".join(self.outline.pieces[cut : run.end])
-        found = clashes(error.impossible) if error.impossible and self.lenient else ()
-        said = tuple(clue._replace(sentence=self.placer.say(clue.sentence)) for clue in found)
+        said = tuple(clue._replace(sentence=self.placer.say(clue.sentence)) for clue in clash)
         return placed[:at], Unread(text, error.cause, said)
 
     def _later_slips(self, node: Node, item: MoveLine, error: LineError) -> Iterator[ReplayError]:

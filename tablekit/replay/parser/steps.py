@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from tablekit.core.cardgame import CardGame, TableView
+from tablekit.core.cardgame import CardGame, TableState, TableView
 from tablekit.core.errors import IllegalMove, Unwritten, listing
 from tablekit.core.protocol import CHANCE
 from tablekit.core.seating import named
+from tablekit.core.table.chance import Deal, Roll
 from tablekit.core.table.layout import HIDDEN
 from tablekit.language.vocabulary import Vocabulary
+from tablekit.replay.contradictions import too_many
 from tablekit.replay.errors import ReplayError
 from tablekit.replay.nodes import Node
 from tablekit.replay.parser.lines import NumberedText
@@ -102,6 +105,9 @@ class StepMaker:
                     notes = notes[: typed[-1]]
                 else:
                     cause = error.reason if isinstance(error, IllegalMove) else str(error)
+                    if isinstance(error, IllegalMove) and error.kind == "held" and node.turn != CHANCE:
+                        cause += ". If this line is right, the slip may be in the deal"
+                    cause = _overdealt(node, move) or cause
                     raise LineError(self.say(cause), self._blame(node, move, line, notes)) from error
 
     def _following(self, node: Node, move: str, lines: Sequence[str]) -> Node:
@@ -186,6 +192,16 @@ class StepMaker:
         error = LineError(self.say(cause), note.line)
         error.after = last
         return error
+
+
+def _overdealt(node: Node, move: str) -> str:
+    """If a deal names more copies of a card than there are, the words for that."""
+    at = node.at
+    if not isinstance(at, TableState | TableView) or not isinstance(at.question, Deal) or isinstance(at.question, Roll):
+        return ""
+    copies = at.game.layout.copies
+    over = [(card, number) for card, number in Counter(move.split()).items() if number > copies.get(card, number)]
+    return f"this deal has {too_many(at.game, *over[0])}" if over else ""
 
 
 def _stray_note(error: ValueError) -> str:
