@@ -25,6 +25,10 @@ _LAZY = {
     "truth": "knowledge.nested",
     "Replay": "replay.tree",
     "ReplayError": "replay.errors",
+    "FileChanged": "replay.errors",
+    "Node": "replay.nodes",
+    "Claim": "replay.nodes",
+    "Question": "replay.nodes",
     "read": "replay.files",
     "read_efg": "interop.efg",
     "write_efg": "interop.efg_writer",
@@ -192,8 +196,12 @@ if TYPE_CHECKING:
     from tablekit.knowledge.splits import Split as Split
     from tablekit.language.queries import query as query
     from tablekit.language.wording import in_words as in_words
+    from tablekit.replay.errors import FileChanged as FileChanged
     from tablekit.replay.errors import ReplayError as ReplayError
     from tablekit.replay.files import read as read
+    from tablekit.replay.nodes import Claim as Claim
+    from tablekit.replay.nodes import Node as Node
+    from tablekit.replay.nodes import Question as Question
     from tablekit.replay.tree import Replay as Replay
     from tablekit.solving.equilibrium.enumeration import Equilibria as Equilibria
     from tablekit.solving.equilibrium.enumeration import Equilibrium as Equilibrium

@@ -24,6 +24,7 @@ def html(thing: object) -> str | None:
     if isinstance(thing, Game):
         return templating.styled(_box(thing))
     # These load NumPy, which a table doesn't need.
+    from tablekit.analysis.review.reviews import Review
     from tablekit.display.grids import beliefs_of, grid_of
     from tablekit.knowledge.beliefs import Belief
     from tablekit.knowledge.proof.reasons import Why
@@ -31,6 +32,11 @@ def html(thing: object) -> str | None:
 
     if isinstance(thing, Why):
         return templating.render("display/templates/reason.html", why=thing)
+    if isinstance(thing, Review):
+        players = [thing.report(seat) for seat in thing.seats]
+        return templating.render(
+            "display/templates/review.html", players=players, basis=thing.basis, folds=thing.details
+        )
     if isinstance(thing, StrategyTable):
         return templating.render("display/templates/strategy.html", table=thing)
     return templating.styled(painter.beliefs(beliefs_of(grid_of(thing)))) if isinstance(thing, Belief) else None

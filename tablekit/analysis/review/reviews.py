@@ -19,7 +19,7 @@ from tablekit.analysis.review.playouts import Judge, PairedPlayouts, estimate, w
 from tablekit.analysis.review.reports import PlayerReport, TurningPoint, bad_luck, row, turning_point
 from tablekit.analysis.review.wording import CHANCE_OF_WINNING, MEAN_PAYOFF, Commentator
 from tablekit.bots.included import Bot, as_bot, usual_bot
-from tablekit.core.protocol import Policy, State
+from tablekit.core.protocol import Drawn, Policy, State
 from tablekit.knowledge.estimates import Estimate
 from tablekit.language.checks import read_seat
 from tablekit.replay.nodes import Node
@@ -40,7 +40,7 @@ LEAST, EXPLAINING = 0.4, 0.12
 TURNING_POINTS = 3
 
 
-class Review:
+class Review(Drawn):
     """What `tk.review` found. It prints where each player's game turned, and their costliest mistakes.
 
     Attributes
@@ -256,6 +256,11 @@ class Review:
         """
         return self.records.to_frame()
 
+    @property
+    def details(self) -> dict[str, list[str]]:
+        """The paragraphs that `hindsight` and `table` asked for, by their heading."""
+        return {"In hindsight": self._in_hindsight(), "Every move": list(self._every_move())}
+
     def _in_hindsight(self) -> list[str]:
         if not self.with_hindsight:
             return []
@@ -279,13 +284,6 @@ class Review:
         if self.with_hindsight:
             parts.append("\n  ".join(["In hindsight", *self._in_hindsight()]))
         return printable("\n\n".join([*parts, *self._every_move()]))
-
-    def _repr_html_(self) -> str:
-        from tablekit.display.templating import render
-
-        folds = {"In hindsight": self._in_hindsight(), "Every move": list(self._every_move())}
-        players = [self.report(seat) for seat in self.seats]
-        return str(render("analysis/review/review.html", players=players, basis=self.basis, folds=folds))
 
 
 def review(
