@@ -76,6 +76,7 @@ _LAZY = {
     "TurningPoint": "analysis.review.reports",
     "watch": "ui.viewer.widget",
     "play": "ui.play.widget",
+    "Play": "ui.play.widget",
     "host": "ui.classroom.hosting",
     "Host": "ui.classroom.hosting",
     "Reveal": "ui.classroom.screens.reveal",
@@ -226,6 +227,7 @@ if TYPE_CHECKING:
     from tablekit.ui.classroom.screens.reveal import Reveal as Reveal
     from tablekit.ui.explorer.widget import Explorer as Explorer
     from tablekit.ui.explorer.widget import explore as explore
+    from tablekit.ui.play.widget import Play as Play
     from tablekit.ui.play.widget import play as play
     from tablekit.ui.viewer.widget import watch as watch
     from tablekit.verification.inspection import Fault as Fault

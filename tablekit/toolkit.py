@@ -15,7 +15,7 @@ from tablekit.core.facts import (
     knows_which,
 )
 from tablekit.core.protocol import Result, seat_name
-from tablekit.core.scene import Badge, Scene, Tally, Token, Track, pot
+from tablekit.core.scene import Badge, Scene, Token, Track, ZoneSum, pot
 from tablekit.core.seating import listing, others, per_seat, seat_list
 from tablekit.core.table.events import Chose, Counted, Event, Found, Got, Pairs, Read, Said, Saw, Shed, Step, Told
 from tablekit.core.table.layout import Card, Zone
@@ -24,7 +24,7 @@ from tablekit.core.table.offers import Offer
 from tablekit.core.table.verbs import Part, Rule, Table, Then
 
 __all__ = ["Card", "CardGame", "Menu", "Offer", "Zone", "whole"]
-__all__ += ["Badge", "Scene", "Tally", "Token", "Track", "pot"]  # for drawing
+__all__ += ["Badge", "Scene", "ZoneSum", "Token", "Track", "pot"]  # for drawing
 __all__ += ["Part", "Result", "Rule", "Step", "Table", "TableView", "Then"]  # for annotations
 __all__ += [
     "All",

@@ -88,7 +88,7 @@ class Track(NamedTuple):
     name: str = ""
 
 
-class Tally(NamedTuple):
+class ZoneSum(NamedTuple):
     """A sum to show with a zone. It counts only the cards that whoever is looking knows.
 
     Parameters
@@ -102,8 +102,8 @@ class Tally(NamedTuple):
 
     Examples
     --------
-    >>> from tablekit.toolkit import Scene, Tally
-    >>> Scene(tallies={"trick": Tally({"ace": 11, "king": 4}, "points", target=61)}).tallies["trick"].target
+    >>> from tablekit.toolkit import Scene, ZoneSum
+    >>> Scene(sums={"trick": ZoneSum({"ace": 11, "king": 4}, "points", target=61)}).sums["trick"].target
     61
     """
 
@@ -123,8 +123,8 @@ class Scene(NamedTuple):
         For a seat, its badges, each a `Badge` or a text.
     tracks : sequence of Track
         Rows of cards or tokens in the middle.
-    tallies : mapping
-        For a zone, its `Tally`.
+    sums : mapping
+        For a zone, its `ZoneSum`.
     team : collection of int
         The seats to frame, as those who act together now.
     finished : collection of int
@@ -143,7 +143,7 @@ class Scene(NamedTuple):
     status: str = ""
     badges: Mapping[int, Sequence[str | Badge]] = {}
     tracks: Sequence[Track] = ()
-    tallies: Mapping[str, Tally] = {}
+    sums: Mapping[str, ZoneSum] = {}
     team: Collection[int] = ()
     finished: Collection[int] = ()
     endings: Mapping[str, Sequence[str]] = {}

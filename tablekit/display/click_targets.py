@@ -1,4 +1,4 @@
-"""A move's phrase split into the things that a player would point at."""
+"""What to click for a move: its phrase, split into the cards, seats and buttons that a player would point at."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ FEW = 4
 """So many moves can each have a button of their own."""
 
 
-class Piece(NamedTuple):
+class ClickTarget(NamedTuple):
     """One thing to click. A `move` is a whole phrase, for what can't be put together from parts."""
 
     kind: Literal["verb", "card", "place", "seat", "word", "move"]
@@ -39,10 +39,10 @@ class Piece(NamedTuple):
         return self.word if self.kind == "seat" else f"{self.kind}:{self.word}"
 
 
-def split_moves(view: View, moves: Sequence[str]) -> dict[str, list[Piece]]:
+def split_moves(view: View, moves: Sequence[str]) -> dict[str, list[ClickTarget]]:
     """Each move's parts, the verb first."""
     if not isinstance(view, TableView):
-        return {move: [Piece("move", move)] for move in moves}
+        return {move: [ClickTarget("move", move)] for move in moves}
     try:
         question = view.question
     except RulesError:
@@ -53,20 +53,25 @@ def split_moves(view: View, moves: Sequence[str]) -> dict[str, list[Piece]]:
     pointed = {pieces[0] for pieces in split.values() if any(piece.kind != "word" for piece in pieces[1:])}
     few = {verb for verb, n in verbs.items() if n <= FEW and verb not in pointed}
     return {
-        move: [Piece("move", move)] if pieces[0] in few and pieces[1:] else pieces for move, pieces in split.items()
+        move: [ClickTarget("move", move)] if pieces[0] in few and pieces[1:] else pieces
+        for move, pieces in split.items()
     }
 
 
-def _split(view: TableView, question: Question | None, move: str) -> list[Piece]:
+def _split(view: TableView, question: Question | None, move: str) -> list[ClickTarget]:
     verb, *words = move.split()
     if "/" in words:
-        return [Piece("move", move)]
-    zone, count = "", 0
+        return [ClickTarget("move", move)]
+    zone = ""
+    count = 0
     if isinstance(question, Draw):
-        zone, count = question.source, 1
+        zone = question.source
+        count = 1
     elif isinstance(question, Menu) and (found := question.split(move)):
-        zone, count = found[0].zone, found[0].count
-    head, cards = words[: len(words) - count], words[len(words) - count :]
+        zone = found[0].zone
+        count = found[0].count
+    head = words[: len(words) - count]
+    cards = words[len(words) - count :]
     # A card on another seat's side of the table already says whose it is.
     if (
         cards
@@ -74,35 +79,37 @@ def _split(view: TableView, question: Question | None, move: str) -> list[Piece]
         and set(cards) <= {*view.cards(zone)} - {HIDDEN}
     ):
         head.pop()
-    picked = [Piece("card", card, zone) for card in cards if card != HIDDEN]
-    return [Piece("verb", verb), *(_word(view, word, at) for at, word in enumerate(head, 1)), *picked]
+    picked = [ClickTarget("card", card, zone) for card in cards if card != HIDDEN]
+    return [ClickTarget("verb", verb), *(_word(view, word, at) for at, word in enumerate(head, 1)), *picked]
 
 
-def _word(view: TableView, word: str, at: int) -> Piece:
+def _word(view: TableView, word: str, at: int) -> ClickTarget:
     if re.fullmatch(r"p\d+", word) and int(word[1:]) in view.game.seats:
-        return Piece("seat", word)
+        return ClickTarget("seat", word)
     is_card = word in view.game.layout.copies and not word.isdecimal()
-    return Piece("card", word) if is_card else Piece("word", word, at=at)
+    return ClickTarget("card", word) if is_card else ClickTarget("word", word, at=at)
 
 
-def _with_places(view: TableView, moves: dict[str, list[Piece]]) -> dict[str, list[Piece]]:
+def _with_places(view: TableView, moves: dict[str, list[ClickTarget]]) -> dict[str, list[ClickTarget]]:
     """Numbers are places in a row if they run through exactly that row: the row of the seat before them, if any."""
-    numbers: dict[tuple[Piece, ...], set[int]] = {}
+    numbers: dict[tuple[ClickTarget, ...], set[int]] = {}
     for parts in moves.values():
         for at, part in enumerate(parts):
             if part.kind == "word" and part.word.isdecimal():
                 numbers.setdefault(tuple(parts[:at]), set()).add(int(part.word))
-    layout, rows = view.game.layout, {}
+    layout = view.game.layout
+    rows = {}
     for before, used in numbers.items():
         owner = int(before[-1].word[1:]) if before[-1].kind == "seat" else None
         owned = [row for row in layout.rows if layout.zones[row].owner == owner]
-        if len(fitting := [row for row in owned if used == {*range(1, view.size(row) + 1)}]) == 1:
+        fitting = [row for row in owned if used == {*range(1, view.size(row) + 1)}]
+        if len(fitting) == 1:
             rows[before] = fitting[0]
-    placed: dict[str, list[Piece]] = {move: [] for move in moves}
+    placed: dict[str, list[ClickTarget]] = {move: [] for move in moves}
     for move, parts in moves.items():
         for at, part in enumerate(parts):
             row = rows.get(tuple(parts[:at])) if part.kind == "word" and part.word.isdecimal() else None
             if row and parts[at - 1].kind == "seat":
                 placed[move].pop()
-            placed[move].append(Piece("place", part.word, row) if row else part)
+            placed[move].append(ClickTarget("place", part.word, row) if row else part)
     return placed

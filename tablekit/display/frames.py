@@ -46,7 +46,7 @@ class Gauge(NamedTuple):
     percent: int | None
 
 
-class Pile(NamedTuple):
+class DrawnPile(NamedTuple):
     """A zone or a track. `marks` are among own (large cards), wide, row, track, bare (no label) and decisive."""
 
     spot: str
@@ -67,7 +67,7 @@ class Place(NamedTuple):
     initial: str
     badges: tuple[Badge, ...]
     learned: tuple[Badge, ...]
-    piles: tuple[Pile, ...]
+    piles: tuple[DrawnPile, ...]
     marks: Marks
 
 
@@ -78,7 +78,7 @@ class Flight(NamedTuple):
     target: str
 
 
-class Remark(NamedTuple):
+class SpokenMove(NamedTuple):
     """A move that moved no card, such as a bet or a suggestion, as it stays on the table."""
 
     seat: int
@@ -95,10 +95,10 @@ class Tabletop(NamedTuple):
 
     seats: tuple[Place, ...]
     status: str
-    piles: tuple[Pile, ...]
+    piles: tuple[DrawnPile, ...]
     slips: tuple[str, ...]
     learned: tuple[Badge, ...]
-    remarks: tuple[Remark, ...]
+    remarks: tuple[SpokenMove, ...]
     verdict: str
     steps: int
     seen_by: str

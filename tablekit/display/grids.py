@@ -22,6 +22,8 @@ MOST_HISTORIES = 12
 
 
 class Square(NamedTuple):
+    """What one cell of the grid is about, and what the seat makes of it."""
+
     fact: Fact
     probability: Estimate
     status: str
@@ -45,7 +47,8 @@ class Grid(NamedTuple):
 
 
 def grid_of(held: Belief, names: Sequence[str] | None = None) -> Grid:
-    view, game = held.view, held.view.game
+    view = held.view
+    game = view.game
     names = seat_names(game.players, names)
     blocks = _zones(held, game, names) if isinstance(game, CardGame) else [_histories(held)]
     squares = [square for block in blocks for row in block.squares for square in row]
@@ -62,7 +65,8 @@ def sorts(game: CardGame) -> list[str]:
 
 
 def _zones(held: Belief, game: CardGame, names: Sequence[str]) -> list[Block]:
-    layout, cells = game.layout, {(cell.zone, cell.card): cell for cell in held.cells()}
+    layout = game.layout
+    cells = {(cell.zone, cell.card): cell for cell in held.cells()}
     filled = dict.fromkeys(zone for (zone, _), cell in cells.items() if cell.status != "impossible")
     blocks = []
     for sort in sorts(game):
@@ -87,7 +91,8 @@ def _row_title(game: CardGame, zone: str, names: Sequence[str]) -> str:
 def _histories(held: Belief) -> Block:
     listed = sorted(held.histories(), key=lambda pair: -pair[1])
     groups = [(", ".join(state.history) or "the start", [(state, p)]) for state, p in listed[:MOST_HISTORIES]]
-    if rest := listed[MOST_HISTORIES:]:
+    rest = listed[MOST_HISTORIES:]
+    if rest:
         groups.append((f"{len(rest):,} others", rest))
     rows = [label if len(label) <= 50 else f"{label[:24]}…{label[-25:]}" for label, _ in groups]
     status = "certain" if len(listed) == 1 else "possible"

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from tablekit.display.frames import Beliefs, Button, Face, Frame, Message, Pile, Place, Prompt, Tabletop
+from tablekit.display.frames import Beliefs, Button, DrawnPile, Face, Frame, Message, Place, Prompt, Tabletop
 from tablekit.display.templating import icon_shape, macro, render
 
 TABLE = "display/templates/table.html"
@@ -74,12 +74,6 @@ def table(
     `offered` spot is sent as it is.
     """
     return _with_icons(_table(top, Pointing(frozenset(lit), frozenset(offered)), bool(prompt and prompt.moves)))
-
-
-def world(piles: Iterable[Pile], *, lit: Collection[str] = ()) -> Markup:
-    """The piles of `world_of` as small cards, in rows that wrap."""
-    pointing = Pointing(frozenset(lit))
-    return _with_icons(macro(TABLE, "world")([_pile(pile, pointing) for pile in piles]))
 
 
 def card(face: Face) -> Markup:
@@ -150,7 +144,7 @@ def _seat(place: Place, pointing: Pointing) -> Markup:
 
 
 @lru_cache(4096)
-def _pile(pile: Pile, pointing: Pointing, initials: tuple[str, ...] = ()) -> Markup:
+def _pile(pile: DrawnPile, pointing: Pointing, initials: tuple[str, ...] = ()) -> Markup:
     return macro(TABLE, "pile")(pile, [_card(face, pointing) for face in pile.cards], pointing, initials)
 
 

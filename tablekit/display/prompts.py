@@ -13,7 +13,7 @@ from tablekit.core.protocol import View
 from tablekit.core.seating import named
 from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
-from tablekit.display.click_targets import FEW, Piece, split_moves
+from tablekit.display.click_targets import FEW, ClickTarget, split_moves
 from tablekit.display.faces import face_of
 from tablekit.display.frames import Barred, Key, Move, Prompt, marks
 from tablekit.display.tabletop import lying
@@ -37,7 +37,7 @@ def prompt_of(
     def warning(move: str) -> str:
         return named(game.warning(view, move), names) if playing else ""
 
-    def key(piece: Piece, row: int, spot: str, does: str) -> Key:
+    def key(piece: ClickTarget, row: int, spot: str, does: str) -> Key:
         label = "(unseen)" if piece.word == HIDDEN else game.label(piece.word)
         if not isinstance(game, CardGame):
             return Key(spot, row, label, does, None)
@@ -56,7 +56,7 @@ def prompt_of(
     rows = {piece: row for pieces in rest for row, piece in enumerate(pieces)}
     loose = sorted((piece for piece in rows if not _on_table(view, piece)), key=rows.__getitem__)
     keys = [key(piece, rows[piece], piece.spot, general.get(piece, "")) for piece in loose]
-    keys += [key(Piece("move", move), 0, piece.spot, special[move]) for piece, move in alone.items()]
+    keys += [key(ClickTarget("move", move), 0, piece.spot, special[move]) for piece, move in alone.items()]
 
     if text is None:
         text = named(game.prompt(view), names) if playing else ""
@@ -69,13 +69,13 @@ def prompt_of(
     return Prompt(text, offered, keys, _barred(view, names) if offered else (), named(refusal, names))
 
 
-def _on_table(view: View, piece: Piece) -> bool:
+def _on_table(view: View, piece: ClickTarget) -> bool:
     if piece.kind == "card" and piece.zone and isinstance(view, TableView):
         return piece.zone not in view.game.layout.rows and piece.word in lying(view, piece.zone)
     return piece.kind in ("seat", "place")
 
 
-def _is_placed(view: View, piece: Piece) -> bool:
+def _is_placed(view: View, piece: ClickTarget) -> bool:
     """Is this a card to be named, of which the seat has seen where every copy lies?"""
     if piece.zone or not isinstance(view, TableView):
         return False

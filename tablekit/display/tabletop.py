@@ -8,13 +8,13 @@ from itertools import groupby
 
 from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.protocol import CHANCE, Result, State, View
-from tablekit.core.scene import Badge, Scene, Tally, Token, Track
+from tablekit.core.scene import Badge, Scene, Token, Track, ZoneSum
 from tablekit.core.seating import listing, named
 from tablekit.core.table.events import Saw, Step
 from tablekit.core.table.layout import HIDDEN, Zone
 from tablekit.display import motion
 from tablekit.display.faces import face_of, ink
-from tablekit.display.frames import Face, Flight, Gauge, Pile, Place, Remark, Tabletop, marks
+from tablekit.display.frames import DrawnPile, Face, Flight, Gauge, Place, SpokenMove, Tabletop, marks
 from tablekit.display.words import number
 
 Carded = TableState | TableView
@@ -100,23 +100,6 @@ def table_of(
     )
 
 
-def world_of(state: State, names: Sequence[str], *, seen_by: int | None = None) -> tuple[Pile, ...]:
-    """The part of a state that a seat can't see, as a pile for each hidden zone that holds cards."""
-    if not isinstance(state, TableState):
-        return (Pile("", named(", ".join(state.history), names) or "the start", ()),)
-    game = state.game
-    piles = []
-    for name, zone in game.layout.zones.items():
-        if state.zones[name] and seen_by not in game.layout.viewers[name]:
-            cards = [
-                face_of(game, card, f"{name}#{at}" if zone.row else f"{name}/{card}")
-                for at, card in enumerate(state.zones[name], 1)
-            ]
-            title = zone.title.removeprefix("the ").removesuffix("'s hand")
-            piles.append(Pile(name, named(title, names), tuple(cards)))
-    return tuple(piles)
-
-
 def verdict_of(result: Result, names: Sequence[str]) -> str:
     """Who won, in a few words."""
     winners = [names[seat] for seat in result.winners]
@@ -168,13 +151,13 @@ class _Felt:
         self.mover = before.turn if before else None
         self.steps = len(shown.history) if isinstance(shown, State) else 0
 
-    def piles(self, owner: int | None) -> tuple[Pile, ...]:
+    def piles(self, owner: int | None) -> tuple[DrawnPile, ...]:
         return ()
 
     def learned(self, about: int | None) -> tuple[Badge, ...]:
         return ()
 
-    def remarks(self) -> tuple[Remark, ...]:
+    def remarks(self) -> tuple[SpokenMove, ...]:
         return ()
 
     def pointed(self) -> tuple[int, ...]:
@@ -225,7 +208,7 @@ class _CardFelt(_Felt):
                 motion.flights([one], self._then, self._now, game.layout)[0].target for one in moved
             )
 
-    def piles(self, owner: int | None) -> tuple[Pile, ...]:
+    def piles(self, owner: int | None) -> tuple[DrawnPile, ...]:
         zones = [zone for zone in self.game.layout.zones.values() if zone.owner == owner]
         # An empty zone in the middle keeps its place, unless it is a deck that has been dealt out.
         piles = [self._pile(zone) for zone in zones if self._now[zone.name] or (owner is None and not zone.cards)]
@@ -239,7 +222,7 @@ class _CardFelt(_Felt):
     def slips(self) -> tuple[str, ...]:
         return ()
 
-    def remarks(self) -> tuple[Remark, ...]:
+    def remarks(self) -> tuple[SpokenMove, ...]:
         """The last move if it moved no card, after the one that it answers if that named cards."""
         if self.flights or self.shown.result:
             return ()
@@ -259,14 +242,14 @@ class _CardFelt(_Felt):
         words = self._last[-1].move.split()
         return tuple(seat for seat in self.game.seats if f"p{seat}" in words and seat != self.mover)
 
-    def _remark(self, step: Step) -> Remark | None:
+    def _remark(self, step: Step) -> SpokenMove | None:
         sealed = step.move == HIDDEN or any(event.kind in ("chose", "counted") for event in step.events)
         if step.turn == CHANCE or sealed:
             return None
         verb, *words = step.move.split()
         cards = [word for word in words if word == HIDDEN or (word in self.game.layout.copies and not word.isdecimal())]
         label = self.game.label(" ".join([verb, *(word for word in words if word not in cards)]))
-        return Remark(step.turn, named(label, self.names), tuple(face_of(self.game, card) for card in cards))
+        return SpokenMove(step.turn, named(label, self.names), tuple(face_of(self.game, card) for card in cards))
 
     def _in_hand(self, seat: int) -> list[str]:
         """The seat's first private zone for each sort of card, but not a lone card beside a full hand."""
@@ -279,7 +262,7 @@ class _CardFelt(_Felt):
         lone = [name for name, cards in held.items() if len(cards) == 1 and (crowded or name in roles)]
         return [name for name, cards in held.items() if HIDDEN not in cards and name not in lone]
 
-    def _pile(self, zone: Zone) -> Pile:
+    def _pile(self, zone: Zone) -> DrawnPile:
         layout = self.game.layout
         name = zone.name
         cards = self._row(zone) if zone.row else self._spread(zone)
@@ -297,9 +280,9 @@ class _CardFelt(_Felt):
         open_pile = None in layout.viewers[name] and zone.owner is None
         wide = open_pile and len(layout.kinds(name)) > MOST_IN_THE_MIDDLE
         looks = marks(own=name in self._own, wide=wide, row=zone.row, bare=bare, decisive=self._decides(name))
-        tally = self.scene.tallies.get(name)
-        gauge = _gauge(tally, self._now[name]) if tally else None
-        return Pile(name, named(label, self.names), tuple(cards), looks, gauge=gauge)
+        zone_sum = self.scene.sums.get(name)
+        gauge = _gauge(zone_sum, self._now[name]) if zone_sum else None
+        return DrawnPile(name, named(label, self.names), tuple(cards), looks, gauge=gauge)
 
     def _row(self, zone: Zone) -> list[Face]:
         then = self._then[zone.name]
@@ -374,7 +357,7 @@ class _CardFelt(_Felt):
             it.replace("*", f"p{seat}") == name for it in patterns for seat in result.winners
         )
 
-    def _track(self, track: Track) -> Pile:
+    def _track(self, track: Track) -> DrawnPile:
         marker = track.marker
         turned = marker is None and self._follows and track not in self._earlier_tracks
         cards = [card for card in track.cards if isinstance(card, str)]
@@ -390,7 +373,7 @@ class _CardFelt(_Felt):
         varied = len([kind for kind, _ in groupby(tokens)]) > 1
         wide = len(faces) > MOST_IN_THE_MIDDLE or (marker is not None)
         looks = marks(track=True, wide=wide, heap=tokens and not varied, decisive=self._decides(track.name))
-        return Pile(track.name, named(track.label, self.names), tuple(faces), looks, tuple(tokens))
+        return DrawnPile(track.name, named(track.label, self.names), tuple(faces), looks, tuple(tokens))
 
 
 def _length(shown: Carded) -> int:
@@ -408,13 +391,13 @@ def _badge(badge: str | Badge, names: Sequence[str]) -> Badge:
     return badge._replace(text=named(badge.text, names))
 
 
-def _gauge(tally: Tally, cards: Sequence[str]) -> Gauge | None:
+def _gauge(zone_sum: ZoneSum, cards: Sequence[str]) -> Gauge | None:
     """The sum of the known cards. Where some are unseen, it says so."""
     known = [card for card in cards if card != HIDDEN]
-    total = sum(tally.values.get(card, 0) for card in known)
+    total = sum(zone_sum.values.get(card, 0) for card in known)
     sum_so_far = f"{total} + ?" if len(known) < len(cards) else str(total)
-    if tally.target is None:
-        return Gauge(f"{sum_so_far} {tally.unit}", None) if known else None
-    percent = max(0, min(100, round(100 * total / max(tally.target, 1))))
-    needs = f"{tally.target} {tally.unit}"
+    if zone_sum.target is None:
+        return Gauge(f"{sum_so_far} {zone_sum.unit}", None) if known else None
+    percent = max(0, min(100, round(100 * total / max(zone_sum.target, 1))))
+    needs = f"{zone_sum.target} {zone_sum.unit}"
     return Gauge(f"{sum_so_far} of {needs}" if known else f"needs {needs}", percent)

@@ -26,7 +26,7 @@ class EfgError(ValueError):
         return "{}, line {}: {}".format(*self.args)
 
 
-class Token(NamedTuple):
+class EfgToken(NamedTuple):
     text: str
     line: int
 
@@ -95,12 +95,12 @@ class Tokens:
         return Fraction(text)
 
 
-def _scan(text: str) -> Iterator[Token]:
+def _scan(text: str) -> Iterator[EfgToken]:
     text = re.sub(r"\r+\n?", "\n", text)
     line = 1
     read = 0
     for match in TOKEN.finditer(text):
         line += text.count("\n", read, match.start())
         read = match.start()
-        yield Token(match[0], line)
-    yield Token("", line)
+        yield EfgToken(match[0], line)
+    yield EfgToken("", line)

@@ -21,8 +21,8 @@ from tablekit.toolkit import (
     Rule,
     Scene,
     Table,
-    Tally,
     Zone,
+    ZoneSum,
     count,
     others,
     seat_list,
@@ -104,13 +104,13 @@ class Embalming(EmbalmingSettings):
         badges = {seat: [Badge("finished")] for seat in board["finished"]}
         if board["infected"] is not None:
             badges.setdefault(board["infected"], [Badge("retrieves next turn", "biohazard")])
-        tallies = {SUSPICION[seat]: Tally(MP, "MP") for seat in self.seats}
-        tallies[ROW] = Tally(MP, "MP", self.target)
+        sums = {SUSPICION[seat]: ZoneSum(MP, "MP") for seat in self.seats}
+        sums[ROW] = ZoneSum(MP, "MP", self.target)
         by_prison = ("hand:*", *SUSPICION[: self.players])
         by_row = ("hand:*", ROW)
         endings = {"alien": by_prison, "criminal": by_prison, "infected": by_row, "students": by_row}
         status = "Chaos mode" if self.chaos else ""
-        return Scene(status, badges, tallies=tallies, finished=board["finished"], endings=endings)
+        return Scene(status, badges, sums=sums, finished=board["finished"], endings=endings)
 
 
 @cache
