@@ -1,10 +1,10 @@
 """The default bot's strength and speed, what search and training achieve, and what a second worker gains.
 
-    python benchmarks/bots.py strength [GAME...] [--games N]
+    python benchmarks/bots.py strength [GAME...] [--games N] [--checked]
     python benchmarks/bots.py training search speed
 
-Strength is measured seat for seat: two bots take the same seat in the same deals, among the same company. The parts
-take several minutes each, except for `speed`. The release's bots are read from git.
+Strength is measured seat for seat: two bots take the same seat in the same deals, among the same company. Unless
+`--checked`, the default plays by its model alone. Each part takes some minutes. The release's bots are read from git.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from tablekit.core.policies import playout
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "735e050"
-GAMES = {"embalming": 600, "jinrou": 600, "baba": 3000, "avalon": 600}
+GAMES = {"embalming": 800, "jinrou": 1000, "baba": 3000, "avalon": 600}
 """How many to play for each figure. Baba is mostly luck, so it takes more to show a difference."""
 
 
@@ -56,23 +56,19 @@ def versus(ours, theirs):
     return f"{fmean(ours):.1%} against {fmean(theirs):.1%}: {gap:+.1f} ({gap.low:+.1f} to {gap.high:+.1f})"
 
 
-def strength(name, games):
+def strength(name, games, checked):
     game = tk.game(name)
+    model = trained(game)
+    default = "normal" if checked else model
     print(f"\n{game.title}, {game.players} players, {games:,} games a figure. The default's wins against the rival's:")
-    rivals = {
-        "random": "random",
-        **({"greedy": "greedy"} if hasattr(game, "greedy") else {}),
-        "release": released(name),
-    }
+    rivals = {bot: bot for bot in ["random", "greedy"] if bot == "random" or hasattr(game, "greedy")}
+    rivals["release"] = released(name)
     for label, rival in rivals.items():
-        print(
-            f"  {label}, among its own kind:", versus(*(payoffs(game, bot, rival, games) for bot in ("normal", rival)))
-        )
-    # The company plays the default's model without the check for thrown games, which is most of the default's time.
-    company = trained(game)
-    ours = payoffs(game, "normal", company, games)
-    for label, rival in (rivals | {name_of(bot): bot for bot in CHALLENGERS[name]}).items():
-        print(f"  {label}, among trained players:", versus(ours, payoffs(game, rival, company, games)), flush=True)
+        ours, theirs = (payoffs(game, bot, rival, games) for bot in (default, rival))
+        print(f"  {label}, among its own kind: {versus(ours, theirs)}")
+    ours = payoffs(game, default, model, games)
+    for rival in CHALLENGERS[name]:
+        print(f"  {name_of(rival)}, among trained players: {versus(ours, payoffs(game, rival, model, games))}")
 
 
 def training():
@@ -141,11 +137,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("words", nargs="+", choices=["strength", "training", "search", "speed", *GAMES])
     parser.add_argument("--games", type=int, help="for each figure of strength, or decisions for search")
+    parser.add_argument("--checked", action="store_true", help="with the check for thrown games: several times slower")
     args = parser.parse_args()
     print("Intervals are 95%.")
     for name in [name for name in GAMES if name in args.words] or GAMES:
         if "strength" in args.words:
-            strength(name, args.games or GAMES[name])
+            strength(name, args.games or GAMES[name], args.checked)
         if "search" in args.words:
             search(name, args.games or 100)
     if "training" in args.words:

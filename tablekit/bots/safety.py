@@ -14,9 +14,9 @@ from typing import NamedTuple
 from tablekit.bots.worlds import draw_worlds
 from tablekit.core.errors import OutOfReach
 from tablekit.core.policies import at_random, playout
-from tablekit.core.protocol import CHANCE, State, View
+from tablekit.core.protocol import CHANCE, View
 
-GLANCE = 2
+GLANCE = 4
 """Most moves are cleared by the first few worlds, which cost far less than all of them."""
 TRIALS = 40
 LONGEST = 500
@@ -42,8 +42,8 @@ def safe_move(view: View, move: str, others: Callable[[], Sequence[str]], rng: R
     may_lose_at_once = getattr(view.game, "may_lose_at_once", None)
     if may_lose_at_once and not may_lose_at_once(view, move):
         return move
-    trials = Trials(view, rng.getrandbits(32))
     try:
+        trials = Trials(view, rng.getrandbits(32))
         if not trials.is_suspect(move):
             return move
         ranked = others()
@@ -62,7 +62,7 @@ class Trials:
         assert view.seat is not None
         self._seat = view.seat
         self._seed = seed
-        self._worlds = cache(lambda number: draw_worlds(view, number, seed))
+        self._world = draw_worlds(view, TRIALS, seed, first=GLANCE)
         self._trial = cache(self._play)
 
     def is_suspect(self, move: str) -> bool:
@@ -84,9 +84,6 @@ class Trials:
             elif not (self._is_sealed() and own == its):
                 return False
         return (gain, respite) > (0, 0)
-
-    def _world(self, number: int) -> State:
-        return self._worlds(GLANCE if number < GLANCE else TRIALS)(number)
 
     def _is_sealed(self) -> bool:
         world = self._world(0)
