@@ -22,12 +22,12 @@ import tablekit as tk
 from tablekit.analysis import rates
 from tablekit.bots import search as searching
 from tablekit.bots.included import BUDGET, as_bot, contestant, mover, name_of
-from tablekit.bots.trained import trained
+from tablekit.bots.trained import TRAINED, trained
 from tablekit.core.policies import playout
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "735e050"
-GAMES = {"embalming": 800, "jinrou": 1000, "baba": 3000, "avalon": 600}
+GAMES = {"embalming": 800, "jinrou": 1200, "baba": 3000, "avalon": 600}
 """How many to play for each figure. Baba is mostly luck, so it takes more to show a difference."""
 
 
@@ -97,7 +97,7 @@ def search(name, decisions):
         view = state.view(state.turn)
         start = process_time()
         # With equal generators, search starts from the very move that the model makes.
-        found = searching.search(view, Random(number), BUDGET, model)
+        found = searching.search(view, Random(number), BUDGET, model, TRAINED)
         seconds.append(process_time() - start)
         usual = model.choose(view, Random(number))
         gain = 0.0

@@ -48,7 +48,8 @@ def fit(replays: Games) -> Model:
     records = as_replays(replays, "fit")
     ledger = Ledger()
     counter = HabitCounter()
-    games, chosen = [], []
+    games = []
+    chosen = []
     for decision in recorded_moves(records):
         view = decision.view
         ledger.add(view, features(view, view.moves()), conditions(view))
@@ -84,7 +85,8 @@ class Likelihood:
 
     def maximise(self, counted: Array, penalty: float, start: Array | None) -> Array:
         """The weights with the least penalised log loss on the counted decisions."""
-        design, free = self.design, self.free
+        design = self.design
+        free = self.free
         weights = np.zeros(len(free)) if start is None else start.copy()
         penalties = np.where(design.conditions[free] == 0, penalty, NARROW * penalty)
         counted_moves = self.choices.each(counted)

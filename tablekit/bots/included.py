@@ -92,7 +92,7 @@ class Bot:
             return rng.choice(moves)
         model = self._model_for(view.game)
         if self.name == "search":
-            return search(view, rng, self.budget, model)
+            return self._search(view, rng, self.budget)
         if self.name != "hard":
             if isinstance(model, Model):
                 return model.choose(view, rng)
@@ -102,8 +102,12 @@ class Bot:
         greedy = getattr(view.game, "greedy", None)
         if self.name == "hard" or greedy is None:
             with suppress(OutOfReach):
-                return search(view, rng, self.budget if self.name == "hard" else QUICK_BUDGET, model)
+                return self._search(view, rng, self.budget if self.name == "hard" else QUICK_BUDGET)
         return legal(greedy(view, rng), view) if greedy else rng.choice(moves)
+
+    def _search(self, view: View, rng: Random, budget: int) -> str:
+        earlier = TRAINED if self.model is None and has_trained(view.game) else None
+        return search(view, rng, budget, self._model_for(view.game), earlier)
 
     def _model_for(self, game: Game) -> Policy | None:
         if self.model is not None or self.name in ("random", "greedy"):
@@ -120,7 +124,7 @@ class Bot:
         """Each move's probability for someone who plays like this bot, for `tk.belief(view, policy=...)`.
 
         No legal move has probability 0, so no real game contradicts it. A bot with no model of its own is taken to
-        move at random one time in ten. For "trained" in Avalon it is the model of people's play.
+        move at random one time in ten. For "trained" it is a model of people's play, which is less sure than the bot.
 
         Examples
         --------

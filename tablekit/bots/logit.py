@@ -53,7 +53,8 @@ class Ledger:
         return len(self._decision_ends) - 1
 
     def add(self, view: View, described: Sequence[Features], conditions: Iterable[str]) -> None:
-        columns, values = self._columns, self._values
+        columns = self._columns
+        values = self._values
         number = self.features.__getitem__
         truths: dict[int, bool] = {}
         for numbers, facts in described:
@@ -146,7 +147,8 @@ class Design:
 
     def __init__(self, choices: DecisionMatrix) -> None:
         self.choices = choices
-        moves, met = choices.moves, choices.met
+        moves = choices.moves
+        met = choices.met
         moves.eliminate_zeros()
         moves.sum_duplicates()
         slots, slot_of_entry = np.unique(

@@ -198,7 +198,8 @@ def _hand(game: Game, held: tuple[str, ...]) -> list[str]:
 
 
 def _past(view: TableView, held: tuple[str, ...], hand: str) -> Iterator[str]:
-    game, steps = view.game, view.steps
+    game = view.game
+    steps = view.steps
     told = [_told(step.turn, step.move, view.seat, game.players) for step in steps[-3:]]
     for count in range(1, len(told) + 1):
         yield f"after {', '.join(told[-count:])}"

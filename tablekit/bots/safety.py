@@ -75,9 +75,11 @@ class Trials:
         Where several seats choose at one moment, as in a vote, the loss may hang on the others' choices too. Then it is
         enough that the move loses whenever it makes any difference.
         """
-        gain, respite = 0.0, 0
+        gain = 0.0
+        respite = 0
         for number in range(TRIALS):
-            own, its = self._trial(move, number), self._trial(other, number)
+            own = self._trial(move, number)
+            its = self._trial(other, number)
             if own.lost and its.payoff >= own.payoff:
                 gain += its.payoff - own.payoff
                 respite += its.delay - own.delay

@@ -31,8 +31,11 @@ RIVALS, LONG_SHOT = 4, 0.1
 Heuristic = Callable[[View, Random], str]
 
 
-def search(view: View, rng: Random, budget: int, model: Policy | None = None) -> str:
-    """The best move that about `budget` steps of playouts find. With no model, the game's greedy bot is the guide."""
+def search(view: View, rng: Random, budget: int, model: Policy | None = None, earlier: Policy | None = None) -> str:
+    """The best move that about `budget` steps of playouts find. With no model, the game's greedy bot is the guide.
+
+    The belief reads the earlier moves by the model too, unless `earlier` is another one for that.
+    """
     moves = sorted(view.moves())
     if model is not None:
         chances = odds(model, view)
@@ -42,7 +45,7 @@ def search(view: View, rng: Random, budget: int, model: Policy | None = None) ->
         rivals = ranked[:RIVALS] + [m for m in ranked[RIVALS:] if chances[m] >= LONG_SHOT * max(chances.values())]
         with suppress(OutOfReach):
             movers = [_by_model(model)] * view.game.players
-            return _challenge(Playouts(view, rng, movers, model), usual, rivals, budget)
+            return _challenge(Playouts(view, rng, movers, earlier or model), usual, rivals, budget)
         return usual
     greedy: Heuristic | None = getattr(view.game, "greedy", None)
     own = following(greedy) if greedy else Tree()

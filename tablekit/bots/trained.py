@@ -1,6 +1,7 @@
 """The models of play that come with tablekit. `scripts/train_bots.py` makes them with `tk.train` and `tk.fit`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from tablekit.core.protocol import Game, View
 
 WEIGHTS = Path(__file__).with_name("weights")
 """GAME.json was trained by self-play, and GAME-people.json was fitted to people's games."""
+SHARPNESS = 2.5
+"""A trained model still tries doubtful moves, as it did to learn, and that suits a belief about people. The bot raises
+the model's odds to this power, and so keeps closer to the best moves."""
 
 
 @cache
@@ -27,16 +31,26 @@ def has_trained(game: Game) -> bool:
 
 def trained(game: Game) -> Model:
     """The model that the game's trained bot plays by."""
-    if not has_trained(game):
-        raise ValueError(f"{game.name} has no trained bot: use 'normal', or make one with tk.train(game)")
-    return _read(_files()[game.name])
+    return _sharpened(_file(game, game.name))
 
 
 def for_beliefs(game: Game) -> Model:
-    """The best model that we have of how people play the game: one fitted to their games, or else the bot's."""
-    bots_own = trained(game)
-    people = _files().get(f"{game.name}-people")
-    return _read(people) if people else bots_own
+    """The best model that we have of how people play the game: one fitted to their games, or else the trained one."""
+    people = f"{game.name}-people"
+    return _read(_file(game, people if people in _files() else game.name))
+
+
+def _file(game: Game, stem: str) -> Path:
+    if not has_trained(game):
+        raise ValueError(f"{game.name} has no trained bot: use 'normal', or make one with tk.train(game)")
+    return _files()[stem]
+
+
+@cache
+def _sharpened(file: Path) -> Model:
+    model = _read(file)
+    rows = model.weights.items()
+    return replace(model, weights={feature: {met: SHARPNESS * w for met, w in row.items()} for feature, row in rows})
 
 
 class Trained:

@@ -109,7 +109,8 @@ def test_a_faulty_bot_forfeits_and_the_rest_go_on(faulty, words):
         found = tk.simulate(EMBALMING, [faulty, "random", "random", "greedy"], 12)
     assert found.games == found.rates("bot")[0]["forfeits"] == 12
     assert found.wins[0] == 0 < found.wins[3]
-    assert words in found.forfeits[0].message and words in repr(found)
+    assert words in found.forfeits[0].message
+    assert words in repr(found)
 
 
 def test_a_bot_may_answer_with_probabilities():
@@ -125,7 +126,8 @@ def test_an_interrupt_keeps_the_finished_games(workers):
 
     with listening(interrupt), pytest.warns(UserWarning, match="interrupted"):
         found = tk.simulate(KUHN, games=10**9, workers=workers, records=True)
-    assert found.interrupted and found.games > 20
+    assert found.interrupted
+    assert found.games > 20
     assert found.records == tk.simulate(KUHN, games=found.games, records=True).records
 
 
@@ -145,7 +147,8 @@ def test_an_interrupt_cancels_the_batches_on_the_users_own_executor():
     with Noting(1) as pool:
         with listening(interrupt), pytest.warns(UserWarning, match="interrupted"):
             tk.simulate(tk.game("baba"), "greedy", games=10**6, executor=pool)
-        assert futures[-1].cancelled() and pool.submit(abs, -1).result() == 1
+        assert futures[-1].cancelled()
+        assert pool.submit(abs, -1).result() == 1
 
 
 def test_a_game_that_is_interrupted_is_not_counted():
@@ -175,8 +178,10 @@ def test_a_comparison_finds_what_an_option_changes():
     found = tk.compare(EMBALMING, tk.game("embalming", lady="embalming"), games=400)
     endings = {row["ending"]: row for row in found.rates("ending")}
     assert found.labels == ("lady=free", "lady=embalming")
-    assert endings["students"]["clear"] and endings["students"]["high"] < 0
-    assert endings["alien"]["difference"] == 0 and not endings["alien"]["clear"]
+    assert endings["students"]["clear"]
+    assert endings["students"]["high"] < 0
+    assert endings["alien"]["difference"] == 0
+    assert not endings["alien"]["clear"]
     assert len(tk.plot_wins(found, "ending").data) == 2
 
 

@@ -45,7 +45,8 @@ class Doors(tk.CardGame):
 def test_equal_views_give_equal_moves(case):
     game = tk.game(case["game"], players=case["players"], **case["options"])
     a, b = game.reach(case["a"]), game.reach(case["b"])
-    assert a != b and a.view(a.turn) == b.view(b.turn)
+    assert a != b
+    assert a.view(a.turn) == b.view(b.turn)
     for bot in BOTS:
         move = bot(a.view(a.turn))
         bot(choices(game, 0)[0].view(choices(game, 0)[0].turn))

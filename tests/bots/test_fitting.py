@@ -36,8 +36,10 @@ def test_it_finds_the_policy_that_played(model):
     for card in "jqk":
         view = KUHN.deal({0: [card]}).view(0)
         assert model(view) == pytest.approx(bold(view), abs=0.06)
-    assert model.even_log_loss == 1 and model.log_loss == pytest.approx(0.64, abs=0.07)
-    assert any("King" in habit for habit in model.habits) and f"{model.log_loss:.3f}" in repr(model)
+    assert model.even_log_loss == 1
+    assert model.log_loss == pytest.approx(0.64, abs=0.07)
+    assert any("King" in habit for habit in model.habits)
+    assert f"{model.log_loss:.3f}" in repr(model)
 
 
 def test_it_is_a_policy_a_bot_and_a_reviewer(model):
@@ -58,7 +60,8 @@ def test_twenty_games_teach_something_and_random_ones_next_to_nothing():
 def test_a_chair_teaches_its_own_moves():
     replays = games(KUHN, bold, 200)
     chair = fit([replay.seen_by(1)[0] for replay in replays])
-    assert "200 decisions" in chair.source and chair(KUHN.deal({1: ["k"]}).after("bet").view(1))["call"] > 0.7
+    assert "200 decisions" in chair.source
+    assert chair(KUHN.deal({1: ["k"]}).after("bet").view(1))["call"] > 0.7
 
 
 @pytest.mark.parametrize("name", ["embalming", "jinrou", "baba", "leduc", "monty-hall"])
@@ -88,7 +91,8 @@ def test_a_game_adds_its_own_features():
             return [{"say the wanted number": move == f"say {view.board['wanted']}"} for move in moves]
 
     model = fit(games(Counting(1), lambda view: f"say {view.board['wanted']}", 12))
-    assert model.log_loss < 1 and model.weights["say the wanted number"]["always"] > 2
+    assert model.log_loss < 1
+    assert model.weights["say the wanted number"]["always"] > 2
 
 
 def test_a_game_without_cards(tmp_path):
@@ -106,7 +110,8 @@ def test_the_file_is_plain_data_that_gives_the_same_model(model, tmp_path):
     file, view = model.save(tmp_path / "class.json"), KUHN.deal().view(0)
     assert json.loads(model.save(file).read_bytes())["game"] == "kuhn"
     for again in read_model(file), pickle.loads(pickle.dumps(model)):
-        assert again(view) == model(view) and repr(again) == repr(model)
+        assert again(view) == model(view)
+        assert repr(again) == repr(model)
     file.write_bytes(b'{"cells": []}')
     with pytest.raises(FileExistsError):
         model.save(file)

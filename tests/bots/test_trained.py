@@ -29,7 +29,8 @@ def test_it_plays_any_table_and_rules_out_no_move(name, players):
         for state in playout(game, 0):
             if state.turn not in (None, tk.CHANCE):
                 view = state.view(state.turn)
-                assert TRAINED(view) in view.moves() and min(TRAINED.policy(view).values()) > 0
+                assert TRAINED(view) in view.moves()
+                assert min(TRAINED.policy(view).values()) > 0
 
 
 @pytest.mark.parametrize("name", ["embalming", "jinrou", "baba", "avalon"])

@@ -55,4 +55,6 @@ def test_a_bots_name_stands_for_its_policy():
 
 def test_chance_can_have_its_own_generator():
     one, other = (list(playout(KUHN.start(), [at_random] * 2, Random(seed), Random(7))) for seed in (1, 2))
-    assert one[1] == other[1] and one[0] == KUHN.start() and one[-1].turn is None
+    assert one[1] == other[1]
+    assert one[0] == KUHN.start()
+    assert one[-1].turn is None

@@ -58,12 +58,14 @@ class PublicRecord:
         self.attempt = ("at the first try", "at the second try", *["at a late try"] * 2, "at the last try")[
             min(len(self.refused), 4)
         ]
-        self.seen_by, self.liking = cache(self._seen_by), cache(self._liking)
+        self.seen_by = cache(self._seen_by)
+        self.liking = cache(self._liking)
 
     @cached_property
     def marks(self) -> dict[str, list[float]]:
         """What speaks for and against each seat."""
-        seats, failed = range(self.players), [proposal for proposal, fails in self.results if fails]
+        seats = range(self.players)
+        failed = [proposal for proposal, fails in self.results if fails]
         clean = [proposal for proposal, fails in self.results if not fails]
         return {
             "failed quest": [sum(s in team for _, team, _ in failed) for s in seats],
@@ -83,7 +85,8 @@ class PublicRecord:
 
     def _seen_by(self, seat: int, team: Seats) -> Found:
         """How a team looks to a seat that knows only that it is good. Everyone else must seem to think so too."""
-        members, others = set(team), [member for member in team if member != seat]
+        members = set(team)
+        others = [member for member in team if member != seat]
         found = _prospects("the quests", _clean(self.players, self.quests, len(team), (seat,), (), ()), team)
         for mark, counts in self.marks.items():
             found[f"a team, for each member's {mark}"] = sum([counts[member] for member in others])
@@ -103,7 +106,9 @@ class PublicRecord:
 
     def _liking(self, seat: int) -> tuple[list[float], list[float]]:
         """For each seat, lately: how its votes agreed with this seat's, and how this seat voted on teams with it."""
-        agreed, backed, weight = [0.0] * self.players, [0.0] * self.players, 0.5
+        agreed = [0.0] * self.players
+        backed = [0.0] * self.players
+        weight = 0.5
         for _, team, ayes in self.proposals[:-7:-1]:
             if len(ayes) < self.players:
                 for other in range(self.players):
@@ -146,7 +151,8 @@ class SecretRole:
 
     def known(self, team: Seats) -> Found:
         """How a team looks to the mover, given whom it was shown."""
-        record, aboard = self.record, self.seat in team
+        record = self.record
+        aboard = self.seat in team
         count = len([member for member in team if member in self.shown])
         found: Found = {}
         if self.role in EVIL:
@@ -158,7 +164,8 @@ class SecretRole:
         else:
             kind = f"a team with {min(count, 2)} of those shown, {'with' if aboard else 'without'} themselves"
             good = (self.seat,) if self.doubts or self.role == "merlin" else (self.seat, *self.shown)
-            evil, one_of = self.shown if self.role == "merlin" else (), self.shown if self.doubts else ()
+            evil = self.shown if self.role == "merlin" else ()
+            one_of = self.shown if self.doubts else ()
             found |= _prospects(
                 "their secrets", _clean(record.players, record.quests, len(team), good, evil, one_of), team
             )
@@ -167,7 +174,8 @@ class SecretRole:
         return found
 
     def approval(self, leader: int, team: Seats) -> Found:
-        record, aboard = self.record, self.seat in team
+        record = self.record
+        aboard = self.seat in team
         place = "that they lead" if leader == self.seat else "that they are on" if aboard else "that they are not on"
         seen = record.seen_by(self.seat, team)
         found = {f"back {name}": value for name, value in seen.items()}
@@ -238,7 +246,8 @@ def _prospects(evidence: str, clean: dict[Seats, float], team: Seats) -> Found:
 @lru_cache(4096)
 def _clean(players: int, quests: Quests, size: int, good: Seats, evil: Seats, one_of: Seats) -> dict[Seats, float]:
     """Each team's chance of having no evil member, from the quests alone and what is known of some seats."""
-    chances, total = dict.fromkeys(combinations(range(players), size), 0.0), 0.0
+    chances = dict.fromkeys(combinations(range(players), size), 0.0)
+    total = 0.0
     for side in map(set, combinations([s for s in range(players) if s not in good], EVIL_SEATS[players])):
         if side.issuperset(evil) and (not one_of or len(side.intersection(one_of)) == 1):
             weight = 1.0

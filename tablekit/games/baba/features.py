@@ -10,7 +10,8 @@ PURGED = {"use shiku-hakku": {"4", "8"}, "use ouke-kanraku": {"j", "q", "k"}}
 def features(view: TableView, moves: Sequence[str]) -> Iterator[dict[str, float]]:
     playing = view.board["playing"]
     sizes = {seat: view.size(f"hand:p{seat}") for seat in playing}
-    mine, at = sizes[view.seat], playing.index(view.seat)
+    mine = sizes[view.seat]
+    at = playing.index(view.seat)
     others = [size for seat, size in sizes.items() if seat != view.seat]
     neighbours = {"left": sizes[playing[(at + 1) % len(playing)]], "right": sizes[playing[at - 1]]}
     moments = {

@@ -12,7 +12,8 @@ WANTED = frozenset(["infected", "alien", "accomplice", "lady"])
 
 
 def features(view: TableView, moves: Sequence[str]) -> list[dict[str, float]]:
-    me, seats = view.seat, view.game.seats
+    me = view.seat
+    seats = view.game.seats
     assert me is not None
     piles = [view.size(f"suspicion:p{seat}") for seat in seats]
     lead = max(-3, min(3, piles[me] - max(piles[:me] + piles[me + 1 :])))

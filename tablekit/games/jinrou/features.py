@@ -16,7 +16,8 @@ TIMES = ("first", "second", "third", "fourth")
 def features(view: TableView, moves: Sequence[str]) -> Iterator[Found]:
     assert view.seat is not None
     board = view.board
-    ahead, rounds_left = tuple(board["project"][board["marker"] :]), view.game.players - len(board["led"])
+    ahead = tuple(board["project"][board["marker"] :])
+    rounds_left = view.game.players - len(board["led"])
     # Only someone who has used a vacation can be a Secretary who is ready to wed.
     rested = {seat for team, shown in board["opened"] if "vacation" in shown for seat in team}
     situation = board["picks"][view.seat], len(rested.intersection(board["team"]) - {view.seat})
