@@ -27,7 +27,7 @@ from tablekit.core.policies import playout
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "735e050"
-GAMES = {"embalming": 800, "jinrou": 1200, "baba": 3000, "avalon": 600}
+GAMES = {"embalming": 800, "jinrou": 1200, "baba": 10_000, "avalon": 600}
 """How many to play for each figure. Baba is mostly luck, so it takes more to show a difference."""
 
 
@@ -40,6 +40,8 @@ def released(name):
 
 def payoffs(game, bot, company, games):
     """The bot's payoff in each game, alone among the company. Its seat and the deal follow from the game's number."""
+    if game.name == "baba" and bot is company:
+        return [1 / game.players] * games  # it has one winner, so this is exact
     own, others = contestant(as_bot(bot), game), contestant(as_bot(company), game)
     found = []
     for number in range(games):

@@ -284,7 +284,7 @@ def _card_table_deeds(game: CardGame, mover: str, move: str) -> Iterator[str]:
         shown = [*vague[:-1], name] if card == words[-1] else [name if w == card else "a card" for w in words]
         yield _worded(game, verb, shown if len(cards) == 1 else [name], _card(game, card))
     if mover in seats and seats == words and len(words) > 1:
-        yield f"includes themselves when choosing the {verb}" if len(words) > 2 else f"names themselves in a {verb}"
+        yield f"includes themselves in the {verb}"
     elif mover in seats:
         shown = ["themselves" if word == mover else its for word, its in zip(words, vague, strict=True)]
         yield _worded(game, verb, shown, " ".join(shown))
