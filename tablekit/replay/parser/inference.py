@@ -178,7 +178,7 @@ class SequenceReader:
             last = attempt.placed[-1]
             choices = " or ".join(map(repr, view.answers))
             warning = f"the record stops before an answer, which is taken as unknown: add a line {choices} if you know"
-            warnings = [*last.item.warnings, f"line {last.item.line}: {self.stepper.say(warning)}"]
+            warnings = [*last.item.warnings, f"line {last.item.line}: {self.placer.say(warning)}"]
             attempt.placed[-1] = last._replace(item=replace(last.item, warnings=warnings))
         return attempt
 
