@@ -1,9 +1,11 @@
 import ast
+import inspect
 import pkgutil
 import re
 import subprocess
 import sys
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import networkx as nx
@@ -15,11 +17,11 @@ import tablekit as tk
 ROOT = Path(__file__).parents[1]
 
 
-def imports(path, typing_too=True):
-    module = ast.parse(path.read_text(encoding="utf-8"))
-    if not typing_too:
-        module.body = [node for node in module.body if not ast.unparse(node).startswith("if TYPE_CHECKING")]
-    for node in ast.walk(module):
+SOURCES = sorted((ROOT / "tablekit").rglob("*.py"))
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -27,14 +29,31 @@ def imports(path, typing_too=True):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def test_no_modules_import_each_other_in_a_circle():
-    modules = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in ROOT.glob("tablekit/*/**/*.py")}
-    modules = {name: path for name, path in modules.items() if path.stem != "__init__"}
+def test_no_modules_import_each_other_in_a_circle_even_for_types():
+    modules = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in SOURCES}
     graph = nx.DiGraph()
     for module, path in modules.items():
-        for name in imports(path, typing_too=False):
+        for name in imports(path):
             graph.add_edges_from((module, other) for other in {name, name.rpartition(".")[0]} & modules.keys())
     assert [circle for circle in nx.strongly_connected_components(graph) if len(circle) > 1] == []
+
+
+def test_a_class_name_has_one_meaning():
+    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in SOURCES]
+    names = Counter(node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, uses in names.items() if uses > 1] == []
+
+
+@pytest.mark.parametrize("name", [name for name in tk.__all__ if name != "CHANCE"])
+def test_a_public_name_explains_its_parameters_and_has_an_example(name):
+    thing = getattr(tk, name)
+    text = inspect.cleandoc(thing.__doc__ or "")
+    assert re.search("Examples\n-+\n.*>>> ", text, re.DOTALL)
+    if inspect.isfunction(thing):
+        assert "Returns\n---" in text
+        entries = re.findall(r"^([*\w][*\w, ]*?)(?: :.*)?$", text.partition("Parameters\n")[2], re.MULTILINE)
+        explained = {word.strip("* ") for entry in entries for word in entry.split(",")}
+        assert set(inspect.signature(thing).parameters) <= explained
 
 
 def test_type_checkers_and_python_find_each_name_in_the_same_module():

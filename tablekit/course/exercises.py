@@ -15,7 +15,7 @@ from typing import Any, Concatenate, ParamSpec
 from tablekit._util.text import printable
 from tablekit.course import judges
 from tablekit.course.answers import Ambiguous, Unreadable
-from tablekit.course.judges import Mark, Unanswered
+from tablekit.course.judges import Mark, StillBlank
 
 __all__ = [
     "best_response",
@@ -75,9 +75,9 @@ def _checker(
     def check(answer: Any, /, *arguments: P.args, **options: P.kwargs) -> None:
         try:
             if _is_blank(answer):
-                raise Unanswered
+                raise StillBlank
             verdict = judge(answer, *arguments, **options)
-        except Unanswered:
+        except StillBlank:
             print(BLANK)
             return
         except (Unreadable, Ambiguous) as error:

@@ -39,7 +39,7 @@ Mistakes = Mapping[float, str]
 """Wrong numbers that students often reach, each with what went wrong."""
 
 
-class Unanswered(BaseException):
+class StillBlank(BaseException):
     """The student's function still returns `...`. Not an Exception, so that no caller takes it for a fault."""
 
 
@@ -177,7 +177,7 @@ def policy(answer: Any, game: Game, seat: int, fault: Callable[[Table], object])
     for view in dict.fromkeys(state.view(seat) for state in sorted(states, key=lambda state: len(state.history))):
         try:
             if (result := answer(view)) is ...:
-                raise Unanswered
+                raise StillBlank
         except Exception as error:
             return _mishap(error, answer)
         try:
@@ -243,7 +243,7 @@ def function(
         except Exception as error:
             return f"For {_case(case)}: {_mishap(error, answer)}"
         if theirs is ...:
-            raise Unanswered
+            raise StillBlank
         if theirs is None:
             return f"For {_case(case)}, your function gives nothing. Does it end with `return`?"
         ours: Any = expected(case)
@@ -265,7 +265,7 @@ def that(answer: Any, fault: Callable[[Any], object], read: Callable[[Any], Any]
 
     def watched(*arguments: Any, **options: Any) -> Any:
         if (result := answer(*arguments, **options)) is ...:
-            raise Unanswered
+            raise StillBlank
         return result
 
     if read is None and isinstance(answer, str):

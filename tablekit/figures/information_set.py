@@ -36,7 +36,7 @@ THE_REST = "Any other"
 INK = "#111111"
 
 
-class Box(NamedTuple):
+class TreemapBox(NamedTuple):
     """One rectangle of a treemap: a part, or the parts that share their first answers."""
 
     labels: tuple[str, ...]
@@ -174,7 +174,7 @@ def _accuracy(parts: Iterable[Part]) -> str:
     return "Figures with “about” are sampled: point at one for its 95% interval."
 
 
-def _boxes(parts: Split, true_part: Part | None) -> list[Box]:
+def _boxes(parts: Split, true_part: Part | None) -> list[TreemapBox]:
     colours = answer_colours(part.answers[0] for part in parts)
     members: dict[tuple[str, ...], list[Part]] = {}
     for part in parts:
@@ -184,7 +184,7 @@ def _boxes(parts: Split, true_part: Part | None) -> list[Box]:
     for labels, inside in members.items():
         colour = paled(colours[inside[0].answers[0].short], 0.7 * 0.45 ** (len(labels) - 1))
         is_true = true_part in inside and len(labels) == len(inside[0].answers)
-        boxes.append(Box(labels, _total([part.probability for part in inside]), colour, is_true))
+        boxes.append(TreemapBox(labels, _total([part.probability for part in inside]), colour, is_true))
     return boxes
 
 
@@ -195,11 +195,11 @@ def _total(shares: Sequence[Estimate]) -> Estimate:
     return Estimate(sum(shares), sum(share.low for share in shares), min(1, sum(share.high for share in shares)))
 
 
-def _treemap(boxes: Sequence[Box]) -> dict[str, Any]:
+def _treemap(boxes: Sequence[TreemapBox]) -> dict[str, Any]:
     numbers = {box.labels: str(number) for number, box in enumerate(boxes)}
     parents = {box.labels[:-1] for box in boxes}
 
-    def label(box: Box) -> str:
+    def label(box: TreemapBox) -> str:
         words = f"{'★ ' if box.is_true else ''}{box.labels[-1]}"
         figure = rough_percent(box.probability)
         if box.labels in parents:

@@ -25,16 +25,17 @@ def test_the_figure_shows_the_beliefs_numbers():
 def test_proved_likely_and_undecided_all_look_different():
     cases = [(1, "certain"), (1, "possible"), (0.996, "possible"), (0, "possible"), (0, "impossible"), (0, "undecided")]
     row = [Square(tk.holds("a", "b"), Estimate(p), status) for p, status in cases]
-    (trace, _), _ = heatmap.drawing(beliefs_of(Grid("", [], [Block(["row"], list("abcdef"), [row])])))
+    (block,) = beliefs_of(Grid("", [], [Block(["row"], list("abcdef"), [row])])).blocks
+    trace = heatmap.heat_map(block.cells)
     assert trace["text"][0][1:4] == ["&gt;99", "&gt;99", "&lt;1"]
     assert len(set(trace["text"][0])) == len(set(trace["z"][0])) == 5
 
 
 def test_the_small_print_says_exact_or_sampled():
     view = tk.game("kuhn").deal().view(0)
-    assert tk.plot_belief(view).layout.annotations[0].text.startswith("Exact; every seat picks evenly")
+    assert "Exact; every seat picks evenly" in tk.plot_belief(view).layout.title.text
     sampled = tk.belief(tk.game("embalming").deal().view(0), "sample", samples=200)
-    assert tk.plot_belief(sampled).layout.annotations[0].text.startswith("Sampled, each to ±")
+    assert "Sampled, each to ±" in tk.plot_belief(sampled).layout.title.text
 
 
 def test_many_cards_go_down_the_side():

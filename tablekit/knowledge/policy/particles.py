@@ -19,7 +19,7 @@ from tablekit.core.table.layout import HIDDEN
 from tablekit.knowledge.policy import proposal
 from tablekit.knowledge.policy.memories import Memories
 from tablekit.knowledge.policy.move_odds import MoveOdds
-from tablekit.knowledge.sampling.factor_graph import Array, EvenChoice, FactorGraph, Tally
+from tablekit.knowledge.sampling.factor_graph import Array, EvenChoice, FactorGraph, KindCounts
 from tablekit.knowledge.sampling.lattice import Lattice, hash_weights
 from tablekit.knowledge.sampling.likelihood import likelihood
 from tablekit.knowledge.sampling.particles import NEVER, ParticleFilter, Particles, TooMany, log
@@ -185,7 +185,7 @@ class PolicyFilter(ParticleFilter):
             (self._picking if turn.picks else self.ratios)[mover.step] = ratios if turn.picks else ratios[0]
         return np.asarray(chances)
 
-    def _counts(self, time: int, worlds: Array) -> Callable[[Tally], Array]:
+    def _counts(self, time: int, worlds: Array) -> Callable[[KindCounts], Array]:
         layer = self.lattice.layers[time]
         nodes = self.nodes[:, worlds]
         return cache(lambda tally: np.broadcast_to(self.lattice.counts(tally, layer, nodes), nodes.shape))
@@ -207,7 +207,7 @@ class PolicyFilter(ParticleFilter):
             return mover.by_terms(held, self.lattice.kinds, len(worlds))
         return mover.by_views(keys, partial(mover.hand_views, held, self.lattice.kinds))
 
-    def _keys(self, tallies: list[Tally], time: int) -> Array:
+    def _keys(self, tallies: list[KindCounts], time: int) -> Array:
         """For each world, a number that depends only on these tallies."""
         layer = self.lattice.layers[time]
         columns = [layer.columns[form] for form in dict.fromkeys(form for tally in tallies for form in tally.forms)]

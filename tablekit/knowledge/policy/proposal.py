@@ -12,7 +12,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tablekit.knowledge.sampling.factor_graph import Array, Tally
+from tablekit.knowledge.sampling.factor_graph import Array, KindCounts
 from tablekit.knowledge.sampling.lattice import Layer
 
 SWEEPS = 3
@@ -22,7 +22,12 @@ STEEPEST = 30
 
 
 def fit(
-    layer: Layer, tallies: Iterable[Tally], nodes: Array, weights: Array, factors: Array, picks: Array | None = None
+    layer: Layer,
+    tallies: Iterable[KindCounts],
+    nodes: Array,
+    weights: Array,
+    factors: Array,
+    picks: Array | None = None,
 ) -> tuple[Array, Array]:
     """For each node, its guide, and its guide if the next card is of its kind.
 

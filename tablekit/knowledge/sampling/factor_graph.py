@@ -30,7 +30,7 @@ MANY = 1000
 
 
 @dataclass(eq=False)
-class Tally:
+class KindCounts:
     """How many cards of each kind some zone holds, in terms of the unseen cards.
 
     It is the `known` counts, plus or minus each unseen card in `form`. `kits` adds the starting cards that go with each
@@ -51,7 +51,7 @@ class UnseenCard(NamedTuple):
     """An unseen card, taken from `source`. The cards of one `group` were dealt or picked together, in no order."""
 
     group: int
-    source: Tally
+    source: KindCounts
     blind: bool
     odds: Array | None = None
     """For a weighted die, the chance of each kind."""
@@ -60,7 +60,7 @@ class UnseenCard(NamedTuple):
 class CountRange(NamedTuple):
     """A zone held between so many and so many cards of each kind."""
 
-    tally: Tally
+    tally: KindCounts
     least: Array
     most: Array
 
@@ -68,7 +68,7 @@ class CountRange(NamedTuple):
 class BlindDraw(NamedTuple):
     """These cards came up blind, which is likelier the more copies the source held."""
 
-    source: Tally
+    source: KindCounts
     cards: Array
 
 
@@ -76,7 +76,7 @@ class TestedFact(NamedTuple):
     """The rules tested a fact on these zones, and it was true."""
 
     fact: Fact
-    zones: tuple[tuple[str, Tally], ...]
+    zones: tuple[tuple[str, KindCounts], ...]
 
 
 class EvenChoice(NamedTuple):
@@ -84,13 +84,13 @@ class EvenChoice(NamedTuple):
 
     menu: Menu
     offers: tuple[Offer, ...]
-    zones: tuple[tuple[str, Tally], ...]
+    zones: tuple[tuple[str, KindCounts], ...]
 
 
 class UnorderedPick(NamedTuple):
     """These cards were picked as one move, so their orders count once."""
 
-    cards: Tally
+    cards: KindCounts
 
 
 class ModelledTurn(NamedTuple):
@@ -102,20 +102,20 @@ class ModelledTurn(NamedTuple):
 
     choice: Choice
     even: EvenChoice
-    zones: tuple[tuple[str, Tally], ...]
-    picked: Tally | None
+    zones: tuple[tuple[str, KindCounts], ...]
+    picked: KindCounts | None
     picks: bool
     time: int
 
     @property
-    def tallies(self) -> list[Tally]:
+    def tallies(self) -> list[KindCounts]:
         return [tally for _, tally in self.zones + self.even.zones] + ([self.picked] if self.picked else [])
 
 
 Factor = CountRange | BlindDraw | TestedFact | EvenChoice | UnorderedPick
 
 
-def tallies(factor: Factor) -> list[Tally]:
+def tallies(factor: Factor) -> list[KindCounts]:
     return [tally for _, tally in factor.zones] if isinstance(factor, TestedFact | EvenChoice) else [factor[0]]
 
 
@@ -125,7 +125,7 @@ class Component:
 
     unseen_cards: dict[int, UnseenCard] = field(default_factory=dict)
     factors: list[Factor] = field(default_factory=list)
-    zones: dict[str, Tally] = field(default_factory=dict)
+    zones: dict[str, KindCounts] = field(default_factory=dict)
     turns: list[ModelledTurn] = field(default_factory=list)
 
 
@@ -141,9 +141,9 @@ class FactorGraph:
         self.kinds = {card: number for number, card in enumerate(observed.layout.copies)}
         self.unseen_cards: list[UnseenCard] = []
         self.factors: list[Factor] = []
-        self.bundles: list[Tally] = []
+        self.bundles: list[KindCounts] = []
         self.turns: list[ModelledTurn] = []
-        self._tallies: dict[tuple[CardSum, str], Tally] = {}
+        self._tallies: dict[tuple[CardSum, str], KindCounts] = {}
         self._groups = {bundle: choice.picked[0][0] for choice in observed.choices for bundle, _ in choice.picked}
         for number in range(len(observed.bundles)):
             self.bundles.append(self._bundle(number))
@@ -176,7 +176,7 @@ class FactorGraph:
                 vector[self.kinds[card]] = n
         return vector
 
-    def tally(self, cards: CardSum, sort: str) -> Tally:
+    def tally(self, cards: CardSum, sort: str) -> KindCounts:
         """The counts in a sum of bundles."""
         if (cards, sort) not in self._tallies:
             signs: Counter[int] = Counter()
@@ -190,7 +190,7 @@ class FactorGraph:
                     signs[unknown] += sign * its
                 kits += [(role, sign * kit) for role, kit in tally.kits]
             form = tuple(sorted(item for item in signs.items() if item[1]))
-            self._tallies[cards, sort] = Tally(sort, form, known, tuple(kits))
+            self._tallies[cards, sort] = KindCounts(sort, form, known, tuple(kits))
         return self._tallies[cards, sort]
 
     def unopened(self) -> set[int]:
@@ -199,14 +199,14 @@ class FactorGraph:
         sealed = [tally for n, tally in enumerate(self.bundles) if tally.sort == BALLOTS and n not in counted]
         return set(_unseen_in(sealed))
 
-    def _bundle(self, number: int) -> Tally:
+    def _bundle(self, number: int) -> KindCounts:
         """The counts in one bundle. An unseen one adds variables, and a seen one adds factors."""
         observed = self.observed
         bundle = self.observed.bundles[number]
         if bundle.kits is not None and bundle.source is not None:
             role = self.tally(bundle.source, observed.bundles[bundle.source[0][0]].sort)
             kits = np.array([self.vector(Counter(bundle.kits.get(card, ()))) for card in self.kinds]).T
-            return Tally(bundle.sort, (), kits @ role.known, ((role.form, kits),) if role.form else ())
+            return KindCounts(bundle.sort, (), kits @ role.known, ((role.form, kits),) if role.form else ())
         if bundle.cards is not None:
             cards = self.vector(Counter(bundle.cards))
             if bundle.source is not None:
@@ -214,7 +214,7 @@ class FactorGraph:
                 self.factors.append(CountRange(source, cards, self.vector({}, MANY)))
                 if bundle.blind:
                     self.factors.append(BlindDraw(source, cards))
-            return Tally(bundle.sort, (), cards)
+            return KindCounts(bundle.sort, (), cards)
         assert bundle.source is not None
         source = self.tally(bundle.source, bundle.sort)
         if observed.size(bundle.source) == bundle.size:
@@ -222,12 +222,12 @@ class FactorGraph:
         taken: SignedSum = ()
         odds = np.array([float(bundle.odds.get(card, 0)) for card in self.kinds]) if bundle.odds else None
         for _ in range(bundle.size):
-            left = Tally(bundle.sort, less(source.form, taken), source.known, source.kits)
+            left = KindCounts(bundle.sort, less(source.form, taken), source.known, source.kits)
             taken += ((len(self.unseen_cards), 1),)
             self.unseen_cards.append(UnseenCard(self._groups.get(number, number), left, bundle.blind, odds))
-        return Tally(bundle.sort, taken, self.vector({}))
+        return KindCounts(bundle.sort, taken, self.vector({}))
 
-    def _zones(self, sums: Mapping[str, CardSum]) -> tuple[tuple[str, Tally], ...]:
+    def _zones(self, sums: Mapping[str, CardSum]) -> tuple[tuple[str, KindCounts], ...]:
         return tuple((zone, self.tally(cards, self.observed.sort(zone, cards))) for zone, cards in sums.items())
 
     def _turn(self, choice: Choice, even: EvenChoice, memory: bool) -> ModelledTurn:
@@ -262,7 +262,7 @@ class FactorGraph:
             elif self.observed.size(cards):
                 yield zone
 
-    def _implied(self, fact: Fact, zones: Mapping[str, Tally], truth: bool) -> Iterator[CountRange]:
+    def _implied(self, fact: Fact, zones: Mapping[str, KindCounts], truth: bool) -> Iterator[CountRange]:
         """What a fact says about single kinds of card, which the look-ahead can use."""
         if isinstance(fact, Not):
             yield from self._implied(fact.fact, zones, not truth)
@@ -304,5 +304,5 @@ class FactorGraph:
         return list(components.values()), settled
 
 
-def _unseen_in(some: Iterable[Tally]) -> tuple[int, ...]:
+def _unseen_in(some: Iterable[KindCounts]) -> tuple[int, ...]:
     return tuple([unknown for tally in some for form in tally.forms for unknown, _ in form])

@@ -25,8 +25,8 @@ from tablekit.knowledge.sampling.factor_graph import (
     CountRange,
     Factor,
     FactorGraph,
+    KindCounts,
     SignedSum,
-    Tally,
     UnseenCard,
     tallies,
 )
@@ -83,7 +83,7 @@ class Lattice:
         self.alive = self.propagate()
         """Which nodes of the last layer may be real."""
 
-    def counts(self, tally: Tally, layer: Layer, nodes: Array) -> Array:
+    def counts(self, tally: KindCounts, layer: Layer, nodes: Array) -> Array:
         """A tally in each of these worlds. `nodes` has a node for each kind and world."""
         counts = tally.known[self.rows, None]
         if tally.form:
@@ -95,7 +95,7 @@ class Lattice:
             counts = counts + np.einsum("kr,rw->kw", kit[:, used], roles)
         return np.asarray(counts)
 
-    def span(self, tally: Tally) -> tuple[Array, Array]:
+    def span(self, tally: KindCounts) -> tuple[Array, Array]:
         """The least and the most of each kind that a zone may hold now."""
         layer = self.layers[-1]
         low, high = self._between(tally, layer)
@@ -104,7 +104,7 @@ class Lattice:
         np.maximum.at(most, layer.kind[self.alive], high[self.alive])
         return np.maximum(least, 0), most
 
-    def _between(self, tally: Tally, layer: Layer) -> tuple[Array, Array]:
+    def _between(self, tally: KindCounts, layer: Layer) -> tuple[Array, Array]:
         """A tally at each node. A node says nothing of the roles, so a kit leaves a range."""
         low = high = tally.known[self.rows][layer.kind] + (layer.counts[layer.columns[tally.form]] if tally.form else 0)
         for role, kit in tally.kits:
@@ -114,7 +114,7 @@ class Lattice:
             low, high = low + gain * least + loss * most, high + gain * most + loss * least
         return low, high
 
-    def time(self, some: list[Tally]) -> int:
+    def time(self, some: list[KindCounts]) -> int:
         """How many unseen cards it takes to settle these tallies."""
         return max((self._times[form[-1][0]] for tally in some for form in tally.forms), default=0)
 

@@ -10,7 +10,15 @@ import numpy as np
 from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import All, AtLeast, Fact, Not
 from tablekit.core.table.offers import Offer
-from tablekit.knowledge.sampling.factor_graph import Array, BlindDraw, CountRange, EvenChoice, Factor, Tally, TestedFact
+from tablekit.knowledge.sampling.factor_graph import (
+    Array,
+    BlindDraw,
+    CountRange,
+    EvenChoice,
+    Factor,
+    KindCounts,
+    TestedFact,
+)
 
 Counts = Callable[[str], Array]
 HEAVIEST = 10**15
@@ -39,7 +47,7 @@ def truths(fact: Fact, atoms: Callable[[AtLeast], Array]) -> Array:
     return reduce(join, (truths(part, atoms) for part in fact.inner()), np.full(1, empty))
 
 
-def likelihood(factor: Factor, counts: Callable[[Tally], Array], kinds: Mapping[str, int], rows: Array) -> Array:
+def likelihood(factor: Factor, counts: Callable[[KindCounts], Array], kinds: Mapping[str, int], rows: Array) -> Array:
     """How likely each world makes what was seen. `rows` picks these kinds out of all the game's."""
     if isinstance(factor, CountRange):
         held = counts(factor.tally)

@@ -17,7 +17,7 @@ from tablekit._util.progress import tracked
 from tablekit.core.errors import OutOfReach
 from tablekit.knowledge.estimates import ISLANDS
 from tablekit.knowledge.sampling import role_lookahead
-from tablekit.knowledge.sampling.factor_graph import Array, Tally
+from tablekit.knowledge.sampling.factor_graph import Array, KindCounts
 from tablekit.knowledge.sampling.lattice import Lattice, hash_weights
 from tablekit.knowledge.sampling.likelihood import likelihood
 
@@ -48,9 +48,9 @@ class Particles:
     """The kind of each unseen card in each world, where histories were kept apart."""
     answers: dict[int, Array] = field(default_factory=dict)
     """By step, the unseen answer in each world, where a model of play chose it."""
-    _counts: dict[Tally, Array] = field(default_factory=dict)
+    _counts: dict[KindCounts, Array] = field(default_factory=dict)
 
-    def counts(self, tally: Tally) -> Array:
+    def counts(self, tally: KindCounts) -> Array:
         if tally not in self._counts:
             self._counts[tally] = self.lattice.counts(tally, self.lattice.layers[-1], self.nodes).astype(np.int8)
         return self._counts[tally]

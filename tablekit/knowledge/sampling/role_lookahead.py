@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablekit.knowledge.sampling.factor_graph import Array, CountRange, SignedSum, Tally
+from tablekit.knowledge.sampling.factor_graph import Array, CountRange, KindCounts, SignedSum
 from tablekit.knowledge.sampling.lattice import Lattice, Layer, hash_weights
 
 MOST_ENTRIES = 20_000_000
@@ -26,7 +26,7 @@ class RoleLookahead(NamedTuple):
 
 def dealt_at(lattice: Lattice) -> int | None:
     """The first time at which all the roles are known, if there are kits."""
-    roles = [Tally("", role, tally.known) for tally in _with_kits(lattice, 0) for role, _ in tally.kits]
+    roles = [KindCounts("", role, tally.known) for tally in _with_kits(lattice, 0) for role, _ in tally.kits]
     return lattice.time(roles) if roles else None
 
 
@@ -37,7 +37,7 @@ def build(lattice: Lattice, time: int, nodes: Array) -> RoleLookahead | None:
         return None
     nothing = np.zeros(len(next(iter(kits.values()))[1]), np.int16)
     here = lattice.layers[time]
-    brought = np.array([lattice.counts(Tally("", (), nothing, (kit,)), here, nodes) for kit in kits.values()])
+    brought = np.array([lattice.counts(KindCounts("", (), nothing, (kit,)), here, nodes) for kit in kits.values()])
     keys = np.einsum("i,ikw->kw", hash_weights(len(brought)), brought)
     found = [np.unique(row, return_index=True, return_inverse=True)[1:] for row in keys]
     size = max(len(first) for first, _ in found)
@@ -46,7 +46,7 @@ def build(lattice: Lattice, time: int, nodes: Array) -> RoleLookahead | None:
     samples = np.array([np.resize(first, size) for first, _ in found]).T
     copies = dict(zip(kits, brought[:, np.arange(len(found)), samples], strict=True))
 
-    def held(tally: Tally, layer: Layer) -> Array:
+    def held(tally: KindCounts, layer: Layer) -> Array:
         extra = tally.known[lattice.rows] + sum(copies[_name(*kit)] for kit in tally.kits)
         return np.asarray(extra[:, layer.kind] + (layer.counts[layer.columns[tally.form]] if tally.form else 0))
 
@@ -78,7 +78,7 @@ def _bounds(lattice: Lattice, layer: Layer) -> list[CountRange]:
     return [check for check in checks if isinstance(check, CountRange)]
 
 
-def _with_kits(lattice: Lattice, time: int) -> list[Tally]:
+def _with_kits(lattice: Lattice, time: int) -> list[KindCounts]:
     """Those that bear on the unseen cards after this time."""
     bounded = [bound.tally for layer in lattice.layers[time + 1 :] for bound in _bounds(lattice, layer)]
     return [tally for tally in bounded + [edges.unknown.source for edges in lattice.edges[time:]] if tally.kits]

@@ -22,7 +22,7 @@ from tablekit.core.policies import odds
 from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.table.layout import HIDDEN
 from tablekit.knowledge.estimates import ISLANDS, Estimate, share
-from tablekit.knowledge.sampling.factor_graph import Array, FactorGraph, SignedSum, Tally
+from tablekit.knowledge.sampling.factor_graph import Array, FactorGraph, KindCounts, SignedSum
 from tablekit.knowledge.sampling.particles import ParticleFilter, Particles, TooMany, listing
 from tablekit.knowledge.sampling.posterior import UniformPosterior
 from tablekit.knowledge.sampling.sampler import Impossible
@@ -199,7 +199,7 @@ def bundles_in(graph: FactorGraph, kinds: Array, templates: Sequence[MoveTemplat
     return ({bundle: hands[world] for bundle, hands in cards.items()} for world in range(kinds.shape[1]))
 
 
-def held_in(tally: Tally, kinds: Array) -> Array:
+def held_in(tally: KindCounts, kinds: Array) -> Array:
     """A tally as an array of worlds by kinds."""
     worlds = np.arange(kinds.shape[1])
 
