@@ -38,8 +38,8 @@ function pacer(el, paint) {
     present = page;
     queue = follows && !stillness.matches ? [...known.values()].filter((beat) => stepOf(beat) > shown && stepOf(beat) < stepsOf(page)) : [];
     if (timer && follows) return;
-    // A step that has only just been shown gets its time before the next.
-    const wait = queue.length ? due - performance.now() : 0;
+    // A step that has only just been shown gets its time before the next, unless the seat is busy choosing.
+    const wait = follows && shown >= 0 && !stillness.matches && !el.querySelector(".tk-picker") ? due - performance.now() : 0;
     if (wait > 0) timer = setTimeout(advance, wait);
     else advance();
   }

@@ -40,12 +40,13 @@ function mount(el, send, keys = () => []) {
 
   on("click", (event) => {
     el.querySelector(":scope > .tk-tip")?.remove();
-    const skips = !event.target.closest(".tk-tools, .tk-side, .tk-notices");
     const target = event.target.closest("[data-click], .tk-skip") ?? moves.target(event.target);
     const close = Math.hypot(event.screenX - last.screenX, event.screenY - last.screenY) < DOUBLE_CLICK.pixels;
     const second = event.detail > 1 || (event.detail && last.detail && close && event.timeStamp - last.timeStamp < DOUBLE_CLICK.milliseconds);
     if (second && target && !("repeat" in target.dataset && last.repeats)) return;
-    const skipped = skips && !second && pace.skip();
+    // Any click skips ahead. One on the table or the prompt does no more than that, as what lay there has changed.
+    const onTable = event.target.closest(".tk-board, .tk-ask");
+    const skipped = !second && pace.skip() && onTable;
     if (!target && !skipped) {
       const titled = event.target.closest(":is(.tk-card, .tk-badge, .tk-token, .tk-plate, [data-card])[title]");
       return titled && showTip(el, titled);
