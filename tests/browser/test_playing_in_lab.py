@@ -27,6 +27,7 @@ def click(page, target):
     settle(page, earlier)
 
 
+@pytest.mark.slow
 def test_a_whole_game_by_clicking(lab):
     page = lab.run(
         "import tablekit as tk\ntk.play(tk.game('jinrou', players=7), 'random', seed=2, autosave='j.replay')"
@@ -64,6 +65,7 @@ def double_click(page, target):
     assert int(step(page)) == int(earlier) + 1
 
 
+@pytest.mark.slow
 def test_a_double_click_does_one_thing(lab):
     page = lab.run("import tablekit as tk\ntk.play(tk.game('embalming'), people=[0, 1], seed=3, autosave=False)")
     click(page, page.get_by_text("show my cards"))
