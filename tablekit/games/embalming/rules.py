@@ -1,7 +1,7 @@
 """Embalming Girl: the deal, a turn, and the end."""
 
-from collections.abc import Mapping
-from functools import cache, lru_cache, partial
+from collections.abc import Hashable, Mapping
+from functools import cache, cached_property, partial
 from typing import Any
 
 from tablekit.games.embalming import words
@@ -30,6 +30,7 @@ from tablekit.toolkit import (
 
 ENDINGS = ("annihilation", "alien", "infected", "criminal", "students", "homecoming")
 """By the priority that decided."""
+MOST_VERDICTS = 1000
 
 
 class Embalming(EmbalmingSettings):
@@ -89,7 +90,18 @@ class Embalming(EmbalmingSettings):
         players = self.players
         shown = list(t.reveal(*HAND[:players], *SUSPICION[:players], ROW).values())
         points = tuple([sum(map(MP.__getitem__, row)) for row in shown[players:]])
-        return t.win(*judge(self, sum(shown[:players], ()), points[:-1], points[-1]))
+        ending = sum(shown[:players], ()), points[:-1], points[-1]
+        result = self.verdicts.get(ending)
+        if result is None:
+            if len(self.verdicts) > MOST_VERDICTS:
+                self.verdicts.clear()
+            result = self.verdicts[ending] = t.win(*judge(self, *ending))
+        return result
+
+    @cached_property
+    def verdicts(self) -> dict[Hashable, Result]:
+        """Most of a game tree's nodes are endings, and few of them differ in what counts, so the results are kept."""
+        return {}
 
     def facts(self) -> dict[str, Fact]:
         suspicion = [count(SUSPICION[seat], {card: MP[card] for card in self.deck}) for seat in self.seats]
@@ -126,14 +138,10 @@ def turn_menu(seat: int, players: int) -> Menu:
     )
 
 
-@lru_cache(4096)
 def judge(
     game: EmbalmingSettings, last: tuple[str, ...], laid: tuple[int, ...], total: int
 ) -> tuple[list[int], str, str]:
-    """The winners, the ending and the reason, from each seat's last card and suspicions and the row's points.
-
-    Most of a game tree's nodes are endings, and few of them differ in these, so the answers are kept.
-    """
+    """The winners, the ending and the reason, from each seat's last card and suspicions and the row's points."""
     suspicion = [max(0, points) for points in laid]
     highest = max(suspicion)
     succeeds = total >= game.target
