@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tablekit.toolkit import Card
 
 
-class Student(NamedTuple):
+class StudentCard(NamedTuple):
     name: str
     mp: int
     priority: int
@@ -16,19 +16,19 @@ class Student(NamedTuple):
 
 
 STUDENTS = {
-    "alien": Student("Alien", -1, 1, (1, 1, 1), "No ability. With it in hand, you may pose as the Criminal."),
-    "infected": Student("Infected Person", 0, 2, (1, 1, 1), "Next turn, take a blind card from the embalming row."),
-    "criminal": Student("Criminal", 0, 3, (1, 1, 1), "Can't be used on a turn; only an ability moves it."),
-    "accomplice": Student("Accomplice", 0, 3, (0, 1, 1), "Move a suspicion to another player.", ("Co-workers",)),
-    "president": Student("Student President", 3, 4, (1, 1, 1), "No ability. Whoever is dealt it starts."),
-    "class": Student("Class Committee", 2, 4, (2, 2, 2), "Trade one card with another player."),
-    "talent": Student("Talent", 2, 4, (1, 2, 2), "The Criminal's holder must signal to you.", ("Superior",)),
-    "disciplinary": Student("Disciplinary Committee", 1, 4, (1, 2, 2), "See one hand.", ("Public Committee",)),
-    "health": Student("Health Committee", 1, 4, (2, 2, 2), "Take a card that another player has played."),
-    "lady": Student("Lady", 1, 4, (2, 3, 3), "Draw blind from another hand, then give that player a card."),
-    "library": Student("Library Committee", 1, 4, (2, 2, 3), "See the embalming row.", ("Book Committee",)),
-    "newspaper": Student("Newspaper Club", 1, 4, (2, 3, 3), "Everyone passes one card to the left."),
-    "homecoming": Student("Homecoming Dept.", 0, 5, (2, 3, 3), "Swap a card with one in the embalming row."),
+    "alien": StudentCard("Alien", -1, 1, (1, 1, 1), "No ability. With it in hand, you may pose as the Criminal."),
+    "infected": StudentCard("Infected Person", 0, 2, (1, 1, 1), "Next turn, take a blind card from the embalming row."),
+    "criminal": StudentCard("Criminal", 0, 3, (1, 1, 1), "Can't be used on a turn; only an ability moves it."),
+    "accomplice": StudentCard("Accomplice", 0, 3, (0, 1, 1), "Move a suspicion to another player.", ("Co-workers",)),
+    "president": StudentCard("Student President", 3, 4, (1, 1, 1), "No ability. Whoever is dealt it starts."),
+    "class": StudentCard("Class Committee", 2, 4, (2, 2, 2), "Trade one card with another player."),
+    "talent": StudentCard("Talent", 2, 4, (1, 2, 2), "The Criminal's holder must signal to you.", ("Superior",)),
+    "disciplinary": StudentCard("Disciplinary Committee", 1, 4, (1, 2, 2), "See one hand.", ("Public Committee",)),
+    "health": StudentCard("Health Committee", 1, 4, (2, 2, 2), "Take a card that another player has played."),
+    "lady": StudentCard("Lady", 1, 4, (2, 3, 3), "Draw blind from another hand, then give that player a card."),
+    "library": StudentCard("Library Committee", 1, 4, (2, 2, 3), "See the embalming row.", ("Book Committee",)),
+    "newspaper": StudentCard("Newspaper Club", 1, 4, (2, 3, 3), "Everyone passes one card to the left."),
+    "homecoming": StudentCard("Homecoming Dept.", 0, 5, (2, 3, 3), "Swap a card with one in the embalming row."),
 }
 MP = {card: student.mp for card, student in STUDENTS.items()}
 BOX = {card: student.copies[2] for card, student in STUDENTS.items()}
