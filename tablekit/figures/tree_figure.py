@@ -18,7 +18,7 @@ from tablekit.core.seating import named
 from tablekit.display import theme
 from tablekit.display.diagram import LETTER, LONGEST_LABEL, ROW, Diagram, Point, initials, ink_on, shortened
 from tablekit.display.theme import plain
-from tablekit.figures.plotting import HEIGHT, LEGEND, WIDTH, Figure, arc, faded, heading, hover, polylines
+from tablekit.figures.plotting import HEIGHT, LEGEND, WIDTH, Figure, faded, heading, polylines
 from tablekit.figures.tree_labels import LabelledTree
 from tablekit.solving.graphs import state_graph
 from tablekit.solving.profiles import first_state
@@ -182,7 +182,12 @@ class _TreeFigure(LabelledTree):
             width=WIDTH + 20,
             height=round(height) + HEIGHT - self.room,
             xaxis={"visible": False, "range": [0, max(diagram.width, WIDTH / 2)]},
-            yaxis={"visible": False, "range": [diagram.height, 0] if self.fits else self._rows(list(self.nodes))},
+            yaxis={
+                "visible": False,
+                "range": [diagram.height + ROW / 2 * bool(self.returns), 0]
+                if self.fits
+                else self._rows(list(self.nodes)),
+            },
             legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "font": {"size": 13}},
             showlegend=True,
             hovermode="closest",
@@ -263,30 +268,24 @@ class _TreeFigure(LabelledTree):
         ]
 
     def _returns(self) -> list[Trace]:
+        """Each arrow leaves its stand-in, runs along under the tree, and rises to the node that it leads to."""
         if not self.returns:
             return []
-        at = self.diagram.at
-        curves = [
-            arc(at(a), at(b), ROW) if a != b else arc((at(a)[0] - 8, at(a)[1]), (at(a)[0] + 8, at(a)[1]), ROW)
-            for a, b, _ in self.returns
-        ]
+        routes = []
+        for number, (stand_in, target) in enumerate(self.returns.items()):
+            from_x, from_y = self.diagram.at(stand_in)
+            to_x, to_y = self.diagram.at(target)
+            floor = self.diagram.height + ROW * (number % 4) / 8
+            routes.append([(from_x, from_y), (from_x, floor), (to_x, floor), (to_x, to_y + ROW / 3)])
         shared = {"legendgroup": "returns", "name": "to a position drawn already"}
-        # An arrowhead takes its direction from the point before it.
         heads = {
+            **polylines(route[-1:] for route in routes),
             "mode": "markers",
-            "marker": {
-                "symbol": "arrow",
-                "angleref": "previous",
-                "size": [0, 11, 0] * len(curves),
-                "color": theme.PINK,
-            },
-            "hovertext": [text for _, _, move in self.returns for text in [hover(self._text(move))] * 3],
-            "hoverinfo": "text",
+            "marker": {"symbol": "triangle-up", "size": 13, "color": theme.PINK},
             "showlegend": False,
         }
-        line = {"color": theme.PINK, "width": 1.5, "dash": "dot"}
-        tips = polylines(curve[7:9] for curve in curves)
-        return [{**polylines(curves), **shared, "line": line}, {**tips, **shared, **heads}]
+        line = {"color": theme.PINK, "width": 2.5 if self.fits else 1, "dash": "dot"}
+        return [{**polylines(routes), **shared, "line": line}, heads | shared]
 
     def _nodes(self) -> list[Trace]:
         traces = []

@@ -22,7 +22,7 @@ HISTORY_SHOWN = 12
 
 
 class LabelledTree:
-    """Each node hangs from the first edge that leads to it. The other edges of a merged graph are its `returns`."""
+    """Each node hangs from the first edge that leads to it. Any other edge ends in a stand-in for that node."""
 
     def __init__(
         self, graph: nx.DiGraph[int], seat: int | str | None, beliefs: bool, names: Sequence[str] | None
@@ -41,10 +41,13 @@ class LabelledTree:
         self.children: dict[int, list[int]] = {}
         self.into: dict[int, dict[str, Any]] = {}
         self.parent: dict[int, int] = {}
-        self.returns: list[tuple[int, int, str]] = []
+        self.returns: dict[int, int] = {}
+        """For each stand-in, which has a negative number, the node that it stands for."""
         self._span()
         self.cut = [
-            node for node, its in self.nodes.items() if its["frontier"] or graph.out_degree(node) < its["options"]
+            node
+            for node, its in self.nodes.items()
+            if node >= 0 and (its["frontier"] or graph.out_degree(node) < its["options"])
         ]
         self.sets = {node: view for node in self.nodes if has_histories and (view := self._set_of(node))}
         self.sizes = Counter(self.sets.values())
@@ -57,15 +60,18 @@ class LabelledTree:
     def _span(self) -> None:
         order = [0]
         for parent in order:
-            for _, child, edge in self.graph.out_edges(parent, data=True):
-                if child in self.nodes:
-                    self.returns.append((parent, child, edge["move"]))
-                    continue
-                self.nodes[child] = self.graph.nodes[child]
+            for _, target, edge in self.graph.out_edges(parent, data=True):
+                if target in self.nodes:
+                    child = -1 - len(self.returns)
+                    self.returns[child] = target
+                    self.nodes[child] = {"turn": "elsewhere", "payoffs": ()}
+                else:
+                    child = target
+                    self.nodes[child] = self.graph.nodes[child]
+                    order.append(child)
                 self.into[child] = edge
                 self.parent[child] = parent
                 self.children.setdefault(parent, []).append(child)
-                order.append(child)
 
     def _set_of(self, node: int) -> View | None:
         """The information set of the chosen seat, or else that of the mover."""

@@ -21,7 +21,7 @@ def move_label(game: Game, move: str, names: Sequence[str]) -> str:
     if not isinstance(game, CardGame) or not move:
         return move
     verb, *words = move.split()
-    return named(" ".join([verb, *printed(game, words)]), names)
+    return named(f"{verb} {', '.join(printed(game, words))}".replace(", /,", " /").rstrip(), names)
 
 
 def result_of(node: Attributes) -> Result | None:
