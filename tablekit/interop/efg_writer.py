@@ -32,6 +32,10 @@ def write_efg(game: Game, path: str | PathLike[str], *, max_nodes: int = walks.M
     max_nodes : int
         A tree that is larger, or infinite, raises OutOfReach and leaves any file at `path` as it was.
 
+    Returns
+    -------
+    None
+
     Examples
     --------
     >>> tk.write_efg(tk.game("kuhn"), "kuhn.efg")

@@ -24,10 +24,10 @@ def test_the_graph_is_stepped_through_by_mouse_and_keyboard_and_zooms(lab):
     for _ in range(3):
         page.keyboard.press("+")
     assert baba.locator(".tk-g").bounding_box()["width"] > 1.5 * width
-    before, frame = baba.locator(".tk-g").bounding_box()["x"], baba.locator("tk-graph-canvas").bounding_box()
-    page.mouse.move(frame["x"] + 500, frame["y"] + 20)
+    baba.locator("[aria-current]").hover()
+    before, grip = baba.locator(".tk-g").bounding_box()["x"], baba.locator("[aria-current]").bounding_box()
     page.mouse.down()
-    page.mouse.move(frame["x"] + 400, frame["y"] + 20, steps=3)
+    page.mouse.move(grip["x"] - 100, grip["y"], steps=3)
     page.mouse.up()
     assert baba.locator(".tk-g").bounding_box()["x"] < before - 50
 

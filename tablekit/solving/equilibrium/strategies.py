@@ -23,7 +23,7 @@ ROWS = 40
 BELIEFS_SHOWN = 4
 
 
-class Share(NamedTuple):
+class Portion(NamedTuple):
     """A move with its probability, or a node with the belief in it."""
 
     label: str
@@ -42,13 +42,19 @@ class Share(NamedTuple):
 class StrategyRow(NamedTuple):
     player: str
     has_seen: str
-    plays: list[Share]
-    believes: list[Share]
+    plays: list[Portion]
+    believes: list[Portion]
 
 
 @dataclass(frozen=True, repr=False)
 class StrategyTable(Drawn):
-    """Rows of a strategy, from `Strategy.table`. It prints as text, and draws itself in Jupyter."""
+    """Rows of a strategy, from `Strategy.table`. It prints as text, and draws itself in Jupyter.
+
+    Examples
+    --------
+    >>> tk.solve(tk.game("entry")).policy.table("Incumbent")
+    Incumbent  enter  share 100%
+    """
 
     rows: list[StrategyRow]
     footnote: str
@@ -187,7 +193,7 @@ class Strategy(Tabulated):
         return StrategyTable([self._row(view, beliefs) for view in kept], footnote)
 
     def _row(self, view: View, beliefs: Beliefs | None) -> StrategyRow:
-        plays = [Share(move, p) for move, p in self._odds[view].items() if p]
+        plays = [Portion(move, p) for move, p in self._odds[view].items() if p]
         believes = beliefs.shares(view) if beliefs else []
         return StrategyRow(player_names(self.game)[view.seat or 0], view.label or "the start", plays, believes)
 
@@ -222,16 +228,16 @@ class Beliefs:
             raise ValueError(f"no play of {self.game.name} gives {seat_name(view.seat)} the view {view.label!r}")
         return {self._tree.history(node): self._by_node.item(node) for node in self._nodes[view]}
 
-    def shares(self, view: View) -> list[Share]:
+    def shares(self, view: View) -> list[Portion]:
         """The likeliest nodes of a set, in few words; none if there is only one node."""
         belief = self(view)
         labels = node_labels(belief)
-        shares = [Share(labels[history], float(p)) for history, p in belief.items() if p and len(belief) > 1]
+        shares = [Portion(labels[history], float(p)) for history, p in belief.items() if p and len(belief) > 1]
         if len(shares) <= BELIEFS_SHOWN:
             return shares
         shares.sort(key=lambda share: -share.probability)
         rest = shares[BELIEFS_SHOWN - 1 :]
-        return [*shares[: BELIEFS_SHOWN - 1], Share(f"{len(rest)} others", sum(share.probability for share in rest))]
+        return [*shares[: BELIEFS_SHOWN - 1], Portion(f"{len(rest)} others", sum(share.probability for share in rest))]
 
     def records(self) -> Records:
         """List every node at which a seat moves.
