@@ -297,5 +297,6 @@ def _worded(game: CardGame, verb: str, words: list[str], thing: str) -> str:
     phrase = game.phrases.get(verb, "")
     if phrase.startswith("{mover} "):
         text = phrase.removeprefix("{mover} ").format(*words, *["a card"] * 9, card=thing, cards=thing, mover="it")
+        text = re.sub(r"\bp[0-9]+\b", ANOTHER, text)
         return re.sub(r"\b(?:a|the) a card(?: card)?", "a card", text).rstrip(".")
     return f"chooses “{' '.join([verb, *words])}”"
