@@ -96,7 +96,7 @@ def latency(room, students):
     pipe = phones(attend, room, students)
     room.start(until=0)
     with room.room.lock:
-        places = [room.room.table_of(student).number for student in room.room.students]
+        places = [room.room.table_of(student).number for student in room.room.roster]
         for table in room.room.tables:
             room.room.change(table.students[0] or table.students[1], absent=True)
     room.go_on()
