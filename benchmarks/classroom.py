@@ -1,6 +1,7 @@
-"""A class on real sockets while a cell computes: from a move to every phone at its table. All on 127.0.0.1.
+"""A class on real sockets: the time from a move to every phone at its table. All is on 127.0.0.1.
 
-The phones run in a second process. Each thinks for 1 to 5 s, and every table has a bot.
+The phones run in a second process. Each thinks for 1 to 5 s, and every table has a bot. Each class is
+timed with the kernel idle, and again while a cell computes. Give a number of students to time only that class.
 """
 
 import asyncio
@@ -92,7 +93,7 @@ def phones(work, room, *arguments):
     return near
 
 
-def latency(room, students):
+def latency(room, students, busy):
     pipe = phones(attend, room, students)
     room.start(until=0)
     with room.room.lock:
@@ -101,7 +102,7 @@ def latency(room, students):
             room.room.change(table.students[0] or table.students[1], absent=True)
     room.go_on()
     pipe.send(places)
-    while not pipe.poll():
+    while busy and not pipe.poll():
         sum(n * n for n in range(1_000_000))  # the busy cell
     waits = pipe.recv()
     slow = quantiles(waits, n=20)[-1]
@@ -124,8 +125,11 @@ def memory(room):
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         options = {"ip": "127.0.0.1", "port": 0, "seed": 0, "folder": folder, "resume": False}
-        for students in 30, 300:
-            with tk.host(tk.game("embalming", players=4), **options) as room:
-                print(f"{students} students, {latency(room, students)}", flush=True)
-        with tk.host(tk.game("kuhn"), **options) as room:
-            print(memory(room))
+        for students in map(int, sys.argv[1:] or (30, 300)):
+            for busy in False, True:
+                with tk.host(tk.game("embalming", players=4), **options) as room:
+                    kernel = "a busy cell" if busy else "an idle kernel"
+                    print(f"{students} students and {kernel}, {latency(room, students, busy)}", flush=True)
+        if not sys.argv[1:]:
+            with tk.host(tk.game("kuhn"), **options) as room:
+                print(memory(room))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import json
 import secrets
 import socket
@@ -10,18 +11,19 @@ import sys
 import time
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
-from threading import Event, Thread
+from threading import Event, Thread, current_thread
 from typing import Any
 from urllib.parse import urlsplit
 
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import PeriodicCallback
 from tornado.iostream import IOStream
+from tornado.log import app_log
 from tornado.web import Application, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
@@ -50,7 +52,12 @@ ADDRESS_SECONDS = 5
 GREETING_SECONDS = 10
 SWITCH_SECONDS = 0.0005
 """After each read or write, the server waits this long for a busy cell to let go of the interpreter."""
+COLLECTIONS = (5000, 10, 100)
+"""Thresholds that make full garbage collections rare. In a class of 300, each one stops all for a quarter second."""
 USUAL_SWITCH_SECONDS = sys.getswitchinterval()
+USUAL_COLLECTIONS = gc.get_threshold()
+PAINTING_SECONDS = 0.05
+"""After painting for so long, the server listens again before it goes on."""
 
 # The codes for closing a socket, which page.js knows too.
 BUSY = 1013
@@ -86,11 +93,13 @@ class BrowserSocket(WebSocketHandler):
     def initialize(self, server: Server) -> None:
         self.server = server
         self.screen: Phone | TeacherPanel | None = None
-        self.stale = asyncio.Event()
         self._second = 0
         self._messages = 0
         self._owes_reply = False
-        self._painter: asyncio.Task[None] | None = None
+        self._shown: tuple[str, float | None] = "", None
+        self._writing: asyncio.Future[None] | None = None
+        self._behind = False
+        self._greeting: asyncio.TimerHandle | None = None
 
     def check_origin(self, origin: str) -> bool:
         public = urlsplit(self.server.endpoint.public_url or "")
@@ -102,7 +111,7 @@ class BrowserSocket(WebSocketHandler):
             return
         self.set_nodelay(True)
         self.server.browsers[self] = None
-        self._painter = asyncio.create_task(self._paint())
+        self._greeting = asyncio.get_running_loop().call_later(GREETING_SECONDS, self.dismiss, BUSY, "")
 
     def on_message(self, message: str | bytes) -> None:
         second = int(time.monotonic())
@@ -117,7 +126,7 @@ class BrowserSocket(WebSocketHandler):
         if self not in self.server.browsers or not isinstance(sent, dict):
             return
         if not sent:  # a pulse, which needs no painting
-            self.write_message({}).add_done_callback(lambda written: written.exception())
+            self._send({})
             return
         with self.server.room.lock:
             if self.screen:
@@ -125,7 +134,28 @@ class BrowserSocket(WebSocketHandler):
             else:
                 self._greet(sent.get("hello"), bool(sent.get("teacher")))
         self._owes_reply = True  # A reply says that the line is alive.
-        self.stale.set()
+        self.server.repaint(self)
+
+    def paint(self) -> None:
+        """Send the screen if it has changed. A browser that isn't reading gets only the latest, once it reads again."""
+        screen = self.screen
+        if not screen:
+            return
+        if self._writing and not self._writing.done():
+            self._behind = True
+            return
+        with screen.room.lock:
+            html = screen.html()
+            messages: list[Mapping[str, object]] = [*screen.outbox]
+            screen.outbox.clear()
+        if (html, screen.deadline) != self._shown:
+            self._shown = html, screen.deadline
+            messages.append({"html": html, "seconds": screen.deadline and round(screen.deadline - time.monotonic(), 1)})
+        if self._owes_reply and not messages:
+            messages.append({})
+        self._owes_reply = False
+        for message in messages:
+            self._send(message)
 
     def dismiss(self, code: int, reason: str) -> None:
         self.close(code, reason)
@@ -138,12 +168,13 @@ class BrowserSocket(WebSocketHandler):
         if screen:
             with screen.room.lock:
                 screen.close()
-        if self._painter:
-            self._painter.cancel()
-            self._painter = None
+        if self._greeting:
+            self._greeting.cancel()
 
     def _greet(self, token: object, teacher: bool) -> None:
         server = self.server
+        if self._greeting:
+            self._greeting.cancel()
         if not teacher:
             self.screen = phone = Phone(server.room, token)
             tabs = [tab for tab in server.browsers if isinstance(tab.screen, Phone) and tab.screen.key == phone.key]
@@ -169,30 +200,15 @@ class BrowserSocket(WebSocketHandler):
         except WrongCode:
             wrong_codes[self.request.remote_ip] += 1
 
-    async def _paint(self) -> None:
-        shown: tuple[str, float | None] = "", None
-        try:
-            await asyncio.wait_for(self.stale.wait(), GREETING_SECONDS)
-            while await self.stale.wait() and (screen := self.screen):
-                self.stale.clear()
-                with screen.room.lock:
-                    html = screen.html()
-                    messages: list[dict[str, Any]] = [*screen.outbox]
-                    screen.outbox.clear()
-                if (html, screen.deadline) != shown:
-                    shown = html, screen.deadline
-                    seconds = screen.deadline and round(screen.deadline - time.monotonic(), 1)
-                    messages.append({"html": html, "seconds": seconds})
-                if self._owes_reply and not messages:
-                    messages.append({})
-                self._owes_reply = False
-                for message in messages:
-                    await self.write_message(json.dumps(message))
-                await asyncio.sleep(screen.rest_seconds)
-        except (TimeoutError, WebSocketClosedError):
-            pass
-        finally:
-            self.dismiss(BUSY, "")
+    def _send(self, message: Mapping[str, object]) -> None:
+        with suppress(WebSocketClosedError):
+            self._writing = self.write_message(json.dumps(message))
+            self._writing.add_done_callback(self._written)
+
+    def _written(self, writing: asyncio.Future[None]) -> None:
+        if not writing.cancelled() and not writing.exception() and self._behind:
+            self._behind = False
+            self.server.repaint(self)
 
 
 class _Listener(HTTPServer):
@@ -225,14 +241,18 @@ class Server:
         self.on_tick: Callable[[], object] = lambda: None
         """Runs on the server's thread, a few times a second."""
         self._changes: set[object] = set()
+        self._stale: dict[BrowserSocket, None] = {}
+        """The browsers to paint, in the order of their turns."""
+        self._painting_due = False
+        self._panels_stale = False
         self._loop = asyncio.SelectorEventLoop()
         self._closing = asyncio.Event()
         _serving.add(self)
-        sys.setswitchinterval(SWITCH_SECONDS)
+        _tune_interpreter()
         _allow_files(MOST_SOCKETS + 500)
-        self.serve(room)
         started = Event()
         self._thread = Thread(target=self._run, args=[sockets, started], name="tablekit class", daemon=True)
+        self.serve(room)
         self._thread.start()
         started.wait()
 
@@ -257,12 +277,17 @@ class Server:
         """Give the students this one of the computer's addresses."""
         self._announce(replace(self.endpoint, chosen=ip))
 
+    def repaint(self, browser: BrowserSocket) -> None:
+        """Paint this browser, and any others that are stale, without going round the event loop first."""
+        self._stale[browser] = None
+        self._paint()
+
     def close(self) -> None:
         if self._thread.is_alive():
             self._loop.call_soon_threadsafe(self._closing.set)
             self._thread.join()
             _serving.discard(self)
-            sys.setswitchinterval(SWITCH_SECONDS if _serving else USUAL_SWITCH_SECONDS)
+            _tune_interpreter()
 
     def _announce(self, endpoint: Endpoint) -> None:
         with self.room.lock:
@@ -298,18 +323,37 @@ class Server:
         self._http.add_sockets(sockets)
 
     def _changed(self, what: object) -> None:
-        if not self._changes:
-            with suppress(RuntimeError):  # The loop has closed.
-                self._loop.call_soon_threadsafe(self._spread)
         self._changes.add(what)
+        self._paint_soon()
 
-    def _spread(self) -> None:
+    def _paint_soon(self) -> None:
+        """While a cell computes, each read or write costs a wait, so the loop is woken only from other threads."""
+        if not self._painting_due:
+            self._painting_due = True
+            soon = self._loop.call_soon if current_thread() is self._thread else self._loop.call_soon_threadsafe
+            with suppress(RuntimeError):  # The loop has closed.
+                soon(self._paint)
+
+    def _paint(self) -> None:
         with self.room.lock:
             changes = self._changes
             self._changes = set()
-            for browser in self.browsers:
-                if browser.screen and browser.screen.follows(changes):
-                    browser.stale.set()
+            self._painting_due = False
+            self._panels_stale |= bool(changes)
+            for browser in self.browsers if changes else ():
+                if isinstance(browser.screen, Phone) and browser.screen.follows(changes):
+                    self._stale[browser] = None
+        began = time.monotonic()
+        while self._stale and time.monotonic() - began < PAINTING_SECONDS:
+            browser = next(iter(self._stale))
+            del self._stale[browser]
+            try:
+                browser.paint()
+            except Exception:  # One browser's trouble must not hold up the others.
+                app_log.exception("A screen of the class could not be painted")
+                browser.dismiss(BUSY, "")
+        if self._stale:
+            self._paint_soon()
 
     def _dismiss_all(self, code: int, reason: str) -> None:
         for browser in list(self.browsers):
@@ -345,7 +389,17 @@ class Server:
     def _tick(self) -> None:
         with self.room.lock:
             self.room.tick()
+        if self._panels_stale:  # Every move changes the panel, so it is painted only this often.
+            self._panels_stale = False
+            self._stale |= {browser: None for browser in self.browsers if isinstance(browser.screen, TeacherPanel)}
+            self._paint()
         self.on_tick()
+
+
+def _tune_interpreter() -> None:
+    """Keep the interpreter quick to answer while any class is served, and as it was otherwise."""
+    sys.setswitchinterval(SWITCH_SECONDS if _serving else USUAL_SWITCH_SECONDS)
+    gc.set_threshold(*(COLLECTIONS if _serving else USUAL_COLLECTIONS))
 
 
 def _allow_files(wanted: int) -> None:

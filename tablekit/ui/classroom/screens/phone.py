@@ -5,9 +5,13 @@ from __future__ import annotations
 import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from markupsafe import Markup
+
 from tablekit.core.errors import IllegalMove
+from tablekit.core.protocol import Game
 from tablekit.display import painter
 from tablekit.display.events import Click, MoveMade, ScreenEvent, Stale
 from tablekit.display.frames import Frame, Prompt, Tabletop, button, message
@@ -61,7 +65,7 @@ class PhoneFrame:
     tables: list[int] = field(default_factory=list)
     """For a latecomer, the tables to watch."""
     spare_seat: bool = False
-    rules: Sequence[Sequence[str]] = ()
+    rules: str = ""
     may_leave: bool = False
     take_home: Literal["", "offered", "preparing"] = ""
     longest_name: int = LONGEST_NAME
@@ -69,9 +73,6 @@ class PhoneFrame:
 
 class Phone:
     """The screen of the browser that holds `token`. Hold the room's lock for every call."""
-
-    rest_seconds = 0.0
-    """How long the server waits between two paintings of it."""
 
     def __init__(self, room: Room, token: object = None) -> None:
         self.room = room
@@ -98,7 +99,8 @@ class Phone:
         """May any of these alter its frame?"""
         if self.room in changes or self in changes:
             return True
-        return self.student is not None and any(what in changes for what in (self.student, self.table) if what)
+        table = self.table
+        return self.student is not None and (self.student in changes or (table is not None and table in changes))
 
     def html(self) -> str:
         frame = self.frame()
@@ -127,7 +129,7 @@ class Phone:
             frame.page = "lobby"
             frame.tables = [table.number for table in room.tables]
             frame.spare_seat = any(table.spare() for table in room.tables)
-            frame.rules = rules_of(room.game)
+            frame.rules = _rules(room.game)
             frame.may_leave = self._may_leave(student)
         return frame
 
@@ -317,6 +319,12 @@ class Phone:
         else:
             self.outbox.append({"file": FILE_NAME, "text": page})
         self.room.changed(self)
+
+
+@lru_cache(4)
+def _rules(game: Game) -> Markup:
+    """Every phone in the lobby gets the same."""
+    return painter.rules(rules_of(game))
 
 
 def _chance(typed: str) -> float:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import NamedTuple, Protocol
@@ -136,8 +136,6 @@ class TeacherPanel:
     """One open panel, in a notebook or a page. Hold the room's lock for every call."""
 
     deadline = None
-    rest_seconds = 0.25
-    """Every move changes the panel, so the server waits this long between two paintings of it."""
 
     def __init__(self, room: Room, network: NetworkControl) -> None:
         self.room = room
@@ -157,9 +155,6 @@ class TeacherPanel:
         self._seen_tables = room.tables
         self._seen_poll = room.poll
         self._seen_reveal = room.last_reveal
-
-    def follows(self, changes: Collection[object]) -> bool:
-        return True
 
     def close(self) -> None:
         pass
