@@ -140,7 +140,9 @@ class Wording:
     def place(self, place: str) -> str:
         """A zone, or a place in a row."""
         zone = self.layout.zone(place)
-        title = zone.title.removeprefix("the ") if zone.owner is None and zone.title[-1].isdigit() else zone.title
+        title = (
+            zone.title.removeprefix("the ") if zone.owner is None and zone.title.split()[-1].isdigit() else zone.title
+        )
         number = place.partition("#")[2]
         return f"card {number} of {title}" if number else title
 

@@ -198,9 +198,10 @@ class Inferences:
                 Basis.TEST,
             }
             open_sums.append((total, inference, claim is not None and is_news and not is_plain))
-        if not inference.grounds and len(inference.premises) == 1 and goal != CONTRADICTION:
+        is_bare = all(map(self._is_obvious, inference.grounds)) and len(inference.premises) == 1
+        if is_bare and goal != CONTRADICTION and not inference.premises[0].refuted:
             (only,) = inference.premises
-            return replace(only, claim=goal)
+            return Inference(goal, [*only.grounds, *inference.grounds], only.premises)
         inference.claim = goal
         return inference
 

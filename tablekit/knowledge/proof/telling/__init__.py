@@ -1,5 +1,6 @@
-"""Puts reasons into words. Start with `teller`, which makes numbered steps and a key idea of an inference.
+"""Puts reasons into words. Start with `teller`, which makes numbered steps of an inference; `ideas` finds its key idea.
 
-It says what each step concludes with `clauses`, what it stands on with `evidence`, and a row's total with `sums`.
-`announcements` tells a puzzle by ruling out worlds, and `chances` tells how a probability came about.
+`clauses` says what a step concludes. What it stands on is said in `remarks`, which `seen`, `moves` and `rules` make,
+and `sums` adds up a row. `announcements` tells a puzzle by ruling out worlds, and `chances` tells how a probability
+came about.
 """

@@ -83,6 +83,14 @@ class Speaker:
         owner = self.owner(pile.source or pile.zone)
         return self.chooser(pile) if owner is None else owner
 
+    def is_own_move(self, source: str, target: str) -> bool:
+        """Cards that stay with one player need no tracing."""
+        return (
+            self.owner(source) is not None
+            and self.owner(source) == self.owner(target)
+            and target not in self.layout.rows
+        )
+
     def is_dealt(self, pile: Pile) -> bool:
         """Did a shuffle give these cards to a player, at the start or later?"""
         if not (pile.bundle and pile.bundle.blind and pile.zone and self.owner(pile.zone) is not None):

@@ -11,7 +11,7 @@ from tablekit.core.seating import listing
 from tablekit.knowledge.proof.grounds import Basis, Ground, Statement
 from tablekit.knowledge.proof.inferences import Inference
 from tablekit.knowledge.proof.telling.clauses import Speaker
-from tablekit.knowledge.proof.telling.evidence import RULES, Remark
+from tablekit.knowledge.proof.telling.remarks import RULES, Remark, number_in
 from tablekit.language.tenses import as_if
 
 SHORT_IDEA = 24
@@ -67,6 +67,11 @@ def _ideas(speaker: Speaker, last: Told) -> Iterator[str]:
     is_followed = any(ground.basis is Basis.MOVED for remark in last.remarks for ground in remark.grounds)
     if is_absent and is_followed and not claims and (trace := _trace(speaker, last)):
         yield _so([trace], last.claim)
+    # Of a search through every place, what the moves and answers showed is the news.
+    is_search = any(ground.basis is Basis.COPIES and number_in(ground) > 0 for ground in last.grounds)
+    news = [one.brief for one in last.remarks if any(ground.basis is Basis.TEST for ground in one.grounds)]
+    if is_search and news and length(*claims, *last.briefs, last.claim) > SHORT_IDEA:
+        yield f"{_and([*news, *claims, 'no other place is left'])}, so {last.claim}"
     yield _so([*claims, *last.briefs], last.claim)
     for summary in _summaries(speaker, last):
         if claims and not any(claim in summary for claim in claims):
@@ -99,11 +104,11 @@ def _summaries(speaker: Speaker, last: Told) -> Iterator[str]:
         tests = [one.brief for one in last.remarks if any(ground.basis is Basis.TEST for ground in one.grounds)]
         yield _and(list(dict.fromkeys(_trimmed([*tests, *rules]))))
     for ground in last.grounds:
-        is_all = next(ground.statement.inequalities(), (0, 0))[1] > 0
+        is_all = number_in(ground) > 0
         if ground.basis is Basis.COPIES:
             is_one = speaker.layout.copies[ground.card] == 1
             cards = speaker.one(ground.card) if is_one else f"the {speaker.every(ground.card)}"
-            elsewhere = f"{cards} must be elsewhere" if is_one else f"too many of {cards} must be elsewhere"
+            elsewhere = f"{cards} must be elsewhere" if is_one else f"{cards} are accounted for elsewhere"
             yield f"every other place is ruled out for {cards}" if is_all else elsewhere
         elif ground.basis is Basis.SIZE and ground.pile and (is_all or ground.pile.size > 1):
             place = speaker.noun(ground.pile)
@@ -139,6 +144,10 @@ def _trace(speaker: Speaker, last: Told) -> str:
     anchors = [one.brief for one in found[:1]] or anchors[:1]
     stops = [pile.zone for pile in sorted(moves, key=lambda pile: pile.since)] + [pile.zone for pile, _ in cells]
     route = [speaker.words.holder(zone) for zone in dict.fromkeys(stops) if zone]
+    if len(route) == 1 and not all(
+        pile.parts[-1][0].zone in ("", pile.zone) or pile.parts[-1][1] < 0 for pile in moves
+    ):
+        return ""
     if len(route) == 1:
         return _and([*anchors, f"none of the cards that have left {speaker.zone(stops[0])} since can be {card}"])
     dead_ends = [one.brief for one in looks if one not in found and one.brief == one.text]
@@ -156,7 +165,7 @@ def _refutations(speaker: Speaker, last: Told) -> Iterator[str]:
     following = [one.claim for one in last.premises if refuted in one.inferences[0].suppositions]
     against = [one.claim for one in last.premises if refuted not in one.inferences[0].suppositions] + last.briefs
     for ground in last.grounds:
-        is_all = next(ground.statement.inequalities(), (0, 0))[1] > 0
+        is_all = number_in(ground) > 0
         if ground.basis is Basis.COPIES and len(last.premises) > 1:
             copies = speaker.layout.copies[ground.card]
             cards = speaker.one(ground.card) if copies == 1 else f"all the {speaker.every(ground.card)}"
@@ -181,7 +190,7 @@ def _refutations(speaker: Speaker, last: Told) -> Iterator[str]:
 
 def _so(causes: Sequence[str], claim: str) -> str:
     """Causes and what follows. If that is long, the causes lose their steps and the rules quoted in brackets."""
-    if length(*causes, claim) > SHORT_IDEA:
+    if len(causes) > 1 and length(*causes, claim) > SHORT_IDEA:
         causes = _trimmed(causes)
     joined = _and(causes)
     return f"{joined}{';' if '; ' in joined or ': ' in joined else ','} so {claim}"
@@ -191,9 +200,11 @@ def _trimmed(causes: Sequence[str]) -> list[str]:
     """Players who did the same are then named together: "p1 and p3 signalled"."""
     doers: dict[str, list[str]] = {}
     for cause in causes:
-        bare = re.sub(r" \([^)]{5,}[a-z]\)| \(step \d+\)", "", cause)
-        if sum("step " in other for other in causes) > 1 and re.match(r"at step \d+ p\d+ (?!held|saw|had no)", bare):
-            bare = re.sub(r"^at step \d+ ", "", bare)
+        bare = re.sub(r" \([^)]{5,}[a-z]\)| \(steps? \d+[^)]*\)", "", cause)
+        if sum("step " in other for other in causes) > 1 and re.match(
+            r"at steps? [\d, and]+ p\d+ (?!held|saw|had no)", bare
+        ):
+            bare = re.sub(r"^at steps? [\d, and]+ (?=p\d)", "", bare)
         found = re.fullmatch(r"(p\d+) (\w+ed\b.*|gave .*)", bare)
         doers.setdefault(found[2] if found else bare, []).extend([found[1]] if found else [])
     return [f"{listing(list(dict.fromkeys(who)))} {deed}".strip() for deed, who in doers.items()]

@@ -12,12 +12,31 @@ from tablekit.knowledge.proof.grounds import Basis, Ground, Inequality
 from tablekit.knowledge.proof.inferences import Inference
 from tablekit.knowledge.proof.piles import Pile
 from tablekit.knowledge.proof.steps import Argument, Cells, Reason, happening
+from tablekit.knowledge.proof.telling import moves, rules, seen
 from tablekit.knowledge.proof.telling.clauses import Speaker
-from tablekit.knowledge.proof.telling.evidence import RULES, Remark, Remarks
 from tablekit.knowledge.proof.telling.ideas import Told, key_idea, length
+from tablekit.knowledge.proof.telling.remarks import RULES, Citations, Remark
 from tablekit.knowledge.proof.telling.sums import added_up, is_sum
 from tablekit.language.wording import in_words
 
+REMARKS = (
+    seen.counted_out,
+    seen.in_sight,
+    seen.seen_by_others,
+    moves.other_cards,
+    seen.never_shown,
+    seen.looks,
+    seen.tests,
+    moves.shifts,
+    moves.unseen_cards,
+    rules.starting_cards,
+    rules.sizes,
+    rules.copies,
+    rules.lack_of_room,
+    moves.emptied,
+    moves.nothing_else,
+)
+"""Each says the grounds of its kind that those before it have left."""
 ONE_BREATH = 30
 """The words that one sentence of a step may have."""
 LIGHT = 0.1
@@ -85,11 +104,11 @@ class Teller:
         premises = list(dict.fromkeys(premise for inference in group for premise in inference.premises))
         self._tell_all(premises)
         cited = {self._told[premise].number: self._told[premise] for premise in premises}
-        remarks = Remarks(self.speaker, group).all()
+        remarks = Citations(self.speaker, group).remarks(REMARKS)
         step = self._step(remarks)
         if is_last:
             closing = *added_up(self.speaker, self.final), *self._no_cards(), *self._seen_too()
-            remarks += [Remark(RULES, text, text, ()) for text in closing]
+            remarks += [Remark.of(RULES, text) for text in closing]
         claim = self._claim(group, step, is_last)
         told = Told(group, remarks, claim, [cited[number] for number in sorted(cited)], len(self.steps) + 1)
         self._told |= dict.fromkeys(group, told)
@@ -239,7 +258,7 @@ def _kind(inference: Inference) -> object:
         return inference
     counting = inference.bases & {Basis.COPIES, Basis.KIT}
     is_lower = all(weight > 0 for part in inference.claim.inequalities() for _, weight in part.terms)
-    clues = frozenset(ground.clue for ground in inference.grounds if ground.clue is not None and ground.cost > LIGHT)
+    clues = frozenset(ground.step for ground in inference.grounds if ground.clue is not None and ground.cost > LIGHT)
     if counting and Basis.MOVED not in inference.bases and Basis.TEST not in inference.bases:
         clues = frozenset()
     return counting, is_lower, clues, inference.suppositions, Basis.SIZE in inference.bases, inference.height
