@@ -19,13 +19,13 @@ LONGEST_IDEA = 34
 
 
 @dataclass
-class Told:
+class ToldStep:
     """Inferences of one kind that are told as one step."""
 
     inferences: list[Inference]
     remarks: list[Remark]
     claim: str
-    premises: list[Told]
+    premises: list[ToldStep]
     number: int
 
     @property
@@ -37,7 +37,7 @@ class Told:
         return list(dict.fromkeys(remark.brief for remark in self.remarks if remark.brief))
 
 
-def key_idea(speaker: Speaker, last: Told) -> str:
+def key_idea(speaker: Speaker, last: ToldStep) -> str:
     ideas = list(_refutations(speaker, last) if last.inferences[0].refuted else _ideas(speaker, last))
     return sentence(next((idea for idea in ideas if length(idea) <= LONGEST_IDEA), min(ideas, key=length)))
 
@@ -46,7 +46,7 @@ def length(*texts: str) -> int:
     return sum(len(text.split()) for text in texts)
 
 
-def _ideas(speaker: Speaker, last: Told) -> Iterator[str]:
+def _ideas(speaker: Speaker, last: ToldStep) -> Iterator[str]:
     """From the fullest to the barest."""
     claims = [_gist(speaker, premise) for premise in last.premises]
     if not last.briefs and not claims:
@@ -79,7 +79,7 @@ def _ideas(speaker: Speaker, last: Told) -> Iterator[str]:
         yield _so([summary], last.claim)
 
 
-def _gist(speaker: Speaker, told: Told) -> str:
+def _gist(speaker: Speaker, told: ToldStep) -> str:
     """A premise as the key idea says it. Cards that are all in sight are said by those that are left."""
     gone = {ground.card for ground in told.grounds}
     zones = {ground.pile.zone for ground in told.grounds if ground.pile}
@@ -92,7 +92,7 @@ def _gist(speaker: Speaker, told: Told) -> str:
     return told.claim
 
 
-def _summaries(speaker: Speaker, last: Told) -> Iterator[str]:
+def _summaries(speaker: Speaker, last: ToldStep) -> Iterator[str]:
     """What a long step comes to."""
     sums = [remark.text for remark in last.remarks if not remark.grounds and remark.step == RULES]
     if any(" count" in text for text in sums):
@@ -120,7 +120,7 @@ def _summaries(speaker: Speaker, last: Told) -> Iterator[str]:
             yield next((remark.text for remark in last.remarks if ground in remark.grounds), "the clues settle it")
 
 
-def _trace(speaker: Speaker, last: Told) -> str:
+def _trace(speaker: Speaker, last: ToldStep) -> str:
     """Where a card was seen, and where it can have gone."""
     moves = [ground.pile for ground in last.grounds if ground.basis is Basis.MOVED and ground.pile]
     counts = {count for inference in last.inferences for count in inference.counts}
@@ -158,7 +158,7 @@ def _is_lower(statement: Statement) -> bool:
     return all(part.least > 0 for part in statement.inequalities())
 
 
-def _refutations(speaker: Speaker, last: Told) -> Iterator[str]:
+def _refutations(speaker: Speaker, last: ToldStep) -> Iterator[str]:
     refuted = last.inferences[0].refuted
     assert refuted
     opening = f"if {as_if(speaker.supposition(refuted.statement))}"

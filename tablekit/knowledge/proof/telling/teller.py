@@ -14,7 +14,7 @@ from tablekit.knowledge.proof.piles import Pile
 from tablekit.knowledge.proof.steps import Argument, Cells, Reason, happening
 from tablekit.knowledge.proof.telling import moves, rules, seen
 from tablekit.knowledge.proof.telling.clauses import Speaker
-from tablekit.knowledge.proof.telling.ideas import Told, key_idea, length
+from tablekit.knowledge.proof.telling.ideas import ToldStep, key_idea, length
 from tablekit.knowledge.proof.telling.remarks import RULES, Citations, Remark
 from tablekit.knowledge.proof.telling.sums import added_up, is_sum
 from tablekit.language.wording import in_words
@@ -57,7 +57,7 @@ class Teller:
         self.conclusion = conclusion
         self.knowers = knowers
         self.steps: list[Reason] = []
-        self._told: dict[Inference, Told] = {}
+        self._told: dict[Inference, ToldStep] = {}
         self._supposed: list[Ground] = []
         self._said_supposed = 0
 
@@ -95,7 +95,7 @@ class Teller:
                 group = next(alike for alike in self._alike(self.final.ancestors()) if group[0] in alike)
             self._tell(group)
 
-    def _tell(self, group: list[Inference], is_last: bool = False) -> Told:
+    def _tell(self, group: list[Inference], is_last: bool = False) -> ToldStep:
         refuted = group[0].refuted
         if refuted:
             outside = [one for one in group[0].ancestors() if set(one.suppositions) <= set(self._supposed)]
@@ -110,7 +110,7 @@ class Teller:
             closing = *added_up(self.speaker, self.final), *self._no_cards(), *self._seen_too()
             remarks += [Remark.of(RULES, text) for text in closing]
         claim = self._claim(group, step, is_last)
-        told = Told(group, remarks, claim, [cited[number] for number in sorted(cited)], len(self.steps) + 1)
+        told = ToldStep(group, remarks, claim, [cited[number] for number in sorted(cited)], len(self.steps) + 1)
         self._told |= dict.fromkeys(group, told)
         supposing = [self.speaker.supposition(ground.statement) for ground in self._supposed[self._said_supposed :]]
         opening = f"Suppose that {', and also that '.join(supposing)}. " if supposing else ""
@@ -151,7 +151,7 @@ class Teller:
 
     # Sentences
 
-    def _sentence(self, told: Told) -> str:
+    def _sentence(self, told: ToldStep) -> str:
         texts = [remark.text for remark in told.remarks]
         cited = listing([f"({one.number})" for one in told.premises])
         if told.inferences[0].refuted:
@@ -173,7 +173,7 @@ class Teller:
             return sentence(f"{', and '.join(texts)}, so {claim}")
         return f"{sentence(_joined(texts))} So {claim}."
 
-    def _in_short(self, told: Told) -> str:
+    def _in_short(self, told: ToldStep) -> str:
         """A long list of cards that were just counted out is not said again."""
         cells = [self.speaker.piles.cells[count] for one in told.inferences for count in one.counts]
         piles = {pile for pile, _ in cells}
@@ -183,14 +183,14 @@ class Teller:
             return f"none of them is in {self.speaker.noun(piles.pop())}"
         return told.claim
 
-    def _is_seen(self, told: Told) -> bool:
+    def _is_seen(self, told: ToldStep) -> bool:
         """Is the claim no more than what is in sight?"""
         grounds = told.grounds
         is_in_sight = all(ground.basis is Basis.SIGHT and ground.pile and ground.pile.now for ground in grounds)
         is_more = self.knowers or told.premises or any(is_sum(one.fact) for one in told.inferences)
         return bool(grounds) and is_in_sight and not is_more
 
-    def _seen(self, told: Told) -> str:
+    def _seen(self, told: ToldStep) -> str:
         speaker = self.speaker
         me = seat_name(speaker.view.seat)
         piles = [ground.pile for ground in told.grounds if ground.pile]
