@@ -76,7 +76,7 @@ def strength(name, games, checked):
 def training():
     print("\nExploitability after tk.train, with its default budget. Even play's comes first.")
     for game in map(tk.game, ("kuhn", "leduc")):
-        print(f"  {game.title}: {tk.exploitability(game, None):.3f}")
+        print(f"  {game.title}: {float(tk.exploitability(game, None)):.3f}")
         for method in "regret", "gradient":
             start = process_time()
             model = tk.train(game, method=method)
