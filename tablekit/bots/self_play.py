@@ -37,6 +37,9 @@ STEP = (3.0, 1.2)
 """The step's size in the first and the last round. Advantages are scaled to a spread of 1."""
 TEMPERATURE = (0.05, 0.012)
 """A move with this much more advantage than another is played e times as often, in the first and the last round."""
+DUEL_STEP = (1.2, 0.4)
+DUEL_TEMPERATURE = (0.15, 0.05)
+"""Between two seats each move is answered directly, and bolder learning goes round in wider circles."""
 DAMPING, NARROW = 20.0, 3.0
 """A weight moves at half speed if it has this much information in a round. One with a condition needs more."""
 DECAY = 0.015
@@ -98,7 +101,7 @@ class SelfPlay:
         chosen = self._play(game, episodes)
         self.games_played += games
         if chosen:
-            self._improve(np.array(chosen), self._advantages(game, episodes), progress)
+            self._improve(np.array(chosen), self._advantages(game, episodes), progress, game.players == 2)
         return sum(len(episode.tokens) for episode in episodes)
 
     @property
@@ -192,7 +195,7 @@ class SelfPlay:
                 advantages[number] = surprises[start + place, seat]
         return np.asarray((advantages - advantages.mean()) / (advantages.std() + 0.05))
 
-    def _improve(self, chosen: Array, advantages: Array, progress: float) -> None:
+    def _improve(self, chosen: Array, advantages: Array, progress: float, duel: bool) -> None:
         """Move the policy towards the advantages, and the average towards the policy."""
         design = Design(self._ledger.choices())
         choices = design.choices
@@ -208,8 +211,8 @@ class SelfPlay:
             self._average[met] += average.natural_step(pull, 2 / (self._rounds_averaged + 1), DAMPING / 3)
         slopes = -policy.probabilities * choices.each(advantages)
         slopes[choices.starts + chosen] += advantages
-        slopes -= _between(TEMPERATURE, progress) * policy.centred(policy.logs)
-        step = policy.natural_step(slopes, _between(STEP, progress), DAMPING)
+        slopes -= _between(DUEL_TEMPERATURE if duel else TEMPERATURE, progress) * policy.centred(policy.logs)
+        step = policy.natural_step(slopes, _between(DUEL_STEP if duel else STEP, progress), DAMPING)
         self._weights *= 1 - DECAY
         self._weights[met] += step
 
