@@ -11,15 +11,12 @@ from tablekit.replay.nodes import OPEN
 from tablekit.ui.perspectives import perspective
 from tablekit.ui.viewer.page import held_by, holds, page_html
 
-SAMPLES = 1000
-"""Fewer than a single belief gets, since a page needs hundreds of them."""
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a replay")
     parser.add_argument("-o", "--output", type=Path, metavar="PAGE.html", help="by default, FILE with .html")
     parser.add_argument("--seat", help="keep only what this seat saw: a player's name, p0, p1... or spectator")
-    parser.add_argument("--samples", type=int, default=SAMPLES, metavar="N", help="for each belief (%(default)s)")
+    parser.add_argument("--samples", type=int, metavar="N", help="for each belief: 1000, or 400 in a long game")
     parser.add_argument("--thorough", action="store_true", help="work out beliefs at every step, however long it takes")
     add_reading_arguments(parser)
 

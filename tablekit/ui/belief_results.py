@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from tablekit.core.cardgame import CardGame
 from tablekit.core.facts import Fact
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, State, View
@@ -25,6 +26,7 @@ from tablekit.ui.possible_worlds import Example, Share, examples_of, shares_of, 
 
 FEW_PARTS = 4
 """So few parts leave room to split each again, on the game's next question."""
+MOST_TRIED = 7
 Question = str | Fact
 NOTHING = ""
 """In place of a second question."""
@@ -111,7 +113,7 @@ class BeliefResults:
         second = NOTHING if scope.second is None else scope.second
         split = held.split(*asked, *([] if second == NOTHING else [second]), names=self._names)
         if scope.second is None and len(split) <= FEW_PARTS:
-            for other in natural(game, scope.view.seat):
+            for other in _second_questions(game, scope.view.seat):
                 finer = split if other == scope.question else held.split(*asked, other, names=self._names)
                 if len(finer) > len(split):
                     split, second = finer, other
@@ -129,6 +131,17 @@ def natural(game: Game, seat: int | None) -> Sequence[str]:
             card_topic(question, game)
             questions.append(question)
     return questions
+
+
+def _second_questions(game: Game, seat: int | None) -> list[str]:
+    """The game's natural questions, and then a few of the cards of which there is only one."""
+    asked = natural(game, seat)
+    if not isinstance(game, CardGame):
+        return []
+    layout = game.layout
+    sorts = {layout.sort_of.get(question) for question in asked}
+    unique = [card for card, copies in layout.copies.items() if copies == 1 and layout.sort_of[card] in sorts]
+    return list(dict.fromkeys([*asked, *unique]))[:MOST_TRIED]
 
 
 def _belief(models: Mapping[str, Policies], samples: int | None, view: View, given: Fact | None, model: str) -> Belief:

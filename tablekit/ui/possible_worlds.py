@@ -24,7 +24,7 @@ from tablekit.ui.belief_frames import Area, ExamplePile, Tile
 
 TREEMAP = Area(0, 0, 350, 140)
 """The size that a treemap is planned for. It is seldom drawn smaller, so words that fit at this size fit."""
-LETTER, LINE, PADDING, HEADING = 7.4, 15, 4, 20
+LETTER, LINE, PADDING, HEADING = 6.5, 15, 4, 20
 """Pixels for a letter's width, a line's height, a tile's edge, and the strip that names a group of tiles."""
 MOST_GROUPS, MOST_IN_A_GROUP = 14, 6
 """The least likely parts beyond these share one tile, which can be split further."""

@@ -118,12 +118,11 @@ def test_a_long_game_says_which_beliefs_stand_in_and_is_shared_among_processes(m
     for node in replay.main_line:
         painted, remark = spared.at(node, 0)
         remarks.append(remark)
-        step = int(found[1]) if (found := re.search(r"as of step (\d+)", remark)) else node.depth
-        assert painted == whole.at(replay.main_line[step], None if "spectator" in remark else 0)[0]
-        assert spared.at(node, None)[0].bar == whole.at(node, None)[0].bar
-        if node.turn == 0:
-            assert painted.bar == whole.at(node, 0)[0].bar
-    assert any("as of step" in remark for remark in remarks)
+        seat = None if "spectator" in remark else 0
+        assert painted.certain == whole.at(node, seat)[0].certain
+        assert spared.bar(node, 0) == (None if seat is None else painted.bar)
+        assert seat == 0 or node.turn != 0
+    assert re.search("as of step.*spectator|spectator.*as of step", " ".join(remarks))
 
 
 def test_a_game_of_ones_own_is_exported_with_its_rules_file(tmp_path):

@@ -133,7 +133,7 @@ def test_the_strip_shows_the_future_only_in_hindsight(watch):
 
 def test_the_strip_names_the_move_that_last_changed_the_answer(watch):
     viewer = watch(FIRST_LOOK, seat="Aki", step=15)
-    assert re.search("Last changed at step 14: Ben", text(viewer))
+    assert re.search("Last clear change, step +14: Ben", text(viewer))
 
 
 def test_a_mind_is_entered_on_a_table_of_the_chosen_part_and_left_by_the_breadcrumb(watch):

@@ -28,7 +28,7 @@ from tablekit.ui.explorer.drawing import path_drawing
 from tablekit.ui.jobs import Job, Jobs
 from tablekit.ui.models import models_of
 from tablekit.ui.perspectives import NoView, Perspective
-from tablekit.ui.possible_worlds import WORLD_SAMPLES
+from tablekit.ui.possible_worlds import WORLD_SAMPLES, shares_of
 from tablekit.ui.viewer import drawing, strip
 from tablekit.ui.viewer.editor import Editor
 from tablekit.ui.viewer.frames import Tab, Trouble, ViewerFrame
@@ -355,10 +355,11 @@ class ViewerController:
         question, model = self.beliefs.scopes[0].question, self.beliefs.scope.model
         if question is None:
             return None
-        policy = self.beliefs.models[model]
+        policy, names = self.beliefs.models[model], self.replay.names
 
         def work() -> strip.Bar:
-            return strip.bar_of(belief(view, policy=policy, samples=strip.SAMPLES), question, self.replay.names)
+            split = belief(view, policy=policy, samples=strip.SAMPLES).split(question, names=names)
+            return strip.bar_of(split.questions[0], shares_of(split, view.game), names)
 
         return self.background.need(("bar", view, question, model), "", work)
 

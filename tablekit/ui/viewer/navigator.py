@@ -33,6 +33,8 @@ class Navigator:
         self.seat = seat
         self.node = replay.root
         self.line = replay.main_line
+        self.fork: Node | None = None
+        """Where the step on show left the main line."""
         self.perspectives: list[Perspective] = [*replay.game.seats, None, OPEN]
         self.believer = 0 if seat == OPEN else seat
         """Whose beliefs are drawn. With all cards open, it is the seat that was last watched from."""
@@ -55,11 +57,6 @@ class Navigator:
         """The "guess the move" question at this step, if it is put to this seat."""
         return written(self.node, self.seat).question if self.node.turn not in (None, CHANCE) else None
 
-    @property
-    def fork(self) -> Node | None:
-        """Where the step on show left the main line."""
-        return next((node for node in self.node.line() if node.starts_variation), None)
-
     def believers_view(self, node: Node) -> View:
         """The view that the beliefs at a step are worked out from."""
         view = self.shown(node, self.believer)
@@ -75,18 +72,27 @@ class Navigator:
     def refresh(self) -> None:
         """Take in changes to the replay."""
         self._log.clear()
-        if self.line[-1].children or any(node.parent and node not in node.parent.children for node in self.line):
-            self.jump(self.node)
+        guess, spoiler = self.guess, self.spoiler
+        if any(node.parent and node not in node.parent.children for node in self.node.line()):
+            self.node = self.replay.root
+        self.jump(self.node)
+        self.guess, self.spoiler = guess, spoiler
 
     def jump(self, node: Node) -> None:
         """Show this step, and follow its line."""
         self.node = node
         self.line = node.line()[:-1] + node.onward()
+        self.fork = next((step for step in self.line if step.starts_variation), None)
         self.guess = ""
         self.spoiler = None
 
     def go(self, node: Node) -> None:
         """As `jump`, but stop before any step of a variation that might give cards away."""
+        if self.fork is None and self.line[node.depth : node.depth + 1] == [node]:  # along the main line
+            self.node = node
+            self.guess = ""
+            self.spoiler = None
+            return
         passed = set(self.node.line())
         imaginary = dropwhile(lambda step: not step.starts_variation, node.line())
         spoiler = next((step for step in imaginary if step not in passed and spoils(step, self.seat)), None)
@@ -103,7 +109,7 @@ class Navigator:
         if seat != OPEN:
             self.believer = seat
         node = self.node
-        for step in reversed(node.line()):
+        for step in reversed(node.line()) if self.fork else ():
             if step.parent and step.starts_variation and step not in written(step.parent, seat).children:
                 node = step.parent
         self.node = self.line[0]
@@ -175,9 +181,9 @@ class Navigator:
         return [self.log_line(node) for node in listed]
 
     def sentence(self, step: int) -> str:
-        """What happened at a step of the line on show."""
-        line = self.log_line(self.line[step])
-        return f"{line.move} {line.events}".strip()
+        """What happened at a step of the line on show, without the text of a card that was played."""
+        sentences = self.told(self.line[step], self.seat, self.replay.names)
+        return " ".join(sentence for sentence in sentences if not sentence.startswith("Its text"))
 
     def log_line(self, node: Node) -> LogLine:
         """A step in words, as this perspective saw it."""

@@ -82,7 +82,7 @@ def held_by(page: Path) -> str:
 def page_html(replay: Replay, *, samples: int | None = None, thorough: bool = False) -> str:
     """The page, with every perspective of a full record, or the chair's of a one-chair record.
 
-    `samples` is for each belief. A long game has beliefs at only some of its steps, unless the page is `thorough`.
+    `samples` is for each belief. A long game has only some of the seats' beliefs, unless the page is `thorough`.
     """
     start = Navigator(replay, 0 if replay.chair is None else replay.chair_seat)
     if replay.chair is not None:
@@ -129,8 +129,8 @@ class _PagePainter:
     def screen(self, navigator: Navigator) -> PageScreen:
         node, seat = navigator.node, navigator.seat
         painted, remark = self._beliefs.at(node, navigator.believer)
-        panes = painted.opened if seat == OPEN and painted.opened and not remark else painted.own
-        step = navigator.frame(painted.certain if seat != OPEN and not remark else ())
+        panes = painted.opened if seat == OPEN and painted.opened else painted.own
+        step = navigator.frame(painted.certain if seat != OPEN else ())
         frame = ViewerFrame(step, drawing.tabs(TABS, Tab.WORLDS), Markup(), live=False)
         frame.errors = {"pane": message(remark)} if remark else {}
         html = drawing.screen(frame)

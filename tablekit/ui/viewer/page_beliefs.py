@@ -28,13 +28,16 @@ from tablekit.replay.tree import Replay
 from tablekit.ui.background import Immediate
 from tablekit.ui.belief_panel import BeliefPanel
 from tablekit.ui.models import EVEN
-from tablekit.ui.perspectives import NoView, Perspective, seen
+from tablekit.ui.perspectives import NoView, Perspective, seen, written
 from tablekit.ui.viewer import drawing
 from tablekit.ui.viewer.strip import Bar, bar_of
 
-BUDGET = 200
+BUDGET = 160
 """Beliefs for one page. A game that needs more for its seats' own turns gets them all the same."""
-FEWEST_MINDS = 18
+FEWEST_MINDS = 6
+SAMPLES = 1000
+"""Fewer than a single belief gets, since a page needs so many."""
+SAMPLES_IF_LONG = 400
 MOST_LISTED = 8
 WORTH_SHARING = 60
 MOST_WORKERS = 8
@@ -95,31 +98,30 @@ class PageBeliefs:
         self._basis = self._plan(thorough)
         places = list(dict.fromkeys(self._basis.values()))
         minds = self._with_minds(places, replay, thorough)
-        counts = thorough or len(self.views) <= BUDGET
+        is_long = len(self.views) > BUDGET and not thorough
+        samples = samples or (SAMPLES_IF_LONG if is_long else SAMPLES)
+        opened = {self._basis[node, self.acting(node)] for node in nodes if OPEN in perspectives}
         orders = []
         for node, seat in places:
-            is_open = OPEN in perspectives and seat == self.acting(node)
+            is_open = (node, seat) in opened
             limit = "This page goes one mind deep." if (node, seat) in minds else _where_minds(minds, seat)
             truth = node.state if is_open else None
-            orders.append(Order(self.views[node, seat], truth, int((node, seat) in minds), limit, counts))
+            orders.append(Order(self.views[node, seat], truth, int((node, seat) in minds), limit, not is_long))
         painted = _painted(orders, replay.names, samples, isinstance(replay.game, CardGame))
         self._painted = dict(zip(places, tracked(painted, "Working out the beliefs", len(orders)), strict=True))
 
     def at(self, node: Node, seat: int | None) -> tuple[Painted, str]:
-        """The beliefs that serve for a seat at a step, and a remark if they are another step's or a spectator's."""
+        """The beliefs that serve for a seat at a step, and a remark if they are a spectator's or an earlier step's."""
         basis, believer = self._basis[node, seat]
-        whose = "A spectator's beliefs" if believer != seat else "Beliefs"
-        remark = (
-            f"{whose} as of step {basis.depth}: this page has none for step {node.depth}." if basis is not node else ""
-        )
-        if not remark and believer != seat:
-            remark = "This player holds no cards, so these are a spectator's beliefs."
+        remark = "" if basis is node else f"These beliefs are as of step {basis.depth}, when a card last moved."
+        if believer != seat:
+            remark = "These are a spectator's beliefs. This page has a player's own at that player's turns."
         return self._painted[basis, believer], remark
 
     def bar(self, node: Node, seat: int | None) -> Bar | None:
-        """The strip's bar. There is none where the page has no beliefs that fit how the cards then lay."""
+        """The strip's bar. There is none where the page has only a spectator's beliefs."""
         basis, believer = self._basis[node, seat]
-        return self._painted[basis, believer].bar if self._still[node, believer] is basis else None
+        return self._painted[basis, believer].bar if believer == seat else None
 
     def acting(self, node: Node) -> int:
         """With all cards open, the beliefs are those of the seat to move, or else of the last that was."""
@@ -129,33 +131,22 @@ class PageBeliefs:
         return step.turn or 0 if step else 0
 
     def _plan(self, thorough: bool) -> dict[Place, Place]:
-        """For each step and seat, the step and seat whose beliefs serve. Each measure is taken only if it is needed."""
-        self._still = {(node, seat): node for node, seat in self.views}
-        """The last step at which a card moved or was shown to the seat, in a long game."""
+        """For each step and seat, the step and seat whose beliefs serve. Each saving is made only if it is needed."""
         basis = {place: place for place in self.views}
         if thorough or len(basis) <= BUDGET:
             return basis
         for node, seat in self.views:
             if node.parent and not _changes(node, self.views[node, seat]):
-                self._still[node, seat] = self._still[node.parent, seat]
-        for node, seat in self.views:
-            believer = None if (node, None) in self.views and _is_out(self.views[node, seat]) else seat
-            basis[node, seat] = self._still[node, believer], believer
-        if len(set(basis.values())) <= BUDGET:
-            return basis
-        for node, seat in self.views:
-            if node.parent and basis[node, seat][1] is not None and not self._concerns(node, seat):
                 basis[node, seat] = basis[node.parent, seat]
-        return basis
+        if len(set(basis.values())) <= BUDGET or not any(seat is None for _, seat in self.views):
+            return basis
+        kept = {basis[node, seat] for node, seat in self.views if seat is None or self._is_wanted(node, seat)}
+        return {(node, seat): own if own in kept else basis[node, None] for (node, seat), own in basis.items()}
 
-    def _concerns(self, node: Node, seat: int | None) -> bool:
-        """Has the seat a decision here or a note to read, or did its own cards change?"""
-        assert node.parent
-        view, before = self.views[node, seat], self.views[node.parent, seat]
-        if not (isinstance(view, TableView) and isinstance(before, TableView)):
-            return True
-        own = view.game.layout.private(seat)
-        return node.turn == seat or _is_annotated(node) or any(view.cards(zone) != before.cards(zone) for zone in own)
+    def _is_wanted(self, node: Node, seat: int) -> bool:
+        """Has the seat a move to make here, or a note to read?"""
+        notes = written(node, seat)
+        return node.turn == seat or bool(notes.comments or notes.claims)
 
     def _with_minds(self, places: Sequence[Place], replay: Replay, thorough: bool) -> list[Place]:
         """Where other minds can be entered: at annotated steps first, and then at each seat's own turns."""
@@ -183,14 +174,6 @@ def _changes(node: Node, view: View) -> bool:
         return True
     moved = any(node.state.cards(zone) != cards for zone, cards in node.parent.at.zones.items())
     return moved or bool(notes_of(view.steps[-1]))
-
-
-def _is_out(view: View) -> bool:
-    """Is the seat left with no cards of its own, so that it watches as a spectator does?"""
-    if not isinstance(view, TableView):
-        return False
-    own = view.game.layout.private(view.seat)
-    return bool(own) and not any(map(view.size, own))
 
 
 def _followed(before: View | None, view: View) -> View:
@@ -230,8 +213,8 @@ def _paint(order: Order, names: Sequence[str], samples: int | None) -> Painted:
         own = _panes(panel)
         opened = copy(panel)
         opened.truth = order.truth
-        scope = panel.scope
-        bar = None if scope.question is None else bar_of(panel.results.belief(scope), scope.question, names)
+        split = panel.results.split(panel.scope)
+        bar = bar_of(split.question, split.shares, names) if split and panel.scope.question else None
         return Painted(own, _panes(opened) if order.truth else None, bar, panel.proved("certain"))
     except OutOfReach as error:
         return _blank(f"These beliefs are out of reach: {error}.")

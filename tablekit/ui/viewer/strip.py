@@ -7,20 +7,18 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tablekit.knowledge.beliefs import Belief
-from tablekit.ui.belief_results import Question
-from tablekit.ui.possible_worlds import shares_of
+from tablekit.ui.possible_worlds import Share
 from tablekit.ui.viewer.frames import Band, StripFrame, StripLabel
 
 SAMPLES = 1600
 """Enough for a bar that is forty pixels high."""
-CHANGE = 0.12
-"""A move gets a label if it shifts this much of the probability, which sampling alone hardly ever does."""
+CHANGE, SAMPLED_CHANGE = 0.03, 0.1
+"""A move gets a label if it shifts this much of the probability. Sampling alone hardly ever shifts the second."""
 MOST_LABELS = 4
 MOST_IN_LEGEND = 7
 LETTERS_ACROSS = 112
 """About so many letters fit under the strip."""
-LEAD = len("Last changed at step ")
+LEAD = len("Last clear change, step ")
 
 
 class Bar(NamedTuple):
@@ -28,14 +26,14 @@ class Bar(NamedTuple):
 
     question: str
     bands: tuple[Band, ...]
+    exact: bool
 
 
-def bar_of(held: Belief, question: Question, names: Sequence[str]) -> Bar:
+def bar_of(question: str, shares: Sequence[Share], names: Sequence[str]) -> Bar:
     """One step's answers, in an order that stays the same from step to step."""
-    split = held.split(question, names=names)
-    bands = [Band(its.short, its.colour, its.probability, its.figure) for its in shares_of(split, held.view.game)]
+    bands = [Band(share.short, share.colour, share.probability, share.figure) for share in shares]
     bands.sort(key=lambda band: (names.index(band.label) if band.label in names else len(names), band.label))
-    return Bar(split.questions[0], tuple(bands))
+    return Bar(question, tuple(bands), all(share.exact for share in shares))
 
 
 def strip_of(bars: Sequence[Bar | None], last: int, who: str, sentence_of: Callable[[int], str]) -> StripFrame:
@@ -57,13 +55,15 @@ def strip_of(bars: Sequence[Bar | None], last: int, who: str, sentence_of: Calla
 def _labels(bars: Sequence[Bar | None], last: int, sentence_of: Callable[[int], str]) -> list[StripLabel]:
     """The latest move that changed the answer, and then the largest changes that there is room for."""
     changes = {step: _change(*pair) for step, pair in enumerate(pairwise(bars), 1)}
-    steps = [step for step, change in changes.items() if change >= CHANGE]
+    steps = [step for step, change in changes.items() if change]
     labels: list[StripLabel] = []
     # The first change is the deal, which needs no label once another has come.
     for step in steps[-1:] + sorted(steps[1:-1], key=lambda step: -changes[step])[: 2 * MOST_LABELS]:
         words = f"{step}: {sentence_of(step).rstrip('.')}"
         tick = (step + 0.5) / (last + 1)
-        width = min((len(words) + (0 if labels else LEAD)) / LETTERS_ACROSS, 0.3 if labels else 0.8)
+        width = min(
+            (len(words) + (0 if labels else LEAD)) / LETTERS_ACROSS, 1, 0.3 if labels else max(0.5, 1.02 - tick)
+        )
         # The words start at their tick if they can, which leaves room for those of earlier moves.
         start = min(max(tick - 0.02, 0), 1 - width)
         end = min([start + width, *(other.start - 0.01 for other in labels if other.step > step)])
@@ -74,8 +74,9 @@ def _labels(bars: Sequence[Bar | None], last: int, sentence_of: Callable[[int], 
 
 
 def _change(before: Bar | None, after: Bar | None) -> float:
-    """The share of the probability that went from one answer to another."""
+    """The share of the probability that went from one answer to another, or 0 if it is too little to speak of."""
     if not (before and after) or before is after:
         return 0
     earlier = {band.label: band.share for band in before.bands}
-    return sum(max(0, band.share - earlier.get(band.label, 0)) for band in after.bands)
+    change = sum(max(0, band.share - earlier.get(band.label, 0)) for band in after.bands)
+    return change if change >= (CHANGE if before.exact and after.exact else SAMPLED_CHANGE) else 0
