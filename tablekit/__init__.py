@@ -75,6 +75,7 @@ _LAZY = {
     "PlayerReport": "analysis.review.reports",
     "TurningPoint": "analysis.review.reports",
     "watch": "ui.viewer.widget",
+    "Viewer": "ui.viewer.widget",
     "play": "ui.play.widget",
     "Play": "ui.play.widget",
     "host": "ui.classroom.hosting",
@@ -229,6 +230,7 @@ if TYPE_CHECKING:
     from tablekit.ui.explorer.widget import explore as explore
     from tablekit.ui.play.widget import Play as Play
     from tablekit.ui.play.widget import play as play
+    from tablekit.ui.viewer.widget import Viewer as Viewer
     from tablekit.ui.viewer.widget import watch as watch
     from tablekit.verification.inspection import Fault as Fault
     from tablekit.verification.verifier import Verification as Verification

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tablekit.display.frames import Beliefs, Button, Face, Tabletop
 
 
-class Choice(NamedTuple):
+class DropDown(NamedTuple):
     """A drop-down list: each option's label by the number that it sends, and the number of the chosen one."""
 
     options: Mapping[int, str]
@@ -70,8 +70,8 @@ class WorldsFrame(NamedTuple):
     crumbs: Sequence[Button]
     headline: str
     question: str
-    first: Choice | None
-    second: Choice | None
+    first: DropDown | None
+    second: DropDown | None
     tiles: Sequence[Tile]
     small: Sequence[Tile]
     basis: str

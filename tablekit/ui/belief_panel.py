@@ -27,7 +27,7 @@ from tablekit.language.queries import query
 from tablekit.language.wording import in_words
 from tablekit.ui import answers
 from tablekit.ui.background import Results
-from tablekit.ui.belief_frames import AskFrame, CardsFrame, Choice, ExampleFrame, ImaginedTable, WorldsFrame
+from tablekit.ui.belief_frames import AskFrame, CardsFrame, DropDown, ExampleFrame, ImaginedTable, WorldsFrame
 from tablekit.ui.belief_results import NOTHING, BeliefResults, Question, Scope, natural
 from tablekit.ui.possible_worlds import TREEMAP, Example, Share, ink_on, piles_of, share_at, treemap
 
@@ -155,7 +155,7 @@ class BeliefPanel:
         frame = {"worlds": self.worlds_frame, "cards": self.cards_frame, "ask": self.ask_frame}[pane]()
         if frame is None:
             return None
-        models = Choice(dict(enumerate(self.models)), list(self.models).index(self.scope.model))
+        models = DropDown(dict(enumerate(self.models)), list(self.models).index(self.scope.model))
         tools = {"painter": painter, "ink_on": ink_on, "whole": TREEMAP}
         return macro(TEMPLATE, pane)(frame, models, self._live, tools)
 
@@ -206,8 +206,8 @@ class BeliefPanel:
         if self._live and scope.question is not None:
             questions = self._questions()
             labels = list(enumerate(questions.values()))
-            first = Choice(dict(labels[1:]), list(questions).index(scope.question))
-            second = Choice(dict(labels), list(questions).index(split.second))
+            first = DropDown(dict(labels[1:]), list(questions).index(scope.question))
+            second = DropDown(dict(labels), list(questions).index(split.second))
         is_exact = all(part.exact for share in split.shares for part in (share, *share.children))
         basis = f"Area is probability, if {split.model}. {'Exact.' if is_exact else '~ is an estimate.'}"
         if any(map(self._is_true, split.shares)):

@@ -39,7 +39,8 @@ class _Pool:
     """Daemon threads that live only while there is work. The standard executor would hold up Python's exit."""
 
     def __init__(self) -> None:
-        self._lock, self._threads = Lock(), 0
+        self._lock = Lock()
+        self._threads = 0
         self._tasks: deque[Callable[[], None]] = deque()
 
     def submit(self, task: Callable[[], None]) -> None:
@@ -68,9 +69,11 @@ class Jobs:
     """`report` gets a line of progress, or "" once there is nothing to wait for. All callbacks run under `lock`."""
 
     def __init__(self, lock: RLock, report: Callable[[str], object] = lambda line: None) -> None:
-        self._lock, self._report = lock, report
+        self._lock = lock
+        self._report = report
         self._wanted: list[Job] = []
-        self._idle, self._closed = Event(), False
+        self._closed = False
+        self._idle = Event()
         self._idle.set()
         self._reported = self._asked = 0.0
         _everyone.add(self)
@@ -80,7 +83,8 @@ class Jobs:
         with self._lock:
             if self._closed:
                 return
-            self._wanted, self._asked = list(jobs), time.monotonic()
+            self._wanted = list(jobs)
+            self._asked = time.monotonic()
             self._announce()
             if self._wanted and self._idle.is_set():
                 self._idle.clear()
@@ -100,6 +104,7 @@ class Jobs:
 
     @property
     def busy(self) -> bool:
+        """Is any job still to finish?"""
         return bool(self._wanted)
 
     def wait(self) -> None:
@@ -109,7 +114,8 @@ class Jobs:
 
     def close(self) -> None:
         """Cancel all jobs, and take no more."""
-        self._closed, self._wanted = True, []
+        self._closed = True
+        self._wanted = []
 
     def _announce(self, detail: str = "") -> None:
         self._reported = time.monotonic()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from tablekit.core.errors import describe
 from tablekit.display import painter, templating
+from tablekit.display.events import ScreenEvent, parse_event
 from tablekit.display.templating import macro
 
 TEMPLATE = "ui/still.html"
@@ -24,8 +25,8 @@ T = TypeVar("T")
 class Surface(anywidget.AnyWidget):
     """Shows `value` with the table's styles. The HTML is not sanitised, so escape all text that goes into it.
 
-    `on_event` gets each event of surface.js, and `on_click` only the `data-click` of what was clicked. `keys` maps
-    names such as "ArrowLeft" to actions, which run while the focus is anywhere in the surrounding `Panel`.
+    `on_event` gets each event that the script sends. `keys` names those, such as "ArrowLeft", that are reported while
+    the focus is anywhere in the surrounding `Panel`.
     """
 
     _esm = templating.script(WIDGET_SCRIPT)
@@ -38,14 +39,13 @@ class Surface(anywidget.AnyWidget):
         self,
         value: str = "",
         *,
-        on_event: Callable[[Mapping[str, Any]], object] | None = None,
-        on_click: Callable[[str], object] | None = None,
-        keys: Mapping[str, Callable[[], object]] | None = None,
+        on_event: Callable[[ScreenEvent], object] = lambda event: None,
+        keys: Iterable[str] = (),
         **traits: Any,
     ) -> None:
         self._sending = Lock()
-        super().__init__(value=value, _keys=list(keys or ()), **traits)
-        self._on_event, self._on_click, self._actions = on_event, on_click, dict(keys or {})
+        super().__init__(value=value, _keys=list(keys), **traits)
+        self._on_event = on_event
         self.on_msg(lambda _, event, buffers: self.receive(event))
 
     @traitlets.observe("value")
@@ -55,16 +55,12 @@ class Surface(anywidget.AnyWidget):
                 self.send({"html": self.value})
 
     def receive(self, event: Mapping[str, Any]) -> None:
+        """Take a message from the script. Its first asks for the HTML."""
         if "hello" in event:
             self._send_html()
             return
         self.send({})  # Without an answer, the script says that the kernel is busy or gone.
-        if action := self._actions.get(event.get("key", "")):
-            action()
-        elif self._on_event:
-            self._on_event(event)
-        elif "click" in event and self._on_click:
-            self._on_click(event["click"])
+        self._on_event(parse_event(event))
 
 
 class Notice(Surface):
@@ -73,10 +69,12 @@ class Notice(Surface):
     text = ""
 
     def say(self, text: str = "", *, error: bool = False) -> None:
+        """Show this line, or with no text nothing."""
         self.text = text
         self.value = text and painter.notice(text, error)
 
     def report(self, error: Exception) -> None:
+        """Show an error."""
         self.say(describe(error), error=True)
 
     def guard(self, callback: Callable[..., object]) -> Callable[..., None]:
@@ -108,7 +106,9 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
         return thing
 
     def close(self) -> None:
-        owned, self._owned = self._owned, ()
+        """Close the widget and all that it holds, and stop its work."""
+        owned = self._owned
+        self._owned = ()
         if self.comm is not None:
             for thing in (*owned, *self.children, self.layout):
                 _close(thing)

@@ -9,6 +9,7 @@ def watch(tmp_path, monkeypatch):
     """`tk.watch` in an empty folder. Each viewer is closed afterwards."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tablekit.ui.viewer.controller.AHEAD", 0)
+    monkeypatch.setattr("tablekit.analysis.review.reviews.WORK", 3000)
     made = []
 
     def watching(*arguments, **options):

@@ -1,6 +1,7 @@
 import os
 import re
 from html import unescape
+from pathlib import Path
 
 import pytest
 from playouts import playout
@@ -206,10 +207,21 @@ def test_one_chair_offers_what_can_be_and_flags_what_cannot(watch):
     assert "play talent" in offered
     assert "play president" not in offered
     send(viewer, "type", fields={"line": "Ben plays Student President"})
-    assert re.search("can't all be true.* 1 .* 3 Ben plays", text(viewer))
+    assert re.search("may be in the deal.*can't all be true.* 1 .* 3 Ben plays", text(viewer))
     click(viewer, "Undo")
     assert "can't all be true" not in text(viewer)
     assert len(viewer.replay.moves) == 2
+
+
+def test_changing_one_member_of_a_team_keeps_the_rest_of_the_game(watch):
+    record = tk.read(Path(__file__).parents[2] / "replays" / "jinrou-one-chair.replay")
+    ending = record.main_line[-1].at.result
+    viewer = watch(record, step=4)
+    click(viewer, "Edit")
+    click(viewer, "Change")
+    send(viewer, move="team p0 p2 p4")
+    assert record.moves[3] == "team p0 p2 p4"
+    assert record.main_line[-1].at.result.winners == ending.winners
 
 
 def test_others_sealed_votes_need_no_click_until_they_are_opened(watch):

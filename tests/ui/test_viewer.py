@@ -83,7 +83,16 @@ def twins():
     return one, other
 
 
-@pytest.mark.parametrize("mode", ["editing", "tab moves", "tab cards", "tab graph", "tab review", "reviewed before"])
+@pytest.mark.parametrize(
+    "mode",
+    [
+        "editing",
+        "tab moves",
+        "tab cards",
+        "tab review",
+        *(pytest.param(mode, marks=pytest.mark.slow) for mode in ("tab graph", "reviewed before")),
+    ],
+)
 def test_a_seat_is_sent_the_same_whatever_it_did_not_see(watch, mode):
     games = [tk.review(game, playouts=20).replay if mode == "reviewed before" else game for game in twins()]
     viewers = [watch(game, seat=0) for game in games]

@@ -18,7 +18,7 @@ from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import Game, State, View
 from tablekit.core.seating import named
 from tablekit.display import templating
-from tablekit.display.events import Click, KeyPress, parse_event
+from tablekit.display.events import Click, KeyPress, ScreenEvent, parse_event
 from tablekit.display.notebook import table_html
 from tablekit.knowledge.estimates import rough_percent
 from tablekit.language.checks import read_seat
@@ -168,9 +168,7 @@ class Explorer(Panel):
         self._problem = ""
         self._era = 0
         """It counts the graphs shown, so that a click on an earlier one can't land on another node."""
-        self._surface = ExplorerSurface(
-            on_event=self._receive, keys={key: partial(self._receive, {"key": key}) for key in KEYS}
-        )
+        self._surface = ExplorerSurface(on_event=self._receive, keys=KEYS)
         super().__init__([self._surface])
         self.layout.flex = "1 1 auto"
         self.layout.min_width = "0"
@@ -228,12 +226,12 @@ class Explorer(Panel):
     def _summarise(self, view: View) -> SetSummary:
         return summarise(view, self._belief_of, self._question, self._names)
 
-    def _receive(self, message: object) -> None:
+    def _receive(self, event: ScreenEvent) -> None:
         with self._lock:
             self._problem = ""
             before = self.node
             try:
-                self._act(parse_event(message))
+                self._act(event)
             except Exception as error:  # Jupyter would hide it.
                 self._problem = describe(error)
             if self.node == before or self._problem:

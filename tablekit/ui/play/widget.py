@@ -18,7 +18,7 @@ from tablekit.bots.included import DEFAULT, LEVELS, as_bot, name_of
 from tablekit.core.policies import Player, Policies
 from tablekit.core.protocol import Game, Policy, State
 from tablekit.display import painter, templating
-from tablekit.display.events import Click, Stale, parse_event
+from tablekit.display.events import Click, ScreenEvent, Stale
 from tablekit.display.notebook import table_html
 from tablekit.display.words import letters, view_of
 from tablekit.language.checks import read_seat
@@ -172,8 +172,7 @@ class Play(Panel):
         """The game so far, with all cards known."""
         return self.hot_seat.replay
 
-    def _act(self, message: object) -> None:
-        event = parse_event(message)
+    def _act(self, event: ScreenEvent) -> None:
         if not (isinstance(event, Click) and event.name == "replay"):
             with suppress(Stale):
                 self.hot_seat.act(event)

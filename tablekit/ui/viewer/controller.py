@@ -17,7 +17,7 @@ from tablekit.core.seating import named
 from tablekit.display.events import Click, KeyPress, MoveMade, ScreenEvent
 from tablekit.display.frames import Button, Message, button, message
 from tablekit.knowledge.beliefs import belief
-from tablekit.replay.contradictions import clashes
+from tablekit.replay.contradictions import clashes, likely_cause
 from tablekit.replay.nodes import OPEN, Node
 from tablekit.replay.tree import Replay
 from tablekit.ui import belief_panel
@@ -367,8 +367,13 @@ class ViewerController:
         """In a one-chair record whose beliefs failed, the observations that can't all be true."""
         if self.replay.chair is None or self.world or not self.background.failed:
             return None
-        found = self.background.need(("clashes", node.at), "Looking for the slip", partial(clashes, node))
-        return self.move_editor.trouble("No deal explains the record.", found) if found else None
+
+        def find() -> Trouble:
+            found = clashes(node)
+            return self.move_editor.trouble(f"No deal explains the record. {likely_cause(node, found)}".strip(), found)
+
+        trouble = self.background.need(("clashes", node.at), "Looking for the slip", find)
+        return trouble if trouble and trouble.clashes else None
 
     def _clashing(self, frame: ViewerFrame) -> set[int]:
         troubles = [frame.impossible] if frame.impossible else []

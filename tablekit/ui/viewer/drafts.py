@@ -16,21 +16,25 @@ FOLDER = Path("autosave", "drafts")
 
 
 def installed(path: Path) -> bool:
+    """Is this path inside the installed package, where nothing may be saved?"""
     return path.resolve().is_relative_to(Path(files.__file__).resolve().parents[1])
 
 
 def fingerprint(replay: Replay) -> str:
-    return sha256(repr([node.content() for node in replay.root.walk()] + about(replay)).encode()).hexdigest()[:8]
+    """A few letters that change whenever the replay's content does."""
+    return sha256(repr([node.content() for node in replay.root.walk()] + _about(replay)).encode()).hexdigest()[:8]
 
 
-def about(replay: Replay) -> list[object]:
+def _about(replay: Replay) -> list[object]:
     return [replay.title, replay.date, replay.event, replay.remarks]
 
 
 def merged(newer: Replay, draft: Replay) -> Replay:
     """All of `newer`, with whatever the draft adds. Where their moves part, the draft's become a variation."""
     both = newer.copy()
-    both.title, both.date, both.event = newer.title or draft.title, newer.date or draft.date, newer.event or draft.event
+    both.title = newer.title or draft.title
+    both.date = newer.date or draft.date
+    both.event = newer.event or draft.event
     waiting = [(both.root, draft.root)]
     while waiting:
         node, old = waiting.pop()

@@ -18,7 +18,7 @@ from tablekit.replay.nodes import MARKS, OPEN, PUBLIC, Audience, Claim, Node, Qu
 from tablekit.replay.review_comments import REVIEW
 from tablekit.replay.saving import save
 from tablekit.replay.tree import Replay
-from tablekit.ui.belief_frames import Choice
+from tablekit.ui.belief_frames import DropDown
 from tablekit.ui.perspectives import Perspective, seen, written
 from tablekit.ui.viewer.drafts import Drafts, installed
 from tablekit.ui.viewer.frames import CommentBox, EditorFrame, FileFrame
@@ -128,7 +128,7 @@ class Editor:
         boxes = []
         for audience in dict.fromkeys([*notes.comments, *(claim.audience for claim in notes.claims), usual]):
             claims = "\n".join(claim.text for claim in notes.claims if claim.audience == audience)
-            boxes.append(CommentBox(Choice(readers, self._audiences.index(audience)), _typed(node, audience), claims))
+            boxes.append(CommentBox(DropDown(readers, self._audiences.index(audience)), _typed(node, audience), claims))
         taken = {box.readers.chosen for box in boxes}
         others = {number: label for number, label in readers.items() if number not in taken}
         may_mark = node.parent is not None and (seat in (OPEN, node.mover) or one_chair)
@@ -136,11 +136,11 @@ class Editor:
         variation = _variation(node)
         return EditorFrame(
             boxes=boxes,
-            other_readers=Choice({-1: "…", **others}, -1) if others and notes.comments else None,
+            other_readers=DropDown({-1: "…", **others}, -1) if others and notes.comments else None,
             marks=[button(f"edit mark {mark}", mark, "on" * (mark == notes.mark)) for mark in MARKS if may_mark],
             question=node.question.prompt if may_ask and node.question else "",
             answers=self._answers(node) if may_ask else [],
-            variation=Choice(readers, self._audiences.index(variation.audience)) if variation else None,
+            variation=DropDown(readers, self._audiences.index(variation.audience)) if variation else None,
             about={name: getattr(self.replay, name) for name in ABOUT},
         )
 

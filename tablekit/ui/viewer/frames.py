@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from tablekit.analysis.review.reports import PlayerReport
 from tablekit.display.frames import Button, Face, Message, Prompt, Tabletop
-from tablekit.ui.belief_frames import Choice, ImaginedTable
+from tablekit.ui.belief_frames import DropDown, ImaginedTable
 
 
 class Tab(StrEnum):
@@ -65,7 +65,7 @@ class StepFrame(NamedTuple):
     about: str
     step: int
     last: int
-    seats: Choice
+    seats: DropDown
     banner: Message | None
     table: Tabletop
     now: LogLine
@@ -147,7 +147,7 @@ class MoveEditorFrame:
 class CommentBox(NamedTuple):
     """The comment and the claims for one set of readers."""
 
-    readers: Choice
+    readers: DropDown
     comment: str
     claims: str
 
@@ -156,11 +156,11 @@ class EditorFrame(NamedTuple):
     """The controls that annotate this step. `answers` is empty where no question can be set."""
 
     boxes: Sequence[CommentBox]
-    other_readers: Choice | None
+    other_readers: DropDown | None
     marks: Sequence[Button]
     question: str
     answers: Sequence[Button]
-    variation: Choice | None
+    variation: DropDown | None
     about: Mapping[str, str]
 
 

@@ -103,6 +103,7 @@ class MoveEditor:
     def trouble(self, cause: str, clashes: Iterable[tuple[int, str]]) -> Trouble:
         """What is wrong, and the observations that can't all be true, with the players' names put in."""
         names = self.replay.names
+        cause = cause.rstrip(".") + "."
         return Trouble(named(cause, names), [(step, named(words, names)) for step, words in clashes])
 
     def first_unread(self) -> Node | None:

@@ -16,7 +16,7 @@ from tablekit.display.prompts import prompt_of
 from tablekit.display.tabletop import table_of
 from tablekit.replay.nodes import OPEN, PUBLIC, Audience, Node, Question
 from tablekit.replay.tree import Replay
-from tablekit.ui.belief_frames import Choice
+from tablekit.ui.belief_frames import DropDown
 from tablekit.ui.perspectives import Perspective, seen, shown, spoils, told, written
 from tablekit.ui.viewer.frames import ClaimFrame, CommentFrame, Link, LogLine, StepFrame
 
@@ -159,7 +159,7 @@ class Navigator:
             about=" · ".join(filter(None, [replay.title and replay.game.title, replay.event, replay.date, chair])),
             step=node.depth,
             last=len(self.line) - 1,
-            seats=Choice(dict(enumerate(labels)), self.perspectives.index(seat)),
+            seats=DropDown(dict(enumerate(labels)), self.perspectives.index(seat)),
             banner=self._banner(),
             table=table_of(self.now, names, before=before, near=self.believer, deduced=list(deduced)),
             now=self.log_line(node),

@@ -24,7 +24,7 @@ Visit = Callable[[Node, str, Perspective], None]
 """Shows a step of a possible world, given the words that say what it is and the perspective."""
 
 
-class Subject(NamedTuple):
+class ReviewKey(NamedTuple):
     """What a review is of. Comments may change and leave it the same."""
 
     seat: int
@@ -43,9 +43,9 @@ class ReviewPanel:
         self._start = start
         self._visit = visit
         self._model: Policies = None
-        self._asked: Subject | None = None
-        self._reviews: dict[Subject, tuple[Review, PlayerReport]] = {}
-        self._hindsight: dict[Subject, Mapping[int, float]] = {}
+        self._asked: ReviewKey | None = None
+        self._reviews: dict[ReviewKey, tuple[Review, PlayerReport]] = {}
+        self._hindsight: dict[ReviewKey, Mapping[int, float]] = {}
 
     def follow(self, model: Policies) -> None:
         """Start the review that is to show, unless it is done or was stopped. Even play gives it no model."""
@@ -105,11 +105,11 @@ class ReviewPanel:
         chart = chart_of(report, found.measure, len(subject.steps) - 1, hindsight) if report.outlook else None
         return ReviewFrame(players, report, chart, found.basis, keys)
 
-    def _subject(self) -> Subject | None:
+    def _subject(self) -> ReviewKey | None:
         navigator = self.navigator
         seat = (navigator.believer or 0) if navigator.seat == OPEN else navigator.seat
         steps = tuple((node.move, node.notes) for node in self.replay.main_line)
-        return None if seat is None else Subject(seat, steps, id(self._model))
+        return None if seat is None else ReviewKey(seat, steps, id(self._model))
 
     def _write(self, found: Review) -> Message:
         with self.editor.editing() as node:

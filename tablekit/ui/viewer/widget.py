@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from numbers import Integral
 from os import PathLike
 from types import EllipsisType
@@ -15,7 +14,7 @@ from tablekit.core.errors import describe
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import Game, State
 from tablekit.display import templating
-from tablekit.display.events import Click, parse_event
+from tablekit.display.events import Click
 from tablekit.display.frames import button, message
 from tablekit.replay.files import read_leniently
 from tablekit.replay.nodes import OPEN, Node
@@ -124,9 +123,7 @@ class Viewer(Panel):
         self._navigator = self._controller.navigator
         self._navigator.go(node)
         self._controller.sit(wanted, wait=True)
-        self._surface = _ViewerSurface(
-            on_event=self._receive, keys={key: partial(self._receive, {"key": key}) for key in KEYS}
-        )
+        self._surface = _ViewerSurface(on_event=self._controller.act, keys=KEYS)
         super().__init__([self._surface])
         self.add_class("tk-viewer-widget")
         self._draw()
@@ -155,9 +152,6 @@ class Viewer(Panel):
                 self._controller.sit(wanted, wait=True)
                 self._draw()
             return self._navigator.seat
-
-    def _receive(self, event: Mapping[str, Any]) -> None:
-        self._controller.act(parse_event(event))
 
     def _draw(self) -> None:
         with self._controller.lock:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
-from tablekit.display.events import parse_event
+from tablekit.display.events import ScreenEvent
 from tablekit.display.templating import macro, stylesheet
 from tablekit.ui.classroom.screens import PANEL, STYLE_SHEETS
 from tablekit.ui.classroom.screens.teacher_panel import TeacherPanel
@@ -33,9 +33,9 @@ class ClassWidget(Panel):
                 self._version = room.version
                 self.surface.value = self.panel.html()
 
-    def _act(self, message: Mapping[str, object]) -> None:
+    def _act(self, event: ScreenEvent) -> None:
         with self.panel.room.lock:
-            self.panel.act(parse_event(message))
+            self.panel.act(event)
             self._version = -1
             self.refresh()
 
