@@ -215,13 +215,13 @@ def test_one_chair_offers_what_can_be_and_flags_what_cannot(watch):
 
 def test_changing_one_member_of_a_team_keeps_the_rest_of_the_game(watch):
     record = tk.read(Path(__file__).parents[2] / "replays" / "jinrou-one-chair.replay")
-    ending = record.main_line[-1].at.result
+    later = record.moves[4:30]  # The hands that are shown after these depend on who was in the team.
     viewer = watch(record, step=4)
     click(viewer, "Edit")
     click(viewer, "Change")
     send(viewer, move="team p0 p2 p4")
     assert record.moves[3] == "team p0 p2 p4"
-    assert record.main_line[-1].at.result.winners == ending.winners
+    assert record.moves[4:30] == later
 
 
 def test_others_sealed_votes_need_no_click_until_they_are_opened(watch):
