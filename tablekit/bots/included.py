@@ -233,8 +233,9 @@ def usual_bot(game: Game, otherwise: str) -> str:
 
 def name_of(player: Policy) -> str:
     """A word for a bot, in tables and as a seat's name."""
-    if isinstance(player, Bot):
-        return player.name
+    owner = getattr(player, "__self__", player)  # a bot's policy is a method of it
+    if isinstance(owner, Bot):
+        return owner.name
     if isinstance(player, Model | Trained):
         return "trained" if "trained" in player.name else "fitted"
     return str(getattr(player, "__name__", type(player).__name__)).strip("<>")
