@@ -382,3 +382,16 @@ def test_the_panel_adds_simulated_students_once_and_removes_them(rooms):
     for click, students in ("rehearse", 13), ("rehearse", 13), ("dismiss", 1):
         act(panel, click=click)
         assert len(room.roster) == students
+
+
+def test_the_timer_does_not_run_while_phones_come_back_after_resuming(rooms):
+    room = rooms()
+    panel, _ = begun(room, "Aki", "Ben")
+    act(panel, click="set timer", value="10")
+    again = rooms()
+    again.resume(journal.earlier_classes(room.folder, KUHN)[0])
+    later(again, 100)
+    assert again.tables[0].state == room.tables[0].state
+    press(panel_of(again), "Go on")
+    later(again, 11)
+    assert again.tables[0].state != room.tables[0].state

@@ -312,6 +312,9 @@ class Room:
         self.resumed = earlier.path
         self._keep_journal()
         self.set(SettingsEntry(port=port or None))
+        if self.settings.timer and self.playing:
+            self.set(SettingsEntry(paused=True))
+            self.remark += " It is paused, so that the timer doesn't run while the phones come back."
         self.adopt(students)
         self._hold_or_release()
         self.changed(self)
