@@ -98,7 +98,7 @@ def test_a_students_page_has_their_games_their_answers_and_where_each_game_turne
     assert not re.search(r"(src|href)=.?(http|//)|@import", home)
     records = [tk.Replay.from_text(b64decode(data).decode()) for data in re.findall(r'base64,([^"]*)"', home)]
     assert [record.names[record.chair] for record in records] == [first.student.name] * 2
-    assert "Download" in page(first)
+    assert 'data-click="download"' in page(first)
     assert "Preparing" not in text(first)
 
 

@@ -210,6 +210,7 @@ class Phone:
             return frame
         if not table.going:
             frame.footnote = "Keep this page open for the next round."
+            frame.actions = [button("download", "Download my games")]
         if student.absent:
             frame.notices.append(message("A bot is playing for you.", button("back", "I'm back", "main")))
         elif table.ran_out_of_time(seat):
