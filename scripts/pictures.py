@@ -77,7 +77,7 @@ def classroom(lab):
         phone.goto(room.url)
         phone.fill("[name=name]", "Aki")
         phone.keyboard.press("Enter")
-        phone.wait_for_selector("[name=name]", state="detached")
+        phone.wait_for_selector("[name=name]", state="hidden")
         room.start()
         teacher.goto(room.teacher_url)
         phone.wait_for_selector(".tk-mood-turn", timeout=90_000)
