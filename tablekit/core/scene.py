@@ -71,7 +71,7 @@ class Track(NamedTuple):
     cards : sequence of str or Token
         What lies in it.
     marker : int, optional
-        The place that a marker has reached, counting from 1.
+        The place that has been reached, counting from 1. The cards up to it are dimmed, and the next is lit.
     name : str, optional
         A word by which `Scene.endings` can point at it.
 

@@ -47,7 +47,7 @@ class Gauge(NamedTuple):
 
 
 class DrawnPile(NamedTuple):
-    """A zone or a track. `marks` are among own (large cards), wide, row, track, bare (no label) and decisive."""
+    """A zone or a track. `marks` are among own (large cards), wide, row, track, bare, lone and decisive."""
 
     spot: str
     label: str

@@ -29,7 +29,7 @@ class Square(NamedTuple):
     status: str
 
 
-class Block(NamedTuple):
+class ZoneBlock(NamedTuple):
     """The zones that hold one sort of card."""
 
     rows: list[str]
@@ -43,7 +43,7 @@ class Grid(NamedTuple):
 
     title: str
     small_print: list[str]
-    blocks: list[Block]
+    blocks: list[ZoneBlock]
 
 
 def grid_of(held: Belief, names: Sequence[str] | None = None) -> Grid:
@@ -64,7 +64,7 @@ def sorts(game: CardGame) -> list[str]:
     return list(dict.fromkeys(game.layout.sort_of.values())) or [""]
 
 
-def _zones(held: Belief, game: CardGame, names: Sequence[str]) -> list[Block]:
+def _zones(held: Belief, game: CardGame, names: Sequence[str]) -> list[ZoneBlock]:
     layout = game.layout
     cells = {(cell.zone, cell.card): cell for cell in held.cells()}
     filled = dict.fromkeys(zone for (zone, _), cell in cells.items() if cell.status != "impossible")
@@ -78,7 +78,7 @@ def _zones(held: Belief, game: CardGame, names: Sequence[str]) -> list[Block]:
         ]
         rows = [_row_title(game, zone, names) for zone in zones]
         blocks.append(
-            Block(rows, [game.card(card).name for card in cards], squares, [face_of(game, card) for card in cards])
+            ZoneBlock(rows, [game.card(card).name for card in cards], squares, [face_of(game, card) for card in cards])
         )
     return blocks
 
@@ -88,7 +88,7 @@ def _row_title(game: CardGame, zone: str, names: Sequence[str]) -> str:
     return f"{named(game.layout.zone(zone).title.removeprefix('the '), short)} {zone.partition('#')[2]}".strip()
 
 
-def _histories(held: Belief) -> Block:
+def _histories(held: Belief) -> ZoneBlock:
     listed = sorted(held.histories(), key=lambda pair: -pair[1])
     groups = [(", ".join(state.history) or "the start", [(state, p)]) for state, p in listed[:MOST_HISTORIES]]
     rest = listed[MOST_HISTORIES:]
@@ -100,7 +100,7 @@ def _histories(held: Belief) -> Block:
         [Square(_among({state for state, _ in group}, label), Estimate(sum(p for _, p in group)), status)]
         for label, group in groups
     ]
-    return Block(rows, ["history"], squares)
+    return ZoneBlock(rows, ["history"], squares)
 
 
 def _among(states: set[State], label: str) -> Fact:

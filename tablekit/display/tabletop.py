@@ -224,7 +224,8 @@ class _CardFelt(_Felt):
 
     def remarks(self) -> tuple[SpokenMove, ...]:
         """The last move if it moved no card, after the one that it answers if that named cards."""
-        if self.flights or self.shown.result:
+        moved = self.flights or (isinstance(self.shown, TableView) and self.shown.transfers)
+        if moved or self.shown.result:
             return ()
         *earlier, last = [self._remark(step) for step in self._last] or [None]
         if last is None:
@@ -267,19 +268,22 @@ class _CardFelt(_Felt):
         name = zone.name
         cards = self._row(zone) if zone.row else self._spread(zone)
         label = zone.label.removesuffix(" cards") or (name.replace(":", " ") if zone.owner is None else zone.kind)
-        bare = label == "hand"
-        ways = [way for way in ("remembered", "deduced") if any(way in face.marks for face in cards)]
-        if name in self._own:
-            bare = True
-        elif ways and bare:
+        known = [face for face in cards if face.name]
+        ways = [way for way in ("remembered", "deduced") if any(way in face.marks for face in known)]
+        private = zone.seen_by == "owner" and name not in self._own
+        # A role, a last card or the one known card of a hand says more by its own name than by its zone's.
+        lone = private and len(known) == 1 and known[0].copies == 1 and bool(known[0].label)
+        alone = sum(bool(self._now[other.name]) for other in layout.zones.values() if other.owner == zone.owner) == 1
+        bare = name in self._own or (label == "hand" and alone and not (lone or ways))
+        if lone:
+            label = known[0].label
+        elif ways and label == "hand":
             label = ", ".join(ways)
-            bare = False
-        elif len(self._now[name]) == 1 and cards[0].label and zone.seen_by == "owner" and not ways:
-            label = cards[0].label  # A role or a last card says more by its own name than by its zone's.
-            bare = False
         open_pile = None in layout.viewers[name] and zone.owner is None
         wide = open_pile and len(layout.kinds(name)) > MOST_IN_THE_MIDDLE
-        looks = marks(own=name in self._own, wide=wide, row=zone.row, bare=bare, decisive=self._decides(name))
+        looks = marks(
+            own=name in self._own, wide=wide, row=zone.row, bare=bare, lone=lone, decisive=self._decides(name)
+        )
         zone_sum = self.scene.sums.get(name)
         gauge = _gauge(zone_sum, self._now[name]) if zone_sum else None
         return DrawnPile(name, named(label, self.names), tuple(cards), looks, gauge=gauge)
@@ -362,7 +366,9 @@ class _CardFelt(_Felt):
         turned = marker is None and self._follows and track not in self._earlier_tracks
         cards = [card for card in track.cards if isinstance(card, str)]
         faces = [
-            face_of(self.game, card, marks=marks(marker=at == marker, passed=marker and at < marker, turned=turned))
+            face_of(
+                self.game, card, marks=marks(marker=at - 1 == marker, passed=marker and at <= marker, turned=turned)
+            )
             for at, card in enumerate(cards, 1)
         ]
         tokens = [

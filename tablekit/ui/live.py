@@ -273,7 +273,10 @@ class LiveGame:
         if state.result:
             verdict = f"{verdict_of(state.result, names)}."
             paid = ", ".join(f"{name} {number(payoff)}" for name, payoff in zip(names, state.payoffs, strict=True))
-            return verdict if set(state.payoffs) <= {0, 1} else f"{verdict} Payoffs: {paid}."
+            if not set(state.payoffs) <= {0, 1}:
+                return f"{verdict} Payoffs: {paid}."
+            lost = state.winners and viewer is not None and viewer not in state.winners
+            return f"{verdict} You lose." if lost else verdict
         if self.failure:
             seat = _unaided(state, self.early, self.bots)
             who = f"The bot {names[seat]}" if seat is not None and seat in self.bots else "The game"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from tablekit.core.cardgame import TableView
+from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.protocol import State, View
 from tablekit.core.seating import listing, named
 from tablekit.core.table.events import Step
@@ -44,7 +44,10 @@ class SeatFrames:
             if at not in self._beats:
                 self._beats[at] = self._beat(views[at], views[at - 1])
         beats = [beat for at in range(first + 1, last) if (beat := self._beats[at])]
-        return views[last], views.get(last - 1), beats
+        before = views.get(last - 1)
+        if last == 0 and isinstance(line[0], TableState) and line[0].before:  # Play began in the middle of a game.
+            before = line[0].before.view(self.seat)
+        return views[last], before, beats
 
     def log(self, shown: Carded) -> list[Sequence[str]]:
         """Each step's sentences. Secret choices in a row are told together, with the last."""

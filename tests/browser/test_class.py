@@ -158,7 +158,7 @@ def test_each_game_is_whole_on_a_phone_and_in_the_panel_and_takes_a_move(phone, 
         assert faults(teacher, "#screen", [".tk-qr", ".tk-code", ".tk-large", ".tk-chip"]) == []
         press(teacher, "Start")
         student.shows(".tk-your-turn")
-        teacher.locator(".tk-tile").press("Enter")
+        teacher.locator(".tk-class-table").press("Enter")
         teacher.wait_for_selector(".tk-table")
         student.shows(".tk-offered")
         assert student.faults(PLAYING) == []
@@ -273,7 +273,7 @@ def test_a_notebooks_class_plays_while_a_cell_computes_and_stays_when_its_cell_r
         press(page, "Start")
         aki.shows(".tk-your-turn")
         lab.rerun(cell)
-        expect(page.locator(".tk-tile")).to_contain_text("Aki")
+        expect(page.locator(".tk-class-table")).to_contain_text("Aki")
         page.evaluate(f"() => {{ {KERNEL}.requestExecute({{ code: 'while room.room.tables[0].going: pass' }}) }}")
         aki.tap(".tk-keys .tk-key")
-        expect(page.locator(".tk-tile.tk-over")).to_have_count(1)
+        expect(page.locator(".tk-class-table.tk-over")).to_have_count(1)

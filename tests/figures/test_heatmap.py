@@ -1,7 +1,7 @@
 import pytest
 
 import tablekit as tk
-from tablekit.display.grids import Block, Grid, Square, beliefs_of
+from tablekit.display.grids import Grid, Square, ZoneBlock, beliefs_of
 from tablekit.figures import heatmap
 from tablekit.knowledge.estimates import Estimate
 
@@ -25,7 +25,7 @@ def test_the_figure_shows_the_beliefs_numbers():
 def test_proved_likely_and_undecided_all_look_different():
     cases = [(1, "certain"), (1, "possible"), (0.996, "possible"), (0, "possible"), (0, "impossible"), (0, "undecided")]
     row = [Square(tk.holds("a", "b"), Estimate(p), status) for p, status in cases]
-    (block,) = beliefs_of(Grid("", [], [Block(["row"], list("abcdef"), [row])])).blocks
+    (block,) = beliefs_of(Grid("", [], [ZoneBlock(["row"], list("abcdef"), [row])])).blocks
     trace = heatmap.heat_map(block.cells)
     assert trace["text"][0][1:4] == ["&gt;99", "&gt;99", "&lt;1"]
     assert len(set(trace["text"][0])) == len(set(trace["z"][0])) == 5

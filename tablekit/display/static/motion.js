@@ -17,10 +17,10 @@ function elementAt(table, spot) {
 
 function placeOf(table, element) {
   const { left, top, width, height } = element.getBoundingClientRect(), frame = table.getBoundingClientRect();
-  return { x: left + width / 2 - frame.left - table.clientLeft, y: top + height / 2 - frame.top - table.clientTop, width, height };
+  return { x: left + width / 2 - frame.left - table.clientLeft, y: top + height / 2 - frame.top - table.clientTop, width: element.matches(".tk-back.tk-stack") ? width * 1.6 : width, height };
 }
 
-// A curve from the edge of one thing to the edge of another, with a head.
+// A curve from the edge of one thing to the edge of another, and its head.
 function arrow(from, to) {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   const bend = { x: (from.x + to.x) / 2 + (to.y - from.y) * 0.16, y: (from.y + to.y) / 2 - (to.x - from.x) * 0.16 };
@@ -29,23 +29,27 @@ function arrow(from, to) {
     return { x: x + (bend.x - x) * out, y: y + (bend.y - y) * out };
   };
   const start = edge(from), end = edge(to), angle = Math.atan2(end.y - bend.y, end.x - bend.x);
-  if (length < 60 || Math.hypot(end.x - start.x, end.y - start.y) < 24) return "";
-  const barb = (turn) => `${end.x - 9 * Math.cos(angle + turn)} ${end.y - 9 * Math.sin(angle + turn)}`;
-  return `M${start.x} ${start.y}Q${bend.x} ${bend.y} ${end.x} ${end.y}M${barb(0.5)}L${end.x} ${end.y}L${barb(-0.5)}`;
+  if (length < 60 || Math.hypot(end.x - start.x, end.y - start.y) < 24) return ["", ""];
+  const barb = (turn) => `${end.x - 12 * Math.cos(angle + turn)} ${end.y - 12 * Math.sin(angle + turn)}`;
+  return [`M${start.x} ${start.y}Q${bend.x} ${bend.y} ${end.x} ${end.y}`, `M${barb(0.45)}L${end.x} ${end.y}L${barb(-0.45)}Z`];
 }
 
 // The last move stays on the felt as arrows, one for each pair of zones. A deal would only be a tangle.
 function drawArrows(table) {
-  table.querySelector(":scope > .tk-arrows")?.remove();
+  for (const layer of table.querySelectorAll(":scope > .tk-arrows")) layer.remove();
   const plate = (seat) => table.querySelector(`${seat} .tk-plate`);
   const ways = new Map(flightsOf(table).map((flight) => [flight.map(zoneOf).join(), flight.map((spot) => elementAt(table, spot))]));
   for (const seat of JSON.parse(table.dataset.pointed ?? "[]")) ways.set(seat, [plate(".tk-mover"), plate(`[data-spot="p${seat}"]`)]);
   if (!table.clientWidth || !ways.size || ways.size > MOST_ARROWS || (ways.size > 2 && !table.querySelector(".tk-mover"))) return;
-  const layer = document.createElementNS(SVG, "svg"), path = document.createElementNS(SVG, "path");
-  path.setAttribute("d", [...ways.values()].map(([from, to]) => arrow(placeOf(table, from), placeOf(table, to))).join(""));
-  layer.setAttribute("class", "tk-arrows");
-  layer.append(path);
-  table.append(layer);
+  const arrows = [...ways.values()].map(([from, to]) => arrow(placeOf(table, from), placeOf(table, to)));
+  // The curves pass under the cards, and the heads lie over them.
+  ["tk-arrows", "tk-arrows tk-heads"].forEach((look, part) => {
+    const layer = document.createElementNS(SVG, "svg"), path = document.createElementNS(SVG, "path");
+    path.setAttribute("d", arrows.map((one) => one[part]).join(""));
+    layer.setAttribute("class", look);
+    layer.append(path);
+    table.append(layer);
+  });
 }
 
 // What a motion needs of a table that is about to be replaced. It also ends the motions that are under way.

@@ -154,8 +154,10 @@ class Avalon(AvalonSettings):
         badges: dict[int, list[Badge]] = {seat: [] for seat in self.seats}
         if board["leader"] is not None:
             badges[board["leader"]].append(Badge("leader", "crown"))
-        for _, _, ayes in board["proposals"][-1:]:
-            for seat in self.seats:
+        for leader, team, ayes in board["proposals"][-1:]:
+            # Once a new team is proposed, the last votes would seem to be on that.
+            current = not board["team"] or (leader, team) == (board["leader"], board["team"])
+            for seat in self.seats if current else ():
                 vote = Badge("voted yes", "thumbs-up") if seat in ayes else Badge("voted no", "thumbs-down")
                 badges[seat].append(vote)
         refused = [
@@ -164,7 +166,7 @@ class Avalon(AvalonSettings):
         ]
         failed = self.failed(board)
         tracks = [
-            Track("Teams refused", refused, name="refusals"),
+            Track("Teams refused (5: evil wins)", refused, name="refusals"),
             Track(f"Quests: {failed.count(False)} won, {failed.count(True)} failed", self.quests(board), name="quests"),
         ]
         endings = {

@@ -31,8 +31,8 @@ ENDING_RULES = {
 }
 EFFECTS = {
     "play": "Face up, and its ability acts.",
-    "embalm": "Face down, to add its MP to the row.",
-    "suspect": "Face down on a rival. Most MP is imprisoned.",
+    "embalm": "Face down: its points (MP) join the row.",
+    "suspect": "Face down on a rival. Whoever gets most MP is imprisoned.",
     "signal": "Tell the Talent's player that you hold the Criminal.",
     "stay": "Give no signal, as those without the Criminal do.",
 }
@@ -126,8 +126,8 @@ def aim(game: EmbalmingSettings, view: TableView) -> str:
         way = condition(game, card)
         ways.setdefault(f"you are {way}" if "imprisoned" in way else way, []).append(card.title())
     wins = "; ".join(f"{listing(cards, 'or')} if {way}" for way, cards in ways.items())
-    goal = f"Strongest first, you win with {wins}" if wins else "Each card has its way to win"
-    return f"Only your last card counts. {goal}."
+    goal = f"You win with {wins}" if wins else "Each card has its way to win"
+    return f"Use up all your cards but one. {goal}."
 
 
 def prompt(game: EmbalmingSettings, view: TableView) -> str:

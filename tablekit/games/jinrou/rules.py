@@ -232,7 +232,7 @@ class Jinrou(JinrouSettings):
         tracks = []
         if board["opened"]:
             team, opened = board["opened"][-1]
-            tracks.append(Track(f"Round {len(board['opened'])}: {seat_list(team)} gave", opened, name="opened"))
+            tracks.append(Track(f"Round {len(board['opened'])}, from {seat_list(team)}", opened, name="opened"))
         if project := board["project"]:
             ahead = project[board["marker"] :]
             needs = f"Next it needs {ahead[0].title()}" if ahead else "It is on its last card"
@@ -243,6 +243,8 @@ class Jinrou(JinrouSettings):
         if ours and not board["opened"]:
             which = "the" if ours == self.players else "some"
             stage += f" ({which} skill hands are tablekit's own, not the publisher's)"
+        elif board["opened"]:
+            stage += " · ● picked for a team · ✓ has led"
         endings = {
             **dict.fromkeys(("finished", "unfinished"), ("role:*", "project")),
             **dict.fromkeys(("romance", "lazy romance"), ("role:*", "opened")),

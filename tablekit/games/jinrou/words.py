@@ -40,8 +40,8 @@ REFUSALS = {
     "lead": "the next leader must be a seat that has not led",
 }
 DILIGENT = (
-    "Finish the project with the CEO and Employees, keeping no Romance and at most one Vacation among you. "
-    "A fourth pick of the CEO or the Temp loses."
+    "The CEO and Employees win by finishing the project with no Romance and at most one Vacation left in their hands. "
+    "You lose if the CEO or the Temp is picked for a fourth team."
 )
 AIMS = {
     "ceo": f"You are the CEO. {DILIGENT}",
