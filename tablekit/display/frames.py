@@ -165,7 +165,7 @@ class BeliefBlock(NamedTuple):
     faces: Sequence[Face] = ()
 
 
-class Beliefs(NamedTuple):
+class BeliefGrid(NamedTuple):
     """A belief as a grid of every hidden zone against every card."""
 
     title: str

@@ -12,7 +12,7 @@ from tablekit.core.facts import Fact, fact, holds
 from tablekit.core.protocol import State
 from tablekit.core.seating import named
 from tablekit.display.faces import face_of
-from tablekit.display.frames import BeliefBlock, BeliefCell, Beliefs, Face
+from tablekit.display.frames import BeliefBlock, BeliefCell, BeliefGrid, Face
 from tablekit.display.words import seat_names
 from tablekit.knowledge.beliefs import Belief
 from tablekit.knowledge.estimates import Estimate
@@ -133,7 +133,7 @@ def _holds(claim: Fact, state: State) -> bool:
     return claim.test(state.cards) if claim.about_cards else bool(claim.function(state))  # type: ignore[attr-defined]
 
 
-def beliefs_of(grid: Grid, truth: State | None = None) -> Beliefs:
+def beliefs_of(grid: Grid, truth: State | None = None) -> BeliefGrid:
     """The grid as plain data, with what is so in `truth` marked."""
     blocks = [
         BeliefBlock(
@@ -141,4 +141,6 @@ def beliefs_of(grid: Grid, truth: State | None = None) -> Beliefs:
         )
         for block in grid.blocks
     ]
-    return Beliefs(grid.title, [*grid.small_print, "marked: true on this table"] if truth else grid.small_print, blocks)
+    return BeliefGrid(
+        grid.title, [*grid.small_print, "marked: true on this table"] if truth else grid.small_print, blocks
+    )

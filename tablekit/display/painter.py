@@ -17,7 +17,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from tablekit.display.frames import Beliefs, Button, DrawnPile, Face, Frame, Message, Place, Prompt, Tabletop
+from tablekit.display.frames import BeliefGrid, Button, DrawnPile, Face, Frame, Message, Place, Prompt, Tabletop
 from tablekit.display.templating import icon_shape, macro, render
 
 TABLE = "display/templates/table.html"
@@ -91,7 +91,7 @@ def prompt(asked: Prompt, step: int) -> Markup:
     return _with_icons(_prompt(asked, step))
 
 
-def beliefs(held: Beliefs, click: bool = False) -> Markup:
+def beliefs(held: BeliefGrid, click: bool = False) -> Markup:
     """The grid of a belief. With `click`, a cell sends "cell BLOCK ROW COLUMN"."""
     return _with_icons(_beliefs(held, click))
 
@@ -166,7 +166,7 @@ def _prompt(asked: Prompt, step: int) -> Markup:
     return macro(CONTROLS, "prompt")(asked, step, moves, rows, _card)
 
 
-def _beliefs(held: Beliefs, click: bool) -> Markup:
+def _beliefs(held: BeliefGrid, click: bool) -> Markup:
     sampled = not all(cell.exact for block in held.blocks for row in block.cells for cell in row)
     return render("display/templates/beliefs.html", held=held, click=click, sampled=sampled, card=_card)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tablekit.display.frames import Beliefs, Button, Face, Tabletop
+from tablekit.display.frames import BeliefGrid, Button, Face, Tabletop
 
 
 class DropDown(NamedTuple):
@@ -82,7 +82,7 @@ class CardsFrame(NamedTuple):
     """Every hidden card against every place where it may be."""
 
     crumbs: Sequence[Button]
-    grid: Beliefs
+    grid: BeliefGrid
 
 
 class ReasonLine(NamedTuple):
