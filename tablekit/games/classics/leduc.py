@@ -39,7 +39,7 @@ class Leduc(CardGame):
     }
     prompts = {
         "check": "Nobody has bet in this round: check or bet.",
-        "fold": "The other stake is higher than yours. Will you pay to stay in?",
+        "fold": "The other stake is higher than yours: pay to stay in, or fold.",
     }
     effects = {
         "check": "Pay nothing.",
