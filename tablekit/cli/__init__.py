@@ -1,4 +1,8 @@
-"""The `tablekit` command. Each subcommand is a module with `add_arguments(parser)` and `run(args)`."""
+"""The `tablekit` command.
+
+Start with `main`, below. Each subcommand is a module with `add_arguments(parser)` and `run(args)`, and `check` is the
+simplest. `loading`, `reading` and `outputs` hold the flags that several of them share.
+"""
 
 import argparse
 import io

@@ -154,7 +154,8 @@ def moves(
             state, pieces = _after(state, pieces, names)
         except IllegalMove as error:
             made = len(state.history) - start
-            return named(f"It stops at move {made + 1}: {_ended(error.reason)}{_choices(state)}", names)
+            reason = error.reason.partition(" (nearest: ")[0]  # the nearest legal move is seldom a step to the goal
+            return named(f"It stops at move {made + 1}: {_ended(reason)}{_choices(state)}", names)
     if pieces:
         return f"The game is over before {pieces[0]!r}."
     if _truth(_fact(goal, state, names), state):

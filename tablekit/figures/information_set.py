@@ -141,6 +141,8 @@ def plot_whereabouts(
     if not splits:
         raise ValueError(f"this game defines no view for {line.name(seat)} at any of these steps")
     told = line.told(seat)
+    if line.nodes[max(splits)].turn is None:
+        told[max(splits)] = "The game ends. " + told[max(splits)]
     every_part = [part for parts in splits.values() for part in parts]
 
     title = f"{splits[max(splits)].questions[0]} As {line.name(seat).strip('()')} saw it, step by step"
@@ -171,7 +173,7 @@ def _size(held: Belief, names: Sequence[str]) -> str:
 def _accuracy(parts: Iterable[Part]) -> str:
     if all(part.probability.exact for part in parts):
         return "All figures are exact."
-    return "Figures with “about” are sampled: point at one for its 95% interval."
+    return "Some figures are sampled, and may be a little off: point at one for its 95% interval."
 
 
 def _boxes(parts: Split, true_part: Part | None) -> list[TreemapBox]:

@@ -91,7 +91,6 @@ def exercise_5(answer: Any) -> Verdict:
             return f"A hand has eight cards, and this one needs a romance and a blue. You gave: {', '.join(hand)}."
         changed = tk.game("jinrou", hands={"secretary": hand}).deal(ROLES, chance=OPENING)
         state = _work(changed, {1: "romance blue", 3: "romance blue", 4: "green yellow"})
-        left = ", ".join(state.cards("hand:p3"))
-        return None if state.turn is None else f"There is no wedding while the Secretary still holds {left}."
+        return None if state.turn is None else "There is no wedding. What must the Secretary have none of, for one?"
 
     return judges.that(answer, goes_on, read=partial(answers.cards, game=GAME))

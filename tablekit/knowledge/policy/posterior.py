@@ -28,7 +28,13 @@ from tablekit.knowledge.sampling.factor_graph import Array, Component, FactorGra
 from tablekit.knowledge.sampling.likelihood import total, truths
 from tablekit.knowledge.sampling.particles import Particles, TooMany, listing, sample
 from tablekit.knowledge.sampling.posterior import UniformPosterior
-from tablekit.knowledge.sampling.sampler import ENOUGH, HARDER, LISTING_WORK, MOST_LISTED, Impossible
+from tablekit.knowledge.sampling.sampler import (
+    LEAST_EFFECTIVE_SHARE,
+    LISTING_WORK,
+    MOST_LISTED,
+    SECOND_LISTING,
+    Impossible,
+)
 
 TRIAL = 1 / 8
 FIRST_RUN = 1 / 2
@@ -118,11 +124,15 @@ class PolicyPosterior(UniformPosterior):
         affordable = max(4, tried * QUESTIONS * self.samples // max(questions, 1))
         kept = min(affordable, max(4, int(self.samples * FIRST_RUN) // ISLANDS))
         for attempt in range(2):
-            run = PolicyFilter(self.play, ISLANDS, purpose, rng := self.rng(3, attempt))
-            if len((particles := sample(run, rng, kept * 4**attempt)).weights):
-                if not run.histories and 2 * kept <= affordable and particles.effective_size < ENOUGH * kept * ISLANDS:
-                    particles = particles.joined(sample(PolicyFilter(self.play, ISLANDS, purpose), rng, 2 * kept))
-                return particles, run
+            rng = self.rng(3, attempt)
+            run = PolicyFilter(self.play, ISLANDS, purpose, rng)
+            particles = sample(run, rng, kept * 4**attempt)
+            if not len(particles.weights):
+                continue
+            may_run_again = not run.histories and 2 * kept <= affordable
+            if may_run_again and particles.effective_size < LEAST_EFFECTIVE_SHARE * kept * ISLANDS:
+                particles = particles.joined(sample(PolicyFilter(self.play, ISLANDS, purpose), rng, 2 * kept))
+            return particles, run
         raise OutOfReach(
             f"no sampled history fits the policy beyond step {self.play.failure[0]}. That is no proof that none does: "
             "give every legal move some chance (for a bot, pass its .policy), or ask for more samples"
@@ -131,7 +141,7 @@ class PolicyPosterior(UniformPosterior):
     def _may_list(self, purpose: Purpose) -> bool:
         """Are the worlds few enough, and the questions to the policy? A run that asks none finds out."""
         even = self.even
-        most = min(HARDER * self.samples, MOST_LISTED)
+        most = min(SECOND_LISTING * self.samples, MOST_LISTED)
         if not even.exact or prod(len(even.particles(each).weights) for each in even.components) > most / 3:
             return False
         run = PolicyFilter(self.play, 1, "count")

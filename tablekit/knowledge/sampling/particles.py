@@ -185,8 +185,8 @@ class ParticleFilter:
 
     def scores(self, time: int) -> Array:
         """The log of each child's weight, look-ahead included."""
-        if time == self._dealt and (outfits := role_lookahead.build(self.lattice, time, self.nodes)):
-            self._ahead, self._rows = outfits
+        if time == self._dealt and (by_role := role_lookahead.build(self.lattice, time, self.nodes)):
+            self._ahead, self._rows = by_role
         edges = self.lattice.edges[time]
         layer = self.lattice.layers[time]
         ahead = self._ahead[time + 1]

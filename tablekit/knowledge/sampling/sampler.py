@@ -23,9 +23,9 @@ MOST_LISTED = 1_500_000
 LISTING_WORK = 200
 """Before it samples, a belief lists up to this many times its samples in worlds, summed over its unseen cards."""
 FEW_DISTINCT = 1 / 4
-HARDER = 40
+SECOND_LISTING = 40
 """If under `FEW_DISTINCT` of a sample's worlds differ, a second listing may hold this many times its samples."""
-ENOUGH = 1 / 16
+LEAST_EFFECTIVE_SHARE = 1 / 16
 """A sample whose effective size is less than this share of its size gets more runs."""
 MORE_RUNS = 2
 
@@ -63,10 +63,10 @@ class Sampler:
 
     def _improved(self, particles: Particles, kept: int) -> Particles:
         # Where the islands keep meeting the same worlds there are few, and listing them is worth a harder try.
-        if particles.distinct < FEW_DISTINCT * self.samples and (listed := self._listed(HARDER * self.samples)):
+        if particles.distinct < FEW_DISTINCT * self.samples and (listed := self._listed(SECOND_LISTING * self.samples)):
             return listed
         for _ in range(MORE_RUNS):
-            if particles.effective_size < ENOUGH * self.samples and (more := self._sampled(2 * kept)):
+            if particles.effective_size < LEAST_EFFECTIVE_SHARE * self.samples and (more := self._sampled(2 * kept)):
                 particles = particles.joined(more)
         return particles
 
