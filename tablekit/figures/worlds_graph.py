@@ -104,7 +104,11 @@ def each_world(asked: WorldsAsked, most: int) -> WorldsGraph | None:
         pointed_at = hover(f"World {at + 1}: {rough_percent(Estimate(weight))}", *details[at])
         nodes.append(WorldNode((x, y + size[1] / 2 - 17), label, pointed_at, weight, kind, str(at + 1)))
 
-    seen = "has happened in public" if widest.seat is None else "the seat to move has seen; this game defines no other view"
+    seen = (
+        "has happened in public"
+        if widest.seat is None
+        else "the seat to move has seen; this game defines no other view"
+    )
     count = "The one world that fits" if len(worlds) == 1 else f"All {len(worlds)} worlds that fit"
     is_even = max(weights.values()) - min(weights.get(world, 0) for world in worlds) < 1e-9
     sizes = "" if is_even else named(f"Area is probability if {weighed.model}.", asked.names)
