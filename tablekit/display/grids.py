@@ -49,7 +49,7 @@ class Grid(NamedTuple):
 def grid_of(held: Belief, names: Sequence[str] | None = None) -> Grid:
     view = held.view
     game = view.game
-    names = seat_names(game.players, names)
+    names = seat_names(game.players, names or held.names)
     blocks = _zones(held, game, names) if isinstance(game, CardGame) else [_histories(held)]
     squares = [square for block in blocks for row in block.squares for square in row]
     error = max((max(p - p.low, p.high - p) for _, p, _ in squares), default=0)

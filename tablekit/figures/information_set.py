@@ -82,7 +82,7 @@ def plot_information_set(
     held = belief(view_or_belief) if isinstance(view_or_belief, View) else view_or_belief
     if truth is not None and not (isinstance(truth, State) and truth.view(held.view.seat) == held.view):
         raise ValueError("truth must be the state that this view is of")
-    names = names_for(held.view.game, names)
+    names = names_for(held.view.game, names or held.names)
     parts = held.split(*([] if by is None else [by]), names=names)
     true_part = None if truth is None else next((part for part in parts if nested.truth(part.fact, truth)), None)
 

@@ -55,6 +55,7 @@ def belief(
     seed: int = 0,
     *,
     samples: int | None = None,
+    names: Sequence[str] = (),
 ) -> Belief:
     """Work out what the seat of a view knows and believes.
 
@@ -76,6 +77,9 @@ def belief(
         For the samples.
     samples : int, optional
         How many worlds a sample holds: 12,800 by default. More take longer, and give narrower intervals.
+    names : sequence of str, optional
+        The players' names by seat, such as `replay.names`. A view doesn't carry them. With them, questions may use
+        the names, and the answers do.
 
     Returns
     -------
@@ -94,8 +98,8 @@ def belief(
     if method not in METHODS:
         raise ValueError(unknown("method", method, METHODS))
     samples = SAMPLES if samples is None else whole("samples", samples, 1, MOST_SAMPLES)
-    assumed = None if given is None else checked(given, view.game, seat=view.seat)
-    return Belief(view, method, policy, assumed, whole("seed", seed), samples)
+    assumed = None if given is None else checked(given, view.game, names, view.seat)
+    return Belief(view, method, policy, assumed, whole("seed", seed), samples, names)
 
 
 class Belief(Drawn):
@@ -114,14 +118,24 @@ class Belief(Drawn):
     <exact belief of p0 in kuhn; model: every seat picks evenly among its legal moves>
     """
 
-    def __init__(self, view: View, method: str, policy: Policies, given: Fact | None, seed: int, samples: int) -> None:
+    def __init__(
+        self,
+        view: View,
+        method: str,
+        policy: Policies,
+        given: Fact | None,
+        seed: int,
+        samples: int,
+        names: Sequence[str],
+    ) -> None:
         self.view = view
+        self.names = names
         self._method = method
         self.given = given
         self._seed = seed
         self._samples = samples
         self._policy = policy
-        self._model = ModelOfPlay(policy, view)
+        self._model = ModelOfPlay(policy, view, names)
         on_cards = given is None or given.about_cards
         self._history_assumption = None if on_cards else given
         """An assumption that only a whole history can be checked against."""
@@ -238,6 +252,7 @@ class Belief(Drawn):
         >>> tk.belief(view).why("Ben holds the King", ["Aki", "Ben"]).idea
         "The only King is in Aki's hand, so Ben does not hold the King."
         """
+        names = names or self.names
         return Why(self, checked(fact, self.view.game, names, self.view.seat), names)
 
     def counter_example(self, fact: Fact | str) -> State | None:
@@ -282,7 +297,7 @@ class Belief(Drawn):
         >>> tk.belief(state.view(0)).of_view(state.view(1)).knows("p1 holds the Jack")
         True
         """
-        return belief(view, policy=self._policy, seed=self._seed, samples=samples or self._samples)
+        return belief(view, policy=self._policy, seed=self._seed, samples=samples or self._samples, names=self.names)
 
     def worlds(self, n: int) -> list[State]:
         """Draw states from the belief.
@@ -415,7 +430,7 @@ class Belief(Drawn):
           The car is behind door 3: 0.333333
         """
         with self._explained():
-            return split(self, questions, names)
+            return split(self, questions, names or self.names)
 
     def positions(self) -> Estimate:
         """Count the ways that the cards may lie now. No model of play changes this.
@@ -494,7 +509,7 @@ class Belief(Drawn):
         """Up to so many different tables on which the fact is true."""
         given = fact if self.given is None else self.given & fact
         try:
-            supposing = belief(self.view, policy=self._policy, given=given, seed=self._seed, samples=EXAMPLES)
+            supposing = belief(self.view, "auto", self._policy, given, self._seed, samples=EXAMPLES, names=self.names)
             states = supposing.worlds(3 * n)
         except (OutOfReach, Unexplained):  # too unlikely for a sample to meet, or the model never plays so
             found = self._counter_example(~self._read(fact))
@@ -605,7 +620,12 @@ class Belief(Drawn):
         return worlds.times([bool(truth) for truth in truths])
 
     def _read(self, fact: Fact | str) -> Fact:
-        fact = checked(fact, self.view.game, seat=self.view.seat)
+        try:
+            fact = checked(fact, self.view.game, self.names, self.view.seat)
+        except ValueError as error:
+            if isinstance(fact, str) and not self.names:
+                error.add_note("To ask with players' names, give them to the belief: tk.belief(view, names=names).")
+            raise
         return self._reasoner().simplified(fact) if nested.depth(fact) else fact
 
     def _reasoner(self) -> nested.Reasoner:

@@ -125,3 +125,12 @@ def test_knowledge_and_assumptions_split_too():
 def test_an_unknown_question_is_refused():
     with pytest.raises(ValueError, match="no card or zone"):
         tk.belief(tk.game("kuhn").deal().view(0)).split("jokr")
+
+
+def test_a_belief_that_has_the_names_takes_and_gives_them():
+    view = tk.game("kuhn").reach(["deal k / j", "check"]).view(0)
+    named = tk.belief(view, policy={"Ben": "random"}, given="Ben does not hold the Queen", names=["Aki", "Ben"])
+    assert named.knows("Ben holds the Jack")
+    assert named.split("jack")[0].answers[0].short == "Ben"
+    with pytest.raises(ValueError, match="names="):
+        tk.belief(view).knows("Ben holds the Jack")

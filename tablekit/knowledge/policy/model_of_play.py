@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import log
 
 import numpy as np
@@ -31,8 +31,8 @@ class Unexplained(ValueError):
 class ModelOfPlay:
     """The seat's own moves tell it nothing, so its own policy is never asked."""
 
-    def __init__(self, policy: Policies, view: View) -> None:
-        each = profile(policy, view.game)
+    def __init__(self, policy: Policies, view: View, names: Sequence[str]) -> None:
+        each = profile(policy, view.game, names)
         self.policies = {seat: its for seat, its in enumerate(each) if its is not None and seat != view.seat}
         self._view = view
         self._odds: dict[tuple[View, tuple[str, ...]], dict[str, float]] = {}
