@@ -168,9 +168,9 @@ class BeliefPanel:
             self.results.examples(scope, split.shares[0].fact, 2)
             self.results.count(scope)
 
-    def proved(self, status: str) -> list[tuple[str, str]]:
-        """Each zone and card that the seat itself can prove "certain" or "impossible", as far as is worked out."""
-        grid = self.results.grid(self.scopes[0]) if isinstance(self.game, CardGame) else None
+    def proved(self, status: str, scope: Scope | None = None) -> list[tuple[str, str]]:
+        """Each zone and card that a seat can prove "certain" or "impossible", as far as is worked out."""
+        grid = self.results.grid(scope or self.scopes[0]) if isinstance(self.game, CardGame) else None
         squares = (square for block in grid.blocks for row in block.squares for square in row) if grid else ()
         return [place for square in squares if square.status == status for place in answers.places(square.fact)]
 
@@ -189,8 +189,12 @@ class BeliefPanel:
             keys = [Button("visit", "Step through it"), Button("lay", "Back")]
             return ImaginedTable(table, answers.spots(world, cards), words, keys)
         if self.scope.world and self.reason is None:
-            words = f"Imagined: what {self._who} would see if the cards lay like that."
-            return ImaginedTable(table_of(self.scope.view, self.names), (), words, [Button("crumb 0", "Back")])
+            outer = next(scope.view.seat for scope in reversed(self.scopes) if scope.world is not self.scope.world)
+            imaginer = "a spectator" if outer is None else self.names[outer]
+            words = f"Imagined: one table that {imaginer} thinks possible, as {self._who} would see it."
+            deduced = self.proved("certain", self.scope._replace(given=None))
+            table = table_of(self.scope.view, self.names, deduced=deduced)
+            return ImaginedTable(table, (), words, [Button("crumb 0", "Back")])
         return None
 
     def worlds_frame(self) -> WorldsFrame | None:
@@ -210,6 +214,8 @@ class BeliefPanel:
             second = DropDown(dict(labels), list(questions).index(split.second))
         is_exact = all(part.exact for share in split.shares for part in (share, *share.children))
         basis = f"Area is probability, if {split.model}. {'Exact.' if is_exact else '~ is an estimate.'}"
+        if first and second and split.second != NOTHING:
+            basis = f"Outer boxes: {first.options[first.chosen]}. Inner: {second.options[second.chosen]}. {basis}"
         if any(map(self._is_true, split.shares)):
             basis += " ● is the truth."
         small = [small for tile in tiles for small in (tile, *tile.children) if not small.words]
@@ -269,7 +275,7 @@ class BeliefPanel:
             self.laid = Laid(world, f"Imagined: one table that {self._who} thinks possible.", share.cards)
         elif click.subject in map(str, self._minds(world)):
             seat = int(click.subject)
-            crumb = f"{self.names[seat]}, {'on that table' if self.laid else f'if {share.clause}'}"
+            crumb = f"{self.names[seat]}, {'on that table' if self.laid else f'on one table where {share.clause}'}"
             inner = Scope(world.view(seat), self.scope.model, crumb, self.scope.first, None if self._live else NOTHING)
             self._go(*self.scopes, inner._replace(world=world))
 
@@ -314,7 +320,9 @@ class BeliefPanel:
 
     def _example_frame(self, share: Share) -> ExampleFrame:
         example, has_another = self._example(share, "Finding a table")
-        heading = f"One table where {share.clause}"
+        heading = (
+            f"One table{f' that {self._who} would think possible,' if self.scope.world else ''} where {share.clause}"
+        )
         if example is None:
             return ExampleFrame(heading)
         minds = self._minds(example.world)
@@ -322,7 +330,7 @@ class BeliefPanel:
         if self._live:
             keys += [Button("example", "Another")] if has_another else []
             keys += [Button("lay", "Lay it on the table", "on" if self.laid else "")] if self._beside_a_replay else []
-            keys += [Button("zoom", "Split this part")] if has_another and share.probability < 1 else []
+            keys += [Button("zoom", "Zoom into this box")] if has_another and share.probability < 1 else []
         if self._live and self._beside_a_replay:
             self.results.world(self.scope, example)  # so that a click on a mind seldom waits for it
         remark = "" if minds else self.limit
@@ -385,5 +393,8 @@ class BeliefPanel:
             return f"The {things} that {who} can't tell apart"
         if count == "1":
             return f"{subject} {'would know' if scope.world else 'knows'} how everything lies."
-        apart = f"apart {count} {things}" if count.startswith("about") else f"{count} {things} apart"
-        return f"Then {who} couldn't tell {apart}." if scope.world else f"{subject} can't tell {apart}."
+        if count.startswith("about"):
+            return f"A{count[1:]} {things} {'would ' if scope.world else ''}look the same to {who}."
+        if scope.world:
+            return f"Then {who} couldn't tell {count} {things} apart."
+        return f"{subject} can't tell {count} {things} apart."

@@ -168,7 +168,8 @@ def treemap(shares: Sequence[Share], chosen: tuple[int, ...], is_true: Callable[
         if share.children and area.height > HEADING + LINE + PADDING and area.width > 6 * LETTER:
             inside = Area(0, 0, area.width, area.height - HEADING)
             for place, (child, room) in enumerate(zip(share.children, _areas(share.children, inside), strict=True)):
-                children.append(_tile(child, (at, place), room, room.height, chosen, is_true(child)))
+                tile = _tile(child, (at, place), room, room.height, chosen, is_true(child))
+                children.append(tile._replace(short=f"{share.short} › {child.short}"))
         height = HEADING if children else area.height
         is_marked = is_true(share) and not children
         tiles.append(_tile(share, (at,), area, height, chosen, is_marked)._replace(children=children))

@@ -84,7 +84,7 @@ def test_step_ask_enter_a_mind_annotate_save_and_reopen(lab, expect):
     assert not [frame for frame in lab.received if "private thought" in frame or "hand:p1/alien" in frame]
 
     press(page, "Ben", ".tk-minds")
-    expect(pane.locator(".tk-crumbs")).to_contain_text("Ben, if")
+    expect(pane.locator(".tk-crumbs")).to_contain_text("Ben, on one table")
     expect(live.locator(".tk-imagined .tk-table")).to_be_visible()
     press(page, "Ask", role="tab")
     pane.locator("input").fill("Ben holds crimnal")

@@ -84,7 +84,7 @@ def test_in_play_twin_games_show_the_same_worlds_minds_and_reasons():
     wanted = {
         "beliefs": "Aki can't tell 20 tables apart",
         "part 1": "One table where Chiyo holds the Criminal",
-        "mind 2": "Aki › Chiyo, if Chiyo holds the Criminal",
+        "mind 2": "Aki › Chiyo, on one table where Chiyo holds the Criminal",
         "crumb 0": "Aki can't tell",
         "pane cards": "What Aki knows",
         "cell 0 0 0": "Read as",

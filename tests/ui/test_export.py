@@ -96,7 +96,7 @@ def test_a_page_has_the_split_with_tables_and_steps_into_minds():
     assert re.search("Ben holds the Criminal 50%.*table where Ben", shown(pane["html"]))
     assert "table where Chiyo" in shown(data["panes"][pane["leads"]["part 1"]]["html"])
     mind = data["panes"][pane["leads"]["mind 1"]]
-    assert re.search("Aki › Ben, if Ben holds the Criminal.*one mind deep", shown(mind["html"]))
+    assert re.search("Aki › Ben, on one table where Ben holds the Criminal.*one mind deep", shown(mind["html"]))
     assert "Imagined" in shown(mind["table"])
     assert data["panes"][mind["leads"]["crumb 0"]] == pane
 

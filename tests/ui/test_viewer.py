@@ -155,7 +155,7 @@ def test_a_mind_is_entered_on_a_table_of_the_chosen_part_and_left_by_the_breadcr
     assert world.view(0) == viewer.replay.views(0)[3]
     assert chosen.fact.test(world.cards)
     assert panel.scope.view == world.view(2)
-    assert re.search("Imagined.*Aki › Chiyo, if", text(viewer))
+    assert re.search("Imagined.*Aki › Chiyo, on one table", text(viewer))
     click(viewer, "mind 0")
     assert panel.scope.world.view(2) == world.view(2)
     click(viewer, "crumb 1")
