@@ -320,9 +320,8 @@ class BeliefPanel:
 
     def _example_frame(self, share: Share) -> ExampleFrame:
         example, has_another = self._example(share, "Finding a table")
-        heading = (
-            f"One table{f' that {self._who} would think possible,' if self.scope.world else ''} where {share.clause}"
-        )
+        which = f"One of {self._who}'s tables," if self.scope.world else "One table"
+        heading = f"{which} where {share.clause}"
         if example is None:
             return ExampleFrame(heading)
         minds = self._minds(example.world)

@@ -214,7 +214,9 @@ def _paint(order: Order, names: Sequence[str], samples: int | None) -> Painted:
         opened = copy(panel)
         opened.truth = order.truth
         split = panel.results.split(panel.scope)
-        bar = bar_of(split.question, split.shares, names) if split and panel.scope.question else None
+        bar = (
+            bar_of(split.question, split.shares, names, samples or SAMPLES) if split and panel.scope.question else None
+        )
         return Painted(own, _panes(opened) if order.truth else None, bar, panel.proved("certain"))
     except OutOfReach as error:
         return _blank(f"These beliefs are out of reach: {error}.")

@@ -12,8 +12,8 @@ from tablekit.ui.viewer.frames import Band, StripFrame, StripLabel
 
 SAMPLES = 1600
 """Enough for a bar that is forty pixels high."""
-CHANGE, SAMPLED_CHANGE = 0.03, 0.1
-"""A move gets a label if it shifts this much of the probability. Sampling alone hardly ever shifts the second."""
+CHANGE = 0.03
+"""A move gets a label if it shifts this much of the probability, and more than sampling alone is likely to."""
 MOST_LABELS = 4
 MOST_IN_LEGEND = 7
 LETTERS_ACROSS = 112
@@ -26,14 +26,15 @@ class Bar(NamedTuple):
 
     question: str
     bands: tuple[Band, ...]
-    exact: bool
+    noise: float
+    """How much of the probability may seem to move by sampling alone."""
 
 
-def bar_of(question: str, shares: Sequence[Share], names: Sequence[str]) -> Bar:
+def bar_of(question: str, shares: Sequence[Share], names: Sequence[str], samples: int = SAMPLES) -> Bar:
     """One step's answers, in an order that stays the same from step to step."""
     bands = [Band(share.short, share.colour, share.probability, share.figure) for share in shares]
     bands.sort(key=lambda band: (names.index(band.label) if band.label in names else len(names), band.label))
-    return Bar(question, tuple(bands), all(share.exact for share in shares))
+    return Bar(question, tuple(bands), 0 if all(share.exact for share in shares) else 3 / samples**0.5)
 
 
 def strip_of(bars: Sequence[Bar | None], last: int, who: str, sentence_of: Callable[[int], str]) -> StripFrame:
@@ -79,4 +80,4 @@ def _change(before: Bar | None, after: Bar | None) -> float:
         return 0
     earlier = {band.label: band.share for band in before.bands}
     change = sum(max(0, band.share - earlier.get(band.label, 0)) for band in after.bands)
-    return change if change >= (CHANGE if before.exact and after.exact else SAMPLED_CHANGE) else 0
+    return change if change >= max(CHANGE, before.noise, after.noise) else 0
