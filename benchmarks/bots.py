@@ -74,12 +74,12 @@ def strength(name, games, checked):
 
 
 def training():
-    print("\nExploitability after tk.train, with its default budget. Even play's comes first.")
+    print("\nExploitability after tk.train, with a budget of 150,000 turns. Even play's comes first.")
     for game in map(tk.game, ("kuhn", "leduc")):
         print(f"  {game.title}: {float(tk.exploitability(game, None)):.3f}")
         for method in "regret", "gradient":
             start = process_time()
-            model = tk.train(game, method=method)
+            model = tk.train(game, budget=150_000, method=method)
             print(f"    {method}: {tk.exploitability(game, model):.4f} after {process_time() - start:.1f} s")
 
 

@@ -275,7 +275,8 @@ def _card_table_deeds(game: CardGame, mover: str, move: str) -> Iterator[str]:
     verb, *words = move.split()
     seats = [word for word in words if re.fullmatch("p[0-9]+", word)]
     # A number that comes before a card may be a place or an amount, even where the cards are numbers too.
-    cards = [word for word in words if word in game.layout.copies and (not word.isdecimal() or word == words[-1])]
+    cards = [word for word in words[:-1] if word in game.layout.copies and not word.isdecimal()]
+    cards += [word for word in words[-1:] if word in game.layout.copies]
     vague = [ANOTHER if word in seats else "N" if word.isdecimal() else word for word in words]
     vague = ["a card" if word in game.layout.copies else word for word in vague]
     yield _worded(game, verb, vague, "a card" if cards else " ".join(dict.fromkeys(vague)))

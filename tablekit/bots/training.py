@@ -29,13 +29,11 @@ from tablekit.solving.equilibrium.solver import solve
 
 NAME = "a model trained by self-play"
 METHODS = ("auto", "regret", "gradient")
-BUDGET = 150_000
+BUDGET = 75_000
 TURNS_A_ROUND = 2500
 FEWEST_ROUNDS, MOST_ROUNDS = 10, 120
 FIRST_GAMES = 40
 """In the first round, which finds out how long a game is."""
-TURNS_A_NODE = 2
-"""Solving a node of the tree costs about as much as playing this many turns."""
 ITERATIONS = 2000
 RAREST = exp(-12)
 """A solved game's model gives every legal move at least this chance, so that no real game contradicts it."""
@@ -124,7 +122,7 @@ def _company(given: Sequence[Player] | None, games: Sequence[Game]) -> dict[str,
 
 def _solved(game: Game, budget: int) -> Model:
     """The equilibrium as a model: each move has a weight of its own at each information set."""
-    solution = solve(game, max_iterations=ITERATIONS, max_nodes=max(1, budget // TURNS_A_NODE))
+    solution = solve(game, max_iterations=ITERATIONS, max_nodes=budget)
     weights: dict[str, dict[str, float]] = {}
     for view, chances in solution.policy.items():
         best = max(chances.values())
