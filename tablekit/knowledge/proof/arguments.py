@@ -23,7 +23,7 @@ from tablekit.knowledge.proof.telling.clauses import Speaker
 from tablekit.knowledge.proof.telling.teller import tell
 from tablekit.language.wording import in_words
 
-SHORT = 55
+SHORT = 40
 """An argument of this many words is taken at once."""
 MOST_PARTS = 8
 MOST_CHAINS = 16

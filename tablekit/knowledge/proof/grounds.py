@@ -191,6 +191,8 @@ class Grounds:
         """What a test says of the cards. Of one about knowledge, only that what is known is true."""
         if not is_announcement(test.fact):
             return statement(self.piles, test.fact, test.zones, step - 1 if self._is_choice(test.zones) else step)
+        if self._is_choice(test.zones) and self.view.steps[step - 1].turn == self.view.seat:
+            return None  # What the seat said that it knew is no reason for it to know.
         true = needed(test.fact.asked) if isinstance(test.fact, Announced) else All(())
         before, after = self.observed.history[step - 1 : step + 1]
         if true.zones and all(zone in after and before[zone] == after[zone] for zone in true.zones):

@@ -50,6 +50,12 @@ class Speaker:
     def one(self, card: str) -> str:
         return self.name(card) if self.layout.sort_of[card] == BALLOTS else self.words.card(card)
 
+    def plain(self, card: str) -> str:
+        """The name, as "plain Blue" where there is a "Blue x2" too."""
+        name = self.name(card)
+        has_variants = any(self.name(other).startswith(f"{name} ") for other in self.layout.copies)
+        return f"plain {name}" if has_variants else name
+
     def every(self, card: str) -> str:
         """ "the Baba", or "Aces" where there are several."""
         return self.one(card) if self.layout.copies[card] == 1 else plural(self.name(card))

@@ -190,6 +190,7 @@ def _refutations(speaker: Speaker, last: ToldStep) -> Iterator[str]:
 
 def _so(causes: Sequence[str], claim: str) -> str:
     """Causes and what follows. If that is long, the causes lose their steps and the rules quoted in brackets."""
+    causes = [cause for cause in causes if " is " not in cause or cause.replace(" is ", " is the only ") not in causes]
     if len(causes) > 1 and length(*causes, claim) > SHORT_IDEA:
         causes = _trimmed(causes)
     joined = _and(causes)

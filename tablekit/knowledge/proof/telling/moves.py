@@ -64,8 +64,11 @@ def shifts(step: Citations) -> Iterator[Remark]:
             chains[pile] = [*chains.pop(part, []), pile]
     for piles in chains.values():
         route = ", then to ".join(speaker.words.holder(pile.zone) for pile in piles)
-        whole = speaker.zone(piles[0].parts[-1][0].zone)
-        text = f"{at_steps(pile.since for pile in piles)} all of {whole} went to {route}"
+        source = piles[0].parts[-1][0].zone
+        whole = speaker.zone(source)
+        same_step = [other for other in speaker.piles.all if other.since == piles[0].since and len(other.parts) == 2]
+        is_rest = any(other.parts[0][0] is piles[0] and other.parts[1][0].source == source for other in same_step)
+        text = f"{at_steps(pile.since for pile in piles)} {'the rest' if is_rest else 'all'} of {whole} went to {route}"
         yield Remark.of(piles[0].since, text, _making(step, piles))
 
 

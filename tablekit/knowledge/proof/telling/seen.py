@@ -78,7 +78,7 @@ def in_sight(step: Citations) -> Iterator[Remark]:
     for time in sorted(set(times.values())):
         same = [one for one in times if times[one] == time]
         for text in speaker.claims(bounds_of(same)):
-            yield Remark.of(time, text, same)
+            yield Remark.of(time, text.replace(" at most ", " only "), same)
 
 
 def seen_by_others(step: Citations) -> Iterator[Remark]:
@@ -104,7 +104,7 @@ def never_shown(step: Citations) -> Iterator[Remark]:
     if len(steps) > 1 and len({ground.card for ground in absent}) == len(owners) == 1:
         (owner,) = owners
         if all(owner in {speaker.giver(pile) for pile in step.piles_of([ground])} for ground in absent):
-            text = f"no {speaker.name(absent[0].card)} turned up when {seat_name(owner)} put cards down"
+            text = f"no {speaker.plain(absent[0].card)} turned up when {seat_name(owner)} put cards down"
             yield Remark.of(max(steps), f"{text} ({at_steps(steps).removeprefix('at ')})", absent)
 
 
@@ -165,7 +165,8 @@ def _mixed(step: Citations, limit: Limit, grounds: Sequence[Ground]) -> str:
     verb = "chose" if is_ballot else "put down"
     if not any(numbers):
         nobody = f"neither {' nor '.join(givers)}" if len(givers) == 2 else f"none of {listing(givers)}"
-        return f"{nobody} {verb} {listing([speaker.one(card) for card in cards], 'or')}"
+        named = [speaker.one(card).replace(speaker.name(card), speaker.plain(card)) for card in cards]
+        return f"{nobody} {verb} {listing(named, 'or').replace('an plain', 'a plain')}"
     if len(cards) == 1 and (is_ballot or numbers == [speaker.layout.copies[cards[0]]] == [1]):
         share = in_letters(numbers[0]) if numbers[0] < len(givers) else "each"
         return f"{share} of {listing(givers)} {verb} {speaker.one(cards[0])}"
