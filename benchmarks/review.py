@@ -49,7 +49,7 @@ def planted(game: tk.Game) -> Iterator[tuple[tuple[str, ...], int, float]]:
         step = rng.choice([n for n, state in enumerate(line[:-1], 1) if state.turn != tk.CHANCE and state.moves()[1:]])
         state, own = line[step - 1], line[step].history[-1]
         view, move = state.view(state.turn), rng.choice([move for move in state.moves() if move != own])
-        if all(gain >= BLUNDER / 2 for gain in gains(view, move, own, seed + 1, (10, 30))):
+        if all(gain >= 0.75 * BLUNDER for gain in gains(view, move, own, seed + 1, (6, 16, 40))):
             (loss,) = gains(view, move, own, seed + 1_000_000, (REFERENCE,))
             if loss >= BLUNDER:
                 yield played_out(state.after(move), rng)[-1].history, step, loss
@@ -58,7 +58,7 @@ def planted(game: tk.Game) -> Iterator[tuple[tuple[str, ...], int, float]]:
 def blunders(name: str, number: int) -> None:
     game = tk.game(name, players=PLAYERS[name][0])
     found = others = marked = false = 0
-    for moves, step, _ in islice(planted(game), number):
+    for done, (moves, step, _) in enumerate(islice(planted(game), number), 1):
         review = tk.review(game.reach(moves), seats=game.reach(moves[: step - 1]).turn)
         found += any(mistake.step == step for mistake in review.mistakes)
         others += len(review.decisions) - 1
@@ -67,7 +67,8 @@ def blunders(name: str, number: int) -> None:
                 (gain,) = gains(mistake.view, mistake.played, mistake.better, step + 2_000_000, (REFERENCE,))
                 marked += 1
                 false += gain < NO_GAIN
-    print(f"{name}: found {found} of {number}; of {others} other decisions, {marked} marked, {false} falsely")
+        alarms = f"of {others} other decisions, {marked} marked, {false} falsely"
+        print(f"{name}: found {found} of {done}; {alarms}", flush=True)
 
 
 def time(name: str) -> None:
@@ -76,7 +77,7 @@ def time(name: str) -> None:
     start = perf_counter()
     review = tk.review(end)
     size = f"{game.players} players, {len(end.history)} steps, {len(review.decisions)} decisions"
-    print(f"{name}, {size}: {perf_counter() - start:.1f} s")
+    print(f"{name}, {size}: {perf_counter() - start:.1f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ class Candidate:
         """`liking` is the log of how much more often the model makes this move than the played one."""
         self.race = decision.race
         self.move = move
-        self.expected = max(-SPREAD, min(SPREAD, LIKING * liking))
+        self.expected = max(-SPREAD, min(SPREAD, LIKING * liking)) + SPREAD / 2 * decision.race.odds.get(move, 0)
 
     def promise(self) -> float:
         """The chance that this move gains a serious amount, given its trials so far. 0 if it can have no more."""
@@ -92,7 +92,7 @@ def spend(decisions: Sequence[Decision], work: float) -> Iterator[float]:
 
 def _candidates(decision: Decision) -> list[Candidate]:
     """Every other legal move, those that the model likes best first."""
-    chances = odds(decision.judge.policy if decision.judge.is_weighted else None, decision.view)
+    chances = decision.race.odds or odds(None, decision.view)
     others = sorted(set(chances) - {decision.played}, key=lambda move: (-chances[move], move))
     return [Candidate(decision, move, log(chances[move] / chances[decision.played])) for move in others]
 
@@ -103,7 +103,7 @@ def _most_promising(decision: Decision, candidates: Sequence[Candidate]) -> tupl
     promise, move = max(((candidate.promise(), candidate.move) for candidate in candidates), key=lambda pair: pair[0])
     if promise < HOPELESS:
         return 0, move
-    if race.trials(move) and race.beats(move):
+    if race.better():
         # A mistake is shown. More trials only sharpen its figures, and are worth ever less.
-        promise *= (2 * BLOCK / race.trials(move)) ** 2
+        promise *= (BLOCK / max(BLOCK, race.trials(race.played))) ** 2
     return promise / sqrt(race.work_a_trial), move

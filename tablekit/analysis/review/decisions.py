@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache, cached_property
 from random import Random
 
 from tablekit.analysis.review.playouts import Judge
 from tablekit.analysis.review.races import Race
 from tablekit.bots.choices import fingerprint
+from tablekit.core.policies import odds
 from tablekit.core.protocol import State
 from tablekit.knowledge.estimates import Estimate
 from tablekit.replay.nodes import Node
@@ -44,7 +45,7 @@ class Decision:
     loss: Estimate | None
     weighed: dict[str, Estimate]
 
-    def __init__(self, judge: Judge, node: Node) -> None:
+    def __init__(self, judge: Judge, node: Node, previous: Decision | None = None) -> None:
         assert node.parent is not None and node.mover is not None
         self.step = node.depth
         self.seat = node.mover
@@ -53,12 +54,28 @@ class Decision:
         self.judge = judge
         self._true = node.parent.at if isinstance(node.parent.at, State) else None
         self._seed = Random(f"{judge.seed} {fingerprint(self.view)}").getrandbits(32)
+        self._previous = previous if previous and previous.step == self.step - 1 else None
+        self._drawn = cache(lambda evenly: judge.worlds(self.view, self._seed, evenly=evenly))
         self.race = self.new_race()
+        self.race.odds = odds(judge.policy, self.view) if judge.is_weighted else {}
 
     def new_race(self, *, evenly: bool = False) -> Race:
         """A race in worlds that fit the seat's view. With `evenly`, the earlier moves are read as random ones."""
-        worlds = self.judge.worlds(self.view, self._seed, evenly=evenly)
+        worlds = self._drawn(True) if evenly else self._world
         return Race(self.judge, self.seat, self.played, worlds, str(self._seed))
+
+    def _world(self, trial: int) -> State:
+        """A world of the seat's move just before still serves, if that move would have shown the same in it."""
+        if self._previous:
+            world = self._previous._world(trial).after(self._previous.played)
+            if world.turn == self.seat and world.view(self.seat) == self.view:
+                return world
+        return self._drawn(False)(trial)
+
+    @property
+    def has_own_belief(self) -> bool:
+        """Has this decision needed a belief of its own so far? That is much of a review's work."""
+        return bool(self._drawn.cache_info().currsize)
 
     def settle(self) -> None:
         """Give the verdict, from the race so far."""

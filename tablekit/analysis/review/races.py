@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, reduce
 from math import sqrt
 from statistics import NormalDist, fmean
@@ -15,8 +15,12 @@ from tablekit.knowledge.estimates import Estimate
 
 FALSE_ALARMS = 1 / 50
 """How often a decision would be marked if all of its moves were equally good. It is shared among the moves tried."""
+FAVOURED = 1 / 12
+"""A move that the model is sure to make is seldom the worse one, so its test may be wrong this much more often."""
 SMALLEST_LOSS = 0.05
 """A move that loses less than this share of what is at stake is no mistake, however sure the loss."""
+FEWEST = 8
+"""No verdict rests on fewer trials."""
 FINALISTS = 2
 MAKING_A_WORLD = 4
 """The work of drawing a world and making its views, for each step of its history."""
@@ -31,6 +35,8 @@ class Race:
         self.world = cache(self._world)
         self.playouts = PairedPlayouts(judge, luck)
         self.outcomes: dict[str, list[Playout]] = {}
+        self.odds: Mapping[str, float] = {}
+        """How often the model makes each move, if it has learned that."""
         self._worlds = worlds
 
     def _world(self, trial: int) -> State:
@@ -95,9 +101,10 @@ class Race:
     def beats(self, move: str) -> bool:
         """Is this move better than the played one by more than luck gives to the best of so many?"""
         gain, error = self.gain(move)
-        if gain <= SMALLEST_LOSS * self.span(move) or self.trials(move) < 2:
+        if gain <= SMALLEST_LOSS * self.span(move) or self.trials(move) < FEWEST:
             return False
-        quantile = NormalDist().inv_cdf(1 - FALSE_ALARMS / (len(self.outcomes) - 1))
+        risk = FALSE_ALARMS / (len(self.outcomes) - 1) + FAVOURED * self.odds.get(move, 0) ** 2
+        quantile = NormalDist().inv_cdf(1 - risk)
         return gain > rates.student(quantile, self.trials(move)) * error
 
     def better(self) -> str | None:

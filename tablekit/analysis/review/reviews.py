@@ -30,10 +30,10 @@ if TYPE_CHECKING:
 
 PLAYOUTS = 120
 FEWEST_PLAYOUTS = 20
-WORK = 240_000
+WORK = 220_000
 """What a whole table's review may cost, in steps of the rules. The seats get equal shares, and never lend to each
 other, or the number of a seat's trials would tell of cards that it didn't see."""
-BELIEF, BELIEF_A_STEP = 1500, 50
+BELIEF, BELIEF_A_STEP = 2000, 70
 """What it costs to read the past under a model, at one decision."""
 LEAST, EXPLAINING = 0.4, 0.12
 """The share of a seat's work that is left for playouts however many beliefs it needs, and that for explaining."""
@@ -368,13 +368,15 @@ def _weigh(judge: Judge, nodes: Sequence[Node], decisions: list[Decision], work:
     It yields the share that is done. With a budget, the beliefs take about a third of the time.
     """
     for node in nodes:
-        decisions.append(decision := Decision(judge, node))
+        decision = Decision(judge, node, decisions[-1] if decisions else None)
+        decision.race.extend(decision.played, 1)
+        decisions.append(decision)
         if work is None:
             decision.race.run(sorted(decision.view.moves()), judge.trials)
             decision.race.playouts.forget()
         yield len(decisions) / len(nodes) / (3 if work else 1)
     if work and decisions:
-        beliefs = sum(BELIEF + BELIEF_A_STEP * its.step for its in decisions) if judge.policy else 0
+        beliefs = sum(BELIEF + BELIEF_A_STEP * its.step for its in decisions if judge.policy and its.has_own_belief)
         for share in spend(decisions, max(LEAST * work, (1 - EXPLAINING) * work - beliefs)):
             yield (1 + 2 * share) / 3
     for decision in decisions:
