@@ -30,10 +30,12 @@ def test_a_lucky_bad_move_is_a_mistake():
     assert (guess.mistake, guess.better, guess.unlucky, nod.mistake) == (True, "guess a", False, False)
     assert guess.chances["guess a"].low < 0.8 < guess.chances["guess a"].high
     assert (guess.hindsight["guess a"], guess.hindsight["guess b"]) == (0, 1)
-    assert not guess.chances["guess a"].exact and nod.hindsight["nod"].exact
+    assert not guess.chances["guess a"].exact
+    assert nod.hindsight["nod"].exact
     (point,) = found.turning_points
     assert (point.step, point.seat, point.played, point.better) == (2, 0, "guess b", "guess a")
-    assert point.before - point.after > 0.5 and found.chances[0][2] == 1
+    assert point.before - point.after > 0.5
+    assert found.chances[0][2] == 1
 
 
 class Errands(tk.CardGame):
@@ -58,10 +60,14 @@ def test_a_player_gets_three_turning_points_at_most_and_each_says_why():
     replay = tk.Replay.from_moves(Errands(2), ["deal key", *["move"] * 10], names=["Ann", "Ben"])
     found = tk.review(replay, model=waits)
     points = found.turning_points_of(0)
-    assert len(found.mistakes) == 5 and len(points) == 3 and found.turning_points_of(1) == []
+    assert len(found.mistakes) == 5
+    assert len(points) == 3
+    assert found.turning_points_of(1) == []
     for point in points:
-        assert "Ann" in point.why and "Key" in point.why
-        assert point.why in found.replay.main_line[point.step].comments[0] and point.why in repr(found)
+        assert "Ann" in point.why
+        assert "Key" in point.why
+        assert point.why in found.replay.main_line[point.step].comments[0]
+        assert point.why in repr(found)
     assert all(0 < mistake.loss.low < mistake.loss.high <= 1 for mistake in found.mistakes)
     assert found.report("Ben").points == ()
 
@@ -69,14 +75,13 @@ def test_a_player_gets_three_turning_points_at_most_and_each_says_why():
 def test_the_table_and_hindsight_come_only_when_asked_for():
     replay = guessed("b", "a")
     plain, full = tk.review(replay), tk.review(replay, table=True, hindsight=True)
-    assert plain.replay.to_text() == replay.to_text() and "luck" not in repr(plain) + plain._repr_html_()
+    assert plain.replay.to_text() == replay.to_text()
+    assert "luck" not in repr(plain) + plain._repr_html_()
     comments = full.replay.main_line[2].comments
-    assert (
-        comments[0].count("\n- ") == 3
-        and "luck" not in comments[0]
-        and "luck" in comments[None]
-        and "luck" in repr(full)
-    )
+    assert comments[0].count("\n- ") == 3
+    assert "luck" not in comments[0]
+    assert "luck" in comments[None]
+    assert "luck" in repr(full)
 
 
 def test_a_seat_is_told_the_same_whatever_the_hidden_cards():
@@ -108,7 +113,8 @@ def test_the_best_of_many_equal_moves_is_not_called_better():
 
 def test_hidden_cards_change_only_the_hindsight():
     one, other = (tk.review(guessed(card, "c"), seats=0).decisions[0] for card in "ab")
-    assert one.chances == other.chances and one.hindsight != other.hindsight
+    assert one.chances == other.chances
+    assert one.hindsight != other.hindsight
 
 
 def test_the_author_is_left_alone_however_often_it_is_reviewed():
@@ -118,9 +124,12 @@ def test_the_author_is_left_alone_however_often_it_is_reviewed():
     untouched = replay.copy()
     reviewed = tk.review(replay).replay
     node = reviewed.main_line[2]
-    assert replay == untouched and reviewed.moves == replay.moves
-    assert node.mark == "!" and node.comments[None] == "Bold."
-    assert node.comments[0].startswith("My plan.\n\n- `b` it is\n\n") and "random bot" in node.comments[0]
+    assert replay == untouched
+    assert reviewed.moves == replay.moves
+    assert node.mark == "!"
+    assert node.comments[None] == "Bold."
+    assert node.comments[0].startswith("My plan.\n\n- `b` it is\n\n")
+    assert "random bot" in node.comments[0]
     assert [(child.move, child.audience) for child in node.parent.children[1:]] == [("guess a", 0)]
     node.comments[0] += "\n\nSo be it."
     again = tk.review(tk.Replay.from_text(reviewed.to_text(), game=Guess())).replay
@@ -133,10 +142,13 @@ def test_a_new_review_takes_back_its_own_mark():
     assert reviewed.main_line[2].mark == "?"
     spoiler = tk.review(reviewed, playouts=20, seed=2)
     spoiler.decisions[0].better = None
-    assert spoiler.replay.main_line[2].mark == "" and len(spoiler.replay.main_line[1].children) == 1
+    assert spoiler.replay.main_line[2].mark == ""
+    assert len(spoiler.replay.main_line[1].children) == 1
 
 
-@pytest.mark.parametrize("name", ["embalming", "jinrou", "baba"])
+@pytest.mark.parametrize(
+    "name", ["baba", *(pytest.param(name, marks=pytest.mark.slow) for name in ("embalming", "jinrou"))]
+)
 def test_one_chair_gives_the_figures_of_the_open_game(name):
     game = tk.game(name)
     replay = tk.Replay.from_moves(game, playout(game, 2)[-1].history[:9])
@@ -145,7 +157,8 @@ def test_one_chair_gives_the_figures_of_the_open_game(name):
         tk.review(r, seats=seat, playouts=20, model="greedy", table=True) for r in (replay, replay.seen_by(seat)[0])
     )
     assert [d.chances for d in chair.decisions] == [d.chances for d in whole.decisions] != []
-    assert all(d.hindsight is None for d in chair.decisions) and list(chair.chances) == [seat]
+    assert all(d.hindsight is None for d in chair.decisions)
+    assert list(chair.chances) == [seat]
     for found in whole, chair:
         assert tk.Replay.from_text(found.replay.to_text()) == found.replay
         assert len(found.records) == sum(len(d.chances) for d in found.decisions)
@@ -153,7 +166,8 @@ def test_one_chair_gives_the_figures_of_the_open_game(name):
 
 def test_poker_is_judged_by_payoff():
     found = tk.review(tk.game("kuhn").reach(["deal j / k", "bet", "fold"]), model="random")
-    assert found.measure == "mean payoff" and "%" not in found.report(1).points[0].better_text
+    assert found.measure == "mean payoff"
+    assert "%" not in found.report(1).points[0].better_text
     assert [(d.step, d.better) for d in found.mistakes] == [(3, "call")]
     assert (found.mistakes[0].chances["call"], found.mistakes[0].chances["fold"]) == (2, -1)
 
@@ -168,7 +182,8 @@ def test_a_game_from_an_efg_file(tmp_path):
     game = tk.read_efg(tmp_path / "kuhn.efg")
     end = playout(game, 1)[-1]
     found = tk.review(end, seats=1, playouts=20)
-    assert [d.seat for d in found.decisions] == [1] and found.chances[0][len(end.history)] == end.payoffs[0]
+    assert [d.seat for d in found.decisions] == [1]
+    assert found.chances[0][len(end.history)] == end.payoffs[0]
     assert sum(tk.simulate(game, [tk.bot("search", budget=50), "random"], 5).wins) == 5
 
 
@@ -177,20 +192,23 @@ def test_a_function_can_be_the_model():
         return view.moves()[1]
 
     found = tk.review(tk.game("kuhn").reach(["deal j / k", "bet"]), model=caller)
-    assert found.model == "caller" and found.decisions[0].chances["bet"] == -2
+    assert found.model == "caller"
+    assert found.decisions[0].chances["bet"] == -2
 
 
 def test_the_plot_shows_each_seat_and_each_mistake():
     replay = tk.Replay.from_moves(Guess(), guessed("b", "b").moves, names=["<i>A</i>", "B"])
     found = tk.review(replay)
     traces = {trace.name: trace for trace in tk.plot_review(found, hindsight=True).data}
-    assert list(traces["B"].y) == list(found.chances[1].values()) and list(traces["Mistake"].x) == [2]
+    assert list(traces["B"].y) == list(found.chances[1].values())
+    assert list(traces["Mistake"].x) == [2]
     assert "<i>" not in str(tk.plot_review(found).to_dict()) + found._repr_html_()
 
 
 def test_an_empty_replay():
     found = tk.review(tk.Replay(Guess()))
-    assert "no decision" in repr(found) and found.replay == tk.Replay(Guess())
+    assert "no decision" in repr(found)
+    assert found.replay == tk.Replay(Guess())
 
 
 @pytest.mark.parametrize(

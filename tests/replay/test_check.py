@@ -39,14 +39,18 @@ def check(tmp_path, capsys):
 )
 def test_a_claim_is_proved_refuted_or_undecided(check, record, claim, status, words):
     found, output = check(f"{record}claim: {claim}")
-    assert found == status and words in output
+    assert found == status
+    assert words in output
     assert f"line {record.count(chr(10)) + 1}: the claim" in output
 
 
 def test_a_claim_beyond_the_prover_is_neither_true_nor_false(check, monkeypatch):
     monkeypatch.setattr(claims, "truth", lambda fact, state: None)
     status, output = check(FULL + "claim: Aki knows Ben knows Ben holds j")
-    assert status == 3 and "is undecided" in output and "false" not in output and "proved" not in output
+    assert status == 3
+    assert "is undecided" in output
+    assert "false" not in output
+    assert "proved" not in output
 
 
 def test_a_bad_file_does_not_stop_the_others(tmp_path, capsys):
@@ -54,9 +58,12 @@ def test_a_bad_file_does_not_stop_the_others(tmp_path, capsys):
     (tmp_path / "good.replay").write_text(FULL + "bet\nfold")
     assert main(["check", str(tmp_path / "none.replay"), str(tmp_path)]) == 1
     none, bad, good = capsys.readouterr().out.splitlines()
-    assert "none.replay: " in none and "bad.replay, line 5" in bad and "ok. kuhn, 3 steps; won by Aki" in good
+    assert "none.replay: " in none
+    assert "bad.replay, line 5" in bad
+    assert "ok. kuhn, 3 steps; won by Aki" in good
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_every_claim_of_an_example_is_proved(path, capsys):
     assert main(["check", str(path)]) == 0, capsys.readouterr().out
@@ -70,7 +77,8 @@ def test_each_game_has_three_annotated_examples_and_one_from_a_chair(name):
         for replay in replays
         if any(node.claims for node in replay.root.walk()) and any(node.starts_variation for node in replay.root.walk())
     ]
-    assert len(rich) >= 3 and any(replay.chair is not None for replay in rich)
+    assert len(rich) >= 3
+    assert any(replay.chair is not None for replay in rich)
     assert all(replay.event.startswith(("Composed", "Bot-played")) for replay in rich)
 
 
@@ -85,7 +93,8 @@ def test_a_game_of_ones_own_is_named_on_the_command_line_and_set_up_from_the_hea
     )
     path = tmp_path / "a.replay"
     path.write_text('game: mine\ncustom: true\nplayers: [Al, Bo, "C\\ey"]\noptions: {stake: 010}\n---\np2 bids ten')
-    assert main(["check", str(path)]) == 1 and "--game FILE.py:CLASS" in capsys.readouterr().out
+    assert main(["check", str(path)]) == 1
+    assert "--game FILE.py:CLASS" in capsys.readouterr().out
     assert main(["check", str(path), "--game", f"{tmp_path / 'mine.py'}:Mine"]) == 0
     assert "won by C\\x1by" in capsys.readouterr().out
 

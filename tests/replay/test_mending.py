@@ -54,7 +54,9 @@ def test_a_changed_step_keeps_the_later_moves_and_annotations(replay):
 
 def test_what_no_longer_fits_is_kept_and_fits_again_once_mended(replay):
     broken = mending.change(replay, replay.main_line[2], "embalm health")
-    assert len(broken.moves) == 5 and "suspect Ben health [?]" in unread(broken) and "last" in unread(broken)
+    assert len(broken.moves) == 5
+    assert "suspect Ben health [?]" in unread(broken)
+    assert "last" in unread(broken)
     assert mending.change(broken, broken.main_line[2], "embalm talent") == replay
     retyped = mending.retype(broken, broken.main_line[-1], 0, unread(broken).replace("health", "talent"))
     assert (retyped.moves[-1], retyped.main_line[-1].comments, unread(retyped)) == (
@@ -116,18 +118,21 @@ def test_a_clash_names_its_likely_cause(body, count, in_the_deal):
 
 def test_a_removed_step_can_be_put_back(replay):
     without = mending.remove(replay, replay.main_line[5])
-    assert len(without.moves) == 4 and "suspect Ben" in unread(without)
+    assert len(without.moves) == 4
+    assert "suspect Ben" in unread(without)
     assert mending.insert(without, without.main_line[-1], "pick Ben") == replay
 
 
 def test_a_step_is_inserted_before_later_moves_and_their_variations(replay):
     mended = mending.insert(replay, replay.main_line[1], "embalm library\nembalm health\nembalm alien")
-    assert mended.moves[4:] == replay.moves[1:] and mended.main_line[5].children[1].move == "embalm class"
+    assert mended.moves[4:] == replay.moves[1:]
+    assert mended.main_line[5].children[1].move == "embalm class"
 
 
 def test_a_variation_that_does_not_fit_leaves_the_game_whole():
     replay = leniently(HEAD + DEAL + GAME.replace("embalm class", "embalm alien"))
-    assert len(replay.moves) == 6 and unread(replay) == "(\n  Ben: embalm alien\n)"
+    assert len(replay.moves) == 6
+    assert unread(replay) == "(\n  Ben: embalm alien\n)"
 
 
 def test_a_note_is_mended_and_the_observations_that_clash_are_marked(tmp_path):
@@ -136,16 +141,19 @@ def test_a_note_is_mended_and_the_observations_that_clash_are_marked(tmp_path):
     (path := tmp_path / "a.replay").write_text(HEAD.replace("---", "chair: Aki\n---") + body)
     replay = read_leniently(path)
     (rest,) = replay.main_line[-1].unread
-    assert len(replay.moves) == 2 and {clue.step for clue in rest.clashes} == {2, 3}
+    assert len(replay.moves) == 2
+    assert {clue.step for clue in rest.clashes} == {2, 3}
     with pytest.warns(UserWarning, match="don't fit"):
         replay.save()
-    assert read_leniently(path) == replay and path.read_text().endswith("saw criminal\nBen: embalm ?\n")
+    assert read_leniently(path) == replay
+    assert path.read_text().endswith("saw criminal\nBen: embalm ?\n")
     with pytest.raises(tk.ReplayError, match="no deal explains"):
         tk.read(path)
     mending.retype(replay, replay.main_line[-1], 0, rest.text.replace("criminal", "lady")).save()
     assert len(tk.read(path).moves) == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", [path for path in SAMPLES if path.stem != "baba-typed"], ids=lambda path: path.stem)
 def test_no_comment_or_bad_line_is_lost_wherever_the_slip_is(sample):
     head, body = sample.read_text(encoding="utf-8").split("\n---\n")

@@ -49,7 +49,8 @@ def test_a_fact_as_printed_reads_back(name):
             cell = tk.holds(zone.name, card, place=1 if zone.row else None)
             for fact in cell, ~cell, ~(cell & ~cell):
                 again = tk.query(named(in_words(fact, game), names), game, names)
-                assert again.zones == fact.zones and tk.truth(again, state) == tk.truth(fact, state)
+                assert again.zones == fact.zones
+                assert tk.truth(again, state) == tk.truth(fact, state)
     for fact in tk.knows(0, cell), ~tk.knows(1, cell), tk.common(cell, [0, 1]), tk.everyone_knows(cell):
         assert tk.query(named(in_words(fact, game), names), game, names) == fact
 

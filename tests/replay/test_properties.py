@@ -74,10 +74,11 @@ def annotated(game, seed):
     return replay
 
 
+@pytest.mark.parametrize("seeds", [[0], pytest.param([1, 2], marks=pytest.mark.slow)], ids=str)
 @pytest.mark.parametrize(("name", "players"), EVERY_GAME)
-def test_any_annotated_game_saves_and_reads_back_equal(name, players, tmp_path):
+def test_any_annotated_game_saves_and_reads_back_equal(name, players, seeds, tmp_path):
     game, path = tk.game(name, players=players), tmp_path / "game.replay"
-    for seed in range(3):
+    for seed in seeds:
         whole = annotated(game, 100 * players + seed)
         for replay in (whole, whole.seen_by([None, *game.seats][seed])[0]):
             path.unlink(missing_ok=True)
@@ -87,6 +88,7 @@ def test_any_annotated_game_saves_and_reads_back_equal(name, players, tmp_path):
             assert again.to_text() == path.read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "players"), [("embalming", 4), ("jinrou", 5), ("baba", 3)])
 def test_masked_down_to_one_seat_it_gives_the_same_beliefs(name, players):
     game = tk.game(name, players=players)
@@ -117,6 +119,7 @@ def test_forced_steps_may_be_left_out_of_a_full_record(name, players):
         assert tk.Replay.from_text(head + "---\n" + "\n".join(kept)) == replay
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "players"), [("embalming", 5), ("jinrou", 5), ("jinrou", 6), ("baba", 4), ("baba", 5)]
 )
@@ -156,6 +159,7 @@ def mutated(data, rng):
     return b"\n".join(lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
 def test_mutated_files_only_ever_raise_replay_error(sample, tmp_path):
     rng, path, opened = Random(sample.stem), tmp_path / "mutated.replay", 0
@@ -170,6 +174,7 @@ def test_mutated_files_only_ever_raise_replay_error(sample, tmp_path):
     assert 0 < opened < 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "players"), FULL_SIZE)
 def test_a_chair_may_leave_out_the_steps_that_showed_it_nothing(name, players):
     game = tk.game(name, players=players)

@@ -177,7 +177,8 @@ def test_a_line_with_two_meanings_or_none_is_refused(line, move):
         assert read(text, game=Trade(3)).moves == ["day 2", move]
     else:
         error = error_in(text, game=Trade(3))
-        assert error.line == 5 and (" to " not in line or ("send p1 p2" in error.cause and "send p2 p1" in error.cause))
+        assert error.line == 5
+        assert " to " not in line or ("send p1 p2" in error.cause and "send p2 p1" in error.cause)
 
 
 @pytest.mark.parametrize("line", ["Ben suspects Lady", "Aki does not play Talent", "Aki embalms Talent Class", "Aki"])
@@ -205,7 +206,8 @@ def test_cards_may_be_counted(note):
 
 def test_a_closing_line_may_name_the_winner_if_that_is_true():
     text = "game: kuhn\nplayers: Al and Bo\n---\nAl gets the King, Bo the Jack\n| Al | bets |\nBo folds\n"
-    assert read(text + "Al wins!").moves == ["deal k / j", "bet", "fold"] and error_in(text + "Bo wins").line == 7
+    assert read(text + "Al wins!").moves == ["deal k / j", "bet", "fold"]
+    assert error_in(text + "Bo wins").line == 7
 
 
 def test_a_signal_is_not_taken_for_its_opposite():
@@ -282,7 +284,8 @@ class TestSharedFiles:
 
     @pytest.mark.parametrize(("name", "steps"), [("hash-numbered", 1), ("arrow", 4), ("bracketed-unknown", 7)])
     def test_those_that_open_with_a_warning(self, name, steps):
-        assert len(self.read(name).moves) == steps and self.read(name).warnings
+        assert len(self.read(name).moves) == steps
+        assert self.read(name).warnings
 
     def test_those_that_are_refused(self):
         assert [self.error("two-slips").line, *(slip.line for slip in self.error("two-slips").others)] == [5, 8]

@@ -28,9 +28,11 @@ def test_edits_leave_a_copy_alone(replay):
         dealt.add("embalm criminal")
     assert replay == before
     leaf = dealt.add("play disciplinary").add("pick p1")
-    assert leaf.path == (0, 1, 0) and replay.copy().at(leaf.path).move == "pick p1"
+    assert leaf.path == (0, 1, 0)
+    assert replay.copy().at(leaf.path).move == "pick p1"
     leaf.promote()
-    assert replay.moves[1:] == ["play disciplinary", "pick p1"] and replay != before
+    assert replay.moves[1:] == ["play disciplinary", "pick p1"]
+    assert replay != before
     leaf.parent.delete()
     assert replay == before
     replay.root.comments[0] = "new"
@@ -118,8 +120,10 @@ def test_a_seat_is_shown_nothing_that_a_review_took_from_the_true_cards(replay):
     own.add("play talent")
     blameless = {0: "Mine.\n\n" + plain.format("No move was clearly better from what was known", "")}
     assert annotations(own, 0).comments == replay.seen_by(0)[0].main_line[2].comments == blameless
-    assert annotations(other, 0)[:2] == ("", {None: "A good game."}) and annotations(other, 1).mark == "?"
-    assert annotations(own, 0).children == [other] and annotations(own, 1).children == own.children
+    assert annotations(other, 0)[:2] == ("", {None: "A good game."})
+    assert annotations(other, 1).mark == "?"
+    assert annotations(own, 0).children == [other]
+    assert annotations(own, 1).children == own.children
 
 
 def test_a_failed_save_leaves_the_old_file_whole(replay, tmp_path, monkeypatch):
@@ -137,7 +141,8 @@ def test_a_failed_save_leaves_the_old_file_whole(replay, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match="no space"):
         replay.save()
-    assert path.read_bytes() == old and list(tmp_path.iterdir()) == [path]
+    assert path.read_bytes() == old
+    assert list(tmp_path.iterdir()) == [path]
 
 
 class Kuhn(tk.CardGame):

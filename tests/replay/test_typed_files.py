@@ -121,7 +121,9 @@ def test_names_that_can_be_read_two_ways_are_refused():
         "project blue green yellow blue green yellow blue green yellow\nfirst Bo\nteam Mary Ann Lee Bo"
     )
     error = error_in(text)
-    assert error.line == 7 and "'team p0 p2 p4'" in error.cause and "'team p1 p3 p4'" in error.cause
+    assert error.line == 7
+    assert "'team p0 p2 p4'" in error.cause
+    assert "'team p1 p3 p4'" in error.cause
     assert read(text.replace("Mary Ann Lee Bo", "Mary, Ann Lee, Bo")).moves[-1] == "team p0 p2 p4"
 
 
@@ -134,7 +136,8 @@ def test_a_title_keeps_its_colon_and_hash():
 def test_a_claim_and_a_guess_come_after_the_steps_left_out():
     replay = read(HEAD + DEAL + "play talent\nclaim: Aki holds class\nguess: Bluff?\nNo: signal")
     assert replay.moves[1:] == ["play talent", "signal", "signal"]
-    assert replay.main_line[3].claims and replay.main_line[3].question == ("Bluff?", ("signal",))
+    assert replay.main_line[3].claims
+    assert replay.main_line[3].question == ("Bluff?", ("signal",))
 
 
 def test_variations_nest_and_may_share_a_line():
@@ -168,7 +171,8 @@ def test_variations_nest_and_may_share_a_line():
 )
 def test_an_error_in_the_moves_gives_its_line_and_cause(body, line, words):
     error = error_in(HEAD + DEAL + body)
-    assert error.line == line and words in error.cause
+    assert error.line == line
+    assert words in error.cause
 
 
 @pytest.mark.parametrize(
@@ -198,7 +202,8 @@ def test_an_error_in_the_moves_gives_its_line_and_cause(body, line, words):
 )
 def test_an_error_in_the_header_gives_its_line_and_cause(header, line, words):
     error = error_in(header + "\n---\n")
-    assert error.line == line and words in error.cause
+    assert error.line == line
+    assert words in error.cause
 
 
 def test_a_file_past_the_size_limits_is_refused(tmp_path):
@@ -249,7 +254,8 @@ def test_got_may_stand_for_a_blind_draw():
 )
 def test_an_error_in_a_one_chair_record_gives_its_line_and_cause(body, line, words):
     error = error_in(CHAIR + body)
-    assert error.line == line and words in error.cause
+    assert error.line == line
+    assert words in error.cause
 
 
 def test_a_record_may_stop_short_of_the_final_reveal():
@@ -265,7 +271,8 @@ def test_a_wedding_and_its_partner_are_inferred_from_the_reveal(seat):
     replay = tk.read(Path(__file__).parents[2] / "replays" / "jinrou-no-wedding.replay").seen_by(seat)[0]
     lines = replay.to_text().splitlines()
     kept = [line for line in lines if not line.startswith("  told ")]
-    assert kept != lines and read("\n".join(kept)) == replay
+    assert kept != lines
+    assert read("\n".join(kept)) == replay
 
 
 def test_a_card_handed_over_in_sight_is_asked_for_as_a_move():

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 PLAYOUTS = 120
 FEWEST_PLAYOUTS = 20
-WORK = 220_000
+WORK = 200_000
 """What a whole table's review may cost, in steps of the rules. The seats get equal shares, and never lend to each
 other, or the number of a seat's trials would tell of cards that it didn't see."""
 BELIEF, BELIEF_A_STEP = 2000, 70
