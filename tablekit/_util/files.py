@@ -38,10 +38,6 @@ class Decoded(NamedTuple):
         return f"this file is not UTF-8, and was taken for {self.guess}: {advice}" if self.guess else ""
 
 
-def read_text(path: File) -> str:
-    return decode(Path(path).expanduser().read_bytes()).text
-
-
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """Turn a file's bytes into text, with no byte order mark. A ValueError says that they are not in the encoding."""
     found = encoding or _detect(data)

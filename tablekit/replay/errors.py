@@ -48,4 +48,15 @@ class ReplayError(ValueError):
 
 
 class FileChanged(ReplayError):
-    """Saving would overwrite changes made to the file since it was read. `overwrite=True` saves all the same."""
+    """Saving would overwrite changes made to the file since it was read. `overwrite=True` saves all the same.
+
+    Examples
+    --------
+    >>> replay = tk.Replay(tk.game("kuhn"))
+    >>> replay.save("shared.replay")
+    >>> _ = replay.path.write_text("someone else's work")
+    >>> try:
+    ...     replay.save()
+    ... except tk.FileChanged:
+    ...     replay.save("mine.replay")
+    """
