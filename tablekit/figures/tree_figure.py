@@ -216,20 +216,20 @@ class _TreeFigure(LabelledTree):
             f"[Beliefs] are exact {among}, under {model}.": self.beliefs,
             "[–] is never reached.": "–" in self.beliefs.values(),
             "It starts in mid-game, so a set may have nodes outside this tree.": midway and tied,
-            "A dotted arrow leads to a position that is drawn already.": self.returns,
+            "A dotted arrow leads to the same position, shown elsewhere.": self.returns,
         }
         return [*self._left_out(), *(note for note, applies in notes.items() if applies)]
 
     def _left_out(self) -> list[str]:
         stopped = sum(node not in self.children for node in self.cut)
         ringed = len(self.cut) - stopped
-        notes = []
+        notes = ["The tree is cut."] if self.cut else []
         if stopped:
             where = "the node" if stopped == 1 else f"the {stopped:,} nodes"
-            notes.append(f"The tree is cut: play goes on after {where} marked …, but is not drawn.")
+            notes.append(f"Play goes on after {where} marked …, but is not drawn.")
         if ringed:
             samples = ", and those marked (sample) were picked at random" if self.sampled else ""
-            notes.append(f"The tree is cut at each red ring: only some of its branches are drawn{samples}.")
+            notes.append(f"At a node with a ring, only some branches are drawn{samples}.")
         return notes
 
     def _ties(self) -> list[Trace]:
@@ -277,7 +277,7 @@ class _TreeFigure(LabelledTree):
             to_x, to_y = self.diagram.at(target)
             floor = self.diagram.height + ROW * (number % 4) / 8
             routes.append([(from_x, from_y), (from_x, floor), (to_x, floor), (to_x, to_y + ROW / 3)])
-        shared = {"legendgroup": "returns", "name": "to a position drawn already"}
+        shared = {"legendgroup": "returns", "name": "to the same position"}
         heads = {
             **polylines(route[-1:] for route in routes),
             "mode": "markers",

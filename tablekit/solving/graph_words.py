@@ -34,7 +34,7 @@ def node_title(node: Attributes, names: Sequence[str], by_winners: bool) -> str:
     """Who moves, or else who has won, if the game goes `by_winners`."""
     turn = node["turn"]
     if turn is not None:
-        return "Chance moves" if turn == CHANCE else f"{names[turn]} to move"
+        return "Chance decides" if turn == CHANCE else f"{names[turn]} to move"
     if not (by_winners and node["payoffs"]):
         return "The game ends"
     winners = [name for name, payoff in zip(names, node["payoffs"], strict=True) if payoff]

@@ -111,7 +111,7 @@ def test_a_scene_is_drawn_whole_and_a_larger_game_in_part(name):
     assert "cut" not in scene.layout.title.text
     assert scene.layout.height <= 599
     assert not [label for label in trace(scene, "labels").text if re.search(r"\bp\d|baba|library|romance", label)]
-    assert any(each.name == "to a position drawn already" for each in scene.data) == (name == "baba")
+    assert any(each.name == "to the same position" for each in scene.data) == (name == "baba")
     assert len(places(tk.plot_tree(tk.small_game(name)))) > 2
 
 
@@ -132,7 +132,7 @@ def test_a_large_tree_keeps_every_node_and_label():
 def test_merged_positions_keep_every_edge():
     graph = tk.state_graph(tk.small_game("baba").deal(), merge=True, max_nodes=80)
     figure = tk.plot_tree(graph)
-    returns = lines(trace(figure, "to a position drawn already"))
+    returns = lines(trace(figure, "to the same position"))
     assert returns and len(returns) + len(graph) - 1 == graph.number_of_edges()
 
 

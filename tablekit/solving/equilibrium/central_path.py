@@ -71,8 +71,10 @@ class CentralPath:
                 pairs.append(np.array([lower[has], via[has], first_child[has] + place]))
             via = tree.parent[via]
         self._lower, self._via, upper = np.concatenate(pairs, axis=1)
+        self._upper_node = tree.parent[self._via]
+        self._lower_node = tree.parent[self._others][self._lower]
         self._upper_action = tree.action[upper]
-        self._upper_seat = tree.seat_of_action[self._upper_action]
+        self._advantage_at = self._lower * tree.game.players + tree.seat_of_action[self._upper_action]
         self._taken = (self._via == upper).astype(float)
         self._sign = self._taken - np.isin(tree.action[self._via], tree.starts)
 
@@ -151,20 +153,20 @@ class CentralPath:
         actions = tree.action[self._others]
         seats = tree.seat_of_action[actions]
         # A later move changes what an earlier one leads to.
-        advantages = profile[actions, None] * (values[self._others] - values[nodes])
-        arriving = beliefs[tree.parent[self._via]] * np.exp(reach[nodes][self._lower] - reach[self._via])
-        by_play = self._sign * arriving * advantages[self._lower, self._upper_seat]
+        advantages = profile[actions, None] * (values.take(self._others, axis=0) - values.take(nodes, axis=0))
+        arriving = beliefs.take(self._upper_node) * np.exp(reach.take(self._lower_node) - reach.take(self._via))
+        by_play = self._sign * arriving * advantages.take(self._advantage_at)
         # An earlier move changes the beliefs at a later one.
         margins = values[self._others, seats] - values[self._firsts, seats]
         surprises = beliefs[nodes] * (margins - earnings[actions] + earnings[tree.action[self._firsts]])
-        by_belief = (self._taken - profile[self._upper_action]) * surprises[self._lower]
+        by_belief = (self._taken - profile.take(self._upper_action)) * surprises.take(self._lower)
         rows, columns = self._siblings
         by_bonus = (own - first)[rows] * profile[self._actions[columns]] - own[rows] * (rows == columns)
 
         terms = np.concatenate([by_play, by_belief, by_bonus, own - first, tangent])
         # With rows of like size, the diagonal is a good enough pivot, and no row has to be swapped.
         weights = np.append(1 / (own + first), 1e-12)
-        entries = np.bincount(self._slots, terms) * weights[self._rows]
+        entries = np.bincount(self._slots, terms) * weights.take(self._rows)
         jacobian = csc_array((entries, self._rows, self._column_starts))
         factors = splu(jacobian, permc_spec="NATURAL", diag_pivot_thresh=1e-6, panel_size=1, relax=1)
         misses = earnings[self._actions] - earnings[self._first_actions] + own - first

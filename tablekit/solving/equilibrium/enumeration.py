@@ -86,10 +86,11 @@ def _freedom(view: View, ranges: Mapping[History, tuple[Number, Number]]) -> str
         f"{number_text(least)}{'' if least == most else f' to {number_text(most)}'} on {labels[history]}"
         for history, (least, most) in ranges.items()
     ]
-    needs = f"The belief there must put {', and '.join(limits[:1] if len(limits) == 2 else limits)}."
+    put = ", and ".join(limits[:1] if len(limits) == 2 else limits)
+    needs = f"The belief there must put {put}; the table shows one that does."
     if all(limit == (0, 1) for limit in ranges.values()) and len(ranges) == 2:
         needs = "Any belief there will do."
-    return f"Off the path: {information_set_text(view)}. {needs}"
+    return f"Play never comes to {information_set_text(view)}. {needs}"
 
 
 class Equilibria(Sequence[Equilibrium]):

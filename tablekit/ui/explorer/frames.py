@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field
-from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
 from tablekit.core.cardgame import TableState, TableView
@@ -137,6 +136,7 @@ class FrameBuilder:
         self._answers: dict[str, Outcome] = {}
         self._has_stretch = False
         self._has_secret = False
+        self._has_stack = False
         self.wanted_steps: list[Hashable] = []
         self.wanted_sets: list[View] = []
         self.ways_on: list[Branch] = []
@@ -245,6 +245,7 @@ class FrameBuilder:
         if len(outcomes) == 1:
             return self._branch(outcomes, self._target(outcomes[0]))
         box = self._stack(outcomes)
+        self._has_stack = True
         if self._unfolded is not None:
             box.click = self._stack_click(outcomes) if may_unfold else self._click(outcomes[0].parent)
         return Branch(self._sentences(outcomes[0])[0], box)
@@ -276,8 +277,8 @@ class FrameBuilder:
         is_sure = not is_sample and len(judged) == len(outcomes)
         title = "will know" if all(settled) else "still won't know"
         title = "may find out" if len(set(settled)) > 1 else title if is_sure else f"probably {title}"
-        tried = count if is_sure else f"{len(judged)} outcomes tried"
-        return Box(f"{who} {title}", "stack", f"knows in {sum(settled)} of {tried}")
+        tried = count if is_sure else f"{len(judged)} samples"
+        return Box(f"{who} {title}", "stack", f"sure of the answer in {sum(settled)} of {tried}")
 
     def _stretch(self, edge: Edge, look_ahead: bool = False) -> list[Edge]:
         """An edge with the forced ones that follow it. The chosen node is never folded away."""
@@ -413,17 +414,16 @@ class FrameBuilder:
             return ""
         edges = graph.edges_from(node)
         if any(edge.attributes["sampled"] for edge in edges):
-            return "Other outcomes are left out."
+            return "The outcomes are samples; there may be others."
         return "Other moves are left out of this graph." if edges else "The graph is cut here."
 
     def _mark_sets(self) -> None:
-        """Nodes that the mover can't tell apart share a letter."""
+        """Nodes that the mover can't tell apart share a set's number."""
         views = {node: self._view(node) for node in self._boxes}
         shared = [view for view, count in Counter(views.values()).items() if view and count > 1]
         for node, view in views.items():
             if view in shared:
-                rounds, letter = divmod(shared.index(view), len(ascii_uppercase))
-                self._boxes[node].badge = ascii_uppercase[letter] + "′" * rounds
+                self._boxes[node].badge = f"set {shared.index(view) + 1}"
 
     def _view(self, node: Hashable) -> View | None:
         view = self._graph[node].get("information_set")
@@ -466,9 +466,11 @@ class FrameBuilder:
             notes.append(f"Its bar shows {who}'s answer to “{questions.pop()}”")
         elif questions:
             notes.append(f"Its bar shows what {who} believes.")
-        notes += ["Boxes with the same letter look the same to the mover."] * any(b.badge for b in self._boxes.values())
-        notes += ["A dashed line folds steps that leave no choice."] * self._has_stretch
-        notes += ["A crossed eye marks a move that not all players see."] * self._has_secret
+        notes += ["Boxes of one numbered set look the same to the mover."] * any(b.badge for b in self._boxes.values())
+        forced = "leave no choice" if graph.seen_by is None else f"can look only one way to {who}"
+        notes += [f"A dashed line folds steps that {forced}."] * self._has_stretch
+        notes += [f"A stack holds all that {who} may see with one move."] * self._has_stack
+        notes += ["A crossed eye marks a move that some other players don't see."] * self._has_secret
         return " ".join(notes)
 
 

@@ -65,9 +65,9 @@ def open_question(view: View, belief_of: BeliefOf, names: Sequence[str]) -> Ques
     return next(iter(questions), None)
 
 
-def true_answer(state: State, question: Question, names: Sequence[str]) -> str:
+def true_answer(state: State, question: Question, names: Sequence[str], asker: int | None = None) -> str:
     """With all cards open, how the cards really lie as to a question about them."""
-    text = question or next(iter(natural_questions(state.game, None)), None)
+    text = question or next(iter(natural_questions(state.game, asker)), None)
     topic = card_topic(text, state.game, names) if isinstance(text, str) else None
     if topic is None:
         return ""

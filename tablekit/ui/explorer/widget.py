@@ -28,12 +28,13 @@ from tablekit.solving.profiles import first_state, player_names
 from tablekit.ui.explorer.drawing import STYLE_SHEET, TEMPLATE, finished_frame
 from tablekit.ui.explorer.frames import MOST_WHOLE_NODES, Branch, FrameBuilder, Limits
 from tablekit.ui.explorer.graph import ExploredGraph, GrowingGraph, Moment, SeenBy, line_to
-from tablekit.ui.explorer.summaries import Question, SetSummary, default_belief, open_question, summarise
+from tablekit.ui.explorer.summaries import Question, SetSummary, default_belief, open_question, summarise, true_answer
 from tablekit.ui.jobs import Job, Jobs
 from tablekit.ui.surface import WIDGET_SCRIPT, Panel, Surface
 
 KEYS = ("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Enter", "Home")
 STILL_LIMITS = Limits(moves=6)
+MOST_ANSWERS = 7
 LOOKED_AHEAD = 12
 """The next steps of so many of the chosen node's children are worked out before they are asked for."""
 
@@ -379,10 +380,15 @@ class Explorer(Panel):
         summary = self._summaries.get(attributes.get("information_set"))  # type: ignore[arg-type]
         if not summary or not summary.answers:
             return ""
-        likeliest = [f"{answer.short} {rough_percent(p)}" for answer, p in summary.answers[:5]]
-        rest = [f"{len(summary.answers) - 5} more"] if len(summary.answers) > 5 else []
+        likeliest = [f"{answer.short} {rough_percent(p)}" for answer, p in summary.answers[:MOST_ANSWERS]]
+        rest = [f"{len(summary.answers) - MOST_ANSWERS} more"] if len(summary.answers) > MOST_ANSWERS else []
         model = "under the given model of play" if self._graph.policy else "if the others choose at random"
-        return f"{summary.question} {', '.join(likeliest + rest)} ({model})."
+        believed = f"{summary.question} {', '.join(likeliest + rest)} ({model})."
+        state = self._graph.moment(self.node)
+        if not isinstance(state, State):
+            return believed
+        truth = true_answer(state, self._question, self._names, state.turn)
+        return f"As {self._names[attributes['turn']]} sees it: {believed} {truth and f'In fact: {truth}.'}"
 
     def _summary(self) -> str:
         attributes = self._graph[self.node]
