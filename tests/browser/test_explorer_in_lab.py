@@ -27,9 +27,9 @@ def test_the_graph_is_stepped_through_by_mouse_and_keyboard_and_zooms(lab):
     baba.locator("[aria-current]").hover()
     before, grip = baba.locator(".tk-g").bounding_box()["x"], baba.locator("[aria-current]").bounding_box()
     page.mouse.down()
-    page.mouse.move(grip["x"] - 100, grip["y"], steps=3)
+    page.mouse.move(grip["x"] + 200, grip["y"], steps=3)
     page.mouse.up()
-    assert baba.locator(".tk-g").bounding_box()["x"] < before - 50
+    assert baba.locator(".tk-g").bounding_box()["x"] > before + 50
 
     chosen = embalming.locator("[aria-current]")
     expect(embalming.locator(".tk-g-here li .tk-g-bar")).to_have_count(2)
