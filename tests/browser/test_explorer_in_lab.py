@@ -7,7 +7,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 CELLS = [
     "import tablekit as tk\ntk.explore(tk.small_scene('baba'), names=['Aki', 'Ben', 'Chie'])",
-    "deal = tk.game('embalming').deal({0: ['talent', 'president'], 1: ['criminal']}, seed=1)\n"
+    "deal = tk.game('embalming').deal({0: ['talent', 'president'], 1: ['criminal'], 3: ['alien']}, seed=1)\n"
     "tk.explore(deal.after('play talent'), seat=0, names=['Aki', 'Ben', 'Chie', 'Dan'])",
 ]
 
