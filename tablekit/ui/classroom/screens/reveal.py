@@ -19,7 +19,10 @@ from tablekit.ui.classroom.screens import PROJECTOR
 if TYPE_CHECKING:
     import pandas as pd
 
-WITHHELD = "These games are still being played. So that none is spoiled, the reveal waits until they are over."
+WITHHELD = (
+    "Each phone now shows the chance from its own seat. "
+    "So that no game is spoiled, the class's answers and the truth can be revealed once these games are over."
+)
 MOST_ROWS = 3
 PLOT_HEIGHT = 250
 LARGEST_DOT = 40
@@ -126,16 +129,19 @@ class Reveal:
             figure = " or ".join(dict.fromkeys(chance_in_words(p, exact) for p in beliefs))
         else:
             figure = f"{chance_in_words(beliefs[0], exact)} to {chance_in_words(beliefs[-1])}"
-        return HeadlinePart("known", lead, figure, f"if {solved[0]['model']}")
+        model = f"if {solved[0]['model']}"
+        return HeadlinePart("known", lead, figure, "depending on what each had seen" if len(beliefs) > 1 else model)
 
     def _truth(self) -> HeadlinePart:
         truths = [bool(right["truth"]) for right in self._right if right.get("truth") is not None]
         if len(set(truths)) > 1:
-            return HeadlinePart("truth", "It was true for", f"{sum(truths)} of {len(truths)}")
+            return HeadlinePart("truth", "It was true in", f"{sum(truths)} of {len(truths)}", "students' own games")
         return HeadlinePart("truth", "It was", "not recorded" if not truths else "true" if truths[0] else "false")
 
     def _details(self) -> list[str]:
         said = [f"Answers: {len(self._answers)}."]
+        if self._own_games:
+            said += [f"The chances hold if {right['model']}." for right in self._right if "model" in right][:1]
         if self.brier is not None and self.belief_brier is not None:
             said.append(
                 f"Brier score (squared distance from the truth; 0 is best): {self.brier:.3f} for the class, "
