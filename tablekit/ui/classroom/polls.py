@@ -120,6 +120,8 @@ def suggestions(game: Game, seat: int | None = 0, names: Sequence[str] = ()) -> 
     others = [other for other in game.seats if other != seat] if names else [((seat or 0) + 1) % game.players]
     said = (in_words(fact, game) for fact in _natural_facts(game, seat, others))
     fitting = [text for text in said if {int(number) for number in re.findall(r"\bp(\d+)\b", text)} <= set(others)]
+    if not fitting and not names:  # Where only one seat has a secret, the question names that seat.
+        return suggestions(game, None, [f"p{other}" for other in game.seats])
     called = names or _names_from(seat or 0, game.players)
     return [named(text, called) for text in dict.fromkeys(fitting)][:MOST_SUGGESTIONS]
 
