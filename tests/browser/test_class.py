@@ -120,7 +120,7 @@ def test_a_class_outlives_a_reload_a_dropped_line_and_a_killed_host(phone, teach
         press(teacher, "Reveal")
         expect(teacher.locator(".tk-headline")).to_contain_text("30%")
         assert "Aki" not in teacher.content()
-        assert faults(teacher, "#screen", [".tk-headline", ".tk-answers", ".tk-tabs"]) == []
+        assert faults(teacher, "#screen", [".tk-headline", ".tk-answers", ".tk-panel-tabs"]) == []
 
         press(teacher, "Tables")
         teacher.get_by_text("Change game…").click()
