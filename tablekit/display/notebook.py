@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from tablekit.core.cardgame import CardGame
@@ -13,6 +15,7 @@ from tablekit.display import painter, templating
 from tablekit.display.faces import face_of
 from tablekit.display.tabletop import sentences, table_of
 from tablekit.display.words import seat_names
+from tablekit.games.reference import MARKS, RulesCard
 
 LONGEST_OPTION = 40
 
@@ -23,6 +26,8 @@ def html(thing: object) -> str | None:
         return table_html(thing)
     if isinstance(thing, Game):
         return templating.styled(_box(thing))
+    if isinstance(thing, RulesCard):
+        return _rules_card(thing)
     # These load NumPy, which a table doesn't need.
     from tablekit.analysis.review.reviews import Review
     from tablekit.display.grids import beliefs_of, grid_of
@@ -78,3 +83,19 @@ def _box(game: Game) -> Markup:
     layout = game.layout
     copies = {card: 1 if layout.sort_of[card] in layout.dice else n for card, n in layout.copies.items()}
     return painter.box(game.title, facts, [face_of(game, card, copies=n) for card, n in copies.items()])
+
+
+def _rules_card(card: RulesCard) -> Markup:
+    """Its Markdown, in which only these few constructs count, so that any tag in a user's game stays text."""
+    markdown = MarkdownIt("zero").enable(["backticks", "emphasis", "escape", "heading", "table"])
+    tokens = markdown.parse(str(card))
+    classes = {f"[{mark}]": f"tk-mark-{mark}" for mark in MARKS}
+    for token in tokens:
+        if token.type.startswith("heading"):  # a real heading would show in JupyterLab's table of contents
+            token.attrs = {"class": f"tk-{token.tag}"} if token.nesting > 0 else {}
+            token.tag = "p"
+        for opening, text in pairwise(token.children or ()):
+            if opening.type == "strong_open" and text.content in classes:
+                opening.attrSet("class", classes[text.content])
+    page = Markup(markdown.renderer.render(tokens, markdown.options, {}))
+    return templating.render("display/templates/rules_card.html", page=page)

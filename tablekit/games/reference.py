@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from tablekit.core.cardgame import CardGame
-from tablekit.core.protocol import Game
+from tablekit.core.protocol import Drawn, Game
 from tablekit.games.published import Manual, Mark, Point, Published
 
 MARKS: dict[Mark, str] = {
@@ -18,7 +18,6 @@ MARKS: dict[Mark, str] = {
     "ruling": "the rulebook is silent or ambiguous, and this is our reading",
     "ours": "we don't have the card that says it, so we made up a default, which an option replaces",
 }
-_MARK_STYLES = {"found": "dotted #0072b2", "ruling": "dashed #e69f00", "ours": "solid #cc79a7"}
 
 
 class CardText(NamedTuple):
@@ -31,7 +30,7 @@ class CardText(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class RulesCard:
+class RulesCard(Drawn):
     """A game's rules, as `rules_card` gives them. It draws itself in Jupyter, and `str` gives Markdown.
 
     Attributes
@@ -72,19 +71,6 @@ class RulesCard:
     def __repr__(self) -> str:
         marks = "".join(f", {n} [{mark}]" for mark in MARKS if (n := sum(p.mark == mark for p in self.points)))
         return f"<rules card of {self.title}: {len(self.cards)} kinds of card{marks}>"
-
-    def _repr_html_(self) -> str:
-        from markdown_it import MarkdownIt
-
-        page = MarkdownIt("zero").enable(["backticks", "emphasis", "escape", "heading", "table"]).render(str(self))
-        for mark, border in _MARK_STYLES.items():
-            chip = f'<strong style="border:2px {border};border-radius:4px;padding:0 3px">'
-            page = page.replace(f"<strong>[{mark}]", f"{chip}[{mark}]")
-        # Styles are inline and colours inherited, so it suits either theme. Headings stay out of Lab's contents.
-        page = re.sub(r"<h(\d)>(.*)</h\d>", r'<p style="font-size:calc(1.9em - \1 * .23em)"><b>\2</b></p>', page)
-        page = page.replace("<table>", '<table style="table-layout:auto;width:100%;font-size:.95em">')
-        frame = "border:1px solid var(--jp-border-color1,#999);border-radius:8px;padding:.8em 1.2em;max-width:62em"
-        return f'<div style="{frame};font-size:15px;line-height:1.45">{page}</div>'
 
 
 def rules_card(game: Game) -> RulesCard:
