@@ -534,7 +534,8 @@ class Belief(Drawn):
         return tuple(map(state.cards, hidden_places(self.view))) if isinstance(self.view, TableView) else state.position
 
     def _sampled(self, n: int, batch: int = 0, by_island: bool = True) -> Worlds:
-        assert self._modelled_posterior and isinstance(self.view, TableView)
+        assert self._modelled_posterior
+        assert isinstance(self.view, TableView)
         return sampled(self.view, self._modelled_posterior, n, batch, by_island)
 
     def _to_count(self) -> Worlds:

@@ -118,7 +118,8 @@ class InformationSet:
         return found if isinstance(found, str) else _counted(counts, partial(self.posterior.cards, found))
 
     def replay(self, bundles: Sequence[tuple[str, ...]]) -> State:
-        assert self.posterior and isinstance(self.view, TableView)
+        assert self.posterior
+        assert isinstance(self.view, TableView)
         return HistoryBuilder(self.view, self.posterior.observed).states(dict(enumerate(bundles)))[0][0]
 
     def sees(self, seat: int | None, zones: Sequence[str]) -> bool:

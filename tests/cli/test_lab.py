@@ -28,7 +28,8 @@ def test_lab_copies_an_edition_and_the_replays_and_opens_the_tour(flags, edition
     assert main(["lab", str(folder), *flags]) == 0
     for source, copy, pattern in (edition, folder, "*.ipynb"), (MASTERS, folder / "replays", "*.replay"):
         theirs = {path.name: path.read_bytes() for path in copy.glob(pattern)}
-        assert theirs and theirs == {path.name: path.read_bytes() for path in source.glob(pattern)}
+        assert theirs
+        assert theirs == {path.name: path.read_bytes() for path in source.glob(pattern)}
     assert f"--LabApp.default_url=/lab/tree/{lab.TOUR}" in launched[0]
     assert not any("token" in flag for flag in launched[0])
 
@@ -40,7 +41,8 @@ def test_lab_never_overwrites_a_students_work(launched, tmp_path, capsys):
     (lost := next((folder / "replays").iterdir())).unlink()
     capsys.readouterr()
     assert main(["lab", str(folder), "--solutions"]) == 0
-    assert (folder / lab.TOUR).read_bytes() == b"my work" and lost.exists()
+    assert (folder / lab.TOUR).read_bytes() == b"my work"
+    assert lost.exists()
     assert lab.TOUR in capsys.readouterr().out
 
 
@@ -54,7 +56,8 @@ def test_jupyters_flags_pass_through_and_their_values_are_not_the_folder(launche
 def test_an_unclear_folder_is_refused_before_anything_is_written(words, launched, tmp_path, capsys):
     (tmp_path / "file").touch()
     assert main(["lab", *words]) == 1
-    assert "folder" in capsys.readouterr().err and not launched
+    assert "folder" in capsys.readouterr().err
+    assert not launched
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
 
 

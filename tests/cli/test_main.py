@@ -27,7 +27,8 @@ def test_no_command_prints_a_control_code(error, monkeypatch, capsys):
     monkeypatch.setattr(check, "run", run)
     assert main(["check", "x"]) == (1 if error else 0)
     for text in capsys.readouterr():
-        assert "[2J" in text and text.replace("\n", "").isprintable()
+        assert "[2J" in text
+        assert text.replace("\n", "").isprintable()
 
 
 def test_a_usage_error_prints_none_either(capsys):

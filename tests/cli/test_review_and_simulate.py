@@ -18,7 +18,8 @@ def test_review_writes_a_replay_beside_the_original(folder, capsys):
     assert main(["review", "game.replay", "--all", "--seat", "ben", "--plot", "plot.html"]) == 0
     assert "(played)" in capsys.readouterr().out
     assert tk.read("game-reviewed.replay").main_line[3].mark == "?"
-    assert (folder / "game.replay").read_bytes() == before and (folder / "plot.html").exists()
+    assert (folder / "game.replay").read_bytes() == before
+    assert (folder / "plot.html").exists()
     assert main(["review", "game.replay"]) == 1
     assert "exists" in capsys.readouterr().err
     assert main(["review", "game.replay", "-o", "game.replay"]) == 0
@@ -32,7 +33,8 @@ def test_a_class_plays_from_its_files(folder, capsys):
     assert main(words.split()) == 0
     assert "ben:broken forfeits game" in capsys.readouterr().out
     rows = list(csv.DictReader((folder / "games.csv").read_text(encoding="utf-8").splitlines()))
-    assert len(rows) == 60 and sum(row["bot"] == "ann" for row in rows) == 20
+    assert len(rows) == 60
+    assert sum(row["bot"] == "ann" for row in rows) == 20
 
 
 @pytest.mark.parametrize(
@@ -53,7 +55,8 @@ def test_an_output_replaces_no_other_file(words, folder, capsys):
     (folder / "notes.html").write_bytes(b"<!doctype html>\n<html>\n<head><title>Mine</title>")
     (folder / "marks.csv").write_bytes(b"name,mark\n")
     before = {path: path.read_bytes() for path in folder.iterdir()}
-    assert main(words.split()) == 1 and not capsys.readouterr().out
+    assert main(words.split()) == 1
+    assert not capsys.readouterr().out
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
@@ -75,7 +78,8 @@ def test_labels_stay_text_and_a_second_run_replaces_the_first(folder, capsys):
     for _ in range(2):
         assert main(["simulate", "g.efg", "--games=20", "--csv=g.csv", "--plot=g.html"]) == 0
     rows = list(csv.DictReader((folder / "g.csv").read_text(encoding="utf-8").splitlines()))
-    assert {row["ending"][:2] for row in rows} == {"'=", "'@"} and {float(row["payoff"]) for row in rows} == {1, -1}
+    assert {row["ending"][:2] for row in rows} == {"'=", "'@"}
+    assert {float(row["payoff"]) for row in rows} == {1, -1}
     assert "\x1b" not in capsys.readouterr().out + str(rows[0]["ending"])
 
 

@@ -76,4 +76,5 @@ def test_a_function_of_offers_is_run_again_unless_all_that_it_uses_is_fixed():
                 yield t.choose(0, lambda: [f"say {t.board['next']}"])
             return t.win([0])
 
-    assert Counting().reach([f"say {number}" for number in (1, 1, 2, 2, 1, 1)]).winners and calls == [1, 2]
+    assert Counting().reach([f"say {number}" for number in (1, 1, 2, 2, 1, 1)]).winners
+    assert calls == [1, 2]

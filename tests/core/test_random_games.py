@@ -40,7 +40,8 @@ def check(view, alike, facts):
     assert dict(belief.histories()) == pytest.approx({state: float(p / total) for state, p in alike})
     # Proofs are found apart from probabilities, so they get a check of their own.
     if (why := belief.why(facts[0])).known is False:
-        assert why.world in dict(alike) and not facts[0].test(why.world.cards)
+        assert why.world in dict(alike)
+        assert not facts[0].test(why.world.cards)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -26,7 +26,8 @@ def test_an_illegal_move_says_why_and_what_is_legal(move, reason):
     state = tk.game("embalming").deal(HANDS)
     with pytest.raises(tk.IllegalMove, match=re.escape(reason)) as caught:
         state.after(move)
-    assert caught.value.legal == state.moves() and f"Legal: {state.moves()[0]}" in str(caught.value)
+    assert caught.value.legal == state.moves()
+    assert f"Legal: {state.moves()[0]}" in str(caught.value)
     assert state.after("  Play  LADY ").history[-1] == "play lady"
 
 
@@ -103,7 +104,8 @@ def test_the_rules_own_key_error_is_left_as_it_is():
 
 def test_a_deal_takes_numbers_for_ranks_and_one_chance_step_alone():
     state = tk.game("baba").deal({0: ["baba", 7]}, chance="first p2")
-    assert state.turn == 2 and {"baba", "7"} <= set(state.cards("hand:p0"))
+    assert state.turn == 2
+    assert {"baba", "7"} <= set(state.cards("hand:p0"))
 
 
 @pytest.mark.parametrize(

@@ -30,15 +30,18 @@ START, VOTES = "deal seer / spy / good", ["vote no", "vote yes", "vote no"]
 
 def test_only_the_seat_that_is_told_learns_and_all_know_that_it_did():
     state, spy = Quest().reach([START]), holds("role:p1", "spy")
-    assert tk.belief(state.view(0)).knows(spy) and not state.view(2).steps[0].events
+    assert tk.belief(state.view(0)).knows(spy)
+    assert not state.view(2).steps[0].events
     assert tk.belief(state.view(2)).knows(~holds("role:p0", "seer") | tk.knows_whether(0, spy))
 
 
 def test_a_waiting_seat_sees_the_same_whatever_the_others_chose():
     state = Quest().reach([START])
-    assert state.waiting == (0, 1, 2) and state.after("vote no").waiting == (1, 2)
+    assert state.waiting == (0, 1, 2)
+    assert state.after("vote no").waiting == (1, 2)
     views = {state.after(first).after(second).view(2) for first in state.moves() for second in state.moves()}
-    assert views == {state.view_to_choose(2)} and views.pop().moves() == ("vote yes", "vote no")
+    assert views == {state.view_to_choose(2)}
+    assert views.pop().moves() == ("vote yes", "vote no")
     with pytest.raises(tk.IllegalMove):
         state.after("vote no").view_to_choose(0)
 
@@ -47,7 +50,8 @@ def test_a_count_does_not_say_whose_and_is_evidence():
     game, spy = Quest(), holds("role:p1", "spy")
     ends = [game.reach([START, *VOTES, "quest fail", "quest success"])]
     ends.append(game.reach(["deal seer / good / spy", *VOTES, "quest success", "quest fail"]))
-    assert ends[0].view(None) == ends[1].view(None) and ends[0].payoffs == (1, 1, 0)
+    assert ends[0].view(None) == ends[1].view(None)
+    assert ends[0].payoffs == (1, 1, 0)
     assert tk.belief(ends[0].view(None)).probability(spy) == pytest.approx(1 / 2)
     calm = game.reach([START, *VOTES, "quest success", "quest success"])
     assert tk.belief(calm.view(None)).probability(spy) == pytest.approx(1 / 4)
@@ -109,7 +113,8 @@ class Dice(tk.CardGame):
 def test_dice_are_independent_and_a_new_roll_replaces_them():
     game, six = Dice(), count("cup:p0", "6")
     odds = dict(game.start().chances())
-    assert sum(odds.values()) == 1 and odds["roll 1 2 / 3"] == 2 * odds["roll 2 2 / 3"] == Fraction(2, 216)
+    assert sum(odds.values()) == 1
+    assert odds["roll 1 2 / 3"] == 2 * odds["roll 2 2 / 3"] == Fraction(2, 216)
     state = game.reach(["roll 6 5 / 6"])
     assert tk.belief(state.view(1)).probability(six == 2) == pytest.approx(1 / 3)
     assert tk.belief(state.after("roll 1 1 / 6").view(1)).probability(six >= 1) == pytest.approx(8 / 33)

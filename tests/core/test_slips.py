@@ -56,7 +56,8 @@ def test_a_slip_that_still_plays_warns_every_time(part, kind, named):
     for _ in range(2):
         with pytest.warns(RulesWarning, match=named) as caught:
             slip.start()
-        assert caught[0].message.kind == kind and caught[0].filename == __file__
+        assert caught[0].message.kind == kind
+        assert caught[0].filename == __file__
 
 
 def test_steps_kept_for_later_and_cards_left_out_of_the_deck_are_no_slips():

@@ -117,7 +117,8 @@ def test_right_answers_pass_and_wrong_ones_get_a_reason(verdict, checker, argume
         assert verdict(checker, answer, *arguments).startswith(check.RIGHT)
     for answer, words in wrong:
         said = verdict(checker, answer, *arguments)
-        assert said.startswith(check.WRONG) and words in said
+        assert said.startswith(check.WRONG)
+        assert words in said
 
 
 @each_checker
@@ -130,7 +131,8 @@ def test_a_blank_is_only_invited(verdict, checker, arguments, right, wrong):
 def test_no_slip_raises_or_passes(verdict, checker, arguments, right, wrong):
     for answer in None, "", "?", float("nan"), 10**400 + 1, -1, [[1]], {-1}, {1: 2}, object():
         said = verdict(checker, answer, *arguments)
-        assert len(said.removeprefix(check.WRONG)) > len(check.RIGHT) and "Error" not in said
+        assert len(said.removeprefix(check.WRONG)) > len(check.RIGHT)
+        assert "Error" not in said
 
 
 def test_a_function_that_returns_a_blank_is_blank_even_inside_a_simulation(verdict):

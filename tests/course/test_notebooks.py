@@ -42,7 +42,8 @@ def test_the_students_edition_is_the_teachers_with_the_exercises_blank(path):
 def test_a_notebook_reads_without_a_kernel(path):
     notebook = nbformat.read(path, 4)
     nbformat.validate(notebook)
-    assert path.stat().st_size < refresh.LARGEST and notebook.metadata == refresh.METADATA
+    assert path.stat().st_size < refresh.LARGEST
+    assert notebook.metadata == refresh.METADATA
     # nbval compares nothing in a cell that has no count.
     counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
     assert counts == list(range(1, len(counts) + 1))
@@ -98,4 +99,5 @@ def test_a_wrong_solution_saves_nothing(tmp_path):
     before = (path := lesson(tmp_path / "lesson.ipynb", 3)).read_bytes()
     with pytest.raises(ValueError, match="3 is too high"):
         refresh.refresh(path)
-    assert path.read_bytes() == before and not (tmp_path / "students").exists()
+    assert path.read_bytes() == before
+    assert not (tmp_path / "students").exists()

@@ -23,7 +23,8 @@ def bars(figure):
 def test_uncertainty_is_one_bit_until_the_showdown():
     figure = tk.plot_uncertainty(SHOWDOWN)
     assert curves(figure) == {ANN: pytest.approx([1, 1, 0]), "Bo": pytest.approx([1, 1, 0])}
-    assert "exact" in figure.layout.title.text and "sampled" not in figure.layout.title.text
+    assert "exact" in figure.layout.title.text
+    assert "sampled" not in figure.layout.title.text
 
 
 def test_a_policy_moves_the_probability():
@@ -66,8 +67,10 @@ def test_samples_are_hollow_and_have_a_band():
     state = tk.game("embalming").deal({0: ["president"], 1: ["criminal"]}).after("suspect p2 president")
     figure = tk.plot_fact(state, "p1 holds criminal", seats=[0, 1], samples=400)
     (guess,), (sure,) = (figure.select_traces({"name": name}) for name in ("p0", "p1"))
-    assert all(symbol.endswith("-open") for symbol in guess.marker.symbol) and "about" in guess.hovertext[0]
-    assert sure.y == (1, 1) and not any(symbol.endswith("-open") for symbol in sure.marker.symbol)
+    assert all(symbol.endswith("-open") for symbol in guess.marker.symbol)
+    assert "about" in guess.hovertext[0]
+    assert sure.y == (1, 1)
+    assert not any(symbol.endswith("-open") for symbol in sure.marker.symbol)
     assert [each.name for each in figure.data if each.name.endswith("interval")] == ["p0: interval"]
 
 

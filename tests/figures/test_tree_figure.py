@@ -47,9 +47,11 @@ def partition(graph, seat, nodes):
 
 def test_kuhn_is_drawn_whole_with_every_label():
     figure = tk.plot_tree(KUHN)
-    assert isinstance(figure, go.Figure) and figure.layout.width < 1000
+    assert isinstance(figure, go.Figure)
+    assert figure.layout.width < 1000
     assert len(places(figure)) == 55
-    assert len(trace(figure, "labels").text) == 54 and "deal Jack / Queen (1/6)" in trace(figure, "labels").text
+    assert len(trace(figure, "labels").text) == 54
+    assert "deal Jack / Queen (1/6)" in trace(figure, "labels").text
     assert len(trace(figure, "payoffs").text) == 30
 
 
@@ -57,8 +59,10 @@ def test_kuhn_fits_a_projector_with_its_policy_and_beliefs():
     for options in {}, {"policy": tk.solve(KUHN).policy, "beliefs": True}:
         figure = tk.plot_tree(KUHN, **options)
         payoffs, (_, right) = trace(figure, "payoffs"), figure.layout.xaxis.range
-        assert figure.layout.width <= 848 and figure.layout.height <= 599
-        assert payoffs.textfont.size >= 12 and max(payoffs.x) + 35 < right <= figure.layout.width
+        assert figure.layout.width <= 848
+        assert figure.layout.height <= 599
+        assert payoffs.textfont.size >= 12
+        assert max(payoffs.x) + 35 < right <= figure.layout.width
 
 
 @pytest.mark.parametrize("seat", [0, 1])
@@ -82,15 +86,15 @@ def test_beliefs_follow_bayes_rule_and_widths_the_policy():
     assert {"bet (.25) [.25]", "bet (.75) [.75]", "bet (0) [0]"} <= labels
     assert len({each.line.width for each in figure.data if each.name == "moves"}) >= 4
     never = tk.plot_tree(KUHN, policy=lambda view: view.moves()[0], beliefs=True)
-    assert "bet (0) [–]" in trace(never, "labels").text and "never reached" in never.layout.title.text.replace(
-        "<br>", " "
-    )
+    assert "bet (0) [–]" in trace(never, "labels").text
+    assert "never reached" in never.layout.title.text.replace("<br>", " ")
 
 
 def test_a_cut_tree_says_so():
     game = tk.game("embalming")
     figure = tk.plot_tree(game, depth=2, samples=2)
-    assert "cut" in figure.layout.title.text and trace(figure, "only some branches drawn")
+    assert "cut" in figure.layout.title.text
+    assert trace(figure, "only some branches drawn")
     assert sum(label.endswith("(sample)") for label in trace(figure, "labels").text) == 2
     with pytest.raises(ValueError, match="whole information sets"):
         tk.plot_tree(game, depth=2, samples=2, beliefs=True)
@@ -123,17 +127,20 @@ def test_one_seats_graph_is_drawn():
 def test_a_large_tree_keeps_every_node_and_label():
     graph = tk.state_graph(tk.game("leduc"))
     figure = tk.plot_tree(graph)
-    assert len(places(figure)) == len(graph) and figure.layout.height < 1000
+    assert len(places(figure)) == len(graph)
+    assert figure.layout.height < 1000
     assert len(figure.layout.updatemenus[0].buttons) > 9
     waiting = trace(figure, "all labels (zoom in first)")
-    assert waiting.visible == "legendonly" and len(waiting.text) + len(trace(figure, "labels").text) == len(graph) - 1
+    assert waiting.visible == "legendonly"
+    assert len(waiting.text) + len(trace(figure, "labels").text) == len(graph) - 1
 
 
 def test_merged_positions_keep_every_edge():
     graph = tk.state_graph(tk.small_game("baba").deal(), merge=True, max_nodes=80)
     figure = tk.plot_tree(graph)
     returns = lines(trace(figure, "to the same position"))
-    assert returns and len(returns) + len(graph) - 1 == graph.number_of_edges()
+    assert returns
+    assert len(returns) + len(graph) - 1 == graph.number_of_edges()
 
 
 def test_an_efg_game_has_its_own_names_and_they_stay_text(tmp_path):
@@ -141,7 +148,8 @@ def test_an_efg_game_has_its_own_names_and_they_stay_text(tmp_path):
     game = tk.read_efg(tmp_path / "entry.efg")
     figure = tk.plot_tree(game, seat=1, beliefs=True)
     assert trace(figure, "labels").text[:2] == ("p1 [1/2]", "&#36;out&#36; [1/2]")
-    assert trace(figure, "&lt;i&gt;Firm&lt;/i&gt; to move") and "<b>Entry" not in figure.layout.title.text
+    assert trace(figure, "&lt;i&gt;Firm&lt;/i&gt; to move")
+    assert "<b>Entry" not in figure.layout.title.text
     assert "−1, 1/3" in trace(figure, "payoffs").text
 
 

@@ -29,7 +29,8 @@ def test_the_muddy_childrens_cube_loses_a_corner_when_the_father_speaks():
     (real,) = figure.select_traces({"name": "real"})
     assert [n.text for n in figure.layout.annotations if (n.x, n.y) == (*real.x, *real.y)] == ["Muddy / Muddy / Clean"]
     later = tk.plot_worlds(MUDDY.after("father speaks"))
-    assert counts(later)["world"] == 7 and counts(later)["ruled out"] == 1
+    assert counts(later)["world"] == 7
+    assert counts(later)["ruled out"] == 1
     assert [note.text for note in later.layout.annotations if note.opacity < 1] == ["Clean / Clean / Clean"]
 
 
@@ -42,7 +43,8 @@ def numbered(figure):
 def test_worlds_keep_their_number_and_place_and_none_covers_another(children):
     state = tk.game("muddy-children", players=children).reach(["card muddy"] * 2 + ["card clean"] * (children - 2))
     first = tk.plot_worlds(state)
-    assert first.layout.width <= 848 and first.layout.height <= 599
+    assert first.layout.width <= 848
+    assert first.layout.height <= 599
     labels = [note.text.split("<br>") for note in first.layout.annotations]
     assert len({tuple(lines) for lines in labels}) == 2**children
     wide = 7 * max(len(line) for lines in labels for line in lines)

@@ -72,7 +72,8 @@ def test_votes_are_sealed_until_all_are_in():
     state = dealt(PLAIN).after("team p1 p0")
     assert state.after("vote yes").view(1) == state.after("vote no").view(1)
     one, other = (play(state, *votes, *["vote no"] * 3) for votes in permutations(["vote yes", "vote no"]))
-    assert one.view(4) != other.view(4) and one.turn == 1
+    assert one.view(4) != other.view(4)
+    assert one.turn == 1
 
 
 def test_only_evil_fails_and_only_the_number_is_known():

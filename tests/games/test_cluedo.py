@@ -36,7 +36,8 @@ def test_the_greedy_bot_accuses_only_when_it_is_right(players):
         state = game.deal(seed=seed)
         while state.turn is not None:
             state = state.after(game.greedy(state.view(state.turn), rng))
-        assert state.result.ending == "solved" and sum(move.startswith("accuse") for move in state.history) == 1
+        assert state.result.ending == "solved"
+        assert sum(move.startswith("accuse") for move in state.history) == 1
 
 
 def test_the_small_game_ends_when_its_turns_are_used_up():

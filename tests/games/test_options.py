@@ -72,7 +72,8 @@ def standing_deals(game):
 def test_babas_deal_has_the_true_conditional_probabilities(players, ranks, min_hand):
     game = tk.game("baba", players=players, ranks=RANKS[:ranks], min_hand=min_hand)
     listed = list(game.start().chances())
-    assert dict(listed) == standing_deals(game) and len(listed) == len(dict(listed))
+    assert dict(listed) == standing_deals(game)
+    assert len(listed) == len(dict(listed))
 
 
 def test_a_deal_drawn_directly_follows_those_probabilities():

@@ -32,7 +32,9 @@ def test_random_games_keep_their_cards_and_explain_their_end(game):
         for state in states:
             assert Counter(card for zone in game.layout.zones for card in state.cards(zone)) == game.layout.copies
         end = states[-1]
-        assert len(end.payoffs) == game.players and end.result.ending and end.result.reason.endswith(".")
+        assert len(end.payoffs) == game.players
+        assert end.result.ending
+        assert end.result.reason.endswith(".")
         assert all(sentence.endswith(".") for step in end.steps for sentence in game.tell(step))
 
 

@@ -50,7 +50,8 @@ def test_a_safe_announcement_is_safe_in_every_deal(claim):
 def test_what_anne_can_only_know_of_her_own_hand_gives_it_away():
     for hand in "012", "246":
         for state in russian_deals(f"either {hand}"):
-            assert "".join(state.cards("hand:p0")) == hand and len(placed_by_cath(state)) == 6
+            assert "".join(state.cards("hand:p0")) == hand
+            assert len(placed_by_cath(state)) == 6
             assert state.after(state.moves()[0]).result.ending == "leaked"
 
 

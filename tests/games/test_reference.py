@@ -45,7 +45,9 @@ def test_a_card_follows_the_options():
 
 def test_our_jinrou_hands_are_marked_and_the_users_are_not():
     cards = {entry.card: entry.text for entry in tk.rules_card(tk.game("jinrou", hands={"ceo": ["blue"] * 8})).cards}
-    assert "[ours]" in cards["lazy"] and "[ours]" not in cards["ceo"] and "8\N{NO-BREAK SPACE}`blue`" in cards["ceo"]
+    assert "[ours]" in cards["lazy"]
+    assert "[ours]" not in cards["ceo"]
+    assert "8\N{NO-BREAK SPACE}`blue`" in cards["ceo"]
 
 
 def test_a_users_game_gets_a_card_whose_text_stays_text():
@@ -62,4 +64,6 @@ def test_a_users_game_gets_a_card_whose_text_stays_text():
             return t.win([0])
 
     page = tk.rules_card(Mine())._repr_html_()
-    assert "Take &lt;script&gt;one&lt;/script&gt; *card*." in page and "A | &lt;b&gt;" in page and "<img" not in page
+    assert "Take &lt;script&gt;one&lt;/script&gt; *card*." in page
+    assert "A | &lt;b&gt;" in page
+    assert "<img" not in page

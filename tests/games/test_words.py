@@ -17,7 +17,9 @@ def test_every_decision_has_an_aim_and_a_prompt_of_the_games_own(game):
             if state.turn not in (None, tk.CHANCE):
                 view = state.view(state.turn)
                 for text in game.aim(view), game.prompt(view):
-                    assert text.endswith(".") and len(text) < 400 and not re.search(r"[{}]|\w:p\d|\.\.", text)
+                    assert text.endswith(".")
+                    assert len(text) < 400
+                    assert not re.search(r"[{}]|\w:p\d|\.\.", text)
                 assert game.prompt(view) != tk.CardGame.prompt(Bare(), view)
 
 
@@ -53,7 +55,8 @@ def test_a_game_that_declares_nothing_still_has_words():
 def test_an_aim_follows_the_seats_own_cards():
     game = tk.game("embalming")
     state = game.deal({0: ["alien"], 1: ["infected"]})
-    assert "Alien if you are imprisoned" in game.aim(state.view(0)) and "Alien if" not in game.aim(state.view(1))
+    assert "Alien if you are imprisoned" in game.aim(state.view(0))
+    assert "Alien if" not in game.aim(state.view(1))
     game = tk.game("jinrou")
     assert "You are the Temp" in game.aim(game.deal({2: ["temp"]}).view(2))
 

@@ -44,7 +44,8 @@ def test_the_formats_short_forms(read):
 def test_an_information_set_may_span_depths(read):
     game = read()
     view = game.reach(["dry"]).view(0)
-    assert view == game.reach(["wet", "1"]).view(0) and view.label == "set 1: at the gate"
+    assert view == game.reach(["wet", "1"]).view(0)
+    assert view.label == "set 1: at the gate"
     states = [state for _, state in tk.state_graph(game).nodes(data="state")]
     assert {state.history for state in states if view.may_follow(state)} == {(), ("dry",), ("wet",), ("wet", "1")}
     assert {state.history: p for state, p in tk.belief(view).histories()} == pytest.approx(
@@ -77,7 +78,8 @@ def test_games_are_equal_by_content_and_pickle(read):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_windows_files(read, encoding):
     game = read(TEXT.replace("\n", "\r\n"), encoding)
-    assert game == read() and game.names[0] == "Zoë"
+    assert game == read()
+    assert game.names[0] == "Zoë"
 
 
 def test_rounded_probabilities_are_scaled(read):

@@ -38,5 +38,6 @@ def test_file_matches_its_expected_figures(path, tmp_path):
     assert figures(tk.read_efg(tmp_path / "copy.efg")) == expected
     if value is not None:
         solution = tk.solve(game, tolerance=1e-6)
-        assert solution.converged and solution.constant_sum
+        assert solution.converged
+        assert solution.constant_sum
         assert solution.values[0] == pytest.approx(float(Fraction(value)), abs=1e-6)

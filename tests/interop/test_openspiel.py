@@ -50,7 +50,8 @@ def test_states_and_views_follow_the_protocol(name):
         for seat in game.seats:
             assert all(map(state.view(seat).may_follow, states[: step + 1]))
     for thing in (game, states[-1], states[-1].view(0)):
-        assert pickle.loads(pickle.dumps(thing)) == thing and str(thing)
+        assert pickle.loads(pickle.dumps(thing)) == thing
+        assert str(thing)
 
 
 def test_a_belief_finds_every_history_of_a_view():
@@ -139,7 +140,8 @@ def test_every_game_ends_with_openspiels_returns_or_is_refused_truly(name):
         move = ours.roll(rng) if ours.turn == tk.CHANCE else rng.choice(moves)
         theirs.apply_action(theirs.legal_actions()[moves.index(move)])
         ours = ours.after(move)
-    assert theirs.is_terminal() and list(ours.payoffs) == list(theirs.returns())
+    assert theirs.is_terminal()
+    assert list(ours.payoffs) == list(theirs.returns())
     assert all(str(state.view(seat)) for seat in game.seats for state in (game.start(), ours))
     assert pickle.loads(pickle.dumps(game)) == game
 
@@ -176,7 +178,8 @@ def test_merged_positions_have_the_same_future(name):
 def test_games_that_have_no_name_differ_and_refuse_to_travel():
     kuhn, sample = pyspiel.get_kuhn_poker_efg_data(), pyspiel.get_sample_efg_data()
     game, other = (tk.from_openspiel(pyspiel.load_efg_game(text)) for text in (kuhn, sample))
-    assert game != other and game.start() == game.start() != other.start()
+    assert game != other
+    assert game.start() == game.start() != other.start()
     assert tk.simulate(game, games=4, workers=1).games == 4
     for send in pickle.dumps, lambda game: tk.simulate(game, games=400, workers=2):
         with pytest.raises(ValueError, match="read_efg"):

@@ -23,7 +23,8 @@ def test_exact_beliefs_match_brute_force(name, seed):
     worlds, belief = histories(view), tk.belief(view, method="exact")
     for zone, card, probability, status in belief.cells():
         true = sum(p for state, p in worlds if card in state.cards(zone))
-        assert probability.exact and probability == pytest.approx(float(true), abs=1e-12)
+        assert probability.exact
+        assert probability == pytest.approx(float(true), abs=1e-12)
         assert status == {0: "impossible", 1: "certain"}.get(true, "possible")
     assert dict(belief.histories()) == pytest.approx({state: float(p) for state, p in worlds})
     assert belief.positions() == len({tuple(map(state.cards, view.game.layout.zones)) for state, _ in worlds})
@@ -55,7 +56,8 @@ def test_intervals_cover_the_exact_value_about_95_times_in_100():
         for seed in seeds:
             view = midgame(tk.game(name, players=players), seed).view(0)
             exact, sampled = tk.belief(view, method="exact"), tk.belief(view, "sample", seed=seed, samples=640)
-            assert exact.exact and not sampled.exact
+            assert exact.exact
+            assert not sampled.exact
             for true, rough in zip(exact.cells(), sampled.cells(), strict=True):
                 assert true.status == rough.status
                 if abs(true.probability - rough.probability) > 1e-9:
@@ -68,7 +70,8 @@ def test_the_size_of_a_large_information_set_is_estimated_and_says_so():
     view = tk.game("embalming", players=4).start()
     view = view.after(view.roll(Random(0))).view(None)
     positions = tk.belief(view).positions()
-    assert not positions.exact and str(positions).startswith("about")
+    assert not positions.exact
+    assert str(positions).startswith("about")
     assert positions.low <= 4_806_688_704 / 4 <= positions.high  # the President's holder is known
 
 
@@ -90,7 +93,8 @@ def test_what_did_not_happen_is_evidence():
             state = state.after(state.moves()[0])
         state = state.after(f"lead p{leader}") if leader else state
     why = tk.belief(state.view(None)).why(~tk.holds("role:p1", "temp"))
-    assert why.known and "fourth pick" in str(why)
+    assert why.known
+    assert "fourth pick" in str(why)
 
 
 def test_a_fact_may_span_independent_decks():
@@ -151,7 +155,8 @@ class Peeking(tk.CardGame):
 
 def test_rules_that_look_at_hidden_cards_still_get_right_beliefs():
     belief = tk.belief(Peeking().reach(["card low"]).view(1))
-    assert belief.exact and belief.probability(tk.holds("hand:p0", "mid")) == 0.5
+    assert belief.exact
+    assert belief.probability(tk.holds("hand:p0", "mid")) == 0.5
     assert belief.knows(~tk.holds("hand:p0", "high"))
 
 

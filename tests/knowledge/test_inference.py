@@ -100,10 +100,12 @@ def talent():
 def test_a_listing_under_a_model_is_exact(name, seed, policy):
     view = small_view(name, seed)
     worlds, inference, belief = weighed(view, policy), inferred(view, policy), tk.belief(view, policy=policy)
-    assert belief.exact and (inference.exact or policy is by_memory)
+    assert belief.exact
+    assert inference.exact or policy is by_memory
     assert bool(inference.play.memories) == (policy is by_memory)
     for (zone, card, probability, status), even in zip(belief.cells(), tk.belief(view).cells(), strict=True):
-        assert probability.exact and probability == pytest.approx(chance(worlds, zone, card), abs=1e-9)
+        assert probability.exact
+        assert probability == pytest.approx(chance(worlds, zone, card), abs=1e-9)
         assert status == even.status
     positions = Counter()
     for state, p in worlds.items():
@@ -122,7 +124,8 @@ def test_random_games_under_a_model_equal_the_definition(seed):
             continue
         worlds, belief = weighed(view, policy), tk.belief(view, policy=policy)
         for zone, card, probability, _ in belief.cells():
-            assert probability.exact and probability == pytest.approx(chance(worlds, zone, card), abs=1e-9)
+            assert probability.exact
+            assert probability == pytest.approx(chance(worlds, zone, card), abs=1e-9)
 
 
 @pytest.mark.parametrize("policy", [by_hand, [None, None, by_memory], [by_hand, by_memory, Linear()]])
@@ -146,7 +149,8 @@ def test_intervals_under_a_model_cover_the_exact_value(policy):
             rough = tk.belief(view, "sample", policy, seed=again, samples=320)
             pairs = [(true, rough.probability(tk.holds(zone, card))) for zone, card, true, _ in exact]
             covered += [true.exact and p.low <= true <= p.high for true, p in pairs]
-    assert len(covered) > 200 and sum(covered) / len(covered) >= 0.9
+    assert len(covered) > 200
+    assert sum(covered) / len(covered) >= 0.9
 
 
 def test_greedy_is_read_at_full_size():
@@ -173,7 +177,8 @@ def test_a_shift_is_what_the_move_adds_over_even_play(policy):
     for fact in tk.holds(zone, card), tk.fact(lambda state: card in state.cards(zone)):
         found = belief.shifts(fact, most=20)
         assert {shift.step: shift.change for shift in found} == pytest.approx(largest)
-        assert found[0].change.exact and abs(found[0].change) == pytest.approx(max(map(abs, changes.values())))
+        assert found[0].change.exact
+        assert abs(found[0].change) == pytest.approx(max(map(abs, changes.values())))
     assert tk.belief(view).shifts(tk.holds(zone, card)) == []
 
 
@@ -194,7 +199,8 @@ def test_a_view_that_a_policy_keeps_is_one_that_can_be():
     assert kept
     for seen in kept[:: len(kept) // 4 + 1]:
         real = tk.belief(pickle.loads(pickle.dumps(seen))).worlds(1)[0].view(seen.seat)
-        assert real == seen and by_hand(real) == by_hand(seen)
+        assert real == seen
+        assert by_hand(real) == by_hand(seen)
 
 
 def test_a_belief_names_its_model():
@@ -216,7 +222,8 @@ def test_avalon_is_exact_and_asks_once_for_each_view():
     game = tk.game("avalon", players=5)
     view = next(s for s in playout(game, 1) if s.board["quests"] and len(s.waiting) == 2).view(None)
     belief = tk.belief(view, policy=policy)
-    assert belief.exact and len(asked) <= len(set(asked)) + 1
+    assert belief.exact
+    assert len(asked) <= len(set(asked)) + 1
     worlds = weighed(view, by_memory)
     for zone, card, probability, _ in belief.cells():
         assert probability == pytest.approx(chance(worlds, zone, card), abs=1e-9)

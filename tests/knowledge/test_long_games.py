@@ -58,11 +58,13 @@ def last_cards(state):
 def test_hearts_is_exact_at_the_last_trick(seed):
     state = playout(Hearts(), seed)[-5]
     belief, ways = tk.belief(state.view(None)), last_cards(state)
-    assert belief.exact and tk.belief(state.view(0)).exact
+    assert belief.exact
+    assert tk.belief(state.view(0)).exact
     for zone, card, probability, _ in belief.cells():
         assert probability == pytest.approx(sum(p for cards, p in ways.items() if cards[int(zone[-1])] == card))
 
 
 def test_seven_player_jinrou_is_exact_just_before_its_end():
     belief = tk.belief(playout(tk.game("jinrou", players=7), 8)[-2].view(None))
-    assert belief.exact and belief.probability("p6 is lazy") == pytest.approx(0.124884, abs=1e-6)
+    assert belief.exact
+    assert belief.probability("p6 is lazy") == pytest.approx(0.124884, abs=1e-6)

@@ -42,7 +42,8 @@ def test_a_policy_moves_a_full_size_belief():
 
     view = tk.game("embalming", players=5).deal({0: ["president", "criminal"]}).after("embalm president").view(2)
     even, sly = (tk.belief(view, policy=p).probability("p0 holds criminal") for p in (None, guilty_seats_embalm))
-    assert not sly.exact and even.high < 0.35 < 0.85 < sly.low
+    assert not sly.exact
+    assert even.high < 0.35 < 0.85 < sly.low
 
 
 def test_an_assumption_conditions_both_probability_and_knowledge():
@@ -52,13 +53,15 @@ def test_an_assumption_conditions_both_probability_and_knowledge():
     assert supposed.probability(lazy) == pytest.approx(
         plain.probability(lazy & secretary) / plain.probability(secretary)
     )
-    assert supposed.knows(~tk.holds("role:p2", "secretary")) and not plain.knows(~tk.holds("role:p2", "secretary"))
+    assert supposed.knows(~tk.holds("role:p2", "secretary"))
+    assert not plain.knows(~tk.holds("role:p2", "secretary"))
 
 
 def test_a_predicate_serves_as_an_assumption():
     view = guest(3)
     belief = tk.belief(view, given=tk.fact(lambda state: state.cards("door:1") == ("goat",)))
-    assert belief.probability(tk.holds("door:2", "car")) == 1 and belief.knows(tk.holds("door:2", "car"))
+    assert belief.probability(tk.holds("door:2", "car")) == 1
+    assert belief.knows(tk.holds("door:2", "car"))
 
 
 def test_an_assumption_that_cannot_be_names_the_step():

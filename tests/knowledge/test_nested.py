@@ -55,7 +55,8 @@ def test_nested_facts_agree_with_brute_force(name, zone, card, seed, listing, mo
         true = where_true(fact, [world for world, _ in worlds])
         if listing:
             chance = sum(p for n, p in mine.items() if n in true) / sum(mine.values())
-            assert belief.probability(fact).exact and belief.probability(fact) == pytest.approx(float(chance))
+            assert belief.probability(fact).exact
+            assert belief.probability(fact) == pytest.approx(float(chance))
         assert belief.knows(fact) in [mine.keys() <= true, *[None] * (not listing)]
     information_set.shared.cache_clear()
 
@@ -78,7 +79,8 @@ def test_the_second_order_is_estimated_at_full_size(peek):
     belief = tk.belief(peek.view(1), samples=4000)
     estimate = belief.probability("p0 knows where criminal is")
     in_a_hand_that_p0_saw = belief.probability("p0 holds criminal or p3 holds criminal")
-    assert not estimate.exact and 0 < estimate.low < in_a_hand_that_p0_saw < estimate.high < 1
+    assert not estimate.exact
+    assert 0 < estimate.low < in_a_hand_that_p0_saw < estimate.high < 1
 
 
 def test_a_secret_signal_is_common_to_the_two_who_saw_it():

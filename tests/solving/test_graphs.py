@@ -13,7 +13,9 @@ KUHN = tk.game("kuhn")
 
 def test_kuhn_tree_has_the_textbook_shape():
     tree = tk.state_graph(KUHN)
-    assert type(tree) is nx.DiGraph and nx.is_arborescence(tree) and not tree.graph["cut"]
+    assert type(tree) is nx.DiGraph
+    assert nx.is_arborescence(tree)
+    assert not tree.graph["cut"]
     assert Counter(turn for _, turn in tree.nodes(data="turn")) == {tk.CHANCE: 1, 0: 12, 1: 12, None: 30}
     sets = Counter(view for _, view in tree.nodes(data="information_set") if view)
     assert list(sets.values()) == [2] * 12
@@ -23,7 +25,8 @@ def test_edges_carry_the_moves_between_their_states():
     tree = tk.state_graph(KUHN)
     for node, here in tree.nodes(data=True):
         edges = tree[node]
-        assert here["payoffs"] == here["state"].payoffs and here["depth"] == len(here["state"].history)
+        assert here["payoffs"] == here["state"].payoffs
+        assert here["depth"] == len(here["state"].history)
         assert sum(edge["probability"] for edge in edges.values()) == (here["turn"] is not None)
         assert all(here["state"].after(edge["move"]) == tree.nodes[child]["state"] for child, edge in edges.items())
 
@@ -37,7 +40,8 @@ def test_a_policy_sets_the_probabilities_of_its_seat():
 
 def test_merged_baba_has_cycles():
     graph = tk.state_graph(baba_ending(), merge=True)
-    assert not nx.is_directed_acyclic_graph(graph) and not graph.graph["cut"]
+    assert not nx.is_directed_acyclic_graph(graph)
+    assert not graph.graph["cut"]
     assert len({state.position for _, state in graph.nodes(data="state")}) == len(graph)
 
 

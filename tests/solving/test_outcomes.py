@@ -31,7 +31,8 @@ def test_cycles_give_the_formula_of_the_gamblers_ruin():
 
 def test_floats_in_give_floats_out():
     wins = tk.win_probabilities(Ruin(5), lambda view: {"stake": 0.3, "wait": 0.7}, memoryless=True)
-    assert isinstance(wins[0], float) and wins[0] == pytest.approx(ruin(5))
+    assert isinstance(wins[0], float)
+    assert wins[0] == pytest.approx(ruin(5))
 
 
 def test_endless_play_has_no_winner():

@@ -19,14 +19,17 @@ def kuhn():
 
 
 def test_kuhn_is_worth_minus_one_eighteenth(kuhn):
-    assert kuhn.converged and kuhn.constant_sum and kuhn.exploitability == kuhn.nash_conv / 2
+    assert kuhn.converged
+    assert kuhn.constant_sum
+    assert kuhn.exploitability == kuhn.nash_conv / 2
     assert kuhn.values == pytest.approx((-1 / 18, 1 / 18), abs=1e-8)
     assert kuhn.policy(KUHN.reach(["deal j / q", "bet"]).view(1))["call"] == pytest.approx(1 / 3, abs=1e-6)
 
 
 def test_leduc_has_its_published_value():
     solution = tk.solve(LEDUC, tolerance=1e-5)
-    assert solution.converged and solution.values[0] == pytest.approx(-0.085606, abs=1e-6)
+    assert solution.converged
+    assert solution.values[0] == pytest.approx(-0.085606, abs=1e-6)
     assert nash_conv(LEDUC, solution.policy) == pytest.approx(solution.nash_conv, abs=1e-12)
     assert expected_payoffs(LEDUC, solution.policy) == pytest.approx(solution.values)
 
@@ -67,7 +70,8 @@ def test_payoffs_far_apart_do_not_trap_a_seat(tmp_path):
         t "" 1 "" { 1 -1 }
         p "" 2 1 "" { "blunder" "refute" } 0 t "" 2 "" { 1e18 -1e18 } t "" 3 "" { 0 0 }""")
     solution = tk.solve(tk.read_efg(tmp_path / "far.efg"))
-    assert solution.converged and solution.values == (1, -1)
+    assert solution.converged
+    assert solution.values == (1, -1)
 
 
 def test_a_solution_survives_pickling_and_serves_as_a_policy(kuhn):
@@ -99,7 +103,8 @@ def test_the_table_lists_filters_and_says_what_it_leaves_out(kuhn):
 def test_a_files_labels_stay_text_in_the_table(tmp_path):
     (tmp_path / "x.efg").write_text('EFG 2 R "<i>" { "a" } p "" 1 1 "<i>" { "<i>" "b" } 0 t "" 1 "" { 1 } t "" 0')
     html = tk.solve(tk.read_efg(tmp_path / "x.efg"))._repr_html_()
-    assert "<i>" not in html and html.count("&lt;i&gt;") == 3
+    assert "<i>" not in html
+    assert html.count("&lt;i&gt;") == 3
 
 
 @pytest.mark.parametrize(

@@ -104,8 +104,12 @@ def faults(report):
 @pytest.mark.parametrize("rules", [OnTable, Bare])
 def test_a_sound_game_passes_and_the_report_says_how_it_was_checked(rules):
     whole, sampled = tk.verify(rules(fault=None), games=5), tk.verify(rules(fault=None), games=5, limit=0)
-    assert whole and whole.whole and "wholly" in repr(whole)
-    assert sampled and not sampled.whole and "by sampling" in repr(sampled)
+    assert whole
+    assert whole.whole
+    assert "wholly" in repr(whole)
+    assert sampled
+    assert not sampled.whole
+    assert "by sampling" in repr(sampled)
 
 
 @pytest.mark.parametrize("way", [{"games": 1}, {"games": 30, "limit": 0}], ids=["wholly", "sampled"])
@@ -114,9 +118,11 @@ def test_a_sound_game_passes_and_the_report_says_how_it_was_checked(rules):
 def test_each_planted_fault_is_caught_with_moves_that_show_it(planted, rules, way):
     game = rules(fault=planted)
     report = tk.verify(game, **way)
-    assert not report and faults(report).keys() - {"unseen cards"} == {KINDS[planted]}
+    assert not report
+    assert faults(report).keys() - {"unseen cards"} == {KINDS[planted]}
     fault = faults(report)[KINDS[planted]]
-    assert len(fault.moves) <= 3 and str(fault) in repr(report)
+    assert len(fault.moves) <= 3
+    assert str(fault) in repr(report)
     state = game.reach(fault.moves)
     match planted:
         case "lose" | "copy":
@@ -124,20 +130,24 @@ def test_each_planted_fault_is_caught_with_moves_that_show_it(planted, rules, wa
         case "stuck":
             assert not state.moves()
         case "odds":
-            assert sum(p for _, p in state.chances()) == Fraction(5, 6) and "5/6" in fault.message
+            assert sum(p for _, p in state.chances()) == Fraction(5, 6)
+            assert "5/6" in fault.message
         case "moves":
             other = game.reach(fault.other)
-            assert state.view(1) == other.view(1) and state.moves() != other.moves()
+            assert state.view(1) == other.view(1)
+            assert state.moves() != other.moves()
         case "turn":
             other = game.reach(fault.other)
-            assert state.turn != other.turn and any(state.view(s) == other.view(s) for s in (*game.seats, None))
+            assert state.turn != other.turn
+            assert any(state.view(s) == other.view(s) for s in (*game.seats, None))
 
 
 @pytest.mark.parametrize("planted", ["moves", "turn"])
 def test_secrets_are_caught_in_a_game_too_large_to_list(planted):
     deck = ["a"] * 10 + [f"c{n}" for n in range(40)]
     report = tk.verify(OnTable(fault=planted, deck=deck), games=40)
-    assert not report.whole and KINDS[planted] in faults(report)
+    assert not report.whole
+    assert KINDS[planted] in faults(report)
 
 
 def test_rules_that_look_at_a_hidden_card_are_reported():
@@ -155,12 +165,14 @@ def test_an_error_in_the_rules_is_a_fault_with_its_moves():
 @pytest.mark.parametrize("limit", [10, 1000])
 def test_a_game_that_can_never_end_is_a_dead_end(limit):
     fault = faults(tk.verify(OnTable(fault="loop"), games=1, limit=limit))["dead end"]
-    assert "never end" in fault.message and len(fault.moves) <= 4
+    assert "never end" in fault.message
+    assert len(fault.moves) <= 4
 
 
 def test_a_game_whose_positions_recur_is_checked_wholly():
     report = tk.verify(tk.game("baba", players=3, ranks=["a", "2"], items_each=0, min_hand=1), games=1)
-    assert report and report.whole
+    assert report
+    assert report.whole
 
 
 def test_a_game_may_define_only_the_movers_view():
@@ -173,7 +185,8 @@ def test_a_game_may_define_only_the_movers_view():
     game = Bare(fault=None)
     game.start = lambda: Private(game, ())
     report = tk.verify(game, games=1)
-    assert report and "Leaks can't be told" in report.coverage
+    assert report
+    assert "Leaks can't be told" in report.coverage
 
 
 def test_verify_wants_a_game_not_its_class():
@@ -211,13 +224,16 @@ def test_a_wrong_belief_is_caught(wrong, limit, monkeypatch):
 
     monkeypatch.setattr(beliefs, "belief", belief)
     (fault,) = tk.verify(Vote(), limit=limit).faults
-    assert fault.kind == "beliefs" and Vote().reach(fault.moves)
+    assert fault.kind == "beliefs"
+    assert Vote().reach(fault.moves)
     assert ("brute force" in fault.message) == (wrong == "false odds")
 
 
 def test_right_beliefs_pass_and_are_counted():
-    assert "brute force: 99 of 99" in repr(report := tk.verify(tk.game("kuhn"), games=20)) and report
-    assert "the truth: 2" in repr(report := tk.verify(tk.game("embalming"), games=2)) and report
+    assert "brute force: 99 of 99" in repr(report := tk.verify(tk.game("kuhn"), games=20))
+    assert report
+    assert "the truth: 2" in repr(report := tk.verify(tk.game("embalming"), games=2))
+    assert report
 
 
 class Slip(Vote):
@@ -242,9 +258,11 @@ def test_a_slip_that_does_not_stop_play_is_a_fault_each_time(slip, kind, word, r
     game = Slip(slip=slip)
     for _ in range(2):
         (fault,) = tk.verify(game, games=2).faults
-        assert fault.kind == kind and word in fault.message
+        assert fault.kind == kind
+        assert word in fault.message
     assert not recwarn
 
 
 def test_offers_that_share_a_phrase_agree_with_brute_force():
-    assert (report := tk.verify(Slip(slip=None), games=20)) and "brute force" in report.coverage
+    assert (report := tk.verify(Slip(slip=None), games=20))
+    assert "brute force" in report.coverage

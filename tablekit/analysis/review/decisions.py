@@ -46,7 +46,8 @@ class Decision:
     weighed: dict[str, Estimate]
 
     def __init__(self, judge: Judge, node: Node, previous: Decision | None = None) -> None:
-        assert node.parent is not None and node.mover is not None
+        assert node.parent is not None
+        assert node.mover is not None
         self.step = node.depth
         self.seat = node.mover
         self.played = node.move

@@ -206,6 +206,7 @@ def versus(decision: Decision, move: str, figures: Mapping[str, Estimate], words
 
 def bad_luck(decision: Decision, words: Commentator) -> str:
     """The sentences for a move that only the hidden cards show to be worse."""
-    assert decision.better_in_hindsight is not None and decision.hindsight is not None
+    assert decision.better_in_hindsight is not None
+    assert decision.hindsight is not None
     better = versus(decision, decision.better_in_hindsight, decision.hindsight, words)
     return f"Bad luck. Only the hidden cards show that this was better: {better}."

@@ -188,7 +188,8 @@ class History(State):
 
     def _seen_step(self, seat: int | None) -> Step:
         before = self.before
-        assert before is not None and before.question is not None
+        assert before is not None
+        assert before.question is not None
         move = before.question.mask(self.move, seat, before.zones, self.game.layout)
         return seen_step(before.question, move, self._observations, seat)
 
@@ -199,7 +200,8 @@ class History(State):
     @property
     def public(self) -> PublicStep:
         """What every seat is sure to have seen of the last step."""
-        assert self.before is not None and self.before.question is not None
+        assert self.before is not None
+        assert self.before.question is not None
         return public_step(self.before.question, self.move, self._observations, self.zones, self.game.layout)
 
     @property

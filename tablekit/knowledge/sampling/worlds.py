@@ -66,7 +66,8 @@ class Worlds:
         return Worlds([self.states[n] for n in kept], weights[kept], islands)
 
     def plus(self, other: Worlds) -> Worlds:
-        assert self.islands is not None and other.islands is not None
+        assert self.islands is not None
+        assert other.islands is not None
         weights = np.concatenate([self.weights, other.weights])
         islands = np.concatenate([self.islands, other.islands])
         return Worlds(self.states + other.states, weights, islands)
