@@ -97,7 +97,8 @@ def main(folder, home):
             assert status(f"{url}api/contents/{TOUR}") == 403
             assert status(f"{url}api/contents/{TOUR}?token={token}") == 200
             shown = asyncio.run(in_terminal(url, token))
-            assert str(command[0]) in shown and f"tablekit {tablekit.__version__}" in shown, shown
+            assert str(command[0]) in shown, shown
+            assert f"tablekit {tablekit.__version__}" in shown, shown
         finally:
             lab.terminate()
     assert list((folder / "replays").glob("*.replay"))

@@ -7,8 +7,8 @@ import pickle
 import signal
 from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, wait
-from contextlib import contextmanager, nullcontext
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager, nullcontext, suppress
 from time import perf_counter
 from typing import TypeVar
 
@@ -43,7 +43,8 @@ def processes(workers: int) -> Iterator[Executor]:
 def result_of(future: Future[T]) -> T:
     """Wait a moment at a time, since on Windows Ctrl+C is noticed only between waits."""
     while not future.done():
-        wait([future], WAKE_SECONDS)
+        with suppress(TimeoutError):  # Dask's futures don't work with concurrent.futures.wait.
+            future.exception(WAKE_SECONDS)
     return future.result()
 
 

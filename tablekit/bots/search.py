@@ -25,7 +25,8 @@ MOST_TRIES = 400
 """For one move in one round, however short the rest of the game is."""
 MARGIN = 1.0
 """By how many standard errors a move must beat the usual one to replace it."""
-RIVALS, LONG_SHOT = 4, 0.1
+RIVALS = 4
+LONG_SHOT = 0.1
 """Search tries a model's likeliest few moves, and any other that has this share of its favourite's probability."""
 
 Heuristic = Callable[[View, Random], str]

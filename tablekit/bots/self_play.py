@@ -40,7 +40,8 @@ TEMPERATURE = (0.05, 0.012)
 DUEL_STEP = (1.2, 0.4)
 DUEL_TEMPERATURE = (0.15, 0.05)
 """Between two seats each move is answered directly, and bolder learning goes round in wider circles."""
-DAMPING, NARROW = 20.0, 3.0
+DAMPING = 20.0
+NARROW = 3.0
 """A weight moves at half speed if it has this much information in a round. One with a condition needs more."""
 DECAY = 0.015
 """Each round shrinks the weights by this share, so that those which only noise has moved stay small."""
@@ -50,7 +51,8 @@ AVERAGED = 0.4
 """The share of the rounds whose play is averaged."""
 FAINT = 0.02
 """Smaller weights are left out of the model."""
-COMMON, MOST_CONDITIONS = 6, 4000
+COMMON = 6
+MOST_CONDITIONS = 4000
 """A condition gets weights once it has been met this often in one round, while there is room."""
 
 

@@ -31,7 +31,8 @@ NAME = "a model trained by self-play"
 METHODS = ("auto", "regret", "gradient")
 BUDGET = 75_000
 TURNS_A_ROUND = 2500
-FEWEST_ROUNDS, MOST_ROUNDS = 10, 120
+FEWEST_ROUNDS = 10
+MOST_ROUNDS = 120
 FIRST_GAMES = 40
 """In the first round, which finds out how long a game is."""
 ITERATIONS = 2000

@@ -15,7 +15,9 @@ from tablekit.replay.files import load
 from tablekit.replay.parser.header import Supplied
 from tablekit.replay.tree import Replay
 
-FINE, WRONG, UNDECIDED = 0, 1, 3
+FINE = 0
+WRONG = 1
+UNDECIDED = 3
 OUTCOMES = {True: "proved", False: "false", None: "undecided"}
 
 
@@ -55,7 +57,9 @@ def _check(file: str, game: Supplied, encoding: str | None) -> int:
             true, reading, reasons = judge(replay, node, claim)
             outcome = OUTCOMES[true]
         except ValueError as error:
-            outcome, reading, reasons = "not understood", claim.text, (str(error),)
+            outcome = "not understood"
+            reading = claim.text
+            reasons = (str(error),)
         outcomes[outcome] += 1
         print(f"{file}, line {line}: the claim '{reading}' is {outcome}", *reasons, sep="\n  ")
     status = WRONG if outcomes["false"] + outcomes["not understood"] else UNDECIDED if outcomes["undecided"] else FINE
@@ -67,7 +71,8 @@ def _check(file: str, game: Supplied, encoding: str | None) -> int:
 
 def _summary(replay: Replay) -> Iterator[str]:
     """Enough for the writer to see that the file was read as it was meant."""
-    last, seat = replay.main_line[-1], replay.chair_seat
+    last = replay.main_line[-1]
+    seat = replay.chair_seat
     chair = "" if replay.chair is None else f" from {'a spectator' if seat is None else replay.names[seat]}'s chair"
     yield f"{replay.game.name}{chair}, {counted(last.depth, 'step')}"
     if result := getattr(last.at, "result", None):

@@ -45,7 +45,8 @@ def copy_course(folder: Path, *, solutions: bool = False) -> tuple[list[Path], l
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file; name a folder")
     lessons = sorted(path for path in edition.iterdir() if path.suffix in (".ipynb", ".md"))
-    copied, changed = [], []
+    copied = []
+    changed = []
     for sources, place in (lessons, folder), (sorted(MASTERS.glob("*.replay")), folder / "replays"):
         copied += copy_missing(sources, place)
         copies = {place / source.name: source.read_bytes() for source in sources}

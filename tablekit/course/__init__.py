@@ -33,7 +33,8 @@ def copy_missing(sources: Iterable[Path], folder: Path) -> list[Path]:
 def __getattr__(name: str) -> Path:
     if name != "REPLAYS":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    here, replays = Path.cwd(), sorted(MASTERS.glob("*.replay"))
+    here = Path.cwd()
+    replays = sorted(MASTERS.glob("*.replay"))
     signs = [path.relative_to(_HOME) for path in replays] + [Path(path.name) for path in NOTEBOOKS.glob("*.ipynb")]
     for folder in here, *here.parents:
         if not folder.is_relative_to(NOTEBOOKS) and any(os.path.lexists(folder / sign) for sign in signs):

@@ -17,7 +17,8 @@ from tablekit.language.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.typed_moves import read_move
 
 T = TypeVar("T")
-HUGE, ROUNDING = 1e300, 0.011
+HUGE = 1e300
+ROUNDING = 0.011
 SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 NUMBERS = {word: n for n, word in enumerate(f"{SMALL} seventeen eighteen nineteen".split())} | {"a": 1, "none": 0}
 NUMBERS |= {word: 10 * n for n, word in enumerate(("twenty", "thirty", "forty", "fifty", "sixty", "seventy"), 2)}
@@ -161,11 +162,13 @@ def lines(answer: Any) -> list[str]:
 
 def cards(answer: Any, game: Game) -> list[str]:
     """From a list of cards or a text with them, by any of their names."""
-    vocabulary, found = Vocabulary(game), []
+    vocabulary = Vocabulary(game)
+    found = []
     items = _items(answer)
     if not items or not all(isinstance(item, str) and item.strip() for item in items):
         raise Unreadable("a card's name in quotes, or a list of them", answer)
-    words, at = [word for item in items for word in (*words_of(item), ",")], 0
+    words = [word for item in items for word in (*words_of(item), ",")]
+    at = 0
     while at < len(words):
         card, size = next(vocabulary.cards_at(tuple(words), at), ("", 1))
         if card:
@@ -250,7 +253,8 @@ def _written(text: str) -> Fraction:
             raise Ambiguous(f"'{text}' gives odds without saying for which side")
         return Fraction(1, 2)
     if ratio := re.fullmatch(r"(.+?)( ?/ ?| in | out of )(.+)", text):
-        part, whole = _plain(ratio[1]), _plain(ratio[3])
+        part = _plain(ratio[1])
+        whole = _plain(ratio[3])
         if "/" in ratio[2] and part + whole == 100 and part % 5 == 0 and part:
             raise Ambiguous(f"'{text}' could be a fraction, or the odds of {part}% to {whole}%")
         return part / whole

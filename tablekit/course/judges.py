@@ -95,7 +95,8 @@ def probability(
 
 def knows(answer: Any, belief: Belief, fact: Fact | str, *, names: Names = ()) -> str | None:
     """True or False: does the belief's seat know the fact? A wrong answer gets the proof or a counter-example."""
-    answer, why = answers.truth(answer), belief.why(fact, names)
+    answer = answers.truth(answer)
+    why = belief.why(fact, names)
     if why.known is None:
         raise OutOfReach(f"the engine can't decide whether '{fact}' is known, so it can't mark this exercise")
     return None if answer == why.known else str(why)
@@ -192,14 +193,16 @@ def best_response(answer: Any, game: Game, seat: int, others: Policy, situation:
     """A bot that earns the most against the others. A wrong one is told the situation in which it loses most."""
 
     def costliest(table: Table) -> str | None:
-        mended, losses = dict(table), {}
+        mended = dict(table)
+        losses = {}
         profile = dict.fromkeys(game.seats, others) | {seat: mended.__getitem__}
         best = responses.best_response(game, seat, profile)
         gain = best.gain
         for view in reversed(table):  # From the last decisions up, so that each loss is that decision's own.
             mended[view] = dict(best.policy(view))
             rest = responses.best_response(game, seat, profile).gain
-            losses[view], gain = float(gain - rest), rest
+            losses[view] = float(gain - rest)
+            gain = rest
         view = max(losses, key=losses.__getitem__)
         if losses[view] < 1e-9:
             return None
@@ -283,7 +286,8 @@ def that(answer: Any, fault: Callable[[Any], object], read: Callable[[Any], Any]
 def _mishap(error: BaseException, answer: object) -> str:
     """An error in the student's function, with its line; one of tablekit's own sentences; or else the wrong form."""
     frames = list(walk_tb(error.__traceback__))
-    code, codes = getattr(answer, "__code__", None), [frame.f_code for frame, _ in frames]
+    code = getattr(answer, "__code__", None)
+    codes = [frame.f_code for frame, _ in frames]
     if code in codes:
         *_, (frame, line) = (at for at in frames[codes.index(code) :] if at[0].f_code.co_filename == code.co_filename)
         source = linecache.getline(code.co_filename, line).strip()

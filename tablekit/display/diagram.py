@@ -10,7 +10,6 @@ from tablekit.core.protocol import Game
 from tablekit.core.seating import named
 from tablekit.display import theme
 from tablekit.display.tree_layout import lanes, tree_rows
-from tablekit.display.words import seat_names
 
 Point = tuple[float, float]
 ROW = 24
@@ -105,11 +104,6 @@ class Diagram:
         """Level past the captions, a fork, then level again for the label."""
         x = self.label_x[child]
         return [self.at(parent), (x - FORK, self.y[parent]), (x, self.y[child]), self.at(child)]
-
-
-def names_for(game: Game, names: Sequence[str] | None) -> tuple[str, ...]:
-    """The names given, or the game's own, as an .efg file has them."""
-    return seat_names(game.players, names or getattr(game, "names", None))
 
 
 def initials(names: Sequence[str]) -> list[str]:

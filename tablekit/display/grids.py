@@ -11,9 +11,9 @@ from tablekit.core.cardgame import CardGame
 from tablekit.core.facts import Fact, fact, holds
 from tablekit.core.protocol import State
 from tablekit.core.seating import named
+from tablekit.core.seats import player_names
 from tablekit.display.faces import face_of
 from tablekit.display.frames import BeliefBlock, BeliefCell, BeliefGrid, Face
-from tablekit.display.words import seat_names
 from tablekit.knowledge.beliefs import Belief
 from tablekit.knowledge.estimates import Estimate
 
@@ -49,7 +49,7 @@ class Grid(NamedTuple):
 def grid_of(held: Belief, names: Sequence[str] | None = None) -> Grid:
     view = held.view
     game = view.game
-    names = seat_names(game.players, names or held.names)
+    names = player_names(game, names or held.names)
     blocks = _zones(held, game, names) if isinstance(game, CardGame) else [_histories(held)]
     squares = [square for block in blocks for row in block.squares for square in row]
     error = max((max(p - p.low, p.high - p) for _, p, _ in squares), default=0)

@@ -82,7 +82,8 @@ def _balancing(held: Mapping[str, Sequence[str]], after: Lying) -> list[Passage]
     for zone, cards in after.items():
         if tuple(held[zone]) == cards:
             continue
-        was, now = Counter(held[zone]), Counter(cards)
+        was = Counter(held[zone])
+        now = Counter(cards)
         growth = len(cards) - len(held[zone])
         if HIDDEN not in was and HIDDEN not in now:
             lost += [(zone, card) for card in (was - now).elements()]
@@ -91,7 +92,8 @@ def _balancing(held: Mapping[str, Sequence[str]], after: Lying) -> list[Passage]
             gained += [(zone, card) for card in [*(now - was).elements(), *[HIDDEN] * growth][:growth]]
         else:
             lost += [(zone, HIDDEN)] * -growth
-    found, unmatched = [], []
+    found = []
+    unmatched = []
     for target, card in gained:
         source = next((zone for zone, its in lost if its == card != HIDDEN), None)
         if source is None:

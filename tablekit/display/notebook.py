@@ -11,10 +11,10 @@ from markupsafe import Markup
 from tablekit.core.cardgame import CardGame
 from tablekit.core.protocol import CHANCE, Game, State, View
 from tablekit.core.seating import named
+from tablekit.core.seats import player_names
 from tablekit.display import painter, templating
 from tablekit.display.faces import face_of
 from tablekit.display.tabletop import sentences, table_of
-from tablekit.display.words import seat_names
 from tablekit.games.reference import MARKS, RulesCard
 
 LONGEST_OPTION = 40
@@ -60,7 +60,7 @@ def table_html(
 
     The caption says whose view it is and what just happened. Inside a screen, the table needs no styles of its own.
     """
-    names = seat_names(shown.game.players, names)
+    names = player_names(shown.game, names)
     body = painter.table(table_of(shown, names, before=before, near=near))
     if caption:
         whose = "All cards open."

@@ -8,10 +8,17 @@ from typing import Any
 from tablekit.core.protocol import CHANCE
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
-BLUE, ORANGE, GREEN, PINK = "#0072b2", "#e69f00", "#009e73", "#cc79a7"
-SKY, RED, YELLOW, GREY = "#56b4e9", "#d55e00", "#f0e442", "#8c8c8c"
+BLUE = "#0072b2"
+ORANGE = "#e69f00"
+GREEN = "#009e73"
+PINK = "#cc79a7"
+SKY = "#56b4e9"
+RED = "#d55e00"
+YELLOW = "#f0e442"
+GREY = "#8c8c8c"
 SEAT_COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#a89c00", "#8e6bd8", "#a5683a", "#2fc4c0")
-INK, PAPER = "rgb(28, 28, 29)", "rgb(255, 255, 254)"
+INK = "rgb(28, 28, 29)"
+PAPER = "rgb(255, 255, 254)"
 """A figure alone is dark on white. Once our styles are on the page, they swap these two for the theme's own colours."""
 GRID = "rgba(128, 128, 128, 0.25)"
 CLEAR = "rgba(0, 0, 0, 0)"

@@ -2,19 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from fractions import Fraction
-
-from tablekit.core.protocol import State, View
-
-
-def seat_names(players: int, names: Sequence[str] | None = None) -> tuple[str, ...]:
-    """One name for each seat: those given, or p0, p1 and so on."""
-    if not names:
-        return tuple(f"p{seat}" for seat in range(players))
-    if isinstance(names, str) or len(names) != players:
-        raise ValueError(f"names must be a list of {players}, one for each seat, not {names!r}")
-    return tuple(map(str, names))
 
 
 def letters(index: int) -> str:
@@ -30,13 +18,3 @@ def number(value: float | Fraction) -> str:
     if isinstance(value, Fraction) and value.denominator < 1000 and abs(value) < 1000:
         return str(value)
     return f"{float(value):.3g}"
-
-
-def view_of(state: State, seat: int | None) -> View | None:
-    """The seat's view, or None in a game that defines only the mover's."""
-    try:
-        return state.view(seat)
-    except ValueError:
-        if seat is not None and seat == state.turn:
-            raise
-        return None

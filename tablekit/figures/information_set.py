@@ -13,8 +13,9 @@ from tablekit.core.facts import Fact
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import State, View
 from tablekit.core.seating import named
+from tablekit.core.seats import player_names
 from tablekit.display import theme
-from tablekit.display.diagram import names_for, shortened
+from tablekit.display.diagram import shortened
 from tablekit.display.theme import plain
 from tablekit.figures.main_line import MainLine, Sampling
 from tablekit.figures.plotting import NOTE_LETTERS, Figure, answer_colours, heading, hover, paled, wrapped
@@ -30,7 +31,8 @@ SAMPLES = 800
 TOO_SMALL = 0.004
 """A box with less of the area than this can't be seen, so a note counts those."""
 MOST_COLOURS = 10
-MOST_CHANGES, LEAST_CHANGE = 6, 0.1
+MOST_CHANGES = 6
+LEAST_CHANGE = 0.1
 """A strip labels the few moves that shifted the most probability, if they shifted this much."""
 THE_REST = "Any other"
 INK = "#111111"
@@ -82,7 +84,7 @@ def plot_information_set(
     held = belief(view_or_belief) if isinstance(view_or_belief, View) else view_or_belief
     if truth is not None and not (isinstance(truth, State) and truth.view(held.view.seat) == held.view):
         raise ValueError("truth must be the state that this view is of")
-    names = names_for(held.view.game, names or held.names)
+    names = player_names(held.view.game, names or held.names)
     parts = held.split(*([] if by is None else [by]), names=names)
     true_part = None if truth is None else next((part for part in parts if nested.truth(part.fact, truth)), None)
 

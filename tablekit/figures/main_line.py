@@ -13,9 +13,9 @@ from tablekit.core.facts import Fact
 from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import State, View
 from tablekit.core.seating import named
+from tablekit.core.seats import view_of
 from tablekit.display import theme
 from tablekit.display.tabletop import sentences
-from tablekit.display.words import view_of
 from tablekit.figures.plotting import heading
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.nested import truth

@@ -80,8 +80,10 @@ def _buttons(review: Review, seats: list[int], groups: list[list[go.Scatter]]) -
 
 
 def _line(review: Review, seat: int, chances: Line) -> list[go.Scatter]:
-    words, colour = review.words, theme.seat_colour(seat)
-    steps, nodes = list(chances), review.original.main_line
+    words = review.words
+    colour = theme.seat_colour(seat)
+    steps = list(chances)
+    nodes = review.original.main_line
 
     def caption(step: int) -> str:
         # Another seat's move may be one that this seat didn't see.
@@ -114,7 +116,9 @@ def _line(review: Review, seat: int, chances: Line) -> list[go.Scatter]:
 
 def _marks(review: Review, seat: int, chances: Line, hindsight: bool) -> list[go.Scatter]:
     """A star where the game turned, and a cross on each mistake."""
-    report, colour, traces = review.report(seat), theme.seat_colour(seat), []
+    report = review.report(seat)
+    colour = theme.seat_colour(seat)
+    traces = []
     mistakes = [(its, its.better) for its in review.mistakes if its.seat == seat and its.better]
     reasons = {point.step: point.why for point in report.points}
     for number, (mistake, better) in enumerate(() if hindsight else mistakes):

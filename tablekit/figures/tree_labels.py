@@ -10,13 +10,14 @@ import networkx as nx
 
 from tablekit.core.protocol import CHANCE, View
 from tablekit.core.seating import named
+from tablekit.core.seats import player_names, view_of
 from tablekit.display.diagram import LONGEST_LABEL, phrase, shortened
 from tablekit.display.words import number
 from tablekit.figures.plotting import hover
 from tablekit.knowledge.estimates import Estimate
 from tablekit.language.checks import read_seat
 from tablekit.solving.graph_words import move_label, result_of
-from tablekit.solving.profiles import Number, player_names, view_or_none
+from tablekit.solving.profiles import Number
 
 HISTORY_SHOWN = 12
 
@@ -78,7 +79,7 @@ class LabelledTree:
         if self.seat is None:
             movers: View | None = self.nodes[node]["information_set"]
             return movers
-        return view_or_none(self.nodes[node]["state"], self.seat)
+        return view_of(self.nodes[node]["state"], self.seat)
 
     def _beliefs(self) -> dict[int, str]:
         if self.sampled or any(node in self.children for node in self.cut):

@@ -17,8 +17,9 @@ from tablekit.core.errors import OutOfReach
 from tablekit.core.facts import Fact
 from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import State, View
+from tablekit.core.seats import player_names
 from tablekit.display import theme
-from tablekit.display.diagram import Point, names_for, shortened
+from tablekit.display.diagram import Point, shortened
 from tablekit.display.theme import plain
 from tablekit.figures.plotting import DASHES, LEGEND, WIDTH, Figure, arc, heading, polylines
 from tablekit.figures.worlds_graph import FONT, WorldNode, WorldsAsked, WorldsGraph, each_world, parts_of_split
@@ -95,7 +96,7 @@ def plot_worlds(
     if whole("max_worlds", max_worlds, 1) > MOST_WORLDS:
         raise OutOfReach(f"a figure holds at most {MOST_WORLDS} worlds; tk.belief(view).histories() lists more")
     game = moment.game
-    names = names_for(game, names)
+    names = player_names(game, names)
     linked = [seat for seat in read_seats(game, game.seats if seats is None else seats, names) if seat is not None]
     stated = None if fact is None else checked(fact, game, names)
     asked = WorldsAsked(moment, stated, linked, names, profile(policy, game, names), seed)

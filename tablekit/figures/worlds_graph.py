@@ -13,10 +13,10 @@ from tablekit.core.facts import Fact
 from tablekit.core.policies import Profile
 from tablekit.core.protocol import CHANCE, State, View
 from tablekit.core.seating import listing, named
+from tablekit.core.seats import view_of
 from tablekit.core.table.layout import HIDDEN
 from tablekit.display.diagram import LETTER, Point, phrase
 from tablekit.display.theme import plain
-from tablekit.display.words import view_of
 from tablekit.figures import worlds_layout
 from tablekit.figures.plotting import HEIGHT, WIDTH, answer_colours, hover, paled, wrapped
 from tablekit.knowledge.beliefs import belief
@@ -119,7 +119,8 @@ def each_world(asked: WorldsAsked, most: int) -> WorldsGraph | None:
 
 def parts_of_split(asked: WorldsAsked, by: Fact | str | None) -> WorldsGraph:
     """What all have seen, split on a question. A seat's own view says which parts it can't rule out."""
-    moment, names = asked.moment, asked.names
+    moment = asked.moment
+    names = asked.names
     public = belief(_widest_view(asked), policy=asked.policies, seed=asked.seed, samples=SAMPLES)
     question = by if by is not None else asked.fact
     parts = public.split(*([] if question is None else [question]), names=names)

@@ -148,7 +148,8 @@ class EfgReader:
         return self.sets.setdefault((turn, number), found)
 
     def outcome(self) -> EfgOutcome | None:
-        tokens, line = self.tokens, self.tokens.next.line
+        tokens = self.tokens
+        line = self.tokens.next.line
         number = tokens.integer("the outcome's number (0 for none)")
         name = _one_line(tokens.label("its name")) if tokens.at_label() else ""
         if tokens.next.text != "{" and (number == 0 or number in self.outcomes):

@@ -154,7 +154,8 @@ class InformationSet:
 
     @cached_property
     def _public(self) -> list[int]:
-        assert self.posterior and self.view.seat is None, "only a spectator's cards are known to every seat"
+        assert self.posterior
+        assert self.view.seat is None, "only a spectator's cards are known to every seat"
         return [n for n, bundle in enumerate(self.posterior.observed.bundles) if bundle.cards is not None]
 
 

@@ -78,7 +78,8 @@ class Vocabulary:
     """The names of one game's cards, zones and players. `me` is the seat that says "I"."""
 
     def __init__(self, game: Game, names: Sequence[str] = (), me: int | None = None) -> None:
-        self.game, self.names = game, names or [f"p{seat}" for seat in game.seats]
+        self.game = game
+        self.names = names or [f"p{seat}" for seat in game.seats]
         keys = [words_of(name) for name in names]
         seats: dict[Words, int] = {} if me is None else dict.fromkeys([("i",), ("me",), ("myself",), ("my",)], me)
         # A name that is only signs of the notation, or differs from another only in punctuation, names no seat.
@@ -106,7 +107,8 @@ class Vocabulary:
         """As `Phrases.at`. In a game where suits don't count, `Q♥`, `Qh` and `Queen of Hearts` are the queen."""
         if at >= len(words):
             return
-        word, after = words[at], words[at + 1 : at + 3]
+        word = words[at]
+        after = words[at + 1 : at + 3]
         found = list(self._cards.at(words, at))
         ranks = word.strip("".join(SUITS)), word[:-1] if len(word) <= 3 and word[-1] in "shdc" else ""
         if all(size == 1 for _, size in found) and (card := next(filter(None, map(self._rank, ranks)), None)):

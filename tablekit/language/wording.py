@@ -250,7 +250,8 @@ class _FactWording:
 
     def _denied(self, fact: Fact) -> Saying:
         clause = self.clause(fact)
-        subject, predicate = clause.subject, clause.predicate
+        subject = clause.subject
+        predicate = clause.predicate
         if isinstance(fact, Common):
             return clause._replace(predicate=predicate.replace("it is", "it is not", 1))
         if not clause.negative:

@@ -53,7 +53,8 @@ def likely_cause(node: Node, clash: Collection[Clue]) -> str:
 
     if not isinstance(node.at, TableView) or not clash:
         return ""
-    game, observed = node.at.game, node.at.constraints()
+    game = node.at.game
+    observed = node.at.constraints()
     numbers = [number for number, clue in enumerate(observed.clues) if clue in clash]
     sentences = []
     # The latest observation names the card that is one too many, so its cards are tried first.

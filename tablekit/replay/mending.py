@@ -47,7 +47,8 @@ def _hand_over(writer: Writer, node: Node, move: str) -> None:
     gone, come = ({*SEAT.findall(one)} - {*SEAT.findall(other)} for one, other in permutations([node.move, move]))
     if len(gone) != 1 or len(come) != 1:
         return
-    old, new = int(*gone), int(*come)
+    old = int(*gone)
+    new = int(*come)
     later = node.onward()[1:]
     for step in later:
         # Who is asked what may change too, and the reader supplies any "no" that the next line makes plain.

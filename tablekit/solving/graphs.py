@@ -14,10 +14,11 @@ from tablekit.core import walks
 from tablekit.core.errors import OutOfReach
 from tablekit.core.policies import Policies, Profile, profile
 from tablekit.core.protocol import CHANCE, Game, State, View, seat_name
+from tablekit.core.seats import player_names
 from tablekit.language.checks import read_seat
 from tablekit.solving.graph_words import as_plain_data
 from tablekit.solving.positions import Positions, restarting
-from tablekit.solving.profiles import Number, first_state, model, move_odds, player_names
+from tablekit.solving.profiles import Number, first_state, model, move_odds
 from tablekit.solving.seat_graphs import seat_graph
 
 MOST_HISTORIES = 100_000

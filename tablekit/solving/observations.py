@@ -22,10 +22,11 @@ from tablekit.core.cardgame import TableView
 from tablekit.core.errors import IllegalMove, OutOfReach, RulesError
 from tablekit.core.policies import Profile
 from tablekit.core.protocol import CHANCE, State, View
+from tablekit.core.seats import view_of
 from tablekit.knowledge.beliefs import belief
 from tablekit.knowledge.estimates import UNMET, Estimate
 from tablekit.knowledge.proof.program import first_impossible
-from tablekit.solving.profiles import Number, move_odds, view_odds, view_or_none
+from tablekit.solving.profiles import Number, move_odds, view_odds
 
 MOST_LISTED_STEPS = 12_000
 """An information set is listed only if its histories have this many steps in all."""
@@ -87,7 +88,7 @@ class Onlooker:
         self._seed = seed
 
     def situation(self, state: State) -> Situation:
-        return Situation(view_or_none(state, self.seat), state.turn, state.payoffs)
+        return Situation(view_of(state, self.seat), state.turn, state.payoffs)
 
     @staticmethod
     def situation_of(view: View) -> Situation:

@@ -10,9 +10,10 @@ from tablekit.core import walks
 from tablekit.core.errors import OutOfReach
 from tablekit.core.policies import Policies, Profile, profile
 from tablekit.core.protocol import CHANCE, Game, State
+from tablekit.core.seats import player_names
 from tablekit.solving.chains import Chain, Vector, absorb
 from tablekit.solving.positions import Positions, restarting
-from tablekit.solving.profiles import Number, exact, first_state, move_odds, player_names
+from tablekit.solving.profiles import Number, exact, first_state, move_odds
 
 MOST_POSITIONS = 60_000
 MOST_HISTORIES = 1_000_000

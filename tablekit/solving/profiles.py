@@ -6,7 +6,8 @@ from numbers import Real
 
 from tablekit.core.errors import RulesError
 from tablekit.core.policies import Profile, odds
-from tablekit.core.protocol import Game, Policy, State, View, seat_name
+from tablekit.core.protocol import Game, Policy, State, View
+from tablekit.core.seats import player_names
 from tablekit.language.checks import read_seat
 
 Number = Fraction | float
@@ -56,24 +57,6 @@ def checked_tolerance(tolerance: object) -> float:
     if isinstance(tolerance, bool) or not isinstance(tolerance, Real) or not float(tolerance) >= 0:
         raise ValueError(f"tolerance must be a number, 0 or more, not {tolerance!r}")
     return float(tolerance)
-
-
-def player_names(game: Game, names: Sequence[str] | None = None) -> tuple[str, ...]:
-    """The names given, or the game's own, as an .efg file has them, or else p0, p1 and so on."""
-    names = names or getattr(game, "names", None) or [seat_name(seat) for seat in game.seats]
-    if isinstance(names, str) or len(names) != game.players:
-        raise ValueError(f"names must be a list of {game.players}, one for each seat, not {names!r}")
-    return tuple(map(str, names))
-
-
-def view_or_none(state: State, seat: int | None) -> View | None:
-    """The seat's view, or None in a game that defines only the mover's."""
-    try:
-        return state.view(seat)
-    except ValueError:
-        if seat is not None and seat == state.turn:
-            raise
-        return None
 
 
 def seat_number(seat: int | str | None, game: Game) -> int | None:

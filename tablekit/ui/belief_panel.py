@@ -16,13 +16,13 @@ from tablekit.core.facts import Fact
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import State, View
 from tablekit.core.seating import named
+from tablekit.core.seats import view_of
 from tablekit.display import painter
 from tablekit.display.events import Click
 from tablekit.display.frames import Button
 from tablekit.display.grids import beliefs_of
 from tablekit.display.tabletop import table_of
 from tablekit.display.templating import macro
-from tablekit.display.words import view_of
 from tablekit.language.queries import query
 from tablekit.language.wording import in_words
 from tablekit.ui import answers
@@ -114,7 +114,8 @@ class BeliefPanel:
     def act(self, click: Click) -> None:
         """Take one of the `CLICKS`. One that points at something no longer on show does nothing."""
         numbers = [int(word) for word in f"{click.subject} {click.value}".split() if word.isdecimal()]
-        outer, scope = self.scopes[:-1], self.scope
+        outer = self.scopes[:-1]
+        scope = self.scope
         questions = list(self._questions()) if click.name in ("split", "then") else []
         match click.name, numbers:
             case "ask", _ if self._beside_a_replay:
@@ -263,7 +264,8 @@ class BeliefPanel:
 
     def _follow_click(self) -> None:
         """Lay the example on the table, or step into a mind there, as soon as there is a whole game for it."""
-        click, share = self._waiting, self._waiting and self.chosen_share()
+        click = self._waiting
+        share = self._waiting and self.chosen_share()
         if not (click and share):
             return
         example = self._example(share)[0]
@@ -288,7 +290,8 @@ class BeliefPanel:
             self.reason = None
 
     def _zoom(self) -> None:
-        scope, share = self.scope, self.chosen_share()
+        scope = self.scope
+        share = self.chosen_share()
         if share is None or len(self.scopes) > DEEPEST:
             return
         first = scope.question
@@ -362,7 +365,8 @@ class BeliefPanel:
 
     def _questions(self) -> dict[Question, str]:
         """All that the set can be split on, with a label for each. NOTHING comes first."""
-        game, scope = self.game, self.scope
+        game = self.game
+        scope = self.scope
         labels: dict[Question, str] = {NOTHING: "nothing"}
         if not isinstance(game, CardGame):
             return labels
@@ -382,7 +386,8 @@ class BeliefPanel:
         return [Button(f"crumb {depth}", crumb) for depth, crumb in enumerate(words)] if words[1:] else []
 
     def _headline(self) -> str:
-        scope, who = self.scope, self._who
+        scope = self.scope
+        who = self._who
         things = "tables" if isinstance(self.game, CardGame) else "positions"
         count = self.results.count(scope, "Counting the tables") if self.counts else None
         subject = "A spectator" if scope.view.seat is None else who

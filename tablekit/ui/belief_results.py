@@ -108,7 +108,8 @@ class BeliefResults:
         return self._results.need(key, "Answering", lambda: answer(self.belief(scope), fact, self._names, real))
 
     def _split(self, scope: Scope) -> SplitSet:
-        held, game = self.belief(scope), scope.view.game
+        held = self.belief(scope)
+        game = scope.view.game
         asked = [] if scope.question is None else [scope.question]
         second = NOTHING if scope.second is None else scope.second
         split = held.split(*asked, *([] if second == NOTHING else [second]), names=self._names)
@@ -116,7 +117,8 @@ class BeliefResults:
             for other in _second_questions(game, scope.view.seat):
                 finer = split if other == scope.question else held.split(*asked, other, names=self._names)
                 if len(finer) > len(split):
-                    split, second = finer, other
+                    split = finer
+                    second = other
                     break
         model = named(held.model.partition(", supposing")[0], self._names)
         return SplitSet(split.questions[0], second, shares_of(split, game), model)

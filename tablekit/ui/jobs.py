@@ -148,7 +148,8 @@ class Jobs:
                 if time.monotonic() - self._reported > REPORT_SECONDS:
                     self._announce(f" {label}: {done:,}" + (f" of {total:,}" if total else "") if done else "")
 
-        result, error = None, None
+        result = None
+        error = None
         try:
             with progress.listening(listen):
                 listen(job.label, 0, None)

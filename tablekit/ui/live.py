@@ -15,13 +15,14 @@ from tablekit.core.errors import RulesError
 from tablekit.core.policies import legal, odds
 from tablekit.core.protocol import CHANCE, Policy, State, View
 from tablekit.core.seating import listing, named
+from tablekit.core.seats import view_of
 from tablekit.core.table.layout import HIDDEN
 from tablekit.display.events import Stale
 from tablekit.display.faces import face_of
 from tablekit.display.frames import Face, Frame, Mood, Prompt
 from tablekit.display.prompts import prompt_of
 from tablekit.display.tabletop import Carded, table_of, verdict_of
-from tablekit.display.words import number, view_of
+from tablekit.display.words import number
 from tablekit.ui.jobs import Job, Jobs
 from tablekit.ui.seat_frames import SeatFrames
 

@@ -24,9 +24,13 @@ from tablekit.ui.belief_frames import Area, ExamplePile, Tile
 
 TREEMAP = Area(0, 0, 350, 140)
 """The size that a treemap is planned for. It is seldom drawn smaller, so words that fit at this size fit."""
-LETTER, LINE, PADDING, HEADING = 6.5, 15, 4, 20
+LETTER = 6.5
+LINE = 15
+PADDING = 4
+HEADING = 20
 """Pixels for a letter's width, a line's height, a tile's edge, and the strip that names a group of tiles."""
-MOST_GROUPS, MOST_IN_A_GROUP = 14, 6
+MOST_GROUPS = 14
+MOST_IN_A_GROUP = 6
 """The least likely parts beyond these share one tile, which can be split further."""
 WORLD_SAMPLES = 400
 OTHER_COLOURS = ("#7d8fa3", "#b59a6d", "#8fae8b", "#a58aa8", "#6fa8b5", "#c08f84", "#9a9f66", "#8d8fc2")
@@ -114,7 +118,8 @@ def colour_of(answer: Outcome, game: Game) -> str:
     if answer.seat is not None:
         is_own = layout.zone(answer.cards[0][0]).kind in ("hand", "role")
         return seat_colour(answer.seat) if is_own else _paler(seat_colour(answer.seat))
-    zones, cards = list(layout.zones), list(layout.copies)
+    zones = list(layout.zones)
+    cards = list(layout.copies)
     number = sum(zones.index(layout.zone(zone).name) + cards.index(card) for zone, card in answer.cards)
     return OTHER_COLOURS[number % len(OTHER_COLOURS)]
 

@@ -149,7 +149,8 @@ class Screen:
         if view is None or self.panel != "beliefs" or "beliefs" not in self._offered():
             return None
         if self.belief_panel is None:
-            names, models = self.live.names, self._models
+            names = self.live.names
+            models = self._models
             self.belief_panel = BeliefPanel(
                 view, names, models, self.background, samples=SAMPLES, beside_a_replay=False
             )

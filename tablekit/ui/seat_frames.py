@@ -11,11 +11,11 @@ from collections.abc import Collection, Sequence
 from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.protocol import State, View
 from tablekit.core.seating import listing, named
+from tablekit.core.seats import view_of
 from tablekit.core.table.events import Step
 from tablekit.core.table.layout import HIDDEN
 from tablekit.display.frames import Beat
 from tablekit.display.tabletop import Carded, briefly, table_of
-from tablekit.display.words import view_of
 
 MOST_BEATS = 16
 """Of a longer run of bots' moves, a frame brings only the last so many."""

@@ -129,7 +129,8 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
 
     def _ipython_display_(self) -> None:
         """Two outputs. JupyterLab would show a lost widget's error and not its HTML, so styles choose between them."""
-        bundle, name = self._repr_mimebundle_(), f"tk-{self.model_id}"
+        bundle = self._repr_mimebundle_()
+        name = f"tk-{self.model_id}"
         display({"text/html": str(macro(TEMPLATE, "until_live")(name, Markup(bundle.pop("text/html"))))}, raw=True)
         display(bundle, raw=True)
 

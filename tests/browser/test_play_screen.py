@@ -317,7 +317,7 @@ def test_a_card_flies_forwards_and_back_unless_motion_is_turned_off(moving_page)
     steps = [painter.table(table_of(state, NAMES)) for state in (before, before.after("embalm lady"))]
     show(page, steps[0])
     (up,) = page.evaluate(f"(html) => (show(html), ({FLYING})())", steps[1])
-    assert page.locator(".tk-heads").count() == 1
+    assert page.locator(".tk-arrow-tips").count() == 1
     (down,) = page.evaluate(f"(html) => (show(html), ({FLYING})())", steps[0])
     assert up < 0 < down
     page.emulate_media(reduced_motion="reduce")

@@ -14,9 +14,12 @@ from statistics import NormalDist, fmean
 from tablekit.analysis.review.decisions import Decision
 from tablekit.core.policies import odds
 
-SURVEY, SCREENING = 0.2, 0.45
+SURVEY = 0.2
+SCREENING = 0.45
 """The shares of the work that may be spent by the end of each round."""
-FEWEST, SCREENED, BLOCK = 4, 2, 3
+FEWEST = 4
+SCREENED = 2
+BLOCK = 3
 """The trials that every played move gets, that every screened move gets, and that a promising move gets at a time."""
 SERIOUS = 0.15
 """The search is for moves that gain this share of what is at stake."""

@@ -9,7 +9,8 @@ from tablekit.analysis.review.decisions import Decision
 from tablekit.analysis.review.races import FINALISTS, SMALLEST_LOSS, Race
 from tablekit.analysis.review.wording import Commentator
 
-FEWEST, MOST = 8, 48
+FEWEST = 8
+MOST = 48
 """The trials that a move gets in the second race."""
 
 

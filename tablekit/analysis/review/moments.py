@@ -25,7 +25,8 @@ from tablekit.replay.nodes import Node
 
 SLIGHT = 0.15
 """A change in a seat's chance that is smaller than this turns nothing."""
-FEWEST, MOST = 8, 48
+FEWEST = 8
+MOST = 48
 """The trials from each step that is looked at."""
 
 

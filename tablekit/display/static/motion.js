@@ -43,7 +43,7 @@ function drawArrows(table) {
   if (!table.clientWidth || !ways.size || ways.size > MOST_ARROWS || (ways.size > 2 && !table.querySelector(".tk-mover"))) return;
   const arrows = [...ways.values()].map(([from, to]) => arrow(placeOf(table, from), placeOf(table, to)));
   // The curves pass under the cards, and the heads lie over them.
-  ["tk-arrows", "tk-arrows tk-heads"].forEach((look, part) => {
+  ["tk-arrows", "tk-arrows tk-arrow-tips"].forEach((look, part) => {
     const layer = document.createElementNS(SVG, "svg"), path = document.createElementNS(SVG, "path");
     path.setAttribute("d", arrows.map((one) => one[part]).join(""));
     layer.setAttribute("class", look);

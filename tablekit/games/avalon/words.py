@@ -79,8 +79,10 @@ def aim(game: AvalonSettings, view: TableView) -> str:
 
 
 def prompt(game: AvalonSettings, view: TableView) -> str:
-    board, (verb, *words) = view.board, view.moves()[0].split()
-    quest, team = len(board["quests"]) + 1, seat_list(board["team"])
+    board = view.board
+    (verb, *words) = view.moves()[0].split()
+    quest = len(board["quests"]) + 1
+    team = seat_list(board["team"])
     last = " If it is refused, evil wins." if board["refusals"] == 4 else ""
     if verb == "team":
         return f"You lead. Propose {len(words)} players for quest {quest}, yourself too if you like.{last}"

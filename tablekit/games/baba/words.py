@@ -119,8 +119,11 @@ def aim(game: BabaSettings, view: TableView) -> str:
 
 def prompt(game: BabaSettings, view: TableView) -> str:
     assert view.seat is not None
-    verbs, rivals = [move.split()[0] for move in view.moves()], others(view.seat, view.board["playing"])
-    verb, left, right = verbs[0], f"p{rivals[0]}", f"p{rivals[-1]}"
+    verbs = [move.split()[0] for move in view.moves()]
+    rivals = others(view.seat, view.board["playing"])
+    verb = verbs[0]
+    left = f"p{rivals[0]}"
+    right = f"p{rivals[-1]}"
     if verb == "draw":
         return f"Your turn: draw one card blind from {right}{', or use one item' if 'use' in verbs else ''}."
     if verb == "give":

@@ -2,7 +2,8 @@
 
 from tablekit.toolkit import Card, CardGame, Rule, Table, TableView, Zone, whole
 
-GUEST, BULLY = 0, 1
+GUEST = 0
+BULLY = 1
 TYPE = "type:p0"
 FAVOURITE = {"strong": "beer", "weak": "quiche"}
 

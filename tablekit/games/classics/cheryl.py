@@ -19,7 +19,8 @@ from tablekit.toolkit import (
     whole,
 )
 
-ALBERT, BERNARD = 0, 1
+ALBERT = 0
+BERNARD = 1
 DATES = (
     "may-15",
     "may-16",

@@ -2,7 +2,8 @@
 
 from tablekit.toolkit import CardGame, Rule, Table, TableView, Zone, whole
 
-ENTRANT, INCUMBENT = 0, 1
+ENTRANT = 0
+INCUMBENT = 1
 
 
 class EntryGame(CardGame):

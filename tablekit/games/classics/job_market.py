@@ -2,7 +2,8 @@
 
 from tablekit.toolkit import Card, CardGame, Rule, Table, TableView, Zone, whole
 
-WORKER, EMPLOYER = 0, 1
+WORKER = 0
+EMPLOYER = 1
 TYPE = "type:p0"
 WAGES = {"manager": 6, "clerk": 2}
 BEST_JOB = {"able": "manager", "average": "clerk"}

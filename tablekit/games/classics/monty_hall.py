@@ -17,7 +17,8 @@ from tablekit.toolkit import (
     whole,
 )
 
-GUEST, HOST = 0, 1
+GUEST = 0
+HOST = 1
 DOORS = {1: "door:1", 2: "door:2", 3: "door:3"}
 
 

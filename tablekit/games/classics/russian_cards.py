@@ -21,7 +21,9 @@ from tablekit.toolkit import (
     whole,
 )
 
-ANNE, BILL, CATH = 0, 1, 2
+ANNE = 0
+BILL = 1
+CATH = 2
 HAND = per_seat("hand")
 CARDS = tuple("0123456")
 LISTS = ("012 034 056 135 146 236 245", "012 034 056 135 246", "012 034 056")

@@ -132,7 +132,8 @@ def aim(game: EmbalmingSettings, view: TableView) -> str:
 
 def prompt(game: EmbalmingSettings, view: TableView) -> str:
     assert view.seat is not None
-    verb, hand = view.moves()[0].split()[0], view.cards(f"hand:p{view.seat}")
+    verb = view.moves()[0].split()[0]
+    hand = view.cards(f"hand:p{view.seat}")
     if verb == "play":
         then = " The other will be your last card." if len(hand) == 2 else ""
         but = ", not the Criminal" if "criminal" in hand else ""
@@ -140,7 +141,8 @@ def prompt(game: EmbalmingSettings, view: TableView) -> str:
     if verb == "retrieve":
         return "You played the Infected Person, so first take one face-down card out of the embalming row."
     player, card = latest(view, "play")
-    mine, to = player == f"p{view.seat}", player
+    mine = player == f"p{view.seat}"
+    to = player
     if card == "newspaper":
         passing = (*game.reachable(view.board, view.seat), int(player[1:]))
         to = f"p{others(view.seat, passing)[0]}"

@@ -97,7 +97,8 @@ def aim(game: JinrouSettings, view: TableView) -> str:
 
 
 def prompt(game: JinrouSettings, view: TableView) -> str:
-    (verb, *words), board = view.moves()[0].split(), view.board
+    (verb, *words) = view.moves()[0].split()
+    board = view.board
     ahead = [colour.title() for colour in board["project"][board["marker"] :]]
     needs = f"The project needs next: {', '.join(ahead[:4])}{', and more' if ahead[4:] else ''}."
     needs = needs if ahead else "The project is on its last card."

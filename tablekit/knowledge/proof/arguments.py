@@ -34,7 +34,8 @@ class Arguer:
     """The arguments of one seat, in a game on the card table."""
 
     def __init__(self, belief: Believer) -> None:
-        view, posterior = belief.view, belief.information_set.posterior
+        view = belief.view
+        posterior = belief.information_set.posterior
         assert isinstance(view, TableView)
         assert posterior
         self.belief = belief
@@ -158,7 +159,8 @@ class Arguer:
         if seat not in (self.view.seat, None):
             me = seat_name(self.view.seat)
             opening = f"For instance, in one game that {me} thinks possible, {who} can't rule this out."
-        last, cells = self.speaker.last, cells_of(fact)
+        last = self.speaker.last
+        cells = cells_of(fact)
         steps = [Reason(f"{opening} {table}", last, cells) for table in list(tables)[:2]]
         return Argument(idea, tuple(steps))
 
@@ -169,7 +171,8 @@ class Arguer:
         seats = knowers.pop() if len(knowers) == 1 else None
         if not seats or len(seats) > 1 or fact.depth > 1 or not self._is_a_question(fact):
             return None
-        observed, speaker = self.piles.observed, self.speaker
+        observed = self.piles.observed
+        speaker = self.speaker
         piles = [pile for zone in fact.zones for pile, _ in self.piles.at(zone, observed.now(zone), speaker.last)]
         seen = others.sightings(self.piles, seats[0], piles)
         if not seen:

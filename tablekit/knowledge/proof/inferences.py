@@ -255,7 +255,8 @@ class Inferences:
                 return None
             least = int(sign > 0)
         cells = [self.piles.cells[count] for count, _ in total.terms]
-        piles, cards = {pile for pile, _ in cells}, {card for _, card in cells}
+        piles = {pile for pile, _ in cells}
+        cards = {card for _, card in cells}
         possible = [pile.counts[card] for pile in piles for card in cards if card in pile.counts]
         is_whole = len(cells) == sum(self.piles.most[count] > 0 for count in possible)
         is_idle = least <= (0 if sign > 0 else -sum(self.piles.most[count] for count, _ in total.terms))

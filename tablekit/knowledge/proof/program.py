@@ -24,7 +24,8 @@ HEAVIEST = 100_000
 """The solver works in floats, to about one part in a million, so it can't tell larger weights from their neighbours."""
 INFEASIBLE = "(HiGHS Status 8:"
 """SciPy gives status 2 for a faulty model too, and passes on HiGHS's own status only in its message."""
-LONG_SUM, SPAN = 48, 4
+LONG_SUM = 48
+SPAN = 4
 """A long sum gets a running total every few terms, which keeps the program's size linear in the game's length."""
 ALWAYS = -1
 """The clue of what the rules alone say."""
@@ -45,7 +46,8 @@ class Rows:
     """Facts as rows. Each choice within a fact gets a switch: a variable that, when 1, makes its branch hold."""
 
     def __init__(self, program: Program, width: int) -> None:
-        self.program, self.width = program, width
+        self.program = program
+        self.width = width
         self.rows: list[tuple[Counter[int], int, int]] = []
 
     def require(
@@ -66,9 +68,12 @@ class Rows:
                 self.require(part, zones, clue, truth, its)
 
     def _atom(self, atom: AtLeast, zones: Mapping[str, CardSum], clue: int, truth: bool, switch: int) -> None:
-        kinds, observed, side = self.program.kinds, self.program.observed, 1 if truth else -1
+        kinds = self.program.kinds
+        observed = self.program.observed
+        side = 1 if truth else -1
         row: Counter[int] = Counter()
-        unit, lowest = gcd(*(weight for _, _, weight in atom.terms)) or 1, 0
+        unit = gcd(*(weight for _, _, weight in atom.terms)) or 1
+        lowest = 0
         for zone, weights in atom.by_zone:
             signed = {card: side * weight // unit for card, weight in weights.items() if card in kinds}
             if max(map(abs, signed.values()), default=0) > HEAVIEST:
@@ -142,7 +147,8 @@ class Program:
         return Block(matrix, sizes, sizes, np.full(len(sizes), ALWAYS))
 
     def _limits(self) -> Block:
-        bundles, size = self.observed.bundles, len(self.kinds)
+        bundles = self.observed.bundles
+        size = len(self.kinds)
         left = [less(p.source, ((n, 1),)) for n, p in enumerate(bundles) if p.source is not None and p.kits is None]
         limits = self.observed.limits
         low = [[0.0] * size] * len(left) + [self._vector(limit.least, -np.inf) for limit in limits]
@@ -151,12 +157,15 @@ class Program:
         sums = [self._short(cards) for cards in (*left, *(limit.cards for limit in limits))]
         sums += [less(terms, ((number, 1),)) for terms, number in self._totals.items()]
         zeros = [[0.0] * size] * len(self._totals)
-        low, high, clues = low + zeros, high + zeros, clues + [ALWAYS] * len(zeros)
+        low = low + zeros
+        high = high + zeros
+        clues = clues + [ALWAYS] * len(zeros)
         matrix = sparse.kron(self._sums(sums), sparse.eye_array(size), "csr")
         return Block(matrix, np.ravel(low), np.ravel(high), np.repeat(clues, size).astype(int))
 
     def _kits(self) -> list[Block]:
-        blocks, zeros = [], np.zeros(len(self.kinds))
+        blocks = []
+        zeros = np.zeros(len(self.kinds))
         for number, bundle in enumerate(self.observed.bundles):
             if bundle.kits is not None and bundle.source is not None:
                 kits = np.array([self._vector(Counter(bundle.kits.get(card, ())), 0) for card in self.kinds]).T
@@ -173,25 +182,32 @@ class Program:
         asked = Rows(self, self._width)
         if fact is not None:
             asked.require(fact, self.observed.snapshot(fact.zones), ALWAYS)
-        blocks, totals = [*self._blocks, asked.block()], len(self._totals) * len(self.kinds)
-        switches, bound = asked.width - len(self._most) - totals, np.full(totals, self._most.sum())
+        blocks = [*self._blocks, asked.block()]
+        totals = len(self._totals) * len(self.kinds)
+        switches = asked.width - len(self._most) - totals
+        bound = np.full(totals, self._most.sum())
         heeded = [ALWAYS, *(range(len(self.observed.clues)) if clues is None else clues)]
         seen = np.isin(self._seen_by, heeded)
         least = np.concatenate([self._seen * seen, -bound, np.zeros(switches)])
         most = np.concatenate([np.where(seen, self._seen, self._most), bound, np.ones(switches)])
         widened = [sparse.csr_array((m.data, m.indices, m.indptr), shape=(m.shape[0], asked.width)) for m, *_ in blocks]
-        matrix, free = sparse.vstack(widened, format="csr"), np.flatnonzero(least < most)
+        matrix = sparse.vstack(widened, format="csr")
+        free = np.flatnonzero(least < most)
         low, high, reasons = (np.concatenate(arrays) for arrays in list(zip(*blocks, strict=True))[1:])
         fixed = matrix @ np.where(least < most, 0, least)
-        low, high, matrix = low - fixed, high - fixed, matrix[:, free]
+        low = low - fixed
+        high = high - fixed
+        matrix = matrix[:, free]
         matrix.eliminate_zeros()
-        heed, empty = np.isin(reasons, heeded), np.diff(matrix.indptr) == 0
+        heed = np.isin(reasons, heeded)
+        empty = np.diff(matrix.indptr) == 0
         if (heed & empty & ((low > 0) | (high < 0))).any():
             return "impossible"
         rows = np.flatnonzero(heed & ~empty & (np.isfinite(low) | np.isfinite(high)))
         if fact is not None and not whole:
             rows, columns = _bearing(matrix[rows], rows, len(low) - len(asked.rows))
-            matrix, free = matrix[:, columns], free[columns]
+            matrix = matrix[:, columns]
+            free = free[columns]
         if len(free):
             result = milp(
                 np.zeros(len(free)),
@@ -222,7 +238,8 @@ class Program:
         def least(kept: list[int], doubtful: list[int]) -> list[int]:
             if len(doubtful) <= 1:
                 return doubtful
-            first, second = doubtful[: len(doubtful) // 2], doubtful[len(doubtful) // 2 :]
+            first = doubtful[: len(doubtful) // 2]
+            second = doubtful[len(doubtful) // 2 :]
             if suffice(kept + first):
                 return least(kept, first)
             second = least(kept + first, second)

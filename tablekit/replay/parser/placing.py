@@ -26,7 +26,8 @@ from tablekit.replay.parser.matching import DueStep, Matcher
 from tablekit.replay.parser.notation import read_note
 from tablekit.replay.parser.steps import MOST_LEFT_OUT, LineError, MadeStep, StepMaker
 
-MOST_CLAUSES, MOST_GAPS = 12, 30
+MOST_CLAUSES = 12
+MOST_GAPS = 30
 """A line may hold so many moves, of so many words each."""
 RECENT = 3
 _EVERYONE = re.compile(r"(?:every(?:one|body)|all|(?P<both>both)|the (?:rest|others)):? ", re.IGNORECASE)

@@ -14,6 +14,7 @@ from tablekit._util.progress import tracked
 from tablekit._util.records import Records
 from tablekit.core.errors import OutOfReach
 from tablekit.core.protocol import Game, View
+from tablekit.core.seats import player_names
 from tablekit.solving.equilibrium.bayes import BayesRule
 from tablekit.solving.equilibrium.game_tree import NO_ACTION, NO_SET, Array, GameTree, History
 from tablekit.solving.equilibrium.sequences import SequenceForm
@@ -25,7 +26,7 @@ from tablekit.solving.equilibrium.strategies import (
     information_set_text,
     node_labels,
 )
-from tablekit.solving.profiles import Number, number_text, player_names
+from tablekit.solving.profiles import Number, number_text
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import Game
+from tablekit.core.seats import player_names
 from tablekit.core.walks import MOST_NODES
 from tablekit.solving.equilibrium.game_tree import NO_ACTION, GameTree, check_game
 from tablekit.solving.equilibrium.sequences import SequenceForm
 from tablekit.solving.equilibrium.strategies import Strategy, StrategyTable
-from tablekit.solving.profiles import Number, number_text, player_names, seat_number
+from tablekit.solving.profiles import Number, number_text, seat_number
 
 
 class BestResponse(NamedTuple):

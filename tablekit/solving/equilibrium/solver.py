@@ -15,6 +15,7 @@ import numpy as np
 from tablekit._util.arguments import whole
 from tablekit._util.progress import tracked
 from tablekit.core.protocol import Game, View
+from tablekit.core.seats import player_names
 from tablekit.core.walks import MOST_NODES
 from tablekit.solving.equilibrium.assessments import Assessment
 from tablekit.solving.equilibrium.central_path import CentralPath
@@ -22,7 +23,7 @@ from tablekit.solving.equilibrium.cfr import minimise_regret
 from tablekit.solving.equilibrium.game_tree import Array, GameTree
 from tablekit.solving.equilibrium.sequences import SequenceForm
 from tablekit.solving.equilibrium.strategies import Beliefs, Strategy, StrategyTable, Tabulated, information_set_text
-from tablekit.solving.profiles import checked_tolerance, player_names
+from tablekit.solving.profiles import checked_tolerance
 
 TOLERANCE = 1e-3
 MOST_PATH_NODES = 60_000

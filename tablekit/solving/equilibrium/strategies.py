@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from tablekit._util.arguments import whole
 from tablekit._util.records import Records
 from tablekit.core.protocol import Drawn, Game, View, seat_name
+from tablekit.core.seats import player_names
 from tablekit.solving.equilibrium.game_tree import Array, GameTree, History
-from tablekit.solving.profiles import Number, player_names, seat_number
+from tablekit.solving.profiles import Number, seat_number
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,11 +11,12 @@ from tablekit._util.progress import tracked
 from tablekit.core.errors import unknown
 from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import Game, State, View
+from tablekit.core.seats import player_names
 from tablekit.solving.equilibrium.bayes import BayesRule, Weights
 from tablekit.solving.equilibrium.game_tree import GameTree, History, check_game
 from tablekit.solving.equilibrium.solver import TOLERANCE
 from tablekit.solving.equilibrium.strategies import Beliefs, StrategyTable, information_set_text, node_labels
-from tablekit.solving.profiles import Number, checked_tolerance, exact, number_text, player_names
+from tablekit.solving.profiles import Number, checked_tolerance, exact, number_text
 
 MOST_NODES = 200_000
 SHOWN = 8

@@ -18,9 +18,9 @@ from tablekit.core.facts import Fact, holds
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import CHANCE, Game, State, View
 from tablekit.core.seating import named
+from tablekit.core.seats import view_of
 from tablekit.display.frames import Tabletop
 from tablekit.display.tabletop import table_of
-from tablekit.display.words import view_of
 from tablekit.knowledge.beliefs import belief
 from tablekit.knowledge.nested import truth
 from tablekit.language.checks import checked

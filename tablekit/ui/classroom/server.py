@@ -299,7 +299,6 @@ class Server:
     async def _move(self, wanted: Endpoint) -> None:
         if wanted.ip != self.endpoint.ip:
             self._http.stop()
-            self._dismiss_all(BUSY, "")
             try:
                 self._accept(addresses.listen(wanted.ip, [wanted.port]))
             except OSError as error:
@@ -308,6 +307,8 @@ class Server:
                     self.room.remark = str(error)
                     self.room.changed(None)
                 raise
+            finally:
+                self._dismiss_all(BUSY, "")  # Only now is there somewhere for them to come back to.
         self._announce(wanted.refreshed())
 
     def _accept(self, sockets: list[socket.socket]) -> None:

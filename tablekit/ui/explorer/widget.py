@@ -17,6 +17,7 @@ from tablekit.core.errors import describe
 from tablekit.core.policies import Policies, profile
 from tablekit.core.protocol import Game, State, View
 from tablekit.core.seating import named
+from tablekit.core.seats import player_names
 from tablekit.display import templating
 from tablekit.display.events import Click, KeyPress, ScreenEvent, parse_event
 from tablekit.display.notebook import table_html
@@ -24,7 +25,7 @@ from tablekit.knowledge.estimates import rough_percent
 from tablekit.language.checks import read_seat
 from tablekit.solving.graph_words import goes_by_winners, node_title, result_of
 from tablekit.solving.graphs import SPECTATOR, state_graph, whole_graph
-from tablekit.solving.profiles import first_state, player_names
+from tablekit.solving.profiles import first_state
 from tablekit.ui.explorer.drawing import STYLE_SHEET, TEMPLATE, finished_frame
 from tablekit.ui.explorer.frames import MOST_WHOLE_NODES, Branch, FrameBuilder, Limits
 from tablekit.ui.explorer.graph import ExploredGraph, GrowingGraph, Moment, SeenBy, line_to

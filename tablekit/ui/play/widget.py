@@ -17,10 +17,11 @@ from tablekit._util.files import safe_stem
 from tablekit.bots.included import DEFAULT, LEVELS, as_bot, name_of
 from tablekit.core.policies import Player, Policies
 from tablekit.core.protocol import Game, Policy, State
+from tablekit.core.seats import view_of
 from tablekit.display import painter, templating
 from tablekit.display.events import Click, ScreenEvent, Stale
 from tablekit.display.notebook import table_html
-from tablekit.display.words import letters, view_of
+from tablekit.display.words import letters
 from tablekit.language.checks import read_seat
 from tablekit.replay.record import checked_names
 from tablekit.replay.tree import Replay

@@ -113,7 +113,8 @@ class ViewerController:
 
     def frame(self) -> ViewerFrame:
         """All that the screen shows now."""
-        navigator, panel = self.navigator, self.beliefs
+        navigator = self.navigator
+        panel = self.beliefs
         navigator.refresh()
         node = self._pinned or navigator.node
         panel.look(self._believed(node), node.state if navigator.seat == OPEN else None)
@@ -221,7 +222,8 @@ class ViewerController:
             self._unpin()
 
     def _use_beliefs(self, click: Click) -> None:
-        navigator, panel = self.navigator, self.beliefs
+        navigator = self.navigator
+        panel = self.beliefs
         if click.name in ("ask", "cell"):
             self.tab = Tab.ASK
         elif click.name == "mind":
@@ -327,14 +329,16 @@ class ViewerController:
         views = [self._believed(node) for node in self.navigator.node.line()]
         if any(isinstance(view, NoView) for view in views):
             return drawing.remark("This game doesn't say what a seat sees while it waits. tk.explore draws its tree.")
-        question, model = self.beliefs.scopes[0].question, self.beliefs.scope.model
+        question = self.beliefs.scopes[0].question
+        model = self.beliefs.scope.model
         belief_of = partial(belief, policy=self.beliefs.models[model], samples=strip.SAMPLES)
         work = partial(path_drawing, views, self.replay.names, belief_of=belief_of, question=question)
         return self.background.need(("graph", views[-1], question, model), "Drawing the graph", work)
 
     def _strip(self) -> Markup:
         """The strip so far. The next steps are asked for round it, so that the nearest work comes first."""
-        navigator, panel = self.navigator, self.beliefs
+        navigator = self.navigator
+        panel = self.beliefs
         at = navigator.node.depth
         # A viewer that nobody has used yet leaves the processor to the rest of its notebook.
         nearby = navigator.line[at + 1 : at + 1 + AHEAD] + navigator.line[max(0, at - 1) : at] if self._is_used else []
@@ -352,10 +356,12 @@ class ViewerController:
         return drawing.strip(strip.strip_of(bars, len(navigator.line) - 1, who, navigator.sentence))
 
     def _bar(self, view: View) -> strip.Bar | None:
-        question, model = self.beliefs.scopes[0].question, self.beliefs.scope.model
+        question = self.beliefs.scopes[0].question
+        model = self.beliefs.scope.model
         if question is None:
             return None
-        policy, names = self.beliefs.models[model], self.replay.names
+        policy = self.beliefs.models[model]
+        names = self.replay.names
 
         def work() -> strip.Bar:
             split = belief(view, policy=policy, samples=strip.SAMPLES).split(question, names=names)

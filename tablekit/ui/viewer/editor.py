@@ -55,7 +55,8 @@ class Editor:
         navigator = self.navigator
         if navigator.line[0] is not self.replay.root:
             raise ValueError("a possible world can't be edited: go back to the game first")
-        earlier, path = self.replay.copy(), navigator.node.path
+        earlier = self.replay.copy()
+        path = navigator.node.path
         yield navigator.node
         navigator.jump(navigator.node)
         if earlier != self.replay:
@@ -119,7 +120,8 @@ class Editor:
 
     def frame(self) -> EditorFrame:
         """The controls for the step on show."""
-        node, seat = self.navigator.node, self.navigator.seat
+        node = self.navigator.node
+        seat = self.navigator.seat
         notes = written(node, seat)
         one_chair = self.replay.chair is not None
         readers = self._readers()

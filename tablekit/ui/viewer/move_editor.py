@@ -64,7 +64,8 @@ class MoveEditor:
 
     def act(self, event: ScreenEvent) -> None:
         """Take a click or a typed line that is part of a move, or that mends the record."""
-        node, entry = self.navigator.node, self.entry
+        node = self.navigator.node
+        entry = self.entry
         match event:
             case Click("roll"):
                 self.editor.add([node.following(node.state.roll(Random()))])
@@ -79,7 +80,8 @@ class MoveEditor:
 
     def frame(self, ruled_out: RuledOut) -> MoveEditorFrame:
         """What is asked of whoever is entering moves. No card is offered where it is `ruled_out`."""
-        node, entry = self.navigator.node, self.entry
+        node = self.navigator.node
+        entry = self.entry
         frame = MoveEditorFrame()
         if entry:
             frame.entry = entry.frame(ruled_out)

@@ -72,11 +72,13 @@ class Navigator:
     def refresh(self) -> None:
         """Take in changes to the replay."""
         self._log.clear()
-        guess, spoiler = self.guess, self.spoiler
+        guess = self.guess
+        spoiler = self.spoiler
         if any(node.parent and node not in node.parent.children for node in self.node.line()):
             self.node = self.replay.root
         self.jump(self.node)
-        self.guess, self.spoiler = guess, spoiler
+        self.guess = guess
+        self.spoiler = spoiler
 
     def jump(self, node: Node) -> None:
         """Show this step, and follow its line."""
@@ -148,7 +150,10 @@ class Navigator:
 
     def frame(self, deduced: Iterable[tuple[str, str]] = ()) -> StepFrame:
         """All that shows of this step. `deduced` holds each zone and card that the seat can prove."""
-        node, seat, replay, names = self.node, self.seat, self.replay, self.replay.names
+        node = self.node
+        seat = self.seat
+        replay = self.replay
+        names = self.replay.names
         notes = written(node, seat)
         question = self.question
         chair = f"recorded from {self.name(replay.chair_seat)}'s chair" if replay.chair is not None else ""
@@ -253,7 +258,8 @@ class Navigator:
         return message(wrong, button(REVEAL, "Show the answer"), error=bool(wrong))
 
     def _phrase(self, move: str) -> str:
-        game, turn = self.replay.game, self.node.turn
+        game = self.replay.game
+        turn = self.node.turn
         if isinstance(game, CardGame) and turn is not None:
             return named(move_sentence(game, turn, move), self.replay.names)
         return move

@@ -127,7 +127,8 @@ class _PagePainter:
         self._after(start, Click("first"))
 
     def screen(self, navigator: Navigator) -> PageScreen:
-        node, seat = navigator.node, navigator.seat
+        node = navigator.node
+        seat = navigator.seat
         painted, remark = self._beliefs.at(node, navigator.believer)
         panes = painted.opened if seat == OPEN and painted.opened else painted.own
         step = navigator.frame(painted.certain if seat != OPEN else ())

@@ -54,7 +54,8 @@ class ReviewPanel:
         if subject is None or subject in self._reviews or subject == self._asked:
             return
         self._asked = subject
-        replay, policy = self.replay.copy(), self._model
+        replay = self.replay.copy()
+        policy = self._model
 
         def work() -> tuple[Review, PlayerReport]:
             found = review(replay, model=policy, seats=[subject.seat])

@@ -185,10 +185,12 @@ class StepEntry:
             if isinstance(node.at, TableView) and node.at.answers:
                 raise Unwritten(node.at.missing, node.at.answers)
         except Unwritten as sight:
-            self.move, self.notes = move, notes
+            self.move = move
+            self.notes = notes
             self._ask_for(sight.line, sight.words or [choice.split()[-1] for choice in sight.legal])
             return None
-        self.move, self.notes = move, notes
+        self.move = move
+        self.notes = notes
         self.blanks = None
         self._one_pair = False
         if not isinstance(node.at, TableView):
@@ -229,7 +231,8 @@ class StepEntry:
         return blanks
 
     def _ask_for(self, line: str, choices: Sequence[str] = (), endless: bool = False) -> None:
-        layout, remembered = self._game.layout, self._table_view.remembered
+        layout = self._game.layout
+        remembered = self._table_view.remembered
         kind, subject, *known = line.split()
         if kind in ("saw", "shed", "counted"):
             # People click what lies before them, so ask for all of it, their own cards too.
@@ -282,12 +285,14 @@ class StepEntry:
         if not sources or card in blanks.known or any((zone, card) not in ruled_out for zone in sources):
             return True
         # A card that the seat knew may come back to it by way of an unseen hand, or pair with an unseen one.
-        viewers, held = self._game.layout.viewers, self._table_view.remembered
+        viewers = self._game.layout.viewers
+        held = self._table_view.remembered
         return not blanks.stock and any(card in held[zone] for zone in held if None not in viewers[zone])
 
     def _rolled(self) -> Node:
         """Chance's move at random, keeping any cards of a deal that were placed."""
-        blanks, rng = self.blanks, Random()
+        blanks = self.blanks
+        rng = Random()
         if not (blanks and blanks.filled and blanks.stock):
             return self.node.following(self.node.state.roll(rng))
         for _ in range(FILLING_TRIES):

@@ -163,7 +163,8 @@ class Viewer(Panel):
             self.step = self._navigator.node.depth
 
     def _summary(self) -> str:
-        navigator, replay = self._navigator, self.replay
+        navigator = self._navigator
+        replay = self.replay
         where = "a possible world of " if self._controller.world else "a variation of " if navigator.fork else ""
         whose = "all cards open" if navigator.seat == OPEN else f"as {navigator.name(navigator.seat)} sees it"
         position = f"step {navigator.node.depth} of {len(navigator.line) - 1}, {whose}"

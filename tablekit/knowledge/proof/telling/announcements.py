@@ -86,7 +86,8 @@ class Puzzle:
         if at == len(self.piles):
             yield ()
             return
-        pile, copies = self.piles[at], self.speaker.layout.copies
+        pile = self.piles[at]
+        copies = self.speaker.layout.copies
         cards = sorted(
             card for card, count in pile.counts.items() if self.speaker.piles.most[count] and used[card] < copies[card]
         )
@@ -204,7 +205,8 @@ class Puzzle:
         return next((number for number, test in enumerate(self.tests) if not self._is_true(test.fact, world)), None)
 
     def _own_sight(self) -> list[Reason]:
-        seat, world = self.view.seat, self._mine[0]
+        seat = self.view.seat
+        world = self._mine[0]
         me = seat_name(seat)
         seen = [at for at, pile in enumerate(self.piles) if self._sees(seat, pile)]
         parts = [f"was told that the {name} is {_values(values)}" for name, values in self._readings(seat, world)]

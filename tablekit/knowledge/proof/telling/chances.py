@@ -24,7 +24,8 @@ MOST_CHANGES = 3
 SLIGHT = 0.03
 WORK = 1000
 """Earlier beliefs are worked out until they have about this many steps in all."""
-FEWEST_BELIEFS, MOST_BELIEFS = 3, 16
+FEWEST_BELIEFS = 3
+MOST_BELIEFS = 16
 
 
 class Change(NamedTuple):
@@ -195,7 +196,8 @@ def _even_share(view: TableView, fact: Fact, chance: Estimate) -> str:
             return ""
     alike = [name for name, its in layout.zones.items() if its.sort == layout.sort_of.get(card)]
     lying: Sequence[str] = [held for name in alike for held in view.cards(name)]
-    unseen, here = lying.count(HIDDEN), view.cards(zone).count(HIDDEN)
+    unseen = lying.count(HIDDEN)
+    here = view.cards(zone).count(HIDDEN)
     copies = layout.copies[card] - lying.count(card)
     is_one_deck = any(list(its.cards).count(card) == layout.copies[card] for its in layout.zones.values())
     if not 0 < copies <= unseen or not here or not is_one_deck:

@@ -145,7 +145,8 @@ class Speaker:
 
     def journey(self, pile: Pile) -> str:
         """What became of moving cards, with the cards left out: "p1 drew from p0's hand"."""
-        giver, taker = self.owner(pile.source), self.owner(pile.target)
+        giver = self.owner(pile.source)
+        taker = self.owner(pile.target)
         source = f" from {self.zone(pile.source)}" if pile.source else ""
         if pile.bundle and pile.bundle.blind:
             if taker is not None and pile.target not in self.layout.rows:

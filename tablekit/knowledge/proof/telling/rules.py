@@ -24,7 +24,8 @@ def starting_cards(step: Citations) -> Iterator[Remark]:
 
 def _kit(step: Citations, ground: Ground, pile: Pile) -> tuple[str, str]:
     """How many of a card each role starts with, in full and in brief."""
-    speaker, card = step.speaker, ground.card
+    speaker = step.speaker
+    card = ground.card
     roles: dict[int, list[str]] = {}
     for role, kit in pile.kits.items():
         roles.setdefault(kit.count(card), []).append(speaker.one(role))

@@ -134,7 +134,8 @@ def looks(step: Citations) -> Iterator[Remark]:
 def _look(step: Citations, grounds: Sequence[Ground], is_pairs: bool) -> str:
     speaker = step.speaker
     first = grounds[0]
-    pile, limit = first.pile, first.limit
+    pile = first.pile
+    limit = first.limit
     piles = step.piles_of(grounds)
     is_ballot = any(one.sort == BALLOTS for one in piles)
     if pile and is_pairs and number_in(first) > 0:
@@ -179,7 +180,8 @@ def _mixed(step: Citations, limit: Limit, grounds: Sequence[Ground]) -> str:
 
 def _whither(step: Citations, ground: Ground) -> str:
     """Where a card went, if the clue that names it doesn't say."""
-    speaker, pile = step.speaker, ground.pile
+    speaker = step.speaker
+    pile = ground.pile
     if not pile or not pile.target or ground.limit or speaker.is_own_move(pile.source, pile.target):
         return ""
     holder = speaker.words.holder(pile.target)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tablekit.core.seats import view_of
 from tablekit.display.events import Click
 from tablekit.display.frames import Tabletop
 from tablekit.display.tabletop import sentences, table_of
-from tablekit.display.words import view_of
 from tablekit.ui.classroom import polls
 from tablekit.ui.classroom.room import Room
 from tablekit.ui.classroom.tables import ClassTable
