@@ -187,6 +187,7 @@ class StepEntry:
         except Unwritten as sight:
             self.move = move
             self.notes = notes
+            self._one_pair = False
             self._ask_for(sight.line, sight.words or [choice.split()[-1] for choice in sight.legal])
             return None
         self.move = move
