@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations
 from typing import NamedTuple, NoReturn, TypeVar
 
 from tablekit.core.cardgame import CardGame
@@ -28,31 +28,30 @@ from tablekit.core.facts import (
     knows_which,
 )
 from tablekit.core.protocol import Game
-from tablekit.language.tenses import PLURAL_VERBS
-from tablekit.language.vocabulary import NUMBERS, Phrases, Vocabulary, Words, words_of
-from tablekit.language.wording import denied, in_words, wording
+from tablekit.language.card_lists import JOINS, OPENERS, Listed, one_meaning
+from tablekit.language.lexicon import PAST, Lexicon, in_the_present, singular, spelt_out
+from tablekit.language.vocabulary import NUMBERS, Words, words_of
+from tablekit.language.wording import in_words
 
 T = TypeVar("T")
 LONGEST = 2000
 DEEPEST = 40
-SPELT_OUT = {
-    **{f"{verb}n't": f"{verb} not" for verb in ("does", "do", "did", "is", "are", "has", "have", "would", "was")},
-    "can't": "can not",
-    "cannot": "can not",
-    "won't": "will not",
-    "i'm": "i am",
-    "i've": "i have",
-    "everybody": "everyone",
-    "somebody": "someone",
-    "anyone": "someone",
-    "anybody": "someone",
-}
-SINGULAR_VERBS = {several: one for one, several in PLURAL_VERBS.items()} | {"am": "is", "contain": "contains"}
+MOST_LISTED = 10
 HOLDS = ("holds", "has got", "has", "contains", "is holding", "is")
 LACKS = ("does not hold", "does not have", "does not contain", "has not got", "is not holding", "is not", "lacks")
-PAST = {"had": "has", "held": "holds", "got": "has", "was": "is", "were": "is", "knew": "knows", "did": "does"}
 VERBS = (*HOLDS, *LACKS, *PAST, "does", "knows", "lies")
-BOUNDS = ("at least", "at most", "exactly", "more than", "fewer than", "less than")
+BOUNDS = {
+    **{bound: bound for bound in ("at least", "at most", "exactly", "more than", "fewer than")},
+    "less than": "fewer than",
+    "no more than": "at most",
+    "no fewer than": "at least",
+    "no less than": "at least",
+    "only": "exactly",
+    "just": "exactly",
+}
+BOUNDS_BEHIND = {"or more": "at least", "or fewer": "at most", "or less": "at most"}
+BUT_NOT = ("but not", "and not", ", not", ", but not", ", and not")
+LYING = ("in", "with", "held by", "on", "among", "at", "behind")
 ARTICLES = ("the", "an", "a")
 ASKING = ("is", "are", "am", "has", "have", "can", "would", "will")
 """The verbs that a question puts in front."""
@@ -93,7 +92,7 @@ def query(text: str, game: Game, names: Sequence[str] = (), *, seat: int | None 
     if len(text) > LONGEST:
         raise ValueError(f"a query may have {LONGEST:,} characters, and this has {len(text):,}")
     lexicon = Lexicon(game, names, seat)
-    words = _in_the_present(_words(text))
+    words = in_the_present(spelt_out(text))
     try:
         fact = QueryParser(words, lexicon).whole()
     except ValueError:
@@ -142,59 +141,9 @@ def check_card(game: Game, zone: str, card: str) -> None:
         raise ValueError(f"{card} never lies in {zone}; did you mean {home.name!r}?")
 
 
-def _words(text: str) -> Words:
-    return tuple(part for word in words_of(text.rstrip(" ?？!")) for part in SPELT_OUT.get(word, word).split())
-
-
-def _in_the_present(words: Words) -> Words:
-    """A story told wholly in the past, "Ann knew that Ben had it", is about one moment. "Ben had it" may not be."""
-    is_story = "knew" in words or ("did" in words and "know" in words)
-    if not is_story or {"knows", "holds", "has", "is", "are", "does"}.intersection(words):
-        return words
-    return tuple(PAST.get(word, word) for word in words)
-
-
-def _singular(words: Words) -> Words:
-    """The words with each verb as it is after "she", so that the grammar needs only that form."""
-    return tuple(SINGULAR_VERBS.get(word, word) for word in words)
-
-
 @lru_cache(1024)
 def _phrase(text: str) -> Words:
-    return _singular(tuple(text.split()))
-
-
-class Lexicon:
-    """The names and phrases of one game at one table."""
-
-    def __init__(self, game: CardGame, names: Sequence[str], me: int | None) -> None:
-        self.game = game
-        self.wording = wording(game)
-        self.vocabulary = Vocabulary(game, names, me)
-        stated = {" ".join(_singular(_words(text))): fact for text, fact in self._phrasings()}
-        by_seat: dict[Words, dict[int | None, Fact]] = {}
-        for text, fact in stated.items():
-            if found := re.fullmatch(r"p(\d+) (.+)", text):
-                by_seat.setdefault(tuple(found[2].split()), {})[int(found[1])] = fact
-        self.facts = self.vocabulary.with_names(stated)
-        """The game's own facts, whole."""
-        self.predicates = Phrases(by_seat)
-        """What those facts say of a seat, such as "is evil"."""
-
-    def _phrasings(self) -> Iterator[tuple[str, Fact]]:
-        """Each of the game's facts as it may be said or denied. The game's own words come last, so they prevail."""
-        facts = self.game.facts()
-        for text, fact in facts.items():
-            bare = text.removesuffix(" now")
-            present = re.sub(r"would (\w+)", lambda verb: "is" if verb[1] == "be" else f"{verb[1]}s", bare)
-            for form in text, self.wording.printed(text), bare, bare.replace("would", "will"), present:
-                yield form, fact
-                if denial := denied(form):
-                    yield denial, ~fact
-            if re.search(r"would (?!be\b)", bare):
-                yield bare.replace("would ", ""), fact  # after "does"
-                yield bare.replace("would", "does not"), ~fact
-        yield from facts.items()
+    return singular(tuple(text.split()))
 
 
 class Subject(NamedTuple):
@@ -204,15 +153,8 @@ class Subject(NamedTuple):
     join: str = "and"
     each: bool = False
     everyone: bool = False
-
-
-class Listed(NamedTuple):
-    """One entry in a list of cards: a card, or all that share an attribute, with the words that count it."""
-
-    cards: Words
-    determiner: str = ""
-    """An article, "no", or one of `BOUNDS`."""
-    number: int | None = None
+    share: tuple[str, int] | None = None
+    """How many of the seats, as in "at least two of"."""
 
 
 class VerbPhrase(NamedTuple):
@@ -224,6 +166,8 @@ class VerbPhrase(NamedTuple):
     """Said of several seats, it could be meant of each or of all together."""
     known: Fact | None = None
     """The fact, where the predicate is "knows that"."""
+    is_closed: bool = True
+    """Nothing that follows can be a part of it, as it can of what someone knows."""
 
 
 class QueryParser:
@@ -235,7 +179,7 @@ class QueryParser:
         self.lexicon = lexicon
         self.game = lexicon.game
         self.vocabulary = lexicon.vocabulary
-        self._stems = _singular(words)
+        self._stems = singular(words)
         self._it: Fact | None = None
         """What someone was last said to know, which a later "it" stands for."""
         self._its = 0
@@ -244,6 +188,7 @@ class QueryParser:
 
     def whole(self) -> Fact:
         fact = self.statement(0)
+        self.accept("now")
         if self.at < len(self.words):
             self.fail("'and', 'or' or the end", ["and", "or"])
         return fact
@@ -269,19 +214,21 @@ class QueryParser:
         return fact if fact.about_cards else fact.named(in_words(fact, self.game))
 
     def _clause(self, depth: int) -> Fact:
+        start = self.at
         if (fact := self.take(self.lexicon.facts.at(self._stems, self.at))) is not None:
-            return fact
+            if not (self.sees(*BUT_NOT) and self._is_about_a_seat(start)):
+                return fact
+            self.at = start
         if (fact := self.attribute()) is not None:
             return fact
         if zone := self.place():
             return self.contents().of(zone)
-        start = self.at
         if (subject := self.subject()) and not self.sees("is in", "is not in"):
-            return self._about(subject, self.predicate(depth))
+            return self._about(subject, self.predicates(depth))
         self.at = start
-        if self.accept("it is not so that", "it is not true that", "it is false that"):
+        if self.accept("it is not so that", "it is not true that", "it is not the case that", "it is false that"):
             return ~self.statement(depth + 1)
-        if self.accept("it is so that", "it is true that"):
+        if self.accept("it is so that", "it is true that", "it is the case that"):
             return self.statement(depth + 1)
         if self.accept("not", "~"):
             return ~self.clause(depth + 1)
@@ -304,21 +251,63 @@ class QueryParser:
         starts = [*self.vocabulary.names, *self.game.layout.zones, *self.game.facts()]
         return self.fail("a player, a place, a card or one of the game's facts, as in 'p1 knows p2 holds CARD'", starts)
 
+    def _is_about_a_seat(self, at: int) -> bool:
+        """Does a player stand here, with one of the game's own predicates?"""
+        names = self.vocabulary.seats.at(self.words, at)
+        return any(any(self.lexicon.predicates.at(self._stems, at + size)) for _, size in names)
+
     def whereabouts(self) -> Fact | None:
-        """A fact that starts with its card: the Criminal is in Ben's hand."""
+        """A fact that starts with its cards: the Criminal is in Ben's hand; there are two Ladies in the row."""
         start = self.at
-        card = self.optional_card()
-        self._refuse_the_past()
-        if not card or not self.accept("is", "lies"):
+        is_there = bool(self.accept("there is"))
+        first = self.at
+        if not self.share():
+            self.accept("either", "neither", "both")
+        if not self.item():
             self.at = start
             return None
-        is_denied = self.accept("not")
-        self.accept("in", "with", "held by", "on", "among", "at", "behind")
-        owner = self.place() or self.seat()
+        self.at = first
+        cards = self.cards(is_subject=True)
+        is_one = not {"and", "or", ","}.intersection(self.words[first : self.at]) and not cards.adds_up
+        self._refuse_the_past()
+        is_cut_off = start and self._next() == "are" and not self.words[self.at - 1].endswith("s")
+        if is_one and is_cut_off and self.words[start - 1] in ("and", "or"):
+            raise ValueError("the list of cards before 'are' could start in two places: add brackets")
+        if not is_there and not self.accept("is", "lies"):
+            self.at = start
+            return None
+        is_denied = not is_there and bool(self.accept("not"))
+        if is_denied and (cards.negative or not is_one):
+            raise ValueError("that 'not' could be said of each card or of all together: use 'neither' or 'no'")
+        owners = self._owners()
+        if owners[1:] and cards.adds_up:
+            raise ValueError("these cards could be in one place or spread over them: name the place of each")
+        fact = _joined(All if cards.negative else AnyOf, [cards.of(owner) for owner in owners])
+        return ~fact if is_denied else fact
+
+    def _owners(self) -> list[str | int]:
+        """Where cards lie: "in the envelope", or "with Ben or Chie"."""
+        owner = self._owner()
         if owner is None:
             self.fail("a zone or a player", [*self.vocabulary.names, *self.game.layout.zones])
-        fact = holds(self._zone(owner, card), card)
-        return ~fact if is_denied else fact
+        first = end = self.at
+        owners = [owner]
+        joins = []
+        while (join := self.accept("or", ",", ", or")) and (owner := self._owner()) is not None:
+            owners.append(owner)
+            joins.append(join)
+            end = self.at
+        self.at = end
+        if owners[1:] and self.sees("and"):
+            raise ValueError("'and' and 'or' could be grouped in two ways here: add brackets")
+        if joins[-1:] != [","] and (end == len(self.words) or self.sees(")", "now", "but", ", and", ", but")):
+            return owners
+        self.at = first  # The others begin a clause of their own.
+        return owners[:1]
+
+    def _owner(self) -> str | int | None:
+        self.accept(*LYING)
+        return self.place() or self.seat()
 
     def attribute(self) -> Fact | None:
         """The month of the date is May; the sum of the pair is at least 17."""
@@ -354,7 +343,7 @@ class QueryParser:
         return self.comparison(Count(tuple(terms)))
 
     def comparison(self, total: Count) -> Fact:
-        bound = self.accept(*BOUNDS)
+        bound = self.bound()
         return _compared(total, bound, self.integer())
 
     # Subjects
@@ -371,6 +360,11 @@ class QueryParser:
                 return Subject([None])
             join = {"everyone": "and", "someone": "or"}.get(who, "nor")
             return Subject(self.game.seats, join, each=True, everyone=who == "everyone")
+        if not name and (share := self.share()):
+            seats, joins = self._seats()
+            if len(seats) > 1 and len(joins) <= 1:
+                return Subject(seats, each=True, share=self._settled(share))
+            self.at = start
         opener = "" if name else self.accept("both", "either", "neither")
         seats, joins = self._seats()
         if not seats:
@@ -378,7 +372,7 @@ class QueryParser:
             return None
         if len(seats) == 1 and not opener:
             return Subject(seats)
-        if len(joins) != 1 or (opener or None) not in _OPENERS[next(iter(joins))]:
+        if len(joins) != 1 or (opener or None) not in OPENERS[next(iter(joins))]:
             raise ValueError("join players as in 'p0 and p1', 'p0 or p1' or 'neither p0 nor p1'")
         (join,) = joins
         each = join == "and" and bool(self.accept("both", "each", "all") or opener)
@@ -394,7 +388,7 @@ class QueryParser:
             seats.append(seat)
             joins.update(join.split())
             end = self.at
-            if not (join := self.accept(*_JOINS)):
+            if not (join := self.accept(*JOINS)):
                 break
         self.at = end
         return seats, joins - {","}
@@ -409,17 +403,44 @@ class QueryParser:
     def _about(self, subject: Subject, predicate: VerbPhrase) -> Fact:
         if subject.everyone and predicate.known is not None:
             return everyone_knows(predicate.known)
-        if predicate.negative and (subject.everyone or subject.join == "nor"):
+        if predicate.negative and (subject.everyone or subject.join == "nor" or subject.share == ("at most", 0)):
             raise ValueError("with that 'not', this could mean nobody or not everyone: say which")
         if predicate.adds_up and len(subject.seats) > 1 and subject.join == "and" and not subject.each:
             raise ValueError("this could be meant of each player or of them together: say 'each', or name whose it is")
+        if subject.share:
+            return _so_many([predicate.of(seat) for seat in subject.seats], *subject.share)
         fact = _joined(All if subject.join == "and" else AnyOf, [predicate.of(seat) for seat in subject.seats])
         return ~fact if subject.join == "nor" else fact
 
     # Predicates
 
+    def predicates(self, depth: int) -> VerbPhrase:
+        """All that is said of a subject: "holds the Lady but not the Alien, and knows that"."""
+        phrases = [self.predicate(depth)]
+        while len(phrases) < DEEPEST and phrases[-1].is_closed and (more := self._another_predicate(depth)):
+            phrases.append(more)
+        if len(phrases) == 1:
+            return phrases[0]
+        if phrases[0].negative and not phrases[1].negative:
+            raise ValueError("'not' could cover what follows the 'and', or not: name the player again")
+        return VerbPhrase(lambda seat: All(tuple(phrase.of(seat) for phrase in phrases)), adds_up=True)
+
+    def _another_predicate(self, depth: int) -> VerbPhrase | None:
+        start = self.at
+        if self.accept(*BUT_NOT) and self._another_item():
+            self.at = start
+            self.accept(*BUT_NOT)
+            return self.cards(lacks=True)
+        self.at = start
+        # After "knows that", a second verb could be either player's.
+        if not depth and self.accept("and", "but", ", and", ", but") and self.sees(*HOLDS, *LACKS, "knows", "does"):
+            return self.predicate(depth)
+        self.at = start
+        return None
+
     def predicate(self, depth: int) -> VerbPhrase:
         """What is said of a player: one of the game's own phrases, what they know, or what they hold."""
+        self.accept("still", "now")
         start = self.at
         if by_seat := self.take(self.lexicon.predicates.at(self._stems, start)):
             said = self.words[start : self.at]
@@ -431,10 +452,10 @@ class QueryParser:
 
             return VerbPhrase(own, negative="not" in said)
         if self.accept("knows"):
-            return self.knowledge(depth)
+            return self.knowledge(depth)._replace(is_closed=False)
         if self.accept("does not know", "not know"):
             knowledge = self.knowledge(depth)
-            return VerbPhrase(lambda seat: ~knowledge.of(seat), negative=True)
+            return VerbPhrase(lambda seat: ~knowledge.of(seat), negative=True, is_closed=False)
         self._refuse_the_past()
         if not self.sees(*HOLDS, *LACKS, "not hold", "not have"):
             self.fail("holds, is or knows", ["holds", "is", "knows"])
@@ -452,16 +473,28 @@ class QueryParser:
             zone = self.place() or self.fail("a zone", list(self.game.layout.zones))
             return VerbPhrase(lambda seat: knows_which(seat, zone, self.game.layout.kinds(zone)))
         if self.accept("who"):
-            predicate = self.predicate(depth + 1)
+            predicate = self._role() or self.predicate(depth + 1)
             each = [predicate.of(seat) for seat in self.game.seats]
             each = [fact if fact.about_cards else fact.named(in_words(fact, self.game)) for fact in each]
             return VerbPhrase(lambda seat: All(tuple(knows_whether(seat, fact) for fact in each)))
         if self.accept("whether", "whether or not", "if"):
             asked = self.clause(depth + 1)
+            if self.words[self.at : self.at + 3] in (("or", "not"), ("or", "not", ")")):
+                self.accept("or not")
+            elif self.sees("or"):
+                raise ValueError("'whether A or B' could ask one thing or two: add brackets")
             return VerbPhrase(lambda seat: knows_whether(seat, asked))
         self.accept("that")
         known = self._known(depth)
         return VerbPhrase(lambda seat: knows(seat, known), known=known)
+
+    def _role(self) -> VerbPhrase | None:
+        """The end of "who Merlin is"."""
+        start = self.at
+        if (card := self.optional_card()) and self.accept("is"):
+            return VerbPhrase(lambda seat: holds(self._zone(seat, card), card))
+        self.at = start
+        return None
 
     def _known(self, depth: int) -> Fact:
         if self.sees("it") and not self.sees("it is"):
@@ -481,16 +514,35 @@ class QueryParser:
         lacks = bool(self.accept(*LACKS, "not hold", "not have"))
         if not (lacks or self.accept(*HOLDS)):
             self.fail("holds or is", ["holds", "is"])
-        opener = self.accept("either", "neither", "both")
+        phrase = self.cards(lacks)
+        if not self.accept("in hand", "in his hand", "in her hand", "in their hand"):
+            return phrase
+
+        def in_hand(owner: str | int | None) -> Fact:
+            fact = phrase.of(owner)
+            if any(self.game.layout.zone(zone).kind != "hand" for zone in fact.zones):
+                raise ValueError("that card is not one that this player would have in hand: name the zone")
+            return fact
+
+        return phrase._replace(of=in_hand)
+
+    def cards(self, lacks: bool = False, *, is_subject: bool = False) -> VerbPhrase:
+        """A list of cards, as what is held."""
+        share = self.share()
+        opener = "" if share else self.accept("either", "neither", "both")
         items = [self.item() or self._no_card()]
         joins: set[str] = set()
-        while more := self._another_item():
+        while more := self._another_item(*JOINS, "but", ", but", is_subject=is_subject):
             joins.update(more[0].split())
             items.append(more[1])
-        if opener == "both" and len(items) == 1 and self.game.layout.copies[items[0].cards[0]] == 2:
+        if share:
+            return self._some_of(self._settled(share), items, lacks)
+        if opener == "both" and len(items) == 1:
+            if self.game.layout.copies[items[0].cards[0]] != 2:
+                raise ValueError("'both' needs two cards, or one of which the game has just two: give a number")
             opener = ""
             items = [Listed(items[0].cards, "exactly", 2)] if items[0].number is None else self._no_card()
-        join, is_denied, items = _reading(lacks, opener, items, joins - {","})
+        join, is_denied, items = one_meaning(lacks, opener, items, joins - {","})
 
         def held(owner: str | int | None) -> Fact:
             fact = _joined(All if join == "and" else AnyOf, [self._amount(owner, item) for item in items])
@@ -500,14 +552,27 @@ class QueryParser:
         adds_up = any(item.number for item in items) or (join == "and" and len(items) > 1)
         return VerbPhrase(held, negative, adds_up)
 
-    def _another_item(self) -> tuple[str, Listed] | None:
+    def _some_of(self, share: tuple[str, int], items: list[Listed], lacks: bool) -> VerbPhrase:
+        """As in "none of the Rope, the Hall and Plum"."""
+        if any(item.number is not None for item in items) or len(items) > MOST_LISTED:
+            raise ValueError(f"after 'of', list up to {MOST_LISTED} cards, with no numbers")
+        if lacks and share != ("at least", 1):
+            raise ValueError("with that 'not', the number could be of the cards held or of those lacking: say which")
+
+        def held(owner: str | int | None) -> Fact:
+            fact = _so_many([self._amount(owner, item) for item in items], *share)
+            return ~fact if lacks else fact
+
+        return VerbPhrase(held, lacks or not share[1], adds_up=share[1] > 1)
+
+    def _another_item(self, *joins: str, is_subject: bool = False) -> tuple[str, Listed] | None:
         """One more card of a list and the words before it, unless the card starts a clause of its own."""
         start = self.at
-        join = self.accept(*_JOINS, "but", ", but")
+        join = self.accept(*joins)
         starts_clause = [*self.lexicon.facts.at(self._stems, self.at), *self.vocabulary.zones.at(self.words, self.at)]
         name_ends = [self.at + size for _, size in self.vocabulary.seats.at(self.words, self.at)]
-        item = self.item() if join and not starts_clause else None
-        if item and self.at >= max(name_ends, default=0) and not self.sees(*VERBS):
+        item = self.item() if (join or not joins) and (is_subject or not starts_clause) else None
+        if item and self.at >= max(name_ends, default=0) and (is_subject or not self.sees(*VERBS)):
             return join.replace("but", "and"), item
         self.at = start
         return None
@@ -539,9 +604,10 @@ class QueryParser:
         if self.accept("no") and (cards := self._cards()):
             return Listed(cards, "no", 0)
         self.at = start
-        bound = self.accept(*BOUNDS)
+        bound = self.bound()
         written = self._next()
         number = 2 if self.accept("a pair of") else self.number()
+        bound = bound or BOUNDS_BEHIND.get(self.accept(*BOUNDS_BEHIND), "")
         after = self.at
         if number is not None and (cards := self._cards()):
             # In a game of numbered cards, "0 1" may be two cards.
@@ -554,7 +620,7 @@ class QueryParser:
                 )
             return Listed(cards, bound or "exactly", number)
         self.at = start
-        article = self.accept(*ARTICLES, "any")
+        article = self.accept(*ARTICLES, "any", "some")
         if article and (cards := self._cards()):
             return Listed(cards, article)
         self.at = start
@@ -564,8 +630,13 @@ class QueryParser:
     def _cards(self) -> Words:
         """One card, or all that share an attribute, as "hearts" do."""
         if card := self._card():
-            return (card,)
-        return self.take(self.vocabulary.kinds.at(self.words, self.at)) or ()
+            cards: Words = (card,)
+        else:
+            kind = self.take(self.vocabulary.kinds.at(self.words, self.at)) or ()
+            cards = tuple(card for card in kind if card in self.game.layout.copies) or kind
+        if cards:
+            self.accept("card", "cards")
+        return cards
 
     def card(self) -> str:
         return self.optional_card() or self._no_card()
@@ -616,6 +687,28 @@ class QueryParser:
         self.at += 1
         return int(word)
 
+    def bound(self) -> str:
+        return BOUNDS.get(self.accept(*BOUNDS), "")
+
+    def share(self) -> tuple[str, int] | None:
+        """How many of a list: "none of", "any of" or "at least two of". A bare number has no bound."""
+        start = self.at
+        if said := self.accept("none of", "any of", "one of", "either of", "neither of"):
+            return ("at most", 0) if said.startswith("n") else ("at least", 1)
+        bound = self.bound()
+        number = self.number()
+        bound = bound or BOUNDS_BEHIND.get(self.accept(*BOUNDS_BEHIND), "")
+        if number is not None and self.accept("of"):
+            return bound, number
+        self.at = start
+        return None
+
+    def _settled(self, share: tuple[str, int]) -> tuple[str, int]:
+        bound, number = share
+        if not bound:
+            raise ValueError(f"'{number} of' could mean exactly or at least so many: say which")
+        return share
+
     def integer(self) -> int:
         if re.fullmatch(r"-\d{1,6}", self._next()):
             self.at += 1
@@ -656,36 +749,6 @@ class QueryParser:
         raise ValueError(f"expected {expected} at {rest!r}" + (f"; did you mean {hint!r}?" if hint else ""))
 
 
-_JOINS = (",", "and", "or", "nor", ", and", ", or", ", nor")
-_OPENERS = {"and": (None, "both"), "or": (None, "either"), "nor": ("neither",)}
-"""The words that may open a list, by the word that joins it."""
-
-
-def _reading(lacks: bool, opener: str, items: list[Listed], joins: set[str]) -> tuple[str, bool, list[Listed]]:
-    """The one meaning of a list of cards: "and" or "or", whether the whole is denied, and its items."""
-    first, *rest = items
-    if lacks and (opener == "neither" or any(item.determiner == "no" for item in items)):
-        raise ValueError("two negatives could cancel or not: use one")
-    if not rest and not opener:
-        return "and", lacks, items
-    if len(joins) != 1:
-        raise ValueError("join a list of cards with either 'and' or 'or', or say whose each is")
-    (join,) = joins
-    shares_no = first.determiner == "no" and not any(item.determiner for item in rest)
-    if shares_no and join != "and" and not opener:
-        return "or", True, [Listed(item.cards) for item in items]
-    if (opener or None) not in _OPENERS[join] and not (lacks and join == "nor" and not opener):
-        raise ValueError("join cards as in 'both A and B', 'either A or B' or 'neither A nor B'")
-    if lacks and join == "and" and not opener:
-        raise ValueError("'not A and B' could mean neither, or not both: write 'neither A nor B' or 'both A and B'")
-    for before, item in pairwise(items):
-        if before.determiner == "no" and item.number is None and (join == "or" or not item.determiner):
-            raise ValueError("'no' could cover the next card or not: write 'no A or B', or 'no A and a B'")
-        if before.number is not None and not item.determiner and join != "and":
-            raise ValueError("the number could count both cards or only the first: give each its own, or 'a'")
-    return "and" if join == "and" else "or", lacks or opener == "neither", items
-
-
 def _compared(total: Count, bound: str, number: int) -> Fact:
     match bound:
         case "at least":
@@ -694,9 +757,25 @@ def _compared(total: Count, bound: str, number: int) -> Fact:
             return total <= number
         case "more than":
             return total > number
-        case "fewer than" | "less than":
+        case "fewer than":
             return total < number
     return total == number
+
+
+def _so_many(facts: Sequence[Fact], bound: str, number: int) -> Fact:
+    """That so many of these facts are true."""
+    least = {"more than": number + 1, "at least": number, "exactly": number}.get(bound, 0)
+    beyond = {"fewer than": number, "at most": number + 1, "exactly": number + 1}.get(bound, len(facts) + 1)
+    groups = [size for size in (least, beyond) if 0 < size <= len(facts)]
+    if not groups or least > len(facts) or len(facts) > len(set(facts)):
+        raise ValueError(f"'{bound} {number}' says nothing of a list of {len(set(facts))}: check the list")
+    if groups != [1] and not all(fact.about_cards for fact in facts):
+        raise ValueError("players can be counted by their cards, but not by what they know: use 'and' and 'or'")
+    parts = []
+    for size in groups:
+        some = _joined(AnyOf, [_joined(All, group) for group in combinations(facts, size)])
+        parts.append(some if size == least else ~some)
+    return _joined(All, parts)
 
 
 def _joined(join: type[All | AnyOf], parts: Sequence[Fact]) -> Fact:

@@ -6,6 +6,7 @@ import tablekit as tk
 
 RUSSIAN, AVALON = tk.game("russian-cards"), tk.game("avalon")
 EMBALMING, BABA, JINROU = tk.game("embalming"), tk.game("baba"), tk.game("jinrou")
+CLUEDO = tk.game("cluedo")
 NAMES = ["Mary Ann", "No", "さくら", "007"]
 GUILTY = tk.holds("hand:p2", "criminal")
 
@@ -99,10 +100,39 @@ def read(text, game=EMBALMING, **options):
         (BABA, "Ben can't block", "not p1 can block"),
         (AVALON, "Aki and Ben are evil", "p0 is evil and p1 is evil"),
         (AVALON, "Is Ben not evil?", "p1 is good"),
+        (AVALON, "Ben is good but not Merlin", "p1 is good and not p1 is merlin"),
+        (AVALON, "Merlin is Ben or Chie", "p1 is merlin or p2 is merlin"),
+        (AVALON, "Aki knows who Merlin is", "p0 knows who is merlin"),
+        (AVALON, "One of Ben and Dan is evil", "p1 is evil or p3 is evil"),
+        (AVALON, "None of Aki, Ben and Dan is evil", "not (p0 is evil or p1 is evil or p3 is evil)"),
+        (EMBALMING, "Ben has the Alien, not a Lady", "p1 holds alien and not p1 holds lady"),
+        (EMBALMING, "Ben has a Lady and knows Dan has the Alien", "p1 holds lady and p1 knows p3 holds alien"),
+        (EMBALMING, "The Alien is held by Ben or Dan", "p1 holds alien or p3 holds alien"),
+        (EMBALMING, "The Alien is not with Ben or Dan", "not (p1 holds alien or p3 holds alien)"),
+        (EMBALMING, "The Alien is with Ben or Dan has a Lady", "p1 holds alien or p3 holds lady"),
+        (EMBALMING, "The Alien and a Lady are in Ben's hand", "p1 holds alien and p1 holds lady"),
+        (EMBALMING, "No Lady is with Ben or Dan", "p1 holds no lady and p3 holds no lady"),
+        (EMBALMING, "Are there two or more Ladies in the embalming row?", "embalming holds at least 2 lady"),
+        (EMBALMING, "Ben's got no more than one Lady in his hand now", "p1 holds at most 1 lady"),
+        (EMBALMING, "Aki knows whether Ben has the Alien or not", "p0 knows whether p1 holds alien"),
+        (CLUEDO, "Plum and the Hall are in the envelope", "plum is in the envelope and hall is in the envelope"),
+        (CLUEDO, "Ben doesn't have any of Plum, Rope, Hall", "not (p1 holds plum or p1 holds rope or p1 holds hall)"),
     ],
 )
 def test_english_is_read_as_it_is_meant(game, typed, plain):
     assert read(typed, game) == tk.query(plain, game)
+
+
+@pytest.mark.parametrize(
+    ("share", "numbers"),
+    [("exactly one", {1}), ("at least two", {2}), ("at most one", {0, 1}), ("fewer than 2", {0, 1}), ("none", {0})],
+)
+def test_so_many_of_some_players(share, numbers):
+    fact = read(f"{share} of Aki, Ben and Dan are evil", AVALON)
+    for seed in range(20):
+        state = AVALON.deal(seed=seed)
+        evil = sum(state.cards(f"role:p{seat}") == ("minion",) for seat in (0, 1, 3))
+        assert tk.truth(fact, state) == (evil in numbers)
 
 
 def test_i_is_the_seat_that_asks():
@@ -130,6 +160,13 @@ def test_i_is_the_seat_that_asks():
         (EMBALMING, "Ben had the Alien", "past"),
         (EMBALMING, "Doesn't Ben hold the Alien?", "could mean either"),
         (EMBALMING, "Aki has a Lady or Ben has a Lady, and Dan has the Alien", "brackets"),
+        (EMBALMING, "Ben has a Lady and a Lady", "named twice"),
+        (EMBALMING, "Aki knows whether Ben has the Alien or Dan has the Alien", "brackets"),
+        (EMBALMING, "Ben has the Alien and the Criminal and a Lady are in Dan's hand", "two places"),
+        (EMBALMING, "The Alien and a Lady are not in Ben's hand", "each card or of all"),
+        (EMBALMING, "Two Ladies are with Ben or Dan", "spread"),
+        (AVALON, "Two of Aki, Ben and Dan are evil", "exactly or at least"),
+        (AVALON, "At least two of Aki, Ben and Dan know that Chie is evil", "not by what they know"),
         (RUSSIAN, "Aki holds 0 1 and 2", "a count or two cards"),
     ],
 )
