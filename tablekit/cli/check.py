@@ -10,8 +10,9 @@ from tablekit._util.progress import tracked
 from tablekit._util.text import counted
 from tablekit.cli.reading import add_reading_arguments, supplied_game
 from tablekit.core.seating import named
-from tablekit.replay.errors import ReplayError
+from tablekit.replay.errors import OtherGame, ReplayError
 from tablekit.replay.files import load
+from tablekit.replay.parser.building import Claims
 from tablekit.replay.parser.header import Supplied
 from tablekit.replay.tree import Replay
 
@@ -42,7 +43,7 @@ def _files(name: str) -> list[str]:
 
 def _check(file: str, game: Supplied, encoding: str | None) -> int:
     try:
-        replay, claims = load(file, game, encoding)
+        replay, claims = _load(file, game, encoding)
     except (ReplayError, OSError) as error:
         print(f"{file}: {error.strerror}" if isinstance(error, OSError) else str(error))
         return WRONG
@@ -67,6 +68,15 @@ def _check(file: str, game: Supplied, encoding: str | None) -> int:
     word = {FINE: "ok", WRONG: "FAILED", UNDECIDED: "undecided"}[status]
     print(f"{file}: {word}. {'; '.join(_summary(replay))}; claims: {tally}")
     return status
+
+
+def _load(file: str, game: Supplied, encoding: str | None) -> tuple[Replay, Claims]:
+    """A folder may hold several games, so `--game` is only for the files that name its game."""
+    try:
+        return load(file, game, encoding)
+    except OtherGame:
+        print(f"{file}: this is not the game that --game names, so those rules are not used")
+        return load(file, None, encoding)
 
 
 def _summary(replay: Replay) -> Iterator[str]:

@@ -42,9 +42,13 @@ class ReplayError(ValueError):
 
     def within(self, file: str) -> ReplayError:
         """The same, said of a file."""
-        error = ReplayError(self.cause, self.line, file)
+        error = type(self)(self.cause, self.line, file)
         error.others = [other.within(file) for other in self.others]
         return error
+
+
+class OtherGame(ReplayError):
+    """The file is of another game than the one whose rules were given."""
 
 
 class FileChanged(ReplayError):

@@ -99,5 +99,18 @@ def test_a_game_of_ones_own_is_named_on_the_command_line_and_set_up_from_the_hea
     assert "won by C\\x1by" in capsys.readouterr().out
 
 
+def test_in_a_folder_of_several_games_the_given_rules_are_only_for_their_own(tmp_path, capsys):
+    rules = "import tablekit as tk\nclass Mine(type(tk.game('kuhn'))):\n    name = title = 'mine'\n"
+    (tmp_path / "mine.py").write_text(rules)
+    (tmp_path / "a.replay").write_text("game: mine\n---\ndeal k / j")
+    (tmp_path / "b.replay").write_text("game: avalon\nplayers: 7\n---\n")
+    (tmp_path / "c.replay").write_text("game: leduc\n---\n")
+    command = ["check", str(tmp_path), "--game", f"{tmp_path / 'mine.py'}:Mine"]
+    assert main(command) == 0
+    assert capsys.readouterr().out.count(": ok. ") == 3
+    (tmp_path / "d.replay").write_text("game: yours\n---\n")
+    assert main(command) == 1
+
+
 def test_a_claim_is_shown_as_it_was_read(check):
     assert "'Aki holds the King' is proved" in check(f"{CHAIR}claim: I have k")[1]

@@ -13,7 +13,7 @@ from tablekit import games
 from tablekit.core.errors import unknown
 from tablekit.core.protocol import Game
 from tablekit.language.vocabulary import Vocabulary, card_names, fold, plain, words_of
-from tablekit.replay.errors import ReplayError
+from tablekit.replay.errors import OtherGame, ReplayError
 from tablekit.replay.nodes import SPECTATOR, Onlooker, one_line
 from tablekit.replay.parser.fields import (
     TEXTS,
@@ -196,9 +196,15 @@ def _set_up(rules: type[Game], fields: Mapping[str, HeaderField], players: int |
     try:
         return rules(**given)
     except (ValueError, TypeError) as error:
+        _check_name(fields["game"], rules.name or rules.__name__, rules.title)
         raise ReplayError(
             f"{rules.__name__} can't be set up as the header says: {error}", fields["game"].line
         ) from None
+
+
+def _check_name(field: HeaderField, name: str, title: str) -> None:
+    if fold(field.word()) not in (fold(name), fold(title or name)):
+        raise OtherGame(f"this is a game of {field.word()!r}, but the rules that were given are {name!r}", field.line)
 
 
 def _own_game(fields: Mapping[str, HeaderField], players: int | None, game: object) -> Game:
@@ -206,9 +212,7 @@ def _own_game(fields: Mapping[str, HeaderField], players: int | None, game: obje
         raise ValueError(
             f"game= takes a game with its players and options set, such as MyGame(players=2), not {game!r}"
         )
-    name = fields["game"].word()
-    if fold(name) not in (fold(game.name), fold(game.title)):
-        raise ReplayError(f"this is a game of {name!r}, but game= is {game.name!r}", fields["game"].line)
+    _check_name(fields["game"], game.name, game.title)
     if players not in (None, game.players):
         raise ReplayError(f"this game had {players} players, but game= has {game.players}", fields["players"].line)
     actual = {option_name(option): as_data(value) for option, value in game.options.items()}
