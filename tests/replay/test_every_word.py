@@ -21,7 +21,10 @@ GIRL = (
 )
 LADY = GIRL + "Aki plays the Lady\nAki picks Ben\ncard alien\n"
 ROW = GIRL + "embalm class\nembalm class\nembalm lady\nplay homecoming\n"
-KUHN = "game: kuhn\nplayers: Aki, Ben\n---\ndeal K / J\n"
+CHAIR = GIRL.partition(" / ")[0].replace("---", "chair: Aki\n---") + "\n"
+ROBBED = CHAIR + "embalm class\nembalm ?\nChie plays the Lady\nChie picks me\n"
+UNDEALT = "game: kuhn\nplayers: Aki, Ben\n---\n"
+KUHN = UNDEALT + "deal K / J\n"
 OVER = KUHN + "Aki bets\nBen folds\n"
 read = tk.Replay.from_text
 
@@ -42,6 +45,16 @@ def added(above, line, game=None):
         (LADY, "Ben is given the Class by Aki", ["give class"]),
         (LADY, "Aki secretly gives the Class to Ben", ["give class"]),
         (ROW, "Aki swaps the Lady with card two", ["swap 2 lady"]),
+        (CHAIR, "I suspect Ben with my Lady", ["suspect p1 lady"]),
+        (CHAIR, "My Lady is embalmed", ["embalm lady"]),
+        (GIRL, "Aki embalms the Lady from her hand", ["embalm lady"]),
+        (ROBBED, "Chie draws my Homecoming", ["card homecoming"]),
+        (ROBBED, "Chie takes the Homecoming from me", ["card homecoming"]),
+        (LADY, "Ben gets the Class from Aki", ["give class"]),
+        (UNDEALT, "Ben deals K / J", ["deal k / j"]),
+        (UNDEALT, "Ben dealt K / J", ["deal k / j"]),
+        (UNDEALT, "Ben dealt K / Aki dealt J", ["deal j / k"]),
+        (UNDEALT, "Aki deals K to Ben, J to Aki", ["deal j / k"]),
         (KUHN, "Aki decides to check", ["check"]),
         (KUHN, "Aki makes a bet", ["bet"]),
         (KUHN, "Turn 1 (after lunch)", []),
@@ -76,6 +89,12 @@ def test_a_plain_line_is_read(above, line, moves):
         (LADY, "Aki given the Class", "given"),
         (LADY, "Aki gives the Class from Ben", "from Ben"),
         (LADY, "Aki has the Class", ""),
+        (LADY, "Chie gets the Class from Aki", ""),
+        (LADY, "Aki gets the Class from Ben", ""),
+        (CHAIR, "I embalm Ben's Lady", "Ben"),
+        (CHAIR, "I suspect Ben with Chie's Lady", "Chie"),
+        (ROBBED, "Chie draws Ben's Homecoming", "Ben"),
+        (UNDEALT, "Aki gets K to Ben, J to Aki", ""),
         (KUHN, "Aki was to bet", "was"),
         (KUHN, "Aki bets a card", "card"),
         (KUHN + "Aki checks\n", "Turn 2 (Ben bets)", "heading"),
@@ -97,7 +116,7 @@ def test_a_heading_that_speaks_of_play_is_warned_of(below):
 
 
 def test_only_the_chair_sees_and_gets_in_a_note():
-    above = GIRL.partition(" / ")[0].replace("---", "chair: Aki\n---") + "\nplay disciplinary\npick Ben\n"
+    above = CHAIR + "play disciplinary\npick Ben\n"
     hand = "Ben's hand: alien class criminal health library newspaper"
     assert read(f"{above}Aki sees {hand}") == read(f"{above}saw {hand}")
     with pytest.raises(tk.ReplayError):

@@ -89,6 +89,48 @@ def test_cluedo_as_it_is_written(body, fact, known):
     assert knows(CLUEDO + body, fact) is known
 
 
+@pytest.mark.parametrize(
+    ("said", "noes"),
+    [
+        *((line, "Bo") for line in ("Bo can't", "Bo: no", "Bo has none", "Bo doesn't show a card", "Bo shows nothing")),
+        *((line, "Bo Cy") for line in ("Nobody shows", "No one can answer", "Bo cannot refute\nCy can't either")),
+    ],
+)
+def test_a_denial_answers_the_question_that_was_asked(said, noes):
+    text = CLUEDO + "Ann suggests green rope study\n"
+    assert read(text + said) == read(text + "\n".join(f"told refutes {name} no" for name in noes.split()))
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["Bo doesn't accuse", "Bo doesn't show the Rope", "Bo can't\nBo shows green", "Nobody shows\nCy shows green"],
+)
+def test_a_denial_of_something_else_or_a_false_one_is_refused(said):
+    assert error_in(CLUEDO + "Ann suggests green rope study\n" + said).line > 6
+
+
+@pytest.mark.parametrize("above", [SERVANT, OPEN, SERVANT.replace("chair: Ann", "chair: Di").replace("Ann g", "Di g")])
+@pytest.mark.parametrize(
+    "votes",
+    [
+        "Ann, Cy and Di approve, Bo and Ed reject",
+        "Approve: Ann, Cy, Di\nReject: Bo, Ed",
+        "No: Ed and Bo\nYes: Di, Cy, Ann",
+        "Ed and Bo reject\nEveryone else approves",
+        "Everyone but Bo and Ed approves",
+        "All approve except Bo and Ed\nEd rejects",
+        "Nobody rejects but Bo and Ed",
+    ],
+)
+def test_votes_as_they_are_written(above, votes):
+    replay = read(f"{above}Bo and Cy are proposed by Ann\n{votes}")
+    assert replay.views(replay.chair_seat)[-1].board["proposals"] == ((0, (1, 2), (0, 2, 3)),)
+
+
+def test_an_error_about_a_vote_does_not_tell_who_was_shown_whom():
+    assert "shown" not in error_in(OPEN + "Ann proposes Bo Cy\nDi votes no").cause
+
+
 def test_a_right_accusation_needs_no_look_in_the_envelope():
     replay = read(CLUEDO + "Ann: skip\nBo accuses green dagger hall\nBo wins")
     assert replay.views(0)[-1].result.winners == (1,)

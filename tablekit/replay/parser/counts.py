@@ -10,6 +10,7 @@ from tablekit.core.table.together import Ballot
 from tablekit.replay.nodes import Node
 from tablekit.replay.parser.lines import MoveLine, NumberedText
 from tablekit.replay.parser.matching import DueStep, Matcher
+from tablekit.replay.parser.simultaneous import subjects
 from tablekit.replay.parser.steps import LineError
 
 Choices = dict[int, list[str]]
@@ -61,7 +62,7 @@ def _lines(matcher: Matcher, seats: Sequence[int], first: MoveLine) -> tuple[dic
     """The lines of those seats that have one, and then the line that may give the result."""
     written: dict[int, MoveLine] = {}
     for item in islice(first.onward(), len(seats) + 1):
-        movers = item.movers or matcher.subjects(item.text)
+        movers = subjects(matcher, item)
         if not movers:
             return written, None if item.exact else item
         if movers[-1] not in seats or movers[-1] in written or item.notes:

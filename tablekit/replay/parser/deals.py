@@ -27,7 +27,8 @@ class TypedDeal:
         self.layout = vocabulary.game.layout
         self.hands: dict[str, list[str]] = {}
         self.spare = {stem(word) for word in words_of(f"{SPARE} {deal.verb} {vocabulary.game.phrases.get(deal.verb)}")}
-        words = tuple(word for line in text.split(BREAK) for word in (*self._names_first(words_of(line)), BREAK))[:-1]
+        lines = [self._names_first(self._without_dealer(words_of(line))) for line in text.split(BREAK)]
+        words = tuple(word for line in lines for word in (*line, BREAK))[:-1]
         # Hands without names go to the zones in turn, or to those in sight if that is all of them.
         whole = words.count("/") + 1 == len(deal.sizes) or HIDDEN in words
         self._waiting = list(deal.sizes if whole else seen)
@@ -67,7 +68,9 @@ class TypedDeal:
             card, length = next(self.vocabulary.cards_at(words, at), ("", 0))
             zone, size = self._zone(words, at)
             number = "1" if word == "a" else NUMBERS.get(word, word)
-            if zone and at and words[at - 1] in ("from", "by"):
+            before = words[at - 1] if at else ""
+            ends_line = words[at + size : at + size + 1] in ((), (BREAK,))
+            if zone and (before in ("from", "by") or (before in ("to", "for") and ends_line)):
                 return False
             if zone and (size > length or after in (("gets",), ("get",))):
                 # Names in a row share what follows: "Ben and Chie get 6 cards each".
@@ -87,6 +90,15 @@ class TypedDeal:
                 return False
             at += size
         return True
+
+    def _without_dealer(self, words: Words) -> Words:
+        """In "Ben deals King / Jack", no card is said to be Ben's. In "Ben dealt King" it is."""
+        for _, size in self.vocabulary.seats.at(words, 0):
+            verb, *rest = words[size:] or ("",)
+            names_others = any(self._zone(words, at)[0] and words[at - 1] != "to" for at in range(size, len(words)))
+            if verb == "deals" or (verb == "dealt" and not names_others and {"/", "to"}.intersection(rest)):
+                return ("deal", *rest)
+        return words
 
     def _names_first(self, words: Words) -> Words:
         """Turn "King to Aki, Jack to Ben" into "Aki gets King, Ben gets Jack"."""

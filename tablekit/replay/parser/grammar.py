@@ -100,11 +100,25 @@ def clauses(terms: Words) -> Iterator[ActiveClause]:
         yield ActiveClause(terms[start], terms[start + 1 :])
     if turned := active(terms[start:]):
         yield turned
+    if given := _as_giving(terms[start:]):
+        yield given
+
+
+def _as_giving(terms: Words) -> ActiveClause | None:
+    """ "Aki gets the Lady from Ben" is "Ben gives Aki the Lady"."""
+    if len(terms) < 3 or not is_seat(terms[0]) or stem(terms[1]) not in stems("get receive"):
+        return None
+    receiver, _, *rest = terms
+    if rest[-2:-1] == ["from"] and is_seat(rest[-1]):
+        return ActiveClause(rest[-1], ("gives", receiver, *rest[:-2]))
+    return ActiveClause("", ("gives", receiver, *rest))
 
 
 def active(terms: Words) -> ActiveClause | None:
     """A passive line turned round: "Aki is suspected by Ben" is "Ben suspected Aki". None if it is not passive."""
     naming = DETERMINERS | LINKS | {"card", "cards", "?"}
+    # The "'s" of "Aki's Lady" names a card, and that of "Aki's drawn a card" is a verb.
+    naming |= {"'s"} if terms[1:2] == ("'s",) and terms[2:3] and isinstance(terms[2], Name) else set()
     at = next((at for at, term in enumerate(terms) if not isinstance(term, Name) and term not in naming), len(terms))
     patient = terms[:at]
     rest = terms[at:]

@@ -40,6 +40,8 @@ _COLON = re.compile("[:：]")
 _TAIL = re.compile(r"(?:^|(?<=\s))[#＃>＞]")
 _REMARK = re.compile(r"(?:^|(?<=\s))[#＃](?!\d)")
 _EXACT = re.compile(r'"(?:[^"\\]|\\.)*"(?=\s*(?:$|[#>\[!?)]))')
+_PASSIVE = re.compile(r"(?:are|were|get|got) .* by ", re.IGNORECASE)
+_CLAUSE = re.compile(r"[,;.] (?:(?:and|but|then) )*")
 _MARK = re.compile(r"[\[(]\s*([!?][!? ]*)[\])]$")
 
 
@@ -306,11 +308,26 @@ class Outline:
                 at = gap.end()
                 if gap[0].strip() in ("", ":"):
                     break
-        if len(seats) > 1 and self.vocabulary.seat(item.text[:at].strip(": ")) is None:
-            item.text = item.text[at:]
-            item.movers = (seats[0],)
-            for seat in seats[1:]:
-                self._open[-1].append(MoveLine(item.line, item.piece, item.text, movers=(seat,)))
+        if len(seats) < 2 or self.vocabulary.seat(item.text[:at].strip(": ")) is not None:
+            return
+        if _PASSIVE.match(item.text, at):
+            return
+        item.text, others = self._first_clause(item.text[at:])
+        item.movers = (seats[0],)
+        for seat in seats[1:]:
+            self._open[-1].append(MoveLine(item.line, item.piece, item.text, movers=(seat,)))
+        if others:
+            self._open[-1].append(rest := MoveLine(item.line, item.piece, others))
+            self._share(rest)
+
+    def _first_clause(self, text: str) -> tuple[str, str]:
+        """Part "vote yes, Dan votes no" where other movers begin."""
+        for gap in _CLAUSE.finditer(text, 0, 500):
+            words = words_of(text[gap.end() :])
+            has_verb = any(word not in (",", "and") and self.vocabulary.seat(word) is None for word in words)
+            if any(self.vocabulary.seats.at(words, 0)) and has_verb:
+                return text[: gap.start()], text[gap.end() :]
+        return text, ""
 
     def _note(self, run: MoveSequence, line: MoveLine, note: str) -> None:
         if run.last is run.opening or line.mark:

@@ -337,6 +337,8 @@ class Matcher:
         fields = {"mover": seat_name(turn.seat), "cards": ", ".join(shown), "card": "".join(shown[-1:])}
         synonyms = [phrase.format(*shown, **fields) for key in {move, verb} for phrase in self._synonyms.get(key, ())]
         labels = [label] if (label := game.label(move)) != CardGame.label(game, move) else []
+        if turn.zones and (taker := game.layout.zones[turn.zones[1]].owner) is not None:
+            synonyms.append(f"p{taker} takes {fields['card']} from {game.layout.zones[turn.zones[0]].title}")
         return [move_sentence(game, turn.seat, move, turn.zones), *synonyms, *labels]
 
     def _described(self, turn: DueStep, text: str) -> OfferedMove:
@@ -353,7 +355,8 @@ class Matcher:
             owner = self.game.layout.zones[offer.zone].owner
             goals = {turn.picked, *(f"p{seat}" for seat in offer.seen_by)} if owner == turn.seat else set()
             others += [Slot(Name(seat), "to") for seat in sorted(goals - {""})]
-            others += [Slot(Name(f"p{owner}"), "from")] if owner not in (None, turn.seat) else []
+            if owner is not None:
+                others += [Slot(Name(f"p{owner}"), "from"), Slot(self.game.layout.zones[offer.zone].kind, "from")]
         secret = offer.secret or isinstance(question, Ballot)
         return OfferedMove(text, terms, False, secret, offer.count, question.any_order, tuple(others))
 

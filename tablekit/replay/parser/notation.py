@@ -26,7 +26,8 @@ def readings(vocabulary: Vocabulary, words: Words, usual: Collection[str] = (), 
         # The ace is spelt as an article, but no sentence ends in an article, and "a card" is no ace.
         article = word == "a" and not {"card", "cards"}.isdisjoint(words[at + 1 : at + 3])
         names = [] if article and not vocabulary.names_at(words, at + 1) else vocabulary.names_at(words, at)
-        yield from (((name,), size) for name, size in names)
+        is_mine = word == "my" and vocabulary.seat(word) == vocabulary.seat("I")
+        yield from (((name, "'s") if is_mine and size == 1 else (name,), size) for name, size in names)
         little = word in LITTLE and following not in ((), (",",))
         if not names or little or (stem(word) in usual and (word, 1) not in names):
             yield (word,), 1

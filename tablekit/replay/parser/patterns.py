@@ -86,7 +86,7 @@ class OfferedMove(NamedTuple):
     """How many of its last terms are cards picked from a zone, which come in any order."""
     any_order: bool = False
     others: tuple[Slot, ...] = ()
-    """The players whom its cards come from or go to."""
+    """Where its cards come from, and the players whom they go to."""
 
 
 class Pattern:
@@ -167,12 +167,15 @@ class Pattern:
         preposition = ""
         for at, term in enumerate(terms):
             after_verb = verb is not None and len(filled) == 1
-            relation = PREPOSITIONS.get(preposition, "from" if terms[at + 1 : at + 2] == ("'s",) else "")
+            is_owner = terms[at + 1 : at + 2] == ("'s",)
+            # In "with Aki's Lady", the "with" is the card's.
+            is_skipped = is_owner and PREPOSITIONS.get(preposition) == "with"
+            relation = PREPOSITIONS.get("" if is_skipped else preposition, "from" if is_owner else "")
             slots = [slot for slot in free if slot.takes(term)]
             if slot := next((s for s in slots if self._relates(s, relation, verb is None, after_verb)), None):
                 free.remove(slot)
                 filled.append((slot, relation))
-                preposition = ""
+                preposition = preposition if is_skipped else ""
             elif slots:
                 raise self._stray(f"{preposition} {term}".strip(), at)
             elif term in PREPOSITIONS and (not preposition or (preposition, term) == ("out", "of")):

@@ -10,13 +10,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from tablekit.core.cardgame import CardGame, TableState, TableView
-from tablekit.core.protocol import CHANCE, seat_name
-from tablekit.core.seating import named
-from tablekit.core.table.chance import Deal, Draw
+from tablekit.core.protocol import CHANCE
+from tablekit.core.table.chance import Deal
 from tablekit.core.table.events import NOTES
 from tablekit.core.table.layout import HIDDEN
-from tablekit.core.table.menus import Menu
-from tablekit.core.table.together import Ballot
 from tablekit.language.vocabulary import Vocabulary, fold, words_of
 from tablekit.replay.nodes import MARKS, Node
 from tablekit.replay.parser.counts import spell_out
@@ -24,13 +21,13 @@ from tablekit.replay.parser.deals import hand_sizes, read_deal
 from tablekit.replay.parser.lines import HEADING, MoveLine, NumberedText
 from tablekit.replay.parser.matching import DueStep, Matcher
 from tablekit.replay.parser.notation import read_note
+from tablekit.replay.parser.retelling import answers_below, denies, recent_answers, retells
+from tablekit.replay.parser.simultaneous import due_first, one_line_each, subjects
 from tablekit.replay.parser.steps import MOST_LEFT_OUT, LineError, MadeStep, StepMaker
 
 MOST_CLAUSES = 12
 MOST_GAPS = 30
 """A line may hold so many moves, of so many words each."""
-RECENT = 3
-_EVERYONE = re.compile(r"(?:every(?:one|body)|all|(?P<both>both)|the (?:rest|others)):? ", re.IGNORECASE)
 _GAP = re.compile(r"[,;:]?\s+(?:(?:and|then)\s+)*|[,;]")
 
 
@@ -77,14 +74,7 @@ class LinePlacer:
         if item.notes and not self.one_chair:
             cause = "notes belong in a one-chair record: add a line 'chair: NAME' to the header, or take this one out"
             raise LineError(cause, item.notes[0].line)
-        question = self.turn(node).question
-        others = question.waiting[1:] if isinstance(question, Menu) else ()
-        everyone = _EVERYONE.match(item.text)
-        if others and everyone and not (everyone["both"] and others[1:]) and not self._subjects(item):
-            item = replace(item, text=item.text[everyone.end() :], follows=1)
-            for seat in reversed(others):
-                item.next = MoveLine(item.line, item.piece, item.text, movers=(seat,), notes=item.notes, next=item.next)
-                item.notes = []
+        item = one_line_each(self.matcher, self.turn(node), item)
         item = spell_out(self.matcher, self.turn, node, item)
         passed: list[MadeStep] = []
         try:
@@ -98,16 +88,22 @@ class LinePlacer:
         spent = []
         while True:
             while (heading := HEADING.match(item.text)) and not (
-                item.exact or self._subjects(item) or self.fits(node, item)
+                item.exact or subjects(self.matcher, item) or self.fits(node, item)
             ):
                 item = self._without_heading(node, item, heading)
-            sentence = item.text.endswith(".") or node.turn is None
-            if (item.follows or (sentence and not self.fits(node, item))) and self._retells(node, item.text):
+            if self._only_retells(node, item):
                 item = replace(item, text="", movers=())
             spent.append(item)
             if not item.is_spent or item.next is None:
                 return spent[0].joined(*spent[1:]) if spent[1:] else item
             item = item.next
+
+    def _only_retells(self, node: Node, item: MoveLine) -> bool:
+        if denies(self.vocabulary, node, item):
+            return not self.fits(node, item)
+        is_sentence = item.text.endswith(".") or node.turn is None
+        may_retell = item.follows or (is_sentence and not self.fits(node, item))
+        return bool(may_retell) and retells(self.matcher, node, item.text)
 
     def _without_heading(self, node: Node, item: MoveLine, heading: re.Match[str]) -> MoveLine:
         """A heading is kept as a remark. What it has in brackets is never dropped unnoticed."""
@@ -124,7 +120,8 @@ class LinePlacer:
         nodes = [start]
         gap = None
         while True:
-            moves, read = self._read(nodes[-1], self._due(turn := self.turn(nodes[-1]), item))
+            turn = self.turn(nodes[-1])
+            moves, read = self._read(nodes[-1], due_first(self.matcher, turn, item))
             if moves:
                 return self._make(passed, nodes[-1], moves, read)
             ways = dict(self._clauses(passed, nodes[-1], read))
@@ -160,27 +157,10 @@ class LinePlacer:
     def _is_unspoken(self, node: Node, seat: int | None) -> bool:
         return node.mover == seat and node.move in self._unspoken
 
-    def _retells(self, node: Node, text: str) -> bool:
-        """Does this only say what the move above brought about, as a screen's log does?"""
-        at = node.at
-        words = words_of(text.rstrip("!"))
-        if not (isinstance(at, TableState | TableView) and node.parent and words):
-            return False
-        if at.result and self.matcher.says_who_won(text.rstrip("!"), at.result.winners):
-            return True
-        if isinstance(draw := self.turn(node).question, Draw) and words[0] == "from":
-            # "Draws from Ben" says only what the rules have settled.
-            owner = at.game.layout.zones[draw.source].owner
-            return owner is not None and self.vocabulary.seats.get(words[1:]) == owner
-        for sentence in at.game.tell(at.step if isinstance(at, TableState) else at.steps[-1])[1:]:
-            told = words_of(named(sentence, self.vocabulary.names))
-            words = words[len(told) :] if words[: len(told)] == told else words
-        return not words
-
     def _aim(self, node: Node, item: MoveLine) -> int:
         """One for naming the right mover or none, and one for speaking of this kind of step."""
         turn = self.turn(node)
-        return sum([_may_move(turn, self._subjects(item)), self.matcher.is_about(turn, item.text)])
+        return sum([_may_move(turn, subjects(self.matcher, item)), self.matcher.is_about(turn, item.text)])
 
     def fits(self, node: Node, item: MoveLine) -> bool:
         """Could this be the very next move? Nothing is played to find out."""
@@ -215,26 +195,10 @@ class LinePlacer:
         notes = [note for note in item.notes if not (item.next and _is_unanswered(note))]
         sealed = moves[0] if moves[0] in self.turn(node).sealed else ""
         step = self.maker.step(node, HIDDEN if sealed else moves[0], item.line, notes, sealed=sealed)
-        if answers := self._answers_below(step, item):
+        if answers := answers_below(self.vocabulary, step.node, item):
             notes = [*answers, *notes]
             step = self.maker.step(node, step.node.move, item.line, notes, sealed=sealed)
         return Placement([*passed, step, *self.maker.later_steps(step, notes[len(step.notes) :])], step.node, item)
-
-    def _answers_below(self, step: MadeStep, item: MoveLine) -> list[NumberedText]:
-        """What the chair was told in private, where the next lines give it in the screen's words and not as notes."""
-        before = step.node.parent
-        notes = []
-        for answer in ("yes", "no") if before and item.next else ():
-            possible = [note for note in step.node.assumed if note.startswith("told ") and note.endswith(f" {answer}")]
-            if not possible or before is None:
-                break
-            view = before.following(step.node.move, [*step.node.notes, *possible]).at
-            assert isinstance(view, TableView)
-            told = {words_of(named(event.detail, self.vocabulary.names)): event for event in view.steps[-1].events}
-            for line in islice(item.onward(), 1, 2 * len(possible) + 1):
-                said = [told[words] for words in map(words_of, line.text.split(". ")) if words in told]
-                notes += [NumberedText(str(event), line.line) for event in said if str(event) in possible]
-        return notes
 
     def _ask_rules(self, passed: list[MadeStep], node: Node, item: MoveLine) -> Placement:
         """The rules have the last word: not every outcome of chance is listed, and they know why a move is barred."""
@@ -249,13 +213,14 @@ class LinePlacer:
                 raise slip
             if hands.understood:
                 return self._make(passed, node, [hands.move], whole)
-        movers = item.movers if turn.seat == CHANCE else self._subjects(item)
+        movers = item.movers if turn.seat == CHANCE else subjects(self.matcher, item)
         if turn.seat is not None and not _may_move(turn, movers):
             due = "a chance step comes" if turn.seat == CHANCE else f"{names[turn.seat]} moves"
             verbs = " or ".join([*dict.fromkeys(repr(move.partition(" ")[0]) for move in turn.moves)][:4])
             mover = "chance" if movers[-1] == CHANCE else names[movers[-1]]
             cause = f"{due} here, with {verbs}, but the line gives the move to {mover}"
-            raise LineError(". ".join([cause, *self._answers(node, {turn.seat, *movers})]), item.line, off_turn=True)
+            answers = map(self.say, recent_answers(node, {turn.seat, *movers}, self.maker.supplied))
+            raise LineError(". ".join([cause, *answers]), item.line, off_turn=True)
         if turn.is_listed and turn.question and not item.exact and (cause := self.matcher.objection(turn, text)):
             slip = self.misspelt(turn, item)
             raise slip if slip and slip.respelt else LineError(self.say(cause), item.line)
@@ -282,19 +247,6 @@ class LinePlacer:
             error.game = other
             raise error
 
-    def _answers(self, node: Node, seats: Collection[int]) -> list[str]:
-        """What the rules have just found out about these seats, which may be why one moves and not another."""
-        for at in reversed(node.line()[1:][-RECENT:]):
-            if not isinstance(at.at, TableState | TableView):
-                break
-            step = at.at.step if isinstance(at.at, TableState) else at.at.steps[-1]
-            told = [event for event in step.events if event.kind == "told"]
-            guessed = {note.rpartition(" ")[0] for note in self.maker.supplied.get(at.depth, ())}
-            if told:
-                sure = [event.detail for event in told if f"told {event.subject}" not in guessed]
-                return [self.say(text) for text in sure if text.partition(" ")[0] in map(seat_name, seats)]
-        return []
-
     def _clauses(self, passed: list[MadeStep], node: Node, item: MoveLine) -> Iterator[tuple[str, Placement]]:
         """Each way to read a line as a move and then more, as in "draw 6" or "plays Lady and picks Ben"."""
         gaps = [
@@ -314,7 +266,9 @@ class LinePlacer:
                     rest.follows = item.follows + 1
                     head = replace(head, notes=[], claims=[], guess=None, answers=[], next=rest)
                     first = self._make(passed, node, moves, head)
-                    if node.turn not in (None, CHANCE) and (len(words_of(tail)) == 1 or not self._subjects(rest)):
+                    if node.turn not in (None, CHANCE) and (
+                        len(words_of(tail)) == 1 or not subjects(self.matcher, rest)
+                    ):
                         rest.movers = (node.turn or 0,)
                     # The rest is the very next step, or else it is more likely a slip.
                     for then in self._starts(first.end, rest):
@@ -322,36 +276,9 @@ class LinePlacer:
 
     def _starts(self, node: Node, item: MoveLine) -> list[str]:
         """The moves with which an item may begin at this very step."""
-        if self._retells(node, item.text):
+        if retells(self.matcher, node, item.text) or denies(self.vocabulary, node, item):
             return [""]
         return self._read(node, item)[0] or [way for way, _ in self._clauses([], node, item)]
-
-    def _subjects(self, item: MoveLine) -> tuple[int, ...]:
-        """Who the line says moves, with a colon or without."""
-        return item.movers or self.matcher.subjects(item.text)
-
-    def _due(self, turn: DueStep, item: MoveLine) -> MoveLine:
-        """Choices that show nothing to the next chooser come in any order: bring the one that is due to the front."""
-        offers = turn.question.offers if isinstance(turn.question, Menu) else ()
-        alike = all(offer.secret for offer in offers) and len({offer.masked() for offer in offers}) == 1
-        if not (alike or isinstance(turn.question, Ballot)):
-            return item
-        early: list[MoveLine] = []
-        later: MoveLine | None = item
-        while later and (seats := self._subjects(later)) and all(seats != self._subjects(its) for its in early):
-            if turn.seat in seats:
-                if not early or not self.matcher.match(turn, later.text.rstrip("!"), verbless=True):
-                    break
-                # What was seen follows the last of the choices.
-                rest = replace(early[-1], notes=[*early[-1].notes, *later.notes], next=later.next)
-                for its in reversed(early[:-1]):
-                    rest = replace(its, next=rest)
-                return replace(later, notes=[], next=rest)
-            if not self.matcher.is_about(turn, later.text):
-                break
-            early = [*early, later]
-            later = later.next
-        return item
 
     def _with_marks(self, item: MoveLine, turn: DueStep) -> list[tuple[str, str]]:
         """The ways to part a move from its mark. A `?` is an unseen card wherever one fits."""
