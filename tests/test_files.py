@@ -16,7 +16,6 @@ RECORD = "game: kuhn\nplayers: [{}, Ben]\n---\ndeal j / q\ncheck\nbet\nfold\n"
     [
         ("José", "cp1252"),
         ("千恵", "cp932"),
-        ("Ольга", "cp1251"),
         ("Małgosia", "cp1250"),
         ("민수", "euc_kr"),
         *(

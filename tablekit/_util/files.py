@@ -19,8 +19,8 @@ File = str | os.PathLike[str]
 PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 """Seconds to wait between renames. On Windows one fails while a virus scanner or an editor has the file open."""
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
-ENCODINGS = (*UNICODE, "cp1252", "cp1250", "cp1251", "cp932", "cp949")
-"""Those that are guessed. A few names are little to go on, so each rarer one would be one more way to err."""
+ENCODINGS = (*UNICODE, "cp1252", "cp1250", "cp932", "cp949")
+"""Those that are guessed. Nearly any bytes are valid cp1251, so with it Shift JIS would be taken for Russian."""
 ABANDONED_AFTER = 600
 """Seconds after which a half-written file can only be left over from a program that was killed."""
 
