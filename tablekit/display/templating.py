@@ -57,6 +57,7 @@ def render(template: str, /, **values: object) -> Markup:
     return Markup(_environment.get_template(template).render(values))
 
 
+@cache
 def macro(template: str, name: str) -> Callable[..., Markup]:
     """One macro of a template as a function, so that a file can hold many small pieces of HTML."""
     found: Callable[..., Markup] = getattr(_environment.get_template(template).module, name)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 PROOF_ROUNDS = 12
 """How often one batch of facts goes to the integer program. Each world that it finds refutes some of them."""
 TABLES_DRAWN = 2000
+Terms = Sequence[tuple[str, str, int]]
+"""A sum of cards: each term is a zone, a card and its weight."""
 
 
 class Presence(NamedTuple):
@@ -69,6 +71,7 @@ class UniformPosterior:
         self._particles: dict[tuple[Component, bool], Particles] = {}
         self._presence: dict[str, dict[str, Presence]] = {}
         self._spans: dict[str, tuple[Array, Array]] = {}
+        self._drawn_zones: dict[str, Array] = {}
         self._proved: dict[Fact, bool | None] = {}
         self._tables: dict[tuple[AtLeast, ...], tuple[Array, Array, list[Component]]] = {}
         self._component_of = {zone: component for component in self.components for zone in component.zones}
@@ -136,7 +139,31 @@ class UniformPosterior:
         weights: dict[tuple[int, ...], float] = defaultdict(float)
         for row, weight in zip(values.T.tolist(), sums.sum(axis=0).tolist(), strict=True):
             weights[tuple(row)] += weight
-        return weights, self._is_listed(components)
+        return weights, self._is_listed(components) or len(weights) == self._most_answers(counts, next(iter(weights)))
+
+    def _most_answers(self, counts: Sequence[Count], one: Sequence[int]) -> float:
+        """In how many ways counts with a fixed total can share it within their bounds. `one` is a way that they do."""
+        if not self._is_fixed([term for count in counts for term in count.terms]):
+            return np.inf
+        bounds = [self._bounds(count.terms) for count in counts]
+        ways = reduce(np.convolve, [np.ones(high - low + 1) for low, high in bounds])
+        return float(ways[sum(one) - sum(low for low, _ in bounds)])
+
+    def _is_fixed(self, terms: Terms) -> bool:
+        """Is this sum the same whatever the unseen cards are, as that of a card's copies over all the zones is?"""
+        adds: dict[int, Counter[str]] = defaultdict(Counter)
+        for zone, card, weight in terms:
+            for place in self._places(zone):
+                if self.graph.zones[place].kits:
+                    return False
+                for unseen, sign in self.graph.zones[place].form:
+                    adds[unseen][card] += sign * weight
+        sort_of = self.observed.layout.sort_of
+        for unseen, added in adds.items():
+            sort = self.graph.unseen_cards[unseen].source.sort
+            if len({added[card] for card in self.graph.kinds if sort_of[card] == sort}) > 1:
+                return False
+        return True
 
     def _is_listed(self, components: Iterable[Component]) -> bool:
         return all(self.particles(component).exact for component in components)
@@ -163,28 +190,32 @@ class UniformPosterior:
 
     def tables(self, fact: Fact, places: Sequence[str]) -> Iterator[tuple[tuple[str, ...], ...]]:
         """The cards of these places in some drawn worlds where a fact is true. A rare fact may give none."""
-        rng = self.rng(5)
-        drawn = {}
-        for component in self.components:
-            weights = self.particles(component).weights
-            drawn[component] = rng.choice(len(weights), TABLES_DRAWN, p=weights / weights.sum())
+        true = truths(fact, lambda atom: total(atom.terms, self._drawn_counts, self.graph.kinds) >= atom.least)
+        cards = np.array(sorted(self.graph.kinds))
+        rows = [self.graph.kinds[card] for card in cards]
+        for world in np.flatnonzero(np.broadcast_to(true, TABLES_DRAWN)):
+            yield tuple(tuple(cards.repeat(self._drawn_counts(place)[rows, world]).tolist()) for place in places)
 
-        @cache
-        def counts(zone: str) -> Array:
+    @cached_property
+    def _drawn(self) -> dict[Component, Array]:
+        """The particles from which example tables are taken."""
+        rng = self.rng(5)
+        weights = {component: self.particles(component).weights for component in self.components}
+        return {component: rng.choice(len(its), TABLES_DRAWN, p=its / its.sum()) for component, its in weights.items()}
+
+    def _drawn_counts(self, zone: str) -> Array:
+        """The copies of each kind that a zone holds in each of those."""
+        if zone not in self._drawn_zones:
             held = np.zeros((len(self.graph.kinds), TABLES_DRAWN), np.int16)
             for place in self._places(zone):
                 tally = self.graph.zones[place]
                 if component := self._component_of.get(place):
                     particles = self.particles(component)
-                    held[particles.lattice.rows] += particles.counts(tally)[:, drawn[component]]
+                    held[particles.lattice.rows] += particles.counts(tally)[:, self._drawn[component]]
                 else:
                     held += tally.known[:, None]
-            return held
-
-        true = truths(fact, lambda atom: total(atom.terms, counts, self.graph.kinds) >= atom.least)
-        cards = np.array(list(self.graph.kinds))
-        for world in np.flatnonzero(np.broadcast_to(true, TABLES_DRAWN)):
-            yield tuple(tuple(sorted(cards.repeat(counts(place)[:, world]).tolist())) for place in places)
+            self._drawn_zones[zone] = held
+        return self._drawn_zones[zone]
 
     def knows(self, fact: Fact) -> bool | None:
         """True with a proof, False with a world that refutes the fact, and None if the solver gave up."""
@@ -269,7 +300,7 @@ class UniformPosterior:
             sums = (sums[:, :, None] * weights[:, None, :]).reshape(ISLANDS, -1)
         return values, sums, components
 
-    def _classes(self, component: Component, terms: list[list[tuple[str, str, int]]]) -> tuple[Array, Array]:
+    def _classes(self, component: Component, terms: Sequence[Terms]) -> tuple[Array, Array]:
         """The different values that the atoms take in a component, and each island's weight on them."""
         particles = self.particles(component)
         sums = [
@@ -292,12 +323,18 @@ class UniformPosterior:
             return negation(self._settled(fact.fact))
         if not isinstance(fact, AtLeast):
             return (conjunction if isinstance(fact, All) else disjunction)(map(self._settled, fact.inner()))
+        low, high = self._bounds(fact.terms)
+        return True if low >= fact.least else False if high < fact.least else None
+
+    def _bounds(self, terms: Terms) -> tuple[int, int]:
+        """The least and the most that a sum of cards may be."""
         low = high = 0
-        for zone, card, weight in fact.terms:
+        for zone, card, weight in terms:
             for place in self._places(zone) if card in self.graph.kinds else ():
                 ends = [weight * int(end[self.graph.kinds[card]]) for end in self._span(place)]
-                low, high = low + min(ends), high + max(ends)
-        return True if low >= fact.least else False if high < fact.least else None
+                low += min(ends)
+                high += max(ends)
+        return low, high
 
     def _span(self, zone: str) -> tuple[Array, Array]:
         """The least and the most copies of each kind that a zone may hold."""
