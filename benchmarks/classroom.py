@@ -27,12 +27,18 @@ from classes import Client  # noqa: E402
 SECONDS, THINKING, RECONNECTIONS = 25, (1, 5), 300
 
 
+def progress(phone):
+    """A move makes the log longer, unless it is sealed. Then one seat fewer is marked as yet to move."""
+    screen = phone.html.partition("<template")[0]
+    return screen.count("<li"), -screen.count("tk-to-move")
+
+
 async def play(client, table, waits, rng):
-    """A move has arrived once a phone's log is longer than when it was sent."""
+    """A move has arrived once a phone shows more progress than when it was sent."""
 
     async def move(moves, step):
         await asyncio.sleep(rng.uniform(*THINKING))
-        waits.append((time.perf_counter(), {phone: phone.html.count("<li") for phone in table}, {}))
+        waits.append((time.perf_counter(), {phone: progress(phone) for phone in table}, {}))
         await client.send(move=rng.choice(moves)["move"], step=step)
 
     asked, thinking = None, []
@@ -43,8 +49,8 @@ async def play(client, table, waits, rng):
         if await client.read() is None:
             return
         client.heard.clear()
-        for _, lines, arrivals in waits:
-            if client not in arrivals and client.html.count("<li") > lines[client]:
+        for _, before, arrivals in waits:
+            if client not in arrivals and progress(client) > before[client]:
                 arrivals[client] = time.perf_counter()
 
 
@@ -63,7 +69,7 @@ async def attend(port, code, students, pipe):
     end = time.perf_counter()
     # A move that is still on its way counts as arriving now, unless it has only just been sent.
     made = [wait for table in waits.values() for wait in table if wait[0] < end - 2]
-    pipe.send([max(arrivals.get(phone, end) for phone in lines) - sent for sent, lines, arrivals in made])
+    pipe.send([max(arrivals.get(phone, end) for phone in before) - sent for sent, before, arrivals in made])
     for task in tasks:
         task.cancel()
 
