@@ -40,7 +40,7 @@ def processes(workers: int) -> Iterator[Executor]:
         pool.shutdown(kill_workers=True)
 
 
-def result_of(future: Future[T]) -> T:
+def waited_for(future: Future[T]) -> T:
     """Wait a moment at a time, since on Windows Ctrl+C is noticed only between waits."""
     while not future.done():
         with suppress(TimeoutError):  # Dask's futures don't work with concurrent.futures.wait.
@@ -71,7 +71,7 @@ def batches(match: Match, games: int, executor: Executor | None, workers: int) -
                     numbers = range(sent, sent + max(1, min(size, (games - sent) // workers)))
                     waiting.append(pool.submit(play_batch, parcel, numbers))
                     sent = numbers.stop
-                totals, seconds = result_of(waiting[0])
+                totals, seconds = waited_for(waiting[0])
                 waiting.popleft()
                 size = int(totals.games * min(20, BATCH_SECONDS / max(seconds, 1e-6)))
                 yield totals

@@ -106,6 +106,13 @@ class Part:
         -------
         Split
             Parts whose probabilities add up to that of this one.
+
+        Examples
+        --------
+        >>> view = tk.game("kuhn").reach(["deal k / j"]).view(None)
+        >>> part = tk.belief(view).split("hand:p0")[0]
+        >>> [finer.label for finer in part.split("hand:p1")]
+        ['p0 holds the Jack; p1 holds the King', 'p0 holds the Jack; p1 holds the Queen']
         """
         return split(self._belief, questions, self._names, within=self)
 
@@ -121,6 +128,12 @@ class Part:
         -------
         list of State
             Up to `n` states with different cards, each with a history that the seat can't tell from the real one.
+
+        Examples
+        --------
+        >>> view = tk.game("kuhn").reach(["deal k / j"]).view(0)
+        >>> tk.belief(view).split("queen")[0].examples(1)[0].history
+        ('deal k / q',)
         """
         return self._belief._examples(self.fact, whole("n", n, 1, 1000))
 
@@ -137,6 +150,12 @@ class Part:
         list of dict
             Up to `n` different tables. Each has the cards of every zone that the seat can't see into, with a row
             place by place, as in "embalming#2".
+
+        Examples
+        --------
+        >>> view = tk.game("kuhn").reach(["deal k / j"]).view(0)
+        >>> tk.belief(view).split("queen")[0].tables(1)[0]["hand:p1"]
+        ('q',)
         """
         return self._belief._tables(self.fact, whole("n", n, 1, 1000))
 
@@ -172,6 +191,12 @@ class Split(list[Part]):
         -------
         Records
             For each part its `label`, its `probability` with `low` and `high`, and whether that is `exact`.
+
+        Examples
+        --------
+        >>> view = tk.game("kuhn").reach(["deal k / j"]).view(0)
+        >>> tk.belief(view).split("queen").records()[0]["label"]
+        'p1 holds the Queen'
         """
         return Records({"label": part.label, **part.probability.columns("probability")} for part in self)
 
@@ -181,6 +206,12 @@ class Split(list[Part]):
         Returns
         -------
         pandas.DataFrame
+
+        Examples
+        --------
+        >>> view = tk.game("kuhn").reach(["deal k / j"]).view(0)
+        >>> len(tk.belief(view).split("queen").to_frame())
+        2
         """
         return self.records().to_frame()
 

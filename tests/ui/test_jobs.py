@@ -5,7 +5,7 @@ from threading import Event, RLock, Timer
 
 import pytest
 
-from tablekit.analysis.workers import result_of
+from tablekit.analysis.workers import waited_for
 from tablekit.ui.jobs import Job, Jobs
 
 
@@ -33,6 +33,6 @@ def test_waiting_for_a_worker_can_be_interrupted(ctrl_c):
     fallback.start()
     ctrl_c()
     with pytest.raises(KeyboardInterrupt):
-        result_of(future)
+        waited_for(future)
     fallback.cancel()
     assert not future.done()

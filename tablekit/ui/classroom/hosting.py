@@ -293,17 +293,46 @@ class Host:
             self.room.change_game(game)
 
     def pause(self) -> None:
-        """Hold every table, and the move timer, until `go_on`."""
+        """Hold every table, and the move timer, until `go_on`.
+
+        Examples
+        --------
+        >>> with tk.host(tk.game("kuhn"), port=0, rehearse=2) as room:
+        ...     room.start(until=1)
+        ...     room.wait()
+        ...     room.pause()
+        ...     len(room.replays()[0].moves)
+        1
+        """
         with self._live().lock:
             self.room.set(SettingsEntry(paused=True))
 
     def go_on(self) -> None:
-        """Play on after a pause or a question."""
+        """Play on after a pause or a question.
+
+        Examples
+        --------
+        >>> with tk.host(tk.game("kuhn"), port=0, rehearse=2) as room:
+        ...     room.start(until=1)
+        ...     room.go_on()
+        ...     room.wait()
+        ...     len(room.replays()[0].moves) > 1
+        True
+        """
         with self._live().lock:
             self.room.go_on()
 
     def wait(self) -> None:
-        """Let bots and simulated students play at full speed, until each table is over, paused or up to a person."""
+        """Let bots and simulated students play at full speed, until each table is over, paused or up to a person.
+
+        Examples
+        --------
+        >>> with tk.host(tk.game("kuhn"), port=0, rehearse=2) as room:
+        ...     room.start()
+        ...     room.wait()
+        ...     all(record["payoff"] for record in room.results())
+        True
+        """
         room = self.room
         busy = not self._closed
         while busy:
@@ -316,7 +345,15 @@ class Host:
         room.jobs.wait()
 
     def open_cards(self) -> None:
-        """Show the players of this round's finished games all the cards. Until then, each sees what the rules show."""
+        """Show the players of this round's finished games all the cards. Until then, each sees what the rules show.
+
+        Examples
+        --------
+        >>> with tk.host(tk.game("kuhn"), port=0, rehearse=2) as room:
+        ...     room.start()
+        ...     room.wait()
+        ...     room.open_cards()
+        """
         with self._live().lock:
             self.room.open_cards()
 
@@ -468,6 +505,14 @@ class Host:
         Returns
         -------
         Viewer
+
+        Examples
+        --------
+        >>> with tk.host(tk.game("kuhn"), port=0, rehearse=2) as room:
+        ...     room.start()
+        ...     room.wait()
+        ...     room.watch(1, step=1).step
+        1
         """
         with self.room.lock:
             tables = self._round(round)
@@ -500,6 +545,18 @@ class Host:
         -------
         Records
             A list of dicts with `to_frame()`, each with the answer, the belief, the truth and both Brier scores.
+
+        Examples
+        --------
+        >>> with tk.host(tk.game("kuhn"), port=0, rehearse=2) as room:
+        ...     room.start(until=1)
+        ...     room.wait()
+        ...     room.ask("my opponent has K")
+        ...     room.wait()
+        ...     reveal = room.reveal()
+        ...     len(room.answers())
+        Asked: ...
+        2
         """
         with self.room.lock:
             return Records(dict(record) for record in results.answers(self.room))
@@ -527,7 +584,15 @@ class Host:
         return results.save(self.room, None if folder is None else Path(folder).expanduser())
 
     def close(self) -> None:
-        """Tell the phones that the class is over, and free the port. If real students played, save the results."""
+        """Tell the phones that the class is over, and free the port. If real students played, save the results.
+
+        Examples
+        --------
+        >>> room = tk.host(tk.game("kuhn"), port=0, rehearse=2)
+        >>> room.close()
+        >>> room
+        <a closed class of Kuhn poker; students: 2; rounds: 0>
+        """
         if not self._closed:
             self._closed = True
             del _open[next(slot for slot, other in _open.items() if other is self)]

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from loky import cpu_count
 
 from tablekit._util.progress import tracked
-from tablekit.analysis.workers import processes, result_of
+from tablekit.analysis.workers import processes, waited_for
 from tablekit.core.cardgame import CardGame, TableState, TableView
 from tablekit.core.errors import OutOfReach, RulesError
 from tablekit.core.protocol import CHANCE, State, View
@@ -195,7 +195,7 @@ def _painted(orders: Sequence[Order], names: Sequence[str], samples: int | None,
     with processes(workers) as pool:
         # On Ctrl+C, `pool.map` would cancel the work that is left, which loky's clean-up trips over.
         for future in [pool.submit(work, orders[at : at + BATCH]) for at in range(0, len(orders), BATCH)]:
-            yield from result_of(future)
+            yield from waited_for(future)
 
 
 def _paint_batch(orders: Sequence[Order], names: Sequence[str], samples: int | None) -> list[Painted]:
