@@ -169,14 +169,23 @@ class Belief(Drawn):
         Returns
         -------
         Estimate
-            A float that says whether it is exact. It is 0 or 1 only with a proof.
+            A float that says whether it is exact. It is 0 or 1 only with a proof. Its `reading` says how a text was
+            read.
 
         Examples
         --------
         >>> belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0))
         >>> belief.probability("p1 holds the Queen")
         0.5
+        >>> belief.probability("p1 has no Queen or King").reading
+        'p1 does not hold the Queen or the King'
         """
+        if not isinstance(fact, str):
+            return self._probability(fact)
+        asked = self._checked(fact)
+        return self._probability(asked).read_as(str(asked))
+
+    def _probability(self, fact: Fact) -> Estimate:
         with self._explained():
             fact = self._read(fact)
             if self._card_posterior and fact.about_cards:
@@ -212,7 +221,8 @@ class Belief(Drawn):
         Returns
         -------
         bool or None
-            True with a proof, False with a possible world that refutes it, and None if neither was found.
+            True with a proof, False with a possible world that refutes it, and None if neither was found. `why`
+            gives the same answer, and shows how a text was read.
 
         Examples
         --------
@@ -621,13 +631,16 @@ class Belief(Drawn):
         return worlds.times([bool(truth) for truth in truths])
 
     def _read(self, fact: Fact | str) -> Fact:
+        fact = self._checked(fact)
+        return self._reasoner().simplified(fact) if nested.depth(fact) else fact
+
+    def _checked(self, fact: Fact | str) -> Fact:
         try:
-            fact = checked(fact, self.view.game, self.names, self.view.seat)
+            return checked(fact, self.view.game, self.names, self.view.seat)
         except ValueError as error:
             if isinstance(fact, str) and not self.names:
                 error.add_note("To ask with players' names, give them to the belief: tk.belief(view, names=names).")
             raise
-        return self._reasoner().simplified(fact) if nested.depth(fact) else fact
 
     def _reasoner(self) -> nested.Reasoner:
         # A new one for each question, so that no answer depends on what was asked before.

@@ -25,6 +25,8 @@ class Estimate(float):
         False if the figure comes from a sample.
     low, high : float
         The true value lies between these about 95 times in 100. For an exact figure both equal it.
+    reading : str
+        For the probability of a question that was typed, how the text was read. A notebook shows it with the figure.
 
     Examples
     --------
@@ -34,20 +36,30 @@ class Estimate(float):
     True
     """
 
-    __slots__ = ("exact", "high", "low")
+    __slots__ = ("exact", "high", "low", "reading")
     exact: bool
     low: float
     high: float
+    reading: str
 
-    def __new__(cls, value: float, low: float | None = None, high: float | None = None) -> Estimate:
+    def __new__(cls, value: float, low: float | None = None, high: float | None = None, reading: str = "") -> Estimate:
         self = super().__new__(cls, value)
+        self.reading = reading
         self.exact = low is None
         self.low = float(value if low is None else min(low, value))
         self.high = float(value if high is None else max(high, value))
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Estimate, (float(self),) if self.exact else (float(self), self.low, self.high)
+        return Estimate, (float(self), *self._interval, self.reading)
+
+    @property
+    def _interval(self) -> tuple[float | None, float | None]:
+        return (None, None) if self.exact else (self.low, self.high)
+
+    def read_as(self, reading: str) -> Estimate:
+        """The same figure, as the probability of a question that was read in these words."""
+        return Estimate(self, *self._interval, reading)
 
     def columns(self, name: str) -> dict[str, float | bool]:
         """The figure as plain columns of a record: its value under `name`, then `low`, `high` and `exact`."""
@@ -59,6 +71,9 @@ class Estimate(float):
         return f"about {_rough(self)} ({_rough(self.low)} to {_rough(self.high)})"
 
     __str__ = __repr__
+
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        printer.text(f"The probability that {self.reading}: {self}" if self.reading else str(self))
 
 
 def _rough(value: float) -> str:

@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 from brute_force import histories
+from IPython.lib.pretty import pretty
 from playouts import FULL_SIZE, playout
 
 import tablekit as tk
@@ -175,3 +176,12 @@ def test_an_information_set_holds_histories_of_every_length():
 def test_samples_beyond_the_limit_are_refused_at_once(samples):
     with pytest.raises(ValueError, match=r"200,?000|whole number"):
         tk.belief(tk.game("embalming").deal().view(0), samples=samples)
+
+
+def test_the_probability_of_a_typed_question_shows_how_it_was_read():
+    belief = tk.belief(tk.game("kuhn").reach(["deal k / j"]).view(0), names=["Aki", "Ben"])
+    figure = belief.probability("ben has no queen")
+    assert (figure, figure.exact) == (0.5, True)
+    assert figure.reading == belief.why("ben has no queen").reading
+    assert figure.reading in pretty(pickle.loads(pickle.dumps(figure)))
+    assert pretty(belief.probability(tk.holds("hand:p1", "q"))) == "0.5"
