@@ -6,6 +6,7 @@ from any move, clue or rule that is not among its grounds. The grounds themselve
 
 from dataclasses import replace
 
+import knowledge_checker
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
@@ -13,23 +14,42 @@ from tablekit.core.facts import All, AnyOf, AtLeast
 from tablekit.core.observer.constraints import ObservedFact
 from tablekit.knowledge.proof.grounds import Basis, Inequality, Junction, is_announcement, statement
 from tablekit.knowledge.proof.inferences import Inference
+from tablekit.knowledge.proof.others import knowers
 from tablekit.knowledge.proof.piles import Piles
 from tablekit.knowledge.proof.program import Program
+from tablekit.knowledge.proof.steps import Conclusion
 
 BIG = 1000
 
 
 def check(why):
     """Raises AssertionError at the first step that doesn't follow."""
-    observed = why.view.constraints()
-    piles = Piles(observed)
-    grounds = set()
+    start = 0
     for number, step in enumerate(why.steps, 1):
         assert all(0 < premise < number for premise in step.premises), step
         cited = [part for premise in step.premises for part in why.steps[premise - 1].logic]
-        for part in step.logic:
+        for at, part in enumerate(step.logic):
+            if isinstance(part, Conclusion):
+                if part.by in ("cards", "shared"):
+                    check_cards(why.steps, range(start, number), part)
+                knowledge_checker.check(part, [*cited, *step.logic[:at]], why.view)
+                start = number
+    assert start == len(why.steps), "the last step concludes nothing"
+    assert why.steps[-1].logic[-1].claim == (why.fact if why.known else ~why.fact)
+
+
+def check_cards(steps, numbers, conclusion):
+    """The steps with these numbers, counted from 0, are one argument about where cards lie."""
+    observed = conclusion.view.constraints()
+    piles = Piles(observed)
+    grounds = set()
+    for step in (steps[number] for number in numbers):
+        assert all(premise - 1 in numbers for premise in step.premises), step
+        cited = [part for premise in step.premises for part in steps[premise - 1].logic]
+        own = [part for part in step.logic if not isinstance(part, Conclusion)]
+        for part in own:
             if isinstance(part, Inference):
-                assert all(premise in (*cited, *step.logic) for premise in part.premises), f"uncited premise: {step}"
+                assert all(premise in (*cited, *own) for premise in part.premises), f"uncited premise: {step}"
                 assert follows(piles, part), f"does not follow: {step}"
                 assert_all_is_said(step, part)
                 grounds.update(part.grounds)
@@ -37,12 +57,11 @@ def check(why):
                 assert is_entailed(observed, part, cited), f"does not follow: {step}"
                 cited.append(part)
     assert_true_of_the_view(observed, piles, grounds)
-    last = why.steps[-1].logic[-1]
-    proved = why.fact if why.known else ~why.fact
+    last = own[-1]
+    proved = knowers(conclusion.claim, conclusion.view.game)[1]
     if isinstance(last, Inference):
         assert not last.suppositions
-        if proved.about_cards:
-            assert last.claim == statement(piles, proved, observed.snapshot(proved.zones), len(why.view.steps))
+        assert last.claim == statement(piles, proved, observed.snapshot(proved.zones), len(conclusion.view.steps))
     else:
         assert last.claim == proved
 

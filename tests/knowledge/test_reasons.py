@@ -1,6 +1,7 @@
 from pathlib import Path
 from random import Random
 
+import knowledge_checker
 import pytest
 import step_checker
 from playouts import playout
@@ -8,6 +9,7 @@ from random_games import RandomGame
 
 import tablekit as tk
 from tablekit.knowledge.proof.program import first_impossible
+from tablekit.knowledge.proof.steps import Conclusion
 
 REPLAYS = Path(__file__).parents[2] / "replays"
 NAMES = ["Aki", "Ben", "Chie", "Dan", "Emi"]
@@ -21,6 +23,8 @@ EXAMPLES = [
     ("jinrou-one-chair", "Ada", 13, "Cy is not the Secretary", 3),
     ("embalming-first-look", "Aki", 14, "Ben or Chie holds the Criminal", 3),
     ("embalming-first-look", "Dan", 10, "Aki knows that Dan holds the Alien", 1),
+    ("embalming-first-look", "Dan", 10, "Aki knows who has the Alien", 1),
+    ("embalming-first-look", "Dan", 10, "Ben knows that Aki knows whether Dan holds the Alien", 2),
     ("embalming-first-look", "Aki", 21, "the embalming would succeed", 1),
     ("avalon-two-fails", "Kofi", 33, "Lena is evil", 2),
     ("cluedo-nobody-showed-me", "Ada", 12, "the Rope is in the envelope", 1),
@@ -43,6 +47,8 @@ def puzzles():
     russian = tk.game("russian-cards").reach(["deal 0 1 2 / 3 4 5 / 6", "total 3"]).view(1)
     yield from (tk.belief(muddy_view(muddy, muddy - 1)).why("Aki is muddy", NAMES) for muddy in (1, 2, 3))
     yield tk.belief(cheryl).why("the birthday is July 16", ["Albert", "Bernard"])
+    unsure = tk.game("cheryl").reach(["card june-17", "unsure"]).view(None)
+    yield tk.belief(unsure).why("the birthday is August 14", ["Albert", "Bernard"])
     yield tk.belief(russian).why("Chie holds the 6", NAMES)
 
 
@@ -104,6 +110,43 @@ def test_the_checker_refuses_a_step_with_a_ground_left_out():
         del why.steps[0].logic[0].grounds[spared]
         with pytest.raises(AssertionError, match="does not follow"):
             step_checker.check(why)
+
+
+def whys_about_knowledge(name, players, seed):
+    rng = Random(seed)
+    game = tk.game(name, players=players)
+    states = playout(game, seed)[:12]
+    belief = tk.belief(rng.choice(states[2:] or states).view(0), samples=200)
+    zone = rng.choice([zone for zone in game.layout.zones if belief.view.size(zone)])
+    fact = tk.holds(zone, rng.choice(game.layout.kinds(zone)))
+    one, other = rng.sample(game.seats, 2)
+    facts = [tk.knows(one, fact), tk.knows(one, ~fact), tk.knows_whether(one, fact), tk.everyone_knows(~fact)]
+    facts += [tk.common(~fact), tk.knows(other, facts[1]), tk.knows(other, facts[2]), facts[1] & ~facts[0]]
+    return [why for why in map(belief.why, facts) if why.status in ("true", "false") and why.is_argued]
+
+
+@pytest.mark.parametrize(("name", "players"), [("kuhn", 2), ("leduc", 2), ("muddy-children", 3), ("monty-hall", 2)])
+def test_each_step_about_knowledge_follows(name, players):
+    whys = [why for seed in range(5) for why in whys_about_knowledge(name, players, seed)]
+    assert len(whys) > 15
+    for why in whys:
+        step_checker.check(why)
+
+
+def test_the_checker_refuses_a_step_about_knowledge_that_does_not_follow():
+    view = tk.game("kuhn").reach(["deal k / j"]).view(0)
+    king = tk.holds("hand:p0", "k")
+    mine = Conclusion(king, "cards", view)
+    knowledge_checker.check(Conclusion(tk.knows(0, king), "logic", view), [mine], view)
+    knowledge_checker.check(Conclusion(~tk.knows(1, ~king), "logic", view), [mine], view)
+    for claim in tk.knows(1, king), tk.common(king), ~tk.knows(1, king):
+        with pytest.raises(AssertionError, match="does not follow"):
+            knowledge_checker.check(Conclusion(claim, "logic", view), [mine], view)
+    with pytest.raises(AssertionError, match="did not see"):
+        knowledge_checker.check(Conclusion(tk.knows_whether(1, king), "sight", view), [], view)
+    private = tk.belief(view).why(king).steps[0].logic[:-1]
+    with pytest.raises(AssertionError, match="did not see"):
+        knowledge_checker.check(Conclusion(tk.knows(1, king), "shared", view), private, view)
 
 
 def test_a_step_lights_its_cards_and_links_to_its_move():
@@ -201,7 +244,7 @@ def test_a_users_game_gets_reasons_that_follow(seed):
     for why in whys_of_a_random_game(seed):
         assert why.idea.endswith((".", "”"))
         assert all(0 <= step.step <= len(why.view.steps) for step in why.steps)
-        if why.status in ("true", "false") and why.fact.about_cards and why.is_argued:
+        if why.status in ("true", "false") and why.is_argued:
             step_checker.check(why)
 
 

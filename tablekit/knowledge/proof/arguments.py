@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from tablekit.core.cardgame import TableView
-from tablekit.core.facts import All, AnyOf, Common, Fact, Knows, Not, knows
+from tablekit.core.facts import All, AnyOf, AtLeast, Common, Fact, Knows, Not, knows
 from tablekit.core.narration import sentence
 from tablekit.core.protocol import State, seat_name
 from tablekit.core.seating import listing
@@ -17,7 +17,7 @@ from tablekit.knowledge.proof.believer import FEW_SAMPLES, Believer, world_in_se
 from tablekit.knowledge.proof.grounds import is_announcement
 from tablekit.knowledge.proof.piles import Piles
 from tablekit.knowledge.proof.search import Search
-from tablekit.knowledge.proof.steps import Argument, Reason, cells_of
+from tablekit.knowledge.proof.steps import Argument, Conclusion, Reason, cells_of
 from tablekit.knowledge.proof.telling.announcements import by_elimination
 from tablekit.knowledge.proof.telling.clauses import Speaker
 from tablekit.knowledge.proof.telling.teller import tell
@@ -49,14 +49,17 @@ class Arguer:
         """One of the games that the seat thinks possible."""
         return self.belief.worlds(1)[0]
 
-    def _doubt(self, seat: int | None, fact: Fact) -> list[str]:
+    def _doubt(self, seat: int | None, fact: Fact) -> State | None:
         """A game without the fact, which that seat can't tell from one that this seat thinks possible."""
         theirs = self.belief if seat == self.view.seat else self.belief.of_view(self._world.view(seat), FEW_SAMPLES)
-        return world_in_sentences(theirs.counter_example(fact), seat, fact)
+        return theirs.counter_example(fact)
 
     def argument(self, fact: Fact) -> Argument | None:
         """None if no argument was found."""
-        return _shortest(self._about_cards(fact)) if fact.about_cards else self._about_knowledge(fact)
+        if not fact.about_cards:
+            return self._about_knowledge(fact)
+        found = _shortest(self._about_cards(fact))
+        return found and found.concluding(Conclusion(fact, "cards", self.view))
 
     def _about_cards(self, fact: Fact) -> Iterator[Argument]:
         tests = self.piles.observed.tests
@@ -81,11 +84,11 @@ class Arguer:
             case Not(Knows(seats, inner)):
                 return self._any_of(fact, [~knows(seat, inner) for seat in seats or self.view.game.seats])
             case AnyOf(parts):
-                return self._that_they_can_tell(fact) or self._any_of(fact, parts)
+                return self._that_they_can_answer(fact) or self._any_of(fact, parts)
             case Not(All(parts)):
                 return self._any_of(fact, [~part for part in parts])
             case All(parts):
-                return self._that_they_can_tell(fact) or self._all_of(fact, parts)
+                return self._that_they_can_answer(fact) or self._all_of(fact, parts)
             case Not(AnyOf(parts)):
                 return self._that_they_cant_tell(fact, parts) or self._all_of(fact, [~part for part in parts])
         return None
@@ -93,16 +96,45 @@ class Arguer:
     def _that_they_know(self, fact: Knows | Common) -> Argument | None:
         seats, inner = others.knowers(fact, self.view.game)
         if seats == (self.view.seat,):
-            return self.argument(inner)
+            found = self.argument(inner)
+            return found and found.concluding(Conclusion(fact, "logic", self.view))
         if not inner.about_cards:
-            return None
-        claim = self._words(fact)
-        search = others.as_they_see_it(self.search, seats)
-        found = _shortest(tell(self.speaker, inference, claim, seats) for inference in search.arguments(inner))
-        found = found or self._in_public(fact, inner)
+            return self._all_saw_them_look(fact, inner)
+        found = self._as_they_see_it(fact, self._words(fact)) or self._in_public(fact, inner)
         if found is None and isinstance(fact, Knows) and fact.depth == 1 and len(seats) > 1:
             return self._all_of(fact, [knows(seat, inner) for seat in seats])
         return found
+
+    def _as_they_see_it(self, fact: Fact, claim: str) -> Argument | None:
+        """The knowers can argue for the fact themselves. The argument ends in the words of `claim`."""
+        seats, inner = others.knowers(fact, self.view.game)
+        search = others.as_they_see_it(self.search, seats)
+        found = _shortest(tell(self.speaker, inference, claim, seats) for inference in search.arguments(inner))
+        return found and found.concluding(Conclusion(fact, "shared", self.view))
+
+    def _all_saw_them_look(self, fact: Fact, question: Fact) -> Argument | None:
+        """Who has seen which cards is no secret, even where the cards are."""
+        found = self._that_they_can_tell(question)
+        words = f"everyone knows who has seen which cards, so {self._words(fact)}"
+        return found and self._then([found], words, f"{found.idea.rstrip('.')}; and everyone knows that", fact)
+
+    def _that_they_have_the_answer(self, fact: Fact) -> Argument | None:
+        """A seat knows whether, who or which, if this seat knows the answer and that they can work it out."""
+        questions = self._questions(fact)
+        knowers = {seats for seats, _ in questions}
+        if len(knowers) != 1 or fact.depth > 1:
+            return None
+        answers = [next((one for one in (asked, ~asked) if self.belief.knows(one)), None) for _, asked in questions]
+        known = [answer for answer in answers if answer is not None]
+        if len(known) < len(answers):
+            return None
+        cards = {card for _, card in cells_of(fact)}
+        if len(cards) == 1 and self.speaker.layout.copies[cards.pop()] == 1:
+            # Whoever knows where the only copy is knows where it is not.
+            known = [answer for answer in known if isinstance(answer, AtLeast)][:1] or known
+        knowing = Knows(knowers.pop(), All(tuple(known)) if known[1:] else known[0])
+        found = self._as_they_see_it(knowing, self._words(fact))
+        return found and found.concluding(Conclusion(fact, "logic", self.view))
 
     def _in_public(self, fact: Fact, inner: Fact) -> Argument | None:
         """What a spectator can work out, everyone can."""
@@ -130,9 +162,9 @@ class Arguer:
         idea = sentence(
             f"common knowledge takes every chain of “knows that”, and in each game that {me} thinks possible one breaks"
         )
-        return Argument(
-            idea, (Reason(f"In one of them, for instance, {self._words(~broken)}.", self.speaker.last, cells_of(fact)),)
-        )
+        step = Reason(f"In one of them, for instance, {self._words(~broken)}.", self.speaker.last, cells_of(fact))
+        argument = Argument(idea, (step,)).concluding(Conclusion(~broken, "doubt", self.view, (self._world,)))
+        return argument.concluding(Conclusion(fact, "logic", self.view))
 
     def _that_they_dont(self, fact: Fact, seat: int | None, inner: Fact) -> Argument | None:
         if self.belief.knows(~inner):
@@ -151,7 +183,8 @@ class Arguer:
     def _in_doubt(self, fact: Fact, seat: int | None, inner: Sequence[Fact], what: str) -> Argument | None:
         """Ignorance is shown by tables that look the same to the seat."""
         who = seat_name(seat)
-        tables = dict.fromkeys(" ".join(lines) for one in inner[:MOST_PARTS] if (lines := self._doubt(seat, one)))
+        doubts = [(one, world) for one in inner[:MOST_PARTS] if (world := self._doubt(seat, one))]
+        tables = dict.fromkeys(filter(None, (" ".join(world_in_sentences(world, seat, one)) for one, world in doubts)))
         if not tables:
             return None
         idea = sentence(f"nothing that {who} {'has' if seat == self.view.seat else 'can have'} seen {what}")
@@ -162,14 +195,18 @@ class Arguer:
         last = self.speaker.last
         cells = cells_of(fact)
         steps = [Reason(f"{opening} {table}", last, cells) for table in list(tables)[:2]]
-        return Argument(idea, tuple(steps))
+        worlds = self._world, *(world for _, world in doubts)
+        return Argument(idea, tuple(steps)).concluding(Conclusion(fact, "doubt", self.view, worlds))
+
+    def _that_they_can_answer(self, fact: Fact) -> Argument | None:
+        return self._that_they_can_tell(fact) or self._that_they_have_the_answer(fact)
 
     def _that_they_can_tell(self, fact: Fact) -> Argument | None:
         """Whoever has seen all the cards that a question is about knows the answer, whatever it is."""
         asked = [part for part in fact.walk() if isinstance(part, Knows | Common)]
         knowers = {part.seats for part in asked}
         seats = knowers.pop() if len(knowers) == 1 else None
-        if not seats or len(seats) > 1 or fact.depth > 1 or not self._is_a_question(fact):
+        if not seats or len(seats) > 1 or fact.depth > 1 or not self._questions(fact):
             return None
         observed = self.piles.observed
         speaker = self.speaker
@@ -197,16 +234,17 @@ class Arguer:
         elif not all(pile.now for pile, _ in seen):
             words = f"{who} has seen every card that is in {places}"
         idea = sentence(f"{words}, so whichever way the cards lie, {self._words(fact)}")
-        return Argument(idea, (Reason(idea, min((step for _, step in looks), default=speaker.last), cells_of(fact)),))
+        step = Reason(idea, min((step for _, step in looks), default=speaker.last), cells_of(fact))
+        return Argument(idea, (step,)).concluding(Conclusion(fact, "sight", self.view))
 
-    def _is_a_question(self, fact: Fact) -> bool:
-        """Is it "knows whether", or several such?"""
+    def _questions(self, fact: Fact) -> list[tuple[others.Seats | None, Fact]]:
+        """Who knows whether what, if the fact is one "knows whether" or several."""
         match fact:
-            case AnyOf((Knows(_, yes), Knows(_, no))):
-                return no == ~yes
-            case All(parts):
-                return all(map(self._is_a_question, parts))
-        return False
+            case AnyOf((Knows(seats, yes), Knows(same, no))) if seats == same and no == ~yes:
+                return [(seats, yes)]
+            case All(parts) if all(each := [self._questions(part) for part in parts]):
+                return [question for questions in each for question in questions]
+        return []
 
     def _any_of(self, fact: Fact, parts: Sequence[Fact]) -> Argument | None:
         known = next((part for part in parts if self.belief.knows(part)), None)
@@ -229,7 +267,8 @@ class Arguer:
             steps += [step.renumbered(before) for step in argument.steps]
             ends.append(len(steps))
         last = Reason(sentence(words), self.speaker.last, cells_of(fact), tuple(ends))
-        return replace(arguments[0], idea=sentence(idea), steps=(*steps, last))
+        joined = replace(arguments[0], idea=sentence(idea), steps=(*steps, last))
+        return joined.concluding(Conclusion(fact, "logic", self.view))
 
     def _words(self, fact: Fact) -> str:
         return in_words(fact, self.view.game)

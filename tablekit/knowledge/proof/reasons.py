@@ -75,7 +75,8 @@ class Why(Drawn):
             asked = self.fact.fact if isinstance(self.fact, Not) else self.fact
             words = f"{who} does not know whether {in_words(asked, self.view.game)}"
         elif self.known is False:
-            words = f"{who} does not know that {in_words(self.fact, self.view.game)}, and may know that it is false"
+            doubt = f"whether {who} can rule it out could not be decided"
+            words = f"{who} does not know that {in_words(self.fact, self.view.game)}; {doubt}"
         else:
             words = f"it is undecided whether {who} knows that {in_words(self.fact, self.view.game)}"
         return named(sentence(words), self.names)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 from tablekit.core.cardgame import TableView
 from tablekit.core.facts import AtLeast, Fact
+from tablekit.core.protocol import State
 
 STEP_WORDS = 6
 SUPPOSED_WORDS = 30
@@ -67,6 +69,20 @@ class Reason:
         return self.sentence
 
 
+class Conclusion(NamedTuple):
+    """What the steps up to one have shown to the seat of `view`, and `by` which kind of argument.
+
+    "cards": the step's last inference is the claim. "shared": it is what the claim's knowers know, and they saw all
+    that it uses. "sight": the knower has seen every card in question. "doubt": each of `worlds` is one that the knower
+    can't rule out. "logic": the claim follows from the conclusions that are cited, by what "knows" means.
+    """
+
+    claim: Fact
+    by: Literal["cards", "shared", "sight", "doubt", "logic"]
+    view: TableView
+    worlds: tuple[State, ...] = ()
+
+
 def happening(view: TableView, step: int) -> list[str]:
     """A step as the game's log tells it, counting from 1: the move and the first things that followed."""
     told = [line for line in view.game.tell(view.steps[step - 1]) if not line.startswith("Its text")]
@@ -86,6 +102,11 @@ class Argument:
     idea: str
     steps: tuple[Reason, ...]
     is_argued: bool = True
+
+    def concluding(self, conclusion: Conclusion) -> Argument:
+        """The same, with what its last step shows."""
+        *steps, last = self.steps
+        return replace(self, steps=(*steps, replace(last, logic=(*last.logic, conclusion))))
 
     @property
     def length(self) -> int:

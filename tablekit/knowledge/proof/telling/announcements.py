@@ -349,6 +349,10 @@ class Puzzle:
             deciding = [part for part in fact.facts if (number in model.true(part)) == is_true]
             if isinstance(fact, All) != is_true or len(deciding) == 1:
                 return self._because(deciding[0], is_true, model, number)
+            if is_true and len(knowing := [part for part in deciding if isinstance(part, Knows)]) == 1:
+                # Of "doesn't know this, but knows that", the knowledge is the news.
+                words, needs = self._because(knowing[0], is_true, model, number)
+                return Objection(f"{words}, and so would have said something else", needs)
         return Objection(f"it would be {str(is_true).lower()} that {in_words(fact, self.view.game)}")
 
     def _world(self, model: KripkeModel, number: int) -> World:

@@ -55,7 +55,7 @@ class Citations:
                 earlier = once.get(remark.text, remark._replace(grounds=()))
                 once[remark.text] = earlier._replace(grounds=[*earlier.grounds, *remark.grounds])
                 self.said.update(remark.grounds)
-        return _merged(sorted(once.values(), key=lambda remark: remark.step))
+        return _merged(sorted(once.values(), key=_moment))
 
     def unsaid(self, basis: Basis) -> list[Ground]:
         return [ground for ground in self.grounds if ground.basis is basis and ground not in self.said]
@@ -112,6 +112,11 @@ def bounds_of(grounds: Iterable[Ground]) -> list[Inequality]:
 def number_in(ground: Ground) -> int:
     """The copies that a ground puts in its piles, or the negative of the most that it allows."""
     return next((part.least for part in ground.statement.inequalities()), 0)
+
+
+def _moment(remark: Remark) -> tuple[int, bool]:
+    """What is in sight after a step comes after the moves of that step."""
+    return remark.step, {ground.basis for ground in remark.grounds} in ({Basis.SIGHT}, {Basis.SHARED})
 
 
 def _merged(remarks: Sequence[Remark]) -> list[Remark]:

@@ -152,6 +152,10 @@ def _look(step: Citations, grounds: Sequence[Ground], is_pairs: bool) -> str:
     if pile.zone and pile.zone not in speaker.layout.rows and pile.since <= first.step:
         seer = "" if speaker.view.seat in speaker.layout.viewers[pile.zone] else f"{step.me} saw that "
         return f"at step {first.step} {seer}{listing(list(speaker.seen(bounds_of(grounds))))}"
+    if len(grounds) == 1 and pile.source and pile.since < first.step and pile not in step.claimed:
+        # The argument is about where the card came from, which the clue doesn't say.
+        card = f"{'' if number_in(first) > 0 else 'not '}{speaker.one(first.card)}"
+        return f"{speaker.moving(pile)} was {card}, as {step.me} saw at step {first.step}"
     return _quoted(step, first)
 
 
