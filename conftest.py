@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import tablekit as tk
 
 os.environ["TABLEKIT_PROGRESS"] = "0"
+FIGURE = "application/vnd.plotly.v1+json"
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +29,9 @@ def pytest_configure(config):
         config.option.nbval_sanitize_with = str(Path(__file__).parent / "tests" / "nbval.cfg")
 
 
-def pytest_collectstart(collector):
-    # Plotly's JSON differs between its versions, so the notebooks assert on the numbers instead.
-    if hasattr(collector, "skip_compare"):
-        collector.skip_compare += ("application/vnd.plotly.v1+json",)
+def pytest_itemcollected(item):
+    # Plotly's JSON and HTML differ between its versions, so the notebooks assert on a figure's numbers instead.
+    outputs = item.cell.outputs if hasattr(item, "cell") else ()
+    if any(FIGURE in output.get("data", ()) for output in outputs):
+        skipped = (*item.parent.skip_compare, FIGURE, "text/html")
+        item.compare_outputs = partial(item.compare_outputs, skip_compare=skipped)
