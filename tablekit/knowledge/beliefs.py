@@ -197,7 +197,8 @@ class Belief(Drawn):
                         return Estimate(value)
                 if nested.seen_together(self.information_set, fact):
                     return Estimate(1)
-                if nested.is_own(fact, self.view.seat) and (own := self._truths(fact, self.worlds(1))[0]) is not None:
+                is_own = order and nested.one_decides(fact, self.view, self._any_world)
+                if is_own and (own := self._truths(fact, [self._any_world])[0]) is not None:
                     return Estimate(own)
                 is_among = isinstance(fact, Common) and (fact.seats is None or self.view.seat in fact.seats)
                 if is_among and self.view.seat is not None and self.information_set.knows(nested.needed(fact)) is False:
@@ -644,7 +645,7 @@ class Belief(Drawn):
 
     def _reasoner(self) -> nested.Reasoner:
         # A new one for each question, so that no answer depends on what was asked before.
-        return nested.Reasoner(self._any_world)
+        return nested.Reasoner(self._any_world, record=self.view)
 
     @cached_property
     def _any_world(self) -> State:

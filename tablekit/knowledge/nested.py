@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 
-from tablekit.core.cardgame import TableState
+from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.facts import (
     All,
     AnyOf,
@@ -21,6 +21,8 @@ from tablekit.core.facts import (
     negation,
 )
 from tablekit.core.protocol import State, View
+from tablekit.core.table.events import Opened
+from tablekit.core.table.layout import HIDDEN
 from tablekit.core.table.menus import Menu
 from tablekit.knowledge.information_set import InformationSet, shared
 from tablekit.language.checks import checked
@@ -41,11 +43,13 @@ WITNESSES = 6
 class Reasoner:
     """Decides facts about knowledge in the histories that share their public steps with `state`.
 
-    It remembers each view's answers, and works out at most `views` of them.
+    It remembers each view's answers, and works out at most `views` of them. If the state is only a guess at a `record`
+    that leaves out something public, nothing is taken from its public steps.
     """
 
-    def __init__(self, state: State, views: int = VIEWS) -> None:
+    def __init__(self, state: State, views: int = VIEWS, *, record: View | None = None) -> None:
         self._state = state
+        self._is_guess = isinstance(record, TableView) and _has_gaps(record)
         self._views = views
         self._sets: dict[View, InformationSet] = {}
         self._known: dict[tuple[View, Fact], bool | None] = {}
@@ -58,7 +62,7 @@ class Reasoner:
     @cached_property
     def public(self) -> InformationSet | None:
         """What a spectator knows, every seat knows, and knows that they all know."""
-        if not isinstance(self._state, TableState):
+        if self._is_guess or not isinstance(self._state, TableState):
             return None
         asked = [state.before.question for state in self._state.line() if state.before]
         if any(isinstance(menu, Menu) and menu.audience_unclear for menu in asked):
@@ -142,7 +146,7 @@ class Reasoner:
         if fact.depth > DEEPEST_SAMPLED:
             return None
         states = worlds.sampled(witnesses, by_island=False).states
-        if is_own(fact, worlds.view.seat):
+        if one_decides(fact, worlds.view, states[0]):
             return self.truth(fact, states[0])
         return False if any(self.truth(fact, state) is False for state in states) else None
 
@@ -207,6 +211,12 @@ class Reasoner:
         return self._state.game.seats if fact.seats is None else fact.seats
 
 
+def _has_gaps(view: TableView) -> bool:
+    """Does a record stop short of what the seats were shown, or leave out some of the choices that were opened?"""
+    opened = [event for step in view.steps for event in step.events if isinstance(event, Opened)]
+    return bool(view.missing) or any(HIDDEN in event.choices for event in opened)
+
+
 def seen_together(worlds: InformationSet, fact: Fact) -> bool:
     """What some seats saw together, each knows that the others know, to any depth."""
 
@@ -266,10 +276,15 @@ def _opposite(fact: Fact) -> Fact:
 
 
 def is_own(fact: Fact, seat: int | None) -> bool:
-    """Is the fact only about what this seat knows? Then it is the same in all the seat's histories."""
+    """Is the fact only about what this seat knows?"""
     if isinstance(fact, Not | All | AnyOf):
         return all(is_own(part, seat) for part in fact.inner())
     return isinstance(fact, Knows) and fact.seats == (seat,)
+
+
+def one_decides(fact: Fact, view: View, world: State) -> bool:
+    """What a seat knows is the same in all its histories, unless the view is a record that leaves some sight out."""
+    return is_own(fact, view.seat) and world.view(view.seat) == view
 
 
 def depth(fact: Fact) -> int:

@@ -37,6 +37,20 @@ def test_an_answer_that_is_not_written_is_unknown():
     assert knows(text + "\ntold refutes Bo no\ntold refutes Cy no", "green is in the envelope")
 
 
+@pytest.mark.parametrize(
+    ("body", "fact"),
+    [
+        ("Ann suggests green rope study", "it is common knowledge that p1 does not hold rope"),
+        ("Ann suggests green rope study", "p2 knows that p1 does not hold rope"),
+        ("Ann suggests green dagger study\nBo shows ?", "p0 knows whether p1 holds green"),
+    ],
+)
+def test_what_a_record_leaves_out_proves_nothing_about_knowledge(body, fact):
+    view = read(CLUEDO + body).views(0)[-1]
+    for seed in range(5):
+        assert not tk.belief(view, seed=seed, samples=100).knows(fact)
+
+
 def test_a_saved_record_goes_on_from_an_unknown_answer():
     saved = read(CLUEDO + "Ann suggests green rope study").to_text()
     assert knows(saved + "Cy shows green", "p2 holds green")

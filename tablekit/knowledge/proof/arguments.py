@@ -138,7 +138,7 @@ class Arguer:
 
     def _in_public(self, fact: Fact, inner: Fact) -> Argument | None:
         """What a spectator can work out, everyone can."""
-        public = nested.Reasoner(self._world).public
+        public = nested.Reasoner(self._world, record=self.view).public
         if not (public and public.posterior and public.knows(inner)):
             return None
         found = Arguer(self.belief.of_view(public.view, FEW_SAMPLES)).argument(inner)
