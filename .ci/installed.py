@@ -85,6 +85,17 @@ def host(command, home):
     print(f"a class ran: {tablekit.read(saved)!r}")
 
 
+def check_files(folder):
+    """The templates, styles, scripts and trained bots came with the package, and the lessons with `tablekit lab`."""
+    repo = Path(__file__).parents[1]
+    copies = {"tablekit": Path(tablekit.__file__).parent, "notebooks/students": folder}
+    for source, copy in copies.items():
+        names = subprocess.check_output(["git", "ls-files"], cwd=repo / source, text=True).splitlines()
+        missing = [name for name in names if not (copy / name).is_file()]
+        assert names
+        assert not missing, f"{missing} of {source} were not installed"
+
+
 def main(folder, home):
     assert Path(tablekit.__file__).is_relative_to(sys.prefix), "this is not an installed copy"
     for name in "DATA", "CONFIG", "RUNTIME":
@@ -102,6 +113,7 @@ def main(folder, home):
         finally:
             lab.terminate()
     assert list((folder / "replays").glob("*.replay"))
+    check_files(folder)
     tour = NotebookClient(nbformat.read(folder / TOUR, 4), resources={"metadata": {"path": folder}}).execute()
     print(f"{folder}: the tour ran, {sum(cell.cell_type == 'code' for cell in tour.cells)} code cells")
     host(command[0], home)
