@@ -30,11 +30,14 @@ UNITS = (
     "|point|bit|mp|chance"
 )
 """What the lessons count. One may follow a number."""
-TRUTHS = dict.fromkeys(("true", "yes", "y"), True) | dict.fromkeys(("false", "no", "n"), False)
+TRUTHS = dict.fromkeys(("true", "yes", "y", "yeah"), True) | dict.fromkeys(("false", "no", "n", "nope"), False)
 NOBODY = ("nobody", "no one", "no-one", "none", "neither", "set()")
 EVERYONE = ("everyone", "everybody", "all", "all of them", "all players", "all seats", "every player", "every seat")
 BOTH = ("both", "both of them", "both players", "both seats")
 JOINING = ("and", "both", "only", "just", "the", "seat", "seats", "player", "players")
+ECHOES = ("alone", "can", "do", "does", "know", "knows", "win", "wins")
+"""Words that only repeat the question, as in "Ben wins alone"."""
+ORDINALS = {word: n for n, word in enumerate(("first", "second", "third", "fourth", "fifth", "sixth", "seventh"), 1)}
 
 
 class Unreadable(ValueError):
@@ -53,7 +56,7 @@ def number(answer: Any) -> float:
     try:
         value = _written(fold(value)) if isinstance(value, str) else value
     except Ambiguous as error:
-        raise Ambiguous(f'{error}. Write one number, such as 0.4 or "40%".') from None
+        raise Ambiguous(f"{error}. Write one number, in figures.") from None
     except (ValueError, ArithmeticError):
         value = None
     if not is_number(value):
@@ -77,14 +80,14 @@ def truth(answer: Any) -> bool:
         return bool(value)
     if isinstance(value, str):
         # "Yes, it does" and "No, she doesn't" only say the same again.
-        found = re.fullmatch(r"(\w+)(?:, \w+ (?:does|do|is|are|ca|can|knows?)(n't| not)?)?[.!]?", fold(value))
-        if found and found[1] in TRUTHS and ("," not in found[0] or TRUTHS[found[1]] != bool(found[2])):
+        found = re.fullmatch(r"(\w+)(,? \w+ (?:does|do|is|are|ca|can|knows?)(n't| not)?(?: know)?)?[.!]?", fold(value))
+        if found and found[1] in TRUTHS and (not found[2] or TRUTHS[found[1]] != bool(found[3])):
             return TRUTHS[found[1]]
-    raise Unreadable("True or False", answer)
+    raise Unreadable('"yes" or "no"', answer)
 
 
-def option(answer: Any, among: Sequence[T]) -> T:
-    """One of these. "The" may be left out, and so may the words that another option has too."""
+def option(answer: Any, among: Sequence[T], synonyms: Mapping[str, T] = {}) -> T:
+    """One of these, or a synonym of one. "The" may be left out, and so may the words that another option has too."""
     if all(isinstance(one, bool) for one in among):
         answer = truth(answer)
 
@@ -92,6 +95,9 @@ def option(answer: Any, among: Sequence[T]) -> T:
         return [word for word in words_of(str(thing).replace("-", " ")) if word != "the"]
 
     typed = words(_alone(answer))
+    for synonym, one in synonyms.items():
+        if typed == words(synonym):
+            return one
     for one in among:
         others = {word for other in among if other != one for word in words(other)}
         if typed and typed in (words(one), [word for word in words(one) if word not in others]):
@@ -103,9 +109,10 @@ def seats(
     answer: Any, names: Sequence[str] = (), *, players: int | None = None, roles: Mapping[str, int] = {}
 ) -> set[int]:
     """From {0, 2}, "p0 and p2", ["Aki", "chie"], "Player B", "the Secretary", "everyone but p1" or "nobody"."""
-    example = f'"{names[0]} and {names[-1]}"' if names else '{0, 2} or "p0 and p2"'
-    refusal = Unreadable(f'some players, such as {example}, or "nobody"', answer)
     players = players or len(names)
+    # All are listed, since any example of a few could be the answer.
+    everyone = ", ".join(names or [f"p{seat}" for seat in range(players)]) or "p0, p1 and so on"
+    refusal = Unreadable(f'"nobody", or some of the players ({everyone})', answer)
     items = _items(answer)
     if not all(isinstance(item, str | Integral) and not isinstance(item, bool) for item in items):
         raise refusal
@@ -113,7 +120,7 @@ def seats(
     if not items or text in NOBODY:
         return set()
     if text in BOTH and players != 2:
-        raise Ambiguous(f"Which two? Name them, as in {example}.")
+        raise Ambiguous(f"Which two? Name them from {everyone}.")
     whole, *but = re.split(r",? (?:but|except for|except|apart from) ", text, maxsplit=1)
     by_words = {fold(name): seat for name, seat in (*roles.items(), *zip(names, range(len(names)), strict=True))}
     if players and whole in (*EVERYONE, *BOTH):
@@ -142,7 +149,7 @@ def _listed_seats(text: str, by_words: Mapping[str, int], refusal: Unreadable) -
             raise Ambiguous(f"Does '{word}' count from 0 or from 1? Write p0 for the first seat, and p1 for the next.")
         elif re.fullmatch(r"((players?|bot) )?[a-j]", word):
             found.add(ord(word[-1]) - ord("a"))
-        elif word not in JOINING:
+        elif word not in (*JOINING, *ECHOES):
             raise refusal
     if not found:
         raise refusal
@@ -176,7 +183,7 @@ def cards(answer: Any, game: Game) -> list[str]:
         elif words[at] not in (",", "and", "the", "a", "an"):
             # The nearest name could be the answer, so none is suggested.
             typed = " ".join(words[at : words.index(",", at)])
-            raise ValueError(f"This game has no card {typed!r}. Check it against the list above.")
+            raise ValueError(f"This game has no card {typed!r}. Check its spelling.")
         at += size
     return found
 
@@ -238,7 +245,15 @@ def _alone(answer: Any) -> Any:
 
 def _written(text: str) -> Fraction:
     """A number in figures or words. Every word counts: one that has no part in a number is a ValueError."""
-    text = re.sub(r"^(about|around|roughly|~|≈|=)\s*|\.$", "", text.replace("−", "-").replace("⁄", "/"))
+    text = re.sub(
+        r"^(about|around|roughly|at(?= \d)|~|≈|[a-z]? ?=)\s*|\.$", "", text.replace("−", "-").replace("⁄", "/")
+    )
+    if text in ORDINALS and text in PARTS:
+        raise Ambiguous(f"'{text}' could be {ORDINALS[text]} or 1/{PARTS[text]}")
+    if (place := re.fullmatch(r"(?:in |at )?(?:the )?(\w+)(?: round| step)?", text)) and place[1] in ORDINALS:
+        return Fraction(ORDINALS[place[1]])
+    if text.startswith("minus "):
+        return -_written(text.removeprefix("minus "))
     text = re.sub(rf" ({UNITS})s?$", "", text)
     if place := re.fullmatch(r"(?:(?:in|at) )?(?:round|step) (\w+)|(?:the )?(\d+)(?:st|nd|rd|th)", text):
         return _plain(place[1] or place[2])

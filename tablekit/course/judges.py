@@ -103,10 +103,18 @@ def knows(answer: Any, belief: Belief, fact: Fact | str, *, names: Names = ()) -
 
 
 def choice(
-    answer: Any, expected: object, why: str | Mapping[Any, str], *, among: Sequence[object] = (True, False)
+    answer: Any,
+    expected: object,
+    why: str | Mapping[Any, str],
+    *,
+    among: Sequence[object] = (True, False),
+    synonyms: Mapping[str, object] = {},
 ) -> str | None:
-    """One of a few options: by default, a truth value. `why` may have a reason for each wrong one."""
-    chosen = answers.option(answer, among)
+    """One of a few options: by default, a truth value. `why` may have a reason for each wrong one.
+
+    `synonyms` gives further words for options, such as `{"no change": "unchanged"}`.
+    """
+    chosen = answers.option(answer, among, synonyms)
     if chosen == expected:
         return None
     return why if isinstance(why, str) else why[chosen]
@@ -133,15 +141,15 @@ def seats(
     if listed == right:
         return Mark(None, reading)
     if listed < right:
-        opening = f"{reading} {'belong' if len(listed) > 1 else 'belongs'}, but someone is missing."
+        opening = f"{reading} {'are' if len(listed) > 1 else 'is'} right, but someone is missing."
         hint = missing or ("" if callable(why) else why)
-        return Mark(f"{named(opening, names) if listed else 'There is someone.'} {hint}")
+        return Mark(f"{named(opening, names) if listed else 'There is at least one.'} {hint}")
     seat = min(listed - right)
     try:
         reason = why(seat) if callable(why) else why
     except (ValueError, LookupError):
         return Mark(answers.no_seat(seat))
-    return Mark(named(f"p{seat} does not belong. {reason}", names))
+    return Mark(named(f"Leave out p{seat}. {reason}", names))
 
 
 def moves(
@@ -231,7 +239,7 @@ def fact(
         reading = reading or in_words(meant, world.game, names)
         if theirs != _truth(_fact(like, world, names), world):
             where = named(_told_apart(world, worlds), names)
-            return Mark(f"Here your fact is {str(theirs).lower()}, and the one asked for is not. {where}", reading)
+            return Mark(f"Your fact is {str(theirs).lower()} here, and the one asked for is not. {where}", reading)
     return Mark(None, reading)
 
 

@@ -40,21 +40,26 @@ CASES = [
         [2 / 3, 0.67, Fraction(2, 3), 67, "67%", "2/3", "Two thirds", "about 66.7 percent", "⅔", "2 out of 3"],
         [(0.9, "0.9 is too high"), ("a half", "0.5 is too low"), (150, "from 0 to 1"), ("3/2", "from 0 to 1")],
     ),
-    (check.knows, (GUEST, DOOR_2), [False, "no", "FALSE"], [(True, "second door: Goat"), (0, "True or False")]),
+    (
+        check.knows,
+        (GUEST, DOOR_2),
+        [False, "no", "FALSE", "no she doesn't", "No, she does not know"],
+        [(True, "second door: Goat"), (0, '"yes" or "no"')],
+    ),
     (check.knows, (GUEST, "door 3 holds goat"), [True, "Yes, it does"], [(False, "step 3")]),
-    (check.choice, (True, "Look again."), [True, "true"], [(False, "Look again."), (1, "True or False")]),
+    (check.choice, (True, "Look again."), [True, "true"], [(False, "Look again."), (1, '"yes" or "no"')]),
     (partial(check.choice, among=["more", "less"]), ("less", "Look."), [" Less."], [("more", "Look."), (1, "one of")]),
     (
         partial(check.seats, names=NAMES),
         ([1], ["Not shown.", "Shown."].__getitem__),
         [{1}, [1], 1, "p1", "ben", ["Ben"], "only Ben.", "Player B", "everyone but Aki"],
         [
-            ("Aki and Ben", "Aki does not belong. Not shown."),
-            ("both", "Aki does not belong"),
-            ("nobody", "someone"),
+            ("Aki and Ben", "Leave out Aki. Not shown."),
+            ("both", "Leave out Aki"),
+            ("nobody", "at least one"),
             ({1, 7}, "no seat 7"),
             ("player 1", "from 0 or from 1"),
-            ("not Ben", "some players"),
+            ("not Ben", "some of the players"),
         ],
     ),
     (
@@ -158,6 +163,10 @@ def test_a_sampled_probability_is_marked_within_its_interval(verdict):
         ("twenty-one", 21),
         ("50/100", 0.5),
         ("3 histories", 3),
+        ("the fourth round", 4),
+        ("a fourth", 0.25),
+        ("minus a half", -0.5),
+        ("q = 1/4", 0.25),
     ],
 )
 def test_a_number_means_what_it_says(typed, meant):
@@ -173,9 +182,15 @@ def test_a_number_with_two_meanings_or_a_stray_word_is_refused(typed):
         answers.number(typed)
 
 
-@pytest.mark.parametrize("typed", ["yes, it doesn't", "no, it does", "yes, or maybe no", "no idea"])
+@pytest.mark.parametrize("typed", ["third", "Fourth"])
+def test_a_word_for_both_a_place_and_a_part_is_asked_again(typed):
+    with pytest.raises(answers.Ambiguous):
+        answers.number(typed)
+
+
+@pytest.mark.parametrize("typed", ["yes, it doesn't", "no it does", "no, it does", "yes, or maybe no", "no idea"])
 def test_a_truth_with_a_tail_that_changes_it_is_refused(typed):
-    with pytest.raises(ValueError, match="True or False"):
+    with pytest.raises(ValueError, match='"yes" or "no"'):
         answers.truth(typed)
 
 
@@ -192,6 +207,7 @@ def test_an_answer_in_words_is_shown_as_it_was_read(verdict):
         ("the Lazy bone and Player B", {1, 2}),
         ("both p0 and p3", {0, 3}),
         ("neither", set()),
+        ("the Lazy bone wins alone", {2}),
     ],
 )
 def test_seats_are_read_as_students_name_them(typed, meant):
@@ -208,4 +224,5 @@ def test_no_reason_gives_the_answer_away(verdict):
     assert [date(typed) for typed in ("Jul 16", "16th of July", "jul. 16")] == ["july-16"] * 3
     assert "16" not in verdict(check.that, "July 15", lambda card: card != "july-16", date)
     assert "Ben" not in verdict(partial(check.seats, names=NAMES), "Aki", [0, 1], str)
+    assert "Ann and Cho" not in verdict(partial(check.seats, names=["Ann", "Ben", "Cho"]), "banana", [0, 2], str)
     assert "0.6" not in verdict(check.probability, 0.5, GUEST, DOOR_2)

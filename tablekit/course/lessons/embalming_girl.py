@@ -60,7 +60,8 @@ def exercise_3(answer: Any) -> Verdict:
         2: "After the swap it holds the President, who needs the embalming. What is left in the row?",
     }
     hint = "One of the three last cards needs neither the embalming nor the Criminal."
-    return judges.seats(answer, end.winners, reasons.__getitem__, players=3, missing=hint)
+    holders = {"Accomplice": 0, "Lady": 1, "President": 2, "Student President": 2}
+    return judges.seats(answer, end.winners, reasons.__getitem__, players=3, roles=holders, missing=hint)
 
 
 @exercise("""

@@ -47,7 +47,9 @@ def exercise_2(answer: Any) -> Verdict:
         "unchanged": f"{interval} Zero is one of those, but is it the only one?",
         "can't tell": f"{interval} Does that include zero?",
     }
-    return judges.choice(answer, found, reasons, among=list(reasons))
+    synonyms = dict.fromkeys(("cant tell", "cannot tell", "we can't tell", "undecided"), "can't tell")
+    synonyms |= dict.fromkeys(("no change", "the same"), "unchanged")
+    return judges.choice(answer, found, reasons, among=list(reasons), synonyms=synonyms)
 
 
 @cache
@@ -65,7 +67,10 @@ def exercise_3(answer: Any) -> Verdict:
         if target > HIGHEST_TARGET:
             return "All the cards together are not worth that much, so the embalming would never succeed."
         share = _students_share(target)
-        return None if 0.2 <= share <= 0.3 else f"With a target of {target}, about {share:.0%} of the games end so."
+        if 0.2 <= share <= 0.3:
+            return None
+        miss = "too few" if share < 0.2 else "too many"
+        return f"With a target of {target}, the students win about {share:.0%} of the games, which is {miss}."
 
     return judges.that(answer, out_of_range, read=answers.whole)
 

@@ -1,6 +1,6 @@
 """Marks the exercises of lesson 5."""
 
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import tablekit as tk
@@ -82,7 +82,11 @@ def exercise_2(answer: Any) -> Verdict:
     August 15 and August 17. Then Albert knows too, so his month has only one of those.
 """)
 def exercise_3(answer: Any) -> Verdict:
-    return judges.that(answer, _objection, read=partial(answers.card, game=CHERYL))
+    try:
+        date = answers.card(answer, CHERYL)
+    except ValueError:
+        raise answers.Unreadable("one of the ten dates in the grid, with its month in words", answer) from None
+    return _objection(date)
 
 
 @exercise("""

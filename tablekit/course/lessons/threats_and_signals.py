@@ -3,14 +3,14 @@
 from typing import Any
 
 import tablekit as tk
-from tablekit.course import judges
+from tablekit.course import answers, judges
 from tablekit.course.exercises import Verdict, exercise
 
 CHANGERS = {
     "the strong Guest": "The strong Guest has beer and no duel, which is worth 3. Nothing is worth more.",
+    "the weak Guest": "",
     "the Bully": "The Bully duels just the weak and leaves just the strong, which can't be bettered.",
     "nobody": "Work out what each kind of Guest gets now, and what each would get from the other breakfast.",
-    "the weak Guest": "",
 }
 """Each answer to exercise 3, with what is wrong with it."""
 
@@ -47,7 +47,9 @@ def exercise_2(answer: Any) -> Verdict:
     1 and gains 2, so a breakfast is too cheap to be believed, and this game has no separating equilibrium.
 """)
 def exercise_3(answer: Any) -> Verdict:
-    return judges.choice(answer, "the weak Guest", CHANGERS, among=list(CHANGERS))
+    synonyms = {"the weak one": "the weak Guest", "the strong one": "the strong Guest"}
+    synonyms |= dict.fromkeys(answers.NOBODY, "nobody")
+    return judges.choice(answer, "the weak Guest", CHANGERS, among=list(CHANGERS), synonyms=synonyms)
 
 
 @exercise("""

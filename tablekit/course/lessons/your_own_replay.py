@@ -50,15 +50,15 @@ def exercise_1(answer: Any) -> Verdict:
 
 
 @exercise("""
-    Ann laid the President herself, so the news is that Cho embalmed the Alien. That was before the Talent, so Ben's
-    signal can't have been a lie. In a record from one chair, the lines on what you saw carry all of your evidence.
+    Ann laid the President herself, so the news is that Cho embalmed the Alien, whose -1 MP works against the
+    embalming. tablekit could not have worked that out, because several other cards would have fitted too.
 """)
 def exercise_2(answer: Any) -> Verdict:
     def not_her_view(lines: list[str]) -> str | None:
         try:
             hers = tk.Replay.from_text(ANNS_NOTES + "\n".join(lines)).views(0)[-1]
         except tk.ReplayError as error:
-            return f"The reader refuses that: {error.cause}"
+            return f"tablekit refuses that: {error.cause}"
         if hers == _friday().views(0)[11]:
             return None
         return "Some deal fits that, but Ann saw something else. What did Cho embalm?"
@@ -72,6 +72,8 @@ def exercise_2(answer: Any) -> Verdict:
 """)
 def exercise_3(answer: Any) -> Verdict:
     guilty = tk.holds("hand:p1", "criminal")
+    if isinstance(answer, str):
+        answer = answer.removeprefix("claim:")
     return judges.fact(answer, tk.knows(0, guilty) & ~tk.knows(2, guilty), _friday().states()[1:], names=NAMES)
 
 
@@ -81,4 +83,9 @@ def exercise_3(answer: Any) -> Verdict:
 """)
 def exercise_4(answer: Any) -> Verdict:
     last_turn = _friday().states()[-2]
-    return judges.moves(answer, last_turn, lambda end: 2 in end.winners, "That is no win for Cho.", names=NAMES)
+
+    def wins(state: tk.State) -> bool:
+        """The others are finished, so any choice that is still to come is Cho's."""
+        return state != last_turn and any(2 in later.winners for _, later in tk.state_graph(state).nodes("state"))
+
+    return judges.moves(answer, last_turn, wins, "That is no win for Cho.", names=NAMES)

@@ -8,6 +8,6 @@ ANSWERS = [
     ),
     (["2/3", "67%", "two thirds", 66.7, 0.66], [("50/50", "have a choice"), ("1/3", "total"), (0.9, "too high")]),
     (["50%", 50, "half", "50/50"], [("2/3", "with a coin"), (1, "door 1 too")]),
-    ([1, {1}, "only P1", "Player B"], [("nobody", "someone"), ("both", "p0 does not belong")]),
+    ([1, {1}, "only P1", "Player B"], [("nobody", "at least one"), ("both", "Leave out p0")]),
     (["eight", "8 information sets"], [(4, "second time"), (6, "three cards"), (24, "histories"), (9, "too high")]),
 ]

@@ -3,7 +3,7 @@ ANSWERS = [
     (["Green", ["Cancel Green"]], [("cancel yellow-x2", "just the colour"), ("cancel blue", "further")]),
     (
         [3, "the Secretary"],
-        [("the Secretary and the Temp", "p4 does not belong"), ("nobody", "someone"), ("both", "Which two")],
+        [("the Secretary and the Temp", "Leave out p4"), ("nobody", "at least one"), ("both", "Which two")],
     ),
     (["three"], [(2, "two roles"), (4, "only greens")]),
     (

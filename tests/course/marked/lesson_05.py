@@ -3,7 +3,7 @@ ANSWERS = [
     (["four", "round 4", "4th"], [(3, "must first wait"), (5, "doesn't matter"), (9, "too high")]),
     (
         ["july-16", "JULY 16", "16 July", "July 16th", "Jul 16"],
-        [("May 19", "statement 1"), ("July 14", "statement 2"), ("August 17", "statement 3"), ("July 15", "no card")],
+        [("May 19", "statement 1"), ("July 14", "statement 2"), ("August 17", "statement 3"), ("July 15", "ten dates")],
     ),
-    ([{0, 2}, "everyone but Ben"], [("everyone", "Ben does not belong"), ("Ann", "someone is missing")]),
+    ([{0, 2}, "everyone but Ben"], [("everyone", "Leave out Ben"), ("Ann", "someone is missing")]),
 ]

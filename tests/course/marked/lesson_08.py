@@ -10,9 +10,13 @@ ANSWERS = [
     (
         [
             "p0 knows p1 holds criminal and not p2 knows p1 holds criminal",
+            "claim: Ann knows Ben holds criminal and Cho does not know it",
             "Ann knew that Ben had the Criminal, but Cho didn't know it.",
         ],
         [("Ben holds the Criminal", "After step 1"), ("Ann knows Bob holds the Criminal", "ob")],
     ),
-    (["Cho embalms the Health Committee"], [("embalm infected", "no win"), ("embalm Lady", "holds no")]),
+    (
+        ["Cho embalms the Health Committee", "play health"],
+        [("embalm infected", "no win"), ("embalm Lady", "holds no"), ([], "goes on")],
+    ),
 ]
