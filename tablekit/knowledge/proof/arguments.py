@@ -131,7 +131,7 @@ class Arguer:
         cards = {card for _, card in cells_of(fact)}
         if len(cards) == 1 and self.speaker.layout.copies[cards.pop()] == 1:
             # Whoever knows where the only copy is knows where it is not.
-            known = [answer for answer in known if isinstance(answer, AtLeast)][:1] or known
+            known = next(([answer] for answer in known if isinstance(answer, AtLeast)), known)
         knowing = Knows(knowers.pop(), All(tuple(known)) if known[1:] else known[0])
         found = self._as_they_see_it(knowing, self._words(fact))
         return found and found.concluding(Conclusion(fact, "logic", self.view))

@@ -351,8 +351,8 @@ class Puzzle:
                 return self._because(deciding[0], is_true, model, number)
             if is_true and len(knowing := [part for part in deciding if isinstance(part, Knows)]) == 1:
                 # Of "doesn't know this, but knows that", the knowledge is the news.
-                words, needs = self._because(knowing[0], is_true, model, number)
-                return Objection(f"{words}, and so would have said something else", needs)
+                news = self._because(knowing[0], is_true, model, number)
+                return Objection(f"{news.words}, and so would have said something else", news.needs)
         return Objection(f"it would be {str(is_true).lower()} that {in_words(fact, self.view.game)}")
 
     def _world(self, model: KripkeModel, number: int) -> World:
