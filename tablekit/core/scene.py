@@ -45,7 +45,7 @@ class Token(NamedTuple):
     colour : str, optional
         Its colour. A token without one is an empty place.
     seats : tuple of int, optional
-        The seats that took part in it, whose initials are drawn under it.
+        The seats that took part in it, whose discs are drawn under it.
 
     Examples
     --------
@@ -132,6 +132,8 @@ class Scene(NamedTuple):
     endings : mapping
         For the name of an ending, the zones and tracks that decide it, which are lit at the end. In a zone's name,
         ``*`` stands for each winner.
+    legend : str
+        A sentence or two on how to read this game's table. It stands at the table's foot, where there is room.
 
     Examples
     --------
@@ -147,6 +149,7 @@ class Scene(NamedTuple):
     team: Collection[int] = ()
     finished: Collection[int] = ()
     endings: Mapping[str, Sequence[str]] = {}
+    legend: str = ""
 
 
 def pot(chips: int) -> Track:

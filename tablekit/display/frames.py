@@ -58,8 +58,8 @@ class DrawnPile(NamedTuple):
 
 
 class Place(NamedTuple):
-    """A seat. `learned` are badges that only the viewer knows of, and `marks` are among you, turn, mover, bot, team,
-    finished and won.
+    """A seat. `learned` are badges that only the viewer knows of, and `marks` are among you, pretended (whose view
+    another seat imagines), turn, mover, bot, team, finished and won.
     """
 
     seat: int
@@ -90,7 +90,9 @@ class Tabletop(NamedTuple):
     """The table after so many `steps`. `seats` start with the nearest and go to its left.
 
     `seen_by` tells one viewer's tables from another's, so that the script knows when one follows on from the last.
-    `pointed` are the seats that the last move named. A game without cards has `slips` of text.
+    `pointed` are the seats that the last move named. A game without cards has `slips` of text. The `legend` is the
+    game's word on how to read its table, `pictured` are the cards that show only as a picture, and `ways` are those of
+    remembered and deduced that some card is marked with.
     """
 
     seats: tuple[Place, ...]
@@ -104,6 +106,9 @@ class Tabletop(NamedTuple):
     seen_by: str
     flights: tuple[Flight, ...]
     pointed: tuple[int, ...]
+    legend: str
+    pictured: tuple[Face, ...]
+    ways: Marks
 
 
 class Key(NamedTuple):

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from itertools import groupby
 
 from tablekit.core.cardgame import TableState, TableView
+from tablekit.core.narration import move_sentence
 from tablekit.core.protocol import CHANCE, Result, State, View
 from tablekit.core.scene import Badge, Scene, Token, Track, ZoneSum
 from tablekit.core.seating import listing, named
@@ -28,6 +30,12 @@ MOST_SPREAD = 4
 """Up to so many like cards of one seat are drawn one by one, and more as a stack."""
 MOST_IN_THE_MIDDLE = 6
 """A zone or track that can show more cards than this gets the table's whole width."""
+MOST_DEDUCED = 8
+"""More deduced cards than this would bury the table, so then it shows only those of which the game has one copy."""
+MOST_PICTURED = 8
+"""A legend of more cards than this leaves out those that lie in an open heap in the middle."""
+WAYS = ("remembered", "deduced")
+"""How a card that lies face down can be known."""
 
 
 def table_of(
@@ -85,10 +93,13 @@ def table_of(
         name = names[seat]
         return Place(seat, name, initial_of(name), tuple(badges), felt.learned(seat), felt.piles(seat), looks)
 
+    seats = tuple(place((near + step) % game.players) for step in game.seats)
+    middle = felt.piles(None)
+    piles = [*(pile for seat in seats for pile in seat.piles), *middle]
     return Tabletop(
-        seats=tuple(place((near + step) % game.players) for step in game.seats),
+        seats=seats,
         status=named(felt.scene.status, names),
-        piles=felt.piles(None),
+        piles=middle,
         slips=felt.slips(),
         learned=felt.learned(None),
         remarks=felt.remarks(),
@@ -97,6 +108,9 @@ def table_of(
         seen_by=f"{viewer if isinstance(shown, View) else 'all'} {near}",
         flights=felt.flights,
         pointed=felt.pointed(),
+        legend=named(felt.scene.legend, names),
+        pictured=_pictured(piles),
+        ways=tuple(way for way in WAYS if any(way in face.marks for pile in piles for face in pile.cards)),
     )
 
 
@@ -192,7 +206,7 @@ class _CardFelt(_Felt):
         self.mover = self._last[-1].turn if self._last else None
         self._now = {zone: lying(shown, zone) for zone in game.layout.zones}
         self._own = self._in_hand(near)
-        self._deduced = list(deduced)
+        self._deduced = self._worth_drawing(deduced)
         self._learned = game.learned(shown) if isinstance(shown, TableView) else {}
 
         earlier = before if isinstance(before, Carded) else shown
@@ -217,7 +231,7 @@ class _CardFelt(_Felt):
         return tuple(piles)
 
     def learned(self, about: int | None) -> tuple[Badge, ...]:
-        return tuple(_badge(badge, self.names) for badge in self._learned.get(about, ()))
+        return tuple(_badge(badge, self.names) for badge in (*self._learned.get(about, ()), *self._past_looks(about)))
 
     def slips(self) -> tuple[str, ...]:
         return ()
@@ -241,15 +255,46 @@ class _CardFelt(_Felt):
         if self.flights or not self._last or self.mover == CHANCE:
             return ()
         words = self._last[-1].move.split()
-        return tuple(seat for seat in self.game.seats if f"p{seat}" in words and seat != self.mover)
+        seats = [seat for seat in self.game.seats if f"p{seat}" in words]
+        # A team has its frames, and an arrow to each member would cross the whole table.
+        return () if set(seats) == set(self.scene.team) else tuple(seat for seat in seats if seat != self.mover)
+
+    def _worth_drawing(self, deduced: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+        """The deductions that add to what is seen or remembered."""
+        layout = self.game.layout
+        news = [(where, card) for where, card in deduced if card not in layout.read(self._now, where)]
+        return [(where, card) for where, card in news if len(news) <= MOST_DEDUCED or layout.copies[card] == 1]
+
+    def _past_looks(self, owner: int | None) -> list[Badge]:
+        """What the viewer last saw in each of a seat's zones, if an unseen card has left it since."""
+        if owner is None:
+            return []
+        badges = []
+        for name, (step, cards) in self._looks.items():
+            zone = self.game.layout.zones[name]
+            if zone.owner == owner and set(self._now[name]) == {HIDDEN}:
+                seen = ", ".join(face.label or face.name for card in cards for face in [face_of(self.game, card)])
+                badges.append(Badge(f"{zone.kind} at step {step}: {seen}", "eye"))
+        return badges
+
+    @cached_property
+    def _looks(self) -> dict[str, tuple[int, tuple[str, ...]]]:
+        """For each zone that was shown to the viewer, the last step at which it was, and its cards then."""
+        steps = self.shown.steps if isinstance(self.shown, TableView) else ()
+        return {
+            event.zone: (number, event.cards)
+            for number, step in enumerate(steps, 1)
+            for event in step.events
+            if isinstance(event, Saw) and event.cards and event.zone in self._now
+        }
 
     def _remark(self, step: Step) -> SpokenMove | None:
         sealed = step.move == HIDDEN or any(event.kind in ("chose", "counted") for event in step.events)
         if step.turn == CHANCE or sealed:
             return None
-        verb, *words = step.move.split()
+        words = step.move.split()[1:]
         cards = [word for word in words if word == HIDDEN or (word in self.game.layout.copies and not word.isdecimal())]
-        label = self.game.label(" ".join([verb, *(word for word in words if word not in cards)]))
+        label = move_sentence(self.game, step.turn, step.move).rstrip(".")
         return SpokenMove(step.turn, named(label, self.names), tuple(face_of(self.game, card) for card in cards))
 
     def _in_hand(self, seat: int) -> list[str]:
@@ -268,17 +313,13 @@ class _CardFelt(_Felt):
         name = zone.name
         cards = self._row(zone) if zone.row else self._spread(zone)
         label = zone.label.removesuffix(" cards") or (name.replace(":", " ") if zone.owner is None else zone.kind)
-        known = [face for face in cards if face.name]
-        ways = [way for way in ("remembered", "deduced") if any(way in face.marks for face in known)]
         private = zone.seen_by == "owner" and name not in self._own
-        # A role, a last card or the one known card of a hand says more by its own name than by its zone's.
-        lone = private and len(known) == 1 and known[0].copies == 1 and bool(known[0].label)
+        # A role or a last card says more by its own name than by its zone's.
+        lone = private and len(self._now[name]) == 1 and bool(cards[0].label)
         alone = sum(bool(self._now[other.name]) for other in layout.zones.values() if other.owner == zone.owner) == 1
-        bare = name in self._own or (label == "hand" and alone and not (lone or ways))
+        bare = name in self._own or (label == "hand" and alone and not lone)
         if lone:
-            label = known[0].label
-        elif ways and label == "hand":
-            label = ", ".join(ways)
+            label = cards[0].label
         open_pile = None in layout.viewers[name] and zone.owner is None
         wide = open_pile and len(layout.kinds(name)) > MOST_IN_THE_MIDDLE
         looks = marks(
@@ -380,6 +421,20 @@ class _CardFelt(_Felt):
         wide = len(faces) > MOST_IN_THE_MIDDLE or (marker is not None)
         looks = marks(track=True, wide=wide, heap=tokens and not varied, decisive=self._decides(track.name))
         return DrawnPile(track.name, named(track.label, self.names), tuple(faces), looks, tuple(tokens))
+
+
+def _pictured(piles: Sequence[DrawnPile]) -> tuple[Face, ...]:
+    """One of each kind of card whose name is written nowhere on the table, but not old discards if they are many."""
+    faces = {face.label: face for pile in piles for face in pile.cards if face.label}
+    if len(faces) > MOST_PICTURED:
+        current = (face for pile in piles for face in pile.cards if "new" in face.marks or not _is_heap(pile))
+        faces = {face.label: face for face in current if face.label}
+    written = {face.label for pile in piles if {"own", "lone"} & set(pile.marks) for face in pile.cards}
+    return tuple(faces[label]._replace(spot="", copies=1, marks=()) for label in sorted(faces.keys() - written))
+
+
+def _is_heap(pile: DrawnPile) -> bool:
+    return "wide" in pile.marks and "track" not in pile.marks
 
 
 def _length(shown: Carded) -> int:

@@ -211,7 +211,7 @@ class _TreeFigure(LabelledTree):
         notes = {
             f"A band ties an information set: nodes that {who} can't tell apart.": tied,
             "Each node is one of that seat's information sets.": self.seen_by is not None,
-            f"Payoffs are for {', '.join(shortened(name, 16) for name in self.names)}.": ends,
+            "At an ending, one gains what the other loses.": ends and self.zero_sum and not self.by_winners,
             f"Widths and (odds) follow {model}.": self.weighted,
             f"[Beliefs] are exact {among}, under {model}.": self.beliefs,
             "[–] is never reached.": "–" in self.beliefs.values(),

@@ -16,10 +16,11 @@ from tablekit.display.words import number
 from tablekit.figures.plotting import hover
 from tablekit.knowledge.estimates import Estimate
 from tablekit.language.checks import read_seat
-from tablekit.solving.graph_words import move_label, result_of
+from tablekit.solving.graph_words import goes_by_winners, move_label, node_title, result_of
 from tablekit.solving.profiles import Number
 
 HISTORY_SHOWN = 12
+LONGEST_CAPTION = 44
 
 
 class LabelledTree:
@@ -38,6 +39,8 @@ class LabelledTree:
         has_histories = not self.merged and self.seen_by is None
         if not has_histories and (beliefs or seat is not None):
             raise ValueError("this graph has no histories to tie into sets: for seat or beliefs, draw the tree")
+        self.by_winners = goes_by_winners(graph)
+        self.zero_sum = self.game.players == 2 and not any(sum(its["payoffs"]) for its in graph.nodes.values())
         self.nodes: dict[int, dict[str, Any]] = {0: graph.nodes[0]}
         self.children: dict[int, list[int]] = {}
         self.into: dict[int, dict[str, Any]] = {}
@@ -55,7 +58,9 @@ class LabelledTree:
         self.sampled = any(edge["sampled"] for *_, edge in graph.edges(data=True))
         self.beliefs = self._beliefs() if beliefs else {}
         self.labels = {node: self._label(node) for node in self.into}
-        self.captions = {node: shortened(self._payoffs(node)) for node, its in self.nodes.items() if its["payoffs"]}
+        self.captions = {
+            node: shortened(self._ending(node), LONGEST_CAPTION) for node, its in self.nodes.items() if its["payoffs"]
+        }
         self.captions |= {node: "…" for node in self.cut if node not in self.children}
 
     def _span(self) -> None:
@@ -102,7 +107,16 @@ class LabelledTree:
         return move_label(self.game, move, self.names)
 
     def _payoffs(self, node: int) -> str:
-        return ", ".join(map(number, self.nodes[node]["payoffs"])).replace("-", "−")
+        payoffs = [number(payoff).replace("-", "−") for payoff in self.nodes[node]["payoffs"]]
+        return ", ".join(f"{shortened(name, 10)}: {payoff}" for name, payoff in zip(self.names, payoffs, strict=True))
+
+    def _ending(self, node: int) -> str:
+        if self.by_winners:
+            return node_title(self.nodes[node], self.names, True)
+        if not self.zero_sum:
+            return self._payoffs(node)
+        gain, name = max(zip(self.nodes[node]["payoffs"], self.names, strict=True))
+        return f"{shortened(name, 10)} +{number(gain)}" if gain else "a draw"
 
     def _label(self, node: int, letters: int = LONGEST_LABEL) -> str:
         edge = self.into[node]

@@ -9,9 +9,11 @@ import networkx as nx
 
 from tablekit.core.cardgame import CardGame, TableState, TableView
 from tablekit.core.narration import event_sentence, printed
+from tablekit.core.narration import names as card_names
 from tablekit.core.protocol import CHANCE, Game, Result, seat_name
 from tablekit.core.seating import listing, named
 from tablekit.core.table.events import Step
+from tablekit.core.table.layout import HIDDEN
 
 Attributes = Mapping[str, Any]
 
@@ -21,6 +23,10 @@ def move_label(game: Game, move: str, names: Sequence[str]) -> str:
     if not isinstance(game, CardGame) or not move:
         return move
     verb, *words = move.split()
+    if verb == "card" and len(words) == 1:
+        return f"{card_names(game, words)} drawn"
+    if len(words) > 1 and set(words) == {HIDDEN}:
+        return f"{verb} {card_names(game, words)}"
     return named(f"{verb} {', '.join(printed(game, words))}".replace(", /,", " /").rstrip(), names)
 
 

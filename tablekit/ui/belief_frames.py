@@ -65,7 +65,10 @@ class ExampleFrame(NamedTuple):
 
 
 class WorldsFrame(NamedTuple):
-    """The information set, split on a question. `small` lists the parts whose tiles have no room for words."""
+    """The information set, split on a question. `small` lists the parts whose tiles have no room for words.
+
+    Where the answers are too many to draw, `by_player` has each name with its chance of being in the answer.
+    """
 
     crumbs: Sequence[Button]
     headline: str
@@ -76,6 +79,7 @@ class WorldsFrame(NamedTuple):
     small: Sequence[Tile]
     basis: str
     example: ExampleFrame | None
+    by_player: Sequence[tuple[str, str]]
 
 
 class CardsFrame(NamedTuple):

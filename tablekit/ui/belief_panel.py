@@ -192,9 +192,13 @@ class BeliefPanel:
         if self.scope.world and self.reason is None:
             outer = next(scope.view.seat for scope in reversed(self.scopes) if scope.world is not self.scope.world)
             imaginer = "a spectator" if outer is None else self.names[outer]
-            words = f"Imagined: one table that {imaginer} thinks possible, as {self._who} would see it."
+            words = f"Only imagined by {imaginer}: one possible table, as {self._who} would see it."
             deduced = self.proved("certain", self.scope._replace(given=None))
             table = table_of(self.scope.view, self.names, deduced=deduced)
+            # The reader is still the seat that imagines, so the one at the bottom is not "you".
+            near, *far = table.seats
+            near = near._replace(marks=tuple("pretended" if mark == "you" else mark for mark in near.marks))
+            table = table._replace(seats=(near, *far))
             return ImaginedTable(table, (), words, [Button("crumb 0", "Back")])
         return None
 
@@ -216,12 +220,13 @@ class BeliefPanel:
         is_exact = all(part.exact for share in split.shares for part in (share, *share.children))
         basis = f"Area is probability, if {split.model}. {'Exact.' if is_exact else '~ is an estimate.'}"
         if first and second and split.second != NOTHING:
-            basis = f"Outer boxes: {first.options[first.chosen]}. Inner: {second.options[second.chosen]}. {basis}"
+            basis = f"Inner boxes: {second.options[second.chosen]}. {basis}"
         if any(map(self._is_true, split.shares)):
             basis += " ● is the truth."
         small = [small for tile in tiles for small in (tile, *tile.children) if not small.words]
+        by_player = [(self.names[seat], figure) for seat, figure in split.seats]
         return WorldsFrame(
-            self._crumbs(), self._headline(), split.question, first, second, tiles, small, basis, example
+            self._crumbs(), self._headline(), split.question, first, second, tiles, small, basis, example, by_player
         )
 
     def cards_frame(self) -> CardsFrame | None:

@@ -22,10 +22,12 @@ from tablekit.knowledge.estimates import rough_count
 from tablekit.language.topics import card_topic, natural_questions
 from tablekit.ui.answers import Answer, answer
 from tablekit.ui.background import Results
-from tablekit.ui.possible_worlds import Example, Share, examples_of, shares_of, world_with
+from tablekit.ui.possible_worlds import Example, SeatChance, Share, examples_of, seat_chances, shares_of, world_with
 
 FEW_PARTS = 4
 """So few parts leave room to split each again, on the game's next question."""
+MOST_PARTS = 12
+"""More than this, and few would have room for words, so the reader has to ask for them."""
 MOST_TRIED = 7
 Question = str | Fact
 NOTHING = ""
@@ -64,6 +66,7 @@ class SplitSet(NamedTuple):
     second: Question
     shares: tuple[Share, ...]
     model: str
+    seats: tuple[SeatChance, ...]
 
 
 class BeliefResults:
@@ -117,11 +120,12 @@ class BeliefResults:
             for other in _second_questions(game, scope.view.seat):
                 finer = split if other == scope.question else held.split(*asked, other, names=self._names)
                 if len(finer) > len(split):
-                    split = finer
-                    second = other
+                    if len(finer) <= MOST_PARTS:
+                        split = finer
+                        second = other
                     break
         model = named(held.model.partition(", supposing")[0], self._names)
-        return SplitSet(split.questions[0], second, shares_of(split, game), model)
+        return SplitSet(split.questions[0], second, shares_of(split, game), model, seat_chances(split, game))
 
 
 @lru_cache(64)

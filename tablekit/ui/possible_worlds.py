@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import accumulate, groupby
 from textwrap import wrap
@@ -56,16 +56,29 @@ class Share(NamedTuple):
         """The label, to stand inside a sentence."""
         if not self.is_one_answer:
             return f"it is one of the {self.label}"
-        return re.sub("^(The|It|Anything) ", lambda first: first[0].lower(), self.label).replace("; ", " and ")
+        if self.label == self.short:  # Such as "Nothing", which is no sentence.
+            return f"the answer is “{self.label}”"
+        return re.sub("^(The|It) ", lambda first: first[0].lower(), self.label).replace("; ", " and ")
 
     @property
     def figure(self) -> str:
-        """The probability in percent. No rounding makes an estimate look exact, or a possible part look settled."""
-        if self.exact and self.probability in (0, 1):
-            return f"{self.probability:.0%}"
-        if not 0.01 <= self.probability <= 0.99:
-            return "<1%" if self.probability < 0.5 else ">99%"
-        return f"{'' if self.exact else '~'}{self.probability:.0%}"
+        return percent(self.probability, self.exact)
+
+
+def percent(probability: float, exact: bool) -> str:
+    """No rounding makes an estimate look exact, or a possible part look settled."""
+    if exact and probability in (0, 1):
+        return f"{probability:.0%}"
+    if not 0.01 <= probability <= 0.99:
+        return "<1%" if probability < 0.5 else ">99%"
+    return f"{'' if exact else '~'}{probability:.0%}"
+
+
+class SeatChance(NamedTuple):
+    """The chance that the answer names a seat."""
+
+    seat: int
+    figure: str
 
 
 class Example(NamedTuple):
@@ -108,6 +121,23 @@ def shares_of(split: Split, game: Game) -> tuple[Share, ...]:
         kept = _with_others(children, MOST_IN_A_GROUP, colour)
         shares.append(Share(answer.label, answer.short, answer.fact, chance, exact, colour, answer.cards, kept))
     return _with_others(shares, MOST_GROUPS, GREY)
+
+
+def seat_chances(split: Split, game: Game) -> tuple[SeatChance, ...]:
+    """Where the answers are too many to draw and each names some players, the chance that each player is named."""
+    if not isinstance(game, CardGame) or len({part.answers[0].label for part in split}) <= MOST_GROUPS:
+        return ()
+    chances: dict[int, float] = defaultdict(float)
+    for part in split:
+        owners = {game.layout.zone(zone).owner for zone, _ in part.answers[0].cards}
+        seats = {owner for owner in owners if owner is not None}
+        if part.probability and (not seats or seats != owners):
+            return ()
+        for seat in seats:
+            chances[seat] += float(part.probability)
+    exact = all(part.probability.exact for part in split)
+    likeliest = sorted(chances, key=lambda seat: -chances[seat])
+    return tuple(SeatChance(seat, percent(round(chances[seat], 12), exact)) for seat in likeliest if likeliest[1:])
 
 
 def colour_of(answer: Outcome, game: Game) -> str:
@@ -173,8 +203,7 @@ def treemap(shares: Sequence[Share], chosen: tuple[int, ...], is_true: Callable[
         if share.children and area.height > HEADING + LINE + PADDING and area.width > 6 * LETTER:
             inside = Area(0, 0, area.width, area.height - HEADING)
             for place, (child, room) in enumerate(zip(share.children, _areas(share.children, inside), strict=True)):
-                tile = _tile(child, (at, place), room, room.height, chosen, is_true(child))
-                children.append(tile._replace(short=f"{share.short} › {child.short}"))
+                children.append(_tile(child, (at, place), room, room.height, chosen, is_true(child)))
         height = HEADING if children else area.height
         is_marked = is_true(share) and not children
         tiles.append(_tile(share, (at,), area, height, chosen, is_marked)._replace(children=children))

@@ -215,7 +215,16 @@ def test_a_card_that_can_not_join_the_chosen_one_says_why_and_drops_nothing(page
     assert picks(page, "hand:p0/romance", "hand:p0/vacation") == []
     assert "last two cards" in page.locator(".tk-guide").inner_text()
     assert not page.locator('.tk-offered[data-spot="hand:p0/vacation"]').count()
-    assert picks(page, "hand:p0/blue") == ["submit blue romance"]
+    assert picks(page, "hand:p0/blue") == []
+    page.get_by_text("Yes, I am sure").click()
+    assert [event["move"] for event in page.evaluate("sent")] == ["submit blue romance"]
+
+
+def test_a_button_does_not_look_ready_until_its_card_is_chosen(page):
+    ask(page, tk.game("embalming").deal({0: ["president"]}).view(0))
+    assert page.locator(".tk-key.tk-early").count() == 3
+    picks(page, "hand:p0/president")
+    assert not page.locator(".tk-early").count()
 
 
 def test_an_accusation_takes_its_own_button_and_then_a_yes(page):

@@ -138,6 +138,46 @@ def test_the_end_names_the_winner_and_lights_what_decided_it():
     assert "turned" in faces(top, "hand:p0")[0].marks
 
 
+def test_a_hand_that_was_seen_leaves_a_note_once_an_unseen_card_has_left_it():
+    game = tk.game("embalming")
+    seen = (
+        game.deal({0: ["president", "disciplinary"], 1: ["alien", "lady"]}).after("play disciplinary").after("pick p1")
+    )
+    assert not table_of(seen.view(0), "abcd").seats[1].learned
+    later = seen.after("embalm lady")
+    (note,) = table_of(later.view(0), "abcd").seats[1].learned
+    assert all(word in note.text for word in ("step 3", "Alien", "Lady"))
+    assert not any(place.learned for place in table_of(later.view(2), "abcd").seats)
+
+
+@pytest.mark.parametrize(("name", "players"), FULL_SIZE)
+def test_every_card_at_a_seat_has_its_name_somewhere_on_the_table(name, players):
+    game = tk.game(name, players=players)
+    for state in playout(game, 1)[::7]:
+        top = table_of(state.view(0), "abcdefghij")
+        piles = [*top.piles, *(pile for place in top.seats for pile in place.piles)]
+        written = {face.label for face in top.pictured} | {pile.label for pile in piles}
+        written |= {face.label for pile in piles if "own" in pile.marks for face in pile.cards}
+        assert {
+            face.label for place in top.seats for pile in place.piles for face in pile.cards if face.label
+        } <= written
+
+
+def test_a_pile_keeps_its_own_label_when_a_card_in_it_is_deduced():
+    view = tk.game("jinrou").deal({0: ["temp"]}).view(0)
+    top = table_of(view, "abcde", deduced=[("hand:p1", "blue")])
+    assert [pile.label for pile in top.seats[1].piles] == ["role", "hand"]
+    assert top.ways == ("deduced",)
+
+
+def test_of_many_deductions_only_the_single_cards_are_drawn():
+    view = tk.game("jinrou").deal({0: ["temp"]}).view(0)
+    skills = [(f"hand:p{seat}", card) for seat in range(1, 5) for card in ("blue", "green", "yellow")]
+    top = table_of(view, "abcde", deduced=[*skills, ("role:p2", "ceo")])
+    drawn = [face for place in top.seats for pile in place.piles for face in pile.cards]
+    assert [face.name for face in drawn if "deduced" in face.marks] == ["CEO"]
+
+
 @pytest.mark.parametrize("name", tk.list_games())
 def test_every_card_has_an_icon_that_exists_or_initials(name):
     assert "tk-caption" in tk.game(name)._repr_html_()

@@ -150,7 +150,7 @@ def test_an_efg_game_has_its_own_names_and_they_stay_text(tmp_path):
     assert trace(figure, "labels").text[:2] == ("p1 [1/2]", "&#36;out&#36; [1/2]")
     assert trace(figure, "&lt;i&gt;Firm&lt;/i&gt; to move")
     assert "<b>Entry" not in figure.layout.title.text
-    assert "−1, 1/3" in trace(figure, "payoffs").text
+    assert any(text.endswith("−1, Rival: 1/3") for text in trace(figure, "payoffs").text)
 
 
 def test_bad_input():

@@ -110,3 +110,23 @@ def test_in_play_a_model_is_chosen_and_named():
     press(table, "model", value="1")
     assert re.search("King 50%.*evenly", words(shown(table)))
     table.close()
+
+
+def test_among_too_many_answers_each_player_has_a_chance_of_their_own():
+    view = tk.game("avalon", players=7).deal({0: ["servant"]}).view(0)
+    panel = BeliefPanel(view, list("ABCDEFG"), {"Even play": None}, Immediate())
+    assert dict(panel.worlds_frame().by_player) == dict.fromkeys("BCDEFG", "50%")  # three of the other six are evil
+    assert not panel_of(tk.game("kuhn").deal().view(0), ["A", "B"]).worlds_frame().by_player
+
+
+def test_an_answer_that_is_no_sentence_is_quoted():
+    frame = panel_of(tk.game("kuhn").start().view(0), ["A", "B"]).worlds_frame()
+    assert "“Nothing”" in frame.example.heading
+
+
+def test_in_another_mind_nobody_on_the_table_is_you():
+    panel = panel_of(tk.game("kuhn").deal().view(0), ["A", "B"])
+    panel.act(Click("mind", "1"))
+    near, far = panel.imagined().table.seats
+    assert near.name == "B"
+    assert "you" not in near.marks + far.marks

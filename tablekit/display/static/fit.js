@@ -10,6 +10,8 @@ const LAYOUTS = [
   ...[15, 13, 11, 9, 7].flatMap((card) => [false, true].map((inline) => ({ card, text: card * 0.72, inline, terse: true }))),
 ];
 const PLAIN = LAYOUTS.findIndex(({ inline }) => inline), ROOMY = 48, TIGHT = 22, LEAST_CELL = 23;
+// How much of the legend to show, best first, and the smallest card that it is worth.
+const LEGENDS = [["whole", 26], ["cards", 20]];
 
 function scale(table, { card, text, inline, terse }) {
   const places = table.querySelector(".tk-band .tk-track .tk-cards")?.querySelectorAll(".tk-card").length;
@@ -35,6 +37,12 @@ function isInView(table) {
 function fitTable(table) {
   if (!table.clientWidth) return;
   const fits = (at) => (scale(table, LAYOUTS[at]), isInView(table));
+  const legend = table.querySelector(".tk-table-legend");
+  const hasRoom = ([much, least]) => {
+    table.dataset.legend = much;
+    return !legend?.offsetHeight || fits(LAYOUTS.findIndex(({ card }) => card === least));
+  };
+  if (!LEGENDS.some(hasRoom)) delete table.dataset.legend;
   const room = `${table.clientWidth} ${table.dataset.seenBy} ${table.querySelectorAll(".tk-seat").length}`;
   let low = LAYOUTS.findIndex(({ card }) => card <= Math.max(table.clientWidth / 7, 20)), high = PLAIN;
   const kept = table.room === room && table.layout < PLAIN ? table.layout : null;

@@ -19,8 +19,8 @@ const isOffTable = (part) => part.startsWith("/");
 // A verb that all the remaining moves share goes without saying. `ready` is a move that a longer one starts with.
 function narrow(moves, chosen) {
   const several = moves.some((move) => move.parts[0] !== moves[0].parts[0]);
-  // Beside other verbs, a grave move or one that names cards starts only with a click on its own verb.
-  const waits = ({ parts, warning }) => several && isVerb(parts[0]) && (warning || parts.some(isOffTable)) && !chosen.includes(parts[0]);
+  // Beside other verbs, a move that names cards starts only with a click on its own verb.
+  const waits = ({ parts }) => several && isVerb(parts[0]) && parts.some(isOffTable) && !chosen.includes(parts[0]);
   const open = chosen.length ? moves.filter((move) => !waits(move)) : moves;
   const left = open.map((move) => ({ ...move, lacks: lacking(move.parts, chosen) })).filter((move) => move.lacks);
   const verbs = new Set(left.map((move) => move.parts[0]));
@@ -34,6 +34,11 @@ function narrow(moves, chosen) {
   return { left, next, done, ready: done ? [] : only ? [only] : whole };
 }
 
+// Does every move with this part still lack a card from the table? The part may be clicked, but doesn't look ready.
+function awaitsCard(left, spot) {
+  return left.every(({ lacks }) => !lacks.includes(spot) || lacks.some((part) => /^(?!move:|word ).+\//.test(part)));
+}
+
 function noun(element) {
   if (element.matches(".tk-seat")) return "a seat";
   if (element.matches(".tk-key")) return "a button";
@@ -42,7 +47,7 @@ function noun(element) {
 }
 
 function nameOf(element) {
-  return (element.querySelector(element.matches(".tk-seat") ? ".tk-name" : "b") ?? element.querySelector("em") ?? element).textContent;
+  return (element.querySelector(element.matches(".tk-seat") ? ".tk-name" : "b, .tk-back > small") ?? element.querySelector("em") ?? element).textContent;
 }
 
 // Names one kind of thing that every remaining move needs, if there is one, and else all that can be clicked.
@@ -104,6 +109,7 @@ function picker(el) {
       element.classList.add("tk-part");
       element.classList.toggle("tk-offered", open);
       element.classList.toggle("tk-chosen", raised);
+      element.classList.toggle("tk-early", open && !element.matches(".tk-card") && awaitsCard(left, spot));
       element.tabIndex = open || raised ? 0 : -1;
       Object.assign(element, { role: "button", ariaPressed: raised, ariaDisabled: !open && !raised });
       if (open) nounOf.set(spot, noun(element));

@@ -166,7 +166,7 @@ class Avalon(AvalonSettings):
         ]
         failed = self.failed(board)
         tracks = [
-            Track("Teams refused (5: evil wins)", refused, name="refusals"),
+            Track("Refusals (5: evil wins)", refused, name="refusals"),
             Track(f"Quests: {failed.count(False)} won, {failed.count(True)} failed", self.quests(board), name="quests"),
         ]
         endings = {
@@ -175,7 +175,8 @@ class Avalon(AvalonSettings):
             "quests won": ["quests"],
             "merlin found": ["role:*"],
         }
-        return Scene("", badges, tracks, team=board["team"], endings=endings)
+        legend = "Under a quest: who went. ×2: two fails. A quest to come: its team's size."
+        return Scene("", badges, tracks, team=board["team"], endings=endings, legend=legend)
 
     def quests(self, board: Mapping[str, Any]) -> list[Token]:
         """A token for each of the five quests: its result, or else the size of its team."""

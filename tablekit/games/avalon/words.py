@@ -60,6 +60,11 @@ def effect(game: AvalonSettings, view: TableView, move: str) -> str:
 def warning(game: AvalonSettings, view: TableView, move: str) -> str:
     if move == "vote no" and view.board["refusals"] == 4:
         return "This is the fifth team. If it is refused, the game ends and evil wins."
+    if move.startswith("quest ") and len(view.moves()) > 1:
+        results = [fails >= game.fails_needed(quest) for quest, (_, fails) in enumerate(view.board["quests"], 1)]
+        if move == "quest success" and results.count(False) == 2:
+            then = "evil can win only by finding Merlin" if "merlin" in game.roles else "the game ends and good wins"
+            return f"Two quests have succeeded. If this one does, {then}."
     return "This ends the game: evil wins only if that is Merlin." if move.startswith("kill ") else ""
 
 

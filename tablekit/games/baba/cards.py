@@ -57,6 +57,6 @@ ITEMS = dict(
 _COURT = {"a": "Ace", "j": "Jack", "q": "Queen", "k": "King"}
 FACES = {
     **{rank: Card(rank.upper(), aliases=(_COURT[rank],) if rank in _COURT else (), colour="black") for rank in RANKS},
-    "baba": Card("Baba", "", "Whoever is left with it wins.", ("Joker",), "orange", icon="hat-wizard"),
+    "baba": Card("Baba", "", "Whoever is left with it wins.", ("Joker",), "orange", icon="face-grin-tongue-wink"),
     **ITEMS,
 }

@@ -160,6 +160,11 @@ class Baba(BabaSettings):
         badges = {seat: [Badge("out")] for seat in out}
         if board["shield"]:
             badges.setdefault(board["shield"].seat, [Badge("shielded", "shield-halved")])
-        coming = f"No rush yet: it starts when a hand is under {self.rush_below}" if self.items_each else ""
-        rush = {"to come": coming, "on": "The rush: no drawing while items can be used", "over": "The rush is over"}
-        return Scene(rush[board["rush"]], badges, finished=out, endings={"last in": ["hand:*"]})
+        rush = {
+            "to come": f"Once a hand is under {self.rush_below} cards, only items may be played: the rush",
+            "on": "Only items may be played, until nobody has one to use: the rush",
+            "over": "",
+        }
+        status = rush[board["rush"]] if self.items_each else ""
+        legend = "Each rank has four cards, and a pair leaves a hand at once."
+        return Scene(status, badges, finished=out, endings={"last in": ["hand:*"]}, legend=legend)

@@ -39,8 +39,8 @@ REFUSALS = {
     "swap": "name a seat with the most cards, then one with the fewest",
 }
 PROMPTS = {
-    "pass": "It is the rush, so you can't draw, and you can use no item: pass.",
-    "use": "It is the rush, so you can't draw: use one of your items.",
+    "pass": "Only items may be played now (the rush), and you can use none: pass.",
+    "use": "Only items may be played now (the rush), so use one of yours.",
     "discard": "You hold both Kingu Binbo and Shugo Tenshi, so this turn you must discard them.",
     "take": "{used} Choose one card to take from {right}'s hand; a card that makes a pair leaves with it.",
     "pick takusan-choudai": "{used} Pick a player with six or more cards: you will draw two of them blind.",
@@ -140,13 +140,20 @@ def prompt(game: BabaSettings, view: TableView) -> str:
 
 
 def warning(game: BabaSettings, view: TableView, move: str) -> str:
-    """For an item that would discard the mover's whole hand."""
-    discarded = {"use shiku-hakku": {"4", "8"}, "use ouke-kanraku": {"j", "q", "k"}}.get(move, set())
+    """For a move that discards the mover's whole hand, or may do so when another move was open."""
     hand = set(view.cards(f"hand:p{view.seat}"))
     items = view.cards(f"items:p{view.seat}")
-    emptied = hand <= discarded or (move == "use kyousei-renkou" and len(hand) == 1 and "baba" not in hand)
-    reborn = REBIRTH in items and KING not in items
-    return "This discards all the cards that you have left, and you will be out." if emptied and not reborn else ""
+    if "baba" in hand or (REBIRTH in items and KING not in items):
+        return ""
+    purged = {"use shiku-hakku": {"4", "8"}, "use ouke-kanraku": {"j", "q", "k"}}.get(move, set())
+    if hand <= purged or (move == "use kyousei-renkou" and len(hand) == 1):
+        return "This discards all the cards that you have left, and you will be out."
+    if {f"take {card}" for card in hand} == {move}:
+        return "This pairs your last card, and you will be out."
+    drawn = {"draw": 1, "use takusan-choudai": 2}.get(move, 0)
+    if len(hand) <= drawn and len(view.moves()) > 1:
+        return "If what you draw pairs all that you have left, you will be out."
+    return ""
 
 
 def manual(game: BabaSettings) -> Manual:

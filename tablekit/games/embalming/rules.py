@@ -46,6 +46,8 @@ class Embalming(EmbalmingSettings):
     prompt = words.prompt
     manual = words.manual
     learned = words.learned
+    tell = words.tell
+    warning = words.warning
     score = staticmethod(score)
     features = staticmethod(features)
     may_lose_at_once = staticmethod(may_lose_at_once)
@@ -122,7 +124,7 @@ class Embalming(EmbalmingSettings):
         by_row = ("hand:*", ROW)
         endings = {"alien": by_prison, "criminal": by_prison, "infected": by_row, "students": by_row}
         status = "Chaos mode" if self.chaos else ""
-        return Scene(status, badges, sums=sums, finished=board["finished"], endings=endings)
+        return Scene(status, badges, sums=sums, finished=board["finished"], endings=endings, legend=words.legend(self))
 
 
 @cache

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tablekit.games.embalming.cards import STUDENTS
 from tablekit.games.embalming.settings import EmbalmingSettings
 from tablekit.games.published import ALL_SHOWN, Manual, Point
-from tablekit.toolkit import Badge, TableView, latest, listing, others
+from tablekit.toolkit import Badge, CardGame, Step, TableView, latest, listing, others
 
 PHRASES = {
     "play": "{mover} plays {card}",
@@ -31,7 +31,7 @@ ENDING_RULES = {
 }
 EFFECTS = {
     "play": "Face up, and its ability acts.",
-    "embalm": "Face down: its points (MP) join the row.",
+    "embalm": "Face down: its points (MP) count towards the embalming.",
     "suspect": "Face down on a rival. Whoever gets most MP is imprisoned.",
     "signal": "Tell the Talent's player that you hold the Criminal.",
     "stay": "Give no signal, as those without the Criminal do.",
@@ -77,6 +77,8 @@ CONDITIONS = {
     "accomplice": "the Criminal wins",
     "homecoming": "nobody else wins",
 }
+TRADING = ("class", "lady", "newspaper", "homecoming")
+"""The cards whose ability can change a card of their player's hand."""
 OPTIONS = {
     "chaos": "Finished seats stay in reach of abilities.",
     "lady": 'With `"free"` the Lady wins if not imprisoned, as the English rulebook has it. With `"embalming"` she '
@@ -119,12 +121,22 @@ def condition(game: EmbalmingSettings, card: str) -> str:
     return CONDITIONS.get("criminal" if (card, game.lady) == ("lady", "free") else card, "the embalming succeeds")
 
 
+def _spelt_out(game: EmbalmingSettings, card: str) -> str:
+    """A card's condition, for a player who has not read the rules."""
+    way = condition(game, card)
+    return {
+        "imprisoned": "you are imprisoned (most suspected)",
+        "not imprisoned": "you are not imprisoned (most suspected)",
+        "the embalming succeeds": f"the embalming row reaches {game.target} MP",
+        "the embalming fails": f"the embalming row stays under {game.target} MP",
+    }.get(way, way)
+
+
 def aim(game: EmbalmingSettings, view: TableView) -> str:
     hand = () if view.seat is None else view.cards(f"hand:p{view.seat}")
     ways: dict[str, list[str]] = {}
     for card in sorted(set(hand), key=lambda card: (STUDENTS[card].priority, card)):
-        way = condition(game, card)
-        ways.setdefault(f"you are {way}" if "imprisoned" in way else way, []).append(card.title())
+        ways.setdefault(_spelt_out(game, card), []).append(card.title())
     wins = "; ".join(f"{listing(cards, 'or')} if {way}" for way, cards in ways.items())
     goal = f"You win with {wins}" if wins else "Each card has its way to win"
     return f"Use up all your cards but one. {goal}."
@@ -158,8 +170,41 @@ def learned(game: EmbalmingSettings, view: TableView) -> dict[int | None, list[B
     badges: dict[int | None, list[Badge]] = {}
     for number, step in enumerate(view.steps, 1):
         if step.move == "signal" and step.turn != view.seat:
-            badges[step.turn] = [Badge(f"signalled at step {number}", "hand")]
+            badges[step.turn] = [Badge(f"step {number}: had Criminal or Alien", "hand")]
     return badges
+
+
+def tell(game: EmbalmingSettings, step: Step) -> list[str]:
+    """With what a signal means."""
+    told = CardGame.tell(game, step)
+    if step.move == "signal":
+        told.insert(1, "Only the Criminal's holder, or the Alien's, can answer the Talent so.")
+    return told
+
+
+def warning(game: EmbalmingSettings, view: TableView, move: str) -> str:
+    """For the move that leaves a seat with its last card."""
+    hand = list(view.cards(f"hand:p{view.seat}"))
+    words = move.split()
+    verb = words[0]
+    if verb not in ("play", "embalm", "suspect") or len(hand) != 2:
+        return ""
+    played = {card for seat in others(view.seat or 0, game.seats) for card in view.cards(f"played:p{seat}")}
+    if move == "play health" and played - {"health"}:
+        return ""
+    card = words[-1]
+    hand.remove(card)
+    (last,) = hand
+    unless = ", unless you trade it now" if verb == "play" and card in TRADING else ""
+    keeps = f"You keep the {STUDENTS[last].name.rstrip('.')}{unless}"
+    return f"This is your last turn. {keeps}. It wins only if {_spelt_out(game, last)}."
+
+
+def legend(game: EmbalmingSettings) -> str:
+    return (
+        f"MP are card points. The embalming succeeds if its row ends with {game.target} or more. The most in "
+        "suspicions means prison: the Alien wins by it, the Criminal loses."
+    )
 
 
 def ending(game: EmbalmingSettings, last: list[str], winners: list[int], satisfied: list[int]) -> str:

@@ -116,11 +116,23 @@ def prompt(game: JinrouSettings, view: TableView) -> str:
 
 
 def warning(game: JinrouSettings, view: TableView, move: str) -> str:
-    verb, *team = move.split()
-    fourth = [seat for seat in game.seats if f"p{seat}" in team and view.board["picks"][seat] == 3]
-    if verb != "team" or not fourth:
+    """For a fourth pick, and for a Romance that could only win for others."""
+    verb, *words = move.split()
+    (role,) = view.cards(f"role:p{view.seat}")
+    if verb == "submit":
+        kept = view.cards(f"hand:p{view.seat}").count("vacation") - words.count("vacation")
+        exposed = words.count("romance") == 1 and kept and role not in ("lazy", "secretary")
+        risk = "If the Secretary submits the only other Romance, the game may end. With a Vacation in hand, you lose."
+        return risk if exposed and "secretary" in game.roles else ""
+    fourth = [seat for seat in game.seats if f"p{seat}" in words and view.board["picks"][seat] == 3]
+    if verb != "team":
         return ""
-    return f"This is the fourth pick of {seat_list(fourth)}. If that is the Temp or the CEO, the game ends at once."
+    if view.seat in fourth and role in ("ceo", "temp"):
+        outcome = "you win" if role == "temp" else "you lose"
+        return f"This is your own fourth pick. You are the {ROLES[role].name}, so the game ends at once, and {outcome}."
+    unknown = [seat for seat in fourth if seat != view.seat]
+    ends = "If that is the Temp, the Temp wins at once. If it is the CEO, the Lazy bone does."
+    return f"This is the fourth pick of {seat_list(unknown)}. {ends}" if unknown else ""
 
 
 def manual(game: JinrouSettings) -> Manual:

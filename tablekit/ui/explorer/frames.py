@@ -390,7 +390,7 @@ class FrameBuilder:
         result = result_of(self._graph[node]) if self._graph.game else None
         if result:
             box.hover = named(result.reason, self._names)
-            payoffs = [f"{name} {number(payoff)}" for name, payoff in zip(self._names, result.payoffs, strict=True)]
+            payoffs = [f"{name}: {number(payoff)}" for name, payoff in zip(self._names, result.payoffs, strict=True)]
             box.title = box.title if self._by_winners else ", ".join(payoffs).replace(" -", " −")
 
     def _bar(self, summary: SetSummary, letters: int) -> list[Segment]:
