@@ -55,7 +55,7 @@ def grid_of(held: Belief, names: Sequence[str] | None = None) -> Grid:
     error = max((max(p - p.low, p.high - p) for _, p, _ in squares), default=0)
     method = f"Sampled, each to ±{ceil(error * 100)} or better" if error else "Exact"
     key = f"{KEY} · ? undecided" if any(square.status == "undecided" for square in squares) else KEY
-    small_print = [*wrap(f"{method}; {named(held.model, names)}", 80), key] if squares else ["No card is hidden."]
+    small_print = [*wrap(f"{method}; {named(held.model, names)}.", 80), key] if squares else ["No card is hidden."]
     who = "a spectator" if view.seat is None else shorten(names[view.seat], 30, placeholder="…")
     return Grid(f"What {who} knows and believes", small_print, blocks)
 

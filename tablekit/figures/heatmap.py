@@ -12,7 +12,7 @@ from tablekit.display import theme
 from tablekit.display.frames import BeliefBlock, BeliefCell
 from tablekit.display.grids import beliefs_of, grid_of
 from tablekit.display.theme import plain
-from tablekit.figures.plotting import WIDTH, Figure, heading
+from tablekit.figures.plotting import WIDTH, Figure, heading, wrapped
 from tablekit.knowledge.beliefs import Belief, belief
 
 # Probabilities take the scale from 0 to 1. What is proved or undecided lies beyond it, in colours of its own.
@@ -28,6 +28,9 @@ SCALE = [
     *([at, COLOURS["certain"]] for at in (0.9, 1)),
 ]
 ROW_HEIGHT = 24
+TIER = 32
+TIER_LETTERS = 14
+"""The height and width of a column's name in two lines."""
 MOST_COLUMNS = 17
 LETTER = 6.0
 """A letter's average width, in pixels."""
@@ -62,18 +65,21 @@ def plot_belief(belief_or_view: Belief | View, *, names: Sequence[str] | None = 
     blocks = [_turned(block) if _is_too_wide(block) else block for block in grid.blocks]
     rows = [row for block in blocks for row in block.rows]
     left = 6 + ceil(LETTER * max(map(len, rows), default=0))
-    headers = [_header(block.columns, WIDTH - left) for block in blocks]
-    height = max(20, len(rows) * ROW_HEIGHT + sum(room for room, _ in headers))
+    plainly = [_fit_side_by_side(block.columns, WIDTH - left) for block in blocks]
+    rooms = [ROW_HEIGHT if fit else 2 * TIER + 8 for fit in plainly]
+    height = max(20, len(rows) * ROW_HEIGHT + sum(rooms))
 
-    layout = heading(grid.title, *grid.small_print, margin={"l": left, "r": 2, "b": 2})
+    layout = heading(grid.title, *grid.small_print, margin={"l": left, "r": 14, "b": 2})
+    layout["annotations"] = []
     layout["height"] = layout["margin"]["t"] + height
     traces = []
     top = height
-    for at, (block, (room, angle)) in enumerate(zip(blocks, headers, strict=True)):
+    for at, (block, room, fit) in enumerate(zip(blocks, rooms, plainly, strict=True)):
         n = str(at + 1) if at else ""
         bottom = top - room - len(block.rows) * ROW_HEIGHT
         domain = [bottom / height, (top - room) / height]
-        layout[f"xaxis{n}"] = _axis(block.columns, anchor=f"y{n}", side="top", tickangle=angle)
+        layout[f"xaxis{n}"] = _axis(block.columns, anchor=f"y{n}", side="top", tickangle=0, showticklabels=fit)
+        layout["annotations"] += [] if fit else _staggered(block.columns, n)
         layout[f"yaxis{n}"] = _axis(block.rows, anchor=f"x{n}", domain=domain, autorange="reversed")
         traces.append({**heat_map(block.cells), "xaxis": f"x{n}", "yaxis": f"y{n}"})
         top = bottom
@@ -90,12 +96,19 @@ def _turned(block: BeliefBlock) -> BeliefBlock:
     return BeliefBlock(rows=block.columns, columns=block.rows, cells=cells)
 
 
-def _header(columns: Sequence[str], width: int) -> tuple[int, int]:
-    """The height of the columns' names, and their slant if they would run into each other."""
+def _fit_side_by_side(columns: Sequence[str], width: int) -> bool:
     widest_pair = max((LETTER * len(one + other) / 2 for one, other in pairwise(columns)), default=0)
-    if widest_pair * len(columns) <= width:
-        return 22, 0
-    return 18 + int(0.5 * LETTER * max(map(len, columns))), 30
+    return widest_pair * len(columns) <= width
+
+
+def _staggered(columns: Sequence[str], axes: str) -> list[dict[str, Any]]:
+    """The columns' names at two heights in turn, each with a line down to its column."""
+    place = {"xref": f"x{axes}", "yref": f"y{axes} domain", "y": 1, "yanchor": "bottom", "ax": 0}
+    look = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": theme.GREY, "borderpad": 0, "font": {"size": 12}}
+    return [
+        {"x": at, "ay": -4 - TIER * (at % 2), "text": wrapped(name, TIER_LETTERS), **place, **look}
+        for at, name in enumerate(columns)
+    ]
 
 
 def _axis(labels: Sequence[str], **more: Any) -> dict[str, Any]:

@@ -192,7 +192,7 @@ class BeliefPanel:
         if self.scope.world and self.reason is None:
             outer = next(scope.view.seat for scope in reversed(self.scopes) if scope.world is not self.scope.world)
             imaginer = "a spectator" if outer is None else self.names[outer]
-            words = f"Only imagined by {imaginer}: one possible table, as {self._who} would see it."
+            words = f"Imagined by {imaginer}: one possible table, as {self._who} would see it."
             deduced = self.proved("certain", self.scope._replace(given=None))
             table = table_of(self.scope.view, self.names, deduced=deduced)
             # The reader is still the seat that imagines, so the one at the bottom is not "you".

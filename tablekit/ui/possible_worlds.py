@@ -19,7 +19,7 @@ from tablekit.display.faces import face_of
 from tablekit.display.theme import GREY, seat_colour
 from tablekit.knowledge.beliefs import Belief, belief
 from tablekit.knowledge.splits import Part, Split
-from tablekit.language.topics import Outcome
+from tablekit.language.topics import Outcome, headed
 from tablekit.ui.belief_frames import Area, ExamplePile, Tile
 
 TREEMAP = Area(0, 0, 350, 140)
@@ -254,7 +254,7 @@ def _tile(share: Share, path: tuple[int, ...], area: Area, height: float, chosen
     lines = int((height - PADDING) / LINE)
     last_answer = share.label.rpartition("; ")[2]
     words = ""
-    for candidate in last_answer[:1].upper() + last_answer[1:], share.short:
+    for candidate in headed(last_answer), share.short:
         wrapped = wrap(f"{'● ' * true}{candidate} {share.figure}", max(letters, 1), break_long_words=False)
         if not words and len(wrapped) <= lines and max(map(len, wrapped)) <= letters:
             words = candidate

@@ -43,6 +43,13 @@ def test_many_cards_go_down_the_side():
     assert ("Rope", "envelope") in shown
 
 
+def test_long_headings_stand_upright_at_two_heights():
+    layout = tk.plot_belief(tk.belief(tk.game("embalming").deal().view(0), samples=100)).layout
+    assert layout.xaxis.tickangle == 0
+    assert [note.text.replace("<br>", " ") for note in layout.annotations] == list(layout.xaxis.ticktext)
+    assert layout.annotations[0].ay != layout.annotations[1].ay
+
+
 def test_a_state_is_refused():
     with pytest.raises(ValueError, match=r"state.view\(0\)"):
         tk.plot_belief(tk.game("kuhn").deal())

@@ -143,6 +143,14 @@ def test_merged_positions_keep_every_edge():
     assert len(returns) + len(graph) - 1 == graph.number_of_edges()
 
 
+def test_an_ending_names_who_wins_or_gains():
+    figure = tk.plot_tree(tk.small_scene("baba"), names=["Aki", "Ben", "Chie"])
+    assert set(trace(figure, "payoffs").text) == {"Aki wins", "Ben wins"}
+    assert any("Baba drawn" in label for label in trace(figure, "labels").text)
+    figure = tk.plot_tree(tk.game("kuhn").reach(["deal k / j", "bet"]), names=["Aki", "Ben"])
+    assert set(trace(figure, "payoffs").text) == {"Aki +1", "Aki +2"}
+
+
 def test_an_efg_game_has_its_own_names_and_they_stay_text(tmp_path):
     (tmp_path / "entry.efg").write_text(EFG, encoding="utf-8")
     game = tk.read_efg(tmp_path / "entry.efg")

@@ -136,11 +136,12 @@ function picker(el) {
   function guide(words, ready) {
     const line = box().querySelector(".tk-guide");
     if (confirming) {
-      const names = candidates().filter((element) => !isVerb(element.dataset.spot) && isChosen(element)).map(nameOf);
+      const parts = candidates().filter(isChosen), verb = parts.find((element) => isVerb(element.dataset.spot));
+      const what = `${verb ? nameOf(verb) : ""} ${parts.filter((element) => element !== verb).map(nameOf).join(", ")}`.trim();
       line.replaceChildren(
         make("span", "tk-why", confirming.warning),
         make("button", "tk-key", "Go back", { whole: "" }),
-        make("button", "tk-key tk-grave", `Yes, I am sure${names.length ? `: ${names.join(", ")}` : ""}`, { whole: confirming.move }),
+        make("button", "tk-key tk-grave", `Yes, I am sure${what && `: ${what}`}`, { whole: confirming.move }),
       );
     } else {
       line.replaceChildren(
