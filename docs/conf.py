@@ -16,9 +16,11 @@ extensions = ["myst_nb", "sphinx.ext.autodoc", "numpydoc", "sphinx-mathjax-offli
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 nb_execution_mode = "off"  # the tests run the lessons and every page's examples
-nb_mime_priority_overrides = [("html", "application/vnd.plotly.v1+json", None)]
+# MyST-NB warns of each plotly figure, and then shows the PNG that is saved with it.
+suppress_warnings = ["mystnb.unknown_mime_type"]
 highlight_language = "python"
 
+default_role = "code"  # for `names` in docstrings
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 numpydoc_show_class_members = False
