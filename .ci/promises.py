@@ -49,6 +49,7 @@ def surface():
         if inspect.isfunction(thing) or (inspect.isclass(thing) and not issubclass(thing, Exception)):
             parameters = inspect.signature(thing).parameters.values()
             found[name] = [(p.name, p.kind.name, p.default is not p.empty) for p in parameters]
+    found["toolkit.Table"] = ()  # Rules are handed one. No program can make one, as that takes the engine's own state.
     return found
 
 

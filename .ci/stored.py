@@ -27,8 +27,8 @@ def playout(game, seed, steps=60):
 
 def write():
     # This runs with the release, which keeps drafts and autosaves here.
-    from tablekit.ui.play.autosaves import Autosave
-    from tablekit.ui.viewer.drafts import Drafts
+    from tablekit.controllers.autosaves import Autosave
+    from tablekit.controllers.drafts import Drafts
 
     for name in tk.list_games():
         game = tk.game(name)
