@@ -86,15 +86,14 @@ class SeatFeatures:
 
 
 @lru_cache(20_000)
-def _aims(verb: str, named: tuple[int, ...], piles: tuple[tuple[str, tuple[int, ...]], ...]) -> Numbers:
-    """What it says of a move that it names these seats, whose zones have these sizes."""
-    return Counter(
-        f"aim {verb!r} at a seat with the {extreme} cards in its {kind}"
-        for kind, sizes in piles
-        for extreme, size in (("most", max(sizes)), ("fewest", min(sizes)))
-        for seat in named
-        if sizes[seat] == size and max(sizes) > min(sizes)
-    )
+def _aims(verb: str, kind: str, sizes: tuple[int, ...]) -> dict[int, str]:
+    """What it says of a move that it names a seat, for the seats whose zone of this kind is the largest or smallest."""
+    extremes = {max(sizes): "most", min(sizes): "fewest"}
+    return {
+        seat: f"aim {verb!r} at a seat with the {extremes[size]} cards in its {kind}"
+        for seat, size in enumerate(sizes)
+        if size in extremes and len(extremes) > 1
+    }
 
 
 _seat = lru_cache(64)(SeatFeatures)
@@ -107,7 +106,7 @@ def seat_of(view: View) -> SeatFeatures:
 def features(view: View, moves: Sequence[str]) -> list[Features]:
     """Each move's features. None depends on which other moves are legal."""
     seat = seat_of(view)
-    piles = None
+    aims: dict[str, list[dict[int, str]]] = {}
     described: list[Features] = []
     own: OwnFeatures | None = getattr(view.game, "features", None)
     added = list(own(view, moves)) if own else [{}] * len(moves)
@@ -118,9 +117,12 @@ def features(view: View, moves: Sequence[str]) -> list[Features]:
         found: dict[str, Any] = {**fixed, **more}
         if not _NUMBERS.issuperset(map(type, more.values())):
             facts = [*facts, *((name, found.pop(name)) for name, value in more.items() if isinstance(value, Fact))]
-        if named:
-            piles = piles or tuple([(kind, tuple(map(view.size, zones))) for kind, zones in seat.piles.items()])  # type: ignore[attr-defined]
-            found.update(_aims(verb, named, piles))
+        if named and verb not in aims:
+            aims[verb] = [_aims(verb, kind, tuple(map(view.size, zones))) for kind, zones in seat.piles.items()]  # type: ignore[attr-defined]
+        for target in named:
+            for marks in aims[verb]:
+                if feature := marks.get(target):
+                    found[feature] = found.get(feature, 0) + 1
         described.append((found, facts))
     return described
 

@@ -123,11 +123,15 @@ class Model:
         described, met = describe(view, moves, self.memory)
         weights = self._summed(self._conditions.intersection(met))
         scores = []
+        truths: dict[int, bool] = {}  # many moves share a fact
         for numbers, facts in described:
             score = sum(map(mul, map(weights.__getitem__, numbers), numbers.values()))
             for feature, fact in facts:
-                if weights[feature] and fact.test(view.cards):  # type: ignore[attr-defined]
-                    score += weights[feature]
+                if weight := weights[feature]:
+                    truth = truths.get(id(fact))
+                    if truth is None:
+                        truth = truths[id(fact)] = fact.test(view.cards)  # type: ignore[attr-defined]
+                    score += weight * truth
             scores.append(score)
         best = max(scores)
         return [exp(max(score - best, -LARGEST_GAP)) for score in scores]

@@ -15,7 +15,7 @@ SAMPLES_A_WORLD = 8
 
 
 def draw_worlds(view: View, n: int, seed: int, policy: Policy | None = None, first: int = 0) -> Callable[[int], State]:
-    """`n` worlds from the view's belief, by number. Those after the `first` few are made only if one is asked for."""
+    """`n` worlds from the view's belief, by number. Those after the `first` few are made as they are asked for."""
     from tablekit.knowledge.beliefs import belief  # needs NumPy, which most moves don't
     from tablekit.knowledge.information_set import MOST_HISTORIES
     from tablekit.knowledge.sampling.sampler import MOST_SAMPLES
@@ -35,5 +35,12 @@ def draw_worlds(view: View, n: int, seed: int, policy: Policy | None = None, fir
         with listening(lambda *_: None):
             return Random(seed).sample(believed.worlds(size), size)
 
-    drawn(first or n)
-    return lambda number: drawn(first if number < first else n)[number]
+    def world(number: int) -> State:
+        size = first or n
+        while number >= size:  # each batch is twice the last, so at most half of the worlds are made in vain
+            number -= size
+            size *= 2
+        return drawn(size)[number]
+
+    world(0)
+    return world

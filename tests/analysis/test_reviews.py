@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from playouts import playout
 
@@ -330,3 +332,63 @@ def test_the_chart_shows_one_player_at_a_time():
     figure = tk.plot_review(tk.review(guessed("b", "b")))
     assert [trace.name for trace in figure.data if trace.name in ("p0", "p1") and trace.visible is not False] == ["p0"]
     assert [button.label for button in figure.layout.updatemenus[0].buttons] == ["p0", "p1"]
+
+
+class Doors(tk.CardGame):
+    """p0 opens one of many doors, and then waits a long while. Only the last door wins."""
+
+    def zones(self):
+        return [tk.Zone("deck", ["key"])]
+
+    def rules(self, t):
+        _, door = yield t.choose(0, *(f"open d{number}" for number in range(10, 70)))
+        for _ in range(30):
+            yield t.choose(1, "wait")
+        return t.win([0 if door == "d69" else 1])
+
+
+def test_every_legal_move_is_tried_though_that_takes_most_of_the_work():
+    (decision,) = tk.review(Doors(2).reach(["open d10", *["wait"] * 30]), seats=0, effort=0.03).decisions
+    assert len(decision.weighed) == 60
+    assert decision.better == "open d69"
+
+
+def test_a_reason_does_not_just_say_who_won():
+    class Announced(Guess):
+        def rules(self, t):
+            yield t.deal("deck", {"box": 1})
+            _, guess = yield t.choose(0, "guess a", "guess b")
+            winner = int(t.reveal("box")["box"] != (guess,))
+            t.say(f"Hooray for p{winner}")
+            return t.win([winner])
+
+    (point,) = tk.review(Announced().reach(["deal a", "guess b"]), seats=0).turning_points
+    assert "Hooray" not in point.why
+
+
+def test_a_mistake_that_was_made_good_is_not_where_the_game_turned():
+    class Reprieve(tk.CardGame):
+        """If p0 stumbles, only a throw of 1 saves it. It then nods, and loses only to another throw of 1."""
+
+        def zones(self):
+            return [tk.Zone("deck", ["key"])]
+
+        def rules(self, t):
+            throws = list(range(1, 11))
+            if (yield t.choose(0, "walk", "stumble")) == ("stumble",) and (yield t.lot("throw", throws)) > 1:
+                return t.win([1])
+            yield t.choose(0, "nod", "shrug")
+            return t.win([int((yield t.lot("throw", throws)) == 1)])
+
+    report = tk.review(Reprieve(2).reach(["stumble", "throw 1", "nod", "throw 1"]), seats=0).report(0)
+    assert [point.step for point in report.points] == [1]
+    assert (report.moment.step, report.moment.kind) == (4, "luck")
+
+
+@pytest.mark.slow
+def test_finns_last_move_is_said_to_hang_on_the_model():
+    replay = tk.read(Path(__file__).parents[2] / "replays" / "embalming-buried-criminal.replay")
+    moment = tk.review(replay, seats="Finn").report("Finn").moment
+    assert (moment.step, moment.kind) == (len(replay.moves), "hidden")
+    assert "hangs on the model" in moment.caveat
+    assert "Alien" in moment.caveat

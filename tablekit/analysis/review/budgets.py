@@ -1,8 +1,8 @@
 """Sharing a fixed amount of work among one seat's decisions, so that it goes where a mistake may be.
 
 There are three rounds. The survey plays out each move that was made. The screening then tries every legal move, from
-the last decision back, as late moves are the cheapest to try and the likeliest to decide the game. The rest of the
-work goes, a few trials at a time, to whichever move has the best chance for its cost of proving a serious mistake.
+the last decision back, as late moves are the cheapest to try and the likeliest to decide the game. Most of the work
+then goes, a few trials at a time, to whichever move has the best chance for its cost of proving a serious mistake.
 """
 
 from __future__ import annotations
@@ -12,22 +12,22 @@ from math import log, sqrt
 from statistics import NormalDist, fmean
 
 from tablekit.analysis.review.decisions import Decision
+from tablekit.analysis.review.races import SERIOUS
 from tablekit.core.policies import odds
 
-SURVEY = 0.2
-SCREENING = 0.45
-"""The shares of the work that may be spent by the end of each round."""
+SURVEY = 0.15
+FOCUS = 0.6
+"""The shares of the work for the first round and the last. The last has its share however long the screening took."""
 FEWEST = 4
-SCREENED = 2
 BLOCK = 3
-"""The trials that every played move gets, that every screened move gets, and that a promising move gets at a time."""
-SERIOUS = 0.15
-"""The search is for moves that gain this share of what is at stake."""
+"""The trials that every played move gets, and that a promising move gets at a time."""
 SPREAD = 0.15
 """Before any trial, how far a move's gain is taken to be from what the model's liking for it suggests."""
 LIKING = 0.03
 """The gain that is expected of a move which the model makes e times as often as the played one."""
 HOPELESS = 0.002
+SHARP = 16
+"""A mistake's figures and its reason need about this many trials."""
 
 
 class Candidate:
@@ -75,22 +75,25 @@ def spend(decisions: Sequence[Decision], work: float) -> Iterator[float]:
         if spent() > SURVEY:
             break
     candidates = {decision: _candidates(decision) for decision in decisions}
-    for decision in reversed(decisions):
-        for number, candidate in enumerate(candidates[decision]):
-            # Where the work runs out, the move that the model likes best is still tried.
-            if number and spent() > SCREENING:
-                break
-            decision.race.extend(candidate.move, SCREENED)
-        yield spent()
+    # Every move is tried once unless that alone is beyond the whole budget, and twice if there is work to spare.
+    for trials, limit in (1, 1.0), (2, 1 - FOCUS):
+        for decision in reversed(decisions):
+            for number, candidate in enumerate(candidates[decision]):
+                # Where the work runs out, the move that the model likes best is still tried.
+                if number and spent() > limit:
+                    break
+                decision.race.extend(candidate.move, trials)
+            yield min(spent(), 1 - FOCUS)
+    end = max(1, spent() + FOCUS)
     best = {decision: _most_promising(decision, candidates[decision]) for decision in decisions}
-    while spent() < 1:
+    while spent() < end:
         decision = max(best, key=lambda decision: best[decision][0])
         priority, move = best[decision]
         if not priority:
             return
         decision.race.extend(move, decision.race.trials(move) + BLOCK)
         best[decision] = _most_promising(decision, candidates[decision])
-        yield spent()
+        yield spent() + 1 - end
 
 
 def _candidates(decision: Decision) -> list[Candidate]:
@@ -106,7 +109,7 @@ def _most_promising(decision: Decision, candidates: Sequence[Candidate]) -> tupl
     promise, move = max(((candidate.promise(), candidate.move) for candidate in candidates), key=lambda pair: pair[0])
     if promise < HOPELESS:
         return 0, move
-    if race.better():
+    if any(race.beats(rival, strictly=True) for rival in race.rivals()):
         # A mistake is shown. More trials only sharpen its figures, and are worth ever less.
-        promise *= (BLOCK / max(BLOCK, race.trials(race.played))) ** 2
+        promise *= min(1, SHARP / race.trials(race.played)) ** 4
     return promise / sqrt(race.work_a_trial), move

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from itertools import chain
 from math import sqrt
 from statistics import correlation, fmean
 from typing import Generic, NamedTuple, TypeVar
 
 from tablekit.analysis import rates
-from tablekit.analysis.review.playouts import Playout
+from tablekit.analysis.review.playouts import Playout, estimate
 from tablekit.analysis.review.races import Race
 from tablekit.analysis.review.wording import Commentator
 from tablekit.core.cardgame import CardGame, TableState
@@ -23,6 +24,11 @@ CLEAR = 2.0
 """By how many standard errors a fact's two frequencies must differ."""
 MOST_RETOLD = 40
 """So many trials of each move are played again to see what happened in them."""
+COMMON_WORDS = {"with", "that", "have", "hold", "when", "from", "thi", "their", "would", "doe", "left"}
+HELD_AT_THE_END = "{} at the end"
+SO_AT_THE_END = "{} when the game ends"
+SOON = "{} soon afterwards"
+HEARD = "the table hears “{}”"
 T = TypeVar("T", bound=Hashable)
 Trial = tuple[Sequence[T], float]
 """What was true in a trial, and how well it went."""
@@ -37,7 +43,7 @@ class Difference(NamedTuple, Generic[T]):
 
 
 class Circumstance(NamedTuple):
-    """That a zone holds a card. With no card, `subject` is one of the game's own facts, or something that it said."""
+    """That a zone holds a card. With no card, `subject` is one of the game's own facts."""
 
     subject: str
     card: str = ""
@@ -46,10 +52,11 @@ class Circumstance(NamedTuple):
         return in_words(holds(self.subject, self.card), game) if self.card else self.subject.removesuffix(" now")
 
 
-class Announcement(NamedTuple):
-    """A sentence that the rules said at the table, such as that a quest fails."""
+class Consequence(NamedTuple):
+    """Something that followed a move, as a clause, and the form of words that says when or how."""
 
-    text: str
+    clause: str
+    form: str
 
 
 def differences(first: Sequence[Trial[T]], second: Sequence[Trial[T]]) -> list[Difference[T]]:
@@ -105,12 +112,24 @@ def reason(race: Race, better: str, view: View, words: Commentator) -> str:
     rules = game.ending_rules if isinstance(game, CardGame) else {}
     won, lost = (rules.get(result.ending, "") if result else "" for result in (good, bad))
     sentences = [f"p{race.seat}'s best hope is this rule: {won}." if won else f"The aim: “{game.aim(view)}”"]
-    sentences += [*_abilities(view, better, race.played)[:1], _change(race, better, game, words)]
-    if lost and lost != won:
-        sentences.append(f"The move played mostly loses by another: {lost}.")
+    sentences += [*_abilities(view, better, race.played)[:1], _change(race, better, f"{won} {lost}".strip(), words)]
+    if bad and lost and lost != won:
+        more, less = (
+            words.share(_lost_by(race, move, bad.ending, race.trials(better))) for move in (race.played, better)
+        )
+        sentences.append(
+            f"The danger is another rule: {lost}. The move played loses that way in {more} of playouts, "
+            f"and the better move in {less}."
+        )
     elif not won and good and bad and good.reason != bad.reason:
         sentences.append(f"In a typical deal the better move ends “{good.reason}” The move played ends “{bad.reason}”")
     return words.say(" ".join(sentences))
+
+
+def _lost_by(race: Race, move: str, ending: str, trials: int) -> Estimate:
+    """How often a move led to this ending, with no gain for the seat."""
+    outcomes = race.outcomes[move][:trials]
+    return estimate([float(its.ending == ending and its.payoffs[race.seat] <= 0) for its in outcomes])
 
 
 def typical_trial(race: Race, better: str) -> int:
@@ -132,27 +151,56 @@ def _abilities(view: View, *moves: str) -> list[str]:
     return [f"{card.name}: “{card.text}”" for card, effect in used if card.text and card.text == effect]
 
 
-def _change(race: Race, better: str, game: Game, words: Commentator) -> str:
-    """A sentence on the fact that accounts for most of the gap between two moves, or nothing."""
+def _change(race: Race, better: str, rules: str, words: Commentator) -> str:
+    """A sentence on the fact that accounts for most of the gap between two moves, or nothing.
+
+    It must bear on the `rules` that decide the game, if they are known.
+    """
     moves = (better, race.played)
     trials = range(min(race.trials(better), MOST_RETOLD))
-    cards = decisive_cards(game, (outcome for move in moves for outcome in race.outcomes[move]))
+    cards = decisive_cards(words.game, (outcome for move in moves for outcome in race.outcomes[move]))
     seen = [[(_sequel(race, move, n, cards), race.payoffs(move)[n]) for n in trials] for move in moves]
-    for fact, with_better, with_played in differences(*seen)[:1]:
+    for fact, with_better, with_played in differences(*seen):
+        is_relevant = not rules or _keywords(rules) & _keywords(fact.clause)
+        if not is_relevant or not _explains(fact, with_better > with_played, [*chain(*seen)]):
+            continue
         more, less = sorted([with_better, with_played], reverse=True)
         move, other = ("better move", "move played") if with_better > with_played else ("move played", "better move")
-        what = f"the table hears “{fact.text}”" if isinstance(fact, Announcement) else f"{fact.words(game)} at the end"
         often = f"{words.share(more)} of playouts, against {words.share(less)} after the {other}"
-        return f"After the {move}, {what} in {often}."
+        return f"After the {move}, {fact.form.format(fact.clause)} in {often}."
     return ""
 
 
-def _sequel(race: Race, move: str, trial: int, cards: Collection[str]) -> list[Circumstance | Announcement]:
-    """What came of a move: the seat's cards and the game's facts at the end, and what the rules said on the way."""
-    end = race.ending(move, trial)
-    if not isinstance(end, TableState):
+def _explains(fact: Consequence, is_good: bool, trials: Sequence[Trial[Consequence]]) -> bool:
+    """False for a fact that is only another way to say who won, and for one whose worth the endings belie."""
+    if fact.form in (HELD_AT_THE_END, HEARD):
+        return len({(fact in facts) == (payoff > 0) for facts, payoff in trials}) > 1
+    lasting = [payoff for facts, payoff in trials if Consequence(fact.clause, HELD_AT_THE_END) in facts]
+    edge = fmean(lasting) - fmean(payoff for _, payoff in trials) if lasting else 0
+    return not edge or (edge > 0) == is_good
+
+
+def _keywords(text: str) -> set[str]:
+    """The stems of the longer words. Most short ones say nothing of what a sentence is about."""
+    return {word.removesuffix("s")[:6] for word in re.findall(r"\w{4,}", text.lower())} - COMMON_WORDS
+
+
+def _sequel(race: Race, move: str, trial: int, cards: Collection[str]) -> list[Consequence]:
+    """What came of a move: the game's facts and the seat's cards at the end and at its next turn, and what was said."""
+    line = race.line(move, trial)
+    end = line[-1]
+    soon = next((state for state in line if state.turn == race.seat), end)
+    if not isinstance(end, TableState) or not isinstance(soon, TableState):
         return []
-    own = {wording(end.game).own_zone(race.seat, end.game.layout.sort_of[card]) for card in cards}
+    game = end.game
+    own = sorted(filter(None, {wording(game).own_zone(race.seat, game.layout.sort_of[card]) for card in cards}))
+    found = [
+        Consequence(its.words(game), HELD_AT_THE_END if its.card else SO_AT_THE_END) for its in lie_of(end, cards, own)
+    ]
+    found += [Consequence(its.words(game), SOON) for its in lie_of(soon, cards, own) if its.card]
+    held = sum(len(soon.cards(zone)) for zone in own)
+    found += [Consequence(f"p{race.seat} has {n} cards or more", SOON) for n in range(2, held + 1)]
     steps = end.view(race.seat).steps[len(race.world(trial).history) :]
     said = dict.fromkeys(event.subject for step in steps for event in step.events if event.kind == "said")
-    return [*lie_of(end, cards, sorted(filter(None, own))), *map(Announcement, said)]
+    # A sentence with a number, such as a score, is of one passing moment, and says little out of its place.
+    return found + [Consequence(text, HEARD) for text in said if not re.search(r"\b[0-9]", text)]

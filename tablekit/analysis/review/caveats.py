@@ -6,10 +6,11 @@ from math import hypot
 
 from tablekit.analysis.review.causes import CLEAR, decisive_cards, differences, lie_of
 from tablekit.analysis.review.decisions import Decision
+from tablekit.analysis.review.playouts import estimate
 from tablekit.analysis.review.races import FINALISTS, SMALLEST_LOSS, Race
 from tablekit.analysis.review.wording import Commentator
 
-FEWEST = 8
+FEWEST = 12
 MOST = 48
 """The trials that a move gets in the second race."""
 
@@ -64,9 +65,14 @@ def _disagreement(first: Race, second: Race, move: str, words: Commentator) -> s
     races = first, second
     cards = decisive_cards(words.game, (its for race in races for each in race.outcomes.values() for its in each))
     trials = [[(lie_of(race.world(n), cards), gain) for n, gain in enumerate(race.gains(move))] for race in races]
-    for fact, by_model, evenly in differences(*trials)[:1]:
-        return (
-            f"From how the others had played, the {words.model} bot puts the chance that {fact.words(words.game)} at "
-            f"{words.share(by_model)}, where even play gives {words.share(evenly)}."
-        )
+    # Worlds cost less than playouts, and more of them show whether a fact stood out only by luck.
+    worlds = range(min(MOST, first.playouts.judge.trials))
+    lies = [[lie_of(race.world(n), cards) for n in worlds] for race in races]
+    for fact, _, _ in differences(*trials):
+        by_model, evenly = (estimate([float(fact in lie) for lie in each]) for each in lies)
+        if by_model.low > evenly.high or by_model.high < evenly.low:
+            return (
+                f"From how the others had played, the {words.model} bot puts the chance that {fact.words(words.game)} "
+                f"at {words.share(by_model)}, where even play gives {words.share(evenly)}."
+            )
     return ""

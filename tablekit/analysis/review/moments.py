@@ -1,9 +1,9 @@
 """Where the game turned for one seat, and whether by a choice, by luck or by something hidden.
 
-The seat's chance is known after each of its decisions, and at the end. The game turned at its costliest mistake, or
-else where that chance moved furthest towards the result. To say what moved it, the worlds that the seat thought
-possible afterwards are wound back. If they were already that much better or worse before anything more happened, the
-cause lay hidden. If not, halving the steps in between finds the one that did it.
+The seat's chance is known after each of its decisions, and at the end. The game turned at the costliest mistake that
+was never made good, or else where that chance moved furthest towards the result. To say what moved it, the worlds that
+the seat thought possible afterwards are wound back. If they were already that much better or worse before anything more
+happened, the cause lay hidden. If not, halving the steps in between finds the one that did it.
 """
 
 from __future__ import annotations
@@ -88,7 +88,7 @@ class MomentFinder:
 
     def find(self) -> CriticalMoment | None:
         """None only in a game with no result, where nothing has turned yet."""
-        mistakes = [decision for decision in self.decisions if decision.loss is not None]
+        mistakes = [decision for decision in self.decisions if decision.mistake and not self._made_good(decision)]
         worst = max(mistakes, key=lambda decision: decision.loss or 0, default=None)
         ends: list[Decision | None] = [*self.decisions[1:], *([] if self.payoff is None else [None])]
         stretches = [Interlude(start, end) for start, end in zip(self.decisions, ends, strict=False)]
@@ -100,6 +100,12 @@ class MomentFinder:
         if stretch and (change > 0 or self.payoff is not None):
             return self._explained(stretch)
         return None
+
+    def _made_good(self, mistake: Decision) -> bool:
+        """Had the seat, by some later decision, clearly won back most of what the mistake cost?"""
+        assert mistake.better is not None
+        halfway = (mistake.weighed[mistake.better] + mistake.weighed[mistake.played]) / 2
+        return any(self._after(later).low > halfway for later in self.decisions if later.step > mistake.step)
 
     def _after(self, decision: Decision | None) -> Estimate:
         return Estimate(self.payoff or 0) if decision is None else decision.race.figure(decision.played)

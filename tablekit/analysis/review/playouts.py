@@ -18,8 +18,10 @@ from tablekit.core.policies import legal, odds, playout
 from tablekit.core.protocol import Game, Policy, Result, State, View
 from tablekit.knowledge.estimates import Estimate, wilson
 
-ASKING = 8
-"""Work is counted in steps of the rules. Asking the model for a move costs as much as this many."""
+ASKING = 2
+WORDS_A_STEP = 12
+"""Work is counted in steps of the rules. Asking the model costs so many, and one more for so many words of moves."""
+FIRST_WORLDS = 8
 TREMBLE = 0.01
 """A function may give a move that was really made no chance at all, so the past is read with this share of slips."""
 
@@ -61,7 +63,7 @@ class Judge:
         reading = None if evenly else self.policy
         if reading and not self.is_weighted:
             reading = self._trembling
-        return draw_worlds(view, self.trials, seed, reading, self.trials // 5)
+        return draw_worlds(view, self.trials, seed, reading, FIRST_WORLDS)
 
     def _trembling(self, view: View) -> dict[str, float]:
         chances = odds(self.policy, view)
@@ -114,13 +116,13 @@ class PairedPlayouts:
         if self.judge.policy is None:
             return min(moves, key=numbers.__getitem__)
         if self.judge.mover:
-            self.work += ASKING // 2
+            self.work += ASKING
             return self.judge.mover(state, Random(numbers[moves[0]]))
         view = state.view(state.turn)
         self.work += 1
         chances = self._odds.get(view)
         if chances is None:
-            self.work += ASKING
+            self.work += ASKING + len(" ".join(moves).split()) // WORDS_A_STEP
             answer = self.judge.policy(view)
             if not isinstance(answer, Mapping):
                 return legal(answer, view)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cache, reduce
+from functools import cache
 from math import sqrt
 from statistics import NormalDist, fmean
 
@@ -15,14 +15,17 @@ from tablekit.knowledge.estimates import Estimate
 
 FALSE_ALARMS = 1 / 50
 """How often a decision would be marked if all of its moves were equally good. It is shared among the moves tried."""
-FAVOURED = 1 / 12
-"""A move that the model is sure to make is seldom the worse one, so its test may be wrong this much more often."""
+FAVOURED = 1 / 6
+"""A move that a trained model prefers to the played one is seldom the worse, so it needs less proof. This further risk
+is shared among such moves, by how much more often the model makes each."""
 SMALLEST_LOSS = 0.05
 """A move that loses less than this share of what is at stake is no mistake, however sure the loss."""
+SERIOUS = 0.15
+"""A review looks hardest for moves that gain this share of what is at stake."""
 FEWEST = 8
 """No verdict rests on fewer trials."""
 FINALISTS = 2
-MAKING_A_WORLD = 4
+MAKING_A_WORLD = 2
 """The work of drawing a world and making its views, for each step of its history."""
 
 
@@ -73,11 +76,12 @@ class Race:
         """The other moves that were tried, the most promising first."""
         return sorted((move for move in self.outcomes if move != self.played), key=lambda move: -self.gain(move)[0])
 
-    def ending(self, move: str, trial: int) -> State:
-        """The last state of one trial. It is played again, as only its moves are kept."""
-        return reduce(
-            lambda state, move: state.after(move), (move, *self.outcomes[move][trial].moves), self.world(trial)
-        )
+    def line(self, move: str, trial: int) -> list[State]:
+        """The states of one trial, from just after the move. It is played again, as only its moves are kept."""
+        states = [self.world(trial).after(move)]
+        for later in self.outcomes[move][trial].moves:
+            states.append(states[-1].after(later))
+        return states
 
     def payoffs(self, move: str) -> list[float]:
         return [float(outcome.payoffs[self.seat]) for outcome in self.outcomes.get(move, ())]
@@ -98,12 +102,17 @@ class Race:
         mean = fmean(gains)
         return mean, sqrt(fmean([(gain - mean) ** 2 for gain in gains]) / (len(gains) - 1))
 
-    def beats(self, move: str) -> bool:
-        """Is this move better than the played one by more than luck gives to the best of so many?"""
+    def beats(self, move: str, *, strictly: bool = False) -> bool:
+        """Is this move better than the played one by more than luck gives to the best of so many?
+
+        Unless `strictly`, the model's preference for a move that gains a serious amount is evidence too.
+        """
         gain, error = self.gain(move)
         if gain <= SMALLEST_LOSS * self.span(move) or self.trials(move) < FEWEST:
             return False
-        risk = FALSE_ALARMS / (len(self.outcomes) - 1) + FAVOURED * self.odds.get(move, 0) ** 2
+        risk = FALSE_ALARMS / (len(self.outcomes) - 1)
+        if not strictly and gain >= SERIOUS * self.span(move):
+            risk += FAVOURED * max(0, self.odds.get(move, 0) - self.odds.get(self.played, 0))
         quantile = NormalDist().inv_cdf(1 - risk)
         return gain > rates.student(quantile, self.trials(move)) * error
 

@@ -30,14 +30,14 @@ if TYPE_CHECKING:
 
 PLAYOUTS = 120
 FEWEST_PLAYOUTS = 20
-WORK = 200_000
+WORK = 160_000
 """What a whole table's review may cost, in steps of the rules. The seats get equal shares, and never lend to each
 other, or the number of a seat's trials would tell of cards that it didn't see."""
-BELIEF = 2000
-BELIEF_A_STEP = 70
+BELIEF = 800
+BELIEF_A_STEP = 50
 """What it costs to read the past under a model, at one decision."""
-LEAST = 0.4
-EXPLAINING = 0.12
+LEAST = 0.33
+EXPLAINING = 0.06
 """The share of a seat's work that is left for playouts however many beliefs it needs, and that for explaining."""
 TURNING_POINTS = 3
 
