@@ -1,6 +1,6 @@
 """The default bot's strength and speed, what search and training achieve, and what a second worker gains.
 
-    python benchmarks/bots.py strength [GAME...] [--games N] [--checked]
+    python benchmarks/bots.py strength challengers [GAME...] [--games N] [--checked]
     python benchmarks/bots.py training search speed
 
 Strength is measured seat for seat: two bots take the same seat in the same deals, among the same company. Unless
@@ -27,7 +27,7 @@ from tablekit.core.policies import playout
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "735e050"
-GAMES = {"embalming": 800, "jinrou": 1200, "baba": 10_000, "avalon": 600}
+GAMES = {"embalming": 800, "jinrou": 1200, "baba": 30_000, "avalon": 600}
 """How many to play for each figure. Baba is mostly luck, so it takes more to show a difference."""
 
 
@@ -60,15 +60,20 @@ def versus(ours, theirs):
 
 def strength(name, games, checked):
     game = tk.game(name)
-    model = trained(game)
-    default = "normal" if checked else model
+    default = "normal" if checked else trained(game)
     print(f"\n{game.title}, {game.players} players, {games:,} games a figure. The default's wins against the rival's:")
     rivals = {bot: bot for bot in ["random", "greedy"] if bot == "random" or hasattr(game, "greedy")}
     rivals["release"] = released(name)
     for label, rival in rivals.items():
         ours, theirs = (payoffs(game, bot, rival, games) for bot in (default, rival))
         print(f"  {label}, among its own kind: {versus(ours, theirs)}")
-    ours = payoffs(game, default, model, games)
+
+
+def challengers(name, games, checked):
+    game = tk.game(name)
+    model = trained(game)
+    print(f"\n{game.title}, {game.players} players, {games:,} games a figure. The default's wins against the rival's:")
+    ours = payoffs(game, "normal" if checked else model, model, games)
     for rival in CHALLENGERS[name]:
         print(f"  {name_of(rival)}, among trained players: {versus(ours, payoffs(game, rival, model, games))}")
 
@@ -137,7 +142,7 @@ def speed():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("words", nargs="+", choices=["strength", "training", "search", "speed", *GAMES])
+    parser.add_argument("words", nargs="+", choices=["strength", "challengers", "training", "search", "speed", *GAMES])
     parser.add_argument("--games", type=int, help="for each figure of strength, or decisions for search")
     parser.add_argument("--checked", action="store_true", help="with the check for thrown games: several times slower")
     args = parser.parse_args()
@@ -145,6 +150,8 @@ def main():
     for name in [name for name in GAMES if name in args.words] or GAMES:
         if "strength" in args.words:
             strength(name, args.games or GAMES[name], args.checked)
+        if "challengers" in args.words:
+            challengers(name, args.games or GAMES[name], args.checked)
         if "search" in args.words:
             search(name, args.games or 100)
     if "training" in args.words:

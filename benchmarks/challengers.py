@@ -83,6 +83,32 @@ def careerist(view, verb, *words):
     return suitor(view, verb, *words)
 
 
+def matchmaker(view, verb, *words):
+    """Reads the opened cards for who may be a Secretary ready to wed, and goes into a team with one such seat."""
+    (role,) = own(view, "role")
+    board = view.board
+    picks = board["picks"]
+
+    def courts(seat):
+        rounds = [shown for team, shown in board["opened"] if seat in team]
+        rested = bool(rounds) and "vacation" in rounds[0]
+        return seat != view.seat and rested and all("romance" in shown for shown in rounds[1:])
+
+    if verb == "team":
+        team = seats(words)
+        suitors = sum(map(courts, team))
+        return suitor(view, verb, *words) + 3 * (suitors == 1) + suitors
+    if verb == "lead":
+        return courts(*seats(words))
+    if verb == "submit" and role == "temp" and picks[view.seat] == 3:
+        return -words.count("romance")  # one more pick wins, so it wants no wedding now
+    if verb == "submit" and (role == "lazy" or "vacation" not in own(view, "hand")):
+        return words.count("romance") == (role == "secretary" or any(map(courts, board["team"])))
+    if verb == "submit":
+        return 2 * words.count("vacation") - words.count("romance")
+    return 0
+
+
 def miser(view, verb, *words):
     """Uses an item only when it must, and never lets go of the Baba or of a card that it could keep."""
     hand = own(view, "hand")
@@ -113,6 +139,22 @@ def opportunist(view, verb, *words):
         "tenpen-chii": 5 if len(hand) == min(sizes) else -4 * (len(hand) == max(sizes)),
         "uou-saou": 2 if short else -3,
     }.get(words[0], 0)
+
+
+def hoarder(view, verb, *words):
+    """Spends at once the items that shuffle or thin all hands, and keeps those that take cards for the rush's end."""
+    hand = own(view, "hand")
+    if verb == "use" and words[0] == "tenpen-chii":
+        return 6 if len(hand) == min(view.size(f"hand:p{seat}") for seat in view.board["playing"]) else -5
+    if verb == "use":
+        early = ["ouke-kanraku", "tenchi-souzou", "kyousei-renkou", "uou-saou", "zeitaku-zanmai"]
+        late = ["shiku-hakku", "zettai-ansei", "takusan-choudai", "makan-kou-sappou", "renzoku-hassha", "suke-suke"]
+        return 3 + early.index(words[0]) if words[0] in early else -[*late, "rupan-sansei"].index(words[0])
+    if verb == "name":
+        return words[0] not in view.cards("discards")
+    if verb == "swap":
+        return (words[1] == f"p{view.seat}") - (words[0] == f"p{view.seat}")
+    return miser(view, verb, *words)
 
 
 def shown(view):
@@ -159,7 +201,7 @@ def sleeper(view, verb, *words):
 
 CHALLENGERS = {
     "embalming": [by_score(saboteur), by_score(two_faced)],
-    "jinrou": [by_score(suitor), by_score(careerist)],
-    "baba": [by_score(miser), by_score(opportunist)],
+    "jinrou": [by_score(suitor), by_score(careerist), by_score(matchmaker)],
+    "baba": [by_score(miser), by_score(opportunist), by_score(hoarder)],
     "avalon": [by_score(detective), by_score(sleeper)],
 }
