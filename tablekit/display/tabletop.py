@@ -260,7 +260,9 @@ class _CardFelt(_Felt):
         return () if set(seats) == set(self.scene.team) else tuple(seat for seat in seats if seat != self.mover)
 
     def _worth_drawing(self, deduced: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-        """The deductions that add to what is seen or remembered."""
+        """The deductions that add to what is seen or remembered, while there is still a game to use them in."""
+        if self.shown.result:
+            return []
         layout = self.game.layout
         news = [(where, card) for where, card in deduced if card not in layout.read(self._now, where)]
         return [(where, card) for where, card in news if len(news) <= MOST_DEDUCED or layout.copies[card] == 1]

@@ -10,8 +10,8 @@ const LAYOUTS = [
   ...[15, 13, 11, 9, 7].flatMap((card) => [false, true].map((inline) => ({ card, text: card * 0.72, inline, terse: true }))),
 ];
 const PLAIN = LAYOUTS.findIndex(({ inline }) => inline), ROOMY = 48, TIGHT = 22, LEAST_CELL = 23;
-// How much of the legend to show, best first, and the smallest card that it is worth.
-const LEGENDS = [["whole", 24], ["cards", 20]];
+// How much of the legend to show, best first, and the smallest card that it is worth. A phone has no room for it.
+const LEGENDS = [["whole", 24], ["cards", 20]], LEGEND_WIDTH = 420;
 
 function scale(table, { card, text, inline, terse }) {
   const places = table.querySelector(".tk-band .tk-track .tk-cards")?.querySelectorAll(".tk-card").length;
@@ -37,16 +37,16 @@ function isInView(table) {
 function fitTable(table) {
   if (!table.clientWidth) return;
   const fits = (at) => (scale(table, LAYOUTS[at]), isInView(table));
-  const legend = table.querySelector(".tk-table-legend");
-  const hasRoom = ([much, least]) => {
-    table.dataset.legend = much;
-    return !legend?.offsetHeight || fits(LAYOUTS.findIndex(({ card }) => card === least));
-  };
-  if (!LEGENDS.some(hasRoom)) delete table.dataset.legend;
   const room = `${table.clientWidth} ${table.dataset.seenBy} ${table.querySelectorAll(".tk-seat").length}`;
   let low = LAYOUTS.findIndex(({ card }) => card <= Math.max(table.clientWidth / 7, 20)), high = PLAIN;
   const kept = table.room === room && table.layout < PLAIN ? table.layout : null;
+  if (table.legend) table.dataset.legend = table.legend;
   if (kept !== null && !(kept - 2 >= low && fits(kept - 2)) && fits(kept)) return;
+  const hasRoom = ([much, least]) => {
+    table.dataset.legend = much;
+    return fits(LAYOUTS.findIndex(({ card }) => card === least));
+  };
+  if (!table.querySelector(".tk-table-legend") || table.clientWidth < LEGEND_WIDTH || !LEGENDS.some(hasRoom)) delete table.dataset.legend;
   // The plain layouts only get smaller, so they can be halved. The rest are tried in turn.
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -54,7 +54,7 @@ function fitTable(table) {
     else low = middle + 1;
   }
   while (!fits(low) && low < LAYOUTS.length - 1) low += 1;
-  Object.assign(table, { room, layout: low });
+  Object.assign(table, { room, layout: low, legend: table.dataset.legend });
 }
 
 function fitGrid(grid) {

@@ -46,7 +46,6 @@ class Embalming(EmbalmingSettings):
     prompt = words.prompt
     manual = words.manual
     learned = words.learned
-    tell = words.tell
     warning = words.warning
     score = staticmethod(score)
     features = staticmethod(features)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tablekit.games.embalming.cards import STUDENTS
 from tablekit.games.embalming.settings import EmbalmingSettings
 from tablekit.games.published import ALL_SHOWN, Manual, Point
-from tablekit.toolkit import Badge, CardGame, Step, TableView, latest, listing, others
+from tablekit.toolkit import Badge, TableView, latest, listing, others
 
 PHRASES = {
     "play": "{mover} plays {card}",
@@ -172,14 +172,6 @@ def learned(game: EmbalmingSettings, view: TableView) -> dict[int | None, list[B
         if step.move == "signal" and step.turn != view.seat:
             badges[step.turn] = [Badge(f"step {number}: had Criminal or Alien", "hand")]
     return badges
-
-
-def tell(game: EmbalmingSettings, step: Step) -> list[str]:
-    """With what a signal means."""
-    told = CardGame.tell(game, step)
-    if step.move == "signal":
-        told.insert(1, "Only the Criminal's holder, or the Alien's, can answer the Talent so.")
-    return told
 
 
 def warning(game: EmbalmingSettings, view: TableView, move: str) -> str:

@@ -232,9 +232,7 @@ class Jinrou(JinrouSettings):
         tracks = []
         if board["opened"]:
             team, opened = board["opened"][-1]
-            tracks.append(
-                Track(f"Submitted in round {len(board['opened'])} by {seat_list(team)}", opened, name="opened")
-            )
+            tracks.append(Track(f"Round {len(board['opened'])}, from {seat_list(team)}", opened, name="opened"))
         if project := board["project"]:
             ahead = project[board["marker"] :]
             needs = f"Next it needs {ahead[0].title()}" if ahead else "It is on its last card"
