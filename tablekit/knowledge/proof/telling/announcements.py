@@ -23,7 +23,7 @@ from tablekit.core.table.offers import includes
 from tablekit.knowledge.proof.grounds import Inequality
 from tablekit.knowledge.proof.piles import Pile
 from tablekit.knowledge.proof.steps import Argument, Cells, Reason, cells_of
-from tablekit.knowledge.proof.telling.clauses import Speaker
+from tablekit.knowledge.proof.telling.clauses import FEW_CARDS, Speaker
 from tablekit.language.tenses import as_clause, as_if, in_the_past, would
 from tablekit.language.wording import in_words
 
@@ -379,9 +379,10 @@ class Puzzle:
         return self._enough(self.worlds, self.fact)
 
     def _enough(self, worlds: Sequence[World], about: Fact) -> list[int]:
-        """Few places that tell the worlds apart, by preference those that a fact is about."""
+        """Few places that tell the worlds apart, by preference the small ones that a fact is about."""
         kept = list(range(len(self.piles)))
-        for at in sorted(kept, key=lambda at: (self.places[at] in about.zones, -self.piles[at].size, -at)):
+        asked = {at for at in kept if self.places[at] in about.zones and self.piles[at].size <= FEW_CARDS}
+        for at in sorted(kept, key=lambda at: (at in asked, -self.piles[at].size, -at)):
             fewer = [other for other in kept if other != at]
             if fewer and len({tuple(world[other] for other in fewer) for world in worlds}) == len(worlds):
                 kept = fewer

@@ -179,8 +179,10 @@ class Teller:
         piles = {pile for pile, _ in cells}
         is_counted_out = all(one.bases == {Basis.COPIES, Basis.SIGHT} and not one.premises for one in told.inferences)
         is_absent = all(part.least == 0 for one in told.inferences for part in one.claim.inequalities())
-        if is_counted_out and is_absent and len(piles) == 1 and len(cells) > 2 and " only " not in told.claim:
-            return f"none of them is in {self.speaker.noun(piles.pop())}"
+        cards = {card for _, card in cells}
+        is_same_list = len(cards) > 2 and len(set(cells)) == len(cards) * len(piles)
+        if is_counted_out and is_absent and is_same_list and " only " not in told.claim:
+            return f"none of them is in {listing(sorted(map(self.speaker.noun, piles)), 'or')}"
         return told.claim
 
     def _is_seen(self, told: ToldStep) -> bool:
