@@ -11,7 +11,7 @@ const LAYOUTS = [
 ];
 const PLAIN = LAYOUTS.findIndex(({ inline }) => inline), ROOMY = 48, TIGHT = 22, LEAST_CELL = 23;
 // How much of the legend to show, best first, and the smallest card that it is worth. A phone has no room for it.
-const LEGENDS = [["whole", 24], ["cards", 20]], LEGEND_WIDTH = 420;
+const LEGENDS = [["whole", 22], ["cards", 20]], LEGEND_WIDTH = 420;
 
 function scale(table, { card, text, inline, terse }) {
   const places = table.querySelector(".tk-band .tk-track .tk-cards")?.querySelectorAll(".tk-card").length;
