@@ -86,6 +86,7 @@ def exercise_4(answer: Any) -> Verdict:
 
     def wins(state: tk.State) -> bool:
         """The others are finished, so any choice that is still to come is Cho's."""
-        return state != last_turn and any(2 in later.winners for _, later in tk.state_graph(state).nodes("state"))
+        later = tk.state_graph(state).nodes.values()
+        return state != last_turn and any(2 in node["state"].winners for node in later)
 
     return judges.moves(answer, last_turn, wins, "That is no win for Cho.", names=NAMES)
