@@ -102,7 +102,10 @@ def event_sentence(game: Rulebook, event: Event) -> str:
             sides = {word: listing([seat for seat, its in chosen if its == word]) for word in event.choices}
             text = f"{event.verb}: " + "; ".join(f"{_choice(game, word)} by {seats}" for word, seats in sides.items())
         case Counted():
-            counts = [f"{number} for {_choice(game, word)}" for word, number in Counter(event.choices).items()]
+            tally = Counter(event.choices)
+            unknown = tally.pop(HIDDEN, 0)
+            counts = [f"{number} for {_choice(game, word)}" for word, number in tally.items()]
+            counts += [f"{unknown} not written down"] if unknown else []
             text = f"{event.verb}, in all: {', '.join(counts)}"
         case _:
             text = event.subject

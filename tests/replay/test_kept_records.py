@@ -201,19 +201,34 @@ def test_the_steps_that_are_run_grow_no_faster_than_the_record(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("result", "fails", "warned"),
+    ("result", "fails"),
     [
-        ("Quest succeeds", 0, False),
-        ("Quest 1: success", 0, False),
-        ("The mission failed (two fails).", 2, False),
-        ("Quest fails with 1 fail", 1, False),
-        ("Quest fails", 1, True),
+        ("Quest succeeds", 0),
+        ("Quest 1: success", 0),
+        ("The mission failed (two fails).", 2),
+        ("Quest fails with 1 fail", 1),
     ],
 )
-def test_a_quest_may_have_only_its_result(result, fails, warned):
+def test_a_quest_may_have_only_its_result(result, fails):
     replay = read(SERVANT + f"Ann proposes Bo Cy\nall vote yes\n{result}\nBo proposes Ann Bo Cy")
     assert replay.views(0)[-1].board["quests"] == (((1, 2), fails),)
-    assert bool(replay.warnings) == warned
+    assert not replay.warnings
+
+
+def test_a_number_of_fails_that_is_not_written_is_unknown():
+    text = SERVANT + "Ann proposes Bo Cy\nall vote yes\nQuest fails\nBo proposes Ann Bo Cy"
+    assert knows(text, "p1 is evil or p2 is evil")
+    assert not knows(text, "p0 does not know that p1 is evil")  # She does, if there were two fails.
+    # Four pairs of Minions have one on the team, who fails half the time. With both on it, it fails 3 times in 4.
+    belief = tk.belief(read(text).views(0)[-1])
+    assert belief.probability("p1 is evil and p2 is evil") == pytest.approx(0.75 / (0.75 + 4 * 0.5))
+    assert {world.board["quests"][0][1] for world in belief.worlds(200)} == {1, 2}
+
+
+def test_a_count_that_leaves_the_result_open_is_refused():
+    assert (
+        "what was seen" in error_in(SERVANT + "Ann proposes Bo Cy\nall vote yes\nCy: ?\ncounted quest ? success").cause
+    )
 
 
 @pytest.mark.parametrize("own", ["", "Ann: quest fail\n"])

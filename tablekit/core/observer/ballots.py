@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tablekit.core.errors import IllegalMove
 from tablekit.core.facts import ALWAYS, holds
@@ -73,19 +73,26 @@ def _settle(memory: Memory, sealed: Sealed, move: str, clue: int) -> None:
         observed.tests.append(ObservedFact(fact, choice.zones, clue))
 
 
-def open_ballots(memory: Memory, asked: SimultaneousChoice, ballots: Sequence[Sealed]) -> list[Answer]:
+def open_ballots(
+    memory: Memory, asked: SimultaneousChoice, ballots: Sequence[Sealed], board: Mapping[str, Any]
+) -> list[Answer]:
     """The moves and their answers, from the note that opens the ballots."""
     by_seat = asked.show == "seats"
     possible = [_possible_moves(ballot.menu, memory.layout) for ballot in ballots]
     named = {asked.word(move): move for legal in possible for move in legal}
     known = [HIDDEN if ballot.move == HIDDEN else asked.word(ballot.move) for ballot in ballots]
-    words = memory.notes.words((asked.kind.word, asked.verb or "moves"), known, named, in_order=by_seat)
-    moves = [named[word] for word in words]
+
+    def is_enough(words: Sequence[str]) -> bool:
+        return not by_seat and memory.game.is_count_enough(board, Counter(named.get(word, HIDDEN) for word in words))
+
+    head = asked.kind.word, asked.verb or "moves"
+    words = memory.notes.words(head, known, named, in_order=by_seat, is_enough=is_enough)
+    moves = [named.get(word, HIDDEN) for word in words]
     clue = memory.clue_of(asked.opened(moves), memory.layout.everyone)
     if not by_seat:
         bundles: CardSum = tuple((ballot.bundle, 1) for ballot in ballots)
-        counts = Counter(map(card, moves))
-        most = {card(move): counts[card(move)] for move in named.values()}
+        counts = Counter(card(move) for move in moves if move != HIDDEN)
+        most = {card(move): counts[card(move)] + moves.count(HIDDEN) for move in named.values()}
         memory.observed.limits.append(Limit(bundles, counts, most, clue))
         return [(move, ()) for move in moves]
     for ballot, move, legal in zip(ballots, moves, possible, strict=True):

@@ -1,7 +1,7 @@
 """The lines in which a seat wrote down what it saw in one step."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
 
 from tablekit.core.errors import IllegalMove, Unanswered, Unwritten, unknown
@@ -55,9 +55,18 @@ class Notes:
         return cards
 
     def words(
-        self, head: Sequence[str], known: Sequence[str], valid: Collection[str], *, in_order: bool
+        self,
+        head: Sequence[str],
+        known: Sequence[str],
+        valid: Collection[str],
+        *,
+        in_order: bool,
+        is_enough: Callable[[Sequence[str]], bool] = lambda words: False,
     ) -> tuple[str, ...]:
-        """The words of the line that starts so, of which the seat knows some already."""
+        """The words of the line that starts so, of which the seat knows some already.
+
+        A written line may leave some as `?`, if the others are enough for the rules to go on.
+        """
         written = self._take(list(head))
         blank = " ".join((*head, *known))
         for word in written or ():
@@ -68,7 +77,7 @@ class Notes:
         words = (_merge_row if in_order else _merge)(known if written is None else written, known)
         if words is None:
             raise IllegalMove(f"'{' '.join([*head, *(written or ())])}' can't be, since it was known as '{blank}'")
-        if HIDDEN in words:
+        if HIDDEN in words and not (written and is_enough(words)):
             error = Unwritten(" ".join((*head, *words)))
             error.words = tuple(valid)
             raise error

@@ -332,4 +332,4 @@ class SymbolicTable(Table):
         return plain
 
     def _unseal(self, asked: SimultaneousChoice, answers: list[Any]) -> list[Answer]:
-        return open_ballots(self._memory, asked, answers)
+        return open_ballots(self._memory, asked, answers, self.board)

@@ -129,6 +129,28 @@ class Rulebook(Game):
         """
         return None
 
+    def is_count_enough(self, board: Mapping[str, Any], counts: Mapping[str, int]) -> bool:
+        """Can the rules go on from a record that gives only some of the sealed choices which were counted?
+
+        Parameters
+        ----------
+        board : mapping
+            The board before the choices.
+        counts : mapping
+            How many seats made each move, with the unknown ones under "?". If this is enough, the rules get it too.
+
+        Returns
+        -------
+        bool
+            By default False, so that a record must give the whole count.
+
+        Examples
+        --------
+        >>> tk.game("avalon").is_count_enough({"quests": ()}, {"quest fail": 1, "?": 1})
+        True
+        """
+        return False
+
     def card(self, card: str) -> Card:
         """A card's face.
 

@@ -58,7 +58,7 @@ class SimultaneousChoice:
 
     def word(self, move: str) -> str:
         """A move as one word of the note that opens the choices."""
-        return move[len(self.verb) :].strip().replace(" ", "-")
+        return move if move == HIDDEN else move[len(self.verb) :].strip().replace(" ", "-")
 
     def opened(self, moves: Sequence[str]) -> Opened:
         """The event of the opening."""

@@ -105,6 +105,8 @@ class Avalon(AvalonSettings):
         fail = {seat: Offer("quest fail", when=self.is_one_of(seat, EVIL), why=why) for seat in board["team"]}
         played = yield from t.together({seat: ("quest success", fail[seat]) for seat in fail}, show="count")
         board["quests"] += ((board["team"], played["quest fail"]),)
+        if played["?"]:  # A record gives only the result, so that number of fails is the least.
+            board["uncounted"] = (*board.get("uncounted", ()), len(board["quests"]))
         failed = self.failed(board)
         t.say(f"Quest {len(failed)} {'fails' if failed[-1] else 'succeeds'}")
         if failed.count(True) == TO_WIN:
@@ -141,6 +143,10 @@ class Avalon(AvalonSettings):
         quest = len(board["quests"]) + 1
         fails = records.fails_in(text, quest, len(board["team"]), self.fails_needed(quest))
         return None if fails is None else ("quest fail", fails)
+
+    def is_count_enough(self, board: Mapping[str, Any], counts: Mapping[str, int]) -> bool:
+        fails = counts.get("quest fail", 0)
+        return not fails < self.fails_needed(len(board["quests"]) + 1) <= fails + counts.get("?", 0)
 
     def failed(self, board: Mapping[str, Any]) -> list[bool]:
         return [fails >= self.fails_needed(quest) for quest, (_, fails) in enumerate(board["quests"], 1)]
@@ -183,9 +189,12 @@ class Avalon(AvalonSettings):
         tokens: list[Token] = []
         for (team, fails), failed in zip(board["quests"], self.failed(board), strict=True):
             outcome = "failed" if failed else "succeeded"
-            text = f"Quest {len(tokens) + 1}, by {seat_list(team)}, {outcome} with {fails} against"
+            text = f"Quest {len(tokens) + 1}, by {seat_list(team)}, {outcome}"
+            is_counted = len(tokens) + 1 not in board.get("uncounted", ())
+            text += f" with {fails} against" if is_counted else ""
+            number = str(fails) if fails and is_counted else ""
             colour = "red" if failed else "blue"
-            tokens.append(Token(text, str(fails or ""), "xmark" if failed else "check", colour, team))
+            tokens.append(Token(text, number, "xmark" if failed else "check", colour, team))
         for size in self.teams[len(tokens) :]:
             tokens.append(Token(f"Quest {len(tokens) + 1} takes {size} players", str(size)))
         return tokens

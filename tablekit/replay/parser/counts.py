@@ -1,8 +1,11 @@
 """Choices that are shown only as a count, such as a quest's cards, from a line that gives just their result."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import islice, product
+from operator import and_
 
 from tablekit.core.cardgame import TableState, TableView
 from tablekit.core.table.layout import HIDDEN
@@ -38,7 +41,6 @@ def spell_out(matcher: Matcher, turn_at: Callable[[Node], DueStep], node: Node, 
     ways = [way for way in product(*choices.values()) if way.count(counted) in numbers]
     if not ways:
         raise LineError(f"{result.text!r} can't be: no choices that these players could make give that", result.line)
-    fewest = min(ways, key=lambda way: way.count(counted))
     moves = {seat: {way[at] for way in ways} for at, seat in enumerate(choices)}
     if isinstance(node.at, TableState) and len(ways) > 1:
         doubtful = " and ".join(matcher.vocabulary.names[seat] for seat in moves if len(moves[seat]) > 1)
@@ -48,14 +50,16 @@ def spell_out(matcher: Matcher, turn_at: Callable[[Node], DueStep], node: Node, 
     lines = [written.get(seat) or _line(node, seat, moves[seat], result) for seat in moves]
     last = replace(lines.pop(), piece=item.piece).joined(replace(result, text=""))
     if isinstance(node.at, TableView):
-        last.notes = [NumberedText(str(ballot.group.opened(fewest)), result.line), *last.notes]
+        last.notes = [NumberedText(str(ballot.group.opened(_certain(ways))), result.line), *last.notes]
     for line in reversed(lines):
         last = replace(line, piece=item.piece, next=last)
-    if len({way.count(counted) for way in ways}) == 1:
-        return last
-    taken = f"it is taken to be the fewest possible, {fewest.count(counted)}"
-    warning = f"line {result.line}: {result.text!r} doesn't say how many chose {counted!r}, and {taken}"
-    return replace(last, warnings=[*last.warnings, warning])
+    return last
+
+
+def _certain(ways: Sequence[Sequence[str]]) -> list[str]:
+    """The choices that every way has, and a `?` for each of the others."""
+    sure = list(reduce(and_, map(Counter, ways)).elements())
+    return sure + [HIDDEN] * (len(ways[0]) - len(sure))
 
 
 def _lines(matcher: Matcher, seats: Sequence[int], first: MoveLine) -> tuple[dict[int, MoveLine], MoveLine | None]:

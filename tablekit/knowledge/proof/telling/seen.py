@@ -168,6 +168,11 @@ def _mixed(step: Citations, limit: Limit, grounds: Sequence[Ground]) -> str:
     numbers = [limit.least.get(card, 0) for card in cards]
     is_ballot = parts[0].sort == BALLOTS
     verb = "chose" if is_ballot else "put down"
+    if any(limit.most.get(card, number) > number for card, number in zip(cards, numbers, strict=True)):
+        # A record gives only some of the choices.
+        told = [ground.card for ground in grounds if number_in(ground) > 0] or list(limit.least)
+        who = listing(givers)
+        return listing([f"at least {in_letters(limit.least[c])} of {who} {verb} {speaker.one(c)}" for c in told])
     if not any(numbers):
         nobody = f"neither {' nor '.join(givers)}" if len(givers) == 2 else f"none of {listing(givers)}"
         named = [speaker.one(card).replace(speaker.name(card), speaker.plain(card)) for card in cards]
