@@ -215,6 +215,11 @@ def test_a_quest_may_have_only_its_result(result, fails):
     assert not replay.warnings
 
 
+@pytest.mark.parametrize("words", ["picks Bo and Cy", "nominates Cy, Bo", "chooses Bo Cy"])
+def test_a_team_is_proposed_in_other_words(words):
+    assert read(f"{SERVANT}Ann {words}").moves[-1] == "team p1 p2"
+
+
 def test_a_number_of_fails_that_is_not_written_is_unknown():
     text = SERVANT + "Ann proposes Bo Cy\nall vote yes\nQuest fails\nBo proposes Ann Bo Cy"
     assert knows(text, "p1 is evil or p2 is evil")

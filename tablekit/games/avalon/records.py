@@ -5,6 +5,7 @@ import re
 SYNONYMS = {
     "vote yes": ("{mover} approves the team", "{mover} accepts the team", "{mover} votes to approve the team"),
     "vote no": ("{mover} rejects the team", "{mover} refuses the team", "{mover} votes to reject the team"),
+    "team": ("{mover} picks {cards}", "{mover} nominates {cards}", "{mover} chooses {cards}"),
     "kill": ("{mover} assassinates {0}",),
 }
 _NUMBERS = ("no", "one", "two", "three", "four", "five")
