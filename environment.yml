@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
-  - chardet>=7.4
+  - chardet>=7.4.1
   - cloudpickle>=3
   - faicons>=0.2.2
   - ifaddr>=0.2

@@ -26,7 +26,7 @@ from tablekit.knowledge.splits import Part, Split
 from tablekit.replay.tree import Replay
 
 Questions = Fact | str | Sequence[Fact | str]
-SAMPLES = 800
+SAMPLES = 3200
 """For each step of a strip."""
 TOO_SMALL = 0.004
 """A box with less of the area than this can't be seen, so a note counts those."""

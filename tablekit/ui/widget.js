@@ -3,7 +3,7 @@
 // The HTML comes in messages and never as widget state, which Jupyter and nbconvert save into the notebook.
 
 const PATIENCE_MILLISECONDS = 2500;
-const ADVICE = "choose Run > Run All Above Selected Cell, and then run this cell.";
+const ADVICE = "click this cell, choose Run > Run All Above Selected Cell, and then run this cell.";
 
 function render({ model, el }) {
   const kernel = model.widget_manager?.kernel?.id;

@@ -68,7 +68,7 @@ class Zone:
     Parameters
     ----------
     name : str
-        A name with a `*`, such as "hand:*", makes a zone for each seat: "hand:p0", "hand:p1" and so on.
+        A name with a `*`, such as ``"hand:*"``, makes a zone for each seat: "hand:p0", "hand:p1" and so on.
     cards : sequence of str, optional
         What lies there at the start. A card is one lower-case word.
     seen_by : {"nobody", "owner", "others", "all"}, optional

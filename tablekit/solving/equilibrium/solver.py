@@ -173,9 +173,12 @@ def solve(
         mended = _mended(_tidied(Assessment(form, profile), tolerance), tolerance)
         best = _better(best, mended, tolerance)
     values, gains = form.values_and_gains(best.profile)
+    policy = Strategy.from_profile(tree, best.profile)
+    if sum(gains) <= tolerance:
+        policy.name = "the equilibrium"
     return Solution(
         game=game,
-        policy=Strategy.from_profile(tree, best.profile),
+        policy=policy,
         beliefs=Beliefs(tree, best.beliefs),
         values=tuple(values),
         gains=tuple(gains),

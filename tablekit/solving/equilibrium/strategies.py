@@ -99,6 +99,9 @@ class Strategy(Tabulated):
     {'stay': 0.0, 'enter': 1.0}
     """
 
+    name = "the given strategy"
+    """What a belief calls it as a model of play."""
+
     def __init__(self, game: Game, odds: Iterable[tuple[View, Sequence[float]]]) -> None:
         self.game = game
         self._odds = {view: dict(zip(view.moves(), numbers, strict=True)) for view, numbers in odds}
