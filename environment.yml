@@ -8,7 +8,6 @@ dependencies:
   - anywidget>=0.9
   - chardet>=7.4.1
   - cloudpickle>=3
-  - faicons>=0.2.2
   - ifaddr>=0.2
   - ipywidgets>=8.1
   - jinja2>=3.1
@@ -29,4 +28,5 @@ dependencies:
   - nbval>=0.11
   - pip
   - pip:
+      - faicons>=0.2.2
       - -e .

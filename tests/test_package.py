@@ -88,5 +88,5 @@ def test_every_public_name_loads_and_none_is_a_submodule():
 
 def test_conda_and_pip_ask_for_the_same_packages():
     pip = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
-    conda = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))["dependencies"]
-    assert [line for line in pip if re.sub(";.*", "", line) not in conda] == []
+    *conda, rest = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))["dependencies"]
+    assert [line for line in pip if re.sub(";.*", "", line) not in conda + rest["pip"]] == []
