@@ -25,7 +25,10 @@ function arrow(from, to) {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   const bend = { x: (from.x + to.x) / 2 + (to.y - from.y) * 0.16, y: (from.y + to.y) / 2 - (to.x - from.x) * 0.16 };
   const edge = ({ x, y, width, height }) => {
-    const out = Math.min(1, (Math.min(width, 70) / 2 + 4) / Math.abs(bend.x - x), (Math.min(height, 90) / 2 + 4) / Math.abs(bend.y - y));
+    const across = Math.min(width, 70) / 2 + 4, down = Math.min(height, 90) / 2 + 4;
+    // Cards lie side by side, so a curve from another row meets the top or the bottom, where its head covers none.
+    if (Math.abs(bend.y - y) > down) return { x, y: y + Math.sign(bend.y - y) * down };
+    const out = Math.min(1, across / Math.abs(bend.x - x));
     return { x: x + (bend.x - x) * out, y: y + (bend.y - y) * out };
   };
   const start = edge(from), end = edge(to), angle = Math.atan2(end.y - bend.y, end.x - bend.x);
