@@ -11,8 +11,8 @@ import sys
 import time
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
@@ -144,7 +144,7 @@ class BrowserSocket(WebSocketHandler):
         if self._writing and not self._writing.done():
             self._behind = True
             return
-        with screen.room.lock:
+        with screen.room.lock, _uninterrupted():
             html = screen.html()
             messages: list[Mapping[str, object]] = [*screen.outbox]
             screen.outbox.clear()
@@ -401,6 +401,21 @@ def _tune_interpreter() -> None:
     """Keep the interpreter quick to answer while any class is served, and as it was otherwise."""
     sys.setswitchinterval(SWITCH_SECONDS if _serving else USUAL_SWITCH_SECONDS)
     gc.set_threshold(*(COLLECTIONS if _serving else USUAL_COLLECTIONS))
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Keep a busy cell from taking every other slice of some short work.
+
+    A thread asks for the interpreter after the switch interval that held when it began to wait, and so the cell is
+    first made to begin again.
+    """
+    time.sleep(0)
+    sys.setswitchinterval(USUAL_SWITCH_SECONDS)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(SWITCH_SECONDS)
 
 
 def _allow_files(wanted: int) -> None:
