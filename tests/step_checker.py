@@ -35,7 +35,11 @@ def check(why):
                 knowledge_checker.check(part, [*cited, *step.logic[:at]], why.view)
                 start = number
     assert start == len(why.steps), "the last step concludes nothing"
-    assert why.steps[-1].logic[-1].claim == (why.fact if why.known else ~why.fact)
+    shown = why.steps[-1].logic[-1].claim
+    asked = why.fact if why.known else ~why.fact
+    if shown != asked:  # it was put in other words, which must come to the same by the rules alone
+        differs = (shown & ~asked) | (asked & ~shown)
+        assert Program(why.view.constraints()).solve(differs, (), whole=True) == "impossible"
 
 
 def check_cards(steps, numbers, conclusion):

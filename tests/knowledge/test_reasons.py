@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from random import Random
 
@@ -10,6 +11,7 @@ from random_games import RandomGame
 import tablekit as tk
 from tablekit.knowledge.proof.program import first_impossible
 from tablekit.knowledge.proof.steps import Conclusion
+from tablekit.language.vocabulary import NUMBERS
 
 REPLAYS = Path(__file__).parents[2] / "replays"
 NAMES = ["Aki", "Ben", "Chie", "Dan", "Emi"]
@@ -18,6 +20,8 @@ EXAMPLES = [
     ("baba-first-look", None, 38, "Cole holds the Baba", 2),
     ("baba-first-look", "Cole", 37, "Akira holds the Baba", 1),
     ("baba-first-look", "Akira", 14, "Bea holds the Baba", 2),
+    ("baba-first-look", "Akira", 31, "Dara holds the Baba", 2),
+    ("baba-first-look", "Cole", 32, "Dara holds the Baba", 3),
     ("baba-first-look", "Cole", 14, "Cole holds the Baba", 1),
     ("jinrou-first-look", None, 12, "Olga or Pia is the Lazy bone", 6),
     ("jinrou-one-chair", "Ada", 13, "Cy is not the Secretary", 3),
@@ -49,6 +53,8 @@ def puzzles():
     yield tk.belief(cheryl).why("the birthday is July 16", ["Albert", "Bernard"])
     unsure = tk.game("cheryl").reach(["card june-17", "unsure"]).view(None)
     yield tk.belief(unsure).why("the birthday is August 14", ["Albert", "Bernard"])
+    august = tk.game("cheryl").reach(["card august-14", "neither", "unsure"]).view(0)
+    yield tk.belief(august).why(tk.holds("dates", "august-17"), ["Albert", "Bernard"])
     yield tk.belief(russian).why("Chie holds the 6", NAMES)
 
 
@@ -102,6 +108,58 @@ def test_nearly_every_reason_is_an_argument_and_each_step_follows(name, players)
     assert sum(len(why.steps) <= 4 for why in whys) > 0.7 * len(whys)
     for why in argued:
         step_checker.check(why)
+
+
+def whys_of_hands(state, seat):
+    """Each card that a seat has worked out to be in another's hand, with its reason."""
+    belief = tk.belief(state.view(seat), samples=100)
+    for zone, card, _, status in belief.cells():
+        if status == "certain" and zone.startswith("hand:") and card not in belief.view.cards(zone):
+            yield zone, card, belief.why(tk.holds(zone, card))
+
+
+def test_a_key_idea_never_understates_the_copies_that_left_a_hand():
+    game = tk.game("jinrou", players=5)
+    moves = ["deal secretary / ceo / lazy / employee / temp"]
+    moves += ["project yellow yellow yellow green blue blue yellow yellow green", "first p2", "team p0 p2 p4"]
+    moves += ["submit romance romance", "submit blue yellow", "submit blue green", "lead p1", "team p1 p3 p4"]
+    moves += ["submit vacation yellow-x2", "submit yellow yellow", "submit yellow yellow", "cancel yellow"]
+    bounds = set()
+    for state in game.reach(moves), *(playout(game, seed)[:17][-1] for seed in range(4)):
+        for hand, card, why in whys_of_hands(state, 1):
+            if found := re.search(r"(?:none|at most (\w+)) of the cards that have left", why.idea):
+                most = int(NUMBERS[found[1]]) if found[1] else 0
+                gone = [*state.cards(hand.replace("hand", "submitted")), *state.cards(hand.replace("hand", "used"))]
+                assert gone.count(card) <= most, why.idea
+                bounds.add(most)
+    assert 1 in bounds
+
+
+def test_a_search_through_every_place_says_how_many_copies_can_be_elsewhere():
+    counted = 0
+    for seed in range(5):
+        state = playout(tk.game("baba", players=4), seed)[:37][-1]
+        for hand, card, why in whys_of_hands(state, 0):
+            assert "every other place is ruled out" not in why.idea.lower() or state.game.layout.copies[card] == 1
+            if found := re.match(r"At most (\w+) of the four \w+ can be elsewhere", why.idea):
+                assert 4 - state.cards(hand).count(card) <= int(NUMBERS[found[1]]) < 4, why.idea
+                counted += 1
+    assert counted > 10
+
+
+def test_an_elimination_names_the_cards_that_are_left_and_the_size_of_the_hand():
+    why = why_in("baba-first-look", "Cole", 32, "Dara holds the Baba")
+    assert re.search(r"only Aces, 10s and the Baba", why.idea)
+    why = why_in("baba-first-look", "Akira", 31, "Dara holds the Baba")
+    assert "Bea has only one card" in why.steps[-1].sentence
+
+
+def test_a_card_that_was_not_drawn_is_told_as_what_the_drawn_card_is_not():
+    view = tk.game("cheryl").reach(["card august-14", "neither", "unsure"]).view(0)
+    other, drawn = tk.holds("dates", "august-17"), tk.holds("birthday", "august-17")
+    whys = [tk.belief(view).why(fact) for fact in (other, ~other, drawn)]
+    assert [why.status for why in whys] == ["true", "false", "false"]
+    assert len({str(why) for why in whys}) == 1
 
 
 def test_the_checker_refuses_a_step_with_a_ground_left_out():

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Literal
 
-from tablekit.core.cardgame import TableView
+from tablekit.core.cardgame import CardGame, TableView
 from tablekit.core.errors import OutOfReach
-from tablekit.core.facts import Fact, Not
+from tablekit.core.facts import AtLeast, Fact, Not, holds
 from tablekit.core.narration import sentence
 from tablekit.core.observer.constraints import Clue
 from tablekit.core.protocol import Drawn, State, seat_name
@@ -18,7 +18,7 @@ from tablekit.knowledge.proof.believer import FEW_SAMPLES, Believer, world_in_se
 from tablekit.knowledge.proof.steps import Argument, Reason, cells_of
 from tablekit.knowledge.proof.telling import chances
 from tablekit.knowledge.proof.telling.chances import Odds
-from tablekit.language.wording import in_words
+from tablekit.language.wording import in_words, wording
 
 
 class Why(Drawn):
@@ -137,9 +137,11 @@ class Why(Drawn):
         """`world` in sentences: the zones that the fact speaks of, or else its moves."""
         return [named(line, self.names) for line in world_in_sentences(self.world, self.view.seat, self.fact)]
 
-    @property
+    @cached_property
     def _proved(self) -> Fact | None:
-        return {"true": self.fact, "false": ~self.fact}.get(self.status)
+        fact = {"true": self.fact, "false": ~self.fact}.get(self.status)
+        game = self.view.game
+        return _of_the_drawn_card(fact, game) if fact is not None and isinstance(game, CardGame) else fact
 
     @cached_property
     def _told(self) -> Argument:
@@ -175,3 +177,16 @@ class Why(Drawn):
         if self._proved is None and self.world is not None:
             lines += ["All that was seen also fits this, where it is false:", *(f"  {line}" for line in self.otherwise)]
         return "\n".join(lines)
+
+
+def _of_the_drawn_card(fact: Fact, game: CardGame) -> Fact:
+    """Where one card is drawn and the rest stay put, people say what that card is not, and not what the rest hold."""
+    match fact.fact if isinstance(fact, Not) else fact:
+        case AtLeast(((zone, card, 1),), 1) if game.layout.copies.get(card) == 1 and zone in game.layout.zones:
+            others = [other for other in game.layout.zones if other != zone and card in game.layout.kinds(other)]
+            is_stock = (
+                card in (game.layout.zones[zone].cards or ()) and game.layout.sort_of[card] not in game.layout.dice
+            )
+            if is_stock and len(others) == 1 and wording(game).is_one_card(others[0]):
+                return holds(others[0], card) if isinstance(fact, Not) else ~holds(others[0], card)
+    return fact

@@ -49,6 +49,8 @@ class Objection(NamedTuple):
 
     words: str
     needs: frozenset[World] = frozenset()
+    knower: int | None = None
+    """The seat that must have ruled those worlds out."""
 
 
 def by_elimination(speaker: Speaker, fact: Fact) -> Argument | None:
@@ -139,7 +141,7 @@ class Puzzle:
 
     @cached_property
     def _mine(self) -> list[World]:
-        """The worlds that fit what this seat has seen for itself."""
+        """The worlds that fit what this seat has seen for itself, or all of them if that is no help with the fact."""
         seat = self.view.seat
         limits = [
             (at, limit)
@@ -148,7 +150,7 @@ class Puzzle:
             if limit.cards == pile.cards and not self._sees(seat, pile)
         ]
         seen = [(at, self.view.cards(pile.now)) for at, pile in enumerate(self.piles) if self._sees(seat, pile)]
-        return [
+        mine = [
             world
             for world in self.worlds
             if all(world[at] == cards for at, cards in seen)
@@ -156,6 +158,8 @@ class Puzzle:
                 world[at].count(card) <= limit.most.get(card, MOST_WORLDS) for at, limit in limits for card in world[at]
             )
         ]
+        is_help = any(not self._is_true(self.fact, world) for world in set(self.worlds).difference(mine))
+        return mine if is_help else self.worlds
 
     # The argument
 
@@ -175,13 +179,16 @@ class Puzzle:
         steps = self._own_sight()
         sight = set(range(1, len(steps) + 1))
         told: dict[World, int] = {}
-        ideas = []
+        ideas: list[tuple[ObservedFact, str]] = []
         for number, objections in sorted(ruled_out.items()):
             test = self.tests[number]
             premises = {told[world] for objection in objections.values() for world in objection.needs}
             step, idea = self._narrowing(test, objections, wrong, sight) or self._step(
                 test, objections, wrong, premises
             )
+            is_last = len(ruled_out) == len(steps) - len(sight) + 1 and not ideas
+            if not is_last and any(objection.words for objection in objections.values()):
+                step = replace(step, sentence=f"{step.sentence} {self._upshot(list(objections), ruled_out)}")
             steps.append(step)
             told |= dict.fromkeys(objections, len(steps))
             if not set(objections).isdisjoint(wrong):
@@ -193,13 +200,28 @@ class Puzzle:
             last = steps.pop()
             before = tuple(sorted({*last.premises, *sight}))
             logic = (*last.logic, conclusion)
-            steps.append(replace(last, sentence=f"{last.sentence} So {claim}.", premises=before, logic=logic))
+            so = "With (1), that means that" if sight - set(last.premises) else "So"
+            steps.append(replace(last, sentence=f"{last.sentence} {so} {claim}.", premises=before, logic=logic))
         else:
             left = f"by {listing([f'({number})' for number in cited])}, no other possibility is left: {claim}"
             steps.append(
                 Reason(sentence(left), self.speaker.last, cells_of(self.fact), tuple(cited), logic=(conclusion,))
             )
         return Argument(self._idea(ideas, claim), tuple(steps))
+
+    def _upshot(self, worlds: Sequence[World], ruled_out: Mapping[int, Mapping[World, Objection]]) -> str:
+        """What a step on the way rules out, and for whom, if another seat's knowledge hangs on it."""
+        later = [objection for objections in ruled_out.values() for objection in objections.values()]
+        knowers = sorted({seat_name(one.knower) for one in later if not one.needs.isdisjoint(worlds)})
+        if len(worlds) > MOST_NAMED:
+            what = f"those {len(worlds)} cases"
+        else:
+            what = f"that {self._describe(worlds, self._telling if knowers else self._varying)}"
+        return (
+            f"So {listing(knowers)}, reasoning like this, can rule out {what}."
+            if knowers
+            else f"That rules out {what}."
+        )
 
     def _first_against(self, world: World) -> int | None:
         return next((number for number, test in enumerate(self.tests) if not self._is_true(test.fact, world)), None)
@@ -312,10 +334,11 @@ class Puzzle:
         ]
         if not announced or (number := self._in_model(announced[0].model).get(world)) is None:
             return Objection("")
-        words, needs = self._because(announced[0].asked, False, announced[0].model, number)
+        objection = self._because(announced[0].asked, False, announced[0].model, number)
+        words = objection.words
         if words and (deed := would(test.otherwise)):
             words += f", and {deed.partition(' ')[2]}" if words.startswith(deed.partition(" ")[0]) else f", and {deed}"
-        return Objection(words, needs)
+        return objection._replace(words=words)
 
     def _because(self, fact: Fact, is_true: bool, model: KripkeModel, number: int) -> Objection:
         """What would be so in one of the model's worlds, which makes the fact true there, or false."""
@@ -332,13 +355,13 @@ class Puzzle:
                 others = [other for other in self.worlds if self._sight(seat, other) == self._sight(seat, world)]
                 needs = [other for other in others if known.about_cards and not self._is_true(known, other)]
                 words = would(in_words(fact, self.view.game)) or f"{seat_name(seat)} would know it"
-                return Objection(f"{opening} {words.partition(' ')[2]}", frozenset(needs))
+                return Objection(f"{opening} {words.partition(' ')[2]}", frozenset(needs), seat)
             inner = parts[0].inner()[0]
             if not inner.about_cards:
                 other = next(other for other in alike if other not in model.true(inner))
                 there = self._because(inner, False, model, other)
                 case = self._describe([self._world(model, other)], self._telling)
-                return Objection(f"{opening} could not rule out that {case}, in which case {there.words}", there.needs)
+                return there._replace(words=f"{opening} could not rule out that {case}, in which case {there.words}")
             if len(parts) > 1:
                 rivals = list(dict.fromkeys(self._world(model, other) for other in alike))
                 return Objection(f"{opening} could not tell whether {self._describe(rivals, self._telling)}")
@@ -352,7 +375,7 @@ class Puzzle:
             if is_true and len(knowing := [part for part in deciding if isinstance(part, Knows)]) == 1:
                 # Of "doesn't know this, but knows that", the knowledge is the news.
                 news = self._because(knowing[0], is_true, model, number)
-                return Objection(f"{news.words}, and so would have said something else", news.needs)
+                return news._replace(words=f"{news.words}, and so would have said something else")
         return Objection(f"it would be {str(is_true).lower()} that {in_words(fact, self.view.game)}")
 
     def _world(self, model: KripkeModel, number: int) -> World:

@@ -22,8 +22,8 @@ from tablekit.language.wording import in_words, wording
 
 MOST_CHANGES = 3
 SLIGHT = 0.03
-WORK = 1000
-"""Earlier beliefs are worked out until they have about this many steps in all."""
+WORK = 40_000
+"""This over the square of the game's steps is how many earlier beliefs there is time for. Late ones cost the most."""
 FEWEST_BELIEFS = 3
 MOST_BELIEFS = 16
 
@@ -99,7 +99,7 @@ def history(
         found = [Change(b, chances[a], chances[b], a) for a, b in pairwise(sorted(chances))]
         return sorted(found, key=lambda change: -change.size)
 
-    for _ in range(min(max(WORK // last, FEWEST_BELIEFS), MOST_BELIEFS)):
+    for _ in range(min(max(WORK // last**2, FEWEST_BELIEFS), MOST_BELIEFS)):
         large = [change for change in changes()[:MOST_CHANGES] if change.size > SLIGHT]
         long = next((change for change in large if change.step - change.since > 1), None)
         if long is None:

@@ -56,6 +56,10 @@ class Speaker:
         has_variants = any(self.name(other).startswith(f"{name} ") for other in self.layout.copies)
         return f"plain {name}" if has_variants else name
 
+    def one_plain(self, card: str) -> str:
+        """ "a plain Blue", for a denial that a "Blue x2" would seem to contradict."""
+        return self.one(card) if self.plain(card) == self.name(card) else f"a {self.plain(card)}"
+
     def every(self, card: str) -> str:
         """ "the Baba", or "Aces" where there are several."""
         return self.one(card) if self.layout.copies[card] == 1 else plural(self.name(card))
@@ -215,7 +219,7 @@ class Speaker:
         for (verb, when, sign, number, same), group in alike.items():
             subjects = self._subjects(group, step)
             if (verb, sign, number) == ("holds", -1, 0) and (places := self._of_each_owner(group)):
-                said.append(f"no {listing([self.name(card) for card in same], 'or')} is in {places}")
+                said.append(f"no {listing([self.plain(card) for card in same], 'or')} is in {places}")
                 continue
             said.append(f"{when} {self._each(subjects, verb, group[0], same, sign, number)}".strip())
         return said
@@ -264,7 +268,7 @@ class Speaker:
             if all(self.layout.copies[card] == 1 for card in cards):
                 denial = {"holds": "does not hold", "held": "did not hold", "included": "did not include"}
                 return f"{who} {self._agree(denial.get(verb, 'did not start with'), subjects)} {what}"
-            return f"{who} {self._agree(verb, subjects)} no {listing([self.name(card) for card in cards], 'or')}"
+            return f"{who} {self._agree(verb, subjects)} no {listing([self.plain(card) for card in cards], 'or')}"
         if sign > 0 and is_one_card:
             what = self._complement(pile, cards)
         elif sign > 0:

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 
 from tablekit.core.narration import sentence
 from tablekit.core.seating import listing
-from tablekit.knowledge.proof.grounds import Basis, Ground, Statement
+from tablekit.knowledge.proof.grounds import Basis, Ground, Inequality, Statement
 from tablekit.knowledge.proof.inferences import Inference
+from tablekit.knowledge.proof.piles import Pile
 from tablekit.knowledge.proof.telling.clauses import Speaker
-from tablekit.knowledge.proof.telling.remarks import RULES, Remark, number_in
+from tablekit.knowledge.proof.telling.remarks import RULES, Remark, Shown, bounds_of, number_in
 from tablekit.language.tenses import as_if
+from tablekit.language.wording import in_letters
 
 SHORT_IDEA = 24
 LONGEST_IDEA = 34
@@ -27,6 +29,13 @@ class ToldStep:
     claim: str
     premises: list[ToldStep]
     number: int
+    tally: str = ""
+    """What the step's count comes to, if it argues by elimination."""
+
+    @property
+    def is_absence(self) -> bool:
+        """Does it claim "none", and not some other bound?"""
+        return all(part.least == 0 for part in _claims(self))
 
     @property
     def grounds(self) -> list[Ground]:
@@ -52,6 +61,9 @@ def _ideas(speaker: Speaker, last: ToldStep) -> Iterator[str]:
     if not last.briefs and not claims:
         yield f"{last.claim}, by the rules alone"
         return
+    if last.tally:
+        is_by_size = any(ground.basis is Basis.SIZE and number_in(ground) > 0 for ground in last.grounds)
+        yield _so([last.tally, *(last.briefs if is_by_size else ())], last.claim)
     if len(claims) == 1 and claims[0] == last.premises[0].claim and not last.premises[0].inferences[0].refuted:
         (only,) = last.premises
         if causes := [*(_gist(speaker, premise) for premise in only.premises), *only.briefs]:
@@ -63,12 +75,11 @@ def _ideas(speaker: Speaker, last: ToldStep) -> Iterator[str]:
         deeper = [_gist(speaker, one) for told in last.premises for one in told.premises if one not in last.premises]
         if causes := list(dict.fromkeys([*deeper, *(brief for told in last.premises for brief in told.briefs)])):
             yield _so(causes, last.claim)
-    is_absent = all(part.least == 0 for one in last.inferences for part in one.claim.inequalities())
     is_followed = any(ground.basis is Basis.MOVED for remark in last.remarks for ground in remark.grounds)
-    if is_absent and is_followed and not claims and (trace := _trace(speaker, last)):
+    if last.is_absence and is_followed and not claims and (trace := _trace(speaker, last)):
         yield _so([trace], last.claim)
     # Of a search through every place, what the moves and answers showed is the news.
-    is_search = any(ground.basis is Basis.COPIES and number_in(ground) > 0 for ground in last.grounds)
+    is_search = {number_in(one) for one in last.grounds if one.basis is Basis.COPIES and number_in(one) > 0} == {1}
     news = [one.brief for one in last.remarks if any(ground.basis is Basis.TEST for ground in one.grounds)]
     if is_search and news and length(*claims, *last.briefs, last.claim) > SHORT_IDEA:
         yield f"{_and([*news, *claims, 'no other place is left'])}, so {last.claim}"
@@ -84,8 +95,7 @@ def _gist(speaker: Speaker, told: ToldStep) -> str:
     gone = {ground.card for ground in told.grounds}
     zones = {ground.pile.zone for ground in told.grounds if ground.pile}
     is_counted_out = {ground.basis for ground in told.grounds} == {Basis.COPIES, Basis.SIGHT} and not told.premises
-    is_absent = all(part.least == 0 for one in told.inferences for part in one.claim.inequalities())
-    if is_counted_out and is_absent and all(None in speaker.layout.viewers[zone] for zone in zones):
+    if is_counted_out and told.is_absence and all(None in speaker.layout.viewers[zone] for zone in zones):
         left = [card for card in speaker.layout.kinds(min(zones)) if card not in gone]
         if len(left) < len(gone):
             return f"only {listing([speaker.every(card) for card in left])} are left"
@@ -103,19 +113,25 @@ def _summaries(speaker: Speaker, last: ToldStep) -> Iterator[str]:
     if len({ground.card for ground in last.grounds if ground.basis is Basis.COPIES}) > 1:
         tests = [one.brief for one in last.remarks if any(ground.basis is Basis.TEST for ground in one.grounds)]
         yield _and(list(dict.fromkeys(_trimmed([*tests, *rules]))))
+    claimed = {speaker.piles.cells[count][1] for one in last.inferences for count in one.counts}
     for ground in last.grounds:
         is_all = number_in(ground) > 0
-        if ground.basis is Basis.COPIES:
-            is_one = speaker.layout.copies[ground.card] == 1
-            cards = speaker.one(ground.card) if is_one else f"the {speaker.every(ground.card)}"
-            elsewhere = f"{cards} must be elsewhere" if is_one else f"{cards} are accounted for elsewhere"
-            yield f"every other place is ruled out for {cards}" if is_all else elsewhere
+        if ground.basis is Basis.COPIES and ground.card in claimed:
+            cards = speaker.every(ground.card)
+            if speaker.layout.copies[ground.card] == 1:
+                yield f"every other place is ruled out for {cards}" if is_all else f"{cards} must be elsewhere"
+            elif is_all:
+                yield f"the other places can't hold all the {cards}"
+            else:
+                yield f"{'' if last.is_absence else 'enough of '}the {cards} are accounted for elsewhere"
         elif ground.basis is Basis.SIZE and ground.pile and (is_all or ground.pile.size > 1):
             place = speaker.noun(ground.pile)
             if ground.pile.size == 1:
                 yield f"every other card is ruled out for {place}"
+            elif is_all:
+                yield f"too few other cards can be in {place}"
             else:
-                yield f"too few other cards can be in {place}" if is_all else f"other cards fill {place}"
+                yield f"other cards fill {'' if last.is_absence else 'enough of '}{place}"
         elif ground.basis in (Basis.KIT, Basis.TEST):
             yield next((remark.text for remark in last.remarks if ground in remark.grounds), "the clues settle it")
 
@@ -132,10 +148,17 @@ def _trace(speaker: Speaker, last: ToldStep) -> str:
     )
     if not moves or len(cards) > 1 or is_counting:
         return ""
-    card = speaker.one(cards.pop())
+    (traced,) = cards
+    card = speaker.one_plain(traced)
+    shown = Shown(speaker.piles, last.inferences)
+    came, left = (_moved(moves, traced, sign) for sign in (1, -1))
     is_there = all(part.least > 0 for inference in last.inferences for part in inference.claim.inequalities())
     looks = [one for one in last.remarks if one.brief and any(g.basis is not Basis.MOVED for g in one.grounds)]
     if not is_there:
+        stated = [*bounds_of(last.grounds), *(part for one in last.premises for part in _claims(one))]
+        arrivals = [part for part, zone in came.items() if zone in {pile.zone for pile, _ in cells}]
+        if not last.is_absence or any(part.least for part in stated) or any(shown.most(p, traced) for p in arrivals):
+            return ""
         places = listing(sorted({speaker.noun(pile) for pile, _ in cells}), "or")
         anchors = [one.brief for one in looks[:1]] or [premise.claim for premise in last.premises[:1]]
         return _and([*anchors, f"no move can have brought {card} to {places}"])
@@ -148,10 +171,25 @@ def _trace(speaker: Speaker, last: ToldStep) -> str:
         pile.parts[-1][0].zone in ("", pile.zone) or pile.parts[-1][1] < 0 for pile in moves
     ):
         return ""
+    gone = [part for part in left if part not in came and part not in {pile for pile, _ in cells}]
+    lost = sum(shown.most(part, traced) for part in gone)
     if len(route) == 1:
-        return _and([*anchors, f"none of the cards that have left {speaker.zone(stops[0])} since can be {card}"])
+        share = f"at most {in_letters(lost)}" if lost else "none"
+        which = card if lost < 2 else speaker.every(traced)
+        return _and([*anchors, f"{share} of the cards that have left {speaker.zone(stops[0])} since can be {which}"])
+    if lost:
+        return ""
     dead_ends = [one.brief for one in looks if one not in found and one.brief == one.text]
     return _and([*anchors, f"it can only have passed between {listing(route)} since", *dead_ends])
+
+
+def _moved(piles: Sequence[Pile], card: str, sign: int) -> dict[Pile, str]:
+    """The cards that came to make these piles, by sign 1, or that left, by -1, each with the zone."""
+    return {pile.parts[-1][0]: pile.zone for pile in piles if pile.parts[-1][1] == sign and card in pile.counts}
+
+
+def _claims(told: ToldStep) -> list[Inequality]:
+    return [part for one in told.inferences for part in one.claim.inequalities()]
 
 
 def _is_lower(statement: Statement) -> bool:
@@ -167,6 +205,8 @@ def _refutations(speaker: Speaker, last: ToldStep) -> Iterator[str]:
     for ground in last.grounds:
         is_all = number_in(ground) > 0
         if ground.basis is Basis.COPIES and len(last.premises) > 1:
+            if following and against and not is_all:
+                yield f"{opening}, it would follow that {_and(following)}; but {_and(against)}"
             copies = speaker.layout.copies[ground.card]
             cards = speaker.one(ground.card) if copies == 1 else f"all the {speaker.every(ground.card)}"
             too_many = f"have to be more than {speaker.words.copies(ground.card, copies)}"

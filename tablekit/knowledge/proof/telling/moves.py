@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from tablekit.core.protocol import seat_name
 from tablekit.core.seating import listing
 from tablekit.knowledge.proof.grounds import Basis, Ground
 from tablekit.knowledge.proof.piles import Pile
@@ -38,9 +39,13 @@ def other_cards(step: Citations) -> Iterator[Remark]:
         piles = list(dict.fromkeys(grounds.values()))
         zones = list(dict.fromkeys(speaker.zone(step.ways[pile][sign]) for pile in piles))
         is_one = sum(pile.size for pile in piles) == 1
-        moved = f"the {'card' if is_one else 'cards'} that {'left' if sign < 0 else 'came to'} {_few(zones, 'and')}"
-        moved += f" {at_steps(pile.since for pile in piles)} {'was' if is_one else 'were'}"
-        cards = listing([speaker.one(card) for card in speaker.ordered(ground.card for ground in grounds)], "or")
+        steps = {pile.since for pile in piles}
+        # A stretch of steps may take in other moves, of which this is not true.
+        within = [pile for pile in step.ways if min(steps) <= pile.since <= max(steps) and pile not in piles]
+        other = "other " if len(steps) > MOST_LISTED and within else ""
+        moved = f"the {other}{'card' if is_one else 'cards'} that {'left' if sign < 0 else 'came to'}"
+        moved += f" {_few(zones, 'and')} {at_steps(steps)} {'was' if is_one else 'were'}"
+        cards = listing([speaker.one_plain(card) for card in speaker.ordered(ground.card for ground in grounds)], "or")
         seen = piles[0].bundle.cards if piles[0].bundle else None
         if rule:
             text = f"{moved} not {cards}, as {rule}"
@@ -95,7 +100,22 @@ def unseen_cards(step: Citations) -> Iterator[Remark]:
         text = f"at step {pile.since} {_move(speaker, pile)}"
         if pile in taken and own and len(step.ways[pile]) == 1:
             text = f"{speaker.moving(pile)} was chosen before any card arrived"
-        yield Remark(pile.since, text, "" if pile in step.cited else text, own)
+        yield Remark(pile.since, text + _which_card(step, pile), "" if pile in step.cited else text, own)
+
+
+def _which_card(step: Citations, pile: Pile) -> str:
+    """What an unseen card must have been, where the step works that out on the way to its claim."""
+    speaker = step.speaker
+    if pile.size > 1 or pile in step.cited | step.claimed:
+        return ""
+    for card in step.cards:
+        if card in pile.counts and step.shown.least(pile, card):
+            sources = [link.parts[0][0] for link in step.links if link.parts[-1] == (pile, -1)]
+            owner = speaker.owner(pile.source)
+            is_only = speaker.layout.copies[card] > 1 and any(step.shown.most(one, card) == 1 for one in sources)
+            what = f"{seat_name(owner)}'s only {speaker.name(card)}" if is_only and owner is not None else ""
+            return f", and it must have been {what or speaker.one(card)}"
+    return ""
 
 
 def _move(speaker: Speaker, pile: Pile) -> str:
@@ -151,7 +171,11 @@ def _one_way(step: Citations, zone: str) -> str:
     speaker = step.speaker
     piles = [pile for pile in step.links if pile.zone == zone and len(pile.parts) == 2]
     said = step.piles_of(ground for ground in step.said if ground.basis in (Basis.CLUE, Basis.SHARED, Basis.MOVED))
-    if not piles or any(pile.parts[1][0] in said | step.claimed | step.cited for pile in piles):
+    # "At most one, and one left" comes to none only if no other has come.
+    capped = step.piles_of(one for one in step.grounds if one.basis is Basis.CLUE and number_in(one) < 0)
+    is_subtraction = any(pile.parts[0][0] in capped and pile.parts[1][1] < 0 for pile in piles)
+    is_told = any(pile.parts[1][0] in said | step.claimed | step.cited for pile in piles)
+    if not piles or (is_told and not is_subtraction):
         return ""
     first, last = piles[0], piles[-1]
     sign = first.parts[1][1]
@@ -170,6 +194,8 @@ def _unchanged(step: Citations) -> Iterator[Remark]:
     speaker = step.speaker
     earlier = Basis.CLUE, Basis.TEST, Basis.KIT, Basis.COPIES
     timed = [ground for ground in step.grounds if ground.basis in earlier and ground.step < speaker.last]
+    # That a hand still has no pair is said in the present.
+    timed = [one for one in timed if not (one.limit and one.clue in step.pairless and one.pile and one.pile.now)]
     bases = {ground.basis for ground in timed}
     linked = {pile.zone for pile in step.links}
     kept = sorted((pile for pile in step.piles_of(timed) & step.claimed if pile.now), key=lambda pile: pile.now)

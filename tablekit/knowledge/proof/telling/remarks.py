@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from tablekit.core.protocol import seat_name
 from tablekit.core.seating import listing
+from tablekit.knowledge.proof.bounds import Bounds
 from tablekit.knowledge.proof.grounds import Basis, Ground, Inequality
 from tablekit.knowledge.proof.inferences import Inference
-from tablekit.knowledge.proof.piles import Pile
+from tablekit.knowledge.proof.piles import Pile, Piles
 from tablekit.knowledge.proof.telling.clauses import Speaker
 
 MOST_LISTED = 3
@@ -34,11 +35,29 @@ class Remark(NamedTuple):
         return cls(step, text, text, grounds)
 
 
+class Shown:
+    """The bounds that some inferences' own grounds and premises put on each count. A summary may say no more."""
+
+    def __init__(self, piles: Piles, inferences: Sequence[Inference], without: Ground | None = None) -> None:
+        grounds = [ground for one in inferences for ground in one.grounds if ground is not without]
+        cited = [Ground(premise.claim, Basis.SUPPOSED, 0, 0) for one in inferences for premise in one.premises]
+        self._bounds = Bounds(piles, [*grounds, *cited])
+        if self._bounds.spread():  # anything would follow from a contradiction
+            self._bounds = Bounds(piles, [])
+
+    def least(self, pile: Pile, card: str) -> int:
+        return self._bounds.least_sum([(pile.counts[card], 1)])[0]
+
+    def most(self, pile: Pile, card: str) -> int:
+        return -self._bounds.least_sum([(pile.counts[card], -1)])[0]
+
+
 class Citations:
     """What some inferences that are told as one step stand on, and which of that has been said."""
 
     def __init__(self, speaker: Speaker, inferences: Sequence[Inference]) -> None:
         self.speaker = speaker
+        self.inferences = inferences
         self.me = seat_name(speaker.view.seat)
         self.grounds = list(dict.fromkeys(ground for inference in inferences for ground in inference.grounds))
         self.claims = [part for inference in inferences for part in inference.claim.inequalities()]
@@ -69,6 +88,22 @@ class Citations:
 
     def piles_of(self, grounds: Iterable[Ground]) -> set[Pile]:
         return self.piles(bounds_of(grounds))
+
+    @cached_property
+    def shown(self) -> Shown:
+        return Shown(self.speaker.piles, self.inferences)
+
+    @cached_property
+    def cards(self) -> list[str]:
+        """Those that the claims speak of."""
+        cells = self.speaker.piles.cells
+        return self.speaker.ordered(cells[count][1] for part in self.claims for count, _ in part.terms)
+
+    @cached_property
+    def pairless(self) -> set[int | None]:
+        """The clues that a hand has no pair."""
+        limits = self.speaker.piles.observed.limits
+        return {limit.clue for limit in limits if not limit.least and set(limit.most.values()) == {1}}
 
     @cached_property
     def links(self) -> list[Pile]:

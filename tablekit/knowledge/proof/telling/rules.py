@@ -54,10 +54,10 @@ def sizes(step: Citations) -> Iterator[Remark]:
     alike: dict[tuple[int, str], dict[Ground, Pile]] = {}
     for ground, pile in step.on_piles(Basis.SIZE):
         verb = speaker.frame(pile).verb
-        if pile.size > 1 and verb != "included":
+        if verb != "included" if pile.size > 1 else verb in ("holds", "held"):
             alike.setdefault((pile.size, verb), {})[ground] = pile
-    for grounds in alike.values():
-        yield Remark.of(RULES, _size(speaker, list(grounds.values())), list(grounds))
+    for (size, _), grounds in alike.items():
+        yield Remark.of(RULES, _size(speaker, list(grounds.values()), "only " if size == 1 else ""), list(grounds))
 
 
 def _size(speaker: Speaker, piles: Sequence[Pile], only: str = "") -> str:

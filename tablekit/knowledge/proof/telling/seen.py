@@ -9,6 +9,8 @@ from tablekit.core.observer.constraints import BALLOTS, Limit
 from tablekit.core.protocol import seat_name
 from tablekit.core.seating import listing
 from tablekit.knowledge.proof.grounds import Basis, Ground, Inequality
+from tablekit.knowledge.proof.piles import Pile
+from tablekit.knowledge.proof.telling.clauses import FEW_CARDS
 from tablekit.knowledge.proof.telling.remarks import (
     MOST_LISTED,
     RULES,
@@ -64,10 +66,11 @@ def in_sight(step: Citations) -> Iterator[Remark]:
     }
     sights = dict(step.on_piles(Basis.SIGHT)) | face_up
     looked_for = {rule.card for rule in step.grounds if rule.basis is Basis.COPIES and number_in(rule) > 0}
-    nowhere = looked_for - {one.card for one in face_up if number_in(one)}
+    public = [zone for zone in speaker.layout.zones if None in speaker.layout.viewers[zone]]
+    nowhere = looked_for - {card for zone in public for card in speaker.view.cards(zone)}
     absent = [one for one in face_up if one.card in nowhere]
     if len({face_up[one] for one in absent}) > 1:
-        cards = listing([speaker.name(card) for card in speaker.ordered(one.card for one in absent)], "or")
+        cards = listing([speaker.plain(card) for card in speaker.ordered(one.card for one in absent)], "or")
         yield Remark(RULES - 1, f"no {cards} lies face up", "", absent)
     for pile in dict.fromkeys(sights.values()):
         if pile.now and speaker.words.is_one_card(pile.now):
@@ -111,24 +114,33 @@ def never_shown(step: Citations) -> Iterator[Remark]:
 def looks(step: Citations) -> Iterator[Remark]:
     """Each other clue that names cards, or rules some out."""
     speaker = step.speaker
-    limits = speaker.piles.observed.limits
-    pairless = {limit.clue for limit in limits if not limit.least and set(limit.most.values()) == {1}}
     without_pairs: dict[str, list[Ground]] = {}
     for ground, pile in step.on_piles(Basis.CLUE):
-        if ground.limit and ground.clue in pairless:
-            without_pairs.setdefault("" if pile.now else f"after step {ground.step} ", []).append(ground)
+        if ground.limit and ground.clue in step.pairless:
+            without_pairs.setdefault(_while_it_lay(step, pile), []).append(ground)
     for when, grounds in without_pairs.items():
         holders = sorted({speaker.words.holder(pile.zone) for pile in step.piles_of(grounds)})
         text = f"{when}{listing(holders)} {'had' if when else 'have' if holders[1:] else 'has'} no pair"
+        card, *others = {ground.card for ground in grounds}
+        if not others:
+            text += f" (so at most {speaker.words.copies(card, 1)}{' each' if holders[1:] else ''})"
         yield Remark.of(grounds[0].step if when else RULES + 1, text, grounds)
     by_clue: dict[tuple[int | None, bool], list[Ground]] = {}
     for ground in step.unsaid(Basis.CLUE):
         by_clue.setdefault((ground.clue, ground.limit is None), []).append(ground)
     for (clue, _), grounds in by_clue.items():
         first = grounds[0]
-        text = _look(step, grounds, clue in pairless)
+        text = _look(step, grounds, clue in step.pairless)
         rule = step.rule_in(first) if first.limit and not first.limit.least else ""
         yield Remark(first.step, text, rule or text, grounds)
+
+
+def _while_it_lay(step: Citations, pile: Pile) -> str:
+    """A pile is dated by the move that changed it next, since that is the move which the step goes on to."""
+    if pile.now:
+        return ""
+    lasted = pile in step.speaker.piles.tables[pile.until][pile.zone]
+    return f"just before step {pile.until + 1} " if lasted else f"during step {pile.until} "
 
 
 def _look(step: Citations, grounds: Sequence[Ground], is_pairs: bool) -> str:
@@ -175,8 +187,7 @@ def _mixed(step: Citations, limit: Limit, grounds: Sequence[Ground]) -> str:
         return listing([f"at least {in_letters(limit.least[c])} of {who} {verb} {speaker.one(c)}" for c in told])
     if not any(numbers):
         nobody = f"neither {' nor '.join(givers)}" if len(givers) == 2 else f"none of {listing(givers)}"
-        named = [speaker.one(card).replace(speaker.name(card), speaker.plain(card)) for card in cards]
-        return f"{nobody} {verb} {listing(named, 'or').replace('an plain', 'a plain')}"
+        return f"{nobody} {verb} {listing([speaker.one_plain(card) for card in cards], 'or')}"
     if len(cards) == 1 and (is_ballot or numbers == [speaker.layout.copies[cards[0]]] == [1]):
         share = in_letters(numbers[0]) if numbers[0] < len(givers) else "each"
         return f"{share} of {listing(givers)} {verb} {speaker.one(cards[0])}"
@@ -234,17 +245,34 @@ def tests(step: Citations) -> Iterator[Remark]:
         seats = listing(list(dict.fromkeys(seat for _, seat in some)), "or" if " not " in before else "and")
         when = at_steps(ground.step for ground in grounds) if grounds[0].step and grounds[0].clue is not None else ""
         text = " ".join(filter(None, [when, before, seats, after]))
-        yield Remark(grounds[-1].step, text, _denial(step, grounds) or text, grounds)
+        yield Remark(grounds[-1].step, text + _upshot(step, grounds), _denial(step, grounds) or text, grounds)
+
+
+def _upshot(step: Citations, grounds: Sequence[Ground]) -> str:
+    """What a quoted rule shows of other cards than those in question, which the claim would leave unsaid."""
+    speaker = step.speaker
+    denials = _denials(grounds)
+    cards = {speaker.piles.cells[count][1] for part in denials for count, _ in part.terms}
+    is_held = all(pile.zone and pile.zone not in speaker.layout.rows for pile in step.piles(denials))
+    if is_held and step.rule_in(grounds[0]) and 0 < len(cards) <= FEW_CARDS and cards.isdisjoint(step.cards):
+        return f", which shows that {listing(list(speaker.seen(denials)))}"
+    return ""
+
+
+def _denials(grounds: Sequence[Ground]) -> list[Inequality]:
+    """That each count is none, if that is all that the grounds say."""
+    terms = [term for part in bounds_of(grounds) for term in part.terms]
+    is_denial = all(isinstance(one.statement, Inequality) and not number_in(one) for one in grounds)
+    return [Inequality((term,), 0) for term in terms] if is_denial and all(weight < 0 for _, weight in terms) else []
 
 
 def _denial(step: Citations, grounds: Sequence[Ground]) -> str:
     """Of a test that rules out several cards, only those that another test names."""
-    terms = [term for part in bounds_of(grounds) for term in part.terms]
-    is_denial = all(isinstance(one.statement, Inequality) and not number_in(one) for one in grounds)
+    denials = _denials(grounds)
     others = [one for one in step.grounds if one not in grounds and one.basis in (Basis.TEST, Basis.COPIES)]
     used = {count for part in bounds_of(others) for count, _ in part.terms}
-    needed = [Inequality((term,), 0) for term in terms if term[0] in used]
-    if not is_denial or any(weight > 0 for _, weight in terms) or not 0 < len(needed) < len(terms):
+    needed = [part for part in denials if part.terms[0][0] in used]
+    if not 0 < len(needed) < len(denials):
         return ""
     when = at_steps(ground.step for ground in grounds).removeprefix("at ")
     return f"{listing(step.speaker.claims(needed, grounds[0].step))} ({when})"

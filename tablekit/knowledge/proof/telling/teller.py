@@ -17,6 +17,7 @@ from tablekit.knowledge.proof.telling.clauses import Speaker
 from tablekit.knowledge.proof.telling.ideas import ToldStep, key_idea, length
 from tablekit.knowledge.proof.telling.remarks import RULES, Citations, Remark
 from tablekit.knowledge.proof.telling.sums import added_up, is_sum
+from tablekit.knowledge.proof.telling.tallies import tally
 from tablekit.language.wording import in_words
 
 REMARKS = (
@@ -110,7 +111,11 @@ class Teller:
             closing = *added_up(self.speaker, self.final), *self._no_cards(), *self._seen_too()
             remarks += [Remark.of(RULES, text) for text in closing]
         claim = self._claim(group, step, is_last)
-        told = ToldStep(group, remarks, claim, [cited[number] for number in sorted(cited)], len(self.steps) + 1)
+        counted = tally(self.speaker, group)
+        if any(counted in one.claim for one in cited.values()) or counted == claim:
+            counted = ""
+        earlier = [cited[number] for number in sorted(cited)]
+        told = ToldStep(group, remarks, claim, earlier, len(self.steps) + 1, counted)
         self._told |= dict.fromkeys(group, told)
         supposing = [self.speaker.supposition(ground.statement) for ground in self._supposed[self._said_supposed :]]
         opening = f"Suppose that {', and also that '.join(supposing)}. " if supposing else ""
@@ -165,6 +170,9 @@ class Teller:
         if self._is_seen(told):
             return sentence(self._seen(told))
         claim = self._in_short(told)
+        if texts and told.tally:
+            opening = f"With {cited}, that" if cited else "That"
+            return f"{sentence(_joined(texts))} {opening} means that {told.tally}. So {claim}."
         if not texts:
             return sentence(f"by {cited}, {claim}" if cited else f"{claim}, by the rules alone")
         if cited:
