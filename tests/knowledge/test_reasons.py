@@ -154,6 +154,17 @@ def test_an_elimination_names_the_cards_that_are_left_and_the_size_of_the_hand()
     assert "Bea has only one card" in why.steps[-1].sentence
 
 
+def test_no_other_card_left_is_not_said_of_a_hand_from_which_one_was_played():
+    hands = {0: ["president", "newspaper", "criminal"], 1: ["disciplinary"]}
+    state = tk.game("embalming", players=4).deal(hands).after("play newspaper").after("give criminal")
+    for _ in range(3):
+        state = state.after(next(move for move in state.moves() if "disciplinary" not in move))
+    view = state.after("play disciplinary").after("pick p2").view(0)
+    why = tk.belief(view).why(tk.holds("hand:p1", "criminal") | tk.holds("played:p1", "criminal"))
+    (step,) = why.steps
+    assert re.search(r"No other card left .*, except .*played cards", step.sentence)
+
+
 def test_a_card_that_was_not_drawn_is_told_as_what_the_drawn_card_is_not():
     view = tk.game("cheryl").reach(["card august-14", "neither", "unsure"]).view(0)
     other, drawn = tk.holds("dates", "august-17"), tk.holds("birthday", "august-17")

@@ -141,13 +141,24 @@ def nothing_else(step: Citations) -> Iterator[Remark]:
     """What did not happen: a followed card can have gone no other way, and an old observation still holds."""
     followed = _followed(step)
     if followed:
-        way = "left" if step.claims[0].least > 0 else "came to"
+        sign = -1 if step.claims[0].least > 0 else 1
+        way = "left" if sign < 0 else "came to"
         places = _few([step.speaker.zone(zone) for zone in followed], "or")
-        yield Remark(step.speaker.last, f"no other card {way} {places} on the way", "", ())
+        yield Remark(step.speaker.last, f"no other card {way} {places} on the way{_own_moves(step, sign)}", "", ())
     for zone in dict.fromkeys(pile.zone for pile in step.links):
         if zone not in followed and (text := _one_way(step, zone)):
             yield Remark(step.speaker.last, text, "", ())
     yield from _unchanged(step)
+
+
+def _own_moves(step: Citations, sign: int) -> str:
+    """Cards that stay with one player are not told one by one, so "no other card" must allow for them."""
+    speaker = step.speaker
+    said = step.piles_of(ground for ground in step.said if ground.basis is Basis.CLUE)
+    untold = [pile for pile, ways in step.ways.items() if sign in ways and pile not in said]
+    own = [pile for pile in untold if speaker.is_own_move(pile.source, pile.target)]
+    zones = sorted({speaker.zone(pile.target if sign < 0 else pile.source) for pile in own})
+    return f", except {'to go to' if sign < 0 else 'from'} {listing(zones, 'or')}" if zones else ""
 
 
 def _followed(step: Citations) -> list[str]:
