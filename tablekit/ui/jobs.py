@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from tablekit._util import progress
+from tablekit.ui.interpreter import keep_prompt
 
 MOST_THREADS = 8
 """For all screens and tables together. They take turns, a job at a time."""
@@ -47,22 +48,26 @@ class _Pool:
         with self._lock:
             if self._threads < MOST_THREADS:
                 Thread(target=self._serve, name="tablekit", daemon=True).start()
-                self._threads += 1
+                self._count(+1)
             self._tasks.append(task)
 
     def _serve(self) -> None:
         while True:
             with self._lock:
                 if not self._tasks:
-                    self._threads -= 1
+                    self._count(-1)
                     return
                 task = self._tasks.popleft()
             try:
                 task()
             except BaseException:
                 with self._lock:
-                    self._threads -= 1
+                    self._count(-1)
                 raise
+
+    def _count(self, threads: int) -> None:
+        self._threads += threads
+        keep_prompt(self, self._threads > 0)
 
 
 class Jobs:

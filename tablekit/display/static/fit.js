@@ -41,7 +41,11 @@ function fitTable(table) {
   let low = LAYOUTS.findIndex(({ card }) => card <= Math.max(table.clientWidth / 7, 20)), high = PLAIN;
   const kept = table.room === room && table.layout < PLAIN ? table.layout : null;
   if (table.legend) table.dataset.legend = table.legend;
-  if (kept !== null && !(kept - 2 >= low && fits(kept - 2)) && fits(kept)) return;
+  // Trying a size costs a layout, so a larger one is tried again only once the table holds less or has more height.
+  const load = table.getElementsByTagName("*").length / table.clientHeight;
+  const mayGrow = kept - 2 >= low && !(load > 0.95 * table.load);
+  if (mayGrow || kept === null) table.load = load;
+  if (kept !== null && !(mayGrow && fits(kept - 2)) && fits(kept)) return;
   const hasRoom = ([much, least]) => {
     table.dataset.legend = much;
     return fits(LAYOUTS.findIndex(({ card }) => card === least));
@@ -54,7 +58,7 @@ function fitTable(table) {
     else low = middle + 1;
   }
   while (!fits(low) && low < LAYOUTS.length - 1) low += 1;
-  Object.assign(table, { room, layout: low, legend: table.dataset.legend });
+  Object.assign(table, { room, load, layout: low, legend: table.dataset.legend });
 }
 
 function fitGrid(grid) {

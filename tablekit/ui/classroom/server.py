@@ -11,8 +11,8 @@ import sys
 import time
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
@@ -36,6 +36,7 @@ from tablekit.ui.classroom.roster import key_of
 from tablekit.ui.classroom.screens import PAGE, STYLE_SHEETS
 from tablekit.ui.classroom.screens.phone import Phone, WrongCode
 from tablekit.ui.classroom.screens.teacher_panel import TeacherPanel
+from tablekit.ui.interpreter import keep_prompt, uninterrupted
 
 LONGEST_MESSAGE = 8192
 MOST_TABS = 4
@@ -50,11 +51,8 @@ TICK_SECONDS = 0.2
 SYNC_SECONDS = 1
 ADDRESS_SECONDS = 5
 GREETING_SECONDS = 10
-SWITCH_SECONDS = 0.0005
-"""After each read or write, the server waits this long for a busy cell to let go of the interpreter."""
 COLLECTIONS = (5000, 10, 100)
 """Thresholds that make full garbage collections rare. In a class of 300, each one stops all for a quarter second."""
-USUAL_SWITCH_SECONDS = sys.getswitchinterval()
 USUAL_COLLECTIONS = gc.get_threshold()
 PAINTING_SECONDS = 0.05
 """After painting for so long, the server listens again before it goes on."""
@@ -144,7 +142,7 @@ class BrowserSocket(WebSocketHandler):
         if self._writing and not self._writing.done():
             self._behind = True
             return
-        with screen.room.lock, _uninterrupted():
+        with screen.room.lock, uninterrupted():
             html = screen.html()
             messages: list[Mapping[str, object]] = [*screen.outbox]
             screen.outbox.clear()
@@ -399,23 +397,8 @@ class Server:
 
 def _tune_interpreter() -> None:
     """Keep the interpreter quick to answer while any class is served, and as it was otherwise."""
-    sys.setswitchinterval(SWITCH_SECONDS if _serving else USUAL_SWITCH_SECONDS)
+    keep_prompt(Server, bool(_serving))
     gc.set_threshold(*(COLLECTIONS if _serving else USUAL_COLLECTIONS))
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Keep a busy cell from taking every other slice of some short work.
-
-    A thread asks for the interpreter after the switch interval that held when it began to wait, and so the cell is
-    first made to begin again.
-    """
-    time.sleep(0)
-    sys.setswitchinterval(USUAL_SWITCH_SECONDS)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(SWITCH_SECONDS)
 
 
 def _allow_files(wanted: int) -> None:
