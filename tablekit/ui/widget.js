@@ -10,7 +10,14 @@ function render({ model, el }) {
   const warning = Object.assign(document.createElement("div"), { className: "tk-gone", role: "alert" });
   let askedAt = null;
 
+  // A rule with body:has() would do this too, but the browser would then restyle every table at any change of the page.
+  function hideStill() {
+    const panel = el.closest(".tk-panel"), name = panel?.className.match(/tk-[0-9a-f]{32}/);
+    if (name && el.matches(".tk-live") && !panel.querySelector(":scope > style")) panel.append(make("style", "", `.${name}-still { display: none }`));
+  }
+
   function watchKernel() {
+    hideStill();
     const panel = el.closest(".tk-panel");
     const gone = panel?.matches(".jupyter-widgets-disconnected") || model.widget_manager?.kernel?.id !== kernel;
     const silent = askedAt !== null && performance.now() - askedAt > PATIENCE_MILLISECONDS;
@@ -32,6 +39,7 @@ function render({ model, el }) {
     if (html === undefined) return;
     const first = !el.matches(".tk-live");
     el.classList.add("tk-live");
+    hideStill();
     show(html);
     if (first && html) el.closest(".tk-reveal")?.scrollIntoView({ block: "start" });
   }
