@@ -40,8 +40,9 @@ def random_game(name: str, seed: int) -> tk.Replay:
 def waits(lab, replay: tk.Replay, steps: int) -> list[float]:
     """For steps in the middle of the game, the milliseconds from the click to the painted table."""
     steps = min(steps, len(replay.moves))
-    replay.save(lab.folder / "game.replay", overwrite=True)
-    page = lab.run(f"import tablekit as tk\ntk.watch('game.replay', step={(len(replay.moves) - steps) // 2})")
+    file = f"{replay.game.name}.replay"
+    replay.save(lab.folder / file)
+    page = lab.run(f"import tablekit as tk\ntk.watch({file!r}, step={(len(replay.moves) - steps) // 2})")
     page.wait_for_selector(".tk-treemap")
     page.evaluate(WATCH)
     for _ in range(steps):

@@ -59,8 +59,10 @@ class Surface(anywidget.AnyWidget):
         if "hello" in event:
             self._send_html()
             return
-        self.send({})  # Without an answer, the script says that the kernel is busy or gone.
-        self._on_event(parse_event(event))
+        try:
+            self._on_event(parse_event(event))
+        finally:
+            self.send({})  # Without an answer, the script says that the kernel is busy or gone.
 
 
 class Notice(Surface):

@@ -40,7 +40,6 @@ function fitTable(table) {
   const room = `${table.clientWidth} ${table.dataset.seenBy} ${table.querySelectorAll(".tk-seat").length}`;
   let low = LAYOUTS.findIndex(({ card }) => card <= Math.max(table.clientWidth / 7, 20)), high = PLAIN;
   const kept = table.room === room && table.layout < PLAIN ? table.layout : null;
-  if (table.legend) table.dataset.legend = table.legend;
   // Trying a size costs a layout, so a larger one is tried again only once the table holds less or has more height.
   const load = table.getElementsByTagName("*").length / table.clientHeight;
   const mayGrow = kept - 2 >= low && !(load > 0.95 * table.load);
@@ -58,7 +57,7 @@ function fitTable(table) {
     else low = middle + 1;
   }
   while (!fits(low) && low < LAYOUTS.length - 1) low += 1;
-  Object.assign(table, { room, load, layout: low, legend: table.dataset.legend });
+  Object.assign(table, { room, load, layout: low });
 }
 
 function fitGrid(grid) {

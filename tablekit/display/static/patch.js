@@ -1,6 +1,7 @@
 // Changes the page in place, so that focus, scrolling, typed text and open details outlive a repaint.
 
 const FIELDS = "input, textarea, select";
+const FITTED = ["style", "data-size", "data-inline", "data-terse", "data-legend"];
 
 function patch(old, fresh) {
   const wanted = [...fresh.childNodes];
@@ -17,7 +18,9 @@ function patch(old, fresh) {
 function patchElement(there, node) {
   const reset = there.matches(FIELDS) && (there.matches("select") || there.defaultValue !== node.defaultValue);
   const value = node.value;
-  for (const { name } of [...there.attributes]) if (!node.hasAttribute(name) && name !== "open") there.removeAttribute(name);
+  // A table keeps the size that it was fitted to, or it would be laid out twice.
+  const kept = node.matches(".tk-table") ? FITTED : ["open"];
+  for (const { name } of [...there.attributes]) if (!node.hasAttribute(name) && !kept.includes(name)) there.removeAttribute(name);
   for (const { name, value } of node.attributes) if (there.getAttribute(name) !== value) there.setAttribute(name, value);
   patch(there, node);
   if (reset && !there.matches("[type=range]:active")) there.value = value;

@@ -9,7 +9,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from tablekit.core.cardgame import CardGame
+from tablekit.core.cardgame import CardGame, TableView
 from tablekit.core.errors import describe
 from tablekit.core.policies import Policies
 from tablekit.core.protocol import CHANCE, State, View
@@ -343,6 +343,9 @@ class ViewerController:
         # A viewer that nobody has used yet leaves the processor to the rest of its notebook.
         nearby = navigator.line[at + 1 : at + 1 + AHEAD] + navigator.line[max(0, at - 1) : at] if self._is_used else []
         coming = [view for view in map(self._believed, nearby) if not isinstance(view, NoView)]
+        for view in coming:
+            if isinstance(view, TableView):  # Its table needs the seat's memory, which takes a run through the game.
+                self.background.need(("memory", view), "", partial(getattr, view, "remembered"))
         for view in coming[:1]:
             panel.prepare(view, self.tab)
         nodes = navigator.line if self.hindsight else navigator.line[: at + 1]
