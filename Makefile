@@ -8,11 +8,10 @@ BIN := .venv/bin
 lab: .venv/has-base
 	$(BIN)/tablekit lab $(ARGS)
 
-# The browser tests run alone, because JupyterLab gives up on a widget that is slow to load.
+# The long sweeps, the students' edition of the lessons and the browser tests are left to `.ci/run slow`.
 test: .venv/has-test
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadscope -m "not slow" --doctest-modules --nbval tablekit tests notebooks \
-		--ignore tests/browser --ignore notebooks/refresh.py $(ARGS)
-	$(BIN)/python -m pytest -m "not slow" tests/browser $(ARGS)
+		--ignore tests/browser --ignore notebooks/refresh.py --ignore notebooks/students $(ARGS)
 
 notebooks: .venv/has-test
 	$(BIN)/python notebooks/refresh.py $(ARGS)

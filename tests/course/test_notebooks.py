@@ -85,6 +85,7 @@ def lesson(path, answer):
     return path
 
 
+@pytest.mark.slow
 def test_a_refresh_gives_the_same_bytes_each_time(tmp_path):
     copies = []
     for _ in range(2):
@@ -95,6 +96,7 @@ def test_a_refresh_gives_the_same_bytes_each_time(tmp_path):
     assert [text.count(b"surprise") for text in copies[0]] == [2, 1]
 
 
+@pytest.mark.slow
 def test_a_wrong_solution_saves_nothing(tmp_path):
     before = (path := lesson(tmp_path / "lesson.ipynb", 3)).read_bytes()
     with pytest.raises(ValueError, match="3 is too high"):

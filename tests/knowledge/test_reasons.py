@@ -135,6 +135,7 @@ def test_a_key_idea_never_understates_the_copies_that_left_a_hand():
     assert 1 in bounds
 
 
+@pytest.mark.slow
 def test_a_search_through_every_place_says_how_many_copies_can_be_elsewhere():
     counted = 0
     for seed in range(5):
