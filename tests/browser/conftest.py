@@ -146,6 +146,11 @@ class Lab:
         self.page.evaluate(f"(source) => {first}.model.sharedModel.setSource(source)", cell)
         self.command("notebook:run-all-cells")
 
+    def run_cell(self, at):
+        """Choose and run it in one go, or a widget that has the focus might repaint and make its own cell active."""
+        choose = "jupyterapp.shell.currentWidget.content.activeCellIndex = at"
+        self.page.evaluate(f"async (at) => {{ {choose}; await jupyterapp.commands.execute('notebook:run-cell') }}", at)
+
     def _settle(self):
         self.page.wait_for_function(f"{KERNEL}?.status === 'idle'")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")

@@ -60,7 +60,8 @@ class PhonePage:
         """Tap the first match that shows these words, once the page no longer takes it for half a double tap."""
         time.sleep(max(0, getattr(self, "_tapped", 0) + 0.5 - time.monotonic()))
         box = self.wait(f"""(() => {{
-            const fits = (one) => one.checkVisibility() && (one.innerText ?? "").includes({words!r});
+            const seen = (one) => one.checkVisibility({{ visibilityProperty: true }});
+            const fits = (one) => seen(one) && (one.innerText ?? "").includes({words!r});
             return [...document.querySelectorAll({selector!r})].find(fits)?.getBoundingClientRect().toJSON();
         }})()""")
         self.touch(round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2))

@@ -190,8 +190,7 @@ class FirstClass:
 
     def run_next_cell(self):
         at = self.cells.pop(0)
-        self.page.evaluate("(at) => { jupyterapp.shell.currentWidget.content.activeCellIndex = at }", at)
-        self.lab.command("notebook:run-cell")
+        self.lab.run_cell(at)
         self.output = self.page.locator(".jp-Cell").nth(at).locator(".jp-OutputArea")
         assert "Traceback" not in self.output.inner_text()
 
@@ -276,4 +275,5 @@ def test_a_notebooks_class_plays_while_a_cell_computes_and_stays_when_its_cell_r
         expect(page.locator(".tk-class-table")).to_contain_text("Aki")
         page.evaluate(f"() => {{ {KERNEL}.requestExecute({{ code: 'while room.room.tables[0].going: pass' }}) }}")
         aki.tap(".tk-keys .tk-key")
+        aki.wait("!document.querySelector('.tk-your-turn')")
         expect(page.locator(".tk-class-table.tk-over")).to_have_count(1)
