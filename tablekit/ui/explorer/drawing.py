@@ -16,7 +16,6 @@ from tablekit.ui.explorer.graph import ExploredGraph, GrowingGraph, Moment
 from tablekit.ui.explorer.summaries import BeliefOf, Question, SetSummary, default_belief, summarise
 
 TEMPLATE = "ui/explorer/explorer.html"
-STYLE_SHEET = "ui/explorer/explorer.css"
 PANE_LIMITS = Limits(stops=3, roads=1, moves=4)
 
 
@@ -49,7 +48,7 @@ def path_drawing(
     """The end of a line of play with the roads not taken, and what may come next.
 
     `line` has one seat's view after each step, from step 0, or the states with all cards open. The drawing depends on
-    nothing else. It fills its parent and needs STYLE_SHEET, but no script. A box on the path sends "step N".
+    nothing else. It fills its parent and needs explorer.css, but no script. A box on the path sends "step N".
     """
     last = line[-1]
     seen_by = None if not isinstance(last, View) else SPECTATOR if last.seat is None else last.seat

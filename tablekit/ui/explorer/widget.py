@@ -26,7 +26,8 @@ from tablekit.language.checks import read_seat
 from tablekit.solving.graph_words import goes_by_winners, node_title, result_of
 from tablekit.solving.graphs import SPECTATOR, state_graph, whole_graph
 from tablekit.solving.profiles import first_state
-from tablekit.ui.explorer.drawing import STYLE_SHEET, TEMPLATE, finished_frame
+from tablekit.ui.explorer import STYLE_SHEET
+from tablekit.ui.explorer.drawing import TEMPLATE, finished_frame
 from tablekit.ui.explorer.frames import MOST_WHOLE_NODES, Branch, FrameBuilder, Limits
 from tablekit.ui.explorer.graph import ExploredGraph, GrowingGraph, Moment, SeenBy, line_to
 from tablekit.ui.explorer.summaries import Question, SetSummary, default_belief, open_question, summarise, true_answer

@@ -17,11 +17,11 @@ from markupsafe import Markup
 from tablekit.display import painter
 from tablekit.display.frames import Button, Message, button
 from tablekit.display.templating import macro
-from tablekit.ui import belief_panel
+from tablekit.ui import belief_panel, explorer
 from tablekit.ui.belief_frames import ImaginedTable
 from tablekit.ui.viewer.frames import Band, EditorFrame, LogLine, ReviewFrame, StepFrame, StripFrame, Tab, ViewerFrame
 
-STYLE_SHEETS = (belief_panel.STYLE_SHEET, "ui/explorer/explorer.css", "ui/viewer/viewer.css")
+STYLE_SHEETS = (belief_panel.STYLE_SHEET, explorer.STYLE_SHEET, "ui/viewer/viewer.css")
 SCRIPT = "ui/viewer/viewer.js"
 TEMPLATE = "ui/viewer/viewer.html"
 TAB_LABELS = {**belief_panel.PANES, Tab.GRAPH: "Graph", Tab.MOVES: "Moves", Tab.REVIEW: "Review"}
